@@ -1,4 +1,4 @@
-"""Writes a run of memory that recurs in a file once, under a YAML anchor."""
+"""Writes a list of values that recurs in a file once, under a YAML anchor."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -8,8 +8,8 @@ from typing import cast
 from .vector import Case, Step, Value
 from .yaml_text import Verbatim, flow
 
-# A shorter run is as easy to read in place, and a longer one needs several lines.
-LENGTHS = range(36, 100)
+# A shorter list is as easy to read in place, and a longer one needs several lines.
+LENGTHS = range(36, 120)
 FEWEST_USES = 3
 Change = Callable[[Sequence[Value]], Value]
 

@@ -10,8 +10,6 @@ from .yaml_text import list_entry, members
 
 RELEASE = "0.58.3"
 FEWEST_ROWS = 3
-# The surfaces with many small cases. Elsewhere, data is best read where it is used.
-COMPACTED = ("scalar", "program")
 
 
 def banner(area: str) -> str:
@@ -67,9 +65,7 @@ def shortest(alike: Sequence[Case]) -> Sequence[Case]:
 
 def arranged(vector: Vector) -> list[Case]:
     groups = grouped(vector.cases, lambda case: id(case) if case.sweep else shape(case))
-    if vector.surface in COMPACTED:
-        return with_anchors([case for alike in groups for case in shortest(alike)])
-    return [case for alike in groups for case in folded(alike)]
+    return with_anchors([case for alike in groups for case in shortest(alike)])
 
 
 def render(vector: Vector, area: str) -> str:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from .vector import Value
 
 WIDTH = 120
+LONGEST_OPEN_PROGRAM = 40  # in statements, each on its own line
 NEEDS_QUOTES = re.compile(
     r"""^$|^[\s?:,\[\]{}#&*!|>'"%@`~]|^-(\s|$)|[\s:]$|: | #|^(?i:null|true|false|yes|no|on|off)$""")
 FLOW_INDICATOR = re.compile(r"[,\[\]{}?:]")
@@ -55,10 +56,26 @@ def wrapped(start: str, pieces: list[str], end: str, indent: str) -> Iterator[st
     yield line + end
 
 
+def program_lines(source: str, room: int) -> list[str]:
+    """In a long program, a line runs from one label to the next if there is room."""
+    statements, packed = source.split("\n"), list[str]()
+    if len(statements) <= LONGEST_OPEN_PROGRAM:
+        return statements
+    for statement in statements:
+        if not packed or statement[-1] == ":":
+            packed.append(statement)
+        elif len(packed[-1] + statement) + 2 > room:
+            packed.append(f"  {statement}")
+        else:
+            packed[-1] += f" {statement}" if packed[-1][-1] == ":" else f"; {statement}"
+    return packed
+
+
 def lines(lead: str, value: Value, indent: str) -> Iterator[str]:
     """`value` after `lead`, a key with its colon or a dash. Further lines start with `indent`."""
     if lead.endswith(" run:") and isinstance(value, str):
-        yield from (f"{lead} |", *(indent + line for line in value.split("\n")))
+        yield f"{lead} |"
+        yield from (indent + line for line in program_lines(value, WIDTH - len(indent)))
         return
     text = flow(value, in_flow=False)
     if isinstance(value, (str, int)) or not value or len(lead) + len(text) < WIDTH:
@@ -79,8 +96,9 @@ def lines(lead: str, value: Value, indent: str) -> Iterator[str]:
             yield from wrapped(lead + " [", pieces, "]", indent)
         else:
             yield lead
+            margin = indent[:-2] if lead.endswith(":") else indent
             for item in value:
-                yield from lines(indent + "-", item, indent + "  ")
+                yield from lines(margin + "-", item, margin + "  ")
 
 
 def members(mapping: Mapping[str, Value], indent: str) -> Iterator[str]:

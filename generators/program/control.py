@@ -25,6 +25,7 @@ TRANSFERS = {
     "ICALL": "setc.tgt x2; BSTART.ICALL 4, ->ra", "RET": "setret <there>, ->ra; BSTART.STD RET"}
 JUMPS = {"J": "j <there>", "JR": "jr x2, 0", "FRET.STK": """setret <there>, ->ra
     FENTRY [ra ~ ra], sp!, 8; FRET.STK [ra ~ ra], sp!, 8"""}
+COMMON_WAYS = ("DIRECT", "COND", "a new target", "IND", "RET", "J", "JR")
 GOING: State = {"s8": PATTERN, "x2": "<there>", "sp": ram(STACK)}
 
 
@@ -39,14 +40,14 @@ def loops() -> Iterator[Case]:
             round: BSTART.STD COND, <round>; add a4, a0, ->a4; subi a0, 1, ->a0; setc.ne a0, zero
             {stop}""", {}, passes=3)
     yield repeated("rounds that grow fewer", f"""{STD}; addi s1, 0, ->a0
-        round: C.BSTART COND, <round>; add a4, a0, ->a4; subi a0, 1, ->a0; setc.ne a0, zero""", {},
-                   12)
+        round: BSTART.STD COND, <round>; add a4, a0, ->a4; subi a0, 1, ->a0; setc.ne a0, zero""",
+                   {}, 12)
     yield repeated("an exit from the middle", f"""{STD}; addi s1, 0, ->a0
         round: BSTART.STD COND, <tally>; {mark(0)}; subi a0, 1, ->a0; setc.eq a0, zero
         BSTART.STD DIRECT, <round>; {mark(2)}""", {}, 8)
     yield repeated("a loop of J in one block", f"""{STD}; addi s1, 0, ->a0
-        round: {mark(0)}; subi a0, 1, ->a0; csel a0, a1, a2, ->t; jr t#1, 0; back: j <round>""",
-                   {"a1": "<back>", "a2": "<tally>"}, 8)
+        round: {mark(0)}; subi a0, 1, ->a0; cmp.ltu zero, a0, ->t; sub a2, t#1<<2, ->t
+        jr t#1, 0; j <round>""", {"a2": "<tally>"}, 8)
     for name, bits in {"never": 0, "always": 0xFFFFFF, "in turn": 0x555555, "in pairs": 0x333333,
                        "all but once": 0xFFDFFF, "once": 0x002000, "at random": 0x6B8B45}.items():
         for count in (1, 2, 3):
@@ -63,14 +64,15 @@ def junctions() -> Iterator[Case]:
         "SYS": f"{SYS}; ssrget 0, ->t; {mark(1)}", "a header": f"{STD}; B.CATR {{aq}}; {mark(1)}",
         "an empty DIRECT": "BSTART.STD DIRECT, <tally>",
         "an empty COND": "BSTART.STD COND, <tally>",
-        "COND": "C.BSTART COND, <tally>; setc.ne s8, zero", "J": "j <tally>",
+        "COND": "BSTART.STD COND, <tally>; setc.ne s8, zero",
+        "a short COND": "C.BSTART COND, <tally>; setc.ne s8, zero", "J": "j <tally>",
         "no start": mark(1), "a frame": "FENTRY [s8 ~ s8], sp!, 8; FEXIT [s8 ~ s8], sp!, 8"}
-    ends = {f"{transfer} by {name}": f"{text}; {stop}"
+    ends = {f"{transfer} by {name}": f"{text}; {stop}; {mark(0)}"
             for (transfer, text), (name, stop) in product(TRANSFERS.items(), STOPS.items())}
-    ends |= {f"FALL by {name}": stop for name, stop in STOPS.items()} | JUMPS
+    ends |= {f"FALL by {name}": stop for name, stop in STOPS.items()}
+    ends |= {name: f"{text}; {mark(0)}" for name, text in JUMPS.items()}
     for (end, text), (beginning, first) in product(ends.items(), beginnings.items()):
-        skipped = "" if end.startswith("FALL") else mark(0)
-        yield repeated(f"{end} into {beginning}", f"""{NEXT_BIT}; {text}; {skipped}
+        yield repeated(f"{end} into {beginning}", f"""{NEXT_BIT}; {text}
             there: {first}; {STD}; {mark(2)}""", {**GOING, "s8": 0b01011}, 5)
 
 
@@ -79,10 +81,14 @@ def near_targets() -> Iterator[Case]:
     for (name, text), gap in product({**TRANSFERS, **JUMPS}.items(), range(4)):
         for stop in ("", "C.BSTOP") if name in TRANSFERS else ("",):
             if stop or not gap or name in JUMPS:
-                yield repeated(f"{name} over {gap} halfwords{' after C.BSTOP' * bool(stop)}",
-                               f"""{NEXT_BIT}; {text}; {stop}; {"c.movi 0, ->a4;" * gap}
-                               there: {STD}; lsrget 0, ->t; sub t#1, x2, ->t; add a4, t#1, ->a4
-                               {mark(0)}""", GOING, 8)
+                title = f"{name} over {gap} halfwords{' after C.BSTOP' * bool(stop)}"
+                way = f"{NEXT_BIT}; {text}; {stop}"
+                yield repeated(f"{title}, to LSRGET past C.MOVI" if gap else f"{title}, to LSRGET",
+                               f"""{way}; {"c.movi 0, ->a4;" * gap}; there: {STD}; lsrget 0, ->t
+                               sub t#1, x2, ->t; add a4, t#1, ->a4; {mark(0)}""", GOING, 8)
+                if name in COMMON_WAYS:
+                    yield repeated(title, f"""{way}; {f"{mark(1)};" * (gap // 2)}
+                        {"C.BSTART.SYS FALL" * (gap % 2)}; there: {STD}; {mark(0)}""", GOING, 6)
 
 
 def paths_not_taken() -> Iterator[Case]:
@@ -159,26 +165,38 @@ RETURNS = {"FRET.STK": "FRET.STK [ra ~ ra], sp!, 16",
            "JR": f"FEXIT [ra ~ ra], sp!, 16; {STD}; jr ra, 0"}
 
 
-def recursion(name: str, depth: int, call: str, leave: str, passes: int = 2) -> Case:
+# For a core that has no frame commands.
+PUSH, POP = f"{STD}; subi sp, 16, ->sp; sdi ra, [sp, 8]", "ldi [sp, 8], ->a7; addi sp, 16, ->sp"
+PLAIN_RETURNS = {"JR": f"{POP}; jr a7, 0", "IND": f"{POP}; setc.tgt a7; BSTART.STD IND; C.BSTOP"}
+
+
+def recursion(name: str, depth: int, call: str, leave: str, passes: int = 2,
+              enter: str = "FENTRY [ra ~ ra], sp!, 16") -> Case:
     """Two call sites take turns, so that each return has its own address."""
+    top = ram(STACK if 16 * depth < STACK - TABLE else 0x80000)
     return repeated(name, f"""{STD}; addi a1, 0, ->a0; {call.format("down", "done")} {STD}""",
-                    {"a1": depth, "a6": "<down>", "sp": ram(0x80000)}, passes, f"""
-        down: FENTRY [ra ~ ra], sp!, 16
+                    {"a1": depth, "a6": "<down>", "sp": top}, passes, f"""
+        down: {enter}
         BSTART.STD COND, <up>; subi a0, 1, ->a0; setc.eq a0, zero
         BSTART.STD COND, <odd>; andi a0, 1, ->t; setc.ne t#1, zero
         {call.format("down", "even")} BSTART.STD DIRECT, <up>; add a4, a4, ->a4
         odd: {call.format("down", "back")} {STD}; addi a4, 3, ->a4
-        up: {STD}; {leave}; _start:""", expected={"sp": ram(0x80000), "a4": COMPUTED},
-                    watches_memory=False)
+        up: {STD}; {leave}; _start:""", expected={"sp": top, "a4": COMPUTED}, watches_memory=False)
 
 
 def calls() -> Iterator[Case]:
     for call, leave, depth in product(CALLS, RETURNS, (1, 2, 3, 5, 10, 18, 35)):
         if call != "BSTART.CALL" or depth in (2, 10):
-            yield recursion(f"{call} and {leave}, {depth} deep", depth, CALLS[call], RETURNS[leave])
+            yield recursion(f"{call} and {leave}, {depth} deep in frames", depth, CALLS[call],
+                            RETURNS[leave])
+    for (leave, text), depth in product(PLAIN_RETURNS.items(), (1, 2, 3, 5, 10, 18, 35)):
+        yield recursion(f"SETRET and {leave}, {depth} deep", depth, CALLS["SETRET"], text, 2, PUSH)
+    yield repeated("a routine changes where it returns by SETRET",
+                   f"BSTART.STD DIRECT, <routine>; setret <wrong>, ->ra; {PATHS}", {},
+                   before=f"routine: {STD}; setret <right>, ->ra; BSTART.STD RET; BSTOP; _start:")
     for name, text in {"SETRET": "setret <right>, ->ra; BSTART.STD RET; BSTOP",
                        "its stack slot": "sdi a0, [sp, 0]; FRET.STK [ra ~ ra], sp!, 8"}.items():
-        yield repeated(f"a routine changes where it returns by {name}",
+        yield repeated(f"a routine with a frame changes where it returns by {name}",
                        f"BSTART.STD DIRECT, <routine>; setret <wrong>, ->ra; {PATHS}",
                        {"a0": "<right>", "sp": ram(STACK)},
                        before=f"routine: FENTRY [ra ~ ra], sp!, 8; {STD}; {text}; _start:")
@@ -203,10 +221,11 @@ def jump_tables() -> Iterator[Case]:
     state: State = {"s2": ram(TABLE), "s8": 0xE4_1B_FA_05_00,
                     memory(64, TABLE): [f"<arm{arm}>" for arm in range(4)]}
     for name, text in {"JR": "jr t#1, 0", "IND": "setc.tgt t#1; BSTART.STD IND",
-                       "a new target": "BSTART.STD DIRECT, <arm0>; c.setc.tgt t#1",
-                       "ICALL": "c.setc.tgt t#1; BSTART.ICALL 4, ->ra"}.items():
+                       "a new target": "BSTART.STD DIRECT, <arm0>; setc.tgt t#1",
+                       "C.SETC.TGT": "BSTART.STD DIRECT, <arm0>; c.setc.tgt t#1",
+                       "ICALL": "setc.tgt t#1; BSTART.ICALL 4, ->ra"}.items():
         yield repeated(f"by {name}", f"""{STD}; andi s8, 3, ->t; srli s8, 2, ->s8
-            ld [s2, t#1<<3], ->t; {text}; {arms}""", state, 20)
+            add s2, t#1<<3, ->t; ldi [t#1, 0], ->t; {text}; {arms}""", state, 20)
 
 
 def aliased_code(bits: range, first: int) -> Iterator[Case]:
@@ -229,7 +248,7 @@ def straddling(*boundaries: int) -> Iterator[Case]:
     words = {"ADDI": (4, "addi a4, 0x123, ->a4"), "HL.SSRGET": (6, "hl.ssrget 1, ->a4"),
              "L.BSTOP": (8, "L.BSTOP"), "a start": (4, "BSTART.STD DIRECT, <on>"),
              "J": (4, "j <on>"),
-             "C.MOVI": (2, "c.movi 9, ->a4"),
+             "C.MOVI": (2, "c.movi 9, ->a4"), "C.BSTOP": (2, "C.BSTOP"),
              "BSTART.CALL": (4, "BSTART.CALL <on>, 4, ->ra")}
     for (name, (length, word)), boundary in product(words.items(), boundaries):
         for inside, entry in product(range(0, length + 1, 2), ("word", "lead")):
@@ -237,7 +256,7 @@ def straddling(*boundaries: int) -> Iterator[Case]:
                 f"{name} with {inside} bytes below {boundary:#x}, "
                 + ("as a target" if entry == "word" else "in sequence"),
                 f"{SYS}; ssrset s1, 1; j <{entry}>", {}, 3, after=f"""
-                .org ram+{boundary - inside - 10:#x}; lead: {idle(2)}; c.movi 1, ->t
+                .org ram+{boundary - inside - 12:#x}; lead: {idle(3)}
                 word: {word}; {STD}; {mark(1)}; on: {STD}; {mark(2)}; j <tally>""")
 
 

@@ -81,7 +81,7 @@ def several_writers() -> Iterator[Case]:
                     {second.format(path)}; {idle(distance - 1)}; {reader}, ->a4""",
                     {**WRITING, f"mem64@{ram(0xF8)}": NEW})
     for names in product(("ADD", "LDI", "DIVU"), repeat=3):
-        for path, reader in (("a7", "addi a7, 0"), ("t", "sub t#1, t#3, ->a4; xor a4, t#3")):
+        for path, reader in (("a7", "addi a7, 0"), ("t", "sub t#1, t#3, ->a4; add a4, t#3<<2")):
             writers = (WRITERS[name].replace("a0", source).format(path)
                        for name, source in zip(names, ("a0", "a5", "a1")))
             yield repeated(f"{', '.join(names)} all write {path}",
@@ -128,7 +128,8 @@ def two_producers() -> Iterator[Case]:
 
 def overwritten_sources() -> Iterator[Case]:
     readers = {"MUL": "mul {}, a6, ->a4", "DIVU left": "divu {}, a3, ->a4",
-               "REMU right": "remu a6, {}, ->a4", "SDI": "sdi {}, [s0, 0x100]"}
+               "DIVU right": "divu a6, {}, ->a4", "REMU right": "remu a6, {}, ->a4",
+               "SDI": "sdi {}, [s0, 0x100]"}
     for name, path, distance in product(readers, ("a7", "t", "u"), (1, 2, 3)):
         yield repeated(f"{name} reads {path}, which is written {distance} later", f"""{REFRESH}
             addi a0, 0, ->{path}; {readers[name].format(path + "#1" * (path in "tu"))}
@@ -167,6 +168,7 @@ def across_other_transfers() -> Iterator[Case]:
     link = "sdi x2, [sp, 0]; FEXIT [ra ~ ra], sp!, 8"
     ways = {"JR": ("", "jr x2, 0"), "IND": ("setc.tgt x2; BSTART.STD IND", "BSTOP"),
             "a call": ("setc.tgt x2; BSTART.ICALL 4, ->ra", STD),
+            "RET to a link": ("setret <on>, ->ra; BSTART.STD RET", "C.BSTOP"),
             "RET": (f"{link}; BSTART.STD RET", "C.BSTOP"),
             "FRET.RA": (link, "FRET.RA [s4 ~ s4], sp!, 8"),
             "FRET.STK": ("sdi x2, [sp, 0]", "FRET.STK [ra ~ ra], sp!, 8"),
@@ -234,7 +236,7 @@ def every_register() -> Iterator[Case]:
 def block_state() -> Iterator[Case]:
     endings = {"BSTOP": "BSTOP", "C.BSTOP": "C.BSTOP", "L.BSTOP": "L.BSTOP", "the next start": ""}
     both: State = {**TARGET, "sp": ram(STACK)}
-    pick = f"{STD}; andi s1, 2, ->x1; csel x1, a0, a5, ->a7"
+    pick = f"{STD}; andi s1, 2, ->x1; add a5, x1<<2, ->a7"  # wrong, or 8 bytes on
     for distance in range(1, 6):
         gap, at = idle(distance - 1), f"at distance {distance}"
         for ending, word in endings.items():

@@ -38,7 +38,8 @@ def pairs() -> Iterator[Case]:
 def same_names() -> Iterator[Case]:
     """A core that fuses a quotient with its remainder must see that an operand has changed."""
     for (first, second), (name, text) in product(
-            (("div", "rem"), ("divu", "remu"), ("remu", "divu"), ("mul", "mul")), {
+            (("div", "rem"), ("divu", "remu"), ("remu", "divu"), ("divu", "divu"),
+             ("mul", "mul")), {
                 "over its left": "{} a6, a3, ->a6; {} a6, a3, ->a7",
                 "over its right": "{} a0, a6, ->a6; {} a0, a6, ->a7",
                 "to the T that it reads": "{} t#1, a3, ->t; {} t#1, a3, ->a7",
@@ -53,7 +54,7 @@ def latencies() -> Iterator[Case]:
             WIDE[:3], {"left": "t#1, a3", "right": "a0, t#1"}.items(), (0, 4)):
         yield summed(f"{operation.upper()} with a {name} of each width, "
                      f"read at distance {gap + 1}",
-                     f"""subi s1, 1, ->t; add t#1, t#1, ->t; srl a5, t#1, ->t
+                     f"""addi a5, 0, ->t; srli a5, 2, ->a5
                      {operation} {operands}, ->a6; {idle(gap)}; sub a6, s1, ->a7""",
                      32, a3=3, a5=LEFT)
 

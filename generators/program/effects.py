@@ -27,13 +27,14 @@ RESERVED = "sc.d zero, [s2], ->a4"
 EFFECTS = [
     Effect("ADD", "add a7, a0, ->a7", OLD, SHOW), Effect("MUL", "mul a7, a0, ->a7", OLD, SHOW),
     Effect("DIVU", "divu a0, a7, ->a7", OLD, SHOW), Effect("LDI", "ldi [s2, 0], ->a7", OLD, SHOW),
-    Effect("DIVU before another", "divu a0, a7, ->a6", OLD, "remu a0, s1, ->a4"),
+    Effect("DIVU before another", "divu a0, a7, ->a6", "addi s1, 6, ->a7", "divu a0, s1, ->a4"),
+    Effect("DIVU before its REMU", "divu a0, a7, ->a6", OLD, "remu a0, s1, ->a4"),
     *(Effect(f"{name} to {queue.upper()}", f"{text}, ->{queue}", PUSHES.format(queue),
              QUEUE.format(queue))
       for queue, name, text in (("t", "ADDI", "addi a0, 0"), ("u", "ADDI", "addi a0, 0"),
                                 ("t", "DIVU", "divu a0, s1"), ("u", "LDI", "ldi [s2, 0]"))),
-    Effect("three pushes", "c.movi 1, ->t; c.movi 2, ->u; c.movi 3, ->t", PUSHES.format("t"),
-           QUEUE.format("t")),
+    Effect("three pushes", "addi zero, 1, ->t; addi zero, 2, ->u; addi zero, 3, ->t",
+           PUSHES.format("t"), QUEUE.format("t")),
     Effect("SDI", "sdi s1, [s2, 0]", "", "ldi [s2, 0], ->a4"),
     Effect("SDI over a reservation", "sdi s1, [s2, 8]", "lr.d [s2], ->a7", RESERVED),
     Effect("LR.D", "lr.d [s2], ->a7", "", RESERVED),

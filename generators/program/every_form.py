@@ -55,8 +55,8 @@ def written(form: Form, tested: str, trials: Trials, registers: Fields, start: s
                     for number, (producer, distance, reader) in enumerate(trials))
 
 
-def case(form: Form, tested: str, body: str, state: State) -> Case:
-    name = f"the {tested} of {form.mnemonic}" + " from DIVU" * ("s8" in body)
+def case(form: Form, tested: str, trials: Trials, body: str, state: State) -> Case:
+    name = f"the {tested} of {form.mnemonic}" + " from DIVU" * (trials is QUOTIENTS)
     return repeated(name, f"{STD}; {body}", {"a4": STEP, "s3": ram(TABLE), "s8": 1, **state}, 2,
                     f"{STD}; sdi a0, [s3, 0]; sdi a1, [s3, 8]", expected={"a4": COMPUTED},
                     watches_memory=False)
@@ -100,7 +100,7 @@ def computing(form: Form, tested: str, trials: Trials) -> Case:
     start, show = ("BSTART.STD COND, <past{0}>", f"{STD}; addi a4, 1, ->a4; past{{0}}: {STD}") if (
         form.operation == "SETC") else ("", sums(form))
     body = written(form, tested, trials, dict(zip(others, (A2, A3))), start, show)
-    return case(form, tested, body, dict(zip(REGISTER_NAMES[A0:], values)))
+    return case(form, tested, trials, body, dict(zip(REGISTER_NAMES[A0:], values)))
 
 
 def accessing(form: Form, tested: str, trials: Trials) -> Case:
@@ -116,7 +116,7 @@ def accessing(form: Form, tested: str, trials: Trials) -> Case:
         start = "addi a4, 0, ->t"
     registers = {"base": A2, "index": 0, "compare": A4, "data": A3 if operation else A4}
     first, second = values.get(tested, [NEGATIVE, POSITIVE])
-    return case(form, tested, written(form, tested, trials, registers, start, show), {
+    return case(form, tested, trials, written(form, tested, trials, registers, start, show), {
         "a0": first, "a1": second, "a2": ram(SCRATCH), "a3": VALUES["a2"],
         "a5": neutral or 0, memory(64, SCRATCH): [NEGATIVE, POSITIVE, *[STEP] * 7]})
 

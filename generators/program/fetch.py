@@ -25,9 +25,9 @@ def near_misses(bits: range, first: int) -> Iterator[Case]:
     for bit, (name, text) in product(bits, transfers.items()):
         yield repeated(
             f"{name} to two targets that differ in bit {bit}",
-            f"""{NEXT_BIT}; csel x1, a0, a1, ->t; {text}
+            f"""{NEXT_BIT}; sub zero, x1, ->t; and t#1, a0, ->t; sub a1, t#1, ->t; {text}
             one: {STD}; {mark(0)}; two: {STD}; {mark(1)}""",
-            {"a0": "<near>", "a1": "<far>", "a2": "<one>", "a3": "<two>", "s2": ram(SCRATCH),
+            {"a0": 1 << bit, "a1": "<far>", "a2": "<one>", "a3": "<two>", "s2": ram(SCRATCH),
              "s8": 0b1000111}, 7, after=f""".org ram+{first:#x}; near: jr a2, 0
             .org ram+{first + (1 << bit):#x}; far: jr a3, 0""")
 

@@ -64,7 +64,7 @@ def edited_state() -> Iterator[Case]:
         yield suspending(repeated(f"a new condition into ACRE {at}", f"""{BRANCH}; {ASKEW}
             andi s1, 2, ->x1; setc.ne x1, zero; {LOAD}; {PATHS}""", state, 4,
                                   editing("t#1", EBARG0, f"ssrget {EBARG0:#x}, ->t; "
-                                          "xor t#1, a3, ->t")))
+                                          "and t#1, a3, ->u; or t#1, a3, ->t; sub t#1, u#1, ->t")))
 
 
 def around_acre() -> Iterator[Case]:
@@ -115,9 +115,10 @@ def suspended_blocks() -> Iterator[Case]:
         "an IND target": (f"{STD}; setc.tgt a5; BSTART.STD IND", ""),
         "a return address": ("setret <right>, ->ra; BSTART.STD RET", ""),
         "its address": (JUMP, "lsrget 0, ->t; sub t#1, a5, ->t; add a4, t#1, ->a4")}
-    busy = f"""there: BSTART.STD COND, <own>; setret <own>, ->ra; c.setc.tgt a6
-        setc.eq x1, zero; {STD}; {mark(1)}; own:"""
     for (name, (before, after)), stop in product(blocks.items(), ("", "BSTOP")):
+        setter = "c.setc.tgt" if name in ("its one C.SETC.TGT", "no C.SETC.TGT yet") else "setc.tgt"
+        busy = f"""there: BSTART.STD COND, <own>; setret <own>, ->ra; {setter} a6
+            setc.eq x1, zero; {STD}; {mark(1)}; own:"""
         yield suspending(repeated(
             f"a block with {name} goes on to {stop or 'a start'}",
             f"{STD}; {before}; ldi [x0, 0], ->a7; {after}; {stop}; {PATHS}",

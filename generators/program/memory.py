@@ -28,7 +28,7 @@ def store(size: int, offset: int, source: str = "a0", base: str = "s2") -> str:
     return f"s{LETTERS[size]}i {source}, [{base}, {offset}]"
 
 
-def load(size: int, offset: int, target: str = "a4", is_signed: bool = False) -> str:
+def load(size: int, offset: int, target: str = "a4", is_signed: bool = True) -> str:
     letters = LETTERS[size] + "u" * (size < 8 and not is_signed)
     return f"l{letters}i [s2, {offset}], ->{target}"
 
@@ -42,11 +42,12 @@ def store_then_load() -> Iterator[Case]:
         for offset in range(0, 8, size) if size < other or distance == 1 else [8 - size]:
             for place in range(offset & -other, offset + max(size, other) + 1, other):
                 if place < 16 and (distance < 3 or place < offset + size):
-                    yield repeated(
-                        f"a store of {span(size, offset)}, a load of {span(other, place)} at "
-                        f"distance {distance}", f"""{FRESH}; {store(size, offset)}
-                        {idle(distance - 1)}; {load(other, place, is_signed=distance % 2 == 1)}""",
-                        WINDOW)
+                    for is_signed in (True, False)[:1 + (other < 8 and distance % 2 == 0)]:
+                        yield repeated(
+                            f"a store of {span(size, offset)}, "
+                            f"{'a' if is_signed else 'an unsigned'} load of {span(other, place)} "
+                            f"at distance {distance}", f"""{FRESH}; {store(size, offset)}
+                            {idle(distance - 1)}; {load(other, place, "a4", is_signed)}""", WINDOW)
 
 
 def two_stores() -> Iterator[Case]:
@@ -121,7 +122,8 @@ def mixed_runs() -> Iterator[Case]:
             offset = draw.randrange(0, 16, size)
             lines.append(store(size, offset, draw.choice(("a0", "a1", "a4")))
                          if draw.random() < 0.55
-                         else f"{load(size, offset, 'a5', draw.random() < 0.5)}; add a4, a5, ->a4")
+                         else load(size, offset, "a5", draw.random() < 0.5 or seed >= 16)
+                         + "; add a4, a5, ->a4")
         yield repeated(f"seed {seed}", f"{FRESH}; {';'.join(lines)}", WINDOW)
 
 
@@ -148,17 +150,17 @@ def aliases(bits: range) -> Iterator[Case]:
 def strided(stride: int, count: int) -> Case:
     """Writes each place and then reads each, so that a cache must give back what it evicted."""
     def sweep(label: str, access: str) -> str:
-        return f"""{STD}; addi s2, 0, ->a5; addi s3, 0, ->a6
-            {label}: BSTART.STD COND, <{label}>; {access}; add a5, a3, ->a5; subi a6, 1, ->a6
-            setc.ne a6, zero"""
+        return f"""{STD}; addi s2, 0, ->a5
+            {label}: BSTART.STD COND, <{label}>; {access}; add a5, a3, ->a5; setc.ne a5, s3"""
 
+    first = SPACE - min(stride, 0) * count
     return program(
         f"{count} places {stride:#x} bytes apart",
         f"""{sweep("fill", "add a0, a1, ->a0; sdi a0, [a5, 0]")}
-        {sweep("change", "sbi a6, [a5, 3]")}
-        {sweep("sum", "ldi [a5, 0], ->a2; slli a4, 1, ->t; add a4, t#1, ->a4; add a4, a2, ->a4")}
-        {STD}""", {"a0": FIRST, "a1": STEP, "a3": stride, "s3": count,
-                   "s2": ram(SPACE - min(stride, 0) * count)}, {"a4": COMPUTED}, False)
+        {sweep("change", "sbi a6, [a5, 3]; subi a6, 1, ->a6")}
+        {sweep("sum", "ldi [a5, 0], ->a2; add a4, a4<<1, ->a4; add a4, a2, ->a4")}
+        {STD}""", {"a0": FIRST, "a1": STEP, "a3": stride, "a6": count, "s2": ram(first),
+                   "s3": ram(first + stride * count)}, {"a4": COMPUTED}, False)
 
 
 def reservations() -> Iterator[Case]:
@@ -217,7 +219,7 @@ def from_tpc() -> Iterator[Case]:
               + load(8, 0),
               "LDI into HL.SD.PCR": "sdi a0, [s2, 8]; ldi [s2, 8], ->a7; {}; "
               "here: hl.sd.pcr a7, [{}]; " + load(8, 0)}
-    for (name, text), distance, lead in product(orders.items(), (1, 2), ("", "c.movi 0, ->t")):
+    for (name, text), distance, lead in product(orders.items(), (1, 2), ("", "C.BSTART.SYS FALL")):
         body = f"{FRESH}; {lead}; {text}"
         here = lay_out(body.format(idle(distance - 1), 0)).labels["here"]
         yield repeated(f"{name} at distance {distance}, from byte {here % 4} of a word",
@@ -229,9 +231,9 @@ def rewritten(name: str, body: str, old: str, new: str, fence: str = "fence.i") 
     (first, length), (second, _) = assemble(old), assemble(new)
     stores = ";".join(f"srli a0, {8 * offset}, ->t; {store(2, offset, 't#1')}"
                       for offset in range(0, length, 2))
-    return repeated(name, body.format(rewrite=f"{SYS}; xor a0, a1, ->a0; {stores}; {fence}",
+    return repeated(name, body.format(rewrite=f"{SYS}; sub a1, a0, ->a0; {stores}; {fence}",
                                       patch=f"patch: {old}"),
-                    {"a0": first, "a1": first ^ second, "s2": "<patch>"}, passes=6)
+                    {"a0": first, "a1": first + second, "s2": "<patch>"}, passes=6)
 
 
 def rewritten_code() -> Iterator[Case]:
@@ -247,6 +249,10 @@ def rewritten_code() -> Iterator[Case]:
         yield rewritten(f"{name}, before the store", f"{STD}; {{patch}}; {{rewrite}}", old, new)
         yield rewritten(f"{name}, behind a jump",
                         f"{{rewrite}}; j <patch>; {idle(20)}; {{patch}}", old, new)
+    for distance in (1, 2, 4):
+        yield rewritten(f"HL.SSRGET, {distance} after the fence",
+                        f"{{rewrite}}; {idle(distance - 1)}; {{patch}}", "hl.ssrget 0, ->a4",
+                        "hl.ssrset s1, 0")
     old, new = changes["ADDI"]
     for masks in "8, 0", "0, 8", "8, 1", "1, 8", "8, 8":
         yield rewritten(f"after FENCE.D {masks}", "{rewrite}; {patch}", old, new,
@@ -256,12 +262,13 @@ def rewritten_code() -> Iterator[Case]:
             f"from word {lead} of a line, behind {2 * waiting} stores, {distance} after the fence",
             f"""{STD}; .rept {lead}; {NOTHING}; .endr; .rept {waiting}; {QUEUE_UP}; .endr
             {{rewrite}}; {idle(distance - 1)}; {{patch}}""", old, new)
+    word = assemble(old)[0]
     for lead in range(16):
         # The first fence empties the cache, and one store leaves the least time for a refill.
         yield repeated(f"from word {lead} of a line, into one that is being fetched", f"""{SYS}
-            fence.i; xor a0, a1, ->a0; .rept {lead}; {NOTHING}; .endr; swi a0, [s2, 0]; fence.i
+            fence.i; sub a1, a0, ->a0; .rept {lead}; {NOTHING}; .endr; swi a0, [s2, 0]; fence.i
             patch: addi a4, 1, ->a4; add a4, a4<<5, ->a4""",
-                       {"a0": assemble(old)[0], "a1": 0xF0 << 20, "s2": "<patch>"}, 24,
+                       {"a0": word, "a1": 2 * word + (0xF0 << 20), "s2": "<patch>"}, 24,
                        expected={"a4": COMPUTED}, watches_memory=False)
     paths = f"{STD}; addi a4, 1, ->a4; {STD}; addi a4, 16, ->a4; {STD}; addi a4, 256, ->a4"
     for name, old, new in (
@@ -283,7 +290,8 @@ def vectors() -> Iterator[Vector]:
              load_then_store()),
             ("STORE RUNS", "No store of a long run is lost or reordered.",
              [*store_runs(), *read_runs()]),
-            ("MIXED RUNS", "Seeded runs of every size in sixteen bytes keep their order.",
+            ("MIXED RUNS", "Seeded runs of every size in sixteen bytes keep their order. Seeds "
+             "below 16 have unsigned loads too.",
              mixed_runs()),
             ("ALIASES", "Addresses that differ in one bit are different.", aliases(range(3, 20))),
             ("EVICTIONS", "Data survives more lines of one set than a cache has ways.",

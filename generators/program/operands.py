@@ -115,6 +115,7 @@ OTHER_CONSUMERS = [
     computing("ADDI", "addi {of}, 5"), computing("SLLI", "slli {of}, 3"),
     computing("C.MOVR", "c.movr {of}"), computing("ADD both", "add {of}, {of}"),
     computing("MUL right", "mul a6, {of}"), computing("DIVU left", "divu {of}, a6", a6=3),
+    computing("DIVU right", "divu a6, {of}", a6=-1),
     computing("REMU right", "remu a6, {of}"), computing("CMP.LTU left", "cmp.ltu {of}, a5"),
     computing("CMP.LTU right", "cmp.ltu a6, {of}", a5=0, a6=1),
     computing("CSEL predicate", "csel {of}, a0, a6", a5=0),

@@ -63,16 +63,18 @@ def many_tiles() -> Iterator[Case]:
 
 def filled(count: int) -> str:
     """Gives so many bytes at s2 values that do not repeat."""
-    stores = "; ".join(f"madd a0, a2, a2, ->a0; sdi a0, [s4, {8 * place}]" for place in range(8))
+    stores = "; ".join(f"madd a0, a2, a2, ->a0; sdi a0, [s4, {8 * place}]"
+                       for place in range(32))
     return f"""{scalar("addi s2, 0, ->s4", f"lui {count >> 12}, ->t", "add s2, t#1, ->s5")}
-        fill: BSTART.STD COND, <fill>; {stores}; addi s4, 64, ->s4; setc.ltu s4, s5"""
+        fill: BSTART.STD COND, <fill>; {stores}; addi s4, 256, ->s4; setc.ltu s4, s5"""
 
 
 def hashed() -> str:
     """Leaves in a4 a hash of the s6 bytes at s3."""
-    loads = "; ".join(f"ldi [s3, {8 * place}], ->t; madd a4, a2, t#1, ->a4" for place in range(8))
+    loads = "; ".join(f"ldi [s3, {8 * place}], ->t; madd a4, a2, t#1, ->a4"
+                      for place in range(32))
     return f"""{scalar("add s3, s6, ->s5")}
-        hash: BSTART.STD COND, <hash>; {loads}; addi s3, 64, ->s3; setc.ltu s3, s5; {STD}"""
+        hash: BSTART.STD COND, <hash>; {loads}; addi s3, 256, ->s3; setc.ltu s3, s5; {STD}"""
 
 
 def large(name: str, blocks: str, size: int, written: int, strides: tuple[int, int]) -> Case:

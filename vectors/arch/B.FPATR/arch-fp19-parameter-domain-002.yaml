@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a3:
-      - [scale +0, 0]
-      - [scale subnormal, 0x2000]
-      - [scale -0, 0x80000000]
-      - [scale negative, 0x80800000]
-      - [scale infinity, 0x7f800000]
-      - [scale quiet NaN, 0x7fc00000]
-      - [scale signaling NaN, 0x7f802000]
+    - [scale +0, 0]
+    - [scale subnormal, 0x2000]
+    - [scale -0, 0x80000000]
+    - [scale negative, 0x80800000]
+    - [scale infinity, 0x7f800000]
+    - [scale quiet NaN, 0x7fc00000]
+    - [scale signaling NaN, 0x7f802000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xbf800000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
         a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3}
@@ -52,9 +52,9 @@ cases:
 - name: $name
   sweep:
     name, a4, want_mem32:
-      - [slope +0, 0, [0x3f800000, 0]]
-      - [slope least normal, 0x400, [0x3f800000, 0x80800000]]
-      - [slope greatest, 0x3fbff, [0x3f800000, 0xff7fe000]]
+    - [slope +0, 0, [0x3f800000, 0]]
+    - [slope least normal, 0x400, [0x3f800000, 0x80800000]]
+    - [slope greatest, 0x3fbff, [0x3f800000, 0xff7fe000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xbf800000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
         a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: 0x3f800000, a4: $a4, mem32@ram+0x408: 0xa5a5a5a5,
@@ -96,12 +96,12 @@ cases:
 - name: $name
   sweep:
     name, a4:
-      - [slope subnormal, 1]
-      - [slope -0, 0x40000]
-      - [slope negative, 0x40400]
-      - [slope infinity, 0x3fc00]
-      - [slope quiet NaN, 0x3fe00]
-      - [slope signaling NaN, 0x3fc01]
+    - [slope subnormal, 1]
+    - [slope -0, 0x40000]
+    - [slope negative, 0x40400]
+    - [slope infinity, 0x3fc00]
+    - [slope quiet NaN, 0x3fe00]
+    - [slope signaling NaN, 0x3fc01]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xbf800000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
         a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: 0x3f800000, a4: $a4}
@@ -133,10 +133,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: scale least normal
+- name: $name
+  sweep:
+    name, a3, want_mem32:
+    - [scale least normal, 0x800000, [0x800000, 0x80800000]]
+    - [scale greatest, 0x7f7fe000, [0x7f7fe000, 0xff7fe000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xbf800000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
-        a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: 0x800000, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
+        a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -170,43 +174,4 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x400: [0x800000, 0x80800000], mem32@ram+0x408: 0xa5a5a5a5}
-- name: scale greatest
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xbf800000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
-        a1: ram+0x200, mem16@ram+0x300: [0, 0], a2: ram+0x300, a3: 0x7f7fe000, mem32@ram+0x408: 0xa5a5a5a5,
-        a4: ram+0x400}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 27, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x400: [0x7f7fe000, 0xff7fe000], mem32@ram+0x408: 0xa5a5a5a5}
+  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x400: $want_mem32, mem32@ram+0x408: 0xa5a5a5a5}

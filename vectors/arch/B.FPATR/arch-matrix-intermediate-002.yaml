@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, mem32, a3, place, value, place_2, value_2, operand, operand_2, value_3, value_2_2:
-      - ['mode 17: 30/2 and -15, Sat 0', [0x1e, 0x1e], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
-        S4X2, 0, [0]]
-      - ['mode 17: 31/2 and -15, Sat 0', [0x1f, 0x1f], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
-        S4X2, 0x1400000000, [0]]
-      - ['mode 3: 510/2 and -255, Sat 0', [0x1fe, 0x1fe], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
-        [0xa5, 0xa5], 3, S8, 0, [0, 0]]
-      - ['mode 3: 511/2 and -255, Sat 0', [0x1ff, 0x1ff], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
-        [0xa5, 0xa5], 3, S8, 0x1400000000, [0, 0]]
-      - ['mode 19: 131070/2 and -65535, Sat 0', [0x1fffe, 0x1fffe], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
-        mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0, [0, 0]]
-      - ['mode 19: 131071/2 and -65535, Sat 0', [0x1ffff, 0x1ffff], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
-        mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0x1400000000, [0, 0]]
+    - ['mode 17: 30/2 and -15, Sat 0', [0x1e, 0x1e], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
+      S4X2, 0, [0]]
+    - ['mode 17: 31/2 and -15, Sat 0', [0x1f, 0x1f], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
+      S4X2, 0x1400000000, [0]]
+    - ['mode 3: 510/2 and -255, Sat 0', [0x1fe, 0x1fe], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
+      [0xa5, 0xa5], 3, S8, 0, [0, 0]]
+    - ['mode 3: 511/2 and -255, Sat 0', [0x1ff, 0x1ff], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
+      [0xa5, 0xa5], 3, S8, 0x1400000000, [0, 0]]
+    - ['mode 19: 131070/2 and -65535, Sat 0', [0x1fffe, 0x1fffe], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
+      mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0, [0, 0]]
+    - ['mode 19: 131071/2 and -65535, Sat 0', [0x1ffff, 0x1ffff], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
+      mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0x1400000000, [0, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400, $place_2: $value_2}
@@ -63,18 +63,18 @@ cases:
 - name: $name
   sweep:
     name, mem32, a3, place, value, place_2, value_2, operand, operand_2, value_3, value_2_2:
-      - ['mode 17: 30/2 and -15, Sat 1', [0x1e, 0x1e], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
-        S4X2, 0, [0]]
-      - ['mode 17: 31/2 and -15, Sat 1', [0x1f, 0x1f], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
-        S4X2, 0x1400000000, [0]]
-      - ['mode 3: 510/2 and -255, Sat 1', [0x1fe, 0x1fe], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
-        [0xa5, 0xa5], 3, S8, 0, [0, 0]]
-      - ['mode 3: 511/2 and -255, Sat 1', [0x1ff, 0x1ff], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
-        [0xa5, 0xa5], 3, S8, 0x1400000000, [0, 0]]
-      - ['mode 19: 131070/2 and -65535, Sat 1', [0x1fffe, 0x1fffe], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
-        mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0, [0, 0]]
-      - ['mode 19: 131071/2 and -65535, Sat 1', [0x1ffff, 0x1ffff], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
-        mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0x1400000000, [0, 0]]
+    - ['mode 17: 30/2 and -15, Sat 1', [0x1e, 0x1e], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
+      S4X2, 0, [0]]
+    - ['mode 17: 31/2 and -15, Sat 1', [0x1f, 0x1f], 0x2203f000000, mem8@ram+0x401, 0xa5, mem8@ram+0x400, [0xa5], 17,
+      S4X2, 0x1400000000, [0]]
+    - ['mode 3: 510/2 and -255, Sat 1', [0x1fe, 0x1fe], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
+      [0xa5, 0xa5], 3, S8, 0, [0, 0]]
+    - ['mode 3: 511/2 and -255, Sat 1', [0x1ff, 0x1ff], 0x20203f000000, mem8@ram+0x402, 0xa5, mem8@ram+0x400,
+      [0xa5, 0xa5], 3, S8, 0x1400000000, [0, 0]]
+    - ['mode 19: 131070/2 and -65535, Sat 1', [0x1fffe, 0x1fffe], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
+      mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0, [0, 0]]
+    - ['mode 19: 131071/2 and -65535, Sat 1', [0x1ffff, 0x1ffff], 0x2000203f000000, mem16@ram+0x404, 0xa5a5,
+      mem16@ram+0x400, [0xa5a5, 0xa5a5], 19, S16, 0x1400000000, [0, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400, $place_2: $value_2}
@@ -116,42 +116,41 @@ cases:
 - name: $name
   sweep:
     name, mem32, a3, place, value, operand, operand_2, value_2, want_place, want_value:
-      - ['mode 17: -32/2 and 15, Sat 0', [0xffffffe0, 0xffffffe0], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
-        mem8@ram+0x400, [0xff]]
-      - ['mode 17: -34/2 and 15, Sat 0', [0xffffffde, 0xffffffde], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
-        0x1400000000, mem8@ram+0x400, [0xff]]
-      - ['mode 17: 14/2 and 0, Sat 0', [0xe, 0xe], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0, mem8@ram+0x400,
-        [0x77]]
-      - ['mode 17: 14/2 and 1, Sat 0', [0xe, 0xe], 0x203f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0x1400000000,
-        mem8@ram+0x400, [0x88]]
-      - ['mode 17: -16/2 and 0, Sat 0', [0xfffffff0, 0xfffffff0], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
-        mem8@ram+0x400, [0x88]]
-      - ['mode 17: -16/2 and -1, Sat 0', [0xfffffff0, 0xfffffff0], 0x3e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
-        0x1400000000, mem8@ram+0x400, [0x77]]
-      - ['mode 3: -512/2 and 255, Sat 0', [0xfffffe00, 0xfffffe00], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
-        mem8@ram+0x400, [0xff, 0xff]]
-      - ['mode 3: -514/2 and 255, Sat 0', [0xfffffdfe, 0xfffffdfe], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
-        0x1400000000, mem8@ram+0x400, [0xff, 0xff]]
-      - ['mode 3: 254/2 and 0, Sat 0', [0xfe, 0xfe], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0, mem8@ram+0x400,
-        [0x7f, 0x7f]]
-      - ['mode 3: 254/2 and 1, Sat 0', [0xfe, 0xfe], 0x203f000000, mem8@ram+0x402, 0xa5, 3, S8, 0x1400000000,
-        mem8@ram+0x400, [0x80, 0x80]]
-      - ['mode 3: -256/2 and 0, Sat 0', [0xffffff00, 0xffffff00], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
-        mem8@ram+0x400, [0x80, 0x80]]
-      - ['mode 3: -256/2 and -1, Sat 0', [0xffffff00, 0xffffff00], 0x3fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
-        0x1400000000, mem8@ram+0x400, [0x7f, 0x7f]]
-      - ['mode 19: -131072/2 and 65535, Sat 0', [0xfffe0000, 0xfffe0000], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
-        S16, 0, mem16@ram+0x400, [0xffff, 0xffff]]
-      - ['mode 19: -131074/2 and 65535, Sat 0', [0xfffdfffe, 0xfffdfffe], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
-        S16, 0x1400000000, mem16@ram+0x400, [0xffff, 0xffff]]
-      - ['mode 19: 65534/2 and 0, Sat 0', [0xfffe, 0xfffe], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
-        mem16@ram+0x400, [0x7fff, 0x7fff]]
-      - ['mode 19: 65534/2 and 1, Sat 0', [0xfffe, 0xfffe], 0x203f000000, mem16@ram+0x404, 0xa5a5, 19, S16,
-        0x1400000000, mem16@ram+0x400, [0x8000, 0x8000]]
-      - ['mode 19: -65536/2 and 0, Sat 0', [0xffff0000, 0xffff0000], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
-        mem16@ram+0x400, [0x8000, 0x8000]]
-      - ['mode 19: -65536/2 and -1, Sat 0', [0xffff0000, 0xffff0000], 0x3fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
-        S16, 0x1400000000, mem16@ram+0x400, [0x7fff, 0x7fff]]
+    - ['mode 17: -32/2 and 15, Sat 0', [0xffffffe0, 0xffffffe0], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
+      mem8@ram+0x400, [0xff]]
+    - ['mode 17: -34/2 and 15, Sat 0', [0xffffffde, 0xffffffde], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
+      0x1400000000, mem8@ram+0x400, [0xff]]
+    - ['mode 17: 14/2 and 0, Sat 0', [0xe, 0xe], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0, mem8@ram+0x400, [0x77]]
+    - ['mode 17: 14/2 and 1, Sat 0', [0xe, 0xe], 0x203f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0x1400000000,
+      mem8@ram+0x400, [0x88]]
+    - ['mode 17: -16/2 and 0, Sat 0', [0xfffffff0, 0xfffffff0], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
+      mem8@ram+0x400, [0x88]]
+    - ['mode 17: -16/2 and -1, Sat 0', [0xfffffff0, 0xfffffff0], 0x3e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
+      0x1400000000, mem8@ram+0x400, [0x77]]
+    - ['mode 3: -512/2 and 255, Sat 0', [0xfffffe00, 0xfffffe00], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
+      mem8@ram+0x400, [0xff, 0xff]]
+    - ['mode 3: -514/2 and 255, Sat 0', [0xfffffdfe, 0xfffffdfe], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
+      0x1400000000, mem8@ram+0x400, [0xff, 0xff]]
+    - ['mode 3: 254/2 and 0, Sat 0', [0xfe, 0xfe], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0, mem8@ram+0x400,
+      [0x7f, 0x7f]]
+    - ['mode 3: 254/2 and 1, Sat 0', [0xfe, 0xfe], 0x203f000000, mem8@ram+0x402, 0xa5, 3, S8, 0x1400000000,
+      mem8@ram+0x400, [0x80, 0x80]]
+    - ['mode 3: -256/2 and 0, Sat 0', [0xffffff00, 0xffffff00], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
+      mem8@ram+0x400, [0x80, 0x80]]
+    - ['mode 3: -256/2 and -1, Sat 0', [0xffffff00, 0xffffff00], 0x3fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
+      0x1400000000, mem8@ram+0x400, [0x7f, 0x7f]]
+    - ['mode 19: -131072/2 and 65535, Sat 0', [0xfffe0000, 0xfffe0000], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
+      S16, 0, mem16@ram+0x400, [0xffff, 0xffff]]
+    - ['mode 19: -131074/2 and 65535, Sat 0', [0xfffdfffe, 0xfffdfffe], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
+      S16, 0x1400000000, mem16@ram+0x400, [0xffff, 0xffff]]
+    - ['mode 19: 65534/2 and 0, Sat 0', [0xfffe, 0xfffe], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
+      mem16@ram+0x400, [0x7fff, 0x7fff]]
+    - ['mode 19: 65534/2 and 1, Sat 0', [0xfffe, 0xfffe], 0x203f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0x1400000000,
+      mem16@ram+0x400, [0x8000, 0x8000]]
+    - ['mode 19: -65536/2 and 0, Sat 0', [0xffff0000, 0xffff0000], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
+      mem16@ram+0x400, [0x8000, 0x8000]]
+    - ['mode 19: -65536/2 and -1, Sat 0', [0xffff0000, 0xffff0000], 0x3fffe03f000000, mem16@ram+0x404, 0xa5a5, 19, S16,
+      0x1400000000, mem16@ram+0x400, [0x7fff, 0x7fff]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400}
@@ -191,68 +190,31 @@ cases:
   - expect: {x3: {value: $value_2, mask: 0x1f00000000}, $want_place: $want_value, $place: $value}
 - name: $name
   sweep:
-    name, mem32, mem8, a3, place, value, operand, operand_2, operand_3, operand_4, operand_5, operand_6, value_2, want_place, want_value:
-      - ['mode 17: -32/2 and 15, Sat 1', [0xffffffe0, 0xffffffe0], [0, 0], 0x1e03f000000, mem8@ram+0x401, 0xa5, 2, 1,
-        Default, 1, 17, S4X2, 0, mem8@ram+0x400, [0xff]]
-      - ['mode 17: -34/2 and 15, Sat 1', [0xffffffde, 0xffffffde], [0, 0], 0x1e03f000000, mem8@ram+0x401, 0xa5, 2, 1,
-        Default, 1, 17, S4X2, 0x1400000000, mem8@ram+0x400, [0xff]]
-      - ['mode 17: 14/2 and 0, Sat 1', [0xe, 0xe], [0, 0], 0x3f000000, mem8@ram+0x401, 0xa5, 2, 1, Default, 1, 17, S4X2,
-        0, mem8@ram+0x400, [0x77]]
-      - ['mode 17: 14/2 and 1, Sat 1', [0xe, 0xe], [0, 0], 0x203f000000, mem8@ram+0x401, 0xa5, 2, 1, Default, 1, 17,
-        S4X2, 0x1400000000, mem8@ram+0x400, [0x77]]
-      - ['mode 17: -16/2 and 0, Sat 1', [0xfffffff0, 0xfffffff0], [0, 0], 0x3f000000, mem8@ram+0x401, 0xa5, 2, 1,
-        Default, 1, 17, S4X2, 0, mem8@ram+0x400, [0x88]]
-      - ['mode 17: -16/2 and -1, Sat 1', [0xfffffff0, 0xfffffff0], [0, 0], 0x3e03f000000, mem8@ram+0x401, 0xa5, 2, 1,
-        Default, 1, 17, S4X2, 0x1400000000, mem8@ram+0x400, [0x88]]
-      - ['mode 3: -512/2 and 255, Sat 1', [0xfffffe00, 0xfffffe00], [0, 0], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 2, 1,
-        Default, 1, 3, S8, 0, mem8@ram+0x400, [0xff, 0xff]]
-      - ['mode 3: -514/2 and 255, Sat 1', [0xfffffdfe, 0xfffffdfe], [0, 0], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 2, 1,
-        Default, 1, 3, S8, 0x1400000000, mem8@ram+0x400, [0xff, 0xff]]
-      - ['mode 3: 254/2 and 0, Sat 1', [0xfe, 0xfe], [0, 0], 0x3f000000, mem8@ram+0x402, 0xa5, 2, 1, Default, 1, 3, S8,
-        0, mem8@ram+0x400, [0x7f, 0x7f]]
-      - ['mode 3: 254/2 and 1, Sat 1', [0xfe, 0xfe], [0, 0], 0x203f000000, mem8@ram+0x402, 0xa5, 2, 1, Default, 1, 3,
-        S8, 0x1400000000, mem8@ram+0x400, [0x7f, 0x7f]]
-      - ['mode 3: -256/2 and 0, Sat 1', [0xffffff00, 0xffffff00], [0, 0], 0x3f000000, mem8@ram+0x402, 0xa5, 2, 1,
-        Default, 1, 3, S8, 0, mem8@ram+0x400, [0x80, 0x80]]
-      - ['mode 3: -256/2 and -1, Sat 1', [0xffffff00, 0xffffff00], [0, 0], 0x3fe03f000000, mem8@ram+0x402, 0xa5, 2, 1,
-        Default, 1, 3, S8, 0x1400000000, mem8@ram+0x400, [0x80, 0x80]]
-      - ['mode 19: -131072/2 and 65535, Sat 1', [0xfffe0000, 0xfffe0000], [0, 0], 0x1fffe03f000000, mem16@ram+0x404,
-        0xa5a5, 2, 1, Default, 1, 19, S16, 0, mem16@ram+0x400, [0xffff, 0xffff]]
-      - ['mode 19: -131074/2 and 65535, Sat 1', [0xfffdfffe, 0xfffdfffe], [0, 0], 0x1fffe03f000000, mem16@ram+0x404,
-        0xa5a5, 2, 1, Default, 1, 19, S16, 0x1400000000, mem16@ram+0x400, [0xffff, 0xffff]]
-      - ['mode 19: 65534/2 and 0, Sat 1', [0xfffe, 0xfffe], [0, 0], 0x3f000000, mem16@ram+0x404, 0xa5a5, 2, 1, Default,
-        1, 19, S16, 0, mem16@ram+0x400, [0x7fff, 0x7fff]]
-      - ['mode 19: 65534/2 and 1, Sat 1', [0xfffe, 0xfffe], [0, 0], 0x203f000000, mem16@ram+0x404, 0xa5a5, 2, 1,
-        Default, 1, 19, S16, 0x1400000000, mem16@ram+0x400, [0x7fff, 0x7fff]]
-      - ['mode 19: -65536/2 and 0, Sat 1', [0xffff0000, 0xffff0000], [0, 0], 0x3f000000, mem16@ram+0x404, 0xa5a5, 2, 1,
-        Default, 1, 19, S16, 0, mem16@ram+0x400, [0x8000, 0x8000]]
-      - ['mode 19: -65536/2 and -1, Sat 1', [0xffff0000, 0xffff0000], [0, 0], 0x3fffe03f000000, mem16@ram+0x404, 0xa5a5,
-        2, 1, Default, 1, 19, S16, 0x1400000000, mem16@ram+0x400, [0x8000, 0x8000]]
-      - ['ties, RNE', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RNE, 0, 3, S8, 0x1000000000, mem8@ram+0x400,
-        [1, 1, 3, 0xff, 1, 1, 2, 0]]
-      - ['ties, RTZ', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RTZ, 0, 3, S8, 0x1000000000, mem8@ram+0x400, [1, 1, 2, 0, 1, 1, 1, 1]]
-      - ['ties, RTM', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RTM, 0, 3, S8, 0x1000000000, mem8@ram+0x400,
-        [1, 0, 2, 0xff, 1, 0, 1, 0]]
-      - ['ties, RTP', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RTP, 0, 3, S8, 0x1000000000, mem8@ram+0x400, [2, 1, 3, 0, 2, 1, 2, 1]]
-      - ['ties, RNA', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RNA, 0, 3, S8, 0x1000000000, mem8@ram+0x400,
-        [2, 0, 3, 0xff, 1, 1, 2, 0]]
-      - ['ties, RTO', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RTO, 0, 3, S8, 0x1000000000, mem8@ram+0x400, [2, 0, 2, 0, 2, 0, 2, 0]]
-      - ['ties, RHB', [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd], [0, 0, 0, 0, 0, 0, 0, 0],
-        0x203e800000, mem8@ram+0x408, 0xa5, 8, 3, RHB, 0, 3, S8, 0x1000000000, mem8@ram+0x400, [2, 1, 3, 0, 1, 1, 2, 0]]
+    name, operand, want_mem8:
+    - ['ties, RNE', RNE, [1, 1, 3, 0xff, 1, 1, 2, 0]]
+    - ['ties, RTZ', RTZ, [1, 1, 2, 0, 1, 1, 1, 1]]
+    - ['ties, RTM', RTM, [1, 0, 2, 0xff, 1, 0, 1, 0]]
+    - ['ties, RTP', RTP, [2, 1, 3, 0, 2, 1, 2, 1]]
+    - ['ties, RNA', RNA, [2, 0, 3, 0xff, 1, 1, 2, 0]]
+    - ['ties, RTO', RTO, [2, 0, 2, 0, 2, 0, 2, 0]]
+    - ['ties, RHB', RHB, [2, 1, 3, 0, 1, 1, 2, 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
-        mem8@ram+0x300: $mem8, a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [2, 0xfffffffe, 6, 0xfffffffa, 1, 0xffffffff, 3, 0xfffffffd]
+      a0: ram+0x100
+      mem8@ram+0x200: [0]
+      a1: ram+0x200
+      mem8@ram+0x300: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x300
+      a3: 0x203e800000
+      mem8@ram+0x408: 0xa5
+      a4: ram+0x400
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<$operand_2>
+  - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -262,22 +224,98 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, $operand_4, 0}
-  - exec: B.FPATR $operand_5, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand, 0, 0}
+  - exec: B.FPATR 3, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 8, ->LB1
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE $operand_6
+  - exec: BSTART.TSTORE S8
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {x3: {value: 0x1000000000, mask: 0x1f00000000}, mem8@ram+0x400: $want_mem8, mem8@ram+0x408: 0xa5}
+- name: $name
+  sweep:
+    name, mem32, a3, place, value, operand, operand_2, value_2, want_place, want_value:
+    - ['mode 17: -32/2 and 15, Sat 1', [0xffffffe0, 0xffffffe0], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
+      mem8@ram+0x400, [0xff]]
+    - ['mode 17: -34/2 and 15, Sat 1', [0xffffffde, 0xffffffde], 0x1e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
+      0x1400000000, mem8@ram+0x400, [0xff]]
+    - ['mode 17: 14/2 and 0, Sat 1', [0xe, 0xe], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0, mem8@ram+0x400, [0x77]]
+    - ['mode 17: 14/2 and 1, Sat 1', [0xe, 0xe], 0x203f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0x1400000000,
+      mem8@ram+0x400, [0x77]]
+    - ['mode 17: -16/2 and 0, Sat 1', [0xfffffff0, 0xfffffff0], 0x3f000000, mem8@ram+0x401, 0xa5, 17, S4X2, 0,
+      mem8@ram+0x400, [0x88]]
+    - ['mode 17: -16/2 and -1, Sat 1', [0xfffffff0, 0xfffffff0], 0x3e03f000000, mem8@ram+0x401, 0xa5, 17, S4X2,
+      0x1400000000, mem8@ram+0x400, [0x88]]
+    - ['mode 3: -512/2 and 255, Sat 1', [0xfffffe00, 0xfffffe00], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
+      mem8@ram+0x400, [0xff, 0xff]]
+    - ['mode 3: -514/2 and 255, Sat 1', [0xfffffdfe, 0xfffffdfe], 0x1fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
+      0x1400000000, mem8@ram+0x400, [0xff, 0xff]]
+    - ['mode 3: 254/2 and 0, Sat 1', [0xfe, 0xfe], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0, mem8@ram+0x400,
+      [0x7f, 0x7f]]
+    - ['mode 3: 254/2 and 1, Sat 1', [0xfe, 0xfe], 0x203f000000, mem8@ram+0x402, 0xa5, 3, S8, 0x1400000000,
+      mem8@ram+0x400, [0x7f, 0x7f]]
+    - ['mode 3: -256/2 and 0, Sat 1', [0xffffff00, 0xffffff00], 0x3f000000, mem8@ram+0x402, 0xa5, 3, S8, 0,
+      mem8@ram+0x400, [0x80, 0x80]]
+    - ['mode 3: -256/2 and -1, Sat 1', [0xffffff00, 0xffffff00], 0x3fe03f000000, mem8@ram+0x402, 0xa5, 3, S8,
+      0x1400000000, mem8@ram+0x400, [0x80, 0x80]]
+    - ['mode 19: -131072/2 and 65535, Sat 1', [0xfffe0000, 0xfffe0000], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
+      S16, 0, mem16@ram+0x400, [0xffff, 0xffff]]
+    - ['mode 19: -131074/2 and 65535, Sat 1', [0xfffdfffe, 0xfffdfffe], 0x1fffe03f000000, mem16@ram+0x404, 0xa5a5, 19,
+      S16, 0x1400000000, mem16@ram+0x400, [0xffff, 0xffff]]
+    - ['mode 19: 65534/2 and 0, Sat 1', [0xfffe, 0xfffe], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
+      mem16@ram+0x400, [0x7fff, 0x7fff]]
+    - ['mode 19: 65534/2 and 1, Sat 1', [0xfffe, 0xfffe], 0x203f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0x1400000000,
+      mem16@ram+0x400, [0x7fff, 0x7fff]]
+    - ['mode 19: -65536/2 and 0, Sat 1', [0xffff0000, 0xffff0000], 0x3f000000, mem16@ram+0x404, 0xa5a5, 19, S16, 0,
+      mem16@ram+0x400, [0x8000, 0x8000]]
+    - ['mode 19: -65536/2 and -1, Sat 1', [0xffff0000, 0xffff0000], 0x3fffe03f000000, mem16@ram+0x404, 0xa5a5, 19, S16,
+      0x1400000000, mem16@ram+0x400, [0x8000, 0x8000]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
+        mem8@ram+0x300: [0, 0], a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S8
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
+  - exec: B.FPATR $operand, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a3
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x20, ->x3
+  - exec: BSTART.TSTORE $operand_2
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
@@ -286,11 +324,11 @@ cases:
 - name: $name
   sweep:
     name, mem32, value, want_mem16:
-      - [-33 shifted, [0xffffffdf], 0, [0xffef]]
-      - [65535 shifted, [0xffff], 0, [0x7fff]]
-      - [65536 shifted, [0x10000], 0x1400000000, [0x7fff]]
-      - [-65536 shifted, [0xffff0000], 0, [0x8000]]
-      - [-65537 shifted, [0xfffeffff], 0x1400000000, [0x8000]]
+    - [-33 shifted, [0xffffffdf], 0, [0xffef]]
+    - [65535 shifted, [0xffff], 0, [0x7fff]]
+    - [65536 shifted, [0x10000], 0x1400000000, [0x7fff]]
+    - [-65536 shifted, [0xffff0000], 0, [0x8000]]
+    - [-65537 shifted, [0xfffeffff], 0x1400000000, [0x8000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [0], a2: ram+0x300, a3: 0, mem16@ram+0x402: 0xa5a5, a4: ram+0x400}

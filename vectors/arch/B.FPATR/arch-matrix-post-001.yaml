@@ -47,34 +47,40 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {x3: {value: 0x1000000000, mask: 0x1f00000000}, mem8@ram+0x400: [0, 2, 0], mem8@ram+0x403: 0xa5}
-- name: row maximum of the raw values
+- name: $name
+  sweep:
+    name, mem8, mem32, place, operand, operand_2, operand_3, operand_4, operand_5, value, want_mem8, want_mem32:
+    - [row maximum of the raw values, [0, 0, 0, 0], [3, 7, 0xfffffff7, 1], mem8@ram+0x404, S180, 4, S181, 2, 0,
+      0x1000000000, [2, 4, 0, 0], [7]]
+    - [row magnitude of the raw values, [0, 0], [0x80000000, 5], mem8@ram+0x402, S43, 2, S44, 1, 1, 0x1400000000,
+      [0, 2], [0x7fffffff]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [3, 7, 0xfffffff7, 1], a2: ram+0x300, a3: 0x3f000000, mem8@ram+0x404: 0xa5, a4: ram+0x400,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: $mem8, a1: ram+0x200,
+        mem32@ram+0x300: $mem32, a2: ram+0x300, a3: 0x3f000000, $place: 0xa5, a4: ram+0x400,
         mem32@ram+0x504: 0xa5a5a5a5, a5: ram+0x500}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S180<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S181<3>
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 3, 1, 0, 1, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOS S180, mask=1111
-  - exec: B.IOS S181, mask=1111
+  - exec: B.FPATR 3, 1, 0, 1, 0, 0, $operand_5, 0, 0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
   - exec: B.IOT T#1, mask=1111, ->U<1>
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
@@ -82,7 +88,7 @@ cases:
   - exec: ssrget 0x20, ->x3
   - exec: BSTART.TSTORE S8
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4
@@ -90,50 +96,5 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1000000000, mask: 0x1f00000000}, mem8@ram+0x400: [2, 4, 0, 0], mem8@ram+0x404: 0xa5,
-        mem32@ram+0x500: [7], mem32@ram+0x504: 0xa5a5a5a5}
-- name: row magnitude of the raw values
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [0x80000000, 5], a2: ram+0x300, a3: 0x3f000000, mem8@ram+0x402: 0xa5, a4: ram+0x400,
-        mem32@ram+0x504: 0xa5a5a5a5, a5: ram+0x500}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S43<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S44<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 3, 1, 0, 1, 0, 0, 1, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S43, mask=1111
-  - exec: B.IOS S44, mask=1111
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1400000000, mask: 0x1f00000000}, mem8@ram+0x400: [0, 2], mem8@ram+0x402: 0xa5,
-        mem32@ram+0x500: [0x7fffffff], mem32@ram+0x504: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem8@ram+0x400: $want_mem8, $place: 0xa5,
+        mem32@ram+0x500: $want_mem32, mem32@ram+0x504: 0xa5a5a5a5}

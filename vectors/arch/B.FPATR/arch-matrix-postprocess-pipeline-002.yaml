@@ -48,30 +48,27 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, a3, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, value_4, want_place, want_value:
-      - ['mode 32, ReluMode 1, slope 0, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000], mem16@ram+0x200,
-        [0x8000], mem16@ram+0x300, [0, 0, 0, 0, 0], 0x40000000, mem16@ram+0x40a, 0xa5a5, FP32, 5, 3, FP16, 32, 1, 2,
-        FP16, 0, mem16@ram+0x400, [0x4600, 0, 0, 0x7c00, 0]]
-      - ['mode 32, ReluMode 1, slope 0, NaNs and -0', [0x80000000, 0xffffffff], mem16@ram+0x200, [0x8000],
-        mem16@ram+0x300, [0, 0], 0x40000000, mem16@ram+0x404, 0xa5a5, FP32, 2, 1, FP16, 32, 1, 1, FP16, 0,
-        mem16@ram+0x400, [0, 0x7e00]]
-      - ['mode 27, ReluMode 1, slope 0, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000], mem16@ram+0x200,
-        [0x8000], mem16@ram+0x300, [0, 0, 0, 0, 0], 0x40000000, mem32@ram+0x414, 0xa5a5a5a5, FP32, 5, 3, FP16, 27, 1, 3,
-        FP32, 0, mem32@ram+0x400, [0x40c00000, 0, 0, 0x7f800000, 0]]
-      - ['mode 27, ReluMode 1, slope 0, NaNs and -0', [0x80000000, 0xffffffff], mem16@ram+0x200, [0x8000],
-        mem16@ram+0x300, [0, 0], 0x40000000, mem32@ram+0x408, 0xa5a5a5a5, FP32, 2, 1, FP16, 27, 1, 1, FP32, 0,
-        mem32@ram+0x400, [0, 0x7fc00000]]
-      - [S32 with a slope of 0.5, [7, 0xfffffff9, 0xfffffffb, 0x80000001], mem8@ram+0x200, [0], mem8@ram+0x300,
-        [0, 0, 0, 0], 0x1f800, mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1000000000, mem32@ram+0x400,
-        [7, 0xfffffffc, 0xfffffffe, 0xc0000000]]
-      - [S32 with a slope of 4096, [7, 0xfffffff9, 0xfffffffb, 0x80000001], mem8@ram+0x200, [0], mem8@ram+0x300,
-        [0, 0, 0, 0], 0x22c00, mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400,
-        [7, 0xffff9000, 0xffffb000, 0x1000]]
-      - [S32 with a slope of 1.29807e+33, [7, 0xfffffff9, 0xfffffffb, 0x80000001], mem8@ram+0x200, [0], mem8@ram+0x300,
-        [0, 0, 0, 0], 0x3b400, mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400,
-        [7, 0, 0, 0]]
-      - [S32 with a slope of 1.70141e+38, [7, 0xfffffff9, 0xfffffffb, 0x80000001], mem8@ram+0x200, [0], mem8@ram+0x300,
-        [0, 0, 0, 0], 0x3f800, mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400,
-        [7, 0, 0, 0]]
+    - ['mode 32, ReluMode 1, slope 0, numbers', &data1 [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000],
+      mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0, 0, 0, 0, 0], 0x40000000, mem16@ram+0x40a, 0xa5a5, FP32, 5, 3,
+      FP16, 32, 1, 2, FP16, 0, mem16@ram+0x400, [0x4600, 0, 0, 0x7c00, 0]]
+    - ['mode 32, ReluMode 1, slope 0, NaNs and -0', [0x80000000, 0xffffffff], mem16@ram+0x200, [0x8000],
+      mem16@ram+0x300, [0, 0], 0x40000000, mem16@ram+0x404, 0xa5a5, FP32, 2, 1, FP16, 32, 1, 1, FP16, 0,
+      mem16@ram+0x400, [0, 0x7e00]]
+    - ['mode 27, ReluMode 1, slope 0, numbers', *data1, mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0, 0, 0, 0, 0],
+      0x40000000, mem32@ram+0x414, 0xa5a5a5a5, FP32, 5, 3, FP16, 27, 1, 3, FP32, 0, mem32@ram+0x400,
+      [0x40c00000, 0, 0, 0x7f800000, 0]]
+    - ['mode 27, ReluMode 1, slope 0, NaNs and -0', [0x80000000, 0xffffffff], mem16@ram+0x200, [0x8000],
+      mem16@ram+0x300, [0, 0], 0x40000000, mem32@ram+0x408, 0xa5a5a5a5, FP32, 2, 1, FP16, 27, 1, 1, FP32, 0,
+      mem32@ram+0x400, [0, 0x7fc00000]]
+    - [S32 with a slope of 0.5, &data2 [7, 0xfffffff9, 0xfffffffb, 0x80000001], mem8@ram+0x200, [0], mem8@ram+0x300,
+      [0, 0, 0, 0], 0x1f800, mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1000000000, mem32@ram+0x400,
+      [7, 0xfffffffc, 0xfffffffe, 0xc0000000]]
+    - [S32 with a slope of 4096, *data2, mem8@ram+0x200, [0], mem8@ram+0x300, [0, 0, 0, 0], 0x22c00, mem32@ram+0x410,
+      0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400, [7, 0xffff9000, 0xffffb000, 0x1000]]
+    - [S32 with a slope of 1.29807e+33, *data2, mem8@ram+0x200, [0], mem8@ram+0x300, [0, 0, 0, 0], 0x3b400,
+      mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400, [7, 0, 0, 0]]
+    - [S32 with a slope of 1.70141e+38, *data2, mem8@ram+0x200, [0], mem8@ram+0x300, [0, 0, 0, 0], 0x3f800,
+      mem32@ram+0x410, 0xa5a5a5a5, S32, 4, 2, S8, 0, 2, 2, S32, 0x1400000000, mem32@ram+0x400, [7, 0, 0, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, a3: $a3, $place_3: $value_3, a4: ram+0x400}
@@ -112,24 +109,22 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem16, a4, place, value, operand, operand_2, operand_3, operand_4, operand_5, want_place, want_value:
-      - ['mode 32, ReluMode 2, slope 0, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000], [0, 0, 0, 0, 0],
-        0, mem16@ram+0x40a, 0xa5a5, 5, 3, 32, 2, FP16, mem16@ram+0x400, [0x4600, 0, 0, 0x7c00, 0]]
-      - ['mode 32, ReluMode 2, slope 0, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0, mem16@ram+0x404, 0xa5a5, 2,
-        1, 32, 1, FP16, mem16@ram+0x400, [0, 0x7e00]]
-      - ['mode 32, ReluMode 2, slope 0.25, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000],
-        [0, 0, 0, 0, 0], 0x1f400, mem16@ram+0x40a, 0xa5a5, 5, 3, 32, 2, FP16, mem16@ram+0x400,
-        [0x4600, 0xba00, 0, 0x7c00, 0xfc00]]
-      - ['mode 32, ReluMode 2, slope 0.25, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0x1f400, mem16@ram+0x404,
-        0xa5a5, 2, 1, 32, 1, FP16, mem16@ram+0x400, [0x8000, 0x7e00]]
-      - ['mode 27, ReluMode 2, slope 0, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000], [0, 0, 0, 0, 0],
-        0, mem32@ram+0x414, 0xa5a5a5a5, 5, 3, 27, 3, FP32, mem32@ram+0x400, [0x40c00000, 0, 0, 0x7f800000, 0]]
-      - ['mode 27, ReluMode 2, slope 0, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0, mem32@ram+0x408, 0xa5a5a5a5,
-        2, 1, 27, 1, FP32, mem32@ram+0x400, [0, 0x7fc00000]]
-      - ['mode 27, ReluMode 2, slope 0.25, numbers', [0x40400000, 0xc0400000, 0, 0x7f800000, 0xff800000],
-        [0, 0, 0, 0, 0], 0x1f400, mem32@ram+0x414, 0xa5a5a5a5, 5, 3, 27, 3, FP32, mem32@ram+0x400,
-        [0x40c00000, 0xbf400000, 0, 0x7f800000, 0xff800000]]
-      - ['mode 27, ReluMode 2, slope 0.25, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0x1f400, mem32@ram+0x408,
-        0xa5a5a5a5, 2, 1, 27, 1, FP32, mem32@ram+0x400, [0x80000000, 0x7fc00000]]
+    - ['mode 32, ReluMode 2, slope 0, numbers', *data1, [0, 0, 0, 0, 0], 0, mem16@ram+0x40a, 0xa5a5, 5, 3, 32, 2, FP16,
+      mem16@ram+0x400, [0x4600, 0, 0, 0x7c00, 0]]
+    - ['mode 32, ReluMode 2, slope 0, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0, mem16@ram+0x404, 0xa5a5, 2, 1,
+      32, 1, FP16, mem16@ram+0x400, [0, 0x7e00]]
+    - ['mode 32, ReluMode 2, slope 0.25, numbers', *data1, [0, 0, 0, 0, 0], 0x1f400, mem16@ram+0x40a, 0xa5a5, 5, 3, 32,
+      2, FP16, mem16@ram+0x400, [0x4600, 0xba00, 0, 0x7c00, 0xfc00]]
+    - ['mode 32, ReluMode 2, slope 0.25, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0x1f400, mem16@ram+0x404,
+      0xa5a5, 2, 1, 32, 1, FP16, mem16@ram+0x400, [0x8000, 0x7e00]]
+    - ['mode 27, ReluMode 2, slope 0, numbers', *data1, [0, 0, 0, 0, 0], 0, mem32@ram+0x414, 0xa5a5a5a5, 5, 3, 27, 3,
+      FP32, mem32@ram+0x400, [0x40c00000, 0, 0, 0x7f800000, 0]]
+    - ['mode 27, ReluMode 2, slope 0, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0, mem32@ram+0x408, 0xa5a5a5a5, 2,
+      1, 27, 1, FP32, mem32@ram+0x400, [0, 0x7fc00000]]
+    - ['mode 27, ReluMode 2, slope 0.25, numbers', *data1, [0, 0, 0, 0, 0], 0x1f400, mem32@ram+0x414, 0xa5a5a5a5, 5, 3,
+      27, 3, FP32, mem32@ram+0x400, [0x40c00000, 0xbf400000, 0, 0x7f800000, 0xff800000]]
+    - ['mode 27, ReluMode 2, slope 0.25, NaNs and -0', [0x80000000, 0xffffffff], [0, 0], 0x1f400, mem32@ram+0x408,
+      0xa5a5a5a5, 2, 1, 27, 1, FP32, mem32@ram+0x400, [0x80000000, 0x7fc00000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
         mem16@ram+0x300: $mem16, a2: ram+0x300, a3: 0x40000000, a4: $a4, $place: $value, a5: ram+0x400}

@@ -11,28 +11,28 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, a3, place_3, value_3, operand, operand_2, operand_3, operand_4, value_2, want_place, want_value:
-      - [1.5 as FP16, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem16@ram+0x402, 0xa5a5,
-        FP32, FP16, 32, FP16, 0, mem16@ram+0x400, [0x3e00]]
-      - [1.5 as E4M3, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
-        FP16, 26, E4M3, 0, mem8@ram+0x400, [0x3c]]
-      - [1.5 as HiF8, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
-        FP16, 25, HiF8, 0, mem8@ram+0x400, [0xc]]
-      - [1.5 as BF16, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem16@ram+0x402, 0xa5a5,
-        FP32, FP16, 34, BF16, 0, mem16@ram+0x400, [0x3fc0]]
-      - [130 wraps, [0x43020000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
-        FP16, 24, S8, 0x1400000000, mem8@ram+0x400, [0x82]]
-      - [an offset of -1, [3], mem8@ram+0x200, [0], mem8@ram+0x300, 0x3fe040000000, mem8@ram+0x401, 0xa5, S32, S8, 3,
-        S8, 0, mem8@ram+0x400, [5]]
-      - [a shift of 16, [0xffed2979], mem8@ram+0x200, [0], mem8@ram+0x300, 0xf00000000, mem16@ram+0x402, 0xa5a5, S32,
-        S8, 13, S16, 0, mem16@ram+0x400, [0xffed]]
-      - ['qNaN as S8, Sat 0', [0xffffffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401,
-        0xa5, FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
-      - ['+inf as S8, Sat 0', [0x7f800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401,
-        0xa5, FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
-      - ['-inf as S8, Sat 0', [0xff800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401,
-        0xa5, FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
-      - ['+max as S8, Sat 0', [0x7f7fffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401,
-        0xa5, FP32, FP16, 24, S8, 0x1400000000, mem8@ram+0x400, [0xff]]
+    - [1.5 as FP16, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem16@ram+0x402, 0xa5a5, FP32,
+      FP16, 32, FP16, 0, mem16@ram+0x400, [0x3e00]]
+    - [1.5 as E4M3, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
+      FP16, 26, E4M3, 0, mem8@ram+0x400, [0x3c]]
+    - [1.5 as HiF8, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
+      FP16, 25, HiF8, 0, mem8@ram+0x400, [0xc]]
+    - [1.5 as BF16, [0x3fc00000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem16@ram+0x402, 0xa5a5, FP32,
+      FP16, 34, BF16, 0, mem16@ram+0x400, [0x3fc0]]
+    - [130 wraps, [0x43020000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5, FP32,
+      FP16, 24, S8, 0x1400000000, mem8@ram+0x400, [0x82]]
+    - [an offset of -1, [3], mem8@ram+0x200, [0], mem8@ram+0x300, 0x3fe040000000, mem8@ram+0x401, 0xa5, S32, S8, 3, S8,
+      0, mem8@ram+0x400, [5]]
+    - [a shift of 16, [0xffed2979], mem8@ram+0x200, [0], mem8@ram+0x300, 0xf00000000, mem16@ram+0x402, 0xa5a5, S32, S8,
+      13, S16, 0, mem16@ram+0x400, [0xffed]]
+    - ['qNaN as S8, Sat 0', [0xffffffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5,
+      FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
+    - ['+inf as S8, Sat 0', [0x7f800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5,
+      FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
+    - ['-inf as S8, Sat 0', [0xff800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5,
+      FP32, FP16, 24, S8, 0x100000000, mem8@ram+0x400, [0x80]]
+    - ['+max as S8, Sat 0', [0x7f7fffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, 0x3f800000, mem8@ram+0x401, 0xa5,
+      FP32, FP16, 24, S8, 0x1400000000, mem8@ram+0x400, [0xff]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: [0],
         a2: ram+0x300, a3: $a3, $place_3: $value_3, a4: ram+0x400}
@@ -72,14 +72,14 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, value_2, want_place, want_value:
-      - [a negative tie goes up, [0xfffffeff], mem8@ram+0x200, [0], mem8@ram+0x300, mem16@ram+0x402, 0xa5a5, S32, S8,
-        RHB, 0, 35, BF16, 0x1000000000, mem16@ram+0x400, [0xc380]]
-      - ['+inf as S8, Sat 1', [0x7f800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32,
-        FP16, Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x7f]]
-      - ['-inf as S8, Sat 1', [0xff800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32,
-        FP16, Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x80]]
-      - ['+max as S8, Sat 1', [0x7f7fffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32,
-        FP16, Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x7f]]
+    - [a negative tie goes up, [0xfffffeff], mem8@ram+0x200, [0], mem8@ram+0x300, mem16@ram+0x402, 0xa5a5, S32, S8, RHB,
+      0, 35, BF16, 0x1000000000, mem16@ram+0x400, [0xc380]]
+    - ['+inf as S8, Sat 1', [0x7f800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32, FP16,
+      Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x7f]]
+    - ['-inf as S8, Sat 1', [0xff800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32, FP16,
+      Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x80]]
+    - ['+max as S8, Sat 1', [0x7f7fffff], mem16@ram+0x200, [0x8000], mem16@ram+0x300, mem8@ram+0x401, 0xa5, FP32, FP16,
+      Default, 1, 24, S8, 0x1400000000, mem8@ram+0x400, [0x7f]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: [0],
         a2: ram+0x300, a3: 0x3f800000, $place_3: $value_3, a4: ram+0x400}

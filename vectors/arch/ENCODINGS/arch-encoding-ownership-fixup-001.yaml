@@ -7,86 +7,78 @@ mnemonic: BSTART
 kind: boundary
 source: contract
 cases:
-- name: BSTART.STD FALL
+- name: $name
+  sweep:
+    name, op, want_a3: [[BSTART.STD FALL, 0x00001001, 0x80], [BSTART.FP FALL, 0x00001101, 0x81]]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x00001001
+  - exec: $op
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1004, a1: ram+0x1000, a3: 0x80, tpc: ram+0x1014}
-  - probe: {block.active: 0}
-- name: BSTART.FP FALL
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x00001101
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1004, a1: ram+0x1000, a3: 0x81, tpc: ram+0x1014}
+  - expect: {ra: 0x5a5a, a2: ram+0x1004, a1: ram+0x1000, a3: $want_a3, tpc: ram+0x1014}
   - probe: {block.active: 0}
 - name: $name
   sweep:
     name, op:
-      - [STD FALL with offset -65536, 0x80001001]
-      - [STD FALL with offset -1, 0xffff9001]
-      - [STD FALL with offset 65535, 0x7fff9001]
-      - [STD FALL with offset 1, 0x00009001]
-      - [STD FALL with offset 2, 0x00011001]
-      - [STD FALL with offset 4, 0x00021001]
-      - [STD FALL with offset 8, 0x00041001]
-      - [STD FALL with offset 16, 0x00081001]
-      - [STD FALL with offset 32, 0x00101001]
-      - [STD FALL with offset 64, 0x00201001]
-      - [STD FALL with offset 128, 0x00401001]
-      - [STD FALL with offset 256, 0x00801001]
-      - [STD FALL with offset 512, 0x01001001]
-      - [STD FALL with offset 1024, 0x02001001]
-      - [STD FALL with offset 2048, 0x04001001]
-      - [STD FALL with offset 4096, 0x08001001]
-      - [STD FALL with offset 8192, 0x10001001]
-      - [STD FALL with offset 16384, 0x20001001]
-      - [STD FALL with offset 32768, 0x40001001]
-      - [FP FALL with offset -65536, 0x80001101]
-      - [FP FALL with offset -1, 0xffff9101]
-      - [FP FALL with offset 65535, 0x7fff9101]
-      - [FP FALL with offset 1, 0x00009101]
-      - [FP FALL with offset 2, 0x00011101]
-      - [FP FALL with offset 4, 0x00021101]
-      - [FP FALL with offset 8, 0x00041101]
-      - [FP FALL with offset 16, 0x00081101]
-      - [FP FALL with offset 32, 0x00101101]
-      - [FP FALL with offset 64, 0x00201101]
-      - [FP FALL with offset 128, 0x00401101]
-      - [FP FALL with offset 256, 0x00801101]
-      - [FP FALL with offset 512, 0x01001101]
-      - [FP FALL with offset 1024, 0x02001101]
-      - [FP FALL with offset 2048, 0x04001101]
-      - [FP FALL with offset 4096, 0x08001101]
-      - [FP FALL with offset 8192, 0x10001101]
-      - [FP FALL with offset 16384, 0x20001101]
-      - [FP FALL with offset 32768, 0x40001101]
-      - [SYS FALL with offset -65536, 0x80001081]
-      - [SYS FALL with offset -1, 0xffff9081]
-      - [SYS FALL with offset 65535, 0x7fff9081]
-      - [SYS FALL with offset 1, 0x00009081]
-      - [SYS FALL with offset 2, 0x00011081]
-      - [SYS FALL with offset 4, 0x00021081]
-      - [SYS FALL with offset 8, 0x00041081]
-      - [SYS FALL with offset 16, 0x00081081]
-      - [SYS FALL with offset 32, 0x00101081]
-      - [SYS FALL with offset 64, 0x00201081]
-      - [SYS FALL with offset 128, 0x00401081]
-      - [SYS FALL with offset 256, 0x00801081]
-      - [SYS FALL with offset 512, 0x01001081]
-      - [SYS FALL with offset 1024, 0x02001081]
-      - [SYS FALL with offset 2048, 0x04001081]
-      - [SYS FALL with offset 4096, 0x08001081]
-      - [SYS FALL with offset 8192, 0x10001081]
-      - [SYS FALL with offset 16384, 0x20001081]
-      - [SYS FALL with offset 32768, 0x40001081]
+    - [STD FALL with offset -65536, 0x80001001]
+    - [STD FALL with offset -1, 0xffff9001]
+    - [STD FALL with offset 65535, 0x7fff9001]
+    - [STD FALL with offset 1, 0x00009001]
+    - [STD FALL with offset 2, 0x00011001]
+    - [STD FALL with offset 4, 0x00021001]
+    - [STD FALL with offset 8, 0x00041001]
+    - [STD FALL with offset 16, 0x00081001]
+    - [STD FALL with offset 32, 0x00101001]
+    - [STD FALL with offset 64, 0x00201001]
+    - [STD FALL with offset 128, 0x00401001]
+    - [STD FALL with offset 256, 0x00801001]
+    - [STD FALL with offset 512, 0x01001001]
+    - [STD FALL with offset 1024, 0x02001001]
+    - [STD FALL with offset 2048, 0x04001001]
+    - [STD FALL with offset 4096, 0x08001001]
+    - [STD FALL with offset 8192, 0x10001001]
+    - [STD FALL with offset 16384, 0x20001001]
+    - [STD FALL with offset 32768, 0x40001001]
+    - [FP FALL with offset -65536, 0x80001101]
+    - [FP FALL with offset -1, 0xffff9101]
+    - [FP FALL with offset 65535, 0x7fff9101]
+    - [FP FALL with offset 1, 0x00009101]
+    - [FP FALL with offset 2, 0x00011101]
+    - [FP FALL with offset 4, 0x00021101]
+    - [FP FALL with offset 8, 0x00041101]
+    - [FP FALL with offset 16, 0x00081101]
+    - [FP FALL with offset 32, 0x00101101]
+    - [FP FALL with offset 64, 0x00201101]
+    - [FP FALL with offset 128, 0x00401101]
+    - [FP FALL with offset 256, 0x00801101]
+    - [FP FALL with offset 512, 0x01001101]
+    - [FP FALL with offset 1024, 0x02001101]
+    - [FP FALL with offset 2048, 0x04001101]
+    - [FP FALL with offset 4096, 0x08001101]
+    - [FP FALL with offset 8192, 0x10001101]
+    - [FP FALL with offset 16384, 0x20001101]
+    - [FP FALL with offset 32768, 0x40001101]
+    - [SYS FALL with offset -65536, 0x80001081]
+    - [SYS FALL with offset -1, 0xffff9081]
+    - [SYS FALL with offset 65535, 0x7fff9081]
+    - [SYS FALL with offset 1, 0x00009081]
+    - [SYS FALL with offset 2, 0x00011081]
+    - [SYS FALL with offset 4, 0x00021081]
+    - [SYS FALL with offset 8, 0x00041081]
+    - [SYS FALL with offset 16, 0x00081081]
+    - [SYS FALL with offset 32, 0x00101081]
+    - [SYS FALL with offset 64, 0x00201081]
+    - [SYS FALL with offset 128, 0x00401081]
+    - [SYS FALL with offset 256, 0x00801081]
+    - [SYS FALL with offset 512, 0x01001081]
+    - [SYS FALL with offset 1024, 0x02001081]
+    - [SYS FALL with offset 2048, 0x04001081]
+    - [SYS FALL with offset 4096, 0x08001081]
+    - [SYS FALL with offset 8192, 0x10001081]
+    - [SYS FALL with offset 16384, 0x20001081]
+    - [SYS FALL with offset 32768, 0x40001081]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: BSTART.FP COND, 0x80

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [V 0x000000000000007f, 0x000000000000007f]
-      - [V 0xffffffffffffffff, 0xffffffffffffffff]
-      - [V 0x5a5a5a5a5a5a5a7f, 0x5a5a5a5a5a5a5a7f]
-      - [V 0x000000010000007f, 0x000000010000007f]
+    - [V 0x000000000000007f, 0x000000000000007f]
+    - [V 0xffffffffffffffff, 0xffffffffffffffff]
+    - [V 0x5a5a5a5a5a5a5a7f, 0x5a5a5a5a5a5a5a7f]
+    - [V 0x000000010000007f, 0x000000010000007f]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: BSTART.FP COND, 0x80

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [C.MOVI is a scalar word, 0x1156, ram+0x1002]
-      - [ADDI is a scalar word, 0x00500115, ram+0x1004]
-      - [HL.ADDI is a scalar word, 0x00500115000e, ram+0x1006]
+    - [C.MOVI is a scalar word, 0x1156, ram+0x1002]
+    - [ADDI is a scalar word, 0x00500115, ram+0x1004]
+    - [HL.ADDI is a scalar word, 0x00500115000e, ram+0x1006]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -20,9 +20,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [BSTOP is a command, 0x00000001, ram+0x1008]
-      - [C.BSTOP is a command, 0x0000, ram+0x1006]
-      - [L.BSTOP is a command, 0x000000010000000f, ram+0x100c]
+    - [BSTOP is a command, 0x00000001, ram+0x1008]
+    - [C.BSTOP is a command, 0x0000, ram+0x1006]
+    - [L.BSTOP is a command, 0x000000010000000f, ram+0x100c]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL
@@ -39,10 +39,10 @@ cases:
   bound: 'Only a step can give this word its length: fetched, it is other instructions.'
   sweep:
     name, op:
-      - [0x0000000000000000 has the wrong length, 0x0000000000000000]
-      - [0x0000000000000001 has the wrong length, 0x0000000000000001]
-      - [0x000000000001 has the wrong length, 0x000000000001]
-      - [0x00000000 has the wrong length, 0x00000000]
+    - [0x0000000000000000 has the wrong length, 0x0000000000000000]
+    - [0x0000000000000001 has the wrong length, 0x0000000000000001]
+    - [0x000000000001 has the wrong length, 0x000000000001]
+    - [0x00000000 has the wrong length, 0x00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: 0xaa}
   - exec: BSTART.STD FALL

@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem32:
-      - ['FP32: RNE', RNE, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffc]]
-      - ['FP32: RTZ', RTZ, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd]]
-      - ['FP32: RTM', RTM, [2, 0xfffffffe, 2, 0xfffffffd, 2, 0xfffffffd, 2, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffc]]
-      - ['FP32: RTP', RTP, [2, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffd]]
-      - ['FP32: RNA', RNA, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd, 4, 0xfffffffc]]
-      - ['FP32: RTO', RTO, [2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd]]
-      - ['FP32: RHB', RHB, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffd]]
+    - ['FP32: RNE', RNE, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffc]]
+    - ['FP32: RTZ', RTZ, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd]]
+    - ['FP32: RTM', RTM, [2, 0xfffffffe, 2, 0xfffffffd, 2, 0xfffffffd, 2, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffc]]
+    - ['FP32: RTP', RTP, [2, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffd]]
+    - ['FP32: RNA', RNA, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd, 4, 0xfffffffc]]
+    - ['FP32: RTO', RTO, [2, 0xfffffffe, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd, 3, 0xfffffffd]]
+    - ['FP32: RHB', RHB, [2, 0xfffffffe, 2, 0xfffffffe, 2, 0xfffffffe, 3, 0xfffffffe, 3, 0xfffffffd, 4, 0xfffffffd]]
   steps:
   - set:
       tpc: ram+0x1000

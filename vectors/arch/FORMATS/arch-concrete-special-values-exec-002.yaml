@@ -9,129 +9,192 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, a2, place_3, value_3, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      - ['FP32 with a qNaN, EQ', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, EQ, mem32@ram+0x300, [0x41200000, 0x41200000, 0x41200000, 0, 0x80000000, 0x80000000]]
-      - ['FP32 with a qNaN, NE', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, NE, mem32@ram+0x300,
-        [0xffffffff, 0x3f800000, 0xffffffff, 0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a qNaN, LT', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, LT, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a qNaN, GT', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, GT, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a qNaN, LE', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, LE, mem32@ram+0x300, [0x41200000, 0x41200000, 0x41200000, 0, 0x80000000, 0x80000000]]
-      - ['FP32 with a qNaN, GE', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], 0x41200000, mem32@ram+0x318,
-        0xa5a5a5a5, FP32, 6, 8, GE, mem32@ram+0x300, [0x41200000, 0x41200000, 0x41200000, 0, 0x80000000, 0x80000000]]
-      - ['FP32 with a sNaN, EQ', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, EQ, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a sNaN, NE', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, NE, mem32@ram+0x300,
-        [0x7f800001, 0x3f800000, 0x7f800001]]
-      - ['FP32 with a sNaN, LT', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, LT, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a sNaN, GT', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, GT, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a sNaN, LE', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, LE, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000]]
-      - ['FP32 with a sNaN, GE', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], 0x41200000, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, GE, mem32@ram+0x300,
-        [0x41200000, 0x41200000, 0x41200000]]
-      - ['FP16 with a qNaN, EQ', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, EQ, mem16@ram+0x300,
-        [0x4900, 0x4900, 0x4900, 0, 0x8000, 0x8000]]
-      - ['FP16 with a qNaN, NE', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, NE, mem16@ram+0x300,
-        [0xffff, 0x3c00, 0xffff, 0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a qNaN, LT', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, LT, mem16@ram+0x300,
-        [0x4900, 0x4900, 0x4900, 0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a qNaN, GT', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, GT, mem16@ram+0x300,
-        [0x4900, 0x4900, 0x4900, 0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a qNaN, LE', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, LE, mem16@ram+0x300,
-        [0x4900, 0x4900, 0x4900, 0, 0x8000, 0x8000]]
-      - ['FP16 with a qNaN, GE', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], 0x4900, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, GE, mem16@ram+0x300,
-        [0x4900, 0x4900, 0x4900, 0, 0x8000, 0x8000]]
-      - ['FP16 with a sNaN, EQ', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, EQ, mem16@ram+0x300, [0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a sNaN, NE', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, NE, mem16@ram+0x300, [0x7c01, 0x3c00, 0x7c01]]
-      - ['FP16 with a sNaN, LT', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, LT, mem16@ram+0x300, [0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a sNaN, GT', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, GT, mem16@ram+0x300, [0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a sNaN, LE', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, LE, mem16@ram+0x300, [0x4900, 0x4900, 0x4900]]
-      - ['FP16 with a sNaN, GE', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        0x4900, mem16@ram+0x306, 0xa5a5, FP16, 3, 4, GE, mem16@ram+0x300, [0x4900, 0x4900, 0x4900]]
+    name, operand, want_mem32:
+    - ['FP32 with a qNaN, EQ', EQ, &data1 [0x41200000, 0x41200000, 0x41200000, 0, 0x80000000, 0x80000000]]
+    - ['FP32 with a qNaN, NE', NE, [0xffffffff, 0x3f800000, 0xffffffff, 0x41200000, 0x41200000, 0x41200000]]
+    - ['FP32 with a qNaN, LT', LT, [0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000]]
+    - ['FP32 with a qNaN, GT', GT, [0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000, 0x41200000]]
+    - ['FP32 with a qNaN, LE', LE, *data1]
+    - ['FP32 with a qNaN, GE', GE, *data1]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, a2: $a2,
-        $place_3: $value_3, a3: ram+0x300}
-  - exec: BSTART.TLOAD $operand
-  - exec: B.DIM zero, $operand_2, ->LB0
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data2 [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000]
+      a0: ram+0x100
+      mem32@ram+0x200: &data3 [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0]
+      a1: ram+0x200
+      a2: 0x41200000
+      mem32@ram+0x318: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD $operand
-  - exec: B.DIM zero, $operand_2, ->LB0
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCMP, $operand
-  - exec: B.DATR {NORM, FP64, Zero, $operand_4, Default, 0, 0}
-  - exec: B.DIM zero, $operand_2, ->LB0
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: BSTART.VEC TCMP, FP32
+  - exec: B.DATR {NORM, FP64, Zero, $operand, Default, 0, 0}
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.VEC TSELS, $operand
-  - exec: B.DIM zero, $operand_2, ->LB0
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: BSTART.VEC TSELS, FP32
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE $operand
+  - exec: BSTART.TSTORE FP32
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_mem32:
+    - ['FP32 with a sNaN, EQ', EQ, &data4 [0x41200000, 0x41200000, 0x41200000]]
+    - ['FP32 with a sNaN, NE', NE, &data5 [0x7f800001, 0x3f800000, 0x7f800001]]
+    - ['FP32 with a sNaN, LT', LT, *data4]
+    - ['FP32 with a sNaN, GT', GT, *data4]
+    - ['FP32 with a sNaN, LE', LE, *data4]
+    - ['FP32 with a sNaN, GE', GE, *data4]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: *data5
+      a0: ram+0x100
+      mem32@ram+0x200: &data6 [0x3f800000, 0x7f800001, 0xffffffff]
+      a1: ram+0x200
+      a2: 0x41200000
+      mem32@ram+0x30c: 0xa5a5a5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TCMP, FP32
+  - exec: B.DATR {NORM, FP64, Zero, $operand, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.VEC TSELS, FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x30c: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_mem16:
+    - ['FP16 with a qNaN, EQ', EQ, &data7 [0x4900, 0x4900, 0x4900, 0, 0x8000, 0x8000]]
+    - ['FP16 with a qNaN, NE', NE, [0xffff, 0x3c00, 0xffff, 0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a qNaN, LT', LT, [0x4900, 0x4900, 0x4900, 0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a qNaN, GT', GT, [0x4900, 0x4900, 0x4900, 0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a qNaN, LE', LE, *data7]
+    - ['FP16 with a qNaN, GE', GE, *data7]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: &data8 [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000]
+      a0: ram+0x100
+      mem16@ram+0x200: &data9 [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0]
+      a1: ram+0x200
+      a2: 0x4900
+      mem16@ram+0x30c: 0xa5a5
+      a3: ram+0x300
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TCMP, FP16
+  - exec: B.DATR {NORM, FP64, Zero, $operand, Default, 0, 0}
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.VEC TSELS, FP16
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE FP16
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x300: $want_mem16, mem16@ram+0x30c: 0xa5a5}
+- name: $name
+  sweep:
+    name, operand, want_mem16:
+    - ['FP16 with a sNaN, EQ', EQ, [0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a sNaN, NE', NE, [0x7c01, 0x3c00, 0x7c01]]
+    - ['FP16 with a sNaN, LT', LT, [0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a sNaN, GT', GT, [0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a sNaN, LE', LE, [0x4900, 0x4900, 0x4900]]
+    - ['FP16 with a sNaN, GE', GE, [0x4900, 0x4900, 0x4900]]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7c01, 0x3c00, 0x7c01], a0: ram+0x100,
+        mem16@ram+0x200: [0x3c00, 0x7c01, 0xffff], a1: ram+0x200, a2: 0x4900, mem16@ram+0x306: 0xa5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.VEC TCMP, FP16
+  - exec: B.DATR {NORM, FP64, Zero, $operand, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.VEC TSELS, FP16
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE FP16
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x300: $want_mem16, mem16@ram+0x306: 0xa5a5}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      - ['FP32 with a qNaN, TMIN', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], mem32@ram+0x318, 0xa5a5a5a5, FP32, 6,
-        8, TMIN, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0, 0x80000000, 0x80000000, 0x80000000]]
-      - ['FP32 with a qNaN, TMAX', mem32@ram+0x100, [0xffffffff, 0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000],
-        mem32@ram+0x200, [0x3f800000, 0xffffffff, 0, 0x80000000, 0x80000000, 0], mem32@ram+0x318, 0xa5a5a5a5, FP32, 6,
-        8, TMAX, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0, 0, 0x80000000, 0]]
-      - ['FP32 with a sNaN, TMIN', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, TMIN, mem32@ram+0x300,
-        [0x3f800000, 0x3f800000, 0x7fc00000]]
-      - ['FP32 with a sNaN, TMAX', mem32@ram+0x100, [0x7f800001, 0x3f800000, 0x7f800001], mem32@ram+0x200,
-        [0x3f800000, 0x7f800001, 0xffffffff], mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3, 4, TMAX, mem32@ram+0x300,
-        [0x3f800000, 0x3f800000, 0x7fc00000]]
-      - ['FP16 with a qNaN, TMIN', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, TMIN, mem16@ram+0x300,
-        [0x3c00, 0x3c00, 0, 0x8000, 0x8000, 0x8000]]
-      - ['FP16 with a qNaN, TMAX', mem16@ram+0x100, [0xffff, 0x3c00, 0xffff, 0, 0x8000, 0x8000], mem16@ram+0x200,
-        [0x3c00, 0xffff, 0, 0x8000, 0x8000, 0], mem16@ram+0x30c, 0xa5a5, FP16, 6, 8, TMAX, mem16@ram+0x300,
-        [0x3c00, 0x3c00, 0, 0, 0x8000, 0]]
-      - ['FP16 with a sNaN, TMIN', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        mem16@ram+0x306, 0xa5a5, FP16, 3, 4, TMIN, mem16@ram+0x300, [0x3c00, 0x3c00, 0x7e00]]
-      - ['FP16 with a sNaN, TMAX', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
-        mem16@ram+0x306, 0xa5a5, FP16, 3, 4, TMAX, mem16@ram+0x300, [0x3c00, 0x3c00, 0x7e00]]
+    - ['FP32 with a qNaN, TMIN', mem32@ram+0x100, *data2, mem32@ram+0x200, *data3, mem32@ram+0x318, 0xa5a5a5a5, FP32, 6,
+      8, TMIN, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0, 0x80000000, 0x80000000, 0x80000000]]
+    - ['FP32 with a qNaN, TMAX', mem32@ram+0x100, *data2, mem32@ram+0x200, *data3, mem32@ram+0x318, 0xa5a5a5a5, FP32, 6,
+      8, TMAX, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0, 0, 0x80000000, 0]]
+    - ['FP32 with a sNaN, TMIN', mem32@ram+0x100, *data5, mem32@ram+0x200, *data6, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3,
+      4, TMIN, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0x7fc00000]]
+    - ['FP32 with a sNaN, TMAX', mem32@ram+0x100, *data5, mem32@ram+0x200, *data6, mem32@ram+0x30c, 0xa5a5a5a5, FP32, 3,
+      4, TMAX, mem32@ram+0x300, [0x3f800000, 0x3f800000, 0x7fc00000]]
+    - ['FP16 with a qNaN, TMIN', mem16@ram+0x100, *data8, mem16@ram+0x200, *data9, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8,
+      TMIN, mem16@ram+0x300, [0x3c00, 0x3c00, 0, 0x8000, 0x8000, 0x8000]]
+    - ['FP16 with a qNaN, TMAX', mem16@ram+0x100, *data8, mem16@ram+0x200, *data9, mem16@ram+0x30c, 0xa5a5, FP16, 6, 8,
+      TMAX, mem16@ram+0x300, [0x3c00, 0x3c00, 0, 0, 0x8000, 0]]
+    - ['FP16 with a sNaN, TMIN', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
+      mem16@ram+0x306, 0xa5a5, FP16, 3, 4, TMIN, mem16@ram+0x300, [0x3c00, 0x3c00, 0x7e00]]
+    - ['FP16 with a sNaN, TMAX', mem16@ram+0x100, [0x7c01, 0x3c00, 0x7c01], mem16@ram+0x200, [0x3c00, 0x7c01, 0xffff],
+      mem16@ram+0x306, 0xa5a5, FP16, 3, 4, TMAX, mem16@ram+0x300, [0x3c00, 0x3c00, 0x7e00]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3,
         a2: ram+0x300}
@@ -157,30 +220,25 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, want_place, want_value, want_place_2, want_value_2:
-      - [canonical NaN and zero of FP64, mem64@ram+0x100, [0xffffffffffffffff, 0x8000000000000000], mem64@ram+0x210,
-        0xa5a5a5a5a5a5a5a5, mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, FP64, FP64, 1, mem64@ram+0x200,
-        [0x7ff8000000000000, 0x8000000000000000], mem64@ram+0x300, [0x7ff8000000000000, 0x8000000000000000]]
-      - [canonical NaN and zero of FP32, mem32@ram+0x100, [0xffffffff, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
-        mem32@ram+0x308, 0xa5a5a5a5, FP32, FP64, 2, mem64@ram+0x200, [0x7ff8000000000000, 0x8000000000000000],
-        mem32@ram+0x300, [0x7fc00000, 0x80000000]]
-      - [canonical NaN and zero of TF32, mem32@ram+0x100, [0xffffe000, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
-        mem32@ram+0x308, 0xa5a5a5a5, TF32, FP64, 2, mem64@ram+0x200, [0x7ff8000000000000, 0x8000000000000000],
-        mem32@ram+0x300, [0x7fc00000, 0x80000000]]
-      - [canonical NaN and zero of HF32, mem32@ram+0x100, [0xfffff000, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
-        mem32@ram+0x308, 0xa5a5a5a5, HF32, FP64, 2, mem64@ram+0x200, [0x7ff8000000000000, 0x8000000000000000],
-        mem32@ram+0x300, [0x7fc00000, 0x80000000]]
-      - [canonical NaN and zero of FP16, mem16@ram+0x100, [0xffff, 0x8000], mem32@ram+0x208, 0xa5a5a5a5,
-        mem16@ram+0x304, 0xa5a5, FP16, FP32, 2, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem16@ram+0x300,
-        [0x7e00, 0x8000]]
-      - [canonical NaN and zero of BF16, mem16@ram+0x100, [0xffff, 0x8000], mem32@ram+0x208, 0xa5a5a5a5,
-        mem16@ram+0x304, 0xa5a5, BF16, FP32, 2, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem16@ram+0x300,
-        [0x7fc0, 0x8000]]
-      - [canonical NaN and zero of HiF8, mem8@ram+0x100, [0x80, 0], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302, 0xa5,
-        HiF8, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0], mem8@ram+0x300, [0x80, 0]]
-      - [canonical NaN and zero of E4M3, mem8@ram+0x100, [0xff, 0x80], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302,
-        0xa5, E4M3, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem8@ram+0x300, [0x7f, 0x80]]
-      - [canonical NaN and zero of E5M2, mem8@ram+0x100, [0xff, 0x80], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302,
-        0xa5, E5M2, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem8@ram+0x300, [0x7e, 0x80]]
+    - [canonical NaN and zero of FP64, mem64@ram+0x100, [0xffffffffffffffff, 0x8000000000000000], mem64@ram+0x210,
+      0xa5a5a5a5a5a5a5a5, mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, FP64, FP64, 1, mem64@ram+0x200,
+      &data10 [0x7ff8000000000000, 0x8000000000000000], mem64@ram+0x300, *data10]
+    - [canonical NaN and zero of FP32, mem32@ram+0x100, [0xffffffff, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
+      mem32@ram+0x308, 0xa5a5a5a5, FP32, FP64, 2, mem64@ram+0x200, *data10, mem32@ram+0x300, [0x7fc00000, 0x80000000]]
+    - [canonical NaN and zero of TF32, mem32@ram+0x100, [0xffffe000, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
+      mem32@ram+0x308, 0xa5a5a5a5, TF32, FP64, 2, mem64@ram+0x200, *data10, mem32@ram+0x300, [0x7fc00000, 0x80000000]]
+    - [canonical NaN and zero of HF32, mem32@ram+0x100, [0xfffff000, 0x80000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5,
+      mem32@ram+0x308, 0xa5a5a5a5, HF32, FP64, 2, mem64@ram+0x200, *data10, mem32@ram+0x300, [0x7fc00000, 0x80000000]]
+    - [canonical NaN and zero of FP16, mem16@ram+0x100, [0xffff, 0x8000], mem32@ram+0x208, 0xa5a5a5a5, mem16@ram+0x304,
+      0xa5a5, FP16, FP32, 2, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem16@ram+0x300, [0x7e00, 0x8000]]
+    - [canonical NaN and zero of BF16, mem16@ram+0x100, [0xffff, 0x8000], mem32@ram+0x208, 0xa5a5a5a5, mem16@ram+0x304,
+      0xa5a5, BF16, FP32, 2, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem16@ram+0x300, [0x7fc0, 0x8000]]
+    - [canonical NaN and zero of HiF8, mem8@ram+0x100, [0x80, 0], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302, 0xa5,
+      HiF8, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0], mem8@ram+0x300, [0x80, 0]]
+    - [canonical NaN and zero of E4M3, mem8@ram+0x100, [0xff, 0x80], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302, 0xa5,
+      E4M3, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem8@ram+0x300, [0x7f, 0x80]]
+    - [canonical NaN and zero of E5M2, mem8@ram+0x100, [0xff, 0x80], mem32@ram+0x208, 0xa5a5a5a5, mem8@ram+0x302, 0xa5,
+      E5M2, FP32, 3, mem32@ram+0x200, [0x7fc00000, 0x80000000], mem8@ram+0x300, [0x7e, 0x80]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3,
         a2: ram+0x300}

@@ -10,77 +10,77 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, want_place, want_value, want_place_2:
-      - [FP64 keeps them, mem64@ram+0x100,
-        [1, 0x8000000000000001, 0xfffffffffffff, 0x800fffffffffffff, 0x10000000000000, 0x8010000000000000],
-        mem64@ram+0x230, 0xa5a5a5a5a5a5a5a5, mem64@ram+0x330, 0xa5a5a5a5a5a5a5a5, FP64, FP64, 1, mem64@ram+0x200,
-        [1, 0x8000000000000001, 0xfffffffffffff, 0x800fffffffffffff, 0x10000000000000, 0x8010000000000000],
-        mem64@ram+0x300]
-      -
-        - FP32 keeps them
-        - mem32@ram+0x100
-        - [1, 0x80000001, 0x7fffff, 0x807fffff, 0x800000, 0x80800000]
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - mem32@ram+0x318
-        - 0xa5a5a5a5
-        - FP32
-        - FP64
-        - 2
-        - mem64@ram+0x200
-        - [0x36a0000000000000, 0xb6a0000000000000, 0x380fffffc0000000, 0xb80fffffc0000000, 0x3810000000000000,
-          0xb810000000000000]
-        - mem32@ram+0x300
-      -
-        - TF32 keeps them
-        - mem32@ram+0x100
-        - [0x2000, 0x80002000, 0x7fe000, 0x807fe000, 0x800000, 0x80800000]
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - mem32@ram+0x318
-        - 0xa5a5a5a5
-        - TF32
-        - FP64
-        - 2
-        - mem64@ram+0x200
-        - [0x3770000000000000, 0xb770000000000000, 0x380ff80000000000, 0xb80ff80000000000, 0x3810000000000000,
-          0xb810000000000000]
-        - mem32@ram+0x300
-      -
-        - HF32 keeps them
-        - mem32@ram+0x100
-        - [0x1000, 0x80001000, 0x7ff000, 0x807ff000, 0x800000, 0x80800000]
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - mem32@ram+0x318
-        - 0xa5a5a5a5
-        - HF32
-        - FP64
-        - 2
-        - mem64@ram+0x200
-        - [0x3760000000000000, 0xb760000000000000, 0x380ffc0000000000, 0xb80ffc0000000000, 0x3810000000000000,
-          0xb810000000000000]
-        - mem32@ram+0x300
-      - [FP16 keeps them, mem16@ram+0x100, [1, 0x8001, 0x3ff, 0x83ff, 0x400, 0x8400], mem32@ram+0x218, 0xa5a5a5a5,
-        mem16@ram+0x30c, 0xa5a5, FP16, FP32, 2, mem32@ram+0x200,
-        [0x33800000, 0xb3800000, 0x387fc000, 0xb87fc000, 0x38800000, 0xb8800000], mem16@ram+0x300]
-      - [BF16 keeps them, mem16@ram+0x100, [1, 0x8001, 0x7f, 0x807f, 0x80, 0x8080], mem32@ram+0x218, 0xa5a5a5a5,
-        mem16@ram+0x30c, 0xa5a5, BF16, FP32, 2, mem32@ram+0x200,
-        [0x10000, 0x80010000, 0x7f0000, 0x807f0000, 0x800000, 0x80800000], mem16@ram+0x300]
-      - [HiF8 keeps them, mem8@ram+0x100, [1, 0x81, 7, 0x87, 0x7e, 0xfe], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
-        0xa5, HiF8, FP32, 3, mem32@ram+0x200, [0x34800000, 0xb4800000, 0x37800000, 0xb7800000, 0x38000000, 0xb8000000],
-        mem8@ram+0x300]
-      - [E4M3 keeps them, mem8@ram+0x100, [1, 0x81, 7, 0x87, 8, 0x88], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
-        0xa5, E4M3, FP32, 3, mem32@ram+0x200, [0x3b000000, 0xbb000000, 0x3c600000, 0xbc600000, 0x3c800000, 0xbc800000],
-        mem8@ram+0x300]
-      - [E5M2 keeps them, mem8@ram+0x100, [1, 0x81, 3, 0x83, 4, 0x84], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
-        0xa5, E5M2, FP32, 3, mem32@ram+0x200, [0x37800000, 0xb7800000, 0x38400000, 0xb8400000, 0x38800000, 0xb8800000],
-        mem8@ram+0x300]
-      - [E3M2 keeps them, mem8@ram+0x100, [1, 0x21, 3, 0x23, 4, 0x24], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
-        0xa5, E3M2, FP32, 3, mem32@ram+0x200, [0x3d800000, 0xbd800000, 0x3e400000, 0xbe400000, 0x3e800000, 0xbe800000],
-        mem8@ram+0x300]
-      - [E2M3 keeps them, mem8@ram+0x100, [1, 0x21, 7, 0x27, 8, 0x28], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
-        0xa5, E2M3, FP32, 3, mem32@ram+0x200, [0x3e000000, 0xbe000000, 0x3f600000, 0xbf600000, 0x3f800000, 0xbf800000],
-        mem8@ram+0x300]
+    - [FP64 keeps them, mem64@ram+0x100,
+      [1, 0x8000000000000001, 0xfffffffffffff, 0x800fffffffffffff, 0x10000000000000, 0x8010000000000000],
+      mem64@ram+0x230, 0xa5a5a5a5a5a5a5a5, mem64@ram+0x330, 0xa5a5a5a5a5a5a5a5, FP64, FP64, 1, mem64@ram+0x200,
+      [1, 0x8000000000000001, 0xfffffffffffff, 0x800fffffffffffff, 0x10000000000000, 0x8010000000000000],
+      mem64@ram+0x300]
+    -
+      - FP32 keeps them
+      - mem32@ram+0x100
+      - [1, 0x80000001, 0x7fffff, 0x807fffff, 0x800000, 0x80800000]
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - mem32@ram+0x318
+      - 0xa5a5a5a5
+      - FP32
+      - FP64
+      - 2
+      - mem64@ram+0x200
+      - [0x36a0000000000000, 0xb6a0000000000000, 0x380fffffc0000000, 0xb80fffffc0000000, 0x3810000000000000,
+        0xb810000000000000]
+      - mem32@ram+0x300
+    -
+      - TF32 keeps them
+      - mem32@ram+0x100
+      - [0x2000, 0x80002000, 0x7fe000, 0x807fe000, 0x800000, 0x80800000]
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - mem32@ram+0x318
+      - 0xa5a5a5a5
+      - TF32
+      - FP64
+      - 2
+      - mem64@ram+0x200
+      - [0x3770000000000000, 0xb770000000000000, 0x380ff80000000000, 0xb80ff80000000000, 0x3810000000000000,
+        0xb810000000000000]
+      - mem32@ram+0x300
+    -
+      - HF32 keeps them
+      - mem32@ram+0x100
+      - [0x1000, 0x80001000, 0x7ff000, 0x807ff000, 0x800000, 0x80800000]
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - mem32@ram+0x318
+      - 0xa5a5a5a5
+      - HF32
+      - FP64
+      - 2
+      - mem64@ram+0x200
+      - [0x3760000000000000, 0xb760000000000000, 0x380ffc0000000000, 0xb80ffc0000000000, 0x3810000000000000,
+        0xb810000000000000]
+      - mem32@ram+0x300
+    - [FP16 keeps them, mem16@ram+0x100, [1, 0x8001, 0x3ff, 0x83ff, 0x400, 0x8400], mem32@ram+0x218, 0xa5a5a5a5,
+      mem16@ram+0x30c, 0xa5a5, FP16, FP32, 2, mem32@ram+0x200,
+      [0x33800000, 0xb3800000, 0x387fc000, 0xb87fc000, 0x38800000, 0xb8800000], mem16@ram+0x300]
+    - [BF16 keeps them, mem16@ram+0x100, [1, 0x8001, 0x7f, 0x807f, 0x80, 0x8080], mem32@ram+0x218, 0xa5a5a5a5,
+      mem16@ram+0x30c, 0xa5a5, BF16, FP32, 2, mem32@ram+0x200,
+      [0x10000, 0x80010000, 0x7f0000, 0x807f0000, 0x800000, 0x80800000], mem16@ram+0x300]
+    - [HiF8 keeps them, mem8@ram+0x100, [1, 0x81, 7, 0x87, 0x7e, 0xfe], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306,
+      0xa5, HiF8, FP32, 3, mem32@ram+0x200, [0x34800000, 0xb4800000, 0x37800000, 0xb7800000, 0x38000000, 0xb8000000],
+      mem8@ram+0x300]
+    - [E4M3 keeps them, mem8@ram+0x100, [1, 0x81, 7, 0x87, 8, 0x88], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306, 0xa5,
+      E4M3, FP32, 3, mem32@ram+0x200, [0x3b000000, 0xbb000000, 0x3c600000, 0xbc600000, 0x3c800000, 0xbc800000],
+      mem8@ram+0x300]
+    - [E5M2 keeps them, mem8@ram+0x100, [1, 0x81, 3, 0x83, 4, 0x84], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306, 0xa5,
+      E5M2, FP32, 3, mem32@ram+0x200, [0x37800000, 0xb7800000, 0x38400000, 0xb8400000, 0x38800000, 0xb8800000],
+      mem8@ram+0x300]
+    - [E3M2 keeps them, mem8@ram+0x100, [1, 0x21, 3, 0x23, 4, 0x24], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306, 0xa5,
+      E3M2, FP32, 3, mem32@ram+0x200, [0x3d800000, 0xbd800000, 0x3e400000, 0xbe400000, 0x3e800000, 0xbe800000],
+      mem8@ram+0x300]
+    - [E2M3 keeps them, mem8@ram+0x100, [1, 0x21, 7, 0x27, 8, 0x28], mem32@ram+0x218, 0xa5a5a5a5, mem8@ram+0x306, 0xa5,
+      E2M3, FP32, 3, mem32@ram+0x200, [0x3e000000, 0xbe000000, 0x3f600000, 0xbf600000, 0x3f800000, 0xbf800000],
+      mem8@ram+0x300]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3,
         a2: ram+0x300}
@@ -110,26 +110,26 @@ cases:
 - name: $name
   sweep:
     name, mem64, place, value, operand, operand_2, want_place, want_value:
-      - ['FP64 0x36ac000000000000, Default', [0x36ac000000000000, 0x36ac000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
-        FP32, mem32@ram+0x200, [2, 2]]
-      - ['FP64 0x377c000000000000, Default', [0x377c000000000000, 0x377c000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
-        TF32, mem32@ram+0x200, [0x4000, 0x4000]]
-      - ['FP64 0x376c000000000000, Default', [0x376c000000000000, 0x376c000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
-        HF32, mem32@ram+0x200, [0x2000, 0x2000]]
-      - ['FP64 0x3e7c000000000000, Default', [0x3e7c000000000000, 0x3e7c000000000000], mem16@ram+0x204, 0xa5a5, 3, FP16,
-        mem16@ram+0x200, [2, 2]]
-      - ['FP64 0x37ac000000000000, Default', [0x37ac000000000000, 0x37ac000000000000], mem16@ram+0x204, 0xa5a5, 3, BF16,
-        mem16@ram+0x200, [2, 2]]
-      - ['FP64 0x3e9c000000000000, Default', [0x3e9c000000000000, 0x3e9c000000000000], mem8@ram+0x202, 0xa5, 4, HiF8,
-        mem8@ram+0x200, [2, 2]]
-      - ['FP64 0x3f6c000000000000, Default', [0x3f6c000000000000, 0x3f6c000000000000], mem8@ram+0x202, 0xa5, 4, E4M3,
-        mem8@ram+0x200, [2, 2]]
-      - ['FP64 0x3efc000000000000, Default', [0x3efc000000000000, 0x3efc000000000000], mem8@ram+0x202, 0xa5, 4, E5M2,
-        mem8@ram+0x200, [2, 2]]
-      - ['FP64 0x3fbc000000000000, Default', [0x3fbc000000000000, 0x3fbc000000000000], mem8@ram+0x202, 0xa5, 4, E3M2,
-        mem8@ram+0x200, [2, 2]]
-      - ['FP64 0x3fcc000000000000, Default', [0x3fcc000000000000, 0x3fcc000000000000], mem8@ram+0x202, 0xa5, 4, E2M3,
-        mem8@ram+0x200, [2, 2]]
+    - ['FP64 0x36ac000000000000, Default', [0x36ac000000000000, 0x36ac000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
+      FP32, mem32@ram+0x200, [2, 2]]
+    - ['FP64 0x377c000000000000, Default', [0x377c000000000000, 0x377c000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
+      TF32, mem32@ram+0x200, [0x4000, 0x4000]]
+    - ['FP64 0x376c000000000000, Default', [0x376c000000000000, 0x376c000000000000], mem32@ram+0x208, 0xa5a5a5a5, 2,
+      HF32, mem32@ram+0x200, [0x2000, 0x2000]]
+    - ['FP64 0x3e7c000000000000, Default', [0x3e7c000000000000, 0x3e7c000000000000], mem16@ram+0x204, 0xa5a5, 3, FP16,
+      mem16@ram+0x200, [2, 2]]
+    - ['FP64 0x37ac000000000000, Default', [0x37ac000000000000, 0x37ac000000000000], mem16@ram+0x204, 0xa5a5, 3, BF16,
+      mem16@ram+0x200, [2, 2]]
+    - ['FP64 0x3e9c000000000000, Default', [0x3e9c000000000000, 0x3e9c000000000000], mem8@ram+0x202, 0xa5, 4, HiF8,
+      mem8@ram+0x200, [2, 2]]
+    - ['FP64 0x3f6c000000000000, Default', [0x3f6c000000000000, 0x3f6c000000000000], mem8@ram+0x202, 0xa5, 4, E4M3,
+      mem8@ram+0x200, [2, 2]]
+    - ['FP64 0x3efc000000000000, Default', [0x3efc000000000000, 0x3efc000000000000], mem8@ram+0x202, 0xa5, 4, E5M2,
+      mem8@ram+0x200, [2, 2]]
+    - ['FP64 0x3fbc000000000000, Default', [0x3fbc000000000000, 0x3fbc000000000000], mem8@ram+0x202, 0xa5, 4, E3M2,
+      mem8@ram+0x200, [2, 2]]
+    - ['FP64 0x3fcc000000000000, Default', [0x3fcc000000000000, 0x3fcc000000000000], mem8@ram+0x202, 0xa5, 4, E2M3,
+      mem8@ram+0x200, [2, 2]]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, $place: $value, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64

@@ -56,23 +56,11 @@ cases:
         0x3a, 0x3b, 0x3c, 0x3d, 0x3e, 0x3f]
       mem8@ram+0x440: 0xa5
       tpc: ram+0x104c
-- name: E2M3 0x40 is no encoding
+- name: $name
+  sweep:
+    name, mem8: [[E2M3 0x40 is no encoding, [0, 0x40]], [E2M3 0x88 is no encoding, [0, 0x88]]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0x40], a0: ram+0x100}
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-- name: E2M3 0x88 is no encoding
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0x88], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100}
   - exec: BSTART.TLOAD E2M3
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>

@@ -58,23 +58,11 @@ cases:
         0x3d800000, 0x3b800000, 0x37800000, 0x2f800000, 0x1f800000, 0xbf800000]
       mem32@ram+0x484: 0xa5a5a5a5
       tpc: ram+0x1058
-- name: HF32 0x1 is no encoding
+- name: $name
+  sweep:
+    name, mem32: [[HF32 0x1 is no encoding, [0, 1]], [HF32 0x3f800800 is no encoding, [0, 0x3f800800]]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 1], a0: ram+0x100}
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-- name: HF32 0x3f800800 is no encoding
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0x3f800800], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
   - exec: BSTART.TLOAD HF32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>

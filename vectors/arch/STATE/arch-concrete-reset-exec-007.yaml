@@ -61,9 +61,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, fault:
-      - [T is empty, 'addi t#1, 0, ->a0', illegal-instruction]
-      - [U is empty, 'addi u#1, 0, ->a0', illegal-instruction]
-      - [no block is open, BSTOP, bundle-control]
+    - [T is empty, 'addi t#1, 0, ->a0', illegal-instruction]
+    - [U is empty, 'addi u#1, 0, ->a0', illegal-instruction]
+    - [no block is open, BSTOP, bundle-control]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $instruction

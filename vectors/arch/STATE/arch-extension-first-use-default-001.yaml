@@ -7,9 +7,11 @@ mnemonic: BSTART.VEC
 kind: execution
 source: contract
 cases:
-- name: TADD in ring 0
+- name: $name
+  sweep:
+    name, x3: [[TADD in ring 0, 0], [TADD in ring 2, 2]]
   steps:
-  - set: {tpc: ram+0x1000, x3: 0, mem32@ram+0x100: [7, 2], a0: ram+0x100, mem32@ram+0x200: [9, 3], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, x3: $x3, mem32@ram+0x100: [7, 2], a0: ram+0x100, mem32@ram+0x200: [9, 3], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.SYS FALL
   - exec: ssrset x3, 0x20
@@ -30,65 +32,11 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x10, 5], mem32@ram+0x308: 0xa5a5a5a5, tpc: ram+0x1048}
-- name: TADD in ring 2
+- name: $name
+  sweep:
+    name, x3: [[TMATMUL in ring 0, 0], [TMATMUL in ring 2, 2]]
   steps:
-  - set: {tpc: ram+0x1000, x3: 2, mem32@ram+0x100: [7, 2], a0: ram+0x100, mem32@ram+0x200: [9, 3], a1: ram+0x200,
-        mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x3, 0x20
-  - exec: BSTOP
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TADD, U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x10, 5], mem32@ram+0x308: 0xa5a5a5a5, tpc: ram+0x1048}
-- name: TMATMUL in ring 0
-  steps:
-  - set: {tpc: ram+0x1000, x3: 0, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 3, 3], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x3, 0x20
-  - exec: BSTOP
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [7, 0xa, 0xa, 4], mem32@ram+0x310: 0xa5a5a5a5, tpc: ram+0x1070}
-- name: TMATMUL in ring 2
-  steps:
-  - set: {tpc: ram+0x1000, x3: 2, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
+  - set: {tpc: ram+0x1000, x3: $x3, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
         mem8@ram+0x200: [0xfe, 1, 3, 3], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
   - exec: BSTART.SYS FALL
   - exec: ssrset x3, 0x20

@@ -7,101 +7,60 @@ mnemonic: ADDI
 kind: state-transition
 source: contract
 cases:
-- name: 0 in T
+- name: $name
+  sweep:
+    name, operand, operand_2: [[0 in T, u, t#1], [0 in U, t, u#1]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->u
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi t#1, 0, ->a1
+  - exec: addi zero, 0, ->$operand
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
+  - exec: addi $operand_2, 0, ->a1
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1010}
-- name: 0 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4: [[1 in T, u, t, t#1, t#2], [1 in U, t, u, u#1, u#2]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->t
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi u#1, 0, ->a1
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1010}
-- name: 1 in T
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->u
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi zero, 1, ->t
-  - exec: addi t#1, 0, ->a0
-  - exec: addi t#2, 0, ->a1
+  - exec: addi zero, 0, ->$operand
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
+  - exec: addi zero, 1, ->$operand_2
+  - exec: addi $operand_3, 0, ->a0
+  - exec: addi $operand_4, 0, ->a1
     fault: illegal-instruction
   - expect: {a0: 1, trap.argument: ram+0x1018}
-- name: 1 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4: [[2 in T, u, t, t#2, t#3], [2 in U, t, u, u#2, u#3]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->t
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi zero, 1, ->u
-  - exec: addi u#1, 0, ->a0
-  - exec: addi u#2, 0, ->a1
-    fault: illegal-instruction
-  - expect: {a0: 1, trap.argument: ram+0x1018}
-- name: 2 in T
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->u
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi t#2, 0, ->a0
-  - exec: addi t#3, 0, ->a1
+  - exec: addi zero, 0, ->$operand
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
+  - exec: addi zero, 1, ->$operand_2
+  - exec: addi zero, 2, ->$operand_2
+  - exec: addi $operand_3, 0, ->a0
+  - exec: addi $operand_4, 0, ->a1
     fault: illegal-instruction
   - expect: {a0: 1, trap.argument: ram+0x101c}
-- name: 2 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4: [[3 in T, u, t, t#3, t#4], [3 in U, t, u, u#3, u#4]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->t
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi u#2, 0, ->a0
-  - exec: addi u#3, 0, ->a1
-    fault: illegal-instruction
-  - expect: {a0: 1, trap.argument: ram+0x101c}
-- name: 3 in T
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->u
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi t#3, 0, ->a0
-  - exec: addi t#4, 0, ->a1
-    fault: illegal-instruction
-  - expect: {a0: 1, trap.argument: ram+0x1020}
-- name: 3 in U
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: addi zero, 0, ->t
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi u#3, 0, ->a0
-  - exec: addi u#4, 0, ->a1
+  - exec: addi zero, 0, ->$operand
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
+  - exec: addi zero, 1, ->$operand_2
+  - exec: addi zero, 2, ->$operand_2
+  - exec: addi zero, 3, ->$operand_2
+  - exec: addi $operand_3, 0, ->a0
+  - exec: addi $operand_4, 0, ->a1
     fault: illegal-instruction
   - expect: {a0: 1, trap.argument: ram+0x1020}

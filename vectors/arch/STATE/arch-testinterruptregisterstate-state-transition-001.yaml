@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2, operand_3, operand_4, want_tpc:
-      - [ring 0 is not due, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, ram+0x1014]
-      - [ring 1 is not due, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, ram+0x101c]
-      - [ring 15 is not due, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, ram+0x101c]
+    - [ring 0 is not due, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, ram+0x1014]
+    - [ring 1 is not due, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, ram+0x101c]
+    - [ring 15 is not due, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, ram+0x101c]
   steps:
   - set: {tpc: ram+0x1000, a0: -1, a1: -1, a2: -1, a3: $a3}
   - exec: BSTART.SYS FALL
@@ -26,9 +26,9 @@ cases:
   unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, op_2, operand_3, operand_4, want_a1, want_tpc:
-      - [ring 0 is due, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, 2, ram+0x1014]
-      - [ring 1 is due, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, 8, ram+0x101c]
-      - [ring 15 is due, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, 8, ram+0x101c]
+    - [ring 0 is due, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, 2, ram+0x1014]
+    - [ring 1 is due, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, 8, ram+0x101c]
+    - [ring 15 is due, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, 8, ram+0x101c]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a1: -1, a2: -1, a3: $a3}
   - exec: BSTART.SYS FALL
@@ -42,9 +42,9 @@ cases:
   unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, operand_3, op_2, operand_4, operand_5, want_a1, want_tpc:
-      - [ring 0 is due again, 1, ssrset, 0xf07, 0xf21, 0xf0a, ssrget, 0xf08, 0xf09, 2, ram+0x1018]
-      - [ring 1 is due again, 3, hl.ssrset, 0x1f07, 0x1f21, 0x1f0a, hl.ssrget, 0x1f08, 0x1f09, 8, ram+0x1022]
-      - [ring 15 is due again, 3, hl.ssrset, 0xff07, 0xff21, 0xff0a, hl.ssrget, 0xff08, 0xff09, 8, ram+0x1022]
+    - [ring 0 is due again, 1, ssrset, 0xf07, 0xf21, 0xf0a, ssrget, 0xf08, 0xf09, 2, ram+0x1018]
+    - [ring 1 is due again, 3, hl.ssrset, 0x1f07, 0x1f21, 0x1f0a, hl.ssrget, 0x1f08, 0x1f09, 8, ram+0x1022]
+    - [ring 15 is due again, 3, hl.ssrset, 0xff07, 0xff21, 0xff0a, hl.ssrget, 0xff08, 0xff09, 8, ram+0x1022]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a1: -1, a2: -1, a3: $a3}
   - exec: BSTART.SYS FALL
@@ -59,9 +59,9 @@ cases:
   unless: running-timer
   sweep:
     name, a3, op, operand, operand_2, op_2, operand_3, operand_4, want_tpc:
-      - [ring 0 is cleared, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, ram+0x1020]
-      - [ring 1 is cleared, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, ram+0x102e]
-      - [ring 15 is cleared, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, ram+0x102e]
+    - [ring 0 is cleared, 1, ssrset, 0xf07, 0xf21, ssrget, 0xf08, 0xf09, ram+0x1020]
+    - [ring 1 is cleared, 3, hl.ssrset, 0x1f07, 0x1f21, hl.ssrget, 0x1f08, 0x1f09, ram+0x102e]
+    - [ring 15 is cleared, 3, hl.ssrset, 0xff07, 0xff21, hl.ssrget, 0xff08, 0xff09, ram+0x102e]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a1: -1, a2: -1, a3: $a3}
   - exec: BSTART.SYS FALL

@@ -43,9 +43,9 @@ cases:
   unless: tile-file-256k
   sweep:
     name, operand, operand_2, operand_3:
-      - [1000 and 1110 fill the file, 1000, S177, 1110]
-      - [1100 and 1100 fill the file, 1100, S51, 1100]
-      - [1110 and 1000 fill the file, 1110, S195, 1000]
+    - [1000 and 1110 fill the file, 1000, S177, 1110]
+    - [1100 and 1100 fill the file, 1100, S51, 1100]
+    - [1110 and 1000 fill the file, 1110, S195, 1000]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x200: [0x1122334455667781],
         a1: ram+0x200, mem64@ram+0x300: [0x1122334455667781], a2: ram+0x300}

@@ -45,187 +45,93 @@ cases:
   - expect: {mem8@ram+0x500: [0x81, 0x84], mem8@ram+0x502: 0xa5, mem8@ram+0x600: [0x87, 0x8a], mem8@ram+0x602: 0xa5,
         mem8@ram+0x700: [0x8d, 0x90], mem8@ram+0x702: 0xa5, mem8@ram+0x800: [0x93, 0x96], mem8@ram+0x802: 0xa5,
         tpc: ram+0x1074}
-- name: 17 tiles to T
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+    - [17 tiles to T, T, T#1, T#2, T#16]
+    - [17 tiles to N, N, N#1, N#2, N#16]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x122: 0xa5a5, a0: ram+0x100, mem16@ram+0x220: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x304: 0xa5a5, a2: ram+0x300}
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 6, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 9, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 11, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 13, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 14, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 15, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 16, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 17, ->LB0
   - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   outcomes:
   - readings: [full-hand-frees-oldest]
     steps:
     - exec: BSTART.TSTORE U16
-    - exec: B.IOT T#1, mask=1111, last
+    - exec: B.IOT $operand_2, mask=1111, last
     - exec: B.IOR a0
     - exec: BSTART.TSTORE U16
-    - exec: B.IOT T#2, mask=1111, last
+    - exec: B.IOT $operand_3, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.TSTORE U16
-    - exec: B.IOT T#16, mask=1111, last
-    - exec: B.IOR a2
-    - exec: BSTART.STD FALL
-    - expect:
-        mem16@ram+0x100: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf, 0x10]
-        mem16@ram+0x122: 0xa5a5
-        mem16@ram+0x200: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf]
-        mem16@ram+0x220: 0xa5a5
-        mem16@ram+0x300: [0, 1]
-        mem16@ram+0x304: 0xa5a5
-        tpc: ram+0x1138
-  - readings: [full-hand-traps]
-    steps:
-    - exec: BSTART.TSTORE U16
-      fault: tile-allocation
-    - expect: {trap.argument: ram+0x1110}
-- name: 17 tiles to N
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x122: 0xa5a5, a0: ram+0x100, mem16@ram+0x220: 0xa5a5, a1: ram+0x200,
-        mem16@ram+0x304: 0xa5a5, a2: ram+0x300}
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 6, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 9, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 11, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 13, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 14, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 15, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 16, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 17, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  outcomes:
-  - readings: [full-hand-frees-oldest]
-    steps:
-    - exec: BSTART.TSTORE U16
-    - exec: B.IOT N#1, mask=1111, last
-    - exec: B.IOR a0
-    - exec: BSTART.TSTORE U16
-    - exec: B.IOT N#2, mask=1111, last
-    - exec: B.IOR a1
-    - exec: BSTART.TSTORE U16
-    - exec: B.IOT N#16, mask=1111, last
+    - exec: B.IOT $operand_4, mask=1111, last
     - exec: B.IOR a2
     - exec: BSTART.STD FALL
     - expect:
@@ -244,11 +150,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [256 of U4X2 in 128 bytes, mem8@ram+0x100, [0x41], U4X2, 256]
-      - [128 of E4M3 in 128 bytes, mem8@ram+0x100, [0x81, 0x84], E4M3, 128]
-      - [64 of BF16 in 128 bytes, mem16@ram+0x100, [0x7781, 0x7884], BF16, 64]
-      - [32 of TF32 in 128 bytes, mem32@ram+0x100, [0x55667781, 0x56677884], TF32, 32]
-      - [16 of S64 in 128 bytes, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], S64, 16]
+    - [256 of U4X2 in 128 bytes, mem8@ram+0x100, [0x41], U4X2, 256]
+    - [128 of E4M3 in 128 bytes, mem8@ram+0x100, [0x81, 0x84], E4M3, 128]
+    - [64 of BF16 in 128 bytes, mem16@ram+0x100, [0x7781, 0x7884], BF16, 64]
+    - [32 of TF32 in 128 bytes, mem32@ram+0x100, [0x55667781, 0x56677884], TF32, 32]
+    - [16 of S64 in 128 bytes, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], S64, 16]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand
@@ -262,11 +168,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [512 of U4X2 in 128 bytes, mem8@ram+0x100, [0x41], U4X2, 256]
-      - [256 of E4M3 in 128 bytes, mem8@ram+0x100, [0x81, 0x84], E4M3, 128]
-      - [128 of BF16 in 128 bytes, mem16@ram+0x100, [0x7781, 0x7884], BF16, 64]
-      - [64 of TF32 in 128 bytes, mem32@ram+0x100, [0x55667781, 0x56677884], TF32, 32]
-      - [32 of S64 in 128 bytes, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], S64, 16]
+    - [512 of U4X2 in 128 bytes, mem8@ram+0x100, [0x41], U4X2, 256]
+    - [256 of E4M3 in 128 bytes, mem8@ram+0x100, [0x81, 0x84], E4M3, 128]
+    - [128 of BF16 in 128 bytes, mem16@ram+0x100, [0x7781, 0x7884], BF16, 64]
+    - [64 of TF32 in 128 bytes, mem32@ram+0x100, [0x55667781, 0x56677884], TF32, 32]
+    - [32 of S64 in 128 bytes, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], S64, 16]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand

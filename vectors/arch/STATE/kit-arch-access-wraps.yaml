@@ -12,12 +12,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a2, instruction:
-      - ['a DMA''s source, with 1 of 64 bytes below 2^64', -1, 0x40, 'dma [a0], a1']
-      - ['a DMA''s source, with 63 of 64 bytes below 2^64', -0x3f, 0x40, 'dma [a0], a1']
-      - ['a DMA''s destination, with 1 of 64 bytes below 2^64', -1, 0x40, 'dma [a1], a0']
-      - ['a DMA''s destination, with 63 of 64 bytes below 2^64', -0x3f, 0x40, 'dma [a1], a0']
-      - ['MSET, with 1 of 8 bytes below 2^64', -1, 8, 'MSET [a0, a3, a2]']
-      - ['MSET, with 7 of 8 bytes below 2^64', -7, 8, 'MSET [a0, a3, a2]']
+    - ['a DMA''s source, with 1 of 64 bytes below 2^64', -1, 0x40, 'dma [a0], a1']
+    - ['a DMA''s source, with 63 of 64 bytes below 2^64', -0x3f, 0x40, 'dma [a0], a1']
+    - ['a DMA''s destination, with 1 of 64 bytes below 2^64', -1, 0x40, 'dma [a1], a0']
+    - ['a DMA''s destination, with 63 of 64 bytes below 2^64', -0x3f, 0x40, 'dma [a1], a0']
+    - ['MSET, with 1 of 8 bytes below 2^64', -1, 8, 'MSET [a0, a3, a2]']
+    - ['MSET, with 7 of 8 bytes below 2^64', -7, 8, 'MSET [a0, a3, a2]']
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: ram+0x100, a2: $a2, a3: 0x77, mem64@ram+0x100: 0x1111111111111111}
   - exec: BSTART.STD FALL

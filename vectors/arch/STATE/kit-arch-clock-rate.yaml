@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [0x10 across 0 instructions, 0x10]
-      - [0xc00 across 0 instructions, 0xc00]
-      - [0xf20 across 0 instructions, 0xf20]
+    - [0x10 across 0 instructions, 0x10]
+    - [0xc00 across 0 instructions, 0xc00]
+    - [0xf20 across 0 instructions, 0xf20]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.SYS FALL
@@ -24,9 +24,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [0x10 across 3 instructions, 0x10]
-      - [0xc00 across 3 instructions, 0xc00]
-      - [0xf20 across 3 instructions, 0xf20]
+    - [0x10 across 3 instructions, 0x10]
+    - [0xc00 across 3 instructions, 0xc00]
+    - [0xf20 across 3 instructions, 0xf20]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.SYS FALL

@@ -7,17 +7,15 @@ mnemonic: [LBUI, ADDI]
 kind: state-transition
 source: contract
 cases:
-- name: mem8 leaves the bytes on either side
+- name: $name
+  sweep:
+    name, place, value, operand:
+    - [mem8 leaves the bytes on either side, mem8@ram+0x100, 0xff, 2]
+    - [mem64 leaves the bytes on either side, mem64@ram+0x100, 0xffffffffffffffff, 9]
   steps:
-  - set: {tpc: ram+0x1000, a0: ram+0xff, mem8@ram+0x100: 0xff}
+  - set: {tpc: ram+0x1000, a0: ram+0xff, $place: $value}
   - exec: lbui [a0, 0], ->a1
-  - exec: lbui [a0, 2], ->a2
-  - expect: {a1: 0, a2: 0}
-- name: mem64 leaves the bytes on either side
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0xff, mem64@ram+0x100: 0xffffffffffffffff}
-  - exec: lbui [a0, 0], ->a1
-  - exec: lbui [a0, 9], ->a2
+  - exec: lbui [a0, $operand], ->a2
   - expect: {a1: 0, a2: 0}
 - name: register zero stays zero
   steps:

@@ -7,48 +7,30 @@ mnemonic: [TQUANT, TDEQUANT]
 kind: execution
 source: contract
 cases:
-- name: FP32 to S8
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
+    - [FP32 to S8, mem32@ram+0x100, [0x3f800000, 0x40000000, 0xbf800000], mem8@ram+0x203, 0xa5, FP32, TQUANT, S8,
+      mem8@ram+0x200, [1, 2, 0xff]]
+    - [S8 to FP32, mem8@ram+0x100, [1, 2, 0xff], mem32@ram+0x20c, 0xa5a5a5a5, S8, TDEQUANT, FP32, mem32@ram+0x200,
+      [0x3f800000, 0x40000000, 0xbf800000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xbf800000], a0: ram+0x100, a1: 0x3f800000, a2: 0,
-        mem8@ram+0x203: 0xa5, a3: ram+0x200}
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 0x3f800000, a2: 0, $place_2: $value_2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.SFU TQUANT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.SFU $operand_2, $operand
+  - exec: B.DATR {NORM, $operand_3, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1, a2
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand_3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem8@ram+0x200: [1, 2, 0xff], mem8@ram+0x203: 0xa5}
-- name: S8 to FP32
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 2, 0xff], a0: ram+0x100, a1: 0x3f800000, a2: 0,
-        mem32@ram+0x20c: 0xa5a5a5a5, a3: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TDEQUANT, S8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1, a2
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0x3f800000, 0x40000000, 0xbf800000],
-        mem32@ram+0x20c: 0xa5a5a5a5}
+  - expect: {x3: {value: 0, mask: 0x1f00000000}, $want_place: $want_value, $place_2: $value_2}

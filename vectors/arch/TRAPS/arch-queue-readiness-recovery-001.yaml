@@ -7,7 +7,9 @@ mnemonic: ACRE
 kind: fault
 source: contract
 cases:
-- name: 0 in T
+- name: $name
+  sweep:
+    name, operand, operand_2: [[0 in T, t, t#1], [0 in U, u, u#1]]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
   - exec: BSTART.SYS FALL
@@ -16,220 +18,119 @@ cases:
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
-  - exec: addi t#1, 0, ->a7
+  - exec: addi $operand_2, 0, ->a7
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1010, tpc: ram+0x2000}
-- name: 0 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[1 in T, t, t#1, t#2], [1 in U, u, u#1, u#2]]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
+  - exec: addi zero, 1, ->$operand
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
-  - exec: addi u#1, 0, ->a7
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1010, tpc: ram+0x2000}
-- name: 1 in T
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: addi zero, 1, ->t
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: subi x1, 1, ->x1
-  - exec: acre 0
-  - exec: ldi [x1, 0], ->zero
-  - exec: addi t#1, 0, ->a0
-  - exec: addi t#2, 0, ->a7
+  - exec: addi $operand_2, 0, ->a0
+  - exec: addi $operand_3, 0, ->a7
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1018, a0: 1, tpc: ram+0x2000}
-- name: 1 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4: [[2 in T, t, t#1, t#2, t#3], [2 in U, u, u#1, u#2, u#3]]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: addi zero, 1, ->u
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
-  - exec: addi u#1, 0, ->a0
-  - exec: addi u#2, 0, ->a7
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1018, a0: 1, tpc: ram+0x2000}
-- name: 2 in T
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: subi x1, 1, ->x1
-  - exec: acre 0
-  - exec: ldi [x1, 0], ->zero
-  - exec: addi t#1, 0, ->a0
-  - exec: addi t#2, 0, ->a1
-  - exec: addi t#3, 0, ->a7
+  - exec: addi $operand_2, 0, ->a0
+  - exec: addi $operand_3, 0, ->a1
+  - exec: addi $operand_4, 0, ->a7
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1020, a0: 2, a1: 1, tpc: ram+0x2000}
-- name: 2 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+    - [3 in T, t, t#1, t#2, t#3, t#4]
+    - [3 in U, u, u#1, u#2, u#3, u#4]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
-  - exec: addi u#1, 0, ->a0
-  - exec: addi u#2, 0, ->a1
-  - exec: addi u#3, 0, ->a7
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1020, a0: 2, a1: 1, tpc: ram+0x2000}
-- name: 3 in T
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: subi x1, 1, ->x1
-  - exec: acre 0
-  - exec: ldi [x1, 0], ->zero
-  - exec: addi t#1, 0, ->a0
-  - exec: addi t#2, 0, ->a1
-  - exec: addi t#3, 0, ->a2
-  - exec: addi t#4, 0, ->a7
+  - exec: addi $operand_2, 0, ->a0
+  - exec: addi $operand_3, 0, ->a1
+  - exec: addi $operand_4, 0, ->a2
+  - exec: addi $operand_5, 0, ->a7
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1028, a0: 3, a1: 2, a2: 1, tpc: ram+0x2000}
-- name: 3 in U
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5:
+    - [4 in T, t, t#1, t#2, t#3, t#4]
+    - [4 in U, u, u#1, u#2, u#3, u#4]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
+  - exec: addi zero, 1, ->$operand
+  - exec: addi zero, 2, ->$operand
+  - exec: addi zero, 3, ->$operand
+  - exec: addi zero, 4, ->$operand
   - exec: ldi [x1, 0], ->zero
     fault: data-alignment
   - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
+  - exec: addi zero, 9, ->$operand
   - exec: subi x1, 1, ->x1
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
-  - exec: addi u#1, 0, ->a0
-  - exec: addi u#2, 0, ->a1
-  - exec: addi u#3, 0, ->a2
-  - exec: addi u#4, 0, ->a7
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1028, a0: 3, a1: 2, a2: 1, tpc: ram+0x2000}
-- name: 4 in T
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: addi zero, 1, ->t
-  - exec: addi zero, 2, ->t
-  - exec: addi zero, 3, ->t
-  - exec: addi zero, 4, ->t
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: addi zero, 9, ->t
-  - exec: subi x1, 1, ->x1
-  - exec: acre 0
-  - exec: ldi [x1, 0], ->zero
-  - exec: addi t#1, 0, ->a0
-  - exec: addi t#2, 0, ->a1
-  - exec: addi t#3, 0, ->a2
-  - exec: addi t#4, 0, ->a3
-  - expect: {trap.argument: ram+0x1, a0: 4, a1: 3, a2: 2, a3: 1, tpc: ram+0x1030}
-- name: 4 in U
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: addi zero, 1, ->u
-  - exec: addi zero, 2, ->u
-  - exec: addi zero, 3, ->u
-  - exec: addi zero, 4, ->u
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: addi zero, 9, ->u
-  - exec: subi x1, 1, ->x1
-  - exec: acre 0
-  - exec: ldi [x1, 0], ->zero
-  - exec: addi u#1, 0, ->a0
-  - exec: addi u#2, 0, ->a1
-  - exec: addi u#3, 0, ->a2
-  - exec: addi u#4, 0, ->a3
+  - exec: addi $operand_2, 0, ->a0
+  - exec: addi $operand_3, 0, ->a1
+  - exec: addi $operand_4, 0, ->a2
+  - exec: addi $operand_5, 0, ->a3
   - expect: {trap.argument: ram+0x1, a0: 4, a1: 3, a2: 2, a3: 1, tpc: ram+0x1030}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, fault, want_a4:
-      - [ACRE without a context in ring 0, acre, 0, execution-state, 0x4000000000000000]
-      - [EBREAK in ring 0, ebreak, 0, software-breakpoint, 0x4000000000000032]
-      - [ASSERT in ring 0, assert, a1, assert, 0x4000000000000034]
+    - [ACRE without a context in ring 0, acre, 0, execution-state, 0x4000000000000000]
+    - [EBREAK in ring 0, ebreak, 0, software-breakpoint, 0x4000000000000032]
+    - [ASSERT in ring 0, assert, a1, assert, 0x4000000000000034]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -32,9 +32,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, fault, want_trap_argument, want_a4:
-      - [an illegal word in ring 0, 0x00007027, illegal-instruction, ram+0x101a, 0x4000000000000004]
-      - [a misplaced command in ring 0, B.IOR a0, bundle-control, ram+0x101a, 0x4000000000000005]
-      - [a misaligned load in ring 0, 'ldi [a0, 0], ->a2', data-alignment, ram+0x101, 0x4000000000000022]
+    - [an illegal word in ring 0, 0x00007027, illegal-instruction, ram+0x101a, 0x4000000000000004]
+    - [a misplaced command in ring 0, B.IOR a0, bundle-control, ram+0x101a, 0x4000000000000005]
+    - [a misaligned load in ring 0, 'ldi [a0, 0], ->a2', data-alignment, ram+0x101, 0x4000000000000022]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -51,7 +51,13 @@ cases:
   - exec: ssrget 0xf03, ->a5
   - expect: {trap.argument: $want_trap_argument, a3: {value: 0, mask: 0xf}, a4: $want_a4, a5: $want_trap_argument,
         tpc: ram+0x2010}
-- name: a bad B.FPATR in ring 0
+- name: $name
+  sweep:
+    name, op, operand, instruction, instruction_2, fault, want_trap_argument, want_a4:
+    - [a bad B.FPATR in ring 0, BSTART.TMATMUL, S8, 'B.IOT mask=0000, last, ->T<1>',
+      'B.FPATR 0, 0, 0, 0, 0, 1, 0, 0, 0', tile-legality, ram+0x1022, 0x4000000000000005]
+    - [an odd target in ring 0, BSTART.STD, FALL, setc.tgt a0, BSTART.STD IND, instruction-pc, ram+0x101,
+      0x4000000000000020]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -60,41 +66,22 @@ cases:
   - exec: hl.ssrset x2, 0x1f01
   - exec: ssrset x3, 0x20
   - exec: BSTOP
-  - exec: BSTART.TMATMUL S8
-  - exec: B.IOT mask=0000, last, ->T<1>
-  - exec: B.FPATR 0, 0, 0, 0, 0, 1, 0, 0, 0
-    fault: tile-legality
+  - exec: $op $operand
+  - exec: $instruction
+  - exec: $instruction_2
+    fault: $fault
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->a3
   - exec: ssrget 0xf02, ->a4
   - exec: ssrget 0xf03, ->a5
-  - expect: {trap.argument: ram+0x1022, a3: {value: 0, mask: 0xf}, a4: 0x4000000000000005, a5: ram+0x1022,
-        tpc: ram+0x2010}
-- name: an odd target in ring 0
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrset x2, 0x1f01
-  - exec: ssrset x3, 0x20
-  - exec: BSTOP
-  - exec: BSTART.STD FALL
-  - exec: setc.tgt a0
-  - exec: BSTART.STD IND
-    fault: instruction-pc
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->a3
-  - exec: ssrget 0xf02, ->a4
-  - exec: ssrget 0xf03, ->a5
-  - expect: {trap.argument: ram+0x101, a3: {value: 0, mask: 0xf}, a4: 0x4000000000000020, a5: ram+0x101,
+  - expect: {trap.argument: $want_trap_argument, a3: {value: 0, mask: 0xf}, a4: $want_a4, a5: $want_trap_argument,
         tpc: ram+0x2010}
 - name: $name
   sweep:
     name, op, operand, fault, want_a4:
-      - [ACRE without a context in ring 15, acre, 0, execution-state, 0x4000000000000000]
-      - [EBREAK in ring 15, ebreak, 0, software-breakpoint, 0x4000000000000032]
-      - [ASSERT in ring 15, assert, a1, assert, 0x4000000000000034]
+    - [ACRE without a context in ring 15, acre, 0, execution-state, 0x4000000000000000]
+    - [EBREAK in ring 15, ebreak, 0, software-breakpoint, 0x4000000000000032]
+    - [ASSERT in ring 15, assert, a1, assert, 0x4000000000000034]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0xf, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -117,9 +104,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, fault, want_a4, want_a5:
-      - [an illegal word in ring 15, 0x00007027, illegal-instruction, 0x4000000000000004, ram+0x101a]
-      - [a misplaced command in ring 15, B.IOR a0, bundle-control, 0x4000000000000005, ram+0x101a]
-      - [a misaligned load in ring 15, 'ldi [a0, 0], ->a2', data-alignment, 0x4000000000000022, ram+0x101]
+    - [an illegal word in ring 15, 0x00007027, illegal-instruction, 0x4000000000000004, ram+0x101a]
+    - [a misplaced command in ring 15, B.IOR a0, bundle-control, 0x4000000000000005, ram+0x101a]
+    - [a misaligned load in ring 15, 'ldi [a0, 0], ->a2', data-alignment, 0x4000000000000022, ram+0x101]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0xf, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -138,7 +125,13 @@ cases:
   - exec: hl.ssrget 0x1f02, ->a4
   - exec: hl.ssrget 0x1f03, ->a5
   - expect: {trap.argument: ram+0x3008, a3: {value: 1, mask: 0xf}, a4: $want_a4, a5: $want_a5, tpc: ram+0x2010}
-- name: a bad B.FPATR in ring 15
+- name: $name
+  sweep:
+    name, op, operand, instruction, instruction_2, fault, want_a4, want_a5:
+    - [a bad B.FPATR in ring 15, BSTART.TMATMUL, S8, 'B.IOT mask=0000, last, ->T<1>',
+      'B.FPATR 0, 0, 0, 0, 0, 1, 0, 0, 0', tile-legality, 0x4000000000000005, ram+0x1022]
+    - [an odd target in ring 15, BSTART.STD, FALL, setc.tgt a0, BSTART.STD IND, instruction-pc, 0x4000000000000020,
+      ram+0x101]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0xf, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -147,10 +140,10 @@ cases:
   - exec: hl.ssrset x2, 0x1f01
   - exec: ssrset x3, 0x20
   - exec: BSTOP
-  - exec: BSTART.TMATMUL S8
-  - exec: B.IOT mask=0000, last, ->T<1>
-  - exec: B.FPATR 0, 0, 0, 0, 0, 1, 0, 0, 0
-    fault: tile-legality
+  - exec: $op $operand
+  - exec: $instruction
+  - exec: $instruction_2
+    fault: $fault
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->a3
   - exec: acrc 0
@@ -158,30 +151,7 @@ cases:
   - exec: BSTART.SYS FALL
   - exec: hl.ssrget 0x1f02, ->a4
   - exec: hl.ssrget 0x1f03, ->a5
-  - expect: {trap.argument: ram+0x3008, a3: {value: 1, mask: 0xf}, a4: 0x4000000000000005, a5: ram+0x1022,
-        tpc: ram+0x2010}
-- name: an odd target in ring 15
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: 0xf, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrset x2, 0x1f01
-  - exec: ssrset x3, 0x20
-  - exec: BSTOP
-  - exec: BSTART.STD FALL
-  - exec: setc.tgt a0
-  - exec: BSTART.STD IND
-    fault: instruction-pc
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->a3
-  - exec: acrc 0
-    fault: service-request
-  - exec: BSTART.SYS FALL
-  - exec: hl.ssrget 0x1f02, ->a4
-  - exec: hl.ssrget 0x1f03, ->a5
-  - expect: {trap.argument: ram+0x3008, a3: {value: 1, mask: 0xf}, a4: 0x4000000000000020, a5: ram+0x101,
-        tpc: ram+0x2010}
+  - expect: {trap.argument: ram+0x3008, a3: {value: 1, mask: 0xf}, a4: $want_a4, a5: $want_a5, tpc: ram+0x2010}
 - name: a service request
   steps:
   - set: {tpc: ram+0x1000, x2: ram+0x3000, x3: 2, x0: ram+0x2000}

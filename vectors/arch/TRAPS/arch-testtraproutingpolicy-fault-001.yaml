@@ -27,21 +27,21 @@ cases:
 - name: $name
   sweep:
     name, x3:
-      - [ring 1, 1]
-      - [ring 2, 2]
-      - [ring 3, 3]
-      - [ring 4, 4]
-      - [ring 5, 5]
-      - [ring 6, 6]
-      - [ring 7, 7]
-      - [ring 8, 8]
-      - [ring 9, 9]
-      - [ring 10, 0xa]
-      - [ring 11, 0xb]
-      - [ring 12, 0xc]
-      - [ring 13, 0xd]
-      - [ring 14, 0xe]
-      - [ring 15, 0xf]
+    - [ring 1, 1]
+    - [ring 2, 2]
+    - [ring 3, 3]
+    - [ring 4, 4]
+    - [ring 5, 5]
+    - [ring 6, 6]
+    - [ring 7, 7]
+    - [ring 8, 8]
+    - [ring 9, 9]
+    - [ring 10, 0xa]
+    - [ring 11, 0xb]
+    - [ring 12, 0xc]
+    - [ring 13, 0xd]
+    - [ring 14, 0xe]
+    - [ring 15, 0xf]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x101, x2: ram+0x3000, x3: $x3, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

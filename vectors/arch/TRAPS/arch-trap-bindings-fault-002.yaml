@@ -12,7 +12,7 @@ cases:
   - set:
       tpc: ram+0x1000
       x0: ram+0x2000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x100: &data1 [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
       a0: 6
       a1: ram+0x100
       mem16@ram+0x20c: 0xa5a5
@@ -38,23 +38,11 @@ cases:
   - exec: acre 0
   - exec: ldi [x1, 0], ->zero
   - exec: BSTOP
-  - expect:
-      mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-      mem16@ram+0x20c: 0xa5a5
-      trap.argument: ram+0x1
-      tpc: ram+0x1034
+  - expect: {mem16@ram+0x200: *data1, mem16@ram+0x20c: 0xa5a5, trap.argument: ram+0x1, tpc: ram+0x1034}
 - name: a part of a Shared source
   steps:
-  - set:
-      tpc: ram+0x1000
-      x0: ram+0x2000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-      a0: 6
-      a1: ram+0x100
-      mem16@ram+0x204: 0xa5a5
-      a2: ram+0x200
-      x2: ram+0x300
-      x1: ram+0x1
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, mem16@ram+0x204: 0xa5a5,
+        a2: ram+0x200, x2: ram+0x300, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.TLOAD U16

@@ -7,13 +7,17 @@ mnemonic: ACRE
 kind: fault
 source: contract
 cases:
-- name: BSTART.FP DIRECT, 0x80
+- name: $name
+  sweep:
+    name, want_ra, want_a3:
+    - ['BSTART.FP DIRECT, 0x80', 0x5a5a, 0x91]
+    - ['BSTART.CALL 0x80, 0x22, ->ra', ram+0x102e, {any: [0xb0, 0x90]}]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a, x1: ram+0x1}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTOP
-  - exec: BSTART.FP DIRECT, 0x80
+  - exec: $name
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
@@ -33,38 +37,7 @@ cases:
     - exec: lsrget 0, ->a1
     - exec: lsrget 2, ->a3
     - exec: BSTOP
-    - expect: {ra: 0x5a5a, a2: ram+0x108c, a1: ram+0x100c, a3: 0x91, trap.argument: ram+0x1, tpc: ram+0x108c}
-  - readings: [trap-keeps-block]
-    steps:
-    - expect: {tpc: ram+0x108c}
-- name: BSTART.CALL 0x80, 0x22, ->ra
-  steps:
-  - set: {tpc: ram+0x1000, x0: ram+0x2000, ra: 0x5a5a, x1: ram+0x1}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: BSTART.CALL 0x80, 0x22, ->ra
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: ldi [x1, 0], ->zero
-    fault: data-alignment
-  - exec: BSTART.SYS FALL
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: addi zero, 0, ->a1
-    - exec: addi zero, 0, ->a2
-    - exec: addi zero, 0, ->a3
-    - exec: subi x1, 1, ->x1
-    - exec: acre 0
-    - exec: ldi [x1, 0], ->zero
-    - exec: lsrget 1, ->a2
-    - exec: lsrget 0, ->a1
-    - exec: lsrget 2, ->a3
-    - exec: BSTOP
-    - expect: {ra: ram+0x102e, a2: ram+0x108c, a1: ram+0x100c, a3: {any: [0xb0, 0x90]}, trap.argument: ram+0x1,
-          tpc: ram+0x108c}
+    - expect: {ra: $want_ra, a2: ram+0x108c, a1: ram+0x100c, a3: $want_a3, trap.argument: ram+0x1, tpc: ram+0x108c}
   - readings: [trap-keeps-block]
     steps:
     - expect: {tpc: ram+0x108c}

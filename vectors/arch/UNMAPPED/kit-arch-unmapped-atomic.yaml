@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a1, op:
-      - [CASB at the page, 0xd2e1f0a5b4c6d798, casb]
-      - [CASD at the page, 0x8f9e8d9c8b9a8998, casd]
-      - [CASH at the page, 0xe1f0a5b4c6d78998, cash]
-      - [CASW at the page, 0xa5b4c6d78b9a8998, casw]
-      - [HL.CASB at the page, 0xd2e1f0a5b4c6d798, hl.casb]
-      - [HL.CASD at the page, 0x8f9e8d9c8b9a8998, hl.casd]
-      - [HL.CASH at the page, 0xe1f0a5b4c6d78998, hl.cash]
-      - [HL.CASW at the page, 0xa5b4c6d78b9a8998, hl.casw]
+    - [CASB at the page, 0xd2e1f0a5b4c6d798, casb]
+    - [CASD at the page, 0x8f9e8d9c8b9a8998, casd]
+    - [CASH at the page, 0xe1f0a5b4c6d78998, cash]
+    - [CASW at the page, 0xa5b4c6d78b9a8998, casw]
+    - [HL.CASB at the page, 0xd2e1f0a5b4c6d798, hl.casb]
+    - [HL.CASD at the page, 0x8f9e8d9c8b9a8998, hl.casd]
+    - [HL.CASH at the page, 0xe1f0a5b4c6d78998, hl.cash]
+    - [HL.CASW at the page, 0xa5b4c6d78b9a8998, hl.casw]
   steps:
   - set: {tpc: ram+0x1000, a0: unmapped+0x0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op [a0], a1, a2, ->a4
@@ -26,26 +26,26 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [LD.ADD at the page, ld.add]
-      - [LD.AND at the page, ld.and]
-      - [LD.OR at the page, ld.or]
-      - [LD.SMAX at the page, ld.smax]
-      - [LD.SMIN at the page, ld.smin]
-      - [LD.UMAX at the page, ld.umax]
-      - [LD.UMIN at the page, ld.umin]
-      - [LD.XOR at the page, ld.xor]
-      - [LW.ADD at the page, lw.add]
-      - [LW.AND at the page, lw.and]
-      - [LW.OR at the page, lw.or]
-      - [LW.SMAX at the page, lw.smax]
-      - [LW.SMIN at the page, lw.smin]
-      - [LW.UMAX at the page, lw.umax]
-      - [LW.UMIN at the page, lw.umin]
-      - [LW.XOR at the page, lw.xor]
-      - [SWAPB at the page, swapb]
-      - [SWAPD at the page, swapd]
-      - [SWAPH at the page, swaph]
-      - [SWAPW at the page, swapw]
+    - [LD.ADD at the page, ld.add]
+    - [LD.AND at the page, ld.and]
+    - [LD.OR at the page, ld.or]
+    - [LD.SMAX at the page, ld.smax]
+    - [LD.SMIN at the page, ld.smin]
+    - [LD.UMAX at the page, ld.umax]
+    - [LD.UMIN at the page, ld.umin]
+    - [LD.XOR at the page, ld.xor]
+    - [LW.ADD at the page, lw.add]
+    - [LW.AND at the page, lw.and]
+    - [LW.OR at the page, lw.or]
+    - [LW.SMAX at the page, lw.smax]
+    - [LW.SMIN at the page, lw.smin]
+    - [LW.UMAX at the page, lw.umax]
+    - [LW.UMIN at the page, lw.umin]
+    - [LW.XOR at the page, lw.xor]
+    - [SWAPB at the page, swapb]
+    - [SWAPD at the page, swapd]
+    - [SWAPH at the page, swaph]
+    - [SWAPW at the page, swapw]
   steps:
   - set: {tpc: ram+0x1000, a0: unmapped+0x0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op [a0], a2, ->a4
@@ -53,29 +53,33 @@ cases:
   - expect: {trap.argument: unmapped+0x0}
 - name: $name
   sweep:
-    name, place, value, instruction:
-      - [LR.B at the page, a4, 0x5a5a5a5a5a5a5a5a, 'lr.b [a0], ->a4']
-      - [LR.D at the page, a4, 0x5a5a5a5a5a5a5a5a, 'lr.d [a0], ->a4']
-      - [LR.H at the page, a4, 0x5a5a5a5a5a5a5a5a, 'lr.h [a0], ->a4']
-      - [LR.W at the page, a4, 0x5a5a5a5a5a5a5a5a, 'lr.w [a0], ->a4']
-      - [SD.ADD at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.add [a0], a2']
-      - [SD.AND at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.and [a0], a2']
-      - [SD.OR at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.or [a0], a2']
-      - [SD.SMAX at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.smax [a0], a2']
-      - [SD.SMIN at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.smin [a0], a2']
-      - [SD.UMAX at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.umax [a0], a2']
-      - [SD.UMIN at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.umin [a0], a2']
-      - [SD.XOR at the page, a2, 0x8f97a6b5c4d3e2f, 'sd.xor [a0], a2']
-      - [SW.ADD at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.add [a0], a2']
-      - [SW.AND at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.and [a0], a2']
-      - [SW.OR at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.or [a0], a2']
-      - [SW.SMAX at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.smax [a0], a2']
-      - [SW.SMIN at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.smin [a0], a2']
-      - [SW.UMAX at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.umax [a0], a2']
-      - [SW.UMIN at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.umin [a0], a2']
-      - [SW.XOR at the page, a2, 0x8f97a6b5c4d3e2f, 'sw.xor [a0], a2']
+    name, op: [[LR.B at the page, lr.b], [LR.D at the page, lr.d], [LR.H at the page, lr.h], [LR.W at the page, lr.w]]
   steps:
-  - set: {tpc: ram+0x1000, a0: unmapped+0x0, $place: $value}
-  - exec: $instruction
+  - set: {tpc: ram+0x1000, a0: unmapped+0x0, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op:
+    - [SD.ADD at the page, sd.add]
+    - [SD.AND at the page, sd.and]
+    - [SD.OR at the page, sd.or]
+    - [SD.SMAX at the page, sd.smax]
+    - [SD.SMIN at the page, sd.smin]
+    - [SD.UMAX at the page, sd.umax]
+    - [SD.UMIN at the page, sd.umin]
+    - [SD.XOR at the page, sd.xor]
+    - [SW.ADD at the page, sw.add]
+    - [SW.AND at the page, sw.and]
+    - [SW.OR at the page, sw.or]
+    - [SW.SMAX at the page, sw.smax]
+    - [SW.SMIN at the page, sw.smin]
+    - [SW.UMAX at the page, sw.umax]
+    - [SW.UMIN at the page, sw.umin]
+    - [SW.XOR at the page, sw.xor]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped+0x0, a2: 0x8f97a6b5c4d3e2f}
+  - exec: $op [a0], a2
     fault: data-page
   - expect: {trap.argument: unmapped+0x0}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, sp, op, want_sp:
-      - [FENTRY with 1 slots in the page, unmapped+0x8, FENTRY, unmapped-0x18]
-      - [FEXIT with 1 slots in the page, unmapped-0x18, FEXIT, unmapped+0x8]
-      - [FRET.RA with 1 slots in the page, unmapped-0x18, FRET.RA, unmapped+0x8]
-      - [FRET.STK with 1 slots in the page, unmapped-0x18, FRET.STK, unmapped+0x8]
+    - [FENTRY with 1 slots in the page, unmapped+0x8, FENTRY, unmapped-0x18]
+    - [FEXIT with 1 slots in the page, unmapped-0x18, FEXIT, unmapped+0x8]
+    - [FRET.RA with 1 slots in the page, unmapped-0x18, FRET.RA, unmapped+0x8]
+    - [FRET.STK with 1 slots in the page, unmapped-0x18, FRET.STK, unmapped+0x8]
   steps:
   - set:
       tpc: ram+0x1000
@@ -37,10 +37,10 @@ cases:
 - name: $name
   sweep:
     name, sp, op, want_sp:
-      - [FENTRY with 4 slots in the page, unmapped+0x20, FENTRY, unmapped+0x0]
-      - [FEXIT with 4 slots in the page, unmapped+0x0, FEXIT, unmapped+0x20]
-      - [FRET.RA with 4 slots in the page, unmapped+0x0, FRET.RA, unmapped+0x20]
-      - [FRET.STK with 4 slots in the page, unmapped+0x0, FRET.STK, unmapped+0x20]
+    - [FENTRY with 4 slots in the page, unmapped+0x20, FENTRY, unmapped+0x0]
+    - [FEXIT with 4 slots in the page, unmapped+0x0, FEXIT, unmapped+0x20]
+    - [FRET.RA with 4 slots in the page, unmapped+0x0, FRET.RA, unmapped+0x20]
+    - [FRET.STK with 4 slots in the page, unmapped+0x0, FRET.STK, unmapped+0x20]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, s0: 5, s1: 6}
   - exec: setret 0x800, ->ra

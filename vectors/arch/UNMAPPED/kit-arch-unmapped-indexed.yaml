@@ -24,12 +24,16 @@ cases:
     fault: data-page
   - expect: {trap.argument: unmapped+0x8}
   - probe: {tile.allocated@16: 0}
-- name: MGATHER at [-8, -4, 0]
+- name: $name
+  sweep:
+    name, mem32, want_trap_argument:
+    - ['MGATHER at [-8, -4, 0]', [0xfffffff8, 0xfffffffc, 0], unmapped+0x0]
+    - ['MGATHER at [4, -8, -4]', [4, 0xfffffff8, 0xfffffffc], unmapped+0x4]
   steps:
   - set:
       tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc, 0]
+      mem8@unmapped-0x8: &data1 [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
+      mem32@ram+0x100: $mem32
       a0: ram+0x100
       a1: unmapped+0x0
   - exec: BSTART.TLOAD S32
@@ -45,39 +49,12 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
     fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x0}
-  - probe: {tile.allocated@16: 0}
-- name: MGATHER at [4, -8, -4]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [4, 0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      a1: unmapped+0x0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.MGATHER U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x4}
+  - expect: {mem8@unmapped-0x8: *data1, trap.argument: $want_trap_argument}
   - probe: {tile.allocated@16: 0}
 - name: MGATHER at [-8, -4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      a1: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0xfffffff8, 0xfffffffc], a0: ram+0x100,
+        a1: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -89,7 +66,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], tpc: ram+0x102c}
+  - expect: {mem8@unmapped-0x8: *data1, tpc: ram+0x102c}
 - name: MSCATTER at [8]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x55667781], a0: ram+0x100, mem32@ram+0x200: [8], a1: ram+0x200,
@@ -111,14 +88,18 @@ cases:
   - exec: BSTART.STD FALL
     fault: data-page
   - expect: {trap.argument: unmapped+0x8}
-- name: MSCATTER at [-8, -4, 0]
+- name: $name
+  sweep:
+    name, mem32, want_trap_argument:
+    - ['MSCATTER at [-8, -4, 0]', [0xfffffff8, 0xfffffffc, 0], unmapped+0x0]
+    - ['MSCATTER at [4, -8, -4]', [4, 0xfffffff8, 0xfffffffc], unmapped+0x4]
   steps:
   - set:
       tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987]
+      mem8@unmapped-0x8: *data1
+      mem32@ram+0x100: &data2 [0x55667781, 0x56677884, 0x57687987]
       a0: ram+0x100
-      mem32@ram+0x200: [0xfffffff8, 0xfffffffc, 0]
+      mem32@ram+0x200: $mem32
       a1: ram+0x200
       a2: unmapped+0x0
   - exec: BSTART.TLOAD U32
@@ -139,46 +120,11 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
     fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x0}
-- name: MSCATTER at [4, -8, -4]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987]
-      a0: ram+0x100
-      mem32@ram+0x200: [4, 0xfffffff8, 0xfffffffc]
-      a1: ram+0x200
-      a2: unmapped+0x0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.MSCATTER U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x4}
+  - expect: {mem8@unmapped-0x8: *data1, trap.argument: $want_trap_argument}
 - name: MSCATTER at [-8, -4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884]
-      a0: ram+0x100
-      mem32@ram+0x200: [0xfffffff8, 0xfffffffc]
-      a1: ram+0x200
-      a2: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0x55667781, 0x56677884], a0: ram+0x100,
+        mem32@ram+0x200: [0xfffffff8, 0xfffffffc], a1: ram+0x200, a2: unmapped+0x0}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -222,18 +168,15 @@ cases:
     fault: data-page
   - expect: {trap.argument: unmapped+0x8}
   - probe: {tile.allocated@48: 0}
-- name: MGATHER_CAS at [-8, -4, 0]
+- name: $name
+  sweep:
+    name, mem32, want_trap_argument:
+    - ['MGATHER_CAS at [-8, -4, 0]', [0xfffffff8, 0xfffffffc, 0], unmapped+0x0]
+    - ['MGATHER_CAS at [4, -8, -4]', [4, 0xfffffff8, 0xfffffffc], unmapped+0x4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc, 0]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x83828180, 0x83828180, 0x83828180]
-      a1: ram+0x200
-      mem32@ram+0x300: [0x55667781, 0x56677884, 0x57687987]
-      a2: ram+0x300
-      a3: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: $mem32, a0: ram+0x100,
+        mem32@ram+0x200: [0x83828180, 0x83828180, 0x83828180], a1: ram+0x200, mem32@ram+0x300: *data2, a2: ram+0x300,
+        a3: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -258,58 +201,13 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
     fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x0}
-  - probe: {tile.allocated@48: 0}
-- name: MGATHER_CAS at [4, -8, -4]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [4, 0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x83828180, 0x83828180, 0x83828180]
-      a1: ram+0x200
-      mem32@ram+0x300: [0x55667781, 0x56677884, 0x57687987]
-      a2: ram+0x300
-      a3: unmapped+0x0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.MGATHER.CAS U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x4}
+  - expect: {mem8@unmapped-0x8: *data1, trap.argument: $want_trap_argument}
   - probe: {tile.allocated@48: 0}
 - name: MGATHER_CAS at [-8, -4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x83828180, 0x83828180]
-      a1: ram+0x200
-      mem32@ram+0x300: [0x55667781, 0x56677884]
-      a2: ram+0x300
-      a3: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0xfffffff8, 0xfffffffc], a0: ram+0x100,
+        mem32@ram+0x200: [0x83828180, 0x83828180], a1: ram+0x200, mem32@ram+0x300: [0x55667781, 0x56677884],
+        a2: ram+0x300, a3: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -357,17 +255,14 @@ cases:
     fault: data-page
   - expect: {trap.argument: unmapped+0x8}
   - probe: {tile.allocated@48: 0}
-- name: MGATHER_MASK at [-8, -4, 0]
+- name: $name
+  sweep:
+    name, mem32, want_trap_argument:
+    - ['MGATHER_MASK at [-8, -4, 0]', [0xfffffff8, 0xfffffffc, 0], unmapped+0x0]
+    - ['MGATHER_MASK at [4, -8, -4]', [4, 0xfffffff8, 0xfffffffc], unmapped+0x4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc, 0]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 1, 1]
-      a1: ram+0x200
-      a2: 1
-      a3: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [1, 1, 1],
+        a1: ram+0x200, a2: 1, a3: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -391,55 +286,12 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
     fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x0}
-  - probe: {tile.allocated@48: 0}
-- name: MGATHER_MASK at [4, -8, -4]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [4, 0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 1, 1]
-      a1: ram+0x200
-      a2: 1
-      a3: unmapped+0x0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.MGATHER.MASK U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x4}
+  - expect: {mem8@unmapped-0x8: *data1, trap.argument: $want_trap_argument}
   - probe: {tile.allocated@48: 0}
 - name: MGATHER_MASK at [-8, -4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0xfffffffc]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 1]
-      a1: ram+0x200
-      a2: 1
-      a3: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0xfffffff8, 0xfffffffc], a0: ram+0x100,
+        mem8@ram+0x200: [1, 1], a1: ram+0x200, a2: 1, a3: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -459,18 +311,11 @@ cases:
   - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], tpc: ram+0x104c}
+  - expect: {mem8@unmapped-0x8: *data1, tpc: ram+0x104c}
 - name: MGATHER_MASK at [-8, 0, -4] but for one
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0xfffffff8, 0, 0xfffffffc]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 0, 1]
-      a1: ram+0x200
-      a2: 1
-      a3: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0xfffffff8, 0, 0xfffffffc], a0: ram+0x100,
+        mem8@ram+0x200: [1, 0, 1], a1: ram+0x200, a2: 1, a3: unmapped+0x0}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -493,7 +338,7 @@ cases:
   - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], tpc: ram+0x1058}
+  - expect: {mem8@unmapped-0x8: *data1, tpc: ram+0x1058}
 - name: MSCATTER_MASK at [8]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x55667781], a0: ram+0x100, mem32@ram+0x200: [8], a1: ram+0x200,
@@ -524,19 +369,14 @@ cases:
   - exec: BSTART.STD FALL
     fault: data-page
   - expect: {trap.argument: unmapped+0x8}
-- name: MSCATTER_MASK at [-8, -4, 0]
+- name: $name
+  sweep:
+    name, mem32, want_trap_argument:
+    - ['MSCATTER_MASK at [-8, -4, 0]', [0xfffffff8, 0xfffffffc, 0], unmapped+0x0]
+    - ['MSCATTER_MASK at [4, -8, -4]', [4, 0xfffffff8, 0xfffffffc], unmapped+0x4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987]
-      a0: ram+0x100
-      mem32@ram+0x200: [0xfffffff8, 0xfffffffc, 0]
-      a1: ram+0x200
-      mem8@ram+0x300: [1, 1, 1]
-      a2: ram+0x300
-      a3: 1
-      a4: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: *data2, a0: ram+0x100, mem32@ram+0x200: $mem32,
+        a1: ram+0x200, mem8@ram+0x300: [1, 1, 1], a2: ram+0x300, a3: 1, a4: unmapped+0x0}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -566,63 +406,12 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
     fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x0}
-- name: MSCATTER_MASK at [4, -8, -4]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987]
-      a0: ram+0x100
-      mem32@ram+0x200: [4, 0xfffffff8, 0xfffffffc]
-      a1: ram+0x200
-      mem8@ram+0x300: [1, 1, 1]
-      a2: ram+0x300
-      a3: 1
-      a4: unmapped+0x0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.MSCATTER.MASK U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-    fault: data-page
-  - expect: {mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], trap.argument: unmapped+0x4}
+  - expect: {mem8@unmapped-0x8: *data1, trap.argument: $want_trap_argument}
 - name: MSCATTER_MASK at [-8, -4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884]
-      a0: ram+0x100
-      mem32@ram+0x200: [0xfffffff8, 0xfffffffc]
-      a1: ram+0x200
-      mem8@ram+0x300: [1, 1]
-      a2: ram+0x300
-      a3: 1
-      a4: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: [0x55667781, 0x56677884], a0: ram+0x100,
+        mem32@ram+0x200: [0xfffffff8, 0xfffffffc], a1: ram+0x200, mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 1,
+        a4: unmapped+0x0}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -650,17 +439,9 @@ cases:
   - expect: {mem8@unmapped-0x8: [0x81, 0x77, 0x66, 0x55, 0x84, 0x78, 0x67, 0x56], tpc: ram+0x1060}
 - name: MSCATTER_MASK at [-8, 0, -4] but for one
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@unmapped-0x8: [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87]
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987]
-      a0: ram+0x100
-      mem32@ram+0x200: [0xfffffff8, 0, 0xfffffffc]
-      a1: ram+0x200
-      mem8@ram+0x300: [1, 0, 1]
-      a2: ram+0x300
-      a3: 1
-      a4: unmapped+0x0
+  - set: {tpc: ram+0x1000, mem8@unmapped-0x8: *data1, mem32@ram+0x100: *data2, a0: ram+0x100,
+        mem32@ram+0x200: [0xfffffff8, 0, 0xfffffffc], a1: ram+0x200, mem8@ram+0x300: [1, 0, 1], a2: ram+0x300, a3: 1,
+        a4: unmapped+0x0}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2

@@ -10,42 +10,46 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [ADD after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [ADD before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 'ldi [x0, 0], ->a7',
-        'addi a7, 0, ->a4', 0x29, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - [MUL after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7', 'ldi [x0, 0], ->a7',
-        'addi a7, 0, ->a4', 0x29, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - [LDI after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [LDI before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->a7',
-        'addi a7, 0, ->a4', 0x29, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [DIVU before another after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
-      - [SDI in slot 2 after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x23, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [ADD after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [ADD before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', 0x29, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - [MUL after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', 0x29, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - [LDI after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [LDI before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', 0x29, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [DIVU before another after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a6',
-        'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
-      - [SDI in slot 2 after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x23, [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [ADD after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [ADD before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 'ldi [x0, 0], ->a7',
+      'addi a7, 0, ->a4', 0x29, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - [MUL after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7', 'ldi [x0, 0], ->a7',
+      'addi a7, 0, ->a4', 0x29, &data1 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - [LDI after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [LDI before a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->a7',
+      'addi a7, 0, ->a4', 0x29, &data2 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [DIVU before another after a load, 'addi s1, 6, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a6',
+      'divu a0, s1, ->a4', 0x26, *data1]
+    - [DIVU before its REMU after a load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
+    - [SDI in slot 2 after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [ADD after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [ADD before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', 0x29, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - [MUL after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', 0x29, *data1]
+    - [LDI after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [LDI before a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', 0x29, *data2]
+    - [DIVU before another after a store, 'addi s1, 6, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a6',
+      'divu a0, s1, ->a4', 0x26, *data1]
+    - [DIVU before its REMU after a store, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
+    - [SDI in slot 2 after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x23, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x101c}
@@ -72,39 +76,29 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, instruction_7, want_mem64:
-      - [ADD in slot 2 after a load, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [DIVU in slot 2 after a load, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [LDI in slot 2 after a load, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [SSRSET after a load, ram+0x101c, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrset s1, 0',
-        'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', [0, 0, 0]]
-      - [ADD in slot 2 after a store, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]',
-        'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [DIVU in slot 2 after a store, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]',
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [LDI in slot 2 after a store, ram+0x1020, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'sdi s1, [x0, 0]',
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', 'there:', BSTART.STD, 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [SSRSET after a store, ram+0x101c, BSTART.SYS FALL, 'sdi s1, [x0, 0]', BSTART.SYS FALL, 'ssrset s1, 0',
-        'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', [0, 0, 0]]
+    name, instruction, instruction_2:
+    - [ADD in slot 2 after a load, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7']
+    - [DIVU in slot 2 after a load, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7']
+    - [LDI in slot 2 after a load, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 2 after a store, 'sdi s1, [x0, 0]', 'add a7, a0, ->a7']
+    - [DIVU in slot 2 after a store, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7']
+    - [LDI in slot 2 after a store, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: $x2}
+        x0: unmapped+0x0, x2: ram+0x1020}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
       again:
       BSTART.STD FALL
+      addi s1, 0, ->a7
+      BSTART.SYS FALL
       $instruction
+      addi zero, 0, ->s4
       $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $op FALL
-      $instruction_7
+      there:
+      BSTART.STD FALL
+      addi a7, 0, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -113,18 +107,46 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x26
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: [3, 2, 1]}
+- name: $name
+  sweep:
+    name, instruction: [[SSRSET after a load, 'ldi [x0, 0], ->a7'], [SSRSET after a store, 'sdi s1, [x0, 0]']]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: unmapped+0x0, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      $instruction
+      BSTART.SYS FALL
+      ssrset s1, 0
+      there:
+      BSTART.STD FALL
+      BSTART.SYS FALL
+      ssrget 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x26
+  - expect: {mem64@ram+0x100: [0, 0, 0]}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3:
-      - [ADDI to T after a load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U after a load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T after a load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U after a load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T after a store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U after a store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T after a store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U after a store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T after a load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U after a load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T after a load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U after a load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T after a store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U after a store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T after a store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U after a store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1020}
@@ -151,10 +173,14 @@ cases:
       BSTART.STD FALL
     instructions: 0x2c
   - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
-- name: three pushes after a load
+- name: $name
+  sweep:
+    name, instruction:
+    - [three pushes after a load, 'ldi [x0, 0], ->a7']
+    - [three pushes after a store, 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x1022}
+        x0: unmapped+0x0, x2: ram+0x1028}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -163,39 +189,10 @@ cases:
       addi s1, 0, ->t
       addi s1, 16, ->t
       BSTART.SYS FALL
-      ldi [x0, 0], ->a7
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      there:
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2c
-  - expect: {mem64@ram+0x100: [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
-- name: three pushes after a store
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x1022}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      BSTART.SYS FALL
-      sdi s1, [x0, 0]
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      $instruction
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -212,34 +209,31 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [SDI after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [LR.D after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23,
-        [1, 1, 1]]
-      - [LD.ADD after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [FENTRY after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23,
-        [0, 0, 0]]
-      - [J after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a DIRECT start after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [SDI after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [LR.D after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23,
-        [1, 1, 1]]
-      - [LD.ADD after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [FENTRY after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23,
-        [0, 0, 0]]
-      - [J after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a DIRECT start after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [LDI pushes nothing, 'addi s1, 0, ->t', BSTART.SYS FALL, 'ldi [x0, 0], ->t', 'addi t#1, 0, ->a4', 0x26,
-        [3, 2, 1]]
+    - [SDI after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [LR.D after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23,
+      [1, 1, 1]]
+    - [LD.ADD after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23,
+      *data2]
+    - [FENTRY after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23,
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23,
+      [0, 0, 0]]
+    - [J after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a DIRECT start after a load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [SDI after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [LR.D after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23,
+      [1, 1, 1]]
+    - [LD.ADD after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23,
+      *data2]
+    - [FENTRY after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23,
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23,
+      [0, 0, 0]]
+    - [J after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a DIRECT start after a store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
+      0x23, [1, 2, 3]]
+    - [LDI pushes nothing, 'addi s1, 0, ->t', BSTART.SYS FALL, 'ldi [x0, 0], ->t', 'addi t#1, 0, ->a4', 0x26, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1018}
@@ -266,11 +260,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_mem64_2:
-      - [SDI before a load, BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', [3, 2, 1],
-        [1]]
-      - [SDI before a store, BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
-      - [LR.D keeps an older reservation, 'lr.d [s2], ->a7', BSTART.SYS FALL, 'lr.d [x0], ->a7',
-        'sc.d zero, [s2], ->a4', [0, 0, 0], [0]]
+    - [SDI before a load, BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
+    - [SDI before a store, BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
+    - [LR.D keeps an older reservation, 'lr.d [s2], ->a7', BSTART.SYS FALL, 'lr.d [x0], ->a7', 'sc.d zero, [s2], ->a4',
+      [0, 0, 0], [0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1018}
@@ -297,10 +290,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [SDI over a reservation after a load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 8]']
-      - [SC.D after a load, 'ldi [x0, 0], ->a7', 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation after a store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]']
-      - [SC.D after a store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation after a load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 8]']
+    - [SC.D after a load, 'ldi [x0, 0], ->a7', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation after a store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]']
+    - [SC.D after a store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x101c}
@@ -325,7 +318,9 @@ cases:
       BSTART.STD FALL
     instructions: 0x26
   - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
-- name: FENCE.I after a load
+- name: $name
+  sweep:
+    name, instruction: [[FENCE.I after a load, 'ldi [x0, 0], ->a7'], [FENCE.I after a store, 'sdi s1, [x0, 0]']]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1020}
@@ -336,7 +331,7 @@ cases:
       BSTART.STD FALL
       lr.d [s2], ->a7
       BSTART.SYS FALL
-      ldi [x0, 0], ->a7
+      $instruction
       BSTART.SYS FALL
       fence.i
       there:
@@ -351,33 +346,9 @@ cases:
       BSTART.STD FALL
     instructions: 0x26
   - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
-- name: FENCE.I after a store
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x1020}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      lr.d [s2], ->a7
-      BSTART.SYS FALL
-      sdi s1, [x0, 0]
-      BSTART.SYS FALL
-      fence.i
-      there:
-      BSTART.STD FALL
-      sc.d zero, [s2], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x26
-  - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
-- name: FDIV after a load
+- name: $name
+  sweep:
+    name, instruction: [[FDIV after a load, 'ldi [x0, 0], ->a7'], [FDIV after a store, 'sdi s1, [x0, 0]']]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1024}
@@ -390,7 +361,7 @@ cases:
       ssrset zero, 0x20
       BSTART.STD FALL
       BSTART.SYS FALL
-      ldi [x0, 0], ->a7
+      $instruction
       fdiv.fd a0, zero, ->a7
       there:
       BSTART.STD FALL
@@ -407,37 +378,11 @@ cases:
       BSTART.STD FALL
     instructions: 0x35
   - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: FDIV after a store
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x1024}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrset zero, 0x20
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      sdi s1, [x0, 0]
-      fdiv.fd a0, zero, ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0x20, ->a4
-      srli a4, 32, ->a4
-      andi a4, 31, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x35
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: a load is reported, and not an illegal word after it
+- name: $name
+  sweep:
+    name, instruction:
+    - ['a load is reported, and not an illegal word after it', 'ldi [x0, 0], ->a7']
+    - ['a store is reported, and not an illegal word after it', 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x1018}
@@ -447,7 +392,7 @@ cases:
       again:
       BSTART.STD FALL
       BSTART.SYS FALL
-      ldi [x0, 0], ->a7
+      $instruction
       0x00007027
       there:
       BSTART.STD FALL
@@ -466,36 +411,11 @@ cases:
   - expect:
       mem64@ram+0x100: [0x4000000000000023, 0x4000000000000023, 0x4000000000000023]
       mem64@ram+0x180: [unmapped+0x0, unmapped+0x0, unmapped+0x0]
-- name: a store is reported, and not an illegal word after it
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x1018}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      sdi s1, [x0, 0]
-      0x00007027
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0xf02, ->a4
-      ssrget 0xf03, ->a5
-      sdi a5, [s0, 128]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2c
-  - expect:
-      mem64@ram+0x100: [0x4000000000000023, 0x4000000000000023, 0x4000000000000023]
-      mem64@ram+0x180: [unmapped+0x0, unmapped+0x0, unmapped+0x0]
-- name: a load is reported, and not a misaligned load after it
+- name: $name
+  sweep:
+    name, instruction:
+    - ['a load is reported, and not a misaligned load after it', 'ldi [x0, 0], ->a7']
+    - ['a store is reported, and not a misaligned load after it', 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: unmapped+0x0, x2: ram+0x101c}
@@ -506,37 +426,7 @@ cases:
       BSTART.STD FALL
       addi s0, 1, ->s2
       BSTART.SYS FALL
-      ldi [x0, 0], ->a7
-      ldi [s2, 0], ->a7
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0xf02, ->a4
-      ssrget 0xf03, ->a5
-      sdi a5, [s0, 128]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2f
-  - expect:
-      mem64@ram+0x100: [0x4000000000000023, 0x4000000000000023, 0x4000000000000023]
-      mem64@ram+0x180: [unmapped+0x0, unmapped+0x0, unmapped+0x0]
-- name: a store is reported, and not a misaligned load after it
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: unmapped+0x0, x2: ram+0x101c}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s0, 1, ->s2
-      BSTART.SYS FALL
-      sdi s1, [x0, 0]
+      $instruction
       ldi [s2, 0], ->a7
       there:
       BSTART.STD FALL

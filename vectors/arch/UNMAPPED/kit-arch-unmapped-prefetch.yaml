@@ -12,10 +12,10 @@ cases:
   unless: zero-is-ram
   sweep:
     name, a0, operand:
-      - [TPREFETCH of U4X2 that ends before the page, unmapped-0x6, U4X2]
-      - [TPREFETCH of U8 that ends before the page, unmapped-0xc, U8]
-      - [TPREFETCH of U16 that ends before the page, unmapped-0x18, U16]
-      - [TPREFETCH of U32 that ends before the page, unmapped-0x30, U32]
+    - [TPREFETCH of U4X2 that ends before the page, unmapped-0x6, U4X2]
+    - [TPREFETCH of U8 that ends before the page, unmapped-0xc, U8]
+    - [TPREFETCH of U16 that ends before the page, unmapped-0x18, U16]
+    - [TPREFETCH of U32 that ends before the page, unmapped-0x30, U32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 8, mem8@unmapped-0x1: [0x80]}
   - exec: BSTART.TPREFETCH $operand
@@ -27,10 +27,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [TPREFETCH of U4X2 that ends in the page, unmapped-0x5, U4X2]
-      - [TPREFETCH of U8 that ends in the page, unmapped-0xb, U8]
-      - [TPREFETCH of U16 that ends in the page, unmapped-0x16, U16]
-      - [TPREFETCH of U32 that ends in the page, unmapped-0x2c, U32]
+    - [TPREFETCH of U4X2 that ends in the page, unmapped-0x5, U4X2]
+    - [TPREFETCH of U8 that ends in the page, unmapped-0xb, U8]
+    - [TPREFETCH of U16 that ends in the page, unmapped-0x16, U16]
+    - [TPREFETCH of U32 that ends in the page, unmapped-0x2c, U32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 8, mem8@unmapped-0x1: [0x80]}
   - exec: BSTART.TPREFETCH $operand

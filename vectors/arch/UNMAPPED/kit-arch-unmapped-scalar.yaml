@@ -9,428 +9,428 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, tpc, place, value, instruction:
-      - [C.LDI at the page, ram+0x1000, a0, unmapped-0x40, 'c.ldi [a0, 64], ->t']
-      - [C.LWI at the page, ram+0x1000, a0, unmapped-0x20, 'c.lwi [a0, 32], ->t']
-      - [HL.LB.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lb.pcr [0x800], ->a4']
-      - [HL.LBU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lbu.pcr [0x800], ->a4']
-      - [HL.LD.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ld.pcr [0x800], ->a4']
-      - [HL.LH.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lh.pcr [0x800], ->a4']
-      - [HL.LHU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhu.pcr [0x800], ->a4']
-      - [HL.LW.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lw.pcr [0x800], ->a4']
-      - [HL.LWU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwu.pcr [0x800], ->a4']
-      - [HL.SB.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'hl.sb.pcr a2, [0x800]']
-      - [HL.SD.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'hl.sd.pcr a2, [0x800]']
-      - [HL.SH.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'hl.sh.pcr a2, [0x800]']
-      - [HL.SW.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'hl.sw.pcr a2, [0x800]']
-      - [LB.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lb.pcr [0x800], ->a4']
-      - [LBU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lbu.pcr [0x800], ->a4']
-      - [LD.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'ld.pcr [0x800], ->a4']
-      - [LH.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lh.pcr [0x800], ->a4']
-      - [LHU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lhu.pcr [0x800], ->a4']
-      - [LW.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lw.pcr [0x800], ->a4']
-      - [LWU.PCR at the page, unmapped-0x800, a4, 0x5a5a5a5a5a5a5a5a, 'lwu.pcr [0x800], ->a4']
-      - [SB.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'sb.pcr a2, [0x800]']
-      - [SD.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'sd.pcr a2, [0x800]']
-      - [SH.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'sh.pcr a2, [0x800]']
-      - [SW.PCR at the page, unmapped-0x800, a2, 0x8f97a6b5c4d3e2f, 'sw.pcr a2, [0x800]']
+    name, op:
+    - [HL.LB.PCR at the page, hl.lb.pcr]
+    - [HL.LBU.PCR at the page, hl.lbu.pcr]
+    - [HL.LD.PCR at the page, hl.ld.pcr]
+    - [HL.LH.PCR at the page, hl.lh.pcr]
+    - [HL.LHU.PCR at the page, hl.lhu.pcr]
+    - [HL.LW.PCR at the page, hl.lw.pcr]
+    - [HL.LWU.PCR at the page, hl.lwu.pcr]
+    - [LB.PCR at the page, lb.pcr]
+    - [LBU.PCR at the page, lbu.pcr]
+    - [LD.PCR at the page, ld.pcr]
+    - [LH.PCR at the page, lh.pcr]
+    - [LHU.PCR at the page, lhu.pcr]
+    - [LW.PCR at the page, lw.pcr]
+    - [LWU.PCR at the page, lwu.pcr]
   steps:
-  - set: {tpc: $tpc, $place: $value}
-  - exec: $instruction
-    fault: data-page
-  - expect: {trap.argument: unmapped+0x0}
-- name: C.SDI at the page
-  steps:
-  - set: {tpc: ram+0x1000, a0: unmapped-0x40, a2: 0x8f97a6b5c4d3e2f}
-  - exec: c.movr a2, ->t
-  - exec: c.sdi t#1, [a0, 64]
-    fault: data-page
-  - expect: {trap.argument: unmapped+0x0}
-- name: C.SWI at the page
-  steps:
-  - set: {tpc: ram+0x1000, a0: unmapped-0x20, a2: 0x8f97a6b5c4d3e2f}
-  - exec: c.movr a2, ->t
-  - exec: c.swi t#1, [a0, 32]
+  - set: {tpc: unmapped-0x800, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [0x800], ->a4
     fault: data-page
   - expect: {trap.argument: unmapped+0x0}
 - name: $name
   sweep:
-    name, a0, place, value, place_2, value_2, instruction, fault, want_trap_argument:
-      - [HL.LB.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lb.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LB.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lb.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LBP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.lbp [a0, a1], ->a4, a5',
-        data-page, unmapped+0x0]
-      - [HL.LBU.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbu.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LBU.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbu.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LBUP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbup [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LD.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ld.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LD.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ld.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LDP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldp [a0, a1], ->a4, a5',
-        data-page, unmapped+0x0]
-      - [HL.LH.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lh.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LH.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lh.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LHP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.lhp [a0, a1], ->a4, a5',
-        data-page, unmapped+0x0]
-      - [HL.LHU.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhu.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LHU.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhu.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LHUP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhup [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LW.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lw.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LW.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lw.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LWP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.lwp [a0, a1], ->a4, a5',
-        data-page, unmapped+0x0]
-      - [HL.LWU.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwu.po [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LWU.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwu.pr [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.LWUP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a5', data-page, unmapped+0x0]
-      - [HL.SB.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sb.po a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SB.PR at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sb.pr a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SBP at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sbp a2, a3, [a0, a1]',
-        data-page, unmapped+0x0]
-      - [HL.SD.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sd.po a2, [a0, a1<<3], ->a4', data-page, unmapped+0x0]
-      - [HL.SD.PR at the page, unmapped-0x80, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sd.pr a2, [a0, a1<<3], ->a4', data-page, unmapped+0x0]
-      - [HL.SD.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sd.upo a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SD.UPR at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sd.upr a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SDP at the page, unmapped-0x80, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdp a2, a3, [a0, a1<<3]',
-        data-page, unmapped+0x0]
-      - [HL.SDP.U at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
-      - [HL.SH.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sh.po a2, [a0, a1<<1], ->a4', data-page, unmapped+0x0]
-      - [HL.SH.PR at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sh.pr a2, [a0, a1<<1], ->a4', data-page, unmapped+0x0]
-      - [HL.SH.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sh.upo a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SH.UPR at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sh.upr a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SHP at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.shp a2, a3, [a0, a1<<1]',
-        data-page, unmapped+0x0]
-      - [HL.SHP.U at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.shp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
-      - [HL.SW.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sw.po a2, [a0, a1<<2], ->a4', data-page, unmapped+0x0]
-      - [HL.SW.PR at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sw.pr a2, [a0, a1<<2], ->a4', data-page, unmapped+0x0]
-      - [HL.SW.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sw.upo a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SW.UPR at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sw.upr a2, [a0, a1], ->a4', data-page, unmapped+0x0]
-      - [HL.SWP at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.swp a2, a3, [a0, a1<<2]',
-        data-page, unmapped+0x0]
-      - [HL.SWP.U at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
-      - [HL.LBUP at its end, unmapped+0xfee, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbup [a0, a1], ->a4, a5', data-page, unmapped+0xffe]
-      - [HL.LDP at its end, unmapped+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldp [a0, a1], ->a4, a5',
-        data-page, unmapped+0xff0]
-      - [HL.LDP misaligned by -1, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldp [a0, a1], ->a4, a5', data-alignment, unmapped-0x1]
-      - [HL.LDP misaligned by 1, unmapped-0xf, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldp [a0, a1], ->a4, a5', data-alignment, unmapped+0x1]
-      - [HL.LHUP at its end, unmapped+0xfec, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhup [a0, a1], ->a4, a5', data-page, unmapped+0xffc]
-      - [HL.LHUP misaligned by -1, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhup [a0, a1], ->a4, a5', data-alignment, unmapped-0x1]
-      - [HL.LHUP misaligned by 1, unmapped-0xf, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhup [a0, a1], ->a4, a5', data-alignment, unmapped+0x1]
-      - [HL.LWUP at its end, unmapped+0xfe8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a5', data-page, unmapped+0xff8]
-      - [HL.LWUP misaligned by -1, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a5', data-alignment, unmapped-0x1]
-      - [HL.LWUP misaligned by 1, unmapped-0xf, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwup [a0, a1], ->a4, a5', data-alignment, unmapped+0x1]
-      - [HL.SBP at its end, unmapped+0xfee, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sbp a2, a3, [a0, a1]',
-        data-page, unmapped+0xffe]
-      - [HL.SDP.U at its end, unmapped+0xfe0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdp.u a2, a3, [a0, a1]', data-page, unmapped+0xff0]
-      - [HL.SDP.U misaligned by -1, unmapped-0x11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
-      - [HL.SDP.U misaligned by 1, unmapped-0xf, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
-      - [HL.SHP.U at its end, unmapped+0xfec, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.shp.u a2, a3, [a0, a1]', data-page, unmapped+0xffc]
-      - [HL.SHP.U misaligned by -1, unmapped-0x11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.shp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
-      - [HL.SHP.U misaligned by 1, unmapped-0xf, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.shp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
-      - [HL.SWP.U at its end, unmapped+0xfe8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', data-page, unmapped+0xff8]
-      - [HL.SWP.U misaligned by -1, unmapped-0x11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
-      - [HL.SWP.U misaligned by 1, unmapped-0xf, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
+    name, op:
+    - [HL.SB.PCR at the page, hl.sb.pcr]
+    - [HL.SD.PCR at the page, hl.sd.pcr]
+    - [HL.SH.PCR at the page, hl.sh.pcr]
+    - [HL.SW.PCR at the page, hl.sw.pcr]
+    - [SB.PCR at the page, sb.pcr]
+    - [SD.PCR at the page, sd.pcr]
+    - [SH.PCR at the page, sh.pcr]
+    - [SW.PCR at the page, sw.pcr]
   steps:
-  - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, $place: $value, $place_2: $value_2}
+  - set: {tpc: unmapped-0x800, a2: 0x8f97a6b5c4d3e2f}
+  - exec: $op a2, [0x800]
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, operand:
+    - [C.LDI at the page, unmapped-0x40, c.ldi, 64]
+    - [C.LWI at the page, unmapped-0x20, c.lwi, 32]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0}
+  - exec: $op [a0, $operand], ->t
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, operand:
+    - [C.SDI at the page, unmapped-0x40, c.sdi, 64]
+    - [C.SWI at the page, unmapped-0x20, c.swi, 32]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a2: 0x8f97a6b5c4d3e2f}
+  - exec: c.movr a2, ->t
+  - exec: $op t#1, [a0, $operand]
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, fault, want_trap_argument:
+    - [HL.LB.PO at the page, unmapped+0x0, hl.lb.po, data-page, unmapped+0x0]
+    - [HL.LB.PR at the page, unmapped-0x10, hl.lb.pr, data-page, unmapped+0x0]
+    - [HL.LBP at the page, unmapped-0x10, hl.lbp, data-page, unmapped+0x0]
+    - [HL.LBU.PO at the page, unmapped+0x0, hl.lbu.po, data-page, unmapped+0x0]
+    - [HL.LBU.PR at the page, unmapped-0x10, hl.lbu.pr, data-page, unmapped+0x0]
+    - [HL.LBUP at the page, unmapped-0x10, hl.lbup, data-page, unmapped+0x0]
+    - [HL.LD.PO at the page, unmapped+0x0, hl.ld.po, data-page, unmapped+0x0]
+    - [HL.LD.PR at the page, unmapped-0x10, hl.ld.pr, data-page, unmapped+0x0]
+    - [HL.LDP at the page, unmapped-0x10, hl.ldp, data-page, unmapped+0x0]
+    - [HL.LH.PO at the page, unmapped+0x0, hl.lh.po, data-page, unmapped+0x0]
+    - [HL.LH.PR at the page, unmapped-0x10, hl.lh.pr, data-page, unmapped+0x0]
+    - [HL.LHP at the page, unmapped-0x10, hl.lhp, data-page, unmapped+0x0]
+    - [HL.LHU.PO at the page, unmapped+0x0, hl.lhu.po, data-page, unmapped+0x0]
+    - [HL.LHU.PR at the page, unmapped-0x10, hl.lhu.pr, data-page, unmapped+0x0]
+    - [HL.LHUP at the page, unmapped-0x10, hl.lhup, data-page, unmapped+0x0]
+    - [HL.LW.PO at the page, unmapped+0x0, hl.lw.po, data-page, unmapped+0x0]
+    - [HL.LW.PR at the page, unmapped-0x10, hl.lw.pr, data-page, unmapped+0x0]
+    - [HL.LWP at the page, unmapped-0x10, hl.lwp, data-page, unmapped+0x0]
+    - [HL.LWU.PO at the page, unmapped+0x0, hl.lwu.po, data-page, unmapped+0x0]
+    - [HL.LWU.PR at the page, unmapped-0x10, hl.lwu.pr, data-page, unmapped+0x0]
+    - [HL.LWUP at the page, unmapped-0x10, hl.lwup, data-page, unmapped+0x0]
+    - [HL.LBUP at its end, unmapped+0xfee, hl.lbup, data-page, unmapped+0xffe]
+    - [HL.LDP at its end, unmapped+0xfe0, hl.ldp, data-page, unmapped+0xff0]
+    - [HL.LDP misaligned by -1, unmapped-0x11, hl.ldp, data-alignment, unmapped-0x1]
+    - [HL.LDP misaligned by 1, unmapped-0xf, hl.ldp, data-alignment, unmapped+0x1]
+    - [HL.LHUP at its end, unmapped+0xfec, hl.lhup, data-page, unmapped+0xffc]
+    - [HL.LHUP misaligned by -1, unmapped-0x11, hl.lhup, data-alignment, unmapped-0x1]
+    - [HL.LHUP misaligned by 1, unmapped-0xf, hl.lhup, data-alignment, unmapped+0x1]
+    - [HL.LWUP at its end, unmapped+0xfe8, hl.lwup, data-page, unmapped+0xff8]
+    - [HL.LWUP misaligned by -1, unmapped-0x11, hl.lwup, data-alignment, unmapped-0x1]
+    - [HL.LWUP misaligned by 1, unmapped-0xf, hl.lwup, data-alignment, unmapped+0x1]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, a1], ->a4, a5
+    fault: $fault
+  - expect: {trap.argument: $want_trap_argument}
+- name: $name
+  sweep:
+    name, a0, instruction:
+    - [HL.SB.PO at the page, unmapped+0x0, 'hl.sb.po a2, [a0, a1], ->a4']
+    - [HL.SB.PR at the page, unmapped-0x10, 'hl.sb.pr a2, [a0, a1], ->a4']
+    - [HL.SD.PO at the page, unmapped+0x0, 'hl.sd.po a2, [a0, a1<<3], ->a4']
+    - [HL.SD.PR at the page, unmapped-0x80, 'hl.sd.pr a2, [a0, a1<<3], ->a4']
+    - [HL.SD.UPO at the page, unmapped+0x0, 'hl.sd.upo a2, [a0, a1], ->a4']
+    - [HL.SD.UPR at the page, unmapped-0x10, 'hl.sd.upr a2, [a0, a1], ->a4']
+    - [HL.SH.PO at the page, unmapped+0x0, 'hl.sh.po a2, [a0, a1<<1], ->a4']
+    - [HL.SH.PR at the page, unmapped-0x20, 'hl.sh.pr a2, [a0, a1<<1], ->a4']
+    - [HL.SH.UPO at the page, unmapped+0x0, 'hl.sh.upo a2, [a0, a1], ->a4']
+    - [HL.SH.UPR at the page, unmapped-0x10, 'hl.sh.upr a2, [a0, a1], ->a4']
+    - [HL.SW.PO at the page, unmapped+0x0, 'hl.sw.po a2, [a0, a1<<2], ->a4']
+    - [HL.SW.PR at the page, unmapped-0x40, 'hl.sw.pr a2, [a0, a1<<2], ->a4']
+    - [HL.SW.UPO at the page, unmapped+0x0, 'hl.sw.upo a2, [a0, a1], ->a4']
+    - [HL.SW.UPR at the page, unmapped-0x10, 'hl.sw.upr a2, [a0, a1], ->a4']
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $instruction
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, instruction, fault, want_trap_argument:
+    - [HL.SBP at the page, unmapped-0x10, 'hl.sbp a2, a3, [a0, a1]', data-page, unmapped+0x0]
+    - [HL.SDP at the page, unmapped-0x80, 'hl.sdp a2, a3, [a0, a1<<3]', data-page, unmapped+0x0]
+    - [HL.SDP.U at the page, unmapped-0x10, 'hl.sdp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
+    - [HL.SHP at the page, unmapped-0x20, 'hl.shp a2, a3, [a0, a1<<1]', data-page, unmapped+0x0]
+    - [HL.SHP.U at the page, unmapped-0x10, 'hl.shp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
+    - [HL.SWP at the page, unmapped-0x40, 'hl.swp a2, a3, [a0, a1<<2]', data-page, unmapped+0x0]
+    - [HL.SWP.U at the page, unmapped-0x10, 'hl.swp.u a2, a3, [a0, a1]', data-page, unmapped+0x0]
+    - [HL.SBP at its end, unmapped+0xfee, 'hl.sbp a2, a3, [a0, a1]', data-page, unmapped+0xffe]
+    - [HL.SDP.U at its end, unmapped+0xfe0, 'hl.sdp.u a2, a3, [a0, a1]', data-page, unmapped+0xff0]
+    - [HL.SDP.U misaligned by -1, unmapped-0x11, 'hl.sdp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
+    - [HL.SDP.U misaligned by 1, unmapped-0xf, 'hl.sdp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
+    - [HL.SHP.U at its end, unmapped+0xfec, 'hl.shp.u a2, a3, [a0, a1]', data-page, unmapped+0xffc]
+    - [HL.SHP.U misaligned by -1, unmapped-0x11, 'hl.shp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
+    - [HL.SHP.U misaligned by 1, unmapped-0xf, 'hl.shp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
+    - [HL.SWP.U at its end, unmapped+0xfe8, 'hl.swp.u a2, a3, [a0, a1]', data-page, unmapped+0xff8]
+    - [HL.SWP.U misaligned by -1, unmapped-0x11, 'hl.swp.u a2, a3, [a0, a1]', data-alignment, unmapped-0x1]
+    - [HL.SWP.U misaligned by 1, unmapped-0xf, 'hl.swp.u a2, a3, [a0, a1]', data-alignment, unmapped+0x1]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe}
   - exec: $instruction
     fault: $fault
   - expect: {trap.argument: $want_trap_argument}
 - name: $name
   sweep:
-    name, a0, place, value, instruction, fault, want_trap_argument:
-      - [HL.LBI at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lbi [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [HL.LBUI at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lbui [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [HL.LDI at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a4', data-page, unmapped+0x0]
-      - [HL.LDI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [HL.LHI at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhi [a0, 16], ->a4', data-page, unmapped+0x0]
-      - [HL.LHI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [HL.LHUI at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhui [a0, 16], ->a4', data-page, unmapped+0x0]
-      - [HL.LHUI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lhui.u [a0, 8], ->a4', data-page,
-        unmapped+0x0]
-      - [HL.LWI at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwi [a0, 32], ->a4', data-page, unmapped+0x0]
-      - [HL.LWI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [HL.LWUI at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwui [a0, 32], ->a4', data-page, unmapped+0x0]
-      - [HL.LWUI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'hl.lwui.u [a0, 8], ->a4', data-page,
-        unmapped+0x0]
-      - [HL.SBI at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'hl.sbi a2, [a0, 8]', data-page, unmapped+0x0]
-      - [HL.SDI at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [a0, 64]', data-page, unmapped+0x0]
-      - [HL.SDI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [HL.SHI at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, 'hl.shi a2, [a0, 16]', data-page, unmapped+0x0]
-      - [HL.SHI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'hl.shi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [HL.SWI at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, 'hl.swi a2, [a0, 32]', data-page, unmapped+0x0]
-      - [HL.SWI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'hl.swi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [LBI at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lbi [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LBUI at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lbui [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LDI at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', data-page, unmapped+0x0]
-      - [LDI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LHI at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lhi [a0, 16], ->a4', data-page, unmapped+0x0]
-      - [LHI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lhi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LHUI at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lhui [a0, 16], ->a4', data-page, unmapped+0x0]
-      - [LHUI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LWI at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, 'lwi [a0, 32], ->a4', data-page, unmapped+0x0]
-      - [LWI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lwi.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [LWUI at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', data-page, unmapped+0x0]
-      - [LWUI.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', data-page, unmapped+0x0]
-      - [SBI at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'sbi a2, [a0, 8]', data-page, unmapped+0x0]
-      - [SDI at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [a0, 64]', data-page, unmapped+0x0]
-      - [SDI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [SHI at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, 'shi a2, [a0, 16]', data-page, unmapped+0x0]
-      - [SHI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [SWI at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', data-page, unmapped+0x0]
-      - [SWI.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', data-page, unmapped+0x0]
-      - [LBUI at its end, unmapped+0xff7, a4, 0x5a5a5a5a5a5a5a5a, 'lbui [a0, 8], ->a4', data-page, unmapped+0xfff]
-      - [LDI.U at its end, unmapped+0xff0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [a0, 8], ->a4', data-page, unmapped+0xff8]
-      - [LDI.U misaligned by -1, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [a0, 8], ->a4', data-alignment,
-        unmapped-0x1]
-      - [LDI.U misaligned by 1, unmapped-0x7, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [a0, 8], ->a4', data-alignment,
-        unmapped+0x1]
-      - [LHUI.U at its end, unmapped+0xff6, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [a0, 8], ->a4', data-page, unmapped+0xffe]
-      - [LHUI.U misaligned by -1, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [a0, 8], ->a4', data-alignment,
-        unmapped-0x1]
-      - [LHUI.U misaligned by 1, unmapped-0x7, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [a0, 8], ->a4', data-alignment,
-        unmapped+0x1]
-      - [LWUI.U at its end, unmapped+0xff4, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', data-page, unmapped+0xffc]
-      - [LWUI.U misaligned by -1, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', data-alignment,
-        unmapped-0x1]
-      - [LWUI.U misaligned by 1, unmapped-0x7, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', data-alignment,
-        unmapped+0x1]
-      - [SBI at its end, unmapped+0xff7, a2, 0x8f97a6b5c4d3e2f, 'sbi a2, [a0, 8]', data-page, unmapped+0xfff]
-      - [SDI.U at its end, unmapped+0xff0, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [a0, 8]', data-page, unmapped+0xff8]
-      - [SDI.U misaligned by -1, unmapped-0x9, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [a0, 8]', data-alignment, unmapped-0x1]
-      - [SDI.U misaligned by 1, unmapped-0x7, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [a0, 8]', data-alignment, unmapped+0x1]
-      - [SHI.U at its end, unmapped+0xff6, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [a0, 8]', data-page, unmapped+0xffe]
-      - [SHI.U misaligned by -1, unmapped-0x9, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [a0, 8]', data-alignment, unmapped-0x1]
-      - [SHI.U misaligned by 1, unmapped-0x7, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [a0, 8]', data-alignment, unmapped+0x1]
-      - [SWI.U at its end, unmapped+0xff4, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', data-page, unmapped+0xffc]
-      - [SWI.U misaligned by -1, unmapped-0x9, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', data-alignment, unmapped-0x1]
-      - [SWI.U misaligned by 1, unmapped-0x7, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', data-alignment, unmapped+0x1]
+    name, op:
+    - [HL.LBI at the page, hl.lbi]
+    - [HL.LBUI at the page, hl.lbui]
+    - [HL.LDI.U at the page, hl.ldi.u]
+    - [HL.LHI.U at the page, hl.lhi.u]
+    - [HL.LHUI.U at the page, hl.lhui.u]
+    - [HL.LWI.U at the page, hl.lwi.u]
+    - [HL.LWUI.U at the page, hl.lwui.u]
+    - [LBI at the page, lbi]
+    - [LBUI at the page, lbui]
+    - [LDI.U at the page, ldi.u]
+    - [LHI.U at the page, lhi.u]
+    - [LHUI.U at the page, lhui.u]
+    - [LWI.U at the page, lwi.u]
+    - [LWUI.U at the page, lwui.u]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x8, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, 8], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op:
+    - [HL.LHI at the page, hl.lhi]
+    - [HL.LHUI at the page, hl.lhui]
+    - [LHI at the page, lhi]
+    - [LHUI at the page, lhui]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x10, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, 16], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op:
+    - [HL.LWI at the page, hl.lwi]
+    - [HL.LWUI at the page, hl.lwui]
+    - [LWI at the page, lwi]
+    - [LWUI at the page, lwui]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x20, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, 32], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op:
+    - [HL.SBI at the page, hl.sbi]
+    - [HL.SDI.U at the page, hl.sdi.u]
+    - [HL.SHI.U at the page, hl.shi.u]
+    - [HL.SWI.U at the page, hl.swi.u]
+    - [SBI at the page, sbi]
+    - [SDI.U at the page, sdi.u]
+    - [SHI.U at the page, shi.u]
+    - [SWI.U at the page, swi.u]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x8, a2: 0x8f97a6b5c4d3e2f}
+  - exec: $op a2, [a0, 8]
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op: [[LDI.U misaligned by -1, ldi.u], [LHUI.U misaligned by -1, lhui.u], [LWUI.U misaligned by -1, lwui.u]]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x9, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, 8], ->a4
+    fault: data-alignment
+  - expect: {trap.argument: unmapped-0x1}
+- name: $name
+  sweep:
+    name, op: [[LDI.U misaligned by 1, ldi.u], [LHUI.U misaligned by 1, lhui.u], [LWUI.U misaligned by 1, lwui.u]]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x7, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, 8], ->a4
+    fault: data-alignment
+  - expect: {trap.argument: unmapped+0x1}
+- name: $name
+  sweep:
+    name, op: [[SDI.U misaligned by -1, sdi.u], [SHI.U misaligned by -1, shi.u], [SWI.U misaligned by -1, swi.u]]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x9, a2: 0x8f97a6b5c4d3e2f}
+  - exec: $op a2, [a0, 8]
+    fault: data-alignment
+  - expect: {trap.argument: unmapped-0x1}
+- name: $name
+  sweep:
+    name, op: [[SDI.U misaligned by 1, sdi.u], [SHI.U misaligned by 1, shi.u], [SWI.U misaligned by 1, swi.u]]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x7, a2: 0x8f97a6b5c4d3e2f}
+  - exec: $op a2, [a0, 8]
+    fault: data-alignment
+  - expect: {trap.argument: unmapped+0x1}
+- name: $name
+  sweep:
+    name, a0, place, value, instruction, want_trap_argument:
+    - [HL.LDI at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi [a0, 64], ->a4', unmapped+0x0]
+    - [LDI at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', unmapped+0x0]
+    - [HL.SDI at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi a2, [a0, 64]', unmapped+0x0]
+    - [SDI at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, 'sdi a2, [a0, 64]', unmapped+0x0]
+    - [HL.SHI at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, 'hl.shi a2, [a0, 16]', unmapped+0x0]
+    - [SHI at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, 'shi a2, [a0, 16]', unmapped+0x0]
+    - [HL.SWI at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, 'hl.swi a2, [a0, 32]', unmapped+0x0]
+    - [SWI at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', unmapped+0x0]
+    - [LBUI at its end, unmapped+0xff7, a4, 0x5a5a5a5a5a5a5a5a, 'lbui [a0, 8], ->a4', unmapped+0xfff]
+    - [LDI.U at its end, unmapped+0xff0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi.u [a0, 8], ->a4', unmapped+0xff8]
+    - [LHUI.U at its end, unmapped+0xff6, a4, 0x5a5a5a5a5a5a5a5a, 'lhui.u [a0, 8], ->a4', unmapped+0xffe]
+    - [LWUI.U at its end, unmapped+0xff4, a4, 0x5a5a5a5a5a5a5a5a, 'lwui.u [a0, 8], ->a4', unmapped+0xffc]
+    - [SBI at its end, unmapped+0xff7, a2, 0x8f97a6b5c4d3e2f, 'sbi a2, [a0, 8]', unmapped+0xfff]
+    - [SDI.U at its end, unmapped+0xff0, a2, 0x8f97a6b5c4d3e2f, 'sdi.u a2, [a0, 8]', unmapped+0xff8]
+    - [SHI.U at its end, unmapped+0xff6, a2, 0x8f97a6b5c4d3e2f, 'shi.u a2, [a0, 8]', unmapped+0xffe]
+    - [SWI.U at its end, unmapped+0xff4, a2, 0x8f97a6b5c4d3e2f, 'swi.u a2, [a0, 8]', unmapped+0xffc]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, $place: $value}
   - exec: $instruction
-    fault: $fault
+    fault: data-page
   - expect: {trap.argument: $want_trap_argument}
 - name: $name
   sweep:
-    name, a0, place, value, place_2, value_2, instruction:
-      - [HL.LBI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbi.po [a0, 8], ->a4, a5']
-      - [HL.LBI.PR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbi.pr [a0, 8], ->a4, a5']
-      - [HL.LBIP at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.lbip [a0, 8], ->a4, a5']
-      - [HL.LBUI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbui.po [a0, 8], ->a4, a5']
-      - [HL.LBUI.PR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbui.pr [a0, 8], ->a4, a5']
-      - [HL.LBUIP at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lbuip [a0, 8], ->a4, a5']
-      - [HL.LDI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldi.po [a0, 64], ->a4, a5']
-      - [HL.LDI.PR at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldi.pr [a0, 64], ->a4, a5']
-      - [HL.LDI.UPO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldi.upo [a0, 8], ->a4, a5']
-      - [HL.LDI.UPR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldi.upr [a0, 8], ->a4, a5']
-      - [HL.LDIP at the page, unmapped-0x40, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5']
-      - [HL.LDIP.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip.u [a0, 8], ->a4, a5']
-      - [HL.LHI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhi.po [a0, 16], ->a4, a5']
-      - [HL.LHI.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhi.pr [a0, 16], ->a4, a5']
-      - [HL.LHI.UPO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhi.upo [a0, 8], ->a4, a5']
-      - [HL.LHI.UPR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhi.upr [a0, 8], ->a4, a5']
-      - [HL.LHIP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhip [a0, 16], ->a4, a5']
-      - [HL.LHIP.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhip.u [a0, 8], ->a4, a5']
-      - [HL.LHUI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhui.po [a0, 16], ->a4, a5']
-      - [HL.LHUI.PR at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhui.pr [a0, 16], ->a4, a5']
-      - [HL.LHUI.UPO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhui.upo [a0, 8], ->a4, a5']
-      - [HL.LHUI.UPR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhui.upr [a0, 8], ->a4, a5']
-      - [HL.LHUIP at the page, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhuip [a0, 16], ->a4, a5']
-      - [HL.LHUIP.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lhuip.u [a0, 8], ->a4, a5']
-      - [HL.LWI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwi.po [a0, 32], ->a4, a5']
-      - [HL.LWI.PR at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwi.pr [a0, 32], ->a4, a5']
-      - [HL.LWI.UPO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwi.upo [a0, 8], ->a4, a5']
-      - [HL.LWI.UPR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwi.upr [a0, 8], ->a4, a5']
-      - [HL.LWIP at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwip [a0, 32], ->a4, a5']
-      - [HL.LWIP.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwip.u [a0, 8], ->a4, a5']
-      - [HL.LWUI.PO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwui.po [a0, 32], ->a4, a5']
-      - [HL.LWUI.PR at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwui.pr [a0, 32], ->a4, a5']
-      - [HL.LWUI.UPO at the page, unmapped+0x0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwui.upo [a0, 8], ->a4, a5']
-      - [HL.LWUI.UPR at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwui.upr [a0, 8], ->a4, a5']
-      - [HL.LWUIP at the page, unmapped-0x20, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwuip [a0, 32], ->a4, a5']
-      - [HL.LWUIP.U at the page, unmapped-0x8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.lwuip.u [a0, 8], ->a4, a5']
-      - [HL.SBI.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sbi.po a2, [a0, 8], ->a4']
-      - [HL.SBI.PR at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sbi.pr a2, [a0, 8], ->a4']
-      - [HL.SBIP at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sbip a2, a3, [a0, 8]']
-      - [HL.SDI.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sdi.po a2, [a0, 64], ->a4']
-      - [HL.SDI.PR at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sdi.pr a2, [a0, 64], ->a4']
-      - [HL.SDI.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sdi.upo a2, [a0, 8], ->a4']
-      - [HL.SDI.UPR at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.sdi.upr a2, [a0, 8], ->a4']
-      - [HL.SDIP at the page, unmapped-0x40, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]']
-      - [HL.SDIP.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdip.u a2, a3, [a0, 8]']
-      - [HL.SHI.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.shi.po a2, [a0, 16], ->a4']
-      - [HL.SHI.PR at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.shi.pr a2, [a0, 16], ->a4']
-      - [HL.SHI.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.shi.upo a2, [a0, 8], ->a4']
-      - [HL.SHI.UPR at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.shi.upr a2, [a0, 8], ->a4']
-      - [HL.SHIP at the page, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.ship a2, a3, [a0, 16]']
-      - [HL.SHIP.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.ship.u a2, a3, [a0, 8]']
-      - [HL.SWI.PO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.swi.po a2, [a0, 32], ->a4']
-      - [HL.SWI.PR at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.swi.pr a2, [a0, 32], ->a4']
-      - [HL.SWI.UPO at the page, unmapped+0x0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.swi.upo a2, [a0, 8], ->a4']
-      - [HL.SWI.UPR at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        'hl.swi.upr a2, [a0, 8], ->a4']
-      - [HL.SWIP at the page, unmapped-0x20, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.swip a2, a3, [a0, 32]']
-      - [HL.SWIP.U at the page, unmapped-0x8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.swip.u a2, a3, [a0, 8]']
-      - [LB at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lb [a0, a1], ->a4']
-      - [LBU at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lbu [a0, a1], ->a4']
-      - [LD at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'ld [a0, a1], ->a4']
-      - [LH at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lh [a0, a1], ->a4']
-      - [LHU at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lhu [a0, a1], ->a4']
-      - [LW at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lw [a0, a1], ->a4']
-      - [LWU at the page, unmapped-0x10, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, 'lwu [a0, a1], ->a4']
-      - [SB at the page, unmapped-0x10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sb a2, [a0, a1]']
-      - [SD at the page, unmapped-0x80, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd a2, [a0, a1<<3]']
-      - [SD.U at the page, unmapped-0x10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sd.u a2, [a0, a1]']
-      - [SH at the page, unmapped-0x20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sh a2, [a0, a1<<1]']
-      - [SH.U at the page, unmapped-0x10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sh.u a2, [a0, a1]']
-      - [SW at the page, unmapped-0x40, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sw a2, [a0, a1<<2]']
-      - [SW.U at the page, unmapped-0x10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 'sw.u a2, [a0, a1]']
+    name, a0, op, operand:
+    - [HL.LBI.PO at the page, unmapped+0x0, hl.lbi.po, 8]
+    - [HL.LBI.PR at the page, unmapped-0x8, hl.lbi.pr, 8]
+    - [HL.LBIP at the page, unmapped-0x8, hl.lbip, 8]
+    - [HL.LBUI.PO at the page, unmapped+0x0, hl.lbui.po, 8]
+    - [HL.LBUI.PR at the page, unmapped-0x8, hl.lbui.pr, 8]
+    - [HL.LBUIP at the page, unmapped-0x8, hl.lbuip, 8]
+    - [HL.LDI.PO at the page, unmapped+0x0, hl.ldi.po, 64]
+    - [HL.LDI.PR at the page, unmapped-0x40, hl.ldi.pr, 64]
+    - [HL.LDI.UPO at the page, unmapped+0x0, hl.ldi.upo, 8]
+    - [HL.LDI.UPR at the page, unmapped-0x8, hl.ldi.upr, 8]
+    - [HL.LDIP at the page, unmapped-0x40, hl.ldip, 64]
+    - [HL.LDIP.U at the page, unmapped-0x8, hl.ldip.u, 8]
+    - [HL.LHI.PO at the page, unmapped+0x0, hl.lhi.po, 16]
+    - [HL.LHI.PR at the page, unmapped-0x10, hl.lhi.pr, 16]
+    - [HL.LHI.UPO at the page, unmapped+0x0, hl.lhi.upo, 8]
+    - [HL.LHI.UPR at the page, unmapped-0x8, hl.lhi.upr, 8]
+    - [HL.LHIP at the page, unmapped-0x10, hl.lhip, 16]
+    - [HL.LHIP.U at the page, unmapped-0x8, hl.lhip.u, 8]
+    - [HL.LHUI.PO at the page, unmapped+0x0, hl.lhui.po, 16]
+    - [HL.LHUI.PR at the page, unmapped-0x10, hl.lhui.pr, 16]
+    - [HL.LHUI.UPO at the page, unmapped+0x0, hl.lhui.upo, 8]
+    - [HL.LHUI.UPR at the page, unmapped-0x8, hl.lhui.upr, 8]
+    - [HL.LHUIP at the page, unmapped-0x10, hl.lhuip, 16]
+    - [HL.LHUIP.U at the page, unmapped-0x8, hl.lhuip.u, 8]
+    - [HL.LWI.PO at the page, unmapped+0x0, hl.lwi.po, 32]
+    - [HL.LWI.PR at the page, unmapped-0x20, hl.lwi.pr, 32]
+    - [HL.LWI.UPO at the page, unmapped+0x0, hl.lwi.upo, 8]
+    - [HL.LWI.UPR at the page, unmapped-0x8, hl.lwi.upr, 8]
+    - [HL.LWIP at the page, unmapped-0x20, hl.lwip, 32]
+    - [HL.LWIP.U at the page, unmapped-0x8, hl.lwip.u, 8]
+    - [HL.LWUI.PO at the page, unmapped+0x0, hl.lwui.po, 32]
+    - [HL.LWUI.PR at the page, unmapped-0x20, hl.lwui.pr, 32]
+    - [HL.LWUI.UPO at the page, unmapped+0x0, hl.lwui.upo, 8]
+    - [HL.LWUI.UPR at the page, unmapped-0x8, hl.lwui.upr, 8]
+    - [HL.LWUIP at the page, unmapped-0x20, hl.lwuip, 32]
+    - [HL.LWUIP.U at the page, unmapped-0x8, hl.lwuip.u, 8]
   steps:
-  - set: {tpc: ram+0x1000, a0: $a0, $place: $value, $place_2: $value_2}
+  - set: {tpc: ram+0x1000, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, $operand], ->a4, a5
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, operand:
+    - [HL.SBI.PO at the page, unmapped+0x0, hl.sbi.po, 8]
+    - [HL.SBI.PR at the page, unmapped-0x8, hl.sbi.pr, 8]
+    - [HL.SDI.PO at the page, unmapped+0x0, hl.sdi.po, 64]
+    - [HL.SDI.PR at the page, unmapped-0x40, hl.sdi.pr, 64]
+    - [HL.SDI.UPO at the page, unmapped+0x0, hl.sdi.upo, 8]
+    - [HL.SDI.UPR at the page, unmapped-0x8, hl.sdi.upr, 8]
+    - [HL.SHI.PO at the page, unmapped+0x0, hl.shi.po, 16]
+    - [HL.SHI.PR at the page, unmapped-0x10, hl.shi.pr, 16]
+    - [HL.SHI.UPO at the page, unmapped+0x0, hl.shi.upo, 8]
+    - [HL.SHI.UPR at the page, unmapped-0x8, hl.shi.upr, 8]
+    - [HL.SWI.PO at the page, unmapped+0x0, hl.swi.po, 32]
+    - [HL.SWI.PR at the page, unmapped-0x20, hl.swi.pr, 32]
+    - [HL.SWI.UPO at the page, unmapped+0x0, hl.swi.upo, 8]
+    - [HL.SWI.UPR at the page, unmapped-0x8, hl.swi.upr, 8]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op a2, [a0, $operand], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, operand:
+    - [HL.SBIP at the page, unmapped-0x8, hl.sbip, 8]
+    - [HL.SDIP at the page, unmapped-0x40, hl.sdip, 64]
+    - [HL.SDIP.U at the page, unmapped-0x8, hl.sdip.u, 8]
+    - [HL.SHIP at the page, unmapped-0x10, hl.ship, 16]
+    - [HL.SHIP.U at the page, unmapped-0x8, hl.ship.u, 8]
+    - [HL.SWIP at the page, unmapped-0x20, hl.swip, 32]
+    - [HL.SWIP.U at the page, unmapped-0x8, hl.swip.u, 8]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe}
+  - exec: $op a2, a3, [a0, $operand]
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, op:
+    - [LB at the page, lb]
+    - [LBU at the page, lbu]
+    - [LD at the page, ld]
+    - [LH at the page, lh]
+    - [LHU at the page, lhu]
+    - [LW at the page, lw]
+    - [LWU at the page, lwu]
+  steps:
+  - set: {tpc: ram+0x1000, a0: unmapped-0x10, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a}
+  - exec: $op [a0, a1], ->a4
+    fault: data-page
+  - expect: {trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, instruction:
+    - [SB at the page, unmapped-0x10, 'sb a2, [a0, a1]']
+    - [SD at the page, unmapped-0x80, 'sd a2, [a0, a1<<3]']
+    - [SD.U at the page, unmapped-0x10, 'sd.u a2, [a0, a1]']
+    - [SH at the page, unmapped-0x20, 'sh a2, [a0, a1<<1]']
+    - [SH.U at the page, unmapped-0x10, 'sh.u a2, [a0, a1]']
+    - [SW at the page, unmapped-0x40, 'sw a2, [a0, a1<<2]']
+    - [SW.U at the page, unmapped-0x10, 'sw.u a2, [a0, a1]']
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f}
   - exec: $instruction
     fault: data-page
   - expect: {trap.argument: unmapped+0x0}
 - name: $name
   sweep:
+    name, a0, op, operand:
+    - [HL.LHIP across its edge, unmapped-0x12, hl.lhip, 16]
+    - [HL.LHIP.U across its edge, unmapped-0xa, hl.lhip.u, 8]
+    - [HL.LHUIP across its edge, unmapped-0x12, hl.lhuip, 16]
+    - [HL.LHUIP.U across its edge, unmapped-0xa, hl.lhuip.u, 8]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2: [0x80, 0x81]}
+  - exec: $op [a0, $operand], ->a4, a5
+    fault: data-page
+  - expect: {mem8@unmapped-0x2: [0x80, 0x81], trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
+    name, a0, op, operand:
+    - [HL.LWIP across its edge, unmapped-0x24, hl.lwip, 32]
+    - [HL.LWIP.U across its edge, unmapped-0xc, hl.lwip.u, 8]
+    - [HL.LWUIP across its edge, unmapped-0x24, hl.lwuip, 32]
+    - [HL.LWUIP.U across its edge, unmapped-0xc, hl.lwuip.u, 8]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
+        mem8@unmapped-0x4: [0x80, 0x81, 0x82, 0x83]}
+  - exec: $op [a0, $operand], ->a4, a5
+    fault: data-page
+  - expect: {mem8@unmapped-0x4: [0x80, 0x81, 0x82, 0x83], trap.argument: unmapped+0x0}
+- name: $name
+  sweep:
     name, a0, place, value, place_2, value_2, place_3, value_3, instruction:
-      - [HL.LBIP across its edge, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
-        [0x80], 'hl.lbip [a0, 8], ->a4, a5']
-      - [HL.LBUIP across its edge, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
-        [0x80], 'hl.lbuip [a0, 8], ->a4, a5']
-      - [HL.LDIP across its edge, unmapped-0x48, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.ldip [a0, 64], ->a4, a5']
-      - [HL.LDIP.U across its edge, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.ldip.u [a0, 8], ->a4, a5']
-      - [HL.LHIP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhip [a0, 16], ->a4, a5']
-      - [HL.LHIP.U across its edge, unmapped-0xa, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhip.u [a0, 8], ->a4, a5']
-      - [HL.LHUIP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhuip [a0, 16], ->a4, a5']
-      - [HL.LHUIP.U across its edge, unmapped-0xa, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhuip.u [a0, 8], ->a4, a5']
-      - [HL.LWIP across its edge, unmapped-0x24, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwip [a0, 32], ->a4, a5']
-      - [HL.LWIP.U across its edge, unmapped-0xc, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwip.u [a0, 8], ->a4, a5']
-      - [HL.LWUIP across its edge, unmapped-0x24, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwuip [a0, 32], ->a4, a5']
-      - [HL.LWUIP.U across its edge, unmapped-0xc, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwuip.u [a0, 8], ->a4, a5']
-      - [HL.SBIP across its edge, unmapped-0x9, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x1,
-        [0x80], 'hl.sbip a2, a3, [a0, 8]']
-      - [HL.SDIP across its edge, unmapped-0x48, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.sdip a2, a3, [a0, 64]']
-      - [HL.SDIP.U across its edge, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.sdip.u a2, a3, [a0, 8]']
-      - [HL.SHIP across its edge, unmapped-0x12, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.ship a2, a3, [a0, 16]']
-      - [HL.SHIP.U across its edge, unmapped-0xa, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.ship.u a2, a3, [a0, 8]']
-      - [HL.SWIP across its edge, unmapped-0x24, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.swip a2, a3, [a0, 32]']
-      - [HL.SWIP.U across its edge, unmapped-0xc, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.swip.u a2, a3, [a0, 8]']
+    - [HL.LBIP across its edge, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1, [0x80],
+      'hl.lbip [a0, 8], ->a4, a5']
+    - [HL.LBUIP across its edge, unmapped-0x9, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
+      [0x80], 'hl.lbuip [a0, 8], ->a4, a5']
+    - [HL.LDIP across its edge, unmapped-0x48, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8,
+      &data1 [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.ldip [a0, 64], ->a4, a5']
+    - [HL.LDIP.U across its edge, unmapped-0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8,
+      *data1, 'hl.ldip.u [a0, 8], ->a4, a5']
+    - [HL.SBIP across its edge, unmapped-0x9, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x1, [0x80],
+      'hl.sbip a2, a3, [a0, 8]']
+    - [HL.SDIP across its edge, unmapped-0x48, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8, *data1,
+      'hl.sdip a2, a3, [a0, 64]']
+    - [HL.SDIP.U across its edge, unmapped-0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
+      *data1, 'hl.sdip.u a2, a3, [a0, 8]']
+    - [HL.SHIP across its edge, unmapped-0x12, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.ship a2, a3, [a0, 16]']
+    - [HL.SHIP.U across its edge, unmapped-0xa, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.ship.u a2, a3, [a0, 8]']
+    - [HL.SWIP across its edge, unmapped-0x24, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.swip a2, a3, [a0, 32]']
+    - [HL.SWIP.U across its edge, unmapped-0xc, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.swip.u a2, a3, [a0, 8]']
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: $instruction
@@ -439,34 +439,34 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, place_3, value_3, instruction:
-      - [HL.LBP across its edge, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
-        [0x80], 'hl.lbp [a0, a1], ->a4, a5']
-      - [HL.LBUP across its edge, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
-        [0x80], 'hl.lbup [a0, a1], ->a4, a5']
-      - [HL.LDP across its edge, unmapped-0x18, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.ldp [a0, a1], ->a4, a5']
-      - [HL.LHP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhp [a0, a1], ->a4, a5']
-      - [HL.LHUP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.lhup [a0, a1], ->a4, a5']
-      - [HL.LWP across its edge, unmapped-0x14, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwp [a0, a1], ->a4, a5']
-      - [HL.LWUP across its edge, unmapped-0x14, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.lwup [a0, a1], ->a4, a5']
-      - [HL.SBP across its edge, unmapped-0x11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x1,
-        [0x80], 'hl.sbp a2, a3, [a0, a1]']
-      - [HL.SDP across its edge, unmapped-0x88, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.sdp a2, a3, [a0, a1<<3]']
-      - [HL.SDP.U across its edge, unmapped-0x18, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], 'hl.sdp.u a2, a3, [a0, a1]']
-      - [HL.SHP across its edge, unmapped-0x22, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.shp a2, a3, [a0, a1<<1]']
-      - [HL.SHP.U across its edge, unmapped-0x12, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
-        [0x80, 0x81], 'hl.shp.u a2, a3, [a0, a1]']
-      - [HL.SWP across its edge, unmapped-0x44, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.swp a2, a3, [a0, a1<<2]']
-      - [HL.SWP.U across its edge, unmapped-0x14, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
-        [0x80, 0x81, 0x82, 0x83], 'hl.swp.u a2, a3, [a0, a1]']
+    - [HL.LBP across its edge, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1, [0x80],
+      'hl.lbp [a0, a1], ->a4, a5']
+    - [HL.LBUP across its edge, unmapped-0x11, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x1,
+      [0x80], 'hl.lbup [a0, a1], ->a4, a5']
+    - [HL.LDP across its edge, unmapped-0x18, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x8, *data1,
+      'hl.ldp [a0, a1], ->a4, a5']
+    - [HL.LHP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.lhp [a0, a1], ->a4, a5']
+    - [HL.LHUP across its edge, unmapped-0x12, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.lhup [a0, a1], ->a4, a5']
+    - [HL.LWP across its edge, unmapped-0x14, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.lwp [a0, a1], ->a4, a5']
+    - [HL.LWUP across its edge, unmapped-0x14, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.lwup [a0, a1], ->a4, a5']
+    - [HL.SBP across its edge, unmapped-0x11, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x1, [0x80],
+      'hl.sbp a2, a3, [a0, a1]']
+    - [HL.SDP across its edge, unmapped-0x88, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8, *data1,
+      'hl.sdp a2, a3, [a0, a1<<3]']
+    - [HL.SDP.U across its edge, unmapped-0x18, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x8,
+      *data1, 'hl.sdp.u a2, a3, [a0, a1]']
+    - [HL.SHP across its edge, unmapped-0x22, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.shp a2, a3, [a0, a1<<1]']
+    - [HL.SHP.U across its edge, unmapped-0x12, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x2,
+      [0x80, 0x81], 'hl.shp.u a2, a3, [a0, a1]']
+    - [HL.SWP across its edge, unmapped-0x44, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.swp a2, a3, [a0, a1<<2]']
+    - [HL.SWP.U across its edge, unmapped-0x14, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem8@unmapped-0x4,
+      [0x80, 0x81, 0x82, 0x83], 'hl.swp.u a2, a3, [a0, a1]']
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: $instruction
@@ -475,11 +475,10 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, want_a4:
-      - [LBUI just below it, unmapped-0x9, mem8@unmapped-0x1, [0x80], lbui, 0x80]
-      - [LDI.U just below it, unmapped-0x10, mem8@unmapped-0x8, [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], ldi.u,
-        0x8786858483828180]
-      - [LHUI.U just below it, unmapped-0xa, mem8@unmapped-0x2, [0x80, 0x81], lhui.u, 0x8180]
-      - [LWUI.U just below it, unmapped-0xc, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], lwui.u, 0x83828180]
+    - [LBUI just below it, unmapped-0x9, mem8@unmapped-0x1, [0x80], lbui, 0x80]
+    - [LDI.U just below it, unmapped-0x10, mem8@unmapped-0x8, *data1, ldi.u, 0x8786858483828180]
+    - [LHUI.U just below it, unmapped-0xa, mem8@unmapped-0x2, [0x80, 0x81], lhui.u, 0x8180]
+    - [LWUI.U just below it, unmapped-0xc, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], lwui.u, 0x83828180]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - exec: $op [a0, 8], ->a4
@@ -487,13 +486,12 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, want_a4, want_a5:
-      - [HL.LBUP just below it, unmapped-0x12, mem8@unmapped-0x2, [0x80, 0x81], hl.lbup, 0x80, 0x81]
-      - [HL.LDP just below it, unmapped-0x20, mem8@unmapped-0x10,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f], hl.ldp,
-        0x8786858483828180, 0x8f8e8d8c8b8a8988]
-      - [HL.LHUP just below it, unmapped-0x14, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], hl.lhup, 0x8180, 0x8382]
-      - [HL.LWUP just below it, unmapped-0x18, mem8@unmapped-0x8, [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87],
-        hl.lwup, 0x83828180, 0x87868584]
+    - [HL.LBUP just below it, unmapped-0x12, mem8@unmapped-0x2, [0x80, 0x81], hl.lbup, 0x80, 0x81]
+    - [HL.LDP just below it, unmapped-0x20, mem8@unmapped-0x10,
+      [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f], hl.ldp,
+      0x8786858483828180, 0x8f8e8d8c8b8a8988]
+    - [HL.LHUP just below it, unmapped-0x14, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], hl.lhup, 0x8180, 0x8382]
+    - [HL.LWUP just below it, unmapped-0x18, mem8@unmapped-0x8, *data1, hl.lwup, 0x83828180, 0x87868584]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - exec: $op [a0, a1], ->a4, a5
@@ -501,12 +499,11 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, value_2:
-      - [SBI just below it, unmapped-0x9, mem8@unmapped-0x1, [0x80], sbi, [0x2f]]
-      - [SDI.U just below it, unmapped-0x10, mem8@unmapped-0x8, [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87], sdi.u,
-        [0x2f, 0x3e, 0x4d, 0x5c, 0x6b, 0x7a, 0xf9, 8]]
-      - [SHI.U just below it, unmapped-0xa, mem8@unmapped-0x2, [0x80, 0x81], shi.u, [0x2f, 0x3e]]
-      - [SWI.U just below it, unmapped-0xc, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], swi.u,
-        [0x2f, 0x3e, 0x4d, 0x5c]]
+    - [SBI just below it, unmapped-0x9, mem8@unmapped-0x1, [0x80], sbi, [0x2f]]
+    - [SDI.U just below it, unmapped-0x10, mem8@unmapped-0x8, *data1, sdi.u,
+      [0x2f, 0x3e, 0x4d, 0x5c, 0x6b, 0x7a, 0xf9, 8]]
+    - [SHI.U just below it, unmapped-0xa, mem8@unmapped-0x2, [0x80, 0x81], shi.u, [0x2f, 0x3e]]
+    - [SWI.U just below it, unmapped-0xc, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], swi.u, [0x2f, 0x3e, 0x4d, 0x5c]]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a2: 0x8f97a6b5c4d3e2f, $place: $value}
   - exec: $op a2, [a0, 8]
@@ -514,14 +511,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, value_2:
-      - [HL.SBP just below it, unmapped-0x12, mem8@unmapped-0x2, [0x80, 0x81], hl.sbp, [0x2f, 0xfe]]
-      - [HL.SDP.U just below it, unmapped-0x20, mem8@unmapped-0x10,
-        [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f], hl.sdp.u,
-        [0x2f, 0x3e, 0x4d, 0x5c, 0x6b, 0x7a, 0xf9, 8, 0xfe, 0x35, 0x44, 0x53, 0x62, 0x71, 9, 0xf8]]
-      - [HL.SHP.U just below it, unmapped-0x14, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], hl.shp.u,
-        [0x2f, 0x3e, 0xfe, 0x35]]
-      - [HL.SWP.U just below it, unmapped-0x18, mem8@unmapped-0x8, [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87],
-        hl.swp.u, [0x2f, 0x3e, 0x4d, 0x5c, 0xfe, 0x35, 0x44, 0x53]]
+    - [HL.SBP just below it, unmapped-0x12, mem8@unmapped-0x2, [0x80, 0x81], hl.sbp, [0x2f, 0xfe]]
+    - [HL.SDP.U just below it, unmapped-0x20, mem8@unmapped-0x10,
+      [0x80, 0x81, 0x82, 0x83, 0x84, 0x85, 0x86, 0x87, 0x88, 0x89, 0x8a, 0x8b, 0x8c, 0x8d, 0x8e, 0x8f], hl.sdp.u,
+      [0x2f, 0x3e, 0x4d, 0x5c, 0x6b, 0x7a, 0xf9, 8, 0xfe, 0x35, 0x44, 0x53, 0x62, 0x71, 9, 0xf8]]
+    - [HL.SHP.U just below it, unmapped-0x14, mem8@unmapped-0x4, [0x80, 0x81, 0x82, 0x83], hl.shp.u,
+      [0x2f, 0x3e, 0xfe, 0x35]]
+    - [HL.SWP.U just below it, unmapped-0x18, mem8@unmapped-0x8, *data1, hl.swp.u,
+      [0x2f, 0x3e, 0x4d, 0x5c, 0xfe, 0x35, 0x44, 0x53]]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - exec: $op a2, a3, [a0, a1]

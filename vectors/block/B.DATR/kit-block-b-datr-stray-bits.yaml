@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 12 of B.DATR, 0x2e1080a3]
-      - [bit 13 of B.DATR, 0x2e10b0a3]
-      - [bit 14 of B.DATR, 0x2e10d0a3]
-      - [bit 18 of B.DATR, 0x2e1490a3]
-      - [bit 19 of B.DATR, 0x2e1890a3]
+    - [bit 12 of B.DATR, 0x2e1080a3]
+    - [bit 13 of B.DATR, 0x2e10b0a3]
+    - [bit 14 of B.DATR, 0x2e10d0a3]
+    - [bit 18 of B.DATR, 0x2e1490a3]
+    - [bit 19 of B.DATR, 0x2e1890a3]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, x1, instruction, instruction_2, instruction_3:
-      - [0x000a8043, 3, 0x000a8043, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
-      - [0xaaaa8543, -0xaaa7, 0xaaaa8543, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
-      - [0x555a8ac3, -0x15552, 0x555a8ac3, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
-      - [0xfffa8fc3, -0x1fffc, 0xfffa8fc3, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
-      - [0x000a9043, 2, 'B.DIM zero, 3, ->LB0', 0x000a9043, 'B.DIM zero, 4, ->LB2']
-      - [0xaaaa9543, -0xaaa8, 'B.DIM zero, 3, ->LB0', 0xaaaa9543, 'B.DIM zero, 4, ->LB2']
-      - [0x555a9ac3, -0x15553, 'B.DIM zero, 3, ->LB0', 0x555a9ac3, 'B.DIM zero, 4, ->LB2']
-      - [0xfffa9fc3, -0x1fffd, 'B.DIM zero, 3, ->LB0', 0xfffa9fc3, 'B.DIM zero, 4, ->LB2']
-      - [0x000aa043, 4, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x000aa043]
-      - [0xaaaaa543, -0xaaa6, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0xaaaaa543]
-      - [0x555aaac3, -0x15551, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x555aaac3]
-      - [0xfffaafc3, -0x1fffb, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0xfffaafc3]
+    - [0x000a8043, 3, 0x000a8043, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
+    - [0xaaaa8543, -0xaaa7, 0xaaaa8543, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
+    - [0x555a8ac3, -0x15552, 0x555a8ac3, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
+    - [0xfffa8fc3, -0x1fffc, 0xfffa8fc3, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
+    - [0x000a9043, 2, 'B.DIM zero, 3, ->LB0', 0x000a9043, 'B.DIM zero, 4, ->LB2']
+    - [0xaaaa9543, -0xaaa8, 'B.DIM zero, 3, ->LB0', 0xaaaa9543, 'B.DIM zero, 4, ->LB2']
+    - [0x555a9ac3, -0x15553, 'B.DIM zero, 3, ->LB0', 0x555a9ac3, 'B.DIM zero, 4, ->LB2']
+    - [0xfffa9fc3, -0x1fffd, 'B.DIM zero, 3, ->LB0', 0xfffa9fc3, 'B.DIM zero, 4, ->LB2']
+    - [0x000aa043, 4, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x000aa043]
+    - [0xaaaaa543, -0xaaa6, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0xaaaaa543]
+    - [0x555aaac3, -0x15551, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x555aaac3]
+    - [0xfffaafc3, -0x1fffb, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0xfffaafc3]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
         mem8@ram+0x206: 0xa5, a2: ram+0x200}

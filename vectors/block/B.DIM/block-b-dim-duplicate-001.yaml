@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['B.DIM zero, 8, ->LB0 after B.DIM zero, 3, ->LB0', 3, LB0]
-      - ['B.DIM zero, 8, ->LB1 after B.DIM zero, 2, ->LB1', 2, LB1]
-      - ['B.DIM zero, 8, ->LB2 after B.DIM zero, 4, ->LB2', 4, LB2]
+    - ['B.DIM zero, 8, ->LB0 after B.DIM zero, 3, ->LB0', 3, LB0]
+    - ['B.DIM zero, 8, ->LB1 after B.DIM zero, 2, ->LB1', 2, LB1]
+    - ['B.DIM zero, 8, ->LB2 after B.DIM zero, 4, ->LB2', 4, LB2]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8
@@ -23,9 +23,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_place:
-      - ['B.DIM zero, 8, ->LB0 after B.DIM zero, 0, ->LB0', LB0, dim.value@0]
-      - ['B.DIM zero, 8, ->LB1 after B.DIM zero, 0, ->LB1', LB1, dim.value@1]
-      - ['B.DIM zero, 8, ->LB2 after B.DIM zero, 0, ->LB2', LB2, dim.value@2]
+    - ['B.DIM zero, 8, ->LB0 after B.DIM zero, 0, ->LB0', LB0, dim.value@0]
+    - ['B.DIM zero, 8, ->LB1 after B.DIM zero, 0, ->LB1', LB1, dim.value@1]
+    - ['B.DIM zero, 8, ->LB2 after B.DIM zero, 0, ->LB2', LB2, dim.value@2]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8

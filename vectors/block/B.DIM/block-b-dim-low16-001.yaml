@@ -10,17 +10,17 @@ cases:
 - name: $name
   sweep:
     name, x1, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [0xffff + 4 to LB0, 0xffff, x1, 4, zero, 2, zero, 4]
-      - [0x8000000000010000 + 3 to LB0, 0x8000000000010000, x1, 3, zero, 2, zero, 4]
-      - [0x3 + 65536 to LB0, 3, x1, 65536, zero, 2, zero, 4]
-      - [0xffff + 3 to LB1, 0xffff, zero, 3, x1, 3, zero, 4]
-      - [0x8000000000010000 + 2 to LB1, 0x8000000000010000, zero, 3, x1, 2, zero, 4]
-      - [0x2 + 65536 to LB1, 2, zero, 3, x1, 65536, zero, 4]
-      - [0xffff + 5 to LB2, 0xffff, zero, 3, zero, 2, x1, 5]
-      - [0x8000000000010000 + 4 to LB2, 0x8000000000010000, zero, 3, zero, 2, x1, 4]
-      - [0x4 + 65536 to LB2, 4, zero, 3, zero, 2, x1, 65536]
+    - [0xffff + 4 to LB0, 0xffff, x1, 4, zero, 2, zero, 4]
+    - [0x8000000000010000 + 3 to LB0, 0x8000000000010000, x1, 3, zero, 2, zero, 4]
+    - [0x3 + 65536 to LB0, 3, x1, 65536, zero, 2, zero, 4]
+    - [0xffff + 3 to LB1, 0xffff, zero, 3, x1, 3, zero, 4]
+    - [0x8000000000010000 + 2 to LB1, 0x8000000000010000, zero, 3, x1, 2, zero, 4]
+    - [0x2 + 65536 to LB1, 2, zero, 3, x1, 65536, zero, 4]
+    - [0xffff + 5 to LB2, 0xffff, zero, 3, zero, 2, x1, 5]
+    - [0x8000000000010000 + 4 to LB2, 0x8000000000010000, zero, 3, zero, 2, x1, 4]
+    - [0x4 + 65536 to LB2, 4, zero, 3, zero, 2, x1, 65536]
   steps:
-  - set: {tpc: ram+0x1000, x1: $x1, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
+  - set: {tpc: ram+0x1000, x1: $x1, mem8@ram+0x100: &data1 [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
         mem8@ram+0x206: 0xa5, a2: ram+0x200}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM $operand, $operand_2, ->LB0
@@ -32,11 +32,11 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], mem8@ram+0x206: 0xa5, tpc: ram+0x1028}
+  - expect: {mem8@ram+0x200: *data1, mem8@ram+0x206: 0xa5, tpc: ram+0x1028}
   - probe: {tile@0: {columns: 4}}
 - name: bit 15 is kept
   steps:
-  - set: {tpc: ram+0x1000, x1: 0x8000, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, x1: 0x8000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM x1, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>

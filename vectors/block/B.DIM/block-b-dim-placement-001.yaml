@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - ['B.DIM zero, 1, ->LB0 with no block', LB0]
-      - ['B.DIM zero, 1, ->LB1 with no block', LB1]
-      - ['B.DIM zero, 1, ->LB2 with no block', LB2]
+    - ['B.DIM zero, 1, ->LB0 with no block', LB0]
+    - ['B.DIM zero, 1, ->LB1 with no block', LB1]
+    - ['B.DIM zero, 1, ->LB2 with no block', LB2]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: B.DIM zero, 1, ->$operand
@@ -22,12 +22,12 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, operand_2:
-      - ['B.DIM zero, 1, ->LB0 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB0]
-      - ['B.DIM zero, 1, ->LB0 after BSTOP', BSTART.STD, FALL, BSTOP, LB0]
-      - ['B.DIM zero, 1, ->LB1 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB1]
-      - ['B.DIM zero, 1, ->LB1 after BSTOP', BSTART.STD, FALL, BSTOP, LB1]
-      - ['B.DIM zero, 1, ->LB2 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB2]
-      - ['B.DIM zero, 1, ->LB2 after BSTOP', BSTART.STD, FALL, BSTOP, LB2]
+    - ['B.DIM zero, 1, ->LB0 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB0]
+    - ['B.DIM zero, 1, ->LB0 after BSTOP', BSTART.STD, FALL, BSTOP, LB0]
+    - ['B.DIM zero, 1, ->LB1 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB1]
+    - ['B.DIM zero, 1, ->LB1 after BSTOP', BSTART.STD, FALL, BSTOP, LB1]
+    - ['B.DIM zero, 1, ->LB2 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', LB2]
+    - ['B.DIM zero, 1, ->LB2 after BSTOP', BSTART.STD, FALL, BSTOP, LB2]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op $operand

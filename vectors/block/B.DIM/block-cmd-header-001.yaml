@@ -10,17 +10,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_trap_argument:
-      - [B.CATR, 'B.CATR {atomic}', ram+0x1008]
-      - [B.DATR, 'B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}', ram+0x1008]
-      - [B.FPATR, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', ram+0x1008]
-      - [B.HINT, 'B.HINT {BR.likely, TEMP.hot, 64}', ram+0x1008]
-      - [B.DIM to LB0, 'B.DIM zero, 1, ->LB0', ram+0x1008]
-      - [B.DIM to LB1, 'B.DIM zero, 1, ->LB1', ram+0x1008]
-      - [B.DIM to LB2, 'B.DIM zero, 1, ->LB2', ram+0x1008]
-      - [C.B.DIMI, 'C.B.DIMI 1, ->LB0', ram+0x1006]
-      - [B.IOR, B.IOR a0, ram+0x1008]
-      - [B.IOS, 'B.IOS S143, mask=1111', ram+0x1008]
-      - [B.IOT, 'B.IOT T#1, mask=1111, last', ram+0x1008]
+    - [B.CATR, 'B.CATR {atomic}', ram+0x1008]
+    - [B.DATR, 'B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}', ram+0x1008]
+    - [B.FPATR, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', ram+0x1008]
+    - [B.HINT, 'B.HINT {BR.likely, TEMP.hot, 64}', ram+0x1008]
+    - [B.DIM to LB0, 'B.DIM zero, 1, ->LB0', ram+0x1008]
+    - [B.DIM to LB1, 'B.DIM zero, 1, ->LB1', ram+0x1008]
+    - [B.DIM to LB2, 'B.DIM zero, 1, ->LB2', ram+0x1008]
+    - [C.B.DIMI, 'C.B.DIMI 1, ->LB0', ram+0x1006]
+    - [B.IOR, B.IOR a0, ram+0x1008]
+    - [B.IOS, 'B.IOS S143, mask=1111', ram+0x1008]
+    - [B.IOT, 'B.IOT T#1, mask=1111, last', ram+0x1008]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

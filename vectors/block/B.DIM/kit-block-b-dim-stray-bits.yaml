@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 14 of B.DIM/0, 0x0010c043]
-      - [bit 13 of B.DIM/1, 0x0010b043]
-      - [bit 14 of B.DIM/1, 0x0010d043]
-      - [bit 12 of B.DIM/2, 0x0010b043]
-      - [bit 14 of B.DIM/2, 0x0010e043]
+    - [bit 14 of B.DIM/0, 0x0010c043]
+    - [bit 13 of B.DIM/1, 0x0010b043]
+    - [bit 14 of B.DIM/1, 0x0010d043]
+    - [bit 12 of B.DIM/2, 0x0010b043]
+    - [bit 14 of B.DIM/2, 0x0010e043]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

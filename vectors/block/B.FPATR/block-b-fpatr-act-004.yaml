@@ -7,191 +7,108 @@ mnemonic: B.FPATR
 kind: execution
 source: contract
 cases:
-- name: mode 3 with ReluMode 1
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, want_place, want_value:
+    - [mode 3 with ReluMode 1, [3, 5, 0xfffffff8, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
+      mem8@ram+0x404, 0xa5, S32, S8, 3, 1, S8, mem8@ram+0x400, [6, 0xa, 0, 0]]
+    - [mode 27 with ReluMode 1, &data1 [0x40400000, 0x40a00000, 0xc1000000, 0xc1800000], mem16@ram+0x200, [0x8000],
+      mem16@ram+0x300, [0x3c00, 0x3c00, 0x3c00, 0x3c00], mem32@ram+0x410, 0xa5a5a5a5, FP32, FP16, 27, 2, FP32,
+      mem32@ram+0x400, [0x40c00000, 0x41200000, 0, 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [3, 5, 0xfffffff8, 0xfffffff0], a0: ram+0x100, mem8@ram+0x200: [0],
-        a1: ram+0x200, mem8@ram+0x300: [1, 1, 1, 1], a2: ram+0x300, a3: 0x40000000, mem8@ram+0x404: 0xa5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
+        a2: ram+0x300, a3: 0x40000000, $place_3: $value_3, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 3, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC $operand_2
+  - exec: B.FPATR $operand_3, 1, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 1, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT M#1, mask=1111, last, ->N<$operand_4>
   - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand_5
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [6, 0xa, 0, 0], mem8@ram+0x404: 0xa5}
-- name: mode 27 with ReluMode 1
+  - expect: {$want_place: $want_value, $place_3: $value_3}
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, want_place, want_value:
+    - [mode 3 with ReluMode 2, [3, 5, 0xfffffff8, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
+      mem8@ram+0x404, 0xa5, S32, S8, 3, 1, S8, mem8@ram+0x400, [6, 0xa, 0xfc, 0xf8]]
+    - [mode 27 with ReluMode 2, *data1, mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00, 0x3c00, 0x3c00],
+      mem32@ram+0x410, 0xa5a5a5a5, FP32, FP16, 27, 2, FP32, mem32@ram+0x400,
+      [0x40c00000, 0x41200000, 0xc0800000, 0xc1000000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0x40a00000, 0xc1000000, 0xc1800000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x8000]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00, 0x3c00]
-      a2: ram+0x300
-      a3: 0x40000000
-      mem32@ram+0x410: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
+        a2: ram+0x300, a3: 0x40000000, a4: 0x1f800, $place_3: $value_3, a5: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 27, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC $operand_2
+  - exec: B.FPATR $operand_3, 2, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 1, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x40c00000, 0x41200000, 0, 0], mem32@ram+0x410: 0xa5a5a5a5}
-- name: mode 3 with ReluMode 2
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [3, 5, 0xfffffff8, 0xfffffff0], a0: ram+0x100, mem8@ram+0x200: [0],
-        a1: ram+0x200, mem8@ram+0x300: [1, 1, 1, 1], a2: ram+0x300, a3: 0x40000000, a4: 0x1f800, mem8@ram+0x404: 0xa5,
-        a5: ram+0x400}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 3, 2, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT M#1, mask=1111, last, ->N<$operand_4>
   - exec: B.IOR a3, a4
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand_5
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [6, 0xa, 0xfc, 0xf8], mem8@ram+0x404: 0xa5}
-- name: mode 27 with ReluMode 2
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0x40a00000, 0xc1000000, 0xc1800000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x8000]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00, 0x3c00]
-      a2: ram+0x300
-      a3: 0x40000000
-      a4: 0x1f800
-      mem32@ram+0x410: 0xa5a5a5a5
-      a5: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 27, 2, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: B.IOR a3, a4
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x40c00000, 0x41200000, 0xc0800000, 0xc1000000], mem32@ram+0x410: 0xa5a5a5a5}
+  - expect: {$want_place: $want_value, $place_3: $value_3}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, mem64, a4, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_place, want_value:
-      - [mode 3 with ReluMode 3, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1, 1, 1], [3, 5, 0xfffffff8, 0xfffffff0],
-        [0x1f800, 0x1f400, 0x1f800, 0x1f400], 0x40000000, mem8@ram+0x504, 0xa5, S8, S57, S58, S32, 3, 3, 1, S8,
-        mem8@ram+0x500, [6, 0xa, 0xfc, 0xfc]]
-      - [mode 2 with ReluMode 2, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1, 1, 1], [3, 5, 0xfffffff8, 0xfffffff0],
-        [0x40000000, 0x40000000, 0x40000000, 0x40000000], 0x1f800, mem8@ram+0x504, 0xa5, S8, S198, S199, S32, 2, 2, 1,
-        S8, mem8@ram+0x500, [6, 0xa, 0xfc, 0xf8]]
-      - [mode 27 with ReluMode 3, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00, 0x3c00, 0x3c00],
-        [0x40400000, 0x40a00000, 0xc1000000, 0xc1800000], [0x1f800, 0x1f400, 0x1f800, 0x1f400], 0x40000000,
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S143, S144, FP32, 27, 3, 2, FP32, mem32@ram+0x500,
-        [0x40c00000, 0x41200000, 0xc0800000, 0xc0800000]]
+    - [mode 3 with ReluMode 3, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1, 1, 1], [3, 5, 0xfffffff8, 0xfffffff0],
+      &data2 [0x1f800, 0x1f400, 0x1f800, 0x1f400], 0x40000000, mem8@ram+0x504, 0xa5, S8, S57, S58, S32, 3, 3, 1, S8,
+      mem8@ram+0x500, [6, 0xa, 0xfc, 0xfc]]
+    - [mode 2 with ReluMode 2, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1, 1, 1], [3, 5, 0xfffffff8, 0xfffffff0],
+      &data3 [0x40000000, 0x40000000, 0x40000000, 0x40000000], 0x1f800, mem8@ram+0x504, 0xa5, S8, S198, S199, S32, 2, 2,
+      1, S8, mem8@ram+0x500, [6, 0xa, 0xfc, 0xf8]]
+    - [mode 27 with ReluMode 3, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00, 0x3c00, 0x3c00], *data1,
+      *data2, 0x40000000, mem32@ram+0x510, 0xa5a5a5a5, FP16, S143, S144, FP32, 27, 3, 2, FP32, mem32@ram+0x500,
+      [0x40c00000, 0x41200000, 0xc0800000, 0xc0800000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400, a4: $a4, $place_3: $value_3, a5: ram+0x500}
@@ -236,18 +153,9 @@ cases:
   - expect: {$want_place: $want_value, $place_3: $value_3}
 - name: mode 2 with ReluMode 1
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 1, 1, 1]
-      a1: ram+0x200
-      mem32@ram+0x300: [3, 5, 0xfffffff8, 0xfffffff0]
-      a2: ram+0x300
-      mem64@ram+0x400: [0x40000000, 0x40000000, 0x40000000, 0x40000000]
-      a3: ram+0x400
-      mem8@ram+0x504: 0xa5
-      a4: ram+0x500
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [1, 1, 1, 1], a1: ram+0x200,
+        mem32@ram+0x300: [3, 5, 0xfffffff8, 0xfffffff0], a2: ram+0x300, mem64@ram+0x400: *data3, a3: ram+0x400,
+        mem8@ram+0x504: 0xa5, a4: ram+0x500}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
@@ -288,20 +196,9 @@ cases:
   - expect: {mem8@ram+0x500: [6, 0xa, 0, 0], mem8@ram+0x504: 0xa5}
 - name: mode 2 with ReluMode 3
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 1, 1, 1]
-      a1: ram+0x200
-      mem32@ram+0x300: [3, 5, 0xfffffff8, 0xfffffff0]
-      a2: ram+0x300
-      mem64@ram+0x400: [0x40000000, 0x40000000, 0x40000000, 0x40000000]
-      a3: ram+0x400
-      mem64@ram+0x500: [0x1f800, 0x1f400, 0x1f800, 0x1f400]
-      a4: ram+0x500
-      mem8@ram+0x604: 0xa5
-      a5: ram+0x600
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [1, 1, 1, 1], a1: ram+0x200,
+        mem32@ram+0x300: [3, 5, 0xfffffff8, 0xfffffff0], a2: ram+0x300, mem64@ram+0x400: *data3, a3: ram+0x400,
+        mem64@ram+0x500: *data2, a4: ram+0x500, mem8@ram+0x604: 0xa5, a5: ram+0x600}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
@@ -348,10 +245,10 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, operand, operand_2, want_mem32:
-      - [ReLU alone on S32, [3, 0xfffffff8], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], S32, S8, [3, 0]]
-      - [ReLU alone on FP32, [0x40400000, 0xc1000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        FP32, FP16, [0x40400000, 0]]
-      - [ReLU alone on U32, [3, 0x80000000], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], U32, U8, [3, 0x80000000]]
+    - [ReLU alone on S32, [3, 0xfffffff8], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], S32, S8, [3, 0]]
+    - [ReLU alone on FP32, [0x40400000, 0xc1000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], FP32,
+      FP16, [0x40400000, 0]]
+    - [ReLU alone on U32, [3, 0x80000000], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], U32, U8, [3, 0x80000000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a3: ram+0x400}

@@ -37,7 +37,9 @@ cases:
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [7, 0xa, 0xa, 4], mem32@ram+0x310: 0xa5a5a5a5}
-- name: mode 1
+- name: $name
+  sweep:
+    name, operand, operand_2, want_mem16: [[mode 1, 1, FP16, [0x3c00, 0xc000]], [mode 16, 16, BF16, [0x3f80, 0xc000]]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xc0000000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
         a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
@@ -60,87 +62,50 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x400: [0x3c00, 0xc000], mem16@ram+0x404: 0xa5a5}
-- name: mode 16
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xc0000000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
-        a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x400: [0x3f80, 0xc000], mem16@ram+0x404: 0xa5a5}
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x404: 0xa5a5}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, mem64, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_place, want_value:
-      - [mode 2, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
-        mem8@ram+0x502, 0xa5, S8, S8, S9, S32, 2, S8, mem8@ram+0x500, [5, 0xfb]]
-      - [mode 4, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000],
-        mem16@ram+0x504, 0xa5a5, S8, S242, S243, S32, 4, FP16, mem16@ram+0x500, [0x4000, 0xc800]]
-      - [mode 12, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [0x28, 0xfffffff0], [0, 0x100000000], mem16@ram+0x504,
-        0xa5a5, S8, S62, S63, S32, 12, S16, mem16@ram+0x500, [0x14, 0xfffc]]
-      - [mode 18, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
-        mem8@ram+0x501, 0xa5, S8, S9, S10, S32, 18, S4X2, mem8@ram+0x500, [0xb5]]
-      - [mode 20, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
-        mem16@ram+0x504, 0xa5a5, S8, S91, S92, S32, 20, S16, mem16@ram+0x500, [5, 0xfffb]]
-      - [mode 23, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x6040000000, 0x6040800000], mem8@ram+0x502, 0xa5, FP16, S150, S151, FP32, 23, S8, mem8@ram+0x500, [5, 0xfb]]
-      - [mode 28, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], mem8@ram+0x502, 0xa5, FP16, S0, S1, FP32, 28, HiF8, mem8@ram+0x500, [0x10, 0xa8]]
-      - [mode 33, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], mem16@ram+0x504, 0xa5a5, FP16, S245, S246, FP32, 33, FP16, mem16@ram+0x500,
-        [0x4000, 0xc800]]
-      - [mode 36, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], mem16@ram+0x504, 0xa5a5, FP16, S110, S111, FP32, 36, BF16, mem16@ram+0x500,
-        [0x4000, 0xc100]]
-      - [mode 37, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], mem8@ram+0x502, 0xa5, FP16, S198, S199, FP32, 37, E4M3, mem8@ram+0x500, [0x40, 0xd0]]
-      - [mode 38, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], mem32@ram+0x508, 0xa5a5a5a5, FP16, S220, S221, FP32, 38, FP32, mem32@ram+0x500,
-        [0x40000000, 0xc1000000]]
-      - [mode 39, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000],
-        mem16@ram+0x504, 0xa5a5, S8, S202, S203, S32, 39, BF16, mem16@ram+0x500, [0x4000, 0xc100]]
+    - [mode 2, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
+      mem8@ram+0x502, 0xa5, S8, S8, S9, S32, 2, S8, mem8@ram+0x500, [5, 0xfb]]
+    - [mode 4, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], mem16@ram+0x504,
+      0xa5a5, S8, S242, S243, S32, 4, FP16, mem16@ram+0x500, [0x4000, 0xc800]]
+    - [mode 12, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [0x28, 0xfffffff0], [0, 0x100000000], mem16@ram+0x504,
+      0xa5a5, S8, S62, S63, S32, 12, S16, mem16@ram+0x500, [0x14, 0xfffc]]
+    - [mode 18, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
+      mem8@ram+0x501, 0xa5, S8, S9, S10, S32, 18, S4X2, mem8@ram+0x500, [0xb5]]
+    - [mode 20, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000],
+      mem16@ram+0x504, 0xa5a5, S8, S91, S92, S32, 20, S16, mem16@ram+0x500, [5, 0xfffb]]
+    - [mode 23, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x6040000000, 0x6040800000], mem8@ram+0x502, 0xa5, FP16, S150, S151, FP32, 23, S8, mem8@ram+0x500, [5, 0xfb]]
+    - [mode 28, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], mem8@ram+0x502, 0xa5, FP16, S0, S1, FP32, 28, HiF8, mem8@ram+0x500, [0x10, 0xa8]]
+    - [mode 33, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], mem16@ram+0x504, 0xa5a5, FP16, S245, S246, FP32, 33, FP16, mem16@ram+0x500,
+      [0x4000, 0xc800]]
+    - [mode 36, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], mem16@ram+0x504, 0xa5a5, FP16, S110, S111, FP32, 36, BF16, mem16@ram+0x500,
+      [0x4000, 0xc100]]
+    - [mode 37, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], mem8@ram+0x502, 0xa5, FP16, S198, S199, FP32, 37, E4M3, mem8@ram+0x500, [0x40, 0xd0]]
+    - [mode 38, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], mem32@ram+0x508, 0xa5a5a5a5, FP16, S220, S221, FP32, 38, FP32, mem32@ram+0x500,
+      [0x40000000, 0xc1000000]]
+    - [mode 39, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], mem16@ram+0x504,
+      0xa5a5, S8, S202, S203, S32, 39, BF16, mem16@ram+0x500, [0x4000, 0xc100]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400, $place_3: $value_3, a4: ram+0x500}
@@ -185,30 +150,30 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, a3, place_3, value_3, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      - [mode 3, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem8@ram+0x402, 0xa5, S32,
-        S8, 3, S8, mem8@ram+0x400, [5, 0xff]]
-      - [mode 5, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, mem16@ram+0x404, 0xa5a5, S32,
-        S8, 5, FP16, mem16@ram+0x400, [0x4000, 0xc400]]
-      - [mode 13, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5, S32, S8,
-        13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
-      - [mode 17, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem8@ram+0x401, 0xa5, S32,
-        S8, 17, S4X2, mem8@ram+0x400, [0xf5]]
-      - [mode 19, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem16@ram+0x404, 0xa5a5,
-        S32, S8, 19, S16, mem16@ram+0x400, [5, 0xffff]]
-      - [mode 24, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x6040000000,
-        mem8@ram+0x402, 0xa5, FP32, FP16, 24, S8, mem8@ram+0x400, [5, 0xff]]
-      - [mode 25, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
-        mem8@ram+0x402, 0xa5, FP32, FP16, 25, HiF8, mem8@ram+0x400, [0x10, 0xa0]]
-      - [mode 26, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
-        mem8@ram+0x402, 0xa5, FP32, FP16, 26, E4M3, mem8@ram+0x400, [0x40, 0xc8]]
-      - [mode 27, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
-        mem32@ram+0x408, 0xa5a5a5a5, FP32, FP16, 27, FP32, mem32@ram+0x400, [0x40000000, 0xc0800000]]
-      - [mode 32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
-        mem16@ram+0x404, 0xa5a5, FP32, FP16, 32, FP16, mem16@ram+0x400, [0x4000, 0xc400]]
-      - [mode 34, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
-        mem16@ram+0x404, 0xa5a5, FP32, FP16, 34, BF16, mem16@ram+0x400, [0x4000, 0xc080]]
-      - [mode 35, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, mem16@ram+0x404, 0xa5a5,
-        S32, S8, 35, BF16, mem16@ram+0x400, [0x4000, 0xc080]]
+    - [mode 3, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem8@ram+0x402, 0xa5, S32,
+      S8, 3, S8, mem8@ram+0x400, [5, 0xff]]
+    - [mode 5, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, mem16@ram+0x404, 0xa5a5, S32,
+      S8, 5, FP16, mem16@ram+0x400, [0x4000, 0xc400]]
+    - [mode 13, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5, S32, S8,
+      13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
+    - [mode 17, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem8@ram+0x401, 0xa5, S32,
+      S8, 17, S4X2, mem8@ram+0x400, [0xf5]]
+    - [mode 19, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, mem16@ram+0x404, 0xa5a5,
+      S32, S8, 19, S16, mem16@ram+0x400, [5, 0xffff]]
+    - [mode 24, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x6040000000,
+      mem8@ram+0x402, 0xa5, FP32, FP16, 24, S8, mem8@ram+0x400, [5, 0xff]]
+    - [mode 25, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
+      mem8@ram+0x402, 0xa5, FP32, FP16, 25, HiF8, mem8@ram+0x400, [0x10, 0xa0]]
+    - [mode 26, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
+      mem8@ram+0x402, 0xa5, FP32, FP16, 26, E4M3, mem8@ram+0x400, [0x40, 0xc8]]
+    - [mode 27, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
+      mem32@ram+0x408, 0xa5a5a5a5, FP32, FP16, 27, FP32, mem32@ram+0x400, [0x40000000, 0xc0800000]]
+    - [mode 32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
+      mem16@ram+0x404, 0xa5a5, FP32, FP16, 32, FP16, mem16@ram+0x400, [0x4000, 0xc400]]
+    - [mode 34, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0x40000000,
+      mem16@ram+0x404, 0xa5a5, FP32, FP16, 34, BF16, mem16@ram+0x400, [0x4000, 0xc080]]
+    - [mode 35, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, mem16@ram+0x404, 0xa5a5, S32,
+      S8, 35, BF16, mem16@ram+0x400, [0x4000, 0xc080]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, a3: $a3, $place_3: $value_3, a4: ram+0x400}

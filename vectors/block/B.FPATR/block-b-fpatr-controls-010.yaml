@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem8:
-      - [mode 3 takes RNE, RNE, [2, 0xfe, 4]]
-      - [mode 3 takes RTZ, RTZ, [2, 0xfe, 3]]
-      - [mode 3 takes RTM, RTM, [2, 0xfd, 3]]
-      - [mode 3 takes RTP, RTP, [3, 0xfe, 4]]
-      - [mode 3 takes RNA, RNA, [3, 0xfd, 4]]
-      - [mode 3 takes RTO, RTO, [3, 0xfd, 3]]
-      - [mode 3 takes RHB, RHB, [3, 0xfe, 4]]
+    - [mode 3 takes RNE, RNE, [2, 0xfe, 4]]
+    - [mode 3 takes RTZ, RTZ, [2, 0xfe, 3]]
+    - [mode 3 takes RTM, RTM, [2, 0xfd, 3]]
+    - [mode 3 takes RTP, RTP, [3, 0xfe, 4]]
+    - [mode 3 takes RNA, RNA, [3, 0xfd, 4]]
+    - [mode 3 takes RTO, RTO, [3, 0xfd, 3]]
+    - [mode 3 takes RHB, RHB, [3, 0xfe, 4]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [5, 0xfffffffb, 7], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [1, 1, 1], a2: ram+0x300, a3: 0x3f000000, mem8@ram+0x403: 0xa5, a4: ram+0x400}
@@ -55,7 +55,9 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x403: 0xa5}
-- name: mode 0 with RTZ
+- name: $name
+  sweep:
+    name, operand, operand_2: [[mode 0 with RTZ, RTZ, 0], [mode 0 with Sat, Default, 1]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
         a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
@@ -72,7 +74,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TMATMUL S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -94,46 +96,11 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x104c}
-- name: mode 0 with Sat
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
-        a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  outcomes:
-  - readings: [matrix-controls-ignored]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-    - exec: B.DIM zero, 2, ->LB0
-    - exec: B.DIM zero, 2, ->LB1
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a4, a3
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [7, 0xa, 0xa, 4], mem32@ram+0x310: 0xa5a5a5a5}
-  - readings: [matrix-controls-refused]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x104c}
-- name: mode 1 with RTZ
+- name: $name
+  sweep:
+    name, operand, operand_2, want_mem16:
+    - [mode 1 with RTZ, 1, FP16, [0x3c00, 0xc000]]
+    - [mode 16 with RTZ, 16, BF16, [0x3f80, 0xc000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xc0000000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
         a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
@@ -157,7 +124,7 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC FP16
   - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
@@ -166,76 +133,30 @@ cases:
   outcomes:
   - readings: [matrix-controls-ignored]
     steps:
-    - exec: BSTART.TSTORE FP16
+    - exec: BSTART.TSTORE $operand_2
     - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
     - exec: B.DIM zero, 2, ->LB0
     - exec: B.DIM zero, 1, ->LB1
     - exec: B.IOT N#1, mask=1111, last
     - exec: B.IOR a3
     - exec: BSTART.STD FALL
-    - expect: {mem16@ram+0x400: [0x3c00, 0xc000], mem16@ram+0x404: 0xa5a5}
+    - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x404: 0xa5a5}
   - readings: [matrix-controls-refused]
     steps:
-    - exec: BSTART.TSTORE FP16
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1068}
-- name: mode 16 with RTZ
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0xc0000000], a0: ram+0x100, mem16@ram+0x200: [0x8000],
-        a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  outcomes:
-  - readings: [matrix-controls-ignored]
-    steps:
-    - exec: BSTART.TSTORE BF16
-    - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-    - exec: B.DIM zero, 2, ->LB0
-    - exec: B.DIM zero, 1, ->LB1
-    - exec: B.IOT N#1, mask=1111, last
-    - exec: B.IOR a3
-    - exec: BSTART.STD FALL
-    - expect: {mem16@ram+0x400: [0x3f80, 0xc000], mem16@ram+0x404: 0xa5a5}
-  - readings: [matrix-controls-refused]
-    steps:
-    - exec: BSTART.TSTORE BF16
+    - exec: BSTART.TSTORE $operand_2
       fault: tile-legality
     - expect: {trap.argument: ram+0x1068}
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, a3, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_place, want_value:
-      - [mode 25 with RTZ, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x40000000, mem8@ram+0x402, 0xa5, FP32, FP16, RTZ, 0, 25, HiF8, mem8@ram+0x400, [0x10, 0xa0]]
-      - [mode 26 with RTZ, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x40000000, mem8@ram+0x402, 0xa5, FP32, FP16, RTZ, 0, 26, E4M3, mem8@ram+0x400, [0x40, 0xc8]]
-      - [mode 13 with RTZ, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5,
-        S32, S8, RTZ, 0, 13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
-      - [mode 13 with Sat, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5,
-        S32, S8, Default, 1, 13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
+    - [mode 25 with RTZ, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x40000000, mem8@ram+0x402, 0xa5, FP32, FP16, RTZ, 0, 25, HiF8, mem8@ram+0x400, [0x10, 0xa0]]
+    - [mode 26 with RTZ, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x40000000, mem8@ram+0x402, 0xa5, FP32, FP16, RTZ, 0, 26, E4M3, mem8@ram+0x400, [0x40, 0xc8]]
+    - [mode 13 with RTZ, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5,
+      S32, S8, RTZ, 0, 13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
+    - [mode 13 with Sat, [0x28, 0xfffffff0], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0, mem16@ram+0x404, 0xa5a5,
+      S32, S8, Default, 1, 13, S16, mem16@ram+0x400, [0x14, 0xfff8]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, a3: $a3, $place_3: $value_3, a4: ram+0x400}

@@ -7,21 +7,14 @@ mnemonic: B.FPATR
 kind: fault
 source: contract
 cases:
-- name: ReluMode 0, then 0
+- name: $name
+  sweep:
+    name, operand: [['ReluMode 0, then 0', 0], ['ReluMode 0, then 1', 1]]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1008}
-  - probe: {fpatr.relu: 0}
-- name: ReluMode 0, then 1
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.FPATR 0, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR 0, $operand, 0, 0, 0, 0, 0, 0, 0
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}
   - probe: {fpatr.relu: 0}

@@ -7,11 +7,14 @@ mnemonic: B.FPATR
 kind: execution
 source: contract
 cases:
-- name: mode 1 to FP16
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, want_mem16:
+    - [mode 1 to FP16, [0x3fc00000, 0xc0400000, 0x3f801000], 1, FP16, [0x3e00, 0xc200, 0x3c00]]
+    - [mode 16 to BF16, [0x3fc00000, 0xc0400000, 0x3f808000], 16, BF16, [0x3fc0, 0xc040, 0x3f80]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3fc00000, 0xc0400000, 0x3f801000], a0: ram+0x100,
-        mem16@ram+0x200: [0x8000], a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00], a2: ram+0x300,
-        mem16@ram+0x406: 0xa5a5, a3: ram+0x400}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
+        mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00], a2: ram+0x300, mem16@ram+0x406: 0xa5a5, a3: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -31,71 +34,33 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 1, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x400: [0x3e00, 0xc200, 0x3c00], mem16@ram+0x406: 0xa5a5}
-- name: mode 16 to BF16
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3fc00000, 0xc0400000, 0x3f808000], a0: ram+0x100,
-        mem16@ram+0x200: [0x8000], a1: ram+0x200, mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00], a2: ram+0x300,
-        mem16@ram+0x406: 0xa5a5, a3: ram+0x400}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x400: [0x3fc0, 0xc040, 0x3f80], mem16@ram+0x406: 0xa5a5}
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x406: 0xa5a5}
 - name: $name
   sweep:
     name, mem32, place, value, operand, operand_2, operand_3, want_place, want_value:
-      - [mode 32 to FP16, [0x3fc00000, 0xc0400000, 0x3f801000], mem16@ram+0x406, 0xa5a5, 32, 1, FP16, mem16@ram+0x400,
-        [0x3e00, 0xc200, 0x3c00]]
-      - [mode 34 to BF16, [0x3fc00000, 0xc0400000, 0x3f808000], mem16@ram+0x406, 0xa5a5, 34, 1, BF16, mem16@ram+0x400,
-        [0x3fc0, 0xc040, 0x3f80]]
-      - [mode 26 to E4M3, [0x3fc00000, 0xc0400000, 0x3f880000], mem8@ram+0x403, 0xa5, 26, 1, E4M3, mem8@ram+0x400,
-        [0x3c, 0xc4, 0x38]]
-      - [mode 25 to HiF8, [0x3fc00000, 0xc0400000, 0x3f880000], mem8@ram+0x403, 0xa5, 25, 1, HiF8, mem8@ram+0x400,
-        [0xc, 0x94, 9]]
-      - [mode 27 to FP32, [0x3fc00000, 0xc0400000, 0x3f800001], mem32@ram+0x40c, 0xa5a5a5a5, 27, 2, FP32,
-        mem32@ram+0x400, [0x3fc00000, 0xc0400000, 0x3f800001]]
+    - [mode 32 to FP16, [0x3fc00000, 0xc0400000, 0x3f801000], mem16@ram+0x406, 0xa5a5, 32, 1, FP16, mem16@ram+0x400,
+      [0x3e00, 0xc200, 0x3c00]]
+    - [mode 34 to BF16, [0x3fc00000, 0xc0400000, 0x3f808000], mem16@ram+0x406, 0xa5a5, 34, 1, BF16, mem16@ram+0x400,
+      [0x3fc0, 0xc040, 0x3f80]]
+    - [mode 26 to E4M3, [0x3fc00000, 0xc0400000, 0x3f880000], mem8@ram+0x403, 0xa5, 26, 1, E4M3, mem8@ram+0x400,
+      [0x3c, 0xc4, 0x38]]
+    - [mode 25 to HiF8, [0x3fc00000, 0xc0400000, 0x3f880000], mem8@ram+0x403, 0xa5, 25, 1, HiF8, mem8@ram+0x400,
+      [0xc, 0x94, 9]]
+    - [mode 27 to FP32, [0x3fc00000, 0xc0400000, 0x3f800001], mem32@ram+0x40c, 0xa5a5a5a5, 27, 2, FP32, mem32@ram+0x400,
+      [0x3fc00000, 0xc0400000, 0x3f800001]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
         mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00], a2: ram+0x300, a3: 0x3f800000, $place: $value, a4: ram+0x400}

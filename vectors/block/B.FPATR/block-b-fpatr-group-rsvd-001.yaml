@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [code 10, 0x00522023]
-      - [code 11, 0x005a2023]
-      - [code 12, 0x00622023]
-      - [code 13, 0x006a2023]
-      - [code 14, 0x00722023]
-      - [code 15, 0x007a2023]
+    - [code 10, 0x00522023]
+    - [code 11, 0x005a2023]
+    - [code 12, 0x00622023]
+    - [code 13, 0x006a2023]
+    - [code 14, 0x00722023]
+    - [code 15, 0x007a2023]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

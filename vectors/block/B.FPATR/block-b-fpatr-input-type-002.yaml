@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [mode 1 on S32, S32, S8, 1]
-      - [mode 1 on U32, U32, U8, 1]
-      - [mode 16 on S32, S32, S8, 16]
+    - [mode 1 on S32, S32, S8, 1]
+    - [mode 1 on U32, U32, U8, 1]
+    - [mode 16 on S32, S32, S8, 16]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0xfffffffe], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [1, 1], a2: ram+0x300}
@@ -48,30 +48,30 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, mem64, operand, operand_2, operand_3, operand_4, operand_5:
-      - [mode 2 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x6040000000, 0x6040800000], FP16, S121, S122, FP32, 2]
-      - [mode 4 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], FP16, S222, S223, FP32, 4]
-      - [mode 12 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x42200000, 0xc1800000],
-        [0, 0x100000000], FP16, S223, S224, FP32, 12]
-      - [mode 18 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x6040000000, 0x6040800000], FP16, S232, S233, FP32, 18]
-      - [mode 20 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x6040000000, 0x6040800000], FP16, S191, S192, FP32, 20]
-      - [mode 23 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000], S8,
-        S240, S241, S32, 23]
-      - [mode 28 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8,
-        S217, S218, S32, 28]
-      - [mode 33 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8,
-        S47, S48, S32, 33]
-      - [mode 36 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8,
-        S21, S22, S32, 36]
-      - [mode 37 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8,
-        S231, S232, S32, 37]
-      - [mode 38 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8,
-        S169, S170, S32, 38]
-      - [mode 39 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
-        [0x40000000, 0x40800000], FP16, S26, S27, FP32, 39]
+    - [mode 2 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x6040000000, 0x6040800000], FP16, S121, S122, FP32, 2]
+    - [mode 4 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], FP16, S222, S223, FP32, 4]
+    - [mode 12 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x42200000, 0xc1800000],
+      [0, 0x100000000], FP16, S223, S224, FP32, 12]
+    - [mode 18 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x6040000000, 0x6040800000], FP16, S232, S233, FP32, 18]
+    - [mode 20 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x6040000000, 0x6040800000], FP16, S191, S192, FP32, 20]
+    - [mode 23 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x6040000000, 0x6040800000], S8,
+      S240, S241, S32, 23]
+    - [mode 28 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8, S217,
+      S218, S32, 28]
+    - [mode 33 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8, S47,
+      S48, S32, 33]
+    - [mode 36 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8, S21,
+      S22, S32, 36]
+    - [mode 37 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8, S231,
+      S232, S32, 37]
+    - [mode 38 on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 1], [1, 0xfffffffe], [0x40000000, 0x40800000], S8, S169,
+      S170, S32, 38]
+    - [mode 39 on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3c00, 0x3c00], [0x3f800000, 0xc0000000],
+      [0x40000000, 0x40800000], FP16, S26, S27, FP32, 39]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
@@ -112,25 +112,25 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, a3, operand, operand_2, operand_3:
-      - [mode 3 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x6040000000, FP32, FP16, 3]
-      - [mode 3 on U32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, U32, U8, 3]
-      - [mode 5 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x40000000, FP32, FP16, 5]
-      - [mode 13 on FP32, [0x42200000, 0xc1800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0,
-        FP32, FP16, 13]
-      - [mode 17 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x6040000000, FP32, FP16, 17]
-      - [mode 19 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x6040000000, FP32, FP16, 19]
-      - [mode 24 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, S32, S8, 24]
-      - [mode 25 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 25]
-      - [mode 26 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 26]
-      - [mode 27 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 27]
-      - [mode 32 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 32]
-      - [mode 34 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 34]
-      - [mode 35 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
-        0x40000000, FP32, FP16, 35]
+    - [mode 3 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x6040000000, FP32, FP16, 3]
+    - [mode 3 on U32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, U32, U8, 3]
+    - [mode 5 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x40000000, FP32, FP16, 5]
+    - [mode 13 on FP32, [0x42200000, 0xc1800000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00], 0, FP32,
+      FP16, 13]
+    - [mode 17 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x6040000000, FP32, FP16, 17]
+    - [mode 19 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x6040000000, FP32, FP16, 19]
+    - [mode 24 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x6040000000, S32, S8, 24]
+    - [mode 25 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 25]
+    - [mode 26 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 26]
+    - [mode 27 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 27]
+    - [mode 32 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 32]
+    - [mode 34 on S32, [1, 0xfffffffe], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1], 0x40000000, S32, S8, 34]
+    - [mode 35 on FP32, [0x3f800000, 0xc0000000], mem16@ram+0x200, [0x8000], mem16@ram+0x300, [0x3c00, 0x3c00],
+      0x40000000, FP32, FP16, 35]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, a3: $a3}

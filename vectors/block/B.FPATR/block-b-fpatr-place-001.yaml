@@ -17,11 +17,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction:
-      - [in a body, BSTART.TMATMUL, S8, 'addi zero, 0, ->zero']
-      - [after BSTOP, BSTART.STD, FALL, BSTOP]
-      - [after B.IOR a0, BSTART.TMATMUL, S8, B.IOR a0]
-      - ['after B.IOT T#1, mask=1111', BSTART.TMATMUL, S8, 'B.IOT T#1, mask=1111']
-      - ['after B.IOS S1, mask=1111', BSTART.TMATMUL, S8, 'B.IOS S29, mask=1111']
+    - [in a body, BSTART.TMATMUL, S8, 'addi zero, 0, ->zero']
+    - [after BSTOP, BSTART.STD, FALL, BSTOP]
+    - [after B.IOR a0, BSTART.TMATMUL, S8, B.IOR a0]
+    - ['after B.IOT T#1, mask=1111', BSTART.TMATMUL, S8, 'B.IOT T#1, mask=1111']
+    - ['after B.IOS S1, mask=1111', BSTART.TMATMUL, S8, 'B.IOS S29, mask=1111']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op $operand

@@ -7,19 +7,13 @@ mnemonic: B.FPATR
 kind: fault
 source: contract
 cases:
-- name: code 14
+- name: $name
+  sweep:
+    name, op: [[code 14, 0x38002023], [code 15, 0x3c002023]]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8
-  - exec: 0x38002023
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-  - probe: {fpatr.present: 0}
-- name: code 15
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMATMUL S8
-  - exec: 0x3c002023
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
   - probe: {fpatr.present: 0}

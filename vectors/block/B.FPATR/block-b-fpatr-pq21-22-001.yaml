@@ -7,19 +7,13 @@ mnemonic: B.FPATR
 kind: fault
 source: contract
 cases:
-- name: code 21
+- name: $name
+  sweep:
+    name, op: [[code 21, 0x54002023], [code 22, 0x58002023]]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8
-  - exec: 0x54002023
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-  - probe: {fpatr.present: 0}
-- name: code 22
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMATMUL S8
-  - exec: 0x58002023
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
   - probe: {fpatr.present: 0}

@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [code 40, 0xa0002023]
-      - [code 41, 0xa4002023]
-      - [code 42, 0xa8002023]
-      - [code 43, 0xac002023]
-      - [code 44, 0xb0002023]
-      - [code 45, 0xb4002023]
-      - [code 46, 0xb8002023]
-      - [code 47, 0xbc002023]
+    - [code 40, 0xa0002023]
+    - [code 41, 0xa4002023]
+    - [code 42, 0xa8002023]
+    - [code 43, 0xac002023]
+    - [code 44, 0xb0002023]
+    - [code 45, 0xb4002023]
+    - [code 46, 0xb8002023]
+    - [code 47, 0xbc002023]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [code 48, 0xc0002023]
-      - [code 49, 0xc4002023]
-      - [code 50, 0xc8002023]
-      - [code 51, 0xcc002023]
-      - [code 52, 0xd0002023]
-      - [code 53, 0xd4002023]
-      - [code 54, 0xd8002023]
-      - [code 55, 0xdc002023]
+    - [code 48, 0xc0002023]
+    - [code 49, 0xc4002023]
+    - [code 50, 0xc8002023]
+    - [code 51, 0xcc002023]
+    - [code 52, 0xd0002023]
+    - [code 53, 0xd4002023]
+    - [code 54, 0xd8002023]
+    - [code 55, 0xdc002023]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

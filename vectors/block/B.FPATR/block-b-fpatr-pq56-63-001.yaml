@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [code 56, 0xe0002023]
-      - [code 57, 0xe4002023]
-      - [code 58, 0xe8002023]
-      - [code 59, 0xec002023]
-      - [code 60, 0xf0002023]
-      - [code 61, 0xf4002023]
-      - [code 62, 0xf8002023]
-      - [code 63, 0xfc002023]
+    - [code 56, 0xe0002023]
+    - [code 57, 0xe4002023]
+    - [code 58, 0xe8002023]
+    - [code 59, 0xec002023]
+    - [code 60, 0xf0002023]
+    - [code 61, 0xf4002023]
+    - [code 62, 0xf8002023]
+    - [code 63, 0xfc002023]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

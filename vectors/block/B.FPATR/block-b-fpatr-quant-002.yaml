@@ -7,77 +7,35 @@ mnemonic: B.FPATR
 kind: execution
 source: contract
 cases:
-- name: mode 3 rounds to even
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, operand, operand_2, operand_3:
+    - [mode 3 rounds to even, [0xa, 5, 7, 0xfffffffb], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1], S32, S8, 3]
+    - [mode 24 rounds to even, [0x41200000, 0x40a00000, 0x40e00000, 0xc0a00000], mem16@ram+0x200, [0x8000],
+      mem16@ram+0x300, [0x3c00, 0x3c00, 0x3c00, 0x3c00], FP32, FP16, 24]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xa, 5, 7, 0xfffffffb], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
-        mem8@ram+0x300: [1, 1, 1, 1], a2: ram+0x300, a3: 0x3fa03f000000, mem8@ram+0x404: 0xa5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
+        a2: ram+0x300, a3: 0x3fa03f000000, mem8@ram+0x404: 0xa5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 3, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [2, 0xff, 1, 0xfb], mem8@ram+0x404: 0xa5}
-- name: mode 24 rounds to even
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x41200000, 0x40a00000, 0x40e00000, 0xc0a00000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x8000]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x3c00, 0x3c00, 0x3c00, 0x3c00]
-      a2: ram+0x300
-      a3: 0x3fa03f000000
-      mem8@ram+0x404: 0xa5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 24, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC $operand_2
+  - exec: B.FPATR $operand_3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 1, ->LB2
@@ -95,14 +53,14 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, want_mem8:
-      - [mode 3 with Sat 0, [0x104, 0x106, 0xffffff06, 0xffffff04], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
-        S32, S8, 0, 3, [0x7f, 0x80, 0x80, 0x7f]]
-      - [mode 3 with Sat 1, [0x104, 0x106, 0xffffff06, 0xffffff04], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
-        S32, S8, 1, 3, [0x7f, 0x7f, 0x80, 0x80]]
-      - [mode 24 with Sat 0, [0x43820000, 0x43830000, 0xc37a0000, 0xc37c0000], mem16@ram+0x200, [0x8000],
-        mem16@ram+0x300, [0x3c00, 0x3c00, 0x3c00, 0x3c00], FP32, FP16, 0, 24, [0x7f, 0x80, 0x80, 0x7f]]
-      - [mode 24 with Sat 1, [0x43820000, 0x43830000, 0xc37a0000, 0xc37c0000], mem16@ram+0x200, [0x8000],
-        mem16@ram+0x300, [0x3c00, 0x3c00, 0x3c00, 0x3c00], FP32, FP16, 1, 24, [0x7f, 0x7f, 0x80, 0x80]]
+    - [mode 3 with Sat 0, [0x104, 0x106, 0xffffff06, 0xffffff04], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
+      S32, S8, 0, 3, [0x7f, 0x80, 0x80, 0x7f]]
+    - [mode 3 with Sat 1, [0x104, 0x106, 0xffffff06, 0xffffff04], mem8@ram+0x200, [0], mem8@ram+0x300, [1, 1, 1, 1],
+      S32, S8, 1, 3, [0x7f, 0x7f, 0x80, 0x80]]
+    - [mode 24 with Sat 0, [0x43820000, 0x43830000, 0xc37a0000, 0xc37c0000], mem16@ram+0x200, [0x8000], mem16@ram+0x300,
+      [0x3c00, 0x3c00, 0x3c00, 0x3c00], FP32, FP16, 0, 24, [0x7f, 0x80, 0x80, 0x7f]]
+    - [mode 24 with Sat 1, [0x43820000, 0x43830000, 0xc37a0000, 0xc37c0000], mem16@ram+0x200, [0x8000], mem16@ram+0x300,
+      [0x3c00, 0x3c00, 0x3c00, 0x3c00], FP32, FP16, 1, 24, [0x7f, 0x7f, 0x80, 0x80]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300, a3: 0x3fa03f000000, mem8@ram+0x404: 0xa5, a4: ram+0x400}

@@ -10,22 +10,22 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem8, a3, place, value, operand, operand_2, operand_3, operand_4, want_place, want_value, value_2:
-      - [mode 17 above, [0xf4240, 0x10], [1, 1], 0x2603f800000, mem8@ram+0x401, 0xa5, 2, 1, 17, S4X2, mem8@ram+0x400,
-        [0x22], 0x1400000000]
-      - [mode 17 below, [0xfff0bdc0, 0xfffffff0], [1, 1], 0x1a03f800000, mem8@ram+0x401, 0xa5, 2, 1, 17, S4X2,
-        mem8@ram+0x400, [0xdd], 0x1400000000]
-      - [mode 3 above, [0xf4240, 0x100], [1, 1], 0x20603f800000, mem8@ram+0x402, 0xa5, 2, 1, 3, S8, mem8@ram+0x400,
-        [2, 2], 0x1400000000]
-      - [mode 3 below, [0xfff0bdc0, 0xffffff00], [1, 1], 0x1fa03f800000, mem8@ram+0x402, 0xa5, 2, 1, 3, S8,
-        mem8@ram+0x400, [0xfd, 0xfd], 0x1400000000]
-      - [mode 19 above, [0xf4240, 0x10000], [1, 1], 0x2000603f800000, mem16@ram+0x404, 0xa5a5, 2, 1, 19, S16,
-        mem16@ram+0x400, [2, 2], 0x1400000000]
-      - [mode 19 below, [0xfff0bdc0, 0xffff0000], [1, 1], 0x1fffa03f800000, mem16@ram+0x404, 0xa5a5, 2, 1, 19, S16,
-        mem16@ram+0x400, [0xfffd, 0xfffd], 0x1400000000]
-      - [mode 13 by 1, [0x10000, 0xfffefffe, 0xffff, 0xfffffffd], [1, 1, 1, 1], 0, mem16@ram+0x408, 0xa5a5, 4, 2, 13,
-        S16, mem16@ram+0x400, [0x7fff, 0x8000, 0x7fff, 0xfffe], 0x1400000000]
-      - [mode 13 by 16, [0x7fffffff, 0xfffeffff], [1, 1], 0xf00000000, mem16@ram+0x404, 0xa5a5, 2, 1, 13, S16,
-        mem16@ram+0x400, [0x7fff, 0xfffe], 0]
+    - [mode 17 above, [0xf4240, 0x10], [1, 1], 0x2603f800000, mem8@ram+0x401, 0xa5, 2, 1, 17, S4X2, mem8@ram+0x400,
+      [0x22], 0x1400000000]
+    - [mode 17 below, [0xfff0bdc0, 0xfffffff0], [1, 1], 0x1a03f800000, mem8@ram+0x401, 0xa5, 2, 1, 17, S4X2,
+      mem8@ram+0x400, [0xdd], 0x1400000000]
+    - [mode 3 above, [0xf4240, 0x100], [1, 1], 0x20603f800000, mem8@ram+0x402, 0xa5, 2, 1, 3, S8, mem8@ram+0x400,
+      [2, 2], 0x1400000000]
+    - [mode 3 below, [0xfff0bdc0, 0xffffff00], [1, 1], 0x1fa03f800000, mem8@ram+0x402, 0xa5, 2, 1, 3, S8,
+      mem8@ram+0x400, [0xfd, 0xfd], 0x1400000000]
+    - [mode 19 above, [0xf4240, 0x10000], [1, 1], 0x2000603f800000, mem16@ram+0x404, 0xa5a5, 2, 1, 19, S16,
+      mem16@ram+0x400, [2, 2], 0x1400000000]
+    - [mode 19 below, [0xfff0bdc0, 0xffff0000], [1, 1], 0x1fffa03f800000, mem16@ram+0x404, 0xa5a5, 2, 1, 19, S16,
+      mem16@ram+0x400, [0xfffd, 0xfffd], 0x1400000000]
+    - [mode 13 by 1, [0x10000, 0xfffefffe, 0xffff, 0xfffffffd], [1, 1, 1, 1], 0, mem16@ram+0x408, 0xa5a5, 4, 2, 13, S16,
+      mem16@ram+0x400, [0x7fff, 0x8000, 0x7fff, 0xfffe], 0x1400000000]
+    - [mode 13 by 16, [0x7fffffff, 0xfffeffff], [1, 1], 0xf00000000, mem16@ram+0x404, 0xa5a5, 2, 1, 13, S16,
+      mem16@ram+0x400, [0x7fff, 0xfffe], 0]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: $mem8, a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400}
@@ -68,22 +68,22 @@ cases:
 - name: $name
   sweep:
     name, mem8, mem32, mem64, place, value, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_place, want_value, value_2:
-      - [mode 18 above, [1, 1], [0xf4240, 0x10], [0x2603f800000, 0x2603f800000], mem8@ram+0x501, 0xa5, S225, 2, S226, 1,
-        18, S4X2, mem8@ram+0x500, [0x22], 0x1400000000]
-      - [mode 18 below, [1, 1], [0xfff0bdc0, 0xfffffff0], [0x1a03f800000, 0x1a03f800000], mem8@ram+0x501, 0xa5, S200, 2,
-        S201, 1, 18, S4X2, mem8@ram+0x500, [0xdd], 0x1400000000]
-      - [mode 2 above, [1, 1], [0xf4240, 0x100], [0x20603f800000, 0x20603f800000], mem8@ram+0x502, 0xa5, S124, 2, S125,
-        1, 2, S8, mem8@ram+0x500, [2, 2], 0x1400000000]
-      - [mode 2 below, [1, 1], [0xfff0bdc0, 0xffffff00], [0x1fa03f800000, 0x1fa03f800000], mem8@ram+0x502, 0xa5, S252,
-        2, S253, 1, 2, S8, mem8@ram+0x500, [0xfd, 0xfd], 0x1400000000]
-      - [mode 20 above, [1, 1], [0xf4240, 0x10000], [0x2000603f800000, 0x2000603f800000], mem16@ram+0x504, 0xa5a5, S52,
-        2, S53, 1, 20, S16, mem16@ram+0x500, [2, 2], 0x1400000000]
-      - [mode 20 below, [1, 1], [0xfff0bdc0, 0xffff0000], [0x1fffa03f800000, 0x1fffa03f800000], mem16@ram+0x504, 0xa5a5,
-        S216, 2, S217, 1, 20, S16, mem16@ram+0x500, [0xfffd, 0xfffd], 0x1400000000]
-      - [mode 12 by 1, [1, 1, 1, 1], [0x10000, 0xfffefffe, 0xffff, 0xfffffffd], [0, 0, 0, 0], mem16@ram+0x508, 0xa5a5,
-        S222, 4, S223, 2, 12, S16, mem16@ram+0x500, [0x7fff, 0x8000, 0x7fff, 0xfffe], 0x1400000000]
-      - [mode 12 by 16, [1, 1], [0x7fffffff, 0xfffeffff], [0xf00000000, 0xf00000000], mem16@ram+0x504, 0xa5a5, S175, 2,
-        S176, 1, 12, S16, mem16@ram+0x500, [0x7fff, 0xfffe], 0]
+    - [mode 18 above, [1, 1], [0xf4240, 0x10], [0x2603f800000, 0x2603f800000], mem8@ram+0x501, 0xa5, S225, 2, S226, 1,
+      18, S4X2, mem8@ram+0x500, [0x22], 0x1400000000]
+    - [mode 18 below, [1, 1], [0xfff0bdc0, 0xfffffff0], [0x1a03f800000, 0x1a03f800000], mem8@ram+0x501, 0xa5, S200, 2,
+      S201, 1, 18, S4X2, mem8@ram+0x500, [0xdd], 0x1400000000]
+    - [mode 2 above, [1, 1], [0xf4240, 0x100], [0x20603f800000, 0x20603f800000], mem8@ram+0x502, 0xa5, S124, 2, S125, 1,
+      2, S8, mem8@ram+0x500, [2, 2], 0x1400000000]
+    - [mode 2 below, [1, 1], [0xfff0bdc0, 0xffffff00], [0x1fa03f800000, 0x1fa03f800000], mem8@ram+0x502, 0xa5, S252, 2,
+      S253, 1, 2, S8, mem8@ram+0x500, [0xfd, 0xfd], 0x1400000000]
+    - [mode 20 above, [1, 1], [0xf4240, 0x10000], [0x2000603f800000, 0x2000603f800000], mem16@ram+0x504, 0xa5a5, S52, 2,
+      S53, 1, 20, S16, mem16@ram+0x500, [2, 2], 0x1400000000]
+    - [mode 20 below, [1, 1], [0xfff0bdc0, 0xffff0000], [0x1fffa03f800000, 0x1fffa03f800000], mem16@ram+0x504, 0xa5a5,
+      S216, 2, S217, 1, 20, S16, mem16@ram+0x500, [0xfffd, 0xfffd], 0x1400000000]
+    - [mode 12 by 1, [1, 1, 1, 1], [0x10000, 0xfffefffe, 0xffff, 0xfffffffd], [0, 0, 0, 0], mem16@ram+0x508, 0xa5a5,
+      S222, 4, S223, 2, 12, S16, mem16@ram+0x500, [0x7fff, 0x8000, 0x7fff, 0xfffe], 0x1400000000]
+    - [mode 12 by 16, [1, 1], [0x7fffffff, 0xfffeffff], [0xf00000000, 0xf00000000], mem16@ram+0x504, 0xa5a5, S175, 2,
+      S176, 1, 12, S16, mem16@ram+0x500, [0x7fff, 0xfffe], 0]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: $mem8, a1: ram+0x200,
         mem32@ram+0x300: $mem32, a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400, $place: $value, a4: ram+0x500}

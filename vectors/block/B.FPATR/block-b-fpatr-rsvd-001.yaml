@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [code 6, 0x18002023]
-      - [code 7, 0x1c002023]
-      - [code 8, 0x20002023]
-      - [code 9, 0x24002023]
-      - [code 10, 0x28002023]
-      - [code 11, 0x2c002023]
+    - [code 6, 0x18002023]
+    - [code 7, 0x1c002023]
+    - [code 8, 0x20002023]
+    - [code 9, 0x24002023]
+    - [code 10, 0x28002023]
+    - [code 11, 0x2c002023]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

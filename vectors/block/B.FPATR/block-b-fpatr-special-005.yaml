@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem16, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem8, value:
-      - [mode 24 with Sat 0 on 3 values, [0x7fc00000, 0x7f800000, 0xff800000], [0x3c00, 0x3c00, 0x3c00], mem8@ram+0x403,
-        3, 2, 0, 24, S8, [0x80, 0x80, 0x80], 0x100000000]
-      - [mode 24 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 24, S8,
-        [0x7f, 0x80], 0x1400000000]
-      - [mode 26 with Sat 0 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 0, 26, E4M3,
-        [0x7f, 0x7f], 0x1400000000]
-      - [mode 26 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 26, E4M3,
-        [0x7e, 0xfe], 0x1400000000]
-      - [mode 25 with Sat 0 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 0, 25, HiF8,
-        [0x6f, 0xef], 0]
-      - [mode 25 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 25, HiF8,
-        [0x6e, 0xee], 0x1400000000]
+    - [mode 24 with Sat 0 on 3 values, &data1 [0x7fc00000, 0x7f800000, 0xff800000], [0x3c00, 0x3c00, 0x3c00],
+      mem8@ram+0x403, 3, 2, 0, 24, S8, [0x80, 0x80, 0x80], 0x100000000]
+    - [mode 24 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 24, S8,
+      [0x7f, 0x80], 0x1400000000]
+    - [mode 26 with Sat 0 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 0, 26, E4M3,
+      [0x7f, 0x7f], 0x1400000000]
+    - [mode 26 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 26, E4M3,
+      [0x7e, 0xfe], 0x1400000000]
+    - [mode 25 with Sat 0 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 0, 25, HiF8,
+      [0x6f, 0xef], 0]
+    - [mode 25 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem8@ram+0x402, 2, 1, 1, 25, HiF8,
+      [0x6e, 0xee], 0x1400000000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
         mem16@ram+0x300: $mem16, a2: ram+0x300, a3: 0x3f800000, $place: 0xa5, a4: ram+0x400}
@@ -107,12 +107,12 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem16, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem16, value:
-      - [mode 1 with Sat 0 on 3 values, [0x7fc00000, 0x7f800000, 0xff800000], [0x3c00, 0x3c00, 0x3c00], mem16@ram+0x406,
-        3, 2, 0, 1, FP16, [0x7e00, 0x7c00, 0xfc00], 0]
-      - [mode 1 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem16@ram+0x404, 2, 1, 1, 1, FP16,
-        [0x7bff, 0xfbff], 0x1400000000]
-      - [mode 16 with Sat 0 on 3 values, [0x7fc00000, 0x7f800000, 0xff800000], [0x3c00, 0x3c00, 0x3c00],
-        mem16@ram+0x406, 3, 2, 0, 16, BF16, [0x7fc0, 0x7f80, 0xff80], 0]
+    - [mode 1 with Sat 0 on 3 values, *data1, [0x3c00, 0x3c00, 0x3c00], mem16@ram+0x406, 3, 2, 0, 1, FP16,
+      [0x7e00, 0x7c00, 0xfc00], 0]
+    - [mode 1 with Sat 1 on 2 values, [0x7f800000, 0xff800000], [0x3c00, 0x3c00], mem16@ram+0x404, 2, 1, 1, 1, FP16,
+      [0x7bff, 0xfbff], 0x1400000000]
+    - [mode 16 with Sat 0 on 3 values, *data1, [0x3c00, 0x3c00, 0x3c00], mem16@ram+0x406, 3, 2, 0, 16, BF16,
+      [0x7fc0, 0x7f80, 0xff80], 0]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
         mem16@ram+0x300: $mem16, a2: ram+0x300, $place: 0xa5a5, a3: ram+0x400}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, mem8, mem8_2, operand, operand_2, op:
-      - [TransA 0 and TransB 0, [1, 3, 0xfe, 2], [0xfe, 1, 3, 3], S32, S33, 0x00002023]
-      - [TransA 0 and TransB 1, [1, 3, 0xfe, 2], [0xfe, 3, 1, 3], S133, S134, 0x00002123]
-      - [TransA 1 and TransB 0, [1, 0xfe, 3, 2], [0xfe, 1, 3, 3], S237, S238, 0x000020a3]
-      - [TransA 1 and TransB 1, [1, 0xfe, 3, 2], [0xfe, 3, 1, 3], S120, S121, 0x000021a3]
+    - [TransA 0 and TransB 0, [1, 3, 0xfe, 2], [0xfe, 1, 3, 3], S32, S33, 0x00002023]
+    - [TransA 0 and TransB 1, [1, 3, 0xfe, 2], [0xfe, 3, 1, 3], S133, S134, 0x00002123]
+    - [TransA 1 and TransB 0, [1, 0xfe, 3, 2], [0xfe, 1, 3, 3], S237, S238, 0x000020a3]
+    - [TransA 1 and TransB 1, [1, 0xfe, 3, 2], [0xfe, 3, 1, 3], S120, S121, 0x000021a3]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 2, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: ram+0x200,
         mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bits 11 to 7 are 00100, 0x00002223]
-      - [bits 11 to 7 are 00111, 0x000023a3]
-      - [bits 11 to 7 are 01000, 0x00002423]
-      - [bits 11 to 7 are 01011, 0x000025a3]
-      - [bits 11 to 7 are 01100, 0x00002623]
-      - [bits 11 to 7 are 10000, 0x00002823]
+    - [bits 11 to 7 are 00100, 0x00002223]
+    - [bits 11 to 7 are 00111, 0x000023a3]
+    - [bits 11 to 7 are 01000, 0x00002423]
+    - [bits 11 to 7 are 01011, 0x000025a3]
+    - [bits 11 to 7 are 01100, 0x00002623]
+    - [bits 11 to 7 are 10000, 0x00002823]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

@@ -7,10 +7,12 @@ mnemonic: B.FPATR
 kind: execution
 source: contract
 cases:
-- name: an offset of 5
+- name: $name
+  sweep:
+    name, a3, want_mem8: [[an offset of 5, 0xa040000000, [5, 5]], [an offset of -7, 0x3f2040000000, [0xf9, 0xf9]]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0x80000000], a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
-        mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, a3: 0xa040000000, mem8@ram+0x402: 0xa5, a4: ram+0x400}
+        mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, a3: $a3, mem8@ram+0x402: 0xa5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -44,45 +46,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [5, 5], mem8@ram+0x402: 0xa5}
-- name: an offset of -7
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0x80000000], a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,
-        mem16@ram+0x300: [0x3c00, 0x3c00], a2: ram+0x300, a3: 0x3f2040000000, mem8@ram+0x402: 0xa5, a4: ram+0x400}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 24, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [0xf9, 0xf9], mem8@ram+0x402: 0xa5}
+  - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x402: 0xa5}
 - name: an offset of 0
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0x80000000], a0: ram+0x100, mem16@ram+0x200: [0x8000], a1: ram+0x200,

@@ -7,7 +7,11 @@ mnemonic: B.FPATR
 kind: execution
 source: contract
 cases:
-- name: B.IOT N#9, mask=0000, last
+- name: $name
+  sweep:
+    name, instruction:
+    - ['B.IOT N#9, mask=0000, last', 'B.IOT N#9, mask=0000, last']
+    - ['B.IOS S1, mask=0000', 'B.IOS S166, mask=0000']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0xfffffffe], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 0x6040000000, mem8@ram+0x402: 0xa5, a4: ram+0x400}
@@ -30,46 +34,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.IOT N#9, mask=0000, last
-  - exec: B.FPATR 3, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x400: [5, 0xff], mem8@ram+0x402: 0xa5, tpc: ram+0x1088}
-- name: B.IOS S1, mask=0000
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0xfffffffe], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
-        mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 0x6040000000, mem8@ram+0x402: 0xa5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.IOS S166, mask=0000
+  - exec: $instruction
   - exec: B.FPATR 3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of B.FPATR, 0x048fa3a3]
-      - [bit 10 of B.FPATR, 0x048fa5a3]
-      - [bit 11 of B.FPATR, 0x048fa9a3]
-      - [bit 12 of B.FPATR, 0x048fb1a3]
-      - [bit 13 of B.FPATR, 0x048f81a3]
-      - [bit 14 of B.FPATR, 0x048fe1a3]
+    - [bit 9 of B.FPATR, 0x048fa3a3]
+    - [bit 10 of B.FPATR, 0x048fa5a3]
+    - [bit 11 of B.FPATR, 0x048fa9a3]
+    - [bit 12 of B.FPATR, 0x048fb1a3]
+    - [bit 13 of B.FPATR, 0x048f81a3]
+    - [bit 14 of B.FPATR, 0x048fe1a3]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

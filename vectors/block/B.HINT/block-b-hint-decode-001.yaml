@@ -17,15 +17,11 @@ cases:
   - exec: B.HINT {BR.likely, TEMP.hot, 64}
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}
-- name: 0x00001033
+- name: $name
+  sweep:
+    name: [0x00001033, 0x00009033]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: 0x00001033
-  - exec: BSTOP
-  - expect: {tpc: ram+0x1008}
-- name: 0x00009033
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: 0x00009033
+  - exec: $name
   - exec: BSTOP
   - expect: {tpc: ram+0x1008}

@@ -7,19 +7,15 @@ mnemonic: B.HINT
 kind: fault
 source: contract
 cases:
-- name: after B.HINT {BR.likely, TEMP.hot, 64}
+- name: $name
+  sweep:
+    name, instruction:
+    - ['after B.HINT {BR.likely, TEMP.hot, 64}', 'B.HINT {BR.likely, TEMP.hot, 64}']
+    - ['after B.HINT {TEMP.none, 0}', 'B.HINT {TEMP.none, 0}']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL
-  - exec: B.HINT {BR.likely, TEMP.hot, 64}
-  - exec: B.HINT {BR.likely, TEMP.hot, 64}
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1008}
-- name: after B.HINT {TEMP.none, 0}
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.STD FALL
-  - exec: B.HINT {TEMP.none, 0}
+  - exec: $instruction
   - exec: B.HINT {BR.likely, TEMP.hot, 64}
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}

@@ -14,20 +14,15 @@ cases:
     fault: bundle-control
   - expect: {trap.argument: ram+0x1000}
   - probe: {hint.present: 0}
-- name: B.HINT {BR.likely, TEMP.hot, 64} in a body
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - ['B.HINT {BR.likely, TEMP.hot, 64} in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero']
+    - ['B.HINT {BR.likely, TEMP.hot, 64} after BSTOP', BSTART.STD, FALL, BSTOP]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: BSTART.TLOAD U8
-  - exec: addi zero, 0, ->zero
-  - exec: B.HINT {BR.likely, TEMP.hot, 64}
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1008}
-  - probe: {hint.present: 0}
-- name: B.HINT {BR.likely, TEMP.hot, 64} after BSTOP
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.STD FALL
-  - exec: BSTOP
+  - exec: $op $operand
+  - exec: $instruction
   - exec: B.HINT {BR.likely, TEMP.hot, 64}
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}

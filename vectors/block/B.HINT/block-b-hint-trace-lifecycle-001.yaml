@@ -7,77 +7,56 @@ mnemonic: B.HINT
 kind: state-transition
 source: contract
 cases:
-- name: B.HINT TRACE.begin opens a block
+- name: $name
+  sweep:
+    name, operand: [[B.HINT TRACE.begin opens a block, TRACE.begin], [B.HINT TRACE.end opens a block, TRACE.end]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: B.HINT TRACE.begin
+  - exec: B.HINT $operand
   - exec: lsrget 0, ->a0
   - exec: lsrget 2, ->a1
   - exec: BSTOP
   - exec: BSTOP
     fault: bundle-control
   - expect: {a0: ram+0x1000, a1: 0x80, trap.argument: ram+0x1010}
-- name: B.HINT TRACE.end opens a block
+- name: $name
+  sweep:
+    name, operand:
+    - [B.HINT TRACE.begin is that block's hint, TRACE.begin]
+    - [B.HINT TRACE.end is that block's hint, TRACE.end]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: B.HINT TRACE.end
-  - exec: lsrget 0, ->a0
-  - exec: lsrget 2, ->a1
-  - exec: BSTOP
-  - exec: BSTOP
-    fault: bundle-control
-  - expect: {a0: ram+0x1000, a1: 0x80, trap.argument: ram+0x1010}
-- name: B.HINT TRACE.begin is that block's hint
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: B.HINT TRACE.begin
+  - exec: B.HINT $operand
   - exec: B.HINT {BR.likely, TEMP.hot, 64}
     fault: bundle-control
   - expect: {trap.argument: ram+0x1004}
-- name: B.HINT TRACE.end is that block's hint
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: B.HINT TRACE.end
-  - exec: B.HINT {BR.likely, TEMP.hot, 64}
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1004}
-- name: B.HINT TRACE.begin in a body
+- name: $name
+  sweep:
+    name, operand: [[B.HINT TRACE.begin in a body, TRACE.begin], [B.HINT TRACE.end in a body, TRACE.end]]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL
   - exec: B.HINT {BR.likely, TEMP.hot, 64}
   - exec: addi zero, 0, ->zero
-  - exec: B.HINT TRACE.begin
+  - exec: B.HINT $operand
   - exec: B.CATR {}
   - exec: BSTOP
   - expect: {tpc: ram+0x1018}
-- name: B.HINT TRACE.end in a body
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.STD FALL
-  - exec: B.HINT {BR.likely, TEMP.hot, 64}
-  - exec: addi zero, 0, ->zero
-  - exec: B.HINT TRACE.end
-  - exec: B.CATR {}
-  - exec: BSTOP
-  - expect: {tpc: ram+0x1018}
-- name: B.HINT TRACE.begin after a block that cannot commit
+- name: $name
+  sweep:
+    name, operand:
+    - [B.HINT TRACE.begin after a block that cannot commit, TRACE.begin]
+    - [B.HINT TRACE.end after a block that cannot commit, TRACE.end]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL
   - exec: B.CATR {dr}
-  - exec: B.HINT TRACE.begin
+  - exec: B.HINT $operand
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}
-- name: B.HINT TRACE.end after a block that cannot commit
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.STD FALL
-  - exec: B.CATR {dr}
-  - exec: B.HINT TRACE.end
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1008}
-- name: B.HINT TRACE.begin commits a store
+- name: $name
+  sweep:
+    name, operand: [[B.HINT TRACE.begin commits a store, TRACE.begin], [B.HINT TRACE.end commits a store, TRACE.end]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
         mem8@ram+0x206: 0xa5, a2: ram+0x200}
@@ -90,20 +69,5 @@ cases:
   - exec: BSTART.TSTORE U8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a0
-  - exec: B.HINT TRACE.begin
-  - expect: {mem8@ram+0x200: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], mem8@ram+0x206: 0xa5, tpc: ram+0x1028}
-- name: B.HINT TRACE.end commits a store
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
-        mem8@ram+0x206: 0xa5, a2: ram+0x200}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: B.HINT TRACE.end
+  - exec: B.HINT $operand
   - expect: {mem8@ram+0x200: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], mem8@ram+0x206: 0xa5, tpc: ram+0x1028}

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['B.HINT {TEMP.none, 0} is latched', 'B.HINT {TEMP.none, 0}']
-      - ['B.HINT {BR.likely, TEMP.cool, 1} is latched', 'B.HINT {BR.likely, TEMP.cool, 1}']
-      - ['B.HINT {BR.unlikely, TEMP.warm, 2048} is latched', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
-      - ['B.HINT {TEMP.hot, 4095} is latched', 'B.HINT {TEMP.hot, 4095}']
-      - ['B.HINT {BR.likely, TEMP.none, 0} is latched', 'B.HINT {BR.likely, TEMP.none, 0}']
-      - ['B.HINT {BR.unlikely, TEMP.cool, 1} is latched', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
-      - ['B.HINT {TEMP.warm, 2048} is latched', 'B.HINT {TEMP.warm, 2048}']
-      - ['B.HINT {BR.likely, TEMP.hot, 4095} is latched', 'B.HINT {BR.likely, TEMP.hot, 4095}']
-      - ['B.HINT {BR.unlikely, TEMP.none, 0} is latched', 'B.HINT {BR.unlikely, TEMP.none, 0}']
-      - ['B.HINT {TEMP.cool, 1} is latched', 'B.HINT {TEMP.cool, 1}']
-      - ['B.HINT {BR.likely, TEMP.warm, 2048} is latched', 'B.HINT {BR.likely, TEMP.warm, 2048}']
-      - ['B.HINT {BR.unlikely, TEMP.hot, 4095} is latched', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
+    - ['B.HINT {TEMP.none, 0} is latched', 'B.HINT {TEMP.none, 0}']
+    - ['B.HINT {BR.likely, TEMP.cool, 1} is latched', 'B.HINT {BR.likely, TEMP.cool, 1}']
+    - ['B.HINT {BR.unlikely, TEMP.warm, 2048} is latched', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
+    - ['B.HINT {TEMP.hot, 4095} is latched', 'B.HINT {TEMP.hot, 4095}']
+    - ['B.HINT {BR.likely, TEMP.none, 0} is latched', 'B.HINT {BR.likely, TEMP.none, 0}']
+    - ['B.HINT {BR.unlikely, TEMP.cool, 1} is latched', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
+    - ['B.HINT {TEMP.warm, 2048} is latched', 'B.HINT {TEMP.warm, 2048}']
+    - ['B.HINT {BR.likely, TEMP.hot, 4095} is latched', 'B.HINT {BR.likely, TEMP.hot, 4095}']
+    - ['B.HINT {BR.unlikely, TEMP.none, 0} is latched', 'B.HINT {BR.unlikely, TEMP.none, 0}']
+    - ['B.HINT {TEMP.cool, 1} is latched', 'B.HINT {TEMP.cool, 1}']
+    - ['B.HINT {BR.likely, TEMP.warm, 2048} is latched', 'B.HINT {BR.likely, TEMP.warm, 2048}']
+    - ['B.HINT {BR.unlikely, TEMP.hot, 4095} is latched', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART COND, 0x80
@@ -32,18 +32,18 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['B.HINT {TEMP.none, 0}, not taken', 'B.HINT {TEMP.none, 0}']
-      - ['B.HINT {BR.likely, TEMP.cool, 1}, not taken', 'B.HINT {BR.likely, TEMP.cool, 1}']
-      - ['B.HINT {BR.unlikely, TEMP.warm, 2048}, not taken', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
-      - ['B.HINT {TEMP.hot, 4095}, not taken', 'B.HINT {TEMP.hot, 4095}']
-      - ['B.HINT {BR.likely, TEMP.none, 0}, not taken', 'B.HINT {BR.likely, TEMP.none, 0}']
-      - ['B.HINT {BR.unlikely, TEMP.cool, 1}, not taken', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
-      - ['B.HINT {TEMP.warm, 2048}, not taken', 'B.HINT {TEMP.warm, 2048}']
-      - ['B.HINT {BR.likely, TEMP.hot, 4095}, not taken', 'B.HINT {BR.likely, TEMP.hot, 4095}']
-      - ['B.HINT {BR.unlikely, TEMP.none, 0}, not taken', 'B.HINT {BR.unlikely, TEMP.none, 0}']
-      - ['B.HINT {TEMP.cool, 1}, not taken', 'B.HINT {TEMP.cool, 1}']
-      - ['B.HINT {BR.likely, TEMP.warm, 2048}, not taken', 'B.HINT {BR.likely, TEMP.warm, 2048}']
-      - ['B.HINT {BR.unlikely, TEMP.hot, 4095}, not taken', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
+    - ['B.HINT {TEMP.none, 0}, not taken', 'B.HINT {TEMP.none, 0}']
+    - ['B.HINT {BR.likely, TEMP.cool, 1}, not taken', 'B.HINT {BR.likely, TEMP.cool, 1}']
+    - ['B.HINT {BR.unlikely, TEMP.warm, 2048}, not taken', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
+    - ['B.HINT {TEMP.hot, 4095}, not taken', 'B.HINT {TEMP.hot, 4095}']
+    - ['B.HINT {BR.likely, TEMP.none, 0}, not taken', 'B.HINT {BR.likely, TEMP.none, 0}']
+    - ['B.HINT {BR.unlikely, TEMP.cool, 1}, not taken', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
+    - ['B.HINT {TEMP.warm, 2048}, not taken', 'B.HINT {TEMP.warm, 2048}']
+    - ['B.HINT {BR.likely, TEMP.hot, 4095}, not taken', 'B.HINT {BR.likely, TEMP.hot, 4095}']
+    - ['B.HINT {BR.unlikely, TEMP.none, 0}, not taken', 'B.HINT {BR.unlikely, TEMP.none, 0}']
+    - ['B.HINT {TEMP.cool, 1}, not taken', 'B.HINT {TEMP.cool, 1}']
+    - ['B.HINT {BR.likely, TEMP.warm, 2048}, not taken', 'B.HINT {BR.likely, TEMP.warm, 2048}']
+    - ['B.HINT {BR.unlikely, TEMP.hot, 4095}, not taken', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART COND, 0x80
@@ -53,18 +53,18 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['B.HINT {TEMP.none, 0}, taken', 'B.HINT {TEMP.none, 0}']
-      - ['B.HINT {BR.likely, TEMP.cool, 1}, taken', 'B.HINT {BR.likely, TEMP.cool, 1}']
-      - ['B.HINT {BR.unlikely, TEMP.warm, 2048}, taken', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
-      - ['B.HINT {TEMP.hot, 4095}, taken', 'B.HINT {TEMP.hot, 4095}']
-      - ['B.HINT {BR.likely, TEMP.none, 0}, taken', 'B.HINT {BR.likely, TEMP.none, 0}']
-      - ['B.HINT {BR.unlikely, TEMP.cool, 1}, taken', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
-      - ['B.HINT {TEMP.warm, 2048}, taken', 'B.HINT {TEMP.warm, 2048}']
-      - ['B.HINT {BR.likely, TEMP.hot, 4095}, taken', 'B.HINT {BR.likely, TEMP.hot, 4095}']
-      - ['B.HINT {BR.unlikely, TEMP.none, 0}, taken', 'B.HINT {BR.unlikely, TEMP.none, 0}']
-      - ['B.HINT {TEMP.cool, 1}, taken', 'B.HINT {TEMP.cool, 1}']
-      - ['B.HINT {BR.likely, TEMP.warm, 2048}, taken', 'B.HINT {BR.likely, TEMP.warm, 2048}']
-      - ['B.HINT {BR.unlikely, TEMP.hot, 4095}, taken', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
+    - ['B.HINT {TEMP.none, 0}, taken', 'B.HINT {TEMP.none, 0}']
+    - ['B.HINT {BR.likely, TEMP.cool, 1}, taken', 'B.HINT {BR.likely, TEMP.cool, 1}']
+    - ['B.HINT {BR.unlikely, TEMP.warm, 2048}, taken', 'B.HINT {BR.unlikely, TEMP.warm, 2048}']
+    - ['B.HINT {TEMP.hot, 4095}, taken', 'B.HINT {TEMP.hot, 4095}']
+    - ['B.HINT {BR.likely, TEMP.none, 0}, taken', 'B.HINT {BR.likely, TEMP.none, 0}']
+    - ['B.HINT {BR.unlikely, TEMP.cool, 1}, taken', 'B.HINT {BR.unlikely, TEMP.cool, 1}']
+    - ['B.HINT {TEMP.warm, 2048}, taken', 'B.HINT {TEMP.warm, 2048}']
+    - ['B.HINT {BR.likely, TEMP.hot, 4095}, taken', 'B.HINT {BR.likely, TEMP.hot, 4095}']
+    - ['B.HINT {BR.unlikely, TEMP.none, 0}, taken', 'B.HINT {BR.unlikely, TEMP.none, 0}']
+    - ['B.HINT {TEMP.cool, 1}, taken', 'B.HINT {TEMP.cool, 1}']
+    - ['B.HINT {BR.likely, TEMP.warm, 2048}, taken', 'B.HINT {BR.likely, TEMP.warm, 2048}']
+    - ['B.HINT {BR.unlikely, TEMP.hot, 4095}, taken', 'B.HINT {BR.unlikely, TEMP.hot, 4095}']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART COND, 0x80

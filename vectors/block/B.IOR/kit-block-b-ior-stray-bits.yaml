@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 12 of B.IOR, 0x08109093]
-      - [bit 13 of B.IOR, 0x0810a093]
-      - [bit 25 of B.IOR, 0x0a108093]
-      - [bit 26 of B.IOR, 0x0c108093]
+    - [bit 12 of B.IOR, 0x08109093]
+    - [bit 13 of B.IOR, 0x0810a093]
+    - [bit 25 of B.IOR, 0x0a108093]
+    - [bit 26 of B.IOR, 0x0c108093]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, op:
-      - [64 KiB for 1000, 8192, 1000, S251, 10, BSTART.TSTORE.SPART]
-      - [64 KiB for 1100, 8192, 1100, S6, 10, BSTART.TSTORE.SPART]
-      - [64 KiB for 1110, 8192, 1110, S36, 10, BSTART.TSTORE.SPART]
-      - [64 KiB for 1111, 8192, 1111, S206, 10, BSTART.TSTORE]
-      - [128 KiB for 1000, 16384, 1000, S32, 11, BSTART.TSTORE.SPART]
-      - [128 KiB for 1100, 16384, 1100, S42, 11, BSTART.TSTORE.SPART]
-      - [256 KiB for 1000, 32768, 1000, S142, 12, BSTART.TSTORE.SPART]
+    - [64 KiB for 1000, 8192, 1000, S251, 10, BSTART.TSTORE.SPART]
+    - [64 KiB for 1100, 8192, 1100, S6, 10, BSTART.TSTORE.SPART]
+    - [64 KiB for 1110, 8192, 1110, S36, 10, BSTART.TSTORE.SPART]
+    - [64 KiB for 1111, 8192, 1111, S206, 10, BSTART.TSTORE]
+    - [128 KiB for 1000, 16384, 1000, S32, 11, BSTART.TSTORE.SPART]
+    - [128 KiB for 1100, 16384, 1100, S42, 11, BSTART.TSTORE.SPART]
+    - [256 KiB for 1000, 32768, 1000, S142, 12, BSTART.TSTORE.SPART]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
         a1: ram+0x200}
@@ -36,11 +36,11 @@ cases:
   unless: tile-file-256k
   sweep:
     name, operand, operand_2, operand_3, operand_4, want_place:
-      - [128 KiB for 1110, 16384, 1110, S202, 11, shared.allocated@202]
-      - [128 KiB for 1111, 16384, 1111, S209, 11, shared.allocated@209]
-      - [256 KiB for 1100, 32768, 1100, S204, 12, shared.allocated@204]
-      - [256 KiB for 1110, 32768, 1110, S91, 12, shared.allocated@91]
-      - [256 KiB for 1111, 32768, 1111, S84, 12, shared.allocated@84]
+    - [128 KiB for 1110, 16384, 1110, S202, 11, shared.allocated@202]
+    - [128 KiB for 1111, 16384, 1111, S209, 11, shared.allocated@209]
+    - [256 KiB for 1100, 32768, 1100, S204, 12, shared.allocated@204]
+    - [256 KiB for 1110, 32768, 1110, S91, 12, shared.allocated@91]
+    - [256 KiB for 1111, 32768, 1111, S84, 12, shared.allocated@84]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100}
   - exec: BSTART.TLOAD U64

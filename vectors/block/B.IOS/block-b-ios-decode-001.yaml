@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2:
-      - [S0, 0x00019e13, S128, 0x00001e13]
-      - [S85, 0x05519e13, S213, 0x05501e13]
-      - [S170, 0x0aa19e13, S42, 0x0aa01e13]
-      - [S255, 0x0ff19e13, S127, 0x0ff01e13]
+    - [S0, 0x00019e13, S128, 0x00001e13]
+    - [S85, 0x05519e13, S213, 0x05501e13]
+    - [S170, 0x0aa19e13, S42, 0x0aa01e13]
+    - [S255, 0x0ff19e13, S127, 0x0ff01e13]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x809c, 0x819f],
         a1: ram+0x200, mem16@ram+0x304: 0xa5a5, a2: ram+0x300}

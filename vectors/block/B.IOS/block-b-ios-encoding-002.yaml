@@ -7,7 +7,9 @@ mnemonic: B.IOS
 kind: execution
 source: contract
 cases:
-- name: S0
+- name: $name
+  sweep:
+    name, operand: [[S0, S128], [S255, S127]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x809c, 0x819f],
         a1: ram+0x200, mem16@ram+0x304: 0xa5a5, a2: ram+0x300}
@@ -15,51 +17,30 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S0<3>
+  - exec: B.IOS mask=1111, ->$name<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S128<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1
   - exec: BSTART.TSTORE U16
-  - exec: B.IOS S0, mask=1111
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x300: [0x7781, 0x7884], mem16@ram+0x304: 0xa5a5, tpc: ram+0x1040}
-- name: S255
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x809c, 0x819f],
-        a1: ram+0x200, mem16@ram+0x304: 0xa5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S255<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S127<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOS S255, mask=1111
+  - exec: B.IOS $name, mask=1111
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x300: [0x7781, 0x7884], mem16@ram+0x304: 0xa5a5, tpc: ram+0x1040}
 - name: $name
   sweep:
     name, op:
-      - [bit 7, 0x00101e93]
-      - [bit 8, 0x00101f13]
-      - [bit 19, 0x00181e13]
-      - [bit 28, 0x10101e13]
-      - [bit 29, 0x20101e13]
-      - [bit 30, 0x40101e13]
-      - [bit 31, 0x80101e13]
-      - [the former compressed word, 0xc03c]
+    - [bit 7, 0x00101e93]
+    - [bit 8, 0x00101f13]
+    - [bit 19, 0x00181e13]
+    - [bit 28, 0x10101e13]
+    - [bit 29, 0x20101e13]
+    - [bit 30, 0x40101e13]
+    - [bit 31, 0x80101e13]
+    - [the former compressed word, 0xc03c]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2:
-      - ['1110 after B.IOS S1, mask=1111', 'B.IOS S113, mask=1111', S114, 1110]
-      - ['1110 after B.IOT T#1, mask=1111, last', 'B.IOT T#1, mask=1111, last', S159, 1110]
-      - ['0001 after B.IOS S1, mask=1000', 'B.IOS S111, mask=1000', S112, 0001]
-      - ['0001 after B.IOT T#1, mask=1000, last', 'B.IOT T#1, mask=1000, last', S9, 0001]
-      - ['1111 after B.IOS S1, mask=1100', 'B.IOS S156, mask=1100', S157, 1111]
-      - ['1111 after B.IOT T#1, mask=1100, last', 'B.IOT T#1, mask=1100, last', S44, 1111]
+    - ['1110 after B.IOS S1, mask=1111', 'B.IOS S113, mask=1111', S114, 1110]
+    - ['1110 after B.IOT T#1, mask=1111, last', 'B.IOT T#1, mask=1111, last', S159, 1110]
+    - ['0001 after B.IOS S1, mask=1000', 'B.IOS S111, mask=1000', S112, 0001]
+    - ['0001 after B.IOT T#1, mask=1000, last', 'B.IOT T#1, mask=1000, last', S9, 0001]
+    - ['1111 after B.IOS S1, mask=1100', 'B.IOS S156, mask=1100', S157, 1111]
+    - ['1111 after B.IOT T#1, mask=1100, last', 'B.IOT T#1, mask=1100, last', S44, 1111]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

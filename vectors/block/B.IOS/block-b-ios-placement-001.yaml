@@ -7,27 +7,24 @@ mnemonic: B.IOS
 kind: fault
 source: contract
 cases:
-- name: B.IOS S1, mask=1111 with no block
+- name: $name
+  sweep:
+    name, instruction:
+    - ['B.IOS S1, mask=1111 with no block', 'B.IOS S111, mask=1111']
+    - ['B.IOS mask=1111, ->S1<1> with no block', 'B.IOS mask=1111, ->S9<1>']
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: B.IOS S111, mask=1111
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1000}
-  - probe: {ios.count: 0}
-- name: B.IOS mask=1111, ->S1<1> with no block
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: B.IOS mask=1111, ->S9<1>
+  - exec: $instruction
     fault: bundle-control
   - expect: {trap.argument: ram+0x1000}
   - probe: {ios.count: 0}
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2:
-      - ['B.IOS S1, mask=1111 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', 'B.IOS S92, mask=1111']
-      - ['B.IOS S1, mask=1111 after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOS S167, mask=1111']
-      - ['B.IOS mask=1111, ->S1<1> in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', 'B.IOS mask=1111, ->S247<1>']
-      - ['B.IOS mask=1111, ->S1<1> after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOS mask=1111, ->S247<1>']
+    - ['B.IOS S1, mask=1111 in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', 'B.IOS S92, mask=1111']
+    - ['B.IOS S1, mask=1111 after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOS S167, mask=1111']
+    - ['B.IOS mask=1111, ->S1<1> in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', 'B.IOS mask=1111, ->S247<1>']
+    - ['B.IOS mask=1111, ->S1<1> after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOS mask=1111, ->S247<1>']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op $operand

@@ -38,12 +38,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SizeCode 13 and PEMode 0, 0x00169013]
-      - [SizeCode 13 and PEMode 7, 0x00169e13]
-      - [SizeCode 14 and PEMode 0, 0x00171013]
-      - [SizeCode 14 and PEMode 7, 0x00171e13]
-      - [SizeCode 15 and PEMode 0, 0x00179013]
-      - [SizeCode 15 and PEMode 7, 0x00179e13]
+    - [SizeCode 13 and PEMode 0, 0x00169013]
+    - [SizeCode 13 and PEMode 7, 0x00169e13]
+    - [SizeCode 14 and PEMode 0, 0x00171013]
+    - [SizeCode 14 and PEMode 7, 0x00171e13]
+    - [SizeCode 15 and PEMode 0, 0x00179013]
+    - [SizeCode 15 and PEMode 7, 0x00179e13]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8
@@ -54,12 +54,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - ['SizeCode 13 and PEMode 0, before placement', 0x00169013]
-      - ['SizeCode 13 and PEMode 7, before placement', 0x00169e13]
-      - ['SizeCode 14 and PEMode 0, before placement', 0x00171013]
-      - ['SizeCode 14 and PEMode 7, before placement', 0x00171e13]
-      - ['SizeCode 15 and PEMode 0, before placement', 0x00179013]
-      - ['SizeCode 15 and PEMode 7, before placement', 0x00179e13]
+    - ['SizeCode 13 and PEMode 0, before placement', 0x00169013]
+    - ['SizeCode 13 and PEMode 7, before placement', 0x00169e13]
+    - ['SizeCode 14 and PEMode 0, before placement', 0x00171013]
+    - ['SizeCode 14 and PEMode 7, before placement', 0x00171e13]
+    - ['SizeCode 15 and PEMode 0, before placement', 0x00179013]
+    - ['SizeCode 15 and PEMode 7, before placement', 0x00179e13]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, want_place, capacity:
-      - [128 bytes hold one row, 16, S47, 1, shared@47, 0x80]
-      - [256 bytes hold one row, 32, S151, 2, shared@151, 0x100]
-      - [512 bytes hold one row, 64, S64, 3, shared@64, 0x200]
-      - [1024 bytes hold one row, 128, S238, 4, shared@238, 0x400]
-      - [2048 bytes hold one row, 256, S92, 5, shared@92, 0x800]
-      - [4096 bytes hold one row, 512, S62, 6, shared@62, 0x1000]
-      - [8192 bytes hold one row, 1024, S55, 7, shared@55, 0x2000]
-      - [16384 bytes hold one row, 2048, S154, 8, shared@154, 0x4000]
-      - [32768 bytes hold one row, 4096, S125, 9, shared@125, 0x8000]
-      - [65536 bytes hold one row, 8192, S190, 10, shared@190, 0x10000]
-      - [131072 bytes hold one row, 16384, S222, 11, shared@222, 0x20000]
-      - [262144 bytes hold one row, 32768, S187, 12, shared@187, 0x40000]
+    - [128 bytes hold one row, 16, S47, 1, shared@47, 0x80]
+    - [256 bytes hold one row, 32, S151, 2, shared@151, 0x100]
+    - [512 bytes hold one row, 64, S64, 3, shared@64, 0x200]
+    - [1024 bytes hold one row, 128, S238, 4, shared@238, 0x400]
+    - [2048 bytes hold one row, 256, S92, 5, shared@92, 0x800]
+    - [4096 bytes hold one row, 512, S62, 6, shared@62, 0x1000]
+    - [8192 bytes hold one row, 1024, S55, 7, shared@55, 0x2000]
+    - [16384 bytes hold one row, 2048, S154, 8, shared@154, 0x4000]
+    - [32768 bytes hold one row, 4096, S125, 9, shared@125, 0x8000]
+    - [65536 bytes hold one row, 8192, S190, 10, shared@190, 0x10000]
+    - [131072 bytes hold one row, 16384, S222, 11, shared@222, 0x20000]
+    - [262144 bytes hold one row, 32768, S187, 12, shared@187, 0x40000]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
         a1: ram+0x200}
@@ -40,18 +40,18 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['128 bytes, not two', 16, S135, 1]
-      - ['256 bytes, not two', 32, S241, 2]
-      - ['512 bytes, not two', 64, S130, 3]
-      - ['1024 bytes, not two', 128, S15, 4]
-      - ['2048 bytes, not two', 256, S107, 5]
-      - ['4096 bytes, not two', 512, S47, 6]
-      - ['8192 bytes, not two', 1024, S78, 7]
-      - ['16384 bytes, not two', 2048, S123, 8]
-      - ['32768 bytes, not two', 4096, S164, 9]
-      - ['65536 bytes, not two', 8192, S33, 10]
-      - ['131072 bytes, not two', 16384, S64, 11]
-      - ['262144 bytes, not two', 32768, S30, 12]
+    - ['128 bytes, not two', 16, S135, 1]
+    - ['256 bytes, not two', 32, S241, 2]
+    - ['512 bytes, not two', 64, S130, 3]
+    - ['1024 bytes, not two', 128, S15, 4]
+    - ['2048 bytes, not two', 256, S107, 5]
+    - ['4096 bytes, not two', 512, S47, 6]
+    - ['8192 bytes, not two', 1024, S78, 7]
+    - ['16384 bytes, not two', 2048, S123, 8]
+    - ['32768 bytes, not two', 4096, S164, 9]
+    - ['65536 bytes, not two', 8192, S33, 10]
+    - ['131072 bytes, not two', 16384, S64, 11]
+    - ['262144 bytes, not two', 32768, S30, 12]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100}
   - exec: BSTART.TLOAD U64

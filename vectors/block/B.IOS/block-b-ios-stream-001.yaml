@@ -98,46 +98,37 @@ cases:
   - exec: B.IOS S18, mask=1111
     fault: bundle-control
   - expect: {trap.argument: ram+0x1014}
-- name: binding 1 of 1 again
+- name: $name
+  sweep:
+    name, operand, instruction:
+    - [binding 1 of 1 again, S153, 'B.IOS S153, mask=1111']
+    - [a source again as a destination, S232, 'B.IOS mask=1111, ->S232<1>']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8
-  - exec: B.IOS S153, mask=1111
-  - exec: B.IOS S153, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: $instruction
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}
-- name: a source again as a destination
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+    - [binding 1 of 2 again, S161, S158, S161]
+    - [binding 2 of 2 again, S214, S211, S211]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8
-  - exec: B.IOS S232, mask=1111
-  - exec: B.IOS mask=1111, ->S232<1>
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1008}
-- name: binding 1 of 2 again
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMATMUL S8
-  - exec: B.IOS S161, mask=1111
-  - exec: B.IOS S158, mask=1111
-  - exec: B.IOS S161, mask=1111
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x100c}
-- name: binding 2 of 2 again
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMATMUL S8
-  - exec: B.IOS S214, mask=1111
-  - exec: B.IOS S211, mask=1111
-  - exec: B.IOS S211, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
     fault: bundle-control
   - expect: {trap.argument: ram+0x100c}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [binding 1 of 3 again, S117, S114, S113, S117]
-      - [binding 2 of 3 again, S149, S146, S145, S146]
-      - [binding 3 of 3 again, S60, S57, S56, S56]
+    - [binding 1 of 3 again, S117, S114, S113, S117]
+    - [binding 2 of 3 again, S149, S146, S145, S146]
+    - [binding 3 of 3 again, S60, S57, S56, S56]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TMATMUL S8

@@ -7,7 +7,11 @@ mnemonic: B.IOS
 kind: fault
 source: contract
 cases:
-- name: B.IOS S1, mask=1111
+- name: $name
+  sweep:
+    name, operand, instruction:
+    - ['B.IOS S1, mask=1111', S30, 'B.IOS S30, mask=1111']
+    - ['B.IOS mask=1111, ->S2<1>', S233, 'B.IOS mask=1111, ->S234<1>']
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [9, 7], a1: ram+0x200,
         mem8@ram+0x300: [1, 2], a2: ram+0x300}
@@ -15,7 +19,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S30<1>
+  - exec: B.IOS mask=1111, ->$operand<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 2, ->LB0
@@ -27,32 +31,7 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.VEC TSUB, U8
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S30, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-- name: B.IOS mask=1111, ->S2<1>
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [9, 7], a1: ram+0x200,
-        mem8@ram+0x300: [1, 2], a2: ram+0x300}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S233<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TSUB, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS mask=1111, ->S234<1>
+  - exec: $instruction
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTOP
     fault: tile-legality

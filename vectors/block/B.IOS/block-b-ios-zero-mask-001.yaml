@@ -26,15 +26,15 @@ cases:
 - name: $name
   sweep:
     name, mem16, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op_2, operand_2, instruction_6, instruction_7:
-      - [after a binding of the same tile, [0x7781, 0x7884], BSTART.TLOAD, U16, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS mask=1111, ->S83<3>', B.IOR a0, BSTART.TSTORE, U16,
-        'B.IOS S83, mask=1111', 'B.IOS mask=0000, ->S83<1>']
-      - [in a body, [0x9ff9, 0xa0fc], BSTART.STD, FALL, 'addi zero, 0, ->zero', 'B.IOS mask=0000, ->S106<1>',
-        BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TSTORE U16,
-        'B.IOT T#1, mask=1111, last']
-      - [after BSTOP, [0x9ff9, 0xa0fc], BSTART.STD, FALL, BSTOP, 'B.IOS mask=0000, ->S187<1>', BSTART.TLOAD U16,
-        'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TSTORE U16,
-        'B.IOT T#1, mask=1111, last']
+    - [after a binding of the same tile, [0x7781, 0x7884], BSTART.TLOAD, U16, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS mask=1111, ->S83<3>', B.IOR a0, BSTART.TSTORE, U16,
+      'B.IOS S83, mask=1111', 'B.IOS mask=0000, ->S83<1>']
+    - [in a body, [0x9ff9, 0xa0fc], BSTART.STD, FALL, 'addi zero, 0, ->zero', 'B.IOS mask=0000, ->S106<1>',
+      BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TSTORE U16,
+      'B.IOT T#1, mask=1111, last']
+    - [after BSTOP, [0x9ff9, 0xa0fc], BSTART.STD, FALL, BSTOP, 'B.IOS mask=0000, ->S187<1>', BSTART.TLOAD U16,
+      'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TSTORE U16,
+      'B.IOT T#1, mask=1111, last']
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: $op $operand

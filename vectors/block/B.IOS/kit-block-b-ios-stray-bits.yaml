@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of B.IOS, 0x00109293]
-      - [bit 8 of B.IOS, 0x00109313]
-      - [bit 13 of B.IOS, 0x0010b213]
-      - [bit 19 of B.IOS, 0x00189213]
-      - [bit 28 of B.IOS, 0x10109213]
-      - [bit 29 of B.IOS, 0x20109213]
-      - [bit 30 of B.IOS, 0x40109213]
-      - [bit 31 of B.IOS, 0x80109213]
+    - [bit 7 of B.IOS, 0x00109293]
+    - [bit 8 of B.IOS, 0x00109313]
+    - [bit 13 of B.IOS, 0x0010b213]
+    - [bit 19 of B.IOS, 0x00189213]
+    - [bit 28 of B.IOS, 0x10109213]
+    - [bit 29 of B.IOS, 0x20109213]
+    - [bit 30 of B.IOS, 0x40109213]
+    - [bit 31 of B.IOS, 0x80109213]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

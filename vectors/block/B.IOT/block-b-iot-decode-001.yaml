@@ -7,7 +7,9 @@ mnemonic: B.IOT
 kind: decode-positive
 source: contract
 cases:
-- name: two sources to M
+- name: $name
+  sweep:
+    name, op, op_2: [[two sources to M, 0x4008cf13, 0x02085e13], [two sources to N, 0x4008cf93, 0x03085e13]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [9, 7], a0: ram+0x100, mem8@ram+0x200: [1, 2], a1: ram+0x200,
         mem8@ram+0x302: 0xa5, a2: ram+0x300}
@@ -21,29 +23,9 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.VEC TSUB, U8
   - exec: B.DIM zero, 2, ->LB0
-  - exec: 0x4008cf13
+  - exec: $op
   - exec: BSTART.TSTORE U8
-  - exec: 0x02085e13
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [8, 5], mem8@ram+0x302: 0xa5, tpc: ram+0x103c}
-- name: two sources to N
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [9, 7], a0: ram+0x100, mem8@ram+0x200: [1, 2], a1: ram+0x200,
-        mem8@ram+0x302: 0xa5, a2: ram+0x300}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: 0x0008ee13
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: 0x0008ee93
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TSUB, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: 0x4008cf93
-  - exec: BSTART.TSTORE U8
-  - exec: 0x03085e13
+  - exec: $op_2
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x300: [8, 5], mem8@ram+0x302: 0xa5, tpc: ram+0x103c}

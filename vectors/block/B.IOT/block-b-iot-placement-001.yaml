@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['B.IOT mask=1111, last, ->T<1> with no block', 'B.IOT mask=1111, last, ->T<1>']
-      - ['B.IOT T#1, mask=1111, last with no block', 'B.IOT T#1, mask=1111, last']
-      - ['B.IOT T#1, mask=1111, last, ->U<1> with no block', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - ['B.IOT T#1, U#1, mask=1111, last with no block', 'B.IOT T#1, U#1, mask=1111, last']
-      - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> with no block', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
+    - ['B.IOT mask=1111, last, ->T<1> with no block', 'B.IOT mask=1111, last, ->T<1>']
+    - ['B.IOT T#1, mask=1111, last with no block', 'B.IOT T#1, mask=1111, last']
+    - ['B.IOT T#1, mask=1111, last, ->U<1> with no block', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - ['B.IOT T#1, U#1, mask=1111, last with no block', 'B.IOT T#1, U#1, mask=1111, last']
+    - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> with no block', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $instruction
@@ -23,28 +23,33 @@ cases:
   - probe: {iot.count: 0}
 - name: $name
   sweep:
-    name, op, operand, instruction, instruction_2:
-      - ['B.IOT mask=1111, last, ->T<1> in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero',
-        'B.IOT mask=1111, last, ->T<1>']
-      - ['B.IOT mask=1111, last, ->T<1> after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOT mask=1111, last, ->T<1>']
-      - ['B.IOT T#1, mask=1111, last in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero', 'B.IOT T#1, mask=1111, last']
-      - ['B.IOT T#1, mask=1111, last after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOT T#1, mask=1111, last']
-      - ['B.IOT T#1, mask=1111, last, ->U<1> in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - ['B.IOT T#1, mask=1111, last, ->U<1> after BSTOP', BSTART.STD, FALL, BSTOP,
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - ['B.IOT T#1, U#1, mask=1111, last in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - ['B.IOT T#1, U#1, mask=1111, last after BSTOP', BSTART.STD, FALL, BSTOP, 'B.IOT T#1, U#1, mask=1111, last']
-      - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> in a body', BSTART.TLOAD, U8, 'addi zero, 0, ->zero',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
-      - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> after BSTOP', BSTART.STD, FALL, BSTOP,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
+    name, instruction:
+    - ['B.IOT mask=1111, last, ->T<1> in a body', 'B.IOT mask=1111, last, ->T<1>']
+    - ['B.IOT T#1, mask=1111, last in a body', 'B.IOT T#1, mask=1111, last']
+    - ['B.IOT T#1, mask=1111, last, ->U<1> in a body', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - ['B.IOT T#1, U#1, mask=1111, last in a body', 'B.IOT T#1, U#1, mask=1111, last']
+    - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> in a body', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: $op $operand
+  - exec: BSTART.TLOAD U8
+  - exec: addi zero, 0, ->zero
   - exec: $instruction
-  - exec: $instruction_2
+    fault: bundle-control
+  - expect: {trap.argument: ram+0x1008}
+  - probe: {iot.count: 0}
+- name: $name
+  sweep:
+    name, instruction:
+    - ['B.IOT mask=1111, last, ->T<1> after BSTOP', 'B.IOT mask=1111, last, ->T<1>']
+    - ['B.IOT T#1, mask=1111, last after BSTOP', 'B.IOT T#1, mask=1111, last']
+    - ['B.IOT T#1, mask=1111, last, ->U<1> after BSTOP', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - ['B.IOT T#1, U#1, mask=1111, last after BSTOP', 'B.IOT T#1, U#1, mask=1111, last']
+    - ['B.IOT T#1, U#1, mask=1111, last, ->M<1> after BSTOP', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
+  steps:
+  - set: {tpc: ram+0x1000}
+  - exec: BSTART.STD FALL
+  - exec: BSTOP
+  - exec: $instruction
     fault: bundle-control
   - expect: {trap.argument: ram+0x1008}
   - probe: {iot.count: 0}

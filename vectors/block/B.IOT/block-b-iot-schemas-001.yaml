@@ -7,17 +7,14 @@ mnemonic: B.IOT
 kind: execution
 source: contract
 cases:
-- name: INSERT takes no Local destination
+- name: $name
+  sweep:
+    name, op:
+    - [INSERT takes no Local destination, BSTART.TMOV.L2S.INSERT]
+    - [PUBLISH takes no Local destination, BSTART.TMOV.L2S.PUBLISH]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMOV.L2S.INSERT U8
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1004}
-- name: PUBLISH takes no Local destination
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TMOV.L2S.PUBLISH U8
+  - exec: $op U8
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
     fault: tile-legality
   - expect: {trap.argument: ram+0x1004}

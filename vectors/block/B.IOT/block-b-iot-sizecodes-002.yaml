@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, capacity:
-      - [128 bytes hold one row, 16, 1, 0x80]
-      - [256 bytes hold one row, 32, 2, 0x100]
-      - [512 bytes hold one row, 64, 3, 0x200]
-      - [1024 bytes hold one row, 128, 4, 0x400]
-      - [2048 bytes hold one row, 256, 5, 0x800]
-      - [4096 bytes hold one row, 512, 6, 0x1000]
-      - [8192 bytes hold one row, 1024, 7, 0x2000]
-      - [16384 bytes hold one row, 2048, 8, 0x4000]
-      - [32768 bytes hold one row, 4096, 9, 0x8000]
-      - [65536 bytes hold one row, 8192, 10, 0x10000]
+    - [128 bytes hold one row, 16, 1, 0x80]
+    - [256 bytes hold one row, 32, 2, 0x100]
+    - [512 bytes hold one row, 64, 3, 0x200]
+    - [1024 bytes hold one row, 128, 4, 0x400]
+    - [2048 bytes hold one row, 256, 5, 0x800]
+    - [4096 bytes hold one row, 512, 6, 0x1000]
+    - [8192 bytes hold one row, 1024, 7, 0x2000]
+    - [16384 bytes hold one row, 2048, 8, 0x4000]
+    - [32768 bytes hold one row, 4096, 9, 0x8000]
+    - [65536 bytes hold one row, 8192, 10, 0x10000]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100, mem64@ram+0x208: 0xa5a5a5a5a5a5a5a5,
         a1: ram+0x200}
@@ -38,16 +38,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['128 bytes, not two', 16, 1]
-      - ['256 bytes, not two', 32, 2]
-      - ['512 bytes, not two', 64, 3]
-      - ['1024 bytes, not two', 128, 4]
-      - ['2048 bytes, not two', 256, 5]
-      - ['4096 bytes, not two', 512, 6]
-      - ['8192 bytes, not two', 1024, 7]
-      - ['16384 bytes, not two', 2048, 8]
-      - ['32768 bytes, not two', 4096, 9]
-      - ['65536 bytes, not two', 8192, 10]
+    - ['128 bytes, not two', 16, 1]
+    - ['256 bytes, not two', 32, 2]
+    - ['512 bytes, not two', 64, 3]
+    - ['1024 bytes, not two', 128, 4]
+    - ['2048 bytes, not two', 256, 5]
+    - ['4096 bytes, not two', 512, 6]
+    - ['8192 bytes, not two', 1024, 7]
+    - ['16384 bytes, not two', 2048, 8]
+    - ['32768 bytes, not two', 4096, 9]
+    - ['65536 bytes, not two', 8192, 10]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781], a0: ram+0x100}
   - exec: BSTART.TLOAD U64

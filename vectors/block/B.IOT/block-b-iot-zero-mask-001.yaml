@@ -7,7 +7,11 @@ mnemonic: B.IOT
 kind: execution
 source: contract
 cases:
-- name: it does not end the stream
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+    - [it does not end the stream, 'B.IOT N#9, mask=0000, last, ->N<1>', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
+    - [it may follow the end, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOT N#9, mask=0000, last, ->N<1>']
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [9, 7], a0: ram+0x100, mem8@ram+0x200: [1, 2], a1: ram+0x200,
         mem8@ram+0x302: 0xa5, a2: ram+0x300}
@@ -21,29 +25,8 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.VEC TSUB, U8
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT N#9, mask=0000, last, ->N<1>
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [8, 5], mem8@ram+0x302: 0xa5, tpc: ram+0x1040}
-- name: it may follow the end
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [9, 7], a0: ram+0x100, mem8@ram+0x200: [1, 2], a1: ram+0x200,
-        mem8@ram+0x302: 0xa5, a2: ram+0x300}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TSUB, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOT N#9, mask=0000, last, ->N<1>
+  - exec: $instruction
+  - exec: $instruction_2
   - exec: BSTART.TSTORE U8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
@@ -62,26 +45,13 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x9ff9, 0xa0fc], mem16@ram+0x204: 0xa5a5, tpc: ram+0x1024}
-- name: in a body
+- name: $name
+  sweep:
+    name, instruction: [[in a body, 'addi zero, 0, ->zero'], [after BSTOP, BSTOP]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x9ff9, 0xa0fc], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.STD FALL
-  - exec: addi zero, 0, ->zero
-  - exec: B.IOT N#9, mask=0000, last, ->T<1>
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x9ff9, 0xa0fc], mem16@ram+0x204: 0xa5a5, tpc: ram+0x102c}
-- name: after BSTOP
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x9ff9, 0xa0fc], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.STD FALL
-  - exec: BSTOP
+  - exec: $instruction
   - exec: B.IOT N#9, mask=0000, last, ->T<1>
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0

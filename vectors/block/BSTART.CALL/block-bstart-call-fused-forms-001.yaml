@@ -32,14 +32,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [STD CALL, 0x00004001]
-      - [STD CALL with a target, 0x00204001]
-      - [STD ICALL, 0x00006001]
-      - [FP CALL, 0x00004101]
-      - [FP CALL with a target, 0x00204101]
-      - [FP ICALL, 0x00006101]
-      - [C.BSTART.STD ICALL, 0x3000]
-      - [C.BSTART.FP ICALL, 0x3080]
+    - [STD CALL, 0x00004001]
+    - [STD CALL with a target, 0x00204001]
+    - [STD ICALL, 0x00006001]
+    - [FP CALL, 0x00004101]
+    - [FP CALL with a target, 0x00204101]
+    - [FP ICALL, 0x00006101]
+    - [C.BSTART.STD ICALL, 0x3000]
+    - [C.BSTART.FP ICALL, 0x3080]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: BSTART.FP COND, 0x80

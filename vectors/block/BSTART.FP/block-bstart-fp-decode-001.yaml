@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_a2, want_a3, want_tpc:
-      - [BSTART.FP FALL, 0x00001101, ram+0x1004, 0x81, ram+0x1014]
-      - ['BSTART.FP DIRECT, 0x80', 0x00202101, ram+0x1080, 0x91, ram+0x1080]
-      - ['BSTART.FP COND, 0x80', 0x00203101, ram+0x1080, 0x21, ram+0x1014]
+    - [BSTART.FP FALL, 0x00001101, ram+0x1004, 0x81, ram+0x1014]
+    - ['BSTART.FP DIRECT, 0x80', 0x00202101, ram+0x1080, 0x91, ram+0x1080]
+    - ['BSTART.FP COND, 0x80', 0x00203101, ram+0x1080, 0x21, ram+0x1014]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $op
@@ -22,26 +22,20 @@ cases:
   - exec: BSTOP
   - expect: {ra: 0x5a5a, a2: $want_a2, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
   - probe: {block.active: 0}
-- name: 0x00203101 with a true condition
+- name: $name
+  sweep:
+    name, operand, want_tpc:
+    - [0x00203101 with a true condition, zero, ram+0x1080]
+    - [0x00203101 with a false condition, a4, ram+0x1018]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: 0x00203101
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, zero
+  - exec: setc.eq zero, $operand
   - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: ram+0x1080}
-- name: 0x00203101 with a false condition
-  steps:
-  - set: {tpc: ram+0x1000, a4: 1}
-  - exec: 0x00203101
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, a4
-  - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: ram+0x1018}
+  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: $want_tpc}
 - name: BSTART.FP IND
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a, a0: ram+0x1800}
@@ -68,18 +62,18 @@ cases:
 - name: $name
   sweep:
     name, op, want_a2, want_a3:
-      - ['BSTART.FP DIRECT, -0x20000 opens its block', 0x80002101, ram-0x1f000, 0x91]
-      - ['BSTART.FP DIRECT, -0x2 opens its block', 0xffffa101, ram+0xffe, 0x91]
-      - ['BSTART.FP DIRECT, 0x0 opens its block', 0x00002101, ram+0x1000, 0x91]
-      - ['BSTART.FP DIRECT, 0x2 opens its block', 0x0000a101, ram+0x1002, 0x91]
-      - ['BSTART.FP DIRECT, 0xaaaa opens its block', 0x2aaaa101, ram+0xbaaa, 0x91]
-      - ['BSTART.FP DIRECT, 0x1fffe opens its block', 0x7fffa101, ram+0x20ffe, 0x91]
-      - ['BSTART.FP COND, -0x20000 opens its block', 0x80003101, ram-0x1f000, 0x21]
-      - ['BSTART.FP COND, -0x2 opens its block', 0xffffb101, ram+0xffe, 0x21]
-      - ['BSTART.FP COND, 0x0 opens its block', 0x00003101, ram+0x1000, 0x21]
-      - ['BSTART.FP COND, 0x2 opens its block', 0x0000b101, ram+0x1002, 0x21]
-      - ['BSTART.FP COND, 0xaaaa opens its block', 0x2aaab101, ram+0xbaaa, 0x21]
-      - ['BSTART.FP COND, 0x1fffe opens its block', 0x7fffb101, ram+0x20ffe, 0x21]
+    - ['BSTART.FP DIRECT, -0x20000 opens its block', 0x80002101, ram-0x1f000, 0x91]
+    - ['BSTART.FP DIRECT, -0x2 opens its block', 0xffffa101, ram+0xffe, 0x91]
+    - ['BSTART.FP DIRECT, 0x0 opens its block', 0x00002101, ram+0x1000, 0x91]
+    - ['BSTART.FP DIRECT, 0x2 opens its block', 0x0000a101, ram+0x1002, 0x91]
+    - ['BSTART.FP DIRECT, 0xaaaa opens its block', 0x2aaaa101, ram+0xbaaa, 0x91]
+    - ['BSTART.FP DIRECT, 0x1fffe opens its block', 0x7fffa101, ram+0x20ffe, 0x91]
+    - ['BSTART.FP COND, -0x20000 opens its block', 0x80003101, ram-0x1f000, 0x21]
+    - ['BSTART.FP COND, -0x2 opens its block', 0xffffb101, ram+0xffe, 0x21]
+    - ['BSTART.FP COND, 0x0 opens its block', 0x00003101, ram+0x1000, 0x21]
+    - ['BSTART.FP COND, 0x2 opens its block', 0x0000b101, ram+0x1002, 0x21]
+    - ['BSTART.FP COND, 0xaaaa opens its block', 0x2aaab101, ram+0xbaaa, 0x21]
+    - ['BSTART.FP COND, 0x1fffe opens its block', 0x7fffb101, ram+0x20ffe, 0x21]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $op

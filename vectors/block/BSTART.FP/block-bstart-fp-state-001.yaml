@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, want_a2, want_a3, want_tpc:
-      - [BSTART.FP FALL, ram+0x1004, 0x81, ram+0x1014]
-      - ['BSTART.FP DIRECT, 0x80', ram+0x1080, 0x91, ram+0x1080]
-      - ['BSTART.FP COND, 0x80', ram+0x1080, 0x21, ram+0x1014]
+    - [BSTART.FP FALL, ram+0x1004, 0x81, ram+0x1014]
+    - ['BSTART.FP DIRECT, 0x80', ram+0x1080, 0x91, ram+0x1080]
+    - ['BSTART.FP COND, 0x80', ram+0x1080, 0x21, ram+0x1014]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $name
@@ -22,26 +22,20 @@ cases:
   - exec: BSTOP
   - expect: {ra: 0x5a5a, a2: $want_a2, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
   - probe: {block.active: 0}
-- name: BSTART.FP COND, 0x80 with a true condition
+- name: $name
+  sweep:
+    name, operand, want_tpc:
+    - ['BSTART.FP COND, 0x80 with a true condition', zero, ram+0x1080]
+    - ['BSTART.FP COND, 0x80 with a false condition', a4, ram+0x1018]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: BSTART.FP COND, 0x80
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, zero
+  - exec: setc.eq zero, $operand
   - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: ram+0x1080}
-- name: BSTART.FP COND, 0x80 with a false condition
-  steps:
-  - set: {tpc: ram+0x1000, a4: 1}
-  - exec: BSTART.FP COND, 0x80
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, a4
-  - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: ram+0x1018}
+  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x21, tpc: $want_tpc}
 - name: BSTART.FP IND
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a, a0: ram+0x1800}

@@ -10,20 +10,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.GMOV, 0x08d11381]
-      - [bit 10 of BSTART.GMOV, 0x08d11581]
-      - [bit 11 of BSTART.GMOV, 0x08d11981]
-      - [bit 12 of BSTART.GMOV, 0x08d10181]
-      - [bit 13 of BSTART.GMOV, 0x08d13181]
-      - [bit 14 of BSTART.GMOV, 0x08d15181]
-      - [bit 16 of BSTART.GMOV, 0x08d01181]
-      - [bit 17 of BSTART.GMOV, 0x08d31181]
-      - [bit 18 of BSTART.GMOV, 0x08d51181]
-      - [bit 19 of BSTART.GMOV, 0x08d91181]
-      - [bit 21 of BSTART.GMOV, 0x08f11181]
-      - [bit 24 of BSTART.GMOV, 0x09d11181]
-      - [bit 25 of BSTART.GMOV, 0x0ad11181]
-      - [bit 26 of BSTART.GMOV, 0x0cd11181]
+    - [bit 9 of BSTART.GMOV, 0x08d11381]
+    - [bit 10 of BSTART.GMOV, 0x08d11581]
+    - [bit 11 of BSTART.GMOV, 0x08d11981]
+    - [bit 12 of BSTART.GMOV, 0x08d10181]
+    - [bit 13 of BSTART.GMOV, 0x08d13181]
+    - [bit 14 of BSTART.GMOV, 0x08d15181]
+    - [bit 16 of BSTART.GMOV, 0x08d01181]
+    - [bit 17 of BSTART.GMOV, 0x08d31181]
+    - [bit 18 of BSTART.GMOV, 0x08d51181]
+    - [bit 19 of BSTART.GMOV, 0x08d91181]
+    - [bit 21 of BSTART.GMOV, 0x08f11181]
+    - [bit 24 of BSTART.GMOV, 0x09d11181]
+    - [bit 25 of BSTART.GMOV, 0x0ad11181]
+    - [bit 26 of BSTART.GMOV, 0x0cd11181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -19,20 +19,12 @@ cases:
   - exec: BSTOP
   - expect: {ra: ram+0x102a, a2: ram+0x1800, a1: ram+0x1008, a3: 0xe0, tpc: ram+0x1800}
   - probe: {block.active: 0}
-- name: the target of an untaken STD block
+- name: $name
+  sweep:
+    name, op: [[the target of an untaken STD block, BSTART.STD], [the target of an untaken FP block, BSTART.FP]]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.STD COND, 0x800
-  - exec: BSTART.ICALL 0x22, ->ra
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {a2: ram+0x1800, ra: ram+0x1026, a1: ram+0x1004, a3: 0xe0, tpc: ram+0x1800}
-- name: the target of an untaken FP block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.FP COND, 0x800
+  - exec: $op COND, 0x800
   - exec: BSTART.ICALL 0x22, ->ra
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1

@@ -22,10 +22,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_ra:
-      - ['BSTART.ICALL 0x2, ->ra opens its block', 0x50166001, ram+0x100a]
-      - ['BSTART.ICALL 0x4, ->ra opens its block', 0x50566001, ram+0x100c]
-      - ['BSTART.ICALL 0x2c, ->ra opens its block', 0x55566001, ram+0x1034]
-      - ['BSTART.ICALL 0x40, ->ra opens its block', 0x57d66001, ram+0x1048]
+    - ['BSTART.ICALL 0x2, ->ra opens its block', 0x50166001, ram+0x100a]
+    - ['BSTART.ICALL 0x4, ->ra opens its block', 0x50566001, ram+0x100c]
+    - ['BSTART.ICALL 0x2c, ->ra opens its block', 0x55566001, ram+0x1034]
+    - ['BSTART.ICALL 0x40, ->ra opens its block', 0x57d66001, ram+0x1048]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a, a0: ram+0x1800}
   - exec: BSTART.STD FALL

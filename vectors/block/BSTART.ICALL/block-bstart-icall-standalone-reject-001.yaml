@@ -7,18 +7,13 @@ mnemonic: BSTART.ICALL
 kind: boundary
 source: contract
 cases:
-- name: C.BSTART.STD ICALL
+- name: $name
+  sweep:
+    name, op: [[C.BSTART.STD ICALL, 0x3000], [C.BSTART.FP ICALL, 0x3080]]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: BSTART.FP COND, 0x80
-  - exec: 0x3000
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1004}
-- name: C.BSTART.FP ICALL
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.FP COND, 0x80
-  - exec: 0x3080
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1004}
 - name: BSTART.ICALL 0x22, ->ra

@@ -38,11 +38,15 @@ cases:
     - exec: BSTART.ICALL 0x22, ->ra
       fault: bundle-control
     - expect: {trap.argument: ram+0x1000}
-- name: BSTART.ICALL 0x22, ->ra after a committed block
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - ['BSTART.ICALL 0x22, ->ra after a committed block', BSTART.STD, FALL, BSTOP]
+    - ['BSTART.ICALL 0x22, ->ra after a tile block', BSTART.TLOAD, U8, 'B.IOT mask=0000, last, ->T<1>']
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.STD FALL
-  - exec: BSTOP
+  - exec: $op $operand
+  - exec: $instruction
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
@@ -53,49 +57,24 @@ cases:
     - exec: BSTART.ICALL 0x22, ->ra
       fault: bundle-control
     - expect: {trap.argument: ram+0x1008}
-- name: BSTART.ICALL 0x22, ->ra after a tile block
+- name: $name
+  sweep:
+    name, op, want_tpc, want_trap_argument:
+    - ['BSTART.ICALL 0x22, ->ra after a SYS block', BSTART.SYS, ram+0x1008, ram+0x1004]
+    - ['BSTART.ICALL 0x22, ->ra after a compressed SYS block', C.BSTART.SYS, ram+0x1006, ram+0x1002]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.TLOAD U8
-  - exec: B.IOT mask=0000, last, ->T<1>
+  - exec: $op FALL
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
     - exec: BSTART.ICALL 0x22, ->ra
-    - expect: {tpc: ram+0x100c}
+    - expect: {tpc: $want_tpc}
   - readings: [indirect-needs-block]
     steps:
     - exec: BSTART.ICALL 0x22, ->ra
       fault: bundle-control
-    - expect: {trap.argument: ram+0x1008}
-- name: BSTART.ICALL 0x22, ->ra after a SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: BSTART.ICALL 0x22, ->ra
-    - expect: {tpc: ram+0x1008}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: BSTART.ICALL 0x22, ->ra
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1004}
-- name: BSTART.ICALL 0x22, ->ra after a compressed SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: BSTART.ICALL 0x22, ->ra
-    - expect: {tpc: ram+0x1006}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: BSTART.ICALL 0x22, ->ra
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1002}
+    - expect: {trap.argument: $want_trap_argument}
 - name: BSTART.ICALL 0x22, ->ra to an odd address
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1801, ra: 0x5a5a}

@@ -7,7 +7,11 @@ mnemonic: BSTART.MGATHER.CAS
 kind: fault
 source: contract
 cases:
-- name: no B.IOR
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3:
+    - [no B.IOR, 'B.DIM zero, 4, ->LB0', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>']
+    - ['dimensions (None, None, None)', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -35,49 +39,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.MGATHER.CAS U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect:
-      mem8@ram+0x800: [3, 8, 0xd, 0x12, 0x17, 0x1c, 0x21, 0x26, 0x2b, 0x30, 0x35, 0x3a, 0x3f, 0x44, 0x49, 0x4e, 0x53,
-        0x58, 0x5d, 0x62, 0x67, 0x6c, 0x71, 0x76, 0x7b, 1, 6, 0xb, 0x10, 0x15, 0x1a, 0x1f, 0x24, 0x29, 0x2e, 0x33, 0x38,
-        0x3d, 0x42, 0x47, 0x4c, 0x51, 0x56, 0x5b, 0x60, 0x65, 0x6a, 0x6f, 0x74, 0x79, 0x7e, 4, 9, 0xe, 0x13, 0x18, 0x1d,
-        0x22, 0x27, 0x2c, 0x31, 0x36, 0x3b, 0x40]
-      trap.argument: ram+0x1040
-  - probe: {tile.allocated@48: 0}
-- name: dimensions (None, None, None)
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x800: [3, 8, 0xd, 0x12, 0x17, 0x1c, 0x21, 0x26, 0x2b, 0x30, 0x35, 0x3a, 0x3f, 0x44, 0x49, 0x4e, 0x53,
-        0x58, 0x5d, 0x62, 0x67, 0x6c, 0x71, 0x76, 0x7b, 1, 6, 0xb, 0x10, 0x15, 0x1a, 0x1f, 0x24, 0x29, 0x2e, 0x33, 0x38,
-        0x3d, 0x42, 0x47, 0x4c, 0x51, 0x56, 0x5b, 0x60, 0x65, 0x6a, 0x6f, 0x74, 0x79, 0x7e, 4, 9, 0xe, 0x13, 0x18, 0x1d,
-        0x22, 0x27, 0x2c, 0x31, 0x36, 0x3b, 0x40]
-      mem32@ram+0x100: [6, 0, 0xa, 2]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4742, 0x2925, 0x5b56, 0x332e]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x7781, 0x7884, 0x7987, 0x7a8a]
-      a2: ram+0x300
-      a3: ram+0x820
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.MGATHER.CAS U16
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: BSTOP
     fault: tile-legality
   - expect:
@@ -90,10 +54,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, instruction_2:
-      - [a second scalar, S32, U16, 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a0, a0']
-      - [a floating-point index, FP32, U16, 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a3]
-      - [data of another type, S32, S16, 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a3]
-      - [the stream does not end, S32, U16, 'B.IOT M#1, mask=1111, ->N<1>', B.IOR a3]
+    - [a second scalar, S32, U16, 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a0, a0']
+    - [a floating-point index, FP32, U16, 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a3]
+    - [data of another type, S32, S16, 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a3]
+    - [the stream does not end, S32, U16, 'B.IOT M#1, mask=1111, ->N<1>', B.IOR a3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -137,10 +101,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['dimensions (2, None, 4)', 2, 4, LB2]
-      - ['dimensions (4, 2, None)', 4, 2, LB1]
-      - ['dimensions (4, 0, None)', 4, 0, LB1]
-      - ['dimensions (4, None, 2)', 4, 2, LB2]
+    - ['dimensions (2, None, 4)', 2, 4, LB2]
+    - ['dimensions (4, 2, None)', 4, 2, LB1]
+    - ['dimensions (4, 0, None)', 4, 0, LB1]
+    - ['dimensions (4, None, 2)', 4, 2, LB2]
   steps:
   - set:
       tpc: ram+0x1000

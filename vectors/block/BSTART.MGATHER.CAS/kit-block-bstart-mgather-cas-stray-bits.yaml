@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.MGATHER.CAS, 0x08811381]
-      - [bit 10 of BSTART.MGATHER.CAS, 0x08811581]
-      - [bit 11 of BSTART.MGATHER.CAS, 0x08811981]
-      - [bit 12 of BSTART.MGATHER.CAS, 0x08810181]
-      - [bit 13 of BSTART.MGATHER.CAS, 0x08813181]
-      - [bit 14 of BSTART.MGATHER.CAS, 0x08815181]
-      - [bit 16 of BSTART.MGATHER.CAS, 0x08801181]
-      - [bit 17 of BSTART.MGATHER.CAS, 0x08831181]
-      - [bit 18 of BSTART.MGATHER.CAS, 0x08851181]
-      - [bit 19 of BSTART.MGATHER.CAS, 0x08891181]
-      - [bit 24 of BSTART.MGATHER.CAS, 0x09811181]
-      - [bit 25 of BSTART.MGATHER.CAS, 0x0a811181]
-      - [bit 26 of BSTART.MGATHER.CAS, 0x0c811181]
+    - [bit 9 of BSTART.MGATHER.CAS, 0x08811381]
+    - [bit 10 of BSTART.MGATHER.CAS, 0x08811581]
+    - [bit 11 of BSTART.MGATHER.CAS, 0x08811981]
+    - [bit 12 of BSTART.MGATHER.CAS, 0x08810181]
+    - [bit 13 of BSTART.MGATHER.CAS, 0x08813181]
+    - [bit 14 of BSTART.MGATHER.CAS, 0x08815181]
+    - [bit 16 of BSTART.MGATHER.CAS, 0x08801181]
+    - [bit 17 of BSTART.MGATHER.CAS, 0x08831181]
+    - [bit 18 of BSTART.MGATHER.CAS, 0x08851181]
+    - [bit 19 of BSTART.MGATHER.CAS, 0x08891181]
+    - [bit 24 of BSTART.MGATHER.CAS, 0x09811181]
+    - [bit 25 of BSTART.MGATHER.CAS, 0x0a811181]
+    - [bit 26 of BSTART.MGATHER.CAS, 0x0c811181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

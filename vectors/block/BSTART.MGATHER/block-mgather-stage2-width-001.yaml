@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, want_place, want_value:
-      - [U64 offsets, mem64@ram+0x100, [0, 0x1e], mem16@ram+0x204, 0xa5a5, U64, U16, mem16@ram+0x200, [0x2924, 0x403b]]
-      - [S64 offsets, mem64@ram+0x100, [0xffffffffffffffec, 0x1e], mem16@ram+0x204, 0xa5a5, S64, U16, mem16@ram+0x200,
-        [0x443f, 0x403b]]
-      - [U32 offsets, mem32@ram+0x100, [0, 0x1e], mem16@ram+0x204, 0xa5a5, U32, U16, mem16@ram+0x200, [0x2924, 0x403b]]
-      - [TF32 moves as raw bits, mem32@ram+0x100, [4, 0xfffffff8], mem32@ram+0x208, 0xa5a5a5a5, S32, TF32,
-        mem32@ram+0x200, [0x47423d38, 0xb06017b]]
+    - [U64 offsets, mem64@ram+0x100, [0, 0x1e], mem16@ram+0x204, 0xa5a5, U64, U16, mem16@ram+0x200, [0x2924, 0x403b]]
+    - [S64 offsets, mem64@ram+0x100, [0xffffffffffffffec, 0x1e], mem16@ram+0x204, 0xa5a5, S64, U16, mem16@ram+0x200,
+      [0x443f, 0x403b]]
+    - [U32 offsets, mem32@ram+0x100, [0, 0x1e], mem16@ram+0x204, 0xa5a5, U32, U16, mem16@ram+0x200, [0x2924, 0x403b]]
+    - [TF32 moves as raw bits, mem32@ram+0x100, [4, 0xfffffff8], mem32@ram+0x208, 0xa5a5a5a5, S32, TF32,
+      mem32@ram+0x200, [0x47423d38, 0xb06017b]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -51,10 +51,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, want_mem16:
-      - [U16 offsets, mem16@ram+0x100, [0, 0x1e], U16, [0x2924, 0x403b]]
-      - [S16 offsets, mem16@ram+0x100, [0xffec, 0x1e], S16, [0x443f, 0x403b]]
-      - [U8 offsets, mem8@ram+0x100, [0, 0x1e], U8, [0x2924, 0x403b]]
-      - [S8 offsets, mem8@ram+0x100, [0xec, 0x1e], S8, [0x443f, 0x403b]]
+    - [U16 offsets, mem16@ram+0x100, [0, 0x1e], U16, [0x2924, 0x403b]]
+    - [S16 offsets, mem16@ram+0x100, [0xffec, 0x1e], S16, [0x443f, 0x403b]]
+    - [U8 offsets, mem8@ram+0x100, [0, 0x1e], U8, [0x2924, 0x403b]]
+    - [S8 offsets, mem8@ram+0x100, [0xec, 0x1e], S8, [0x443f, 0x403b]]
   steps:
   - set:
       tpc: ram+0x1000

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.MGATHER, 0x08411381]
-      - [bit 10 of BSTART.MGATHER, 0x08411581]
-      - [bit 11 of BSTART.MGATHER, 0x08411981]
-      - [bit 12 of BSTART.MGATHER, 0x08410181]
-      - [bit 13 of BSTART.MGATHER, 0x08413181]
-      - [bit 14 of BSTART.MGATHER, 0x08415181]
-      - [bit 16 of BSTART.MGATHER, 0x08401181]
-      - [bit 18 of BSTART.MGATHER, 0x08451181]
-      - [bit 19 of BSTART.MGATHER, 0x08491181]
-      - [bit 24 of BSTART.MGATHER, 0x09411181]
-      - [bit 25 of BSTART.MGATHER, 0x0a411181]
-      - [bit 26 of BSTART.MGATHER, 0x0c411181]
+    - [bit 9 of BSTART.MGATHER, 0x08411381]
+    - [bit 10 of BSTART.MGATHER, 0x08411581]
+    - [bit 11 of BSTART.MGATHER, 0x08411981]
+    - [bit 12 of BSTART.MGATHER, 0x08410181]
+    - [bit 13 of BSTART.MGATHER, 0x08413181]
+    - [bit 14 of BSTART.MGATHER, 0x08415181]
+    - [bit 16 of BSTART.MGATHER, 0x08401181]
+    - [bit 18 of BSTART.MGATHER, 0x08451181]
+    - [bit 19 of BSTART.MGATHER, 0x08491181]
+    - [bit 24 of BSTART.MGATHER, 0x09411181]
+    - [bit 25 of BSTART.MGATHER, 0x0a411181]
+    - [bit 26 of BSTART.MGATHER, 0x0c411181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

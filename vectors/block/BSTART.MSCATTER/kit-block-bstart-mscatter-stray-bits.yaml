@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.MSCATTER, 0x08511381]
-      - [bit 10 of BSTART.MSCATTER, 0x08511581]
-      - [bit 11 of BSTART.MSCATTER, 0x08511981]
-      - [bit 12 of BSTART.MSCATTER, 0x08510181]
-      - [bit 13 of BSTART.MSCATTER, 0x08513181]
-      - [bit 14 of BSTART.MSCATTER, 0x08515181]
-      - [bit 16 of BSTART.MSCATTER, 0x08501181]
-      - [bit 18 of BSTART.MSCATTER, 0x08551181]
-      - [bit 19 of BSTART.MSCATTER, 0x08591181]
-      - [bit 24 of BSTART.MSCATTER, 0x09511181]
-      - [bit 25 of BSTART.MSCATTER, 0x0a511181]
-      - [bit 26 of BSTART.MSCATTER, 0x0c511181]
+    - [bit 9 of BSTART.MSCATTER, 0x08511381]
+    - [bit 10 of BSTART.MSCATTER, 0x08511581]
+    - [bit 11 of BSTART.MSCATTER, 0x08511981]
+    - [bit 12 of BSTART.MSCATTER, 0x08510181]
+    - [bit 13 of BSTART.MSCATTER, 0x08513181]
+    - [bit 14 of BSTART.MSCATTER, 0x08515181]
+    - [bit 16 of BSTART.MSCATTER, 0x08501181]
+    - [bit 18 of BSTART.MSCATTER, 0x08551181]
+    - [bit 19 of BSTART.MSCATTER, 0x08591181]
+    - [bit 24 of BSTART.MSCATTER, 0x09511181]
+    - [bit 25 of BSTART.MSCATTER, 0x0a511181]
+    - [bit 26 of BSTART.MSCATTER, 0x0c511181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem32:
-      - [0xc8319181 computes TDIV, 0xc8319181, [9, 3]]
-      - [0xc8419181 computes TREM, 0xc8419181, [0, 1]]
-      - [0xcf419181 computes TPARTMIN, 0xcf419181, [1, 2]]
+    - [0xc8319181 computes TDIV, 0xc8319181, [9, 3]]
+    - [0xc8419181 computes TREM, 0xc8419181, [0, 1]]
+    - [0xcf419181 computes TPARTMIN, 0xcf419181, [1, 2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [9, 7], a0: ram+0x100, mem32@ram+0x200: [1, 2], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}

@@ -58,9 +58,9 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, fault:
-      - [the stream does not end, S8, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
-      - [DTYPE_NONE, DTYPE_NONE, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [S16, S16, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [the stream does not end, S8, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [DTYPE_NONE, DTYPE_NONE, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [S16, S16, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40400000, 0xc0800000], a0: ram+0x100}
   - exec: BSTART.TLOAD FP32

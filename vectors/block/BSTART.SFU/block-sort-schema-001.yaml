@@ -11,7 +11,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000]
+      mem32@ram+0x100: &data1 [0x40400000, 0x3f800000, 0x40800000, 0x40000000]
       a0: ram+0x100
       mem32@ram+0x210: 0xa5a5a5a5
       a1: ram+0x200
@@ -32,26 +32,22 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0x3f800000, 0x40000000, 0x40400000, 0x40800000]
+      mem32@ram+0x200: &data2 [0x3f800000, 0x40000000, 0x40400000, 0x40800000]
       mem32@ram+0x210: 0xa5a5a5a5
       mem32@ram+0x300: [1, 3, 0, 2]
       mem32@ram+0x310: 0xa5a5a5a5
-- name: TSORT with LB0 0
+- name: $name
+  sweep:
+    name, operand: [[TSORT with LB0 0, 0], [TSORT with LB0 64, 64]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000]
-      a0: ram+0x100
-      mem32@ram+0x210: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x310: 0xa5a5a5a5
-      a2: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x210: 0xa5a5a5a5, a1: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TSORT, FP32
-  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT T#1, mask=1111, ->U<1>
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE FP32
@@ -61,44 +57,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3f800000, 0x40000000, 0x40400000, 0x40800000]
-      mem32@ram+0x210: 0xa5a5a5a5
-      mem32@ram+0x300: [1, 3, 0, 2]
-      mem32@ram+0x310: 0xa5a5a5a5
-- name: TSORT with LB0 64
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000]
-      a0: ram+0x100
-      mem32@ram+0x210: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x310: 0xa5a5a5a5
-      a2: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.DIM zero, 64, ->LB0
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3f800000, 0x40000000, 0x40400000, 0x40800000]
-      mem32@ram+0x210: 0xa5a5a5a5
-      mem32@ram+0x300: [1, 3, 0, 2]
-      mem32@ram+0x310: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x210: 0xa5a5a5a5, mem32@ram+0x300: [1, 3, 0, 2],
+        mem32@ram+0x310: 0xa5a5a5a5}
 - name: TSORT with (65, None, None)
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -111,32 +74,18 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
-- name: TSORT with (4, 1, None)
+- name: $name
+  sweep:
+    name, operand, operand_2: [['TSORT with (4, 1, None)', 1, LB1], ['TSORT with (4, None, 4)', 4, LB2]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TSORT, FP32
   - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
-- name: TSORT with (4, None, 4)
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40400000, 0x3f800000, 0x40800000, 0x40000000], a0: ram+0x100}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->$operand_2
   - exec: B.IOT T#1, mask=1111, ->U<1>
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
@@ -161,13 +110,13 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3f800000, 0x40000000, 0x40400000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x310: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['TMRGSORT with (4, None, None)', 4, LB0]
-      - ['TMRGSORT with (None, 1, None)', 1, LB1]
-      - ['TMRGSORT with (None, None, 4)', 4, LB2]
+    - ['TMRGSORT with (4, None, None)', 4, LB0]
+    - ['TMRGSORT with (None, 1, None)', 1, LB1]
+    - ['TMRGSORT with (None, None, 4)', 4, LB2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40800000], a0: ram+0x100,
         mem32@ram+0x200: [0x40000000, 0x40400000], a1: ram+0x200}

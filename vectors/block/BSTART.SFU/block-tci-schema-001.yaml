@@ -54,23 +54,14 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x100: [0, 1, 2, 3], mem16@ram+0x108: 0xa5a5}
-- name: LB1 is 2
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4: [[LB1 is 2, 4, LB0, 2, LB1], [no LB0, 1, LB1, 4, LB2]]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1010}
-  - probe: {tile.allocated@0: 0}
-- name: no LB0
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

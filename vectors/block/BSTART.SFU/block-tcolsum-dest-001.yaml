@@ -7,45 +7,26 @@ mnemonic: BSTART.SFU
 kind: boundary
 source: contract
 cases:
-- name: 4 physical columns
+- name: $name
+  sweep:
+    name, operand, columns: [[4 physical columns, 4, 4], [16 physical columns, 16, 0x10]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [5, 2, 9, 1, 8, 4], a0: 0xc, a1: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5,
         a2: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TCOLSUM, U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [6, 0xa, 0xd], mem32@ram+0x20c: 0xa5a5a5a5}
-  - probe: {tile@16: {type: U32, valid_rows: 1, valid_columns: 3, columns: 4}}
-- name: 16 physical columns
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [5, 2, 9, 1, 8, 4], a0: 0xc, a1: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5,
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TCOLSUM, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [6, 0xa, 0xd], mem32@ram+0x20c: 0xa5a5a5a5}
-  - probe: {tile@16: {type: U32, valid_rows: 1, valid_columns: 3, columns: 0x10}}
+  - probe: {tile@16: {type: U32, valid_rows: 1, valid_columns: 3, columns: $columns}}

@@ -74,7 +74,11 @@ cases:
     fault: bundle-control
   - expect: {trap.argument: ram+0x101c}
   - probe: {tile.allocated@16: 0}
-- name: the stream does not end
+- name: $name
+  sweep:
+    name, operand, instruction, fault:
+    - [the stream does not end, U32, 'B.IOT T#1, U#1, mask=1111, ->M<4>', bundle-control]
+    - [S32, S32, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x100, 0x2ff], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200}
   - exec: BSTART.TLOAD U16
@@ -86,28 +90,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU THISTOGRAM, U16
-  - exec: B.DATR {NORM, U32, ByteId1, EQ, Default, 0, 0}
-  - exec: B.IOT T#1, U#1, mask=1111, ->M<4>
+  - exec: B.DATR {NORM, $operand, ByteId1, EQ, Default, 0, 0}
+  - exec: $instruction
   - exec: BSTART.STD FALL
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@32: 0}
-- name: S32
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x100, 0x2ff], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU THISTOGRAM, U16
-  - exec: B.DATR {NORM, S32, ByteId1, EQ, Default, 0, 0}
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
+    fault: $fault
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@32: 0}
 - name: no B.DATR

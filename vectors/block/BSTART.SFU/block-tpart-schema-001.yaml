@@ -94,10 +94,10 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [TPARTADD with an all-zero B.DATR, TPARTADD]
-      - [TPARTMUL with an all-zero B.DATR, TPARTMUL]
-      - [TPARTMAX with an all-zero B.DATR, TPARTMAX]
-      - [TPARTMIN with an all-zero B.DATR, TPARTMIN]
+    - [TPARTADD with an all-zero B.DATR, TPARTADD]
+    - [TPARTMUL with an all-zero B.DATR, TPARTMUL]
+    - [TPARTMAX with an all-zero B.DATR, TPARTMAX]
+    - [TPARTMIN with an all-zero B.DATR, TPARTMIN]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 4, 9, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [1], a2: ram+0x200}
   - exec: BSTART.TLOAD U8

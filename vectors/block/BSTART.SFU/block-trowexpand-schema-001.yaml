@@ -55,35 +55,23 @@ cases:
     fault: bundle-control
   - expect: {trap.argument: ram+0x1010}
   - probe: {tile.allocated@0: 0}
-- name: the stream does not end
+- name: $name
+  sweep:
+    name, mem8, a0, operand, instruction, fault:
+    - [the stream does not end, [6, 7], 1, 1, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [two columns, [8, 4, 9, 3], 2, 2, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 7], a0: 1, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100}
   - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWEXPAND, U8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, ->U<1>
+  - exec: $instruction
   - exec: BSTART.STD FALL
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: two columns
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 4, 9, 3], a0: 2, a1: ram+0x100}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWEXPAND, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
+    fault: $fault
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}

@@ -30,31 +30,11 @@ cases:
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x300: [4, 2, 3, 1], mem8@ram+0x304: 0xa5}
-- name: a zero in row 0
+- name: $name
+  sweep:
+    name, mem8: [[a zero in row 0, [0, 3]], [a zero in row 1, [2, 0]]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 4, 9, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0, 3], a2: 1,
-        a3: ram+0x200}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TROWEXPANDDIV, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1038}
-  - probe: {tile.allocated@32: 0}
-- name: a zero in row 1
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 4, 9, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [2, 0], a2: 1,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 4, 9, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: 1,
         a3: ram+0x200}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 2, ->LB0

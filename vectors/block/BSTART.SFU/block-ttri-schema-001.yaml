@@ -34,26 +34,19 @@ cases:
     fault: bundle-control
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: the stream does not end
+- name: $name
+  sweep:
+    name, operand, operand_2, instruction, fault:
+    - [the stream does not end, LB0, LB1, 'B.IOT mask=1111, ->T<1>', bundle-control]
+    - [no LB0, LB1, LB2, 'B.IOT mask=1111, last, ->T<1>', tile-legality]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.SFU TTRI, FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, ->T<1>
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: B.DIM zero, 2, ->$operand_2
+  - exec: $instruction
   - exec: BSTART.STD FALL
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1010}
-  - probe: {tile.allocated@0: 0}
-- name: no LB0
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.SFU TTRI, FP16
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
+    fault: $fault
   - expect: {trap.argument: ram+0x1010}
   - probe: {tile.allocated@0: 0}
 - name: LB2 is below LB0

@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [BSTART.STD FALL after a block that cannot commit, BSTART.STD FALL]
-      - ['BSTART.STD DIRECT, 0x80 after a block that cannot commit', 'BSTART.STD DIRECT, 0x80']
-      - ['BSTART.STD COND, 0x80 after a block that cannot commit', 'BSTART.STD COND, 0x80']
-      - [BSTART.STD IND after a block that cannot commit, BSTART.STD IND]
-      - [BSTART.STD RET after a block that cannot commit, BSTART.STD RET]
+    - [BSTART.STD FALL after a block that cannot commit, BSTART.STD FALL]
+    - ['BSTART.STD DIRECT, 0x80 after a block that cannot commit', 'BSTART.STD DIRECT, 0x80']
+    - ['BSTART.STD COND, 0x80 after a block that cannot commit', 'BSTART.STD COND, 0x80']
+    - [BSTART.STD IND after a block that cannot commit, BSTART.STD IND]
+    - [BSTART.STD RET after a block that cannot commit, BSTART.STD RET]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0xc00, ->ra
@@ -26,11 +26,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [BSTART.STD FALL commits the block before it, BSTART.STD FALL]
-      - ['BSTART.STD DIRECT, 0x80 commits the block before it', 'BSTART.STD DIRECT, 0x80']
-      - ['BSTART.STD COND, 0x80 commits the block before it', 'BSTART.STD COND, 0x80']
-      - [BSTART.STD IND commits the block before it, BSTART.STD IND]
-      - [BSTART.STD RET commits the block before it, BSTART.STD RET]
+    - [BSTART.STD FALL commits the block before it, BSTART.STD FALL]
+    - ['BSTART.STD DIRECT, 0x80 commits the block before it', 'BSTART.STD DIRECT, 0x80']
+    - ['BSTART.STD COND, 0x80 commits the block before it', 'BSTART.STD COND, 0x80']
+    - [BSTART.STD IND commits the block before it, BSTART.STD IND]
+    - [BSTART.STD RET commits the block before it, BSTART.STD RET]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   - exec: BSTART.STD FALL
@@ -52,11 +52,15 @@ cases:
     - exec: BSTART.STD IND
       fault: bundle-control
     - expect: {trap.argument: ram+0x1000}
-- name: BSTART.STD IND after a committed block
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - [BSTART.STD IND after a committed block, BSTART.STD, FALL, BSTOP]
+    - [BSTART.STD IND after a tile block, BSTART.TLOAD, U8, 'B.IOT mask=0000, last, ->T<1>']
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.STD FALL
-  - exec: BSTOP
+  - exec: $op $operand
+  - exec: $instruction
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
@@ -67,49 +71,24 @@ cases:
     - exec: BSTART.STD IND
       fault: bundle-control
     - expect: {trap.argument: ram+0x1008}
-- name: BSTART.STD IND after a tile block
+- name: $name
+  sweep:
+    name, op, want_tpc, want_trap_argument:
+    - [BSTART.STD IND after a SYS block, BSTART.SYS, ram+0x1008, ram+0x1004]
+    - [BSTART.STD IND after a compressed SYS block, C.BSTART.SYS, ram+0x1006, ram+0x1002]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.TLOAD U8
-  - exec: B.IOT mask=0000, last, ->T<1>
+  - exec: $op FALL
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
     - exec: BSTART.STD IND
-    - expect: {tpc: ram+0x100c}
+    - expect: {tpc: $want_tpc}
   - readings: [indirect-needs-block]
     steps:
     - exec: BSTART.STD IND
       fault: bundle-control
-    - expect: {trap.argument: ram+0x1008}
-- name: BSTART.STD IND after a SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: BSTART.STD IND
-    - expect: {tpc: ram+0x1008}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: BSTART.STD IND
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1004}
-- name: BSTART.STD IND after a compressed SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: BSTART.STD IND
-    - expect: {tpc: ram+0x1006}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: BSTART.STD IND
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1002}
+    - expect: {trap.argument: $want_trap_argument}
 - name: BSTART.STD IND to an odd address
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1801, ra: 0x5a5a}

@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 8 of BSTART.SYS/FALL, 0x00009181]
-      - [bit 9 of BSTART.SYS/FALL, 0x00009281]
-      - [bit 10 of BSTART.SYS/FALL, 0x00009481]
-      - [bit 11 of BSTART.SYS/FALL, 0x00009881]
-      - [bit 12 of BSTART.SYS/FALL, 0x00008081]
-      - [bit 13 of BSTART.SYS/FALL, 0x0000b081]
-      - [bit 14 of BSTART.SYS/FALL, 0x0000d081]
+    - [bit 8 of BSTART.SYS/FALL, 0x00009181]
+    - [bit 9 of BSTART.SYS/FALL, 0x00009281]
+    - [bit 10 of BSTART.SYS/FALL, 0x00009481]
+    - [bit 11 of BSTART.SYS/FALL, 0x00009881]
+    - [bit 12 of BSTART.SYS/FALL, 0x00008081]
+    - [bit 13 of BSTART.SYS/FALL, 0x0000b081]
+    - [bit 14 of BSTART.SYS/FALL, 0x0000d081]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

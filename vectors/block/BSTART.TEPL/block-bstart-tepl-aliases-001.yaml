@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_mem32:
-      - ['BSTART.VEC TADD, U32 computes TADD', BSTART.VEC, TADD, [0xa, 9]]
-      - ['BSTART.TEPL TADD, U32 computes TADD', BSTART.TEPL, TADD, [0xa, 9]]
-      - ['BSTART.VEC TMUL, U32 computes TMUL', BSTART.VEC, TMUL, [9, 0xe]]
-      - ['BSTART.TEPL TMUL, U32 computes TMUL', BSTART.TEPL, TMUL, [9, 0xe]]
-      - ['BSTART.VEC TXOR, U32 computes TXOR', BSTART.VEC, TXOR, [8, 5]]
-      - ['BSTART.TEPL TXOR, U32 computes TXOR', BSTART.TEPL, TXOR, [8, 5]]
-      - ['BSTART.SFU TDIV, U32 computes TDIV', BSTART.SFU, TDIV, [9, 3]]
-      - ['BSTART.TEPL TDIV, U32 computes TDIV', BSTART.TEPL, TDIV, [9, 3]]
-      - ['BSTART.SFU TREM, U32 computes TREM', BSTART.SFU, TREM, [0, 1]]
-      - ['BSTART.TEPL TREM, U32 computes TREM', BSTART.TEPL, TREM, [0, 1]]
-      - ['BSTART.SFU TPARTMIN, U32 computes TPARTMIN', BSTART.SFU, TPARTMIN, [1, 2]]
-      - ['BSTART.TEPL TPARTMIN, U32 computes TPARTMIN', BSTART.TEPL, TPARTMIN, [1, 2]]
+    - ['BSTART.VEC TADD, U32 computes TADD', BSTART.VEC, TADD, [0xa, 9]]
+    - ['BSTART.TEPL TADD, U32 computes TADD', BSTART.TEPL, TADD, [0xa, 9]]
+    - ['BSTART.VEC TMUL, U32 computes TMUL', BSTART.VEC, TMUL, [9, 0xe]]
+    - ['BSTART.TEPL TMUL, U32 computes TMUL', BSTART.TEPL, TMUL, [9, 0xe]]
+    - ['BSTART.VEC TXOR, U32 computes TXOR', BSTART.VEC, TXOR, [8, 5]]
+    - ['BSTART.TEPL TXOR, U32 computes TXOR', BSTART.TEPL, TXOR, [8, 5]]
+    - ['BSTART.SFU TDIV, U32 computes TDIV', BSTART.SFU, TDIV, [9, 3]]
+    - ['BSTART.TEPL TDIV, U32 computes TDIV', BSTART.TEPL, TDIV, [9, 3]]
+    - ['BSTART.SFU TREM, U32 computes TREM', BSTART.SFU, TREM, [0, 1]]
+    - ['BSTART.TEPL TREM, U32 computes TREM', BSTART.TEPL, TREM, [0, 1]]
+    - ['BSTART.SFU TPARTMIN, U32 computes TPARTMIN', BSTART.SFU, TPARTMIN, [1, 2]]
+    - ['BSTART.TEPL TPARTMIN, U32 computes TPARTMIN', BSTART.TEPL, TPARTMIN, [1, 2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [9, 7], a0: ram+0x100, mem32@ram+0x200: [1, 2], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}

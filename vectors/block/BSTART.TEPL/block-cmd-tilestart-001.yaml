@@ -31,22 +31,21 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, instruction_3, operand_2, instruction_4, instruction_5, instruction_6, instruction_7:
-      - [BSTART.TLOAD at work, 0xd0011181, BSTART.TMOV.L2S.INSERT U16, S114, BSTART.TMOV.L2S.PUBLISH U16, S115,
-        BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
-      - [BSTART.TSTORE at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S90, BSTART.TMOV.L2S.PUBLISH U16, S91,
-        BSTART.TMOV.S2L.EXTRACT U16, 0xd0111181, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
-      - [BSTART.TSTORE/SPART at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S78, BSTART.TMOV.L2S.PUBLISH U16,
-        S79, BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, 0xd0e11181]
-      - [BSTART.TMOV/L2S.INSERT at work, BSTART.TLOAD U16, 0xd0911181, S47, BSTART.TMOV.L2S.PUBLISH U16, S48,
-        BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
-      - [BSTART.TMOV/L2S.PUBLISH at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S185, 0xd0a11181, S186,
-        BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
-      - [BSTART.TMOV/S2L.BROADCAST at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S190,
-        BSTART.TMOV.L2S.PUBLISH U16, S191, BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, 0xd0b11181,
-        BSTART.TSTORE.SPART U16]
-      - [BSTART.TMOV/S2L.EXTRACT at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S26,
-        BSTART.TMOV.L2S.PUBLISH U16, S27, 0xd0c11181, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16,
-        BSTART.TSTORE.SPART U16]
+    - [BSTART.TLOAD at work, 0xd0011181, BSTART.TMOV.L2S.INSERT U16, S114, BSTART.TMOV.L2S.PUBLISH U16, S115,
+      BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
+    - [BSTART.TSTORE at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S90, BSTART.TMOV.L2S.PUBLISH U16, S91,
+      BSTART.TMOV.S2L.EXTRACT U16, 0xd0111181, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
+    - [BSTART.TSTORE/SPART at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S78, BSTART.TMOV.L2S.PUBLISH U16, S79,
+      BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, 0xd0e11181]
+    - [BSTART.TMOV/L2S.INSERT at work, BSTART.TLOAD U16, 0xd0911181, S47, BSTART.TMOV.L2S.PUBLISH U16, S48,
+      BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
+    - [BSTART.TMOV/L2S.PUBLISH at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S185, 0xd0a11181, S186,
+      BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
+    - [BSTART.TMOV/S2L.BROADCAST at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S190,
+      BSTART.TMOV.L2S.PUBLISH U16, S191, BSTART.TMOV.S2L.EXTRACT U16, BSTART.TSTORE U16, 0xd0b11181,
+      BSTART.TSTORE.SPART U16]
+    - [BSTART.TMOV/S2L.EXTRACT at work, BSTART.TLOAD U16, BSTART.TMOV.L2S.INSERT U16, S26, BSTART.TMOV.L2S.PUBLISH U16,
+      S27, 0xd0c11181, BSTART.TSTORE U16, BSTART.TMOV.S2L.BROADCAST U16, BSTART.TSTORE.SPART U16]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x304: 0xa5a5, a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
@@ -80,28 +79,16 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, mem16@ram+0x300: [0x7781, 0x7884],
         mem16@ram+0x304: 0xa5a5, mem16@ram+0x400: [0x7781, 0x7884], mem16@ram+0x404: 0xa5a5, tpc: ram+0x1070}
-- name: BSTART.TMOV at work
+- name: $name
+  sweep:
+    name, op: [[BSTART.TMOV at work, 0xd0211181], [BSTART.GMOV at work, 0xd0d11181]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: 0xd0211181
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, tpc: ram+0x1028}
-- name: BSTART.GMOV at work
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: 0xd0d11181
+  - exec: $op
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U16
   - exec: B.IOT U#1, mask=1111, last
@@ -317,480 +304,248 @@ cases:
       mem16@ram+0x400: [0x4742, 0x2924, 0x5b56, 0x332e]
       mem16@ram+0x408: 0xa5a5
       tpc: ram+0x1054
-- name: BSTART.TMATMUL at work
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, operand, op, operand_2, want_mem32:
+    - [BSTART.TMATMUL at work, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 0xfd, 3, 3, 3], 3, S8,
+      0x98031181, S32, [7, 0xa, 6, 0xa, 4, 0xc]]
+    - [BSTART.TMATMULMX at work, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x200,
+      &data1 [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200], 6, FP16, 0x20431181, FP32,
+      [0x40e00000, 0x41200000, 0x40c00000, 0x41200000, 0x40800000, 0x41400000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3], a2: 3, a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc,
-        a5: ram+0x300}
-  - exec: BSTART.TLOAD S8
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: 0x98031181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [7, 0xa, 6, 0xa, 4, 0xc], mem32@ram+0x318: 0xa5a5a5a5}
-- name: BSTART.TMATMULMX at work
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, mem32, operand, operand_2, op, want_mem32:
+    - [BSTART.TMATMUL.BIAS at work, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 0xfd, 3, 3, 3], 3,
+      [0x32, 0x33, 0x34], S8, S32, 0x98131181, [0x39, 0x3d, 0x3a, 0x3c, 0x37, 0x40]]
+    - [BSTART.TMATMULMX.BIAS at work, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x200, *data1, 6,
+      &data2 [0x42480000, 0x424c0000, 0x42500000], FP16, FP32, 0x20531181,
+      [0x42640000, 0x42740000, 0x42680000, 0x42700000, 0x425c0000, 0x42800000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
+        mem32@ram+0x300: $mem32, a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a5: 0xc, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: 0x20431181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x40e00000, 0x41200000, 0x40c00000, 0x41200000, 0x40800000, 0x41400000]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: BSTART.TMATMUL.BIAS at work
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3], a2: 3, a3: ram+0x200, mem32@ram+0x300: [0x32, 0x33, 0x34],
-        a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a5: 0xc, a6: ram+0x400}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
-  - exec: 0x98131181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x39, 0x3d, 0x3a, 0x3c, 0x37, 0x40], mem32@ram+0x418: 0xa5a5a5a5}
-- name: BSTART.TMATMULMX.BIAS at work
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem32, place, value, a2, place_2, value_2, a4, operand, operand_2, op, want_mem32:
+    - [BSTART.TMATMUL.ACC at work, [0x32, 0x33, 0x34, 0x46, 0x47, 0x48], mem8@ram+0x200, [1, 3, 0xfe, 2], 2,
+      mem8@ram+0x300, [0xfe, 1, 0xfd, 3, 3, 3], 3, S32, S8, 0x98231181, [0x39, 0x3d, 0x3a, 0x50, 0x4b, 0x54]]
+    - [BSTART.TMATMULMX.ACC at work, [0x42480000, 0x424c0000, 0x42500000, 0x428c0000, 0x428e0000, 0x42900000],
+      mem16@ram+0x200, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x300, *data1, 6, FP32, FP16, 0x20631181,
+      [0x42640000, 0x42740000, 0x42680000, 0x42a00000, 0x42960000, 0x42a80000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [0x42480000, 0x424c0000, 0x42500000]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: 0x20531181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000, 0x42700000, 0x425c0000, 0x42800000]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: BSTART.TMATMUL.ACC at work
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x32, 0x33, 0x34, 0x46, 0x47, 0x48], a0: 0xc, a1: ram+0x100,
-        mem8@ram+0x200: [1, 3, 0xfe, 2], a2: 2, a3: ram+0x200, mem8@ram+0x300: [0xfe, 1, 0xfd, 3, 3, 3], a4: 3,
-        a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, $place: $value, a2: $a2, a3: ram+0x200,
+        $place_2: $value_2, a4: $a4, a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
-  - exec: 0x98231181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x39, 0x3d, 0x3a, 0x50, 0x4b, 0x54], mem32@ram+0x418: 0xa5a5a5a5}
-- name: BSTART.TMATMULMX.ACC at work
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, a1, operand, op, operand_2, want_mem32:
+    - [BSTART.TGEMV at work, mem8@ram+0x100, [1, 3], mem8@ram+0x200, [0xfe, 1, 0xfd, 3, 3, 3], 3, S8, 0x99031181, S32,
+      [7, 0xa, 6]]
+    - [BSTART.TGEMVMX at work, mem16@ram+0x100, [0x3c00, 0x4200], mem16@ram+0x200, *data1, 6, FP16, 0x21431181, FP32,
+      [0x40e00000, 0x41200000, 0x40c00000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x42480000, 0x424c0000, 0x42500000, 0x428c0000, 0x428e0000, 0x42900000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a2: 4
-      a3: ram+0x200
-      mem16@ram+0x300: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: 0x20631181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000, 0x42a00000, 0x42960000, 0x42a80000]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: BSTART.TGEMV at work
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3], a0: ram+0x100, mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3], a1: 3,
-        a2: ram+0x200, mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S8
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: $a1, a2: ram+0x200,
+        mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
-  - exec: 0x99031181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [7, 0xa, 6], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: BSTART.TGEMVMX at work
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x30c: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, a1, mem32, operand, operand_2, op, want_mem32:
+    - [BSTART.TGEMV.BIAS at work, mem8@ram+0x100, [1, 3], mem8@ram+0x200, [0xfe, 1, 0xfd, 3, 3, 3], 3,
+      [0x32, 0x33, 0x34], S8, S32, 0x99131181, [0x39, 0x3d, 0x3a]]
+    - [BSTART.TGEMVMX.BIAS at work, mem16@ram+0x100, [0x3c00, 0x4200], mem16@ram+0x200, *data1, 6, *data2, FP16, FP32,
+      0x21531181, [0x42640000, 0x42740000, 0x42680000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4200]
-      a0: ram+0x100
-      mem16@ram+0x200: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: $a1, a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
-  - exec: 0x21431181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x40c00000], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: BSTART.TGEMV.BIAS at work
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3], a0: ram+0x100, mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3], a1: 3,
-        a2: ram+0x200, mem32@ram+0x300: [0x32, 0x33, 0x34], a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
-  - exec: 0x99131181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x39, 0x3d, 0x3a], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: BSTART.TGEMVMX.BIAS at work
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x40c: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, a2, operand, operand_2, op, want_mem32:
+    - [BSTART.TGEMV.ACC at work, [0x32, 0x33, 0x34], mem8@ram+0x200, [1, 3], mem8@ram+0x300, [0xfe, 1, 0xfd, 3, 3, 3],
+      3, S32, S8, 0x99231181, [0x39, 0x3d, 0x3a]]
+    - [BSTART.TGEMVMX.ACC at work, *data2, mem16@ram+0x200, [0x3c00, 0x4200], mem16@ram+0x300, *data1, 6, FP32, FP16,
+      0x21631181, [0x42640000, 0x42740000, 0x42680000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4200]
-      a0: ram+0x100
-      mem16@ram+0x200: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [0x42480000, 0x424c0000, 0x42500000]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: 0x21531181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: BSTART.TGEMV.ACC at work
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x32, 0x33, 0x34], a0: ram+0x100, mem8@ram+0x200: [1, 3], a1: ram+0x200,
-        mem8@ram+0x300: [0xfe, 1, 0xfd, 3, 3, 3], a2: 3, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
+        a2: $a2, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
-  - exec: 0x99231181
+  - exec: $op
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x39, 0x3d, 0x3a], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: BSTART.TGEMVMX.ACC at work
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x42480000, 0x424c0000, 0x42500000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0x4200]
-      a1: ram+0x200
-      mem16@ram+0x300: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: 0x21631181
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x40c: 0xa5a5a5a5}

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, op, want_place, want_value:
-      - [TMAXS of U32, mem32@ram+0x100, [0xfffffffd, 2], mem32@ram+0x208, 0xa5a5a5a5, U32, 0xcab19181, mem32@ram+0x200,
-        [0xfffffffd, 5]]
-      - [TMAXS of S32, mem32@ram+0x100, [0xfffffffd, 2], mem32@ram+0x208, 0xa5a5a5a5, S32, 0x8ab19181, mem32@ram+0x200,
-        [5, 5]]
-      - [TMAXS of U8, mem8@ram+0x100, [0xfd, 2], mem8@ram+0x202, 0xa5, U8, 0xdab19181, mem8@ram+0x200, [0xfd, 5]]
-      - [TMAXS of S8, mem8@ram+0x100, [0xfd, 2], mem8@ram+0x202, 0xa5, S8, 0x9ab19181, mem8@ram+0x200, [5, 5]]
+    - [TMAXS of U32, mem32@ram+0x100, [0xfffffffd, 2], mem32@ram+0x208, 0xa5a5a5a5, U32, 0xcab19181, mem32@ram+0x200,
+      [0xfffffffd, 5]]
+    - [TMAXS of S32, mem32@ram+0x100, [0xfffffffd, 2], mem32@ram+0x208, 0xa5a5a5a5, S32, 0x8ab19181, mem32@ram+0x200,
+      [5, 5]]
+    - [TMAXS of U8, mem8@ram+0x100, [0xfd, 2], mem8@ram+0x202, 0xa5, U8, 0xdab19181, mem8@ram+0x200, [0xfd, 5]]
+    - [TMAXS of S8, mem8@ram+0x100, [0xfd, 2], mem8@ram+0x202, 0xa5, S8, 0x9ab19181, mem8@ram+0x200, [5, 5]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 5, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand

@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TEPL, 0x08119381]
-      - [bit 10 of BSTART.TEPL, 0x08119581]
-      - [bit 11 of BSTART.TEPL, 0x08119981]
-      - [bit 12 of BSTART.TEPL, 0x08118181]
-      - [bit 13 of BSTART.TEPL, 0x0811b181]
-      - [bit 14 of BSTART.TEPL, 0x0811d181]
-      - [bit 16 of BSTART.TEPL, 0x08109181]
-      - [bit 17 of BSTART.TEPL, 0x08139181]
-      - [bit 18 of BSTART.TEPL, 0x08159181]
-      - [bit 19 of BSTART.TEPL, 0x08199181]
+    - [bit 9 of BSTART.TEPL, 0x08119381]
+    - [bit 10 of BSTART.TEPL, 0x08119581]
+    - [bit 11 of BSTART.TEPL, 0x08119981]
+    - [bit 12 of BSTART.TEPL, 0x08118181]
+    - [bit 13 of BSTART.TEPL, 0x0811b181]
+    - [bit 14 of BSTART.TEPL, 0x0811d181]
+    - [bit 16 of BSTART.TEPL, 0x08109181]
+    - [bit 17 of BSTART.TEPL, 0x08139181]
+    - [bit 18 of BSTART.TEPL, 0x08159181]
+    - [bit 19 of BSTART.TEPL, 0x08199181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,21 +10,21 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TGEMV.ACC, 0x09231381]
-      - [bit 10 of BSTART.TGEMV.ACC, 0x09231581]
-      - [bit 11 of BSTART.TGEMV.ACC, 0x09231981]
-      - [bit 12 of BSTART.TGEMV.ACC, 0x09230181]
-      - [bit 13 of BSTART.TGEMV.ACC, 0x09233181]
-      - [bit 14 of BSTART.TGEMV.ACC, 0x09235181]
-      - [bit 15 of BSTART.TGEMV.ACC, 0x09239181]
-      - [bit 16 of BSTART.TGEMV.ACC, 0x09221181]
-      - [bit 17 of BSTART.TGEMV.ACC, 0x09211181]
-      - [bit 18 of BSTART.TGEMV.ACC, 0x09271181]
-      - [bit 19 of BSTART.TGEMV.ACC, 0x092b1181]
-      - [bit 20 of BSTART.TGEMV.ACC, 0x09331181]
-      - [bit 23 of BSTART.TGEMV.ACC, 0x09a31181]
-      - [bit 25 of BSTART.TGEMV.ACC, 0x0b231181]
-      - [bit 26 of BSTART.TGEMV.ACC, 0x0d231181]
+    - [bit 9 of BSTART.TGEMV.ACC, 0x09231381]
+    - [bit 10 of BSTART.TGEMV.ACC, 0x09231581]
+    - [bit 11 of BSTART.TGEMV.ACC, 0x09231981]
+    - [bit 12 of BSTART.TGEMV.ACC, 0x09230181]
+    - [bit 13 of BSTART.TGEMV.ACC, 0x09233181]
+    - [bit 14 of BSTART.TGEMV.ACC, 0x09235181]
+    - [bit 15 of BSTART.TGEMV.ACC, 0x09239181]
+    - [bit 16 of BSTART.TGEMV.ACC, 0x09221181]
+    - [bit 17 of BSTART.TGEMV.ACC, 0x09211181]
+    - [bit 18 of BSTART.TGEMV.ACC, 0x09271181]
+    - [bit 19 of BSTART.TGEMV.ACC, 0x092b1181]
+    - [bit 20 of BSTART.TGEMV.ACC, 0x09331181]
+    - [bit 23 of BSTART.TGEMV.ACC, 0x09a31181]
+    - [bit 25 of BSTART.TGEMV.ACC, 0x0b231181]
+    - [bit 26 of BSTART.TGEMV.ACC, 0x0d231181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,21 +10,21 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TGEMV.BIAS, 0x09131381]
-      - [bit 10 of BSTART.TGEMV.BIAS, 0x09131581]
-      - [bit 11 of BSTART.TGEMV.BIAS, 0x09131981]
-      - [bit 12 of BSTART.TGEMV.BIAS, 0x09130181]
-      - [bit 13 of BSTART.TGEMV.BIAS, 0x09133181]
-      - [bit 14 of BSTART.TGEMV.BIAS, 0x09135181]
-      - [bit 15 of BSTART.TGEMV.BIAS, 0x09139181]
-      - [bit 16 of BSTART.TGEMV.BIAS, 0x09121181]
-      - [bit 17 of BSTART.TGEMV.BIAS, 0x09111181]
-      - [bit 18 of BSTART.TGEMV.BIAS, 0x09171181]
-      - [bit 19 of BSTART.TGEMV.BIAS, 0x091b1181]
-      - [bit 21 of BSTART.TGEMV.BIAS, 0x09331181]
-      - [bit 23 of BSTART.TGEMV.BIAS, 0x09931181]
-      - [bit 25 of BSTART.TGEMV.BIAS, 0x0b131181]
-      - [bit 26 of BSTART.TGEMV.BIAS, 0x0d131181]
+    - [bit 9 of BSTART.TGEMV.BIAS, 0x09131381]
+    - [bit 10 of BSTART.TGEMV.BIAS, 0x09131581]
+    - [bit 11 of BSTART.TGEMV.BIAS, 0x09131981]
+    - [bit 12 of BSTART.TGEMV.BIAS, 0x09130181]
+    - [bit 13 of BSTART.TGEMV.BIAS, 0x09133181]
+    - [bit 14 of BSTART.TGEMV.BIAS, 0x09135181]
+    - [bit 15 of BSTART.TGEMV.BIAS, 0x09139181]
+    - [bit 16 of BSTART.TGEMV.BIAS, 0x09121181]
+    - [bit 17 of BSTART.TGEMV.BIAS, 0x09111181]
+    - [bit 18 of BSTART.TGEMV.BIAS, 0x09171181]
+    - [bit 19 of BSTART.TGEMV.BIAS, 0x091b1181]
+    - [bit 21 of BSTART.TGEMV.BIAS, 0x09331181]
+    - [bit 23 of BSTART.TGEMV.BIAS, 0x09931181]
+    - [bit 25 of BSTART.TGEMV.BIAS, 0x0b131181]
+    - [bit 26 of BSTART.TGEMV.BIAS, 0x0d131181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

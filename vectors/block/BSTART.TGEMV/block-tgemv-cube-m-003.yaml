@@ -7,7 +7,9 @@ mnemonic: BSTART.TGEMV
 kind: fault
 source: contract
 cases:
-- name: TGEMV
+- name: $name
+  sweep:
+    name, op: [[TGEMV, BSTART.TGEMV], [TGEMVMX, BSTART.TGEMVMX]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
         mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: ram+0x200}
@@ -23,7 +25,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TGEMV FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -33,33 +35,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1048}
   - probe: {tile.allocated@32: 0}
-- name: TGEMVMX
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TGEMVMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: TGEMV.BIAS
+- name: $name
+  sweep:
+    name, op: [[TGEMV.BIAS, BSTART.TGEMV.BIAS], [TGEMVMX.BIAS, BSTART.TGEMVMX.BIAS]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
         mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: ram+0x200, mem32@ram+0x300: [0x42480000, 0x424c0000],
@@ -80,7 +58,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -91,39 +69,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@48: 0}
-- name: TGEMVMX.BIAS
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: ram+0x200, mem32@ram+0x300: [0x42480000, 0x424c0000],
-        a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: TGEMV.ACC
+- name: $name
+  sweep:
+    name, op: [[TGEMV.ACC, BSTART.TGEMV.ACC], [TGEMVMX.ACC, BSTART.TGEMVMX.ACC]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -153,48 +101,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4, a2
-  - exec: BSTART.TGEMV.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: TGEMVMX.ACC
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x42480000, 0x424c0000, 0x428c0000, 0x428e0000]
-      a0: 8
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a2: 4
-      a3: ram+0x200
-      mem16@ram+0x300: [0xc000, 0x3c00, 0x4200, 0x4200]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -7,7 +7,9 @@ mnemonic: BSTART.TGEMV
 kind: fault
 source: contract
 cases:
-- name: TGEMV with B
+- name: $name
+  sweep:
+    name, operand, op: [[TGEMV with B, S162, BSTART.TGEMV], [TGEMVMX with B, S168, BSTART.TGEMVMX]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
         mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200}
@@ -15,7 +17,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S162<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -23,45 +25,20 @@ cases:
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
-  - exec: BSTART.TGEMV FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S162, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x104c}
   - probe: {tile.allocated@16: 0}
-- name: TGEMVMX with B
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S168<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TGEMVMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S168, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@16: 0}
-- name: TGEMV with AB
+- name: $name
+  sweep:
+    name, operand, operand_2, op: [[TGEMV with AB, S34, S35, BSTART.TGEMV], [TGEMVMX with AB, S5, S6, BSTART.TGEMVMX]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
         mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200}
@@ -69,55 +46,29 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S34<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S35<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMV FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S34, mask=1111
-  - exec: B.IOS S35, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1050}
   - probe: {tile.allocated@0: 0}
-- name: TGEMVMX with AB
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S5<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S6<3>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMVMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S5, mask=1111
-  - exec: B.IOS S6, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1050}
-  - probe: {tile.allocated@0: 0}
-- name: TGEMV.BIAS with B
+- name: $name
+  sweep:
+    name, operand, op: [[TGEMV.BIAS with B, S121, BSTART.TGEMV.BIAS], [TGEMVMX.BIAS with B, S17, BSTART.TGEMVMX.BIAS]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
         mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200, mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300}
@@ -125,7 +76,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S121<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -137,49 +88,22 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S121, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@32: 0}
-- name: TGEMVMX.BIAS with B
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x3c00, 0x4200], a2: ram+0x200, mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S17<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S17, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@32: 0}
-- name: TGEMV.BIAS with AB
+- name: $name
+  sweep:
+    name, operand, operand_2, op:
+    - [TGEMV.BIAS with AB, S189, S190, BSTART.TGEMV.BIAS]
+    - [TGEMVMX.BIAS with AB, S90, S91, BSTART.TGEMVMX.BIAS]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
         mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200,
@@ -188,64 +112,33 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S189<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S190<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2, a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S189, mask=1111
-  - exec: B.IOS S190, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@16: 0}
-- name: TGEMVMX.BIAS with AB
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200,
-        mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S90<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S91<3>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S90, mask=1111
-  - exec: B.IOS S91, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@16: 0}
-- name: TGEMV.ACC with B
+- name: $name
+  sweep:
+    name, operand, op: [[TGEMV.ACC with B, S116, BSTART.TGEMV.ACC], [TGEMVMX.ACC with B, S243, BSTART.TGEMVMX.ACC]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
         mem32@ram+0x200: [0x42480000, 0x424c0000], a2: ram+0x200, mem16@ram+0x300: [0x3c00, 0x4200], a3: ram+0x300}
@@ -253,7 +146,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S116<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -267,51 +160,22 @@ cases:
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.ACC FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S116, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@32: 0}
-- name: TGEMVMX.ACC with B
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xc000, 0x3c00, 0x4200, 0x4200], a0: 4, a1: ram+0x100,
-        mem32@ram+0x200: [0x42480000, 0x424c0000], a2: ram+0x200, mem16@ram+0x300: [0x3c00, 0x4200], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S243<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S243, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@32: 0}
-- name: TGEMV.ACC with AB
+- name: $name
+  sweep:
+    name, operand, operand_2, op:
+    - [TGEMV.ACC with AB, S14, S15, BSTART.TGEMV.ACC]
+    - [TGEMVMX.ACC with AB, S197, S198, BSTART.TGEMVMX.ACC]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
         mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200,
@@ -320,13 +184,13 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S14<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S15<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2, a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -334,48 +198,13 @@ cases:
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.ACC FP16
+  - exec: $op FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S14, mask=1111
-  - exec: B.IOS S15, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1068}
-  - probe: {tile.allocated@16: 0}
-- name: TGEMVMX.ACC with AB
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200], a0: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a1: 4, a2: ram+0x200,
-        mem32@ram+0x300: [0x42480000, 0x424c0000], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S197<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S198<3>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S197, mask=1111
-  - exec: B.IOS S198, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

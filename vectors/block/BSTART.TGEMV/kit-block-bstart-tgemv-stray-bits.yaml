@@ -10,20 +10,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TGEMV, 0x09031381]
-      - [bit 10 of BSTART.TGEMV, 0x09031581]
-      - [bit 11 of BSTART.TGEMV, 0x09031981]
-      - [bit 12 of BSTART.TGEMV, 0x09030181]
-      - [bit 13 of BSTART.TGEMV, 0x09033181]
-      - [bit 14 of BSTART.TGEMV, 0x09035181]
-      - [bit 15 of BSTART.TGEMV, 0x09039181]
-      - [bit 16 of BSTART.TGEMV, 0x09021181]
-      - [bit 17 of BSTART.TGEMV, 0x09011181]
-      - [bit 18 of BSTART.TGEMV, 0x09071181]
-      - [bit 19 of BSTART.TGEMV, 0x090b1181]
-      - [bit 23 of BSTART.TGEMV, 0x09831181]
-      - [bit 25 of BSTART.TGEMV, 0x0b031181]
-      - [bit 26 of BSTART.TGEMV, 0x0d031181]
+    - [bit 9 of BSTART.TGEMV, 0x09031381]
+    - [bit 10 of BSTART.TGEMV, 0x09031581]
+    - [bit 11 of BSTART.TGEMV, 0x09031981]
+    - [bit 12 of BSTART.TGEMV, 0x09030181]
+    - [bit 13 of BSTART.TGEMV, 0x09033181]
+    - [bit 14 of BSTART.TGEMV, 0x09035181]
+    - [bit 15 of BSTART.TGEMV, 0x09039181]
+    - [bit 16 of BSTART.TGEMV, 0x09021181]
+    - [bit 17 of BSTART.TGEMV, 0x09011181]
+    - [bit 18 of BSTART.TGEMV, 0x09071181]
+    - [bit 19 of BSTART.TGEMV, 0x090b1181]
+    - [bit 23 of BSTART.TGEMV, 0x09831181]
+    - [bit 25 of BSTART.TGEMV, 0x0b031181]
+    - [bit 26 of BSTART.TGEMV, 0x0d031181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,21 +10,21 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TGEMVMX.ACC, 0x09631381]
-      - [bit 10 of BSTART.TGEMVMX.ACC, 0x09631581]
-      - [bit 11 of BSTART.TGEMVMX.ACC, 0x09631981]
-      - [bit 12 of BSTART.TGEMVMX.ACC, 0x09630181]
-      - [bit 13 of BSTART.TGEMVMX.ACC, 0x09633181]
-      - [bit 14 of BSTART.TGEMVMX.ACC, 0x09635181]
-      - [bit 15 of BSTART.TGEMVMX.ACC, 0x09639181]
-      - [bit 16 of BSTART.TGEMVMX.ACC, 0x09621181]
-      - [bit 17 of BSTART.TGEMVMX.ACC, 0x09611181]
-      - [bit 18 of BSTART.TGEMVMX.ACC, 0x09671181]
-      - [bit 19 of BSTART.TGEMVMX.ACC, 0x096b1181]
-      - [bit 20 of BSTART.TGEMVMX.ACC, 0x09731181]
-      - [bit 23 of BSTART.TGEMVMX.ACC, 0x09e31181]
-      - [bit 25 of BSTART.TGEMVMX.ACC, 0x0b631181]
-      - [bit 26 of BSTART.TGEMVMX.ACC, 0x0d631181]
+    - [bit 9 of BSTART.TGEMVMX.ACC, 0x09631381]
+    - [bit 10 of BSTART.TGEMVMX.ACC, 0x09631581]
+    - [bit 11 of BSTART.TGEMVMX.ACC, 0x09631981]
+    - [bit 12 of BSTART.TGEMVMX.ACC, 0x09630181]
+    - [bit 13 of BSTART.TGEMVMX.ACC, 0x09633181]
+    - [bit 14 of BSTART.TGEMVMX.ACC, 0x09635181]
+    - [bit 15 of BSTART.TGEMVMX.ACC, 0x09639181]
+    - [bit 16 of BSTART.TGEMVMX.ACC, 0x09621181]
+    - [bit 17 of BSTART.TGEMVMX.ACC, 0x09611181]
+    - [bit 18 of BSTART.TGEMVMX.ACC, 0x09671181]
+    - [bit 19 of BSTART.TGEMVMX.ACC, 0x096b1181]
+    - [bit 20 of BSTART.TGEMVMX.ACC, 0x09731181]
+    - [bit 23 of BSTART.TGEMVMX.ACC, 0x09e31181]
+    - [bit 25 of BSTART.TGEMVMX.ACC, 0x0b631181]
+    - [bit 26 of BSTART.TGEMVMX.ACC, 0x0d631181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

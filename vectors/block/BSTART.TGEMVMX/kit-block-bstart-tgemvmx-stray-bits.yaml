@@ -10,20 +10,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TGEMVMX, 0x09431381]
-      - [bit 10 of BSTART.TGEMVMX, 0x09431581]
-      - [bit 11 of BSTART.TGEMVMX, 0x09431981]
-      - [bit 12 of BSTART.TGEMVMX, 0x09430181]
-      - [bit 13 of BSTART.TGEMVMX, 0x09433181]
-      - [bit 14 of BSTART.TGEMVMX, 0x09435181]
-      - [bit 15 of BSTART.TGEMVMX, 0x09439181]
-      - [bit 16 of BSTART.TGEMVMX, 0x09421181]
-      - [bit 17 of BSTART.TGEMVMX, 0x09411181]
-      - [bit 18 of BSTART.TGEMVMX, 0x09471181]
-      - [bit 19 of BSTART.TGEMVMX, 0x094b1181]
-      - [bit 23 of BSTART.TGEMVMX, 0x09c31181]
-      - [bit 25 of BSTART.TGEMVMX, 0x0b431181]
-      - [bit 26 of BSTART.TGEMVMX, 0x0d431181]
+    - [bit 9 of BSTART.TGEMVMX, 0x09431381]
+    - [bit 10 of BSTART.TGEMVMX, 0x09431581]
+    - [bit 11 of BSTART.TGEMVMX, 0x09431981]
+    - [bit 12 of BSTART.TGEMVMX, 0x09430181]
+    - [bit 13 of BSTART.TGEMVMX, 0x09433181]
+    - [bit 14 of BSTART.TGEMVMX, 0x09435181]
+    - [bit 15 of BSTART.TGEMVMX, 0x09439181]
+    - [bit 16 of BSTART.TGEMVMX, 0x09421181]
+    - [bit 17 of BSTART.TGEMVMX, 0x09411181]
+    - [bit 18 of BSTART.TGEMVMX, 0x09471181]
+    - [bit 19 of BSTART.TGEMVMX, 0x094b1181]
+    - [bit 23 of BSTART.TGEMVMX, 0x09c31181]
+    - [bit 25 of BSTART.TGEMVMX, 0x0b431181]
+    - [bit 26 of BSTART.TGEMVMX, 0x0d431181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

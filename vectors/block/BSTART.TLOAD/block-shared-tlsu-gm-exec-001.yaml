@@ -10,23 +10,23 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, operand, want_place, want_place_2:
-      - [U8, mem8@ram+0x100, [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], 3, mem8@ram+0x206, 0xa5, S107, mem8@ram+0x200,
-        shared@107]
-      - [FP16, mem16@ram+0x100, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], 6, mem16@ram+0x20c, 0xa5a5, S21,
-        mem16@ram+0x200, shared@21]
-      - [S32, mem32@ram+0x100, [0x55667781, 0x56677884, 0x57687987, 0x58697a8a, 0x596a7b8d, 0x5a6b7c90], 0xc,
-        mem32@ram+0x218, 0xa5a5a5a5, S128, mem32@ram+0x200, shared@128]
-      -
-        - U64
-        - mem64@ram+0x100
-        - [0x1122334455667781, 0x1223344556677884, 0x1324354657687987, 0x1425364758697a8a, 0x15263748596a7b8d,
-          0x162738495a6b7c90]
-        - 0x18
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - S116
-        - mem64@ram+0x200
-        - shared@116
+    - [U8, mem8@ram+0x100, [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], 3, mem8@ram+0x206, 0xa5, S107, mem8@ram+0x200,
+      shared@107]
+    - [FP16, mem16@ram+0x100, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], 6, mem16@ram+0x20c, 0xa5a5, S21,
+      mem16@ram+0x200, shared@21]
+    - [S32, mem32@ram+0x100, [0x55667781, 0x56677884, 0x57687987, 0x58697a8a, 0x596a7b8d, 0x5a6b7c90], 0xc,
+      mem32@ram+0x218, 0xa5a5a5a5, S128, mem32@ram+0x200, shared@128]
+    -
+      - U64
+      - mem64@ram+0x100
+      - [0x1122334455667781, 0x1223344556677884, 0x1324354657687987, 0x1425364758697a8a, 0x15263748596a7b8d,
+        0x162738495a6b7c90]
+      - 0x18
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - S116
+      - mem64@ram+0x200
+      - shared@116
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -59,9 +59,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - ['dimensions (None, 1, 2)', 1, LB1, 2, LB2, S34]
-      - ['dimensions (2, None, 2)', 2, LB0, 2, LB2, S21]
-      - ['dimensions (2, 1, None)', 2, LB0, 1, LB1, S217]
+    - ['dimensions (None, 1, 2)', 1, LB1, 2, LB2, S34]
+    - ['dimensions (2, None, 2)', 2, LB0, 2, LB2, S21]
+    - ['dimensions (2, 1, None)', 2, LB0, 1, LB1, S217]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -82,9 +82,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - ['dimensions (4, 1, 2)', 4, 1, 2, S191]
-      - ['dimensions (2, 1, 3)', 2, 1, 3, S215]
-      - ['dimensions (2, 0, 2)', 2, 0, 2, S248]
+    - ['dimensions (4, 1, 2)', 4, 1, 2, S191]
+    - ['dimensions (2, 1, 3)', 2, 1, 3, S215]
+    - ['dimensions (2, 0, 2)', 2, 0, 2, S248]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16

@@ -28,27 +28,17 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x300: [0x7781, 0x7884], mem16@ram+0x304: 0xa5a5, tpc: ram+0x1040}
-- name: B.IOR a0, zero, a0
+- name: $name
+  sweep:
+    name, operand: [['B.IOR a0, zero, a0', S210], ['B.IOR a0, zero, zero, ->a1', S213]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S210<1>
-  - exec: B.IOR a0, zero, a0
-  - exec: BSTOP
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1018}
-- name: B.IOR a0, zero, zero, ->a1
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S213<1>
-  - exec: B.IOR a0, zero, zero, ->a1
+  - exec: B.IOS mask=1111, ->$operand<1>
+  - exec: $name
   - exec: BSTOP
     fault: bundle-control
   - expect: {trap.argument: ram+0x1018}

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [FP64 as CUBE_M16, mem64@ram+0x100, [1, 2], FP64, ND2M16]
-      - [S64 as CUBE_M16, mem64@ram+0x100, [1, 2], S64, ND2M16]
-      - [U64 as CUBE_M16, mem64@ram+0x100, [1, 2], U64, ND2M16]
-      - [HiF4X2 as CUBE_M16, mem8@ram+0x100, [0x21], HiF4X2, ND2M16]
-      - [FP64 as CUBE_M32, mem64@ram+0x100, [1, 2], FP64, ND2M32]
-      - [S64 as CUBE_M32, mem64@ram+0x100, [1, 2], S64, ND2M32]
-      - [U64 as CUBE_M32, mem64@ram+0x100, [1, 2], U64, ND2M32]
-      - [HiF4X2 as CUBE_M32, mem8@ram+0x100, [0x21], HiF4X2, ND2M32]
-      - [FP64 as CUBE_N8, mem64@ram+0x100, [1, 2], FP64, ND2N8]
-      - [S64 as CUBE_N8, mem64@ram+0x100, [1, 2], S64, ND2N8]
-      - [U64 as CUBE_N8, mem64@ram+0x100, [1, 2], U64, ND2N8]
-      - [HiF4X2 as CUBE_N8, mem8@ram+0x100, [0x21], HiF4X2, ND2N8]
+    - [FP64 as CUBE_M16, mem64@ram+0x100, [1, 2], FP64, ND2M16]
+    - [S64 as CUBE_M16, mem64@ram+0x100, [1, 2], S64, ND2M16]
+    - [U64 as CUBE_M16, mem64@ram+0x100, [1, 2], U64, ND2M16]
+    - [HiF4X2 as CUBE_M16, mem8@ram+0x100, [0x21], HiF4X2, ND2M16]
+    - [FP64 as CUBE_M32, mem64@ram+0x100, [1, 2], FP64, ND2M32]
+    - [S64 as CUBE_M32, mem64@ram+0x100, [1, 2], S64, ND2M32]
+    - [U64 as CUBE_M32, mem64@ram+0x100, [1, 2], U64, ND2M32]
+    - [HiF4X2 as CUBE_M32, mem8@ram+0x100, [0x21], HiF4X2, ND2M32]
+    - [FP64 as CUBE_N8, mem64@ram+0x100, [1, 2], FP64, ND2N8]
+    - [S64 as CUBE_N8, mem64@ram+0x100, [1, 2], S64, ND2N8]
+    - [U64 as CUBE_N8, mem64@ram+0x100, [1, 2], U64, ND2N8]
+    - [HiF4X2 as CUBE_N8, mem8@ram+0x100, [0x21], HiF4X2, ND2N8]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand

@@ -41,21 +41,14 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0xa5a5, 0x7a8a, 0x7b8d, 0x7c90, 0xa5a5]
-      mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x200: &data1 [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
       mem16@ram+0x20c: 0xa5a5
       tpc: ram+0x1040
 - name: the page arrives
   bound: Where memory ends is the platform's choice.
   steps:
-  - set:
-      tpc: ram+0x1000
-      x0: ram+0x2000
-      memory.limit: ram+0x108
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-      a0: 6
-      a1: ram+0x100
-      mem16@ram+0x20c: 0xa5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, x0: ram+0x2000, memory.limit: ram+0x108, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100,
+        mem16@ram+0x20c: 0xa5a5, a2: ram+0x200}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.TLOAD FP16
@@ -84,8 +77,4 @@ cases:
     - exec: B.IOT T#1, mask=1111, last
     - exec: B.IOR a2, a0
     - exec: BSTART.STD FALL
-    - expect:
-        trap.argument: ram+0x108
-        mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-        mem16@ram+0x20c: 0xa5a5
-        tpc: ram+0x2020
+    - expect: {trap.argument: ram+0x108, mem16@ram+0x200: *data1, mem16@ram+0x20c: 0xa5a5, tpc: ram+0x2020}

@@ -13,7 +13,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x100: &data1 [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
       a0: 6
       a1: ram+0x100
       mem16@ram+0x20c: 0xa5a5
@@ -31,21 +31,18 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-      mem16@ram+0x20c: 0xa5a5
-      tpc: ram+0x1034
+  - expect: {mem16@ram+0x200: *data1, mem16@ram+0x20c: 0xa5a5, tpc: ram+0x1034}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [a load with type FP16, FP16, EQ, Default, 0, 0]
-      - [a load with type FP64, FP64, EQ, Default, 0, 0]
-      - [a load with compare NE, DTYPE_NONE, NE, Default, 0, 0]
-      - [a load with rounding RNE, DTYPE_NONE, EQ, RNE, 0, 0]
-      - [a load with saturate 1, DTYPE_NONE, EQ, Default, 1, 0]
-      - [a load with canonicalize 1, DTYPE_NONE, EQ, Default, 0, 1]
+    - [a load with type FP16, FP16, EQ, Default, 0, 0]
+    - [a load with type FP64, FP64, EQ, Default, 0, 0]
+    - [a load with compare NE, DTYPE_NONE, NE, Default, 0, 0]
+    - [a load with rounding RNE, DTYPE_NONE, EQ, RNE, 0, 0]
+    - [a load with saturate 1, DTYPE_NONE, EQ, Default, 1, 0]
+    - [a load with canonicalize 1, DTYPE_NONE, EQ, Default, 0, 1]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, $operand, Zero, $operand_2, $operand_3, $operand_4, $operand_5}
   - exec: B.DIM zero, 3, ->LB0
@@ -59,16 +56,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [a store with type FP16, FP16, EQ, Default, 0, 0]
-      - [a store with type FP64, FP64, EQ, Default, 0, 0]
-      - [a store with compare NE, DTYPE_NONE, NE, Default, 0, 0]
-      - [a store with rounding RNE, DTYPE_NONE, EQ, RNE, 0, 0]
-      - [a store with saturate 1, DTYPE_NONE, EQ, Default, 1, 0]
-      - [a store with canonicalize 1, DTYPE_NONE, EQ, Default, 0, 1]
+    - [a store with type FP16, FP16, EQ, Default, 0, 0]
+    - [a store with type FP64, FP64, EQ, Default, 0, 0]
+    - [a store with compare NE, DTYPE_NONE, NE, Default, 0, 0]
+    - [a store with rounding RNE, DTYPE_NONE, EQ, RNE, 0, 0]
+    - [a store with saturate 1, DTYPE_NONE, EQ, Default, 1, 0]
+    - [a store with canonicalize 1, DTYPE_NONE, EQ, Default, 0, 1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x100: *data1
       a0: 6
       a1: ram+0x100
       mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]

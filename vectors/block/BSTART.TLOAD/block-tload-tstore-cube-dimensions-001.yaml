@@ -7,31 +7,23 @@ mnemonic: BSTART.TLOAD
 kind: boundary
 source: contract
 cases:
-- name: a load with dimensions (None, 1, None)
+- name: $name
+  sweep:
+    name, operand: [['a load with dimensions (None, 1, None)', LB1], ['a load with dimensions (1, None, None)', LB0]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->$operand
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1014}
   - probe: {tile.allocated@0: 0}
-- name: a load with dimensions (1, None, None)
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1014}
-  - probe: {tile.allocated@0: 0}
-- name: a store with dimensions (None, 1, None)
+- name: $name
+  sweep:
+    name, operand: [['a store with dimensions (None, 1, None)', LB1], ['a store with dimensions (1, None, None)', LB0]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5], a1: ram+0x200}
   - exec: BSTART.TLOAD FP16
@@ -42,56 +34,34 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TSTORE FP16
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->$operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTOP
     fault: tile-legality
   - expect: {mem8@ram+0x200: [0xa5, 0xa5, 0xa5], trap.argument: ram+0x102c}
-- name: a store with dimensions (1, None, None)
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5], a1: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {mem8@ram+0x200: [0xa5, 0xa5, 0xa5], trap.argument: ram+0x102c}
-- name: a load with dimensions (0, 1, None)
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - ['a load with dimensions (0, 1, None)', 0, 1]
+    - ['a load with dimensions (1, 0, None)', 1, 0]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 0, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1018}
   - probe: {tile.allocated@0: 0}
-- name: a load with dimensions (1, 0, None)
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1018}
-  - probe: {tile.allocated@0: 0}
-- name: a store with dimensions (0, 1, None)
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - ['a store with dimensions (0, 1, None)', 0, 1]
+    - ['a store with dimensions (1, 0, None)', 1, 0]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5], a1: ram+0x200}
   - exec: BSTART.TLOAD FP16
@@ -102,26 +72,8 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TSTORE FP16
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 0, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {mem8@ram+0x200: [0xa5, 0xa5, 0xa5], trap.argument: ram+0x1030}
-- name: a store with dimensions (1, 0, None)
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [7], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5], a1: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTOP

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a load by M162ND, M162ND, 1]
-      - [a load by M322ND, M322ND, 2]
-      - [a load by N82ND, N82ND, 1]
+    - [a load by M162ND, M162ND, 1]
+    - [a load by M322ND, M322ND, 2]
+    - [a load by N82ND, N82ND, 1]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD FP16
@@ -28,9 +28,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a store by ND2M16, ND2M16, 1]
-      - [a store by ND2M32, ND2M32, 2]
-      - [a store by ND2N8, ND2N8, 1]
+    - [a store by ND2M16, ND2M16, 1]
+    - [a store by ND2M32, ND2M32, 2]
+    - [a store by ND2N8, ND2N8, 1]
   steps:
   - set:
       tpc: ram+0x1000

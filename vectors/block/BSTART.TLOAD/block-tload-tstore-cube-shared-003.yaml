@@ -10,11 +10,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a load with only a Shared CUBE_M16, ND2M16, S252]
-      - [a load with only a Shared CUBE_M32, ND2M32, S44]
-      - [a load with only a Shared CUBE_N8, ND2N8, S37]
+    - [a load with only a Shared CUBE_M16, ND2M16, S252]
+    - [a load with only a Shared CUBE_M32, ND2M32, S44]
+    - [a load with only a Shared CUBE_N8, ND2N8, S37]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], a0: 6, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: &data1 [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      a0: 6
+      a1: ram+0x100
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -27,16 +31,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [a store with only a Shared CUBE_M16, ND2M16, 1, M162ND, S184]
-      - [a store with only a Shared CUBE_M32, ND2M32, 2, M322ND, S8]
-      - [a store with only a Shared CUBE_N8, ND2N8, 1, N82ND, S156]
+    - [a store with only a Shared CUBE_M16, ND2M16, 1, M162ND, S184]
+    - [a store with only a Shared CUBE_M32, ND2M32, 2, M322ND, S8]
+    - [a store with only a Shared CUBE_N8, ND2N8, 1, N82ND, S156]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
+      mem16@ram+0x100: *data1
       a0: 6
       a1: ram+0x100
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
+      mem8@ram+0x200: &data2 [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
       a2: ram+0x200
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -52,17 +56,15 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTOP
     fault: tile-legality
-  - expect:
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      trap.argument: ram+0x1030
+  - expect: {mem8@ram+0x200: *data2, trap.argument: ram+0x1030}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [a load with a Shared tile beside CUBE_M16, ND2M16, 1, S103]
-      - [a load with a Shared tile beside CUBE_M32, ND2M32, 2, S85]
-      - [a load with a Shared tile beside CUBE_N8, ND2N8, 1, S93]
+    - [a load with a Shared tile beside CUBE_M16, ND2M16, 1, S103]
+    - [a load with a Shared tile beside CUBE_M32, ND2M32, 2, S85]
+    - [a load with a Shared tile beside CUBE_N8, ND2N8, 1, S93]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -77,17 +79,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [a store with a Shared tile beside CUBE_M16, ND2M16, 1, M162ND, S73]
-      - [a store with a Shared tile beside CUBE_M32, ND2M32, 2, M322ND, S110]
-      - [a store with a Shared tile beside CUBE_N8, ND2N8, 1, N82ND, S40]
+    - [a store with a Shared tile beside CUBE_M16, ND2M16, 1, M162ND, S73]
+    - [a store with a Shared tile beside CUBE_M32, ND2M32, 2, M322ND, S110]
+    - [a store with a Shared tile beside CUBE_N8, ND2N8, 1, N82ND, S40]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90]
-      a0: 6
-      a1: ram+0x100
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, mem8@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -103,6 +99,4 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTOP
     fault: tile-legality
-  - expect:
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      trap.argument: ram+0x1034
+  - expect: {mem8@ram+0x200: *data2, trap.argument: ram+0x1034}

@@ -11,7 +11,7 @@ cases:
   sweep:
     name, operand: [[a load with Max padding, Max], [a load with Min padding, Min], [a load with Null padding, 'Null']]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: &data1 [0x1122334455667781, 0x1223344556677884], a0: ram+0x100}
   - exec: BSTART.TLOAD FP64
   - exec: B.DATR {NORM, FP64, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -24,13 +24,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [a store with Max padding, Max]
-      - [a store with Min padding, Min]
-      - [a store with Null padding, 'Null']
+    - [a store with Max padding, Max]
+    - [a store with Min padding, Min]
+    - [a store with Null padding, 'Null']
   steps:
   - set:
       tpc: ram+0x1000
-      mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884]
+      mem64@ram+0x100: *data1
       a0: ram+0x100
       mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5,
         0xa5]
@@ -52,8 +52,7 @@ cases:
       trap.argument: ram+0x1024
 - name: Zero padding
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884], a0: ram+0x100,
-        mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64
   - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -63,5 +62,4 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0x1122334455667781, 0x1223344556677884], mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5,
-        tpc: ram+0x1024}
+  - expect: {mem64@ram+0x200: *data1, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1024}

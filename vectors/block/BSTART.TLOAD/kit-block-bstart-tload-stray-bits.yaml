@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TLOAD, 0x08011381]
-      - [bit 10 of BSTART.TLOAD, 0x08011581]
-      - [bit 11 of BSTART.TLOAD, 0x08011981]
-      - [bit 12 of BSTART.TLOAD, 0x08010181]
-      - [bit 13 of BSTART.TLOAD, 0x08013181]
-      - [bit 14 of BSTART.TLOAD, 0x08015181]
-      - [bit 16 of BSTART.TLOAD, 0x08001181]
-      - [bit 18 of BSTART.TLOAD, 0x08051181]
-      - [bit 19 of BSTART.TLOAD, 0x08091181]
-      - [bit 24 of BSTART.TLOAD, 0x09011181]
-      - [bit 25 of BSTART.TLOAD, 0x0a011181]
-      - [bit 26 of BSTART.TLOAD, 0x0c011181]
+    - [bit 9 of BSTART.TLOAD, 0x08011381]
+    - [bit 10 of BSTART.TLOAD, 0x08011581]
+    - [bit 11 of BSTART.TLOAD, 0x08011981]
+    - [bit 12 of BSTART.TLOAD, 0x08010181]
+    - [bit 13 of BSTART.TLOAD, 0x08013181]
+    - [bit 14 of BSTART.TLOAD, 0x08015181]
+    - [bit 16 of BSTART.TLOAD, 0x08001181]
+    - [bit 18 of BSTART.TLOAD, 0x08051181]
+    - [bit 19 of BSTART.TLOAD, 0x08091181]
+    - [bit 24 of BSTART.TLOAD, 0x09011181]
+    - [bit 25 of BSTART.TLOAD, 0x0a011181]
+    - [bit 26 of BSTART.TLOAD, 0x0c011181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [C of 128 bytes with ReluMode 0, 1, 0]
-      - [C of 128 bytes with ReluMode 1, 1, 1]
-      - [C of 512 bytes with ReluMode 0, 3, 0]
-      - [C of 512 bytes with ReluMode 1, 3, 1]
+    - [C of 128 bytes with ReluMode 0, 1, 0]
+    - [C of 128 bytes with ReluMode 1, 1, 1]
+    - [C of 512 bytes with ReluMode 0, 3, 0]
+    - [C of 512 bytes with ReluMode 1, 3, 1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x32, 0x33, 0x46, 0x47], a0: 8, a1: ram+0x100,
         mem8@ram+0x200: [1, 3, 0xfe, 2], a2: 2, a3: ram+0x200, mem8@ram+0x300: [0xfe, 1, 3, 3], a4: ram+0x300}

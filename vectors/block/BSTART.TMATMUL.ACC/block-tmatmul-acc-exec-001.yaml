@@ -7,94 +7,50 @@ mnemonic: BSTART.TMATMUL.ACC
 kind: execution
 source: contract
 cases:
-- name: FP16
+- name: $name
+  sweep:
+    name, mem32, place, value, a2, place_2, value_2, a4, operand, want_mem32:
+    - [FP16, [0x42480000, 0x424c0000, 0x42500000, 0x428c0000, 0x428e0000, 0x42900000], mem16@ram+0x200,
+      [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x300, [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200], 6, FP32,
+      [0x42640000, 0x42740000, 0x42680000, 0x42a00000, 0x42960000, 0x42a80000]]
+    - [U8, [0x32, 0x33, 0x34, 0x46, 0x47, 0x48], mem8@ram+0x200, [1, 3, 2, 2], 2, mem8@ram+0x300, [2, 1, 3, 3, 3, 3], 3,
+      U32, [0x3d, 0x3d, 0x40, 0x50, 0x4f, 0x54]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x42480000, 0x424c0000, 0x42500000, 0x428c0000, 0x428e0000, 0x42900000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a2: 4
-      a3: ram+0x200
-      mem16@ram+0x300: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, $place: $value, a2: $a2, a3: ram+0x200,
+        $place_2: $value_2, a4: $a4, a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: BSTART.TMATMUL.ACC $name
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x42640000, 0x42740000, 0x42680000, 0x42a00000, 0x42960000, 0x42a80000]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: U8
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x32, 0x33, 0x34, 0x46, 0x47, 0x48], a0: 0xc, a1: ram+0x100,
-        mem8@ram+0x200: [1, 3, 2, 2], a2: 2, a3: ram+0x200, mem8@ram+0x300: [2, 1, 3, 3, 3, 3], a4: 3, a5: ram+0x300,
-        mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD U8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMUL.ACC U8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x3d, 0x3d, 0x40, 0x50, 0x4f, 0x54], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
 - name: S16 S8
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x32, 0x33, 0x34, 0x46, 0x47, 0x48], a0: 0xc, a1: ram+0x100,

@@ -10,20 +10,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TMATMUL.ACC, 0x08231381]
-      - [bit 10 of BSTART.TMATMUL.ACC, 0x08231581]
-      - [bit 11 of BSTART.TMATMUL.ACC, 0x08231981]
-      - [bit 12 of BSTART.TMATMUL.ACC, 0x08230181]
-      - [bit 13 of BSTART.TMATMUL.ACC, 0x08233181]
-      - [bit 14 of BSTART.TMATMUL.ACC, 0x08235181]
-      - [bit 15 of BSTART.TMATMUL.ACC, 0x08239181]
-      - [bit 16 of BSTART.TMATMUL.ACC, 0x08221181]
-      - [bit 18 of BSTART.TMATMUL.ACC, 0x08271181]
-      - [bit 19 of BSTART.TMATMUL.ACC, 0x082b1181]
-      - [bit 20 of BSTART.TMATMUL.ACC, 0x08331181]
-      - [bit 23 of BSTART.TMATMUL.ACC, 0x08a31181]
-      - [bit 25 of BSTART.TMATMUL.ACC, 0x0a231181]
-      - [bit 26 of BSTART.TMATMUL.ACC, 0x0c231181]
+    - [bit 9 of BSTART.TMATMUL.ACC, 0x08231381]
+    - [bit 10 of BSTART.TMATMUL.ACC, 0x08231581]
+    - [bit 11 of BSTART.TMATMUL.ACC, 0x08231981]
+    - [bit 12 of BSTART.TMATMUL.ACC, 0x08230181]
+    - [bit 13 of BSTART.TMATMUL.ACC, 0x08233181]
+    - [bit 14 of BSTART.TMATMUL.ACC, 0x08235181]
+    - [bit 15 of BSTART.TMATMUL.ACC, 0x08239181]
+    - [bit 16 of BSTART.TMATMUL.ACC, 0x08221181]
+    - [bit 18 of BSTART.TMATMUL.ACC, 0x08271181]
+    - [bit 19 of BSTART.TMATMUL.ACC, 0x082b1181]
+    - [bit 20 of BSTART.TMATMUL.ACC, 0x08331181]
+    - [bit 23 of BSTART.TMATMUL.ACC, 0x08a31181]
+    - [bit 25 of BSTART.TMATMUL.ACC, 0x0a231181]
+    - [bit 26 of BSTART.TMATMUL.ACC, 0x0c231181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -46,11 +46,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [1 by 1, mem32@ram+0x300, [0x55667781], S32, 1]
-      - [1 by 8, mem32@ram+0x300,
-        [0x55667781, 0x56677884, 0x57687987, 0x58697a8a, 0x596a7b8d, 0x5a6b7c90, 0x5b6c7d93, 0x5c6d7e96], S32, 8]
-      - [S8, mem8@ram+0x300, [0x32, 0x33, 0x34, 0x35], S8, 4]
-      - [U32, mem32@ram+0x300, [0x32, 0x33, 0x34, 0x35], U32, 4]
+    - [1 by 1, mem32@ram+0x300, [0x55667781], S32, 1]
+    - [1 by 8, mem32@ram+0x300,
+      [0x55667781, 0x56677884, 0x57687987, 0x58697a8a, 0x596a7b8d, 0x5a6b7c90, 0x5b6c7d93, 0x5c6d7e96], S32, 8]
+    - [S8, mem8@ram+0x300, [0x32, 0x33, 0x34, 0x35], S8, 4]
+    - [U32, mem32@ram+0x300, [0x32, 0x33, 0x34, 0x35], U32, 4]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
         mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 3, 3, 3, 3], a2: 4, a3: ram+0x200, $place: $value, a4: ram+0x300}
@@ -155,7 +155,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: CUBE_M16
+- name: $name
+  sweep:
+    name, operand, operand_2: [[CUBE_M16, ND2M16, 2], [CUBE_N8, ND2N8, 1]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
         mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 3, 3, 3, 3], a2: 4, a3: ram+0x200, mem32@ram+0x300: [0x32, 0x33, 0x34, 0x35],
@@ -173,44 +175,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<2>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.BIAS S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: CUBE_N8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 3, 3, 3, 3], a2: 4, a3: ram+0x200, mem32@ram+0x300: [0x32, 0x33, 0x34, 0x35],
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOT mask=1111, last, ->M<$operand_2>
   - exec: B.IOR a4
   - exec: BSTART.TMATMUL.BIAS S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0

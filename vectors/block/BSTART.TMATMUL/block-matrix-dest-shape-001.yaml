@@ -74,12 +74,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, want_mem32:
-      - [128 columns in groups of 32, mem32@ram+0x810, S22, S23, 3, [0x64, 0x63, 0x62, 0x61]]
-      - [128 columns in groups of 64, mem32@ram+0x808, S194, S195, 5, [0x64, 0x62]]
-      - [128 columns in groups of 80, mem32@ram+0x808, S248, S249, 6, [0x64, 0x62]]
-      - [128 columns in groups of 96, mem32@ram+0x808, S10, S11, 7, [0x64, 0x61]]
-      - [128 columns in groups of 112, mem32@ram+0x808, S41, S42, 8, [0x64, 0x61]]
-      - [128 columns in groups of 128, mem32@ram+0x804, S121, S122, 9, [0x64]]
+    - [128 columns in groups of 32, mem32@ram+0x810, S22, S23, 3, [0x64, 0x63, 0x62, 0x61]]
+    - [128 columns in groups of 64, mem32@ram+0x808, S194, S195, 5, [0x64, 0x62]]
+    - [128 columns in groups of 80, mem32@ram+0x808, S248, S249, 6, [0x64, 0x62]]
+    - [128 columns in groups of 96, mem32@ram+0x808, S10, S11, 7, [0x64, 0x61]]
+    - [128 columns in groups of 112, mem32@ram+0x808, S41, S42, 8, [0x64, 0x61]]
+    - [128 columns in groups of 128, mem32@ram+0x804, S121, S122, 9, [0x64]]
   steps:
   - set:
       tpc: ram+0x1000

@@ -7,7 +7,11 @@ mnemonic: BSTART.TMATMUL
 kind: execution
 source: contract
 cases:
-- name: B.FPATR 0, 0, 1, 1, 1, 0, 0, 0, 0
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem32, want_mem32_2:
+    - ['B.FPATR 0, 0, 1, 1, 1, 0, 0, 0, 0', S47, S48, 0, [0x1e, 0xfffffffe], [0x11, 0x1e, 0xfffffffe, 0xfffffff6]]
+    - ['B.FPATR 0, 0, 1, 1, 1, 0, 1, 0, 0', S139, S140, 1, [0x28, 0x11], [0x14, 0x28, 9, 0x11]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -33,13 +37,13 @@ cases:
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S47<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 16, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOS mask=1111, ->S48<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -48,12 +52,12 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a4, a3
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 1, 1, 1, 0, 0, 0, 0
+  - exec: B.FPATR 0, 0, 1, 1, 1, 0, $operand_3, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 16, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S47, mask=1111
-  - exec: B.IOS S48, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, ->U<4>
   - exec: B.IOT mask=1111, ->M<1>
   - exec: B.IOT mask=1111, last, ->N<1>
@@ -75,89 +79,16 @@ cases:
         0xfffffffd, 0xfffffffc, 0xfffffffb, 0xfffffffa, 0xfffffff9, 0xfffffff8, 0xfffffff7, 0xfffffff6, 0xfffffff5,
         0xfffffff4, 0xfffffff3, 0xfffffff2, 0xfffffff1, 0xfffffff0, 0xffffffef]
       mem32@ram+0x480: 0xa5a5a5a5
-      mem32@ram+0x500: [0x1e, 0xfffffffe]
+      mem32@ram+0x500: $want_mem32
       mem32@ram+0x508: 0xa5a5a5a5
-      mem32@ram+0x600: [0x11, 0x1e, 0xfffffffe, 0xfffffff6]
-      mem32@ram+0x610: 0xa5a5a5a5
-- name: B.FPATR 0, 0, 1, 1, 1, 0, 1, 0, 0
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
-      a2: ram+0x200
-      mem32@ram+0x300: [3, 0xffffffec, 9, 0x11, 0, 4, 0xffffffff, 2, 1, 0x1e, 0xffffffd8, 5, 6, 7, 8, 2, 0xfffffffe,
-        0xfffffffd, 0xfffffffc, 0xfffffffb, 0xfffffffa, 0xfffffff9, 0xfffffff8, 0xfffffff7, 0xfffffff6, 0xfffffff5,
-        0xfffffff4, 0xfffffff3, 0xfffffff2, 0xfffffff1, 0xfffffff0, 0xffffffef]
-      a3: 0x40
-      a4: ram+0x300
-      mem32@ram+0x480: 0xa5a5a5a5
-      a5: ram+0x400
-      mem32@ram+0x508: 0xa5a5a5a5
-      a6: 4
-      a7: ram+0x500
-      mem32@ram+0x610: 0xa5a5a5a5
-      s0: 8
-      s1: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S139<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 16, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOS mask=1111, ->S140<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 16, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 1, 1, 1, 0, 1, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S139, mask=1111
-  - exec: B.IOS S140, mask=1111
-  - exec: B.IOT T#1, mask=1111, ->U<4>
-  - exec: B.IOT mask=1111, ->M<1>
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 16, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5, a3
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR s1, s0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [3, 0xffffffec, 9, 0x11, 0, 4, 0xffffffff, 2, 1, 0x1e, 0xffffffd8, 5, 6, 7, 8, 2, 0xfffffffe,
-        0xfffffffd, 0xfffffffc, 0xfffffffb, 0xfffffffa, 0xfffffff9, 0xfffffff8, 0xfffffff7, 0xfffffff6, 0xfffffff5,
-        0xfffffff4, 0xfffffff3, 0xfffffff2, 0xfffffff1, 0xfffffff0, 0xffffffef]
-      mem32@ram+0x480: 0xa5a5a5a5
-      mem32@ram+0x500: [0x28, 0x11]
-      mem32@ram+0x508: 0xa5a5a5a5
-      mem32@ram+0x600: [0x14, 0x28, 9, 0x11]
+      mem32@ram+0x600: $want_mem32_2
       mem32@ram+0x610: 0xa5a5a5a5
 - name: $name
   sweep:
     name, place, a6, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - ['B.FPATR 0, 0, 0, 1, 0, 0, 0, 0, 0', mem32@ram+0x508, 4, S86, S87, 0, 1, 0, [0x1e, 0xfffffffe]]
-      - ['B.FPATR 0, 0, 1, 0, 1, 0, 0, 0, 0', mem32@ram+0x510, 8, S25, S26, 1, 0, 1,
-        [0x11, 0x1e, 0xfffffffe, 0xfffffff6]]
-      - ['B.FPATR 0, 0, 2, 0, 1, 0, 0, 0, 0', mem32@ram+0x508, 4, S165, S166, 2, 0, 1, [0x1e, 0xfffffffe]]
+    - ['B.FPATR 0, 0, 0, 1, 0, 0, 0, 0, 0', mem32@ram+0x508, 4, S86, S87, 0, 1, 0, [0x1e, 0xfffffffe]]
+    - ['B.FPATR 0, 0, 1, 0, 1, 0, 0, 0, 0', mem32@ram+0x510, 8, S25, S26, 1, 0, 1, [0x11, 0x1e, 0xfffffffe, 0xfffffff6]]
+    - ['B.FPATR 0, 0, 2, 0, 1, 0, 0, 0, 0', mem32@ram+0x508, 4, S165, S166, 2, 0, 1, [0x1e, 0xfffffffe]]
   steps:
   - set:
       tpc: ram+0x1000

@@ -10,59 +10,59 @@ cases:
 - name: $name
   sweep:
     name, mem8, a2, place, a4, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - 3 columns of CUBE_M16 in the least size
-        - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2,
-          1, 3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
-        - 3
-        - mem32@ram+0x318
-        - 0xc
-        - ND2M16
-        - 3
-        - 3
-        - 2
-        - M162ND
-        - [0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34]
-      -
-        - 5 columns of CUBE_M16 in the least size
-        - [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2,
-          3, 1, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2,
-          3, 1, 0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd]
-        - 5
-        - mem32@ram+0x328
-        - 0x14
-        - ND2M16
-        - 3
-        - 5
-        - 3
-        - M162ND
-        - [0x28, 0x2a, 0x24, 0x32, 0x1a, 0x2e, 0x16, 0x34, 0x26, 0x22]
-      -
-        - 2 columns of CUBE_M32 in the least size
-        - [0xfe, 1, 3, 3, 3, 0xff, 2, 1, 0xfd, 3, 3, 1, 2, 0xff, 3, 3, 0xfd, 1, 2, 1, 3, 0xfd, 3, 1, 0xfe, 1, 3, 3, 3,
-          0xff, 2, 1, 0xfd, 3]
-        - 2
-        - mem32@ram+0x310
-        - 8
-        - ND2M32
-        - 4
-        - 2
-        - 2
-        - M322ND
-        - [0x28, 0x2a, 0x2e, 0x16]
-      -
-        - 3 columns of CUBE_M32 in the least size
-        - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2,
-          1, 3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
-        - 3
-        - mem32@ram+0x318
-        - 0xc
-        - ND2M32
-        - 4
-        - 3
-        - 3
-        - M322ND
-        - [0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34]
+    -
+      - 3 columns of CUBE_M16 in the least size
+      - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2, 1,
+        3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
+      - 3
+      - mem32@ram+0x318
+      - 0xc
+      - ND2M16
+      - 3
+      - 3
+      - 2
+      - M162ND
+      - [0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34]
+    -
+      - 5 columns of CUBE_M16 in the least size
+      - [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2, 3,
+        1, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2, 3,
+        1, 0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd]
+      - 5
+      - mem32@ram+0x328
+      - 0x14
+      - ND2M16
+      - 3
+      - 5
+      - 3
+      - M162ND
+      - [0x28, 0x2a, 0x24, 0x32, 0x1a, 0x2e, 0x16, 0x34, 0x26, 0x22]
+    -
+      - 2 columns of CUBE_M32 in the least size
+      - [0xfe, 1, 3, 3, 3, 0xff, 2, 1, 0xfd, 3, 3, 1, 2, 0xff, 3, 3, 0xfd, 1, 2, 1, 3, 0xfd, 3, 1, 0xfe, 1, 3, 3, 3,
+        0xff, 2, 1, 0xfd, 3]
+      - 2
+      - mem32@ram+0x310
+      - 8
+      - ND2M32
+      - 4
+      - 2
+      - 2
+      - M322ND
+      - [0x28, 0x2a, 0x2e, 0x16]
+    -
+      - 3 columns of CUBE_M32 in the least size
+      - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2, 1,
+        3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
+      - 3
+      - mem32@ram+0x318
+      - 0xc
+      - ND2M32
+      - 4
+      - 3
+      - 3
+      - M322ND
+      - [0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34]
   steps:
   - set:
       tpc: ram+0x1000
@@ -105,43 +105,43 @@ cases:
 - name: $name
   sweep:
     name, mem8, a2, operand, operand_2, operand_3, operand_4:
-      -
-        - 3 columns of CUBE_M16 in half that
-        - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2,
-          1, 3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
-        - 3
-        - ND2M16
-        - 3
-        - 3
-        - 1
-      -
-        - 5 columns of CUBE_M16 in half that
-        - [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2,
-          3, 1, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2,
-          3, 1, 0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd]
-        - 5
-        - ND2M16
-        - 3
-        - 5
-        - 2
-      -
-        - 2 columns of CUBE_M32 in half that
-        - [0xfe, 1, 3, 3, 3, 0xff, 2, 1, 0xfd, 3, 3, 1, 2, 0xff, 3, 3, 0xfd, 1, 2, 1, 3, 0xfd, 3, 1, 0xfe, 1, 3, 3, 3,
-          0xff, 2, 1, 0xfd, 3]
-        - 2
-        - ND2M32
-        - 4
-        - 2
-        - 1
-      -
-        - 3 columns of CUBE_M32 in half that
-        - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2,
-          1, 3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
-        - 3
-        - ND2M32
-        - 4
-        - 3
-        - 2
+    -
+      - 3 columns of CUBE_M16 in half that
+      - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2, 1,
+        3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
+      - 3
+      - ND2M16
+      - 3
+      - 3
+      - 1
+    -
+      - 5 columns of CUBE_M16 in half that
+      - [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2, 3,
+        1, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2, 3,
+        1, 0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 2, 1, 3, 2, 1, 0xfd, 3, 0xfd, 3, 0xfd]
+      - 5
+      - ND2M16
+      - 3
+      - 5
+      - 2
+    -
+      - 2 columns of CUBE_M32 in half that
+      - [0xfe, 1, 3, 3, 3, 0xff, 2, 1, 0xfd, 3, 3, 1, 2, 0xff, 3, 3, 0xfd, 1, 2, 1, 3, 0xfd, 3, 1, 0xfe, 1, 3, 3, 3,
+        0xff, 2, 1, 0xfd, 3]
+      - 2
+      - ND2M32
+      - 4
+      - 2
+      - 1
+    -
+      - 3 columns of CUBE_M32 in half that
+      - [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd, 3, 1, 2, 2, 0xff, 3, 3, 3, 3, 0xfd, 1, 0xfe, 2, 1,
+        3, 3, 0xfd, 3, 3, 1, 2, 0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2, 2, 1, 3, 0xfd, 3, 0xfd]
+      - 3
+      - ND2M32
+      - 4
+      - 3
+      - 2
   steps:
   - set:
       tpc: ram+0x1000

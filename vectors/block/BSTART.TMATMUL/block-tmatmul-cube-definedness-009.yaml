@@ -7,19 +7,21 @@ mnemonic: BSTART.TMATMUL
 kind: fault
 source: contract
 cases:
-- name: Max padding
+- name: $name
+  sweep:
+    name, operand: [[Max padding, Max], [Min padding, Min]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 2, 0xfe, 2, 0xfe, 2, 3, 1], a0: 3, a1: ram+0x100,
         mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2], a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: 0xc,
         a4: ram+0x300}
   - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {ND2M16, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Max, EQ, Default, 0, 0}
+  - exec: B.DATR {ND2N8, DTYPE_NONE, $operand, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
@@ -38,38 +40,11 @@ cases:
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0xd, 8, 0xa, 4, 6, 8, 8, 0xa, 5], mem32@ram+0x324: 0xa5a5a5a5}
-- name: Min padding
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 2, 0xfe, 2, 0xfe, 2, 3, 1], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 0xfd, 3, 3, 3, 3, 0xff, 2], a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: 0xc,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Min, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Min, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 3, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xd, 8, 0xa, 4, 6, 8, 8, 0xa, 5], mem32@ram+0x324: 0xa5a5a5a5}
-- name: an element of A is undefined
+- name: $name
+  sweep:
+    name, place, layout:
+    - [an element of A is undefined, tile@0, CUBE_M16]
+    - [an element of B is undefined, tile@16, CUBE_N8]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
         a2: ram+0x200}
@@ -87,36 +62,7 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTOP
   - set:
-      tile@0: {type: S8, layout: CUBE_M16, valid_rows: 2, valid_columns: 2, capacity: 0x80, data: [[1, 1], [1, null]]}
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@32: 0}
-- name: an element of B is undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTOP
-  - set:
-      tile@16: {type: S8, layout: CUBE_N8, valid_rows: 2, valid_columns: 2, capacity: 0x80, data: [[1, 1], [1, null]]}
+      $place: {type: S8, layout: $layout, valid_rows: 2, valid_columns: 2, capacity: 0x80, data: [[1, 1], [1, null]]}
   - exec: BSTART.TMATMUL S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0

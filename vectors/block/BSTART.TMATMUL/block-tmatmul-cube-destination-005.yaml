@@ -7,13 +7,15 @@ mnemonic: BSTART.TMATMUL
 kind: state-transition
 source: contract
 cases:
-- name: CUBE_M16
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[CUBE_M16, ND2M16, 3, M162ND], [CUBE_M32, ND2M32, 4, M322ND]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2, 2, 3], a0: 2, a1: ram+0x100,
         mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3], a2: 5, a3: ram+0x200, mem32@ram+0x33c: 0xa5a5a5a5,
         a4: 0x14, a5: ram+0x300}
   - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -29,45 +31,13 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_2>
   - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand_3, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [7, 0xa, 6, 0xb, 8, 0xa, 4, 0xc, 2, 8, 5, 0xb, 3, 0xd, 7], mem32@ram+0x33c: 0xa5a5a5a5}
-  - probe: {tile@32: {type: S32, layout: CUBE_M16, valid_rows: 3, valid_columns: 5, pe_mask: 0xf}}
-- name: CUBE_M32
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2, 2, 3], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3], a2: 5, a3: ram+0x200, mem32@ram+0x33c: 0xa5a5a5a5,
-        a4: 0x14, a5: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [7, 0xa, 6, 0xb, 8, 0xa, 4, 0xc, 2, 8, 5, 0xb, 3, 0xd, 7], mem32@ram+0x33c: 0xa5a5a5a5}
-  - probe: {tile@32: {type: S32, layout: CUBE_M32, valid_rows: 3, valid_columns: 5, pe_mask: 0xf}}
+  - probe: {tile@32: {type: S32, layout: $name, valid_rows: 3, valid_columns: 5, pe_mask: 0xf}}

@@ -7,93 +7,61 @@ mnemonic: BSTART.TMATMUL
 kind: boundary
 source: contract
 cases:
-- name: Local (3, 9, 17)
+- name: $name
+  sweep:
+    name, mem8, a0, mem8_2, a2, place, a4, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    -
+      - Local (3, 9, 17)
+      - [1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe,
+        2, 0xfe, 2, 0xfe, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3]
+      - 0x11
+      - [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 0xfd, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 2,
+        1, 3, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2, 3, 1, 2, 3, 1, 2, 2, 0xff, 3, 0xfe,
+        1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 0xfd, 1, 0xfe, 2, 1, 3, 2, 1, 3, 2,
+        1, 3, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2, 3, 1, 2, 3, 1, 2, 0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1,
+        0xfd, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 2, 1, 3, 2, 1, 3, 2, 1, 3, 0xfd, 3,
+        0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd]
+      - 9
+      - mem32@ram+0x36c
+      - 0x24
+      - 17
+      - 3
+      - 3
+      - 9
+      - 4
+      - [0x28, 0x2a, 0x24, 0x32, 0x1a, 0x34, 0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34, 0x26, 0x22, 0x24, 0x2e, 0x16, 0x34,
+        0x23, 0x2d, 0x24, 0x37, 0x19, 0x3e, 0x23, 0x2d, 0x24]
+    - ['Local (5, 1, 3)', [1, 3, 2, 0xfe, 2, 0xfe, 2, 3, 1, 1, 0xfd, 2, 2, 2, 2], 3, [0xfe, 3, 3], 1, mem32@ram+0x314,
+      4, 3, 5, 1, 1, 1, [0xd, 4, 8, 0xfffffffb, 8]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 2, 1, 3, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2,
-        0xfe, 2, 0xfe, 2, 0xfe, 2, 0xfe, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3]
-      a0: 0x11
-      a1: ram+0x100
-      mem8@ram+0x200: [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 0xfd, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe,
-        3, 0xff, 2, 2, 1, 3, 2, 1, 3, 2, 1, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 1, 2, 3, 1, 2, 3, 1, 2, 2,
-        0xff, 3, 0xfe, 1, 0xfd, 2, 0xff, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xfd, 1, 0xfe, 3, 0xff, 2, 0xfd, 1, 0xfe, 2, 1,
-        3, 2, 1, 3, 2, 1, 3, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 3, 1, 2, 3, 1, 2, 3, 1, 2, 0xfe, 1, 0xfd, 2, 0xff,
-        3, 0xfe, 1, 0xfd, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 2, 1, 3, 2, 1, 3, 2, 1, 3,
-        0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd, 3, 0xfd]
-      a2: 9
-      a3: ram+0x200
-      mem32@ram+0x36c: 0xa5a5a5a5
-      a4: 0x24
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: $a2,
+        a3: ram+0x200, $place: 0xa5a5a5a5, a4: $a4, a5: ram+0x300}
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 17, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 9, ->LB0
-  - exec: B.DIM zero, 17, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<3>
+  - exec: B.DIM zero, $operand_4, ->LB0
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<$operand_3>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMUL S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 9, ->LB1
-  - exec: B.DIM zero, 17, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_5>
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 9, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x28, 0x2a, 0x24, 0x32, 0x1a, 0x34, 0x28, 0x2a, 0x24, 0x2e, 0x16, 0x34, 0x26, 0x22, 0x24, 0x2e,
-        0x16, 0x34, 0x23, 0x2d, 0x24, 0x37, 0x19, 0x3e, 0x23, 0x2d, 0x24]
-      mem32@ram+0x36c: 0xa5a5a5a5
-- name: Local (5, 1, 3)
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [1, 3, 2, 0xfe, 2, 0xfe, 2, 3, 1, 1, 0xfd, 2, 2, 2, 2]
-      a0: 3
-      a1: ram+0x100
-      mem8@ram+0x200: [0xfe, 3, 3]
-      a2: 1
-      a3: ram+0x200
-      mem32@ram+0x314: 0xa5a5a5a5
-      a4: 4
-      a5: ram+0x300
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 3, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xd, 4, 8, 0xfffffffb, 8], mem32@ram+0x314: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3: [['(0, 1, 1)', 0, 1, 1], ['(1, 0, 1)', 1, 0, 1], ['(1, 1, 0)', 1, 1, 0]]

@@ -7,31 +7,38 @@ mnemonic: BSTART.TMATMUL
 kind: boundary
 source: contract
 cases:
-- name: 16 rows of CUBE_M16
+- name: $name
+  sweep:
+    name, mem32, mem8, place, operand, operand_2, operand_3, want_mem32:
+    - [16 rows of CUBE_M16,
+      [0x32, 0x46, 0x5a, 0x6e, 0x82, 0x96, 0xaa, 0xbe, 0xd2, 0xe6, 0xfa, 0x10e, 0x122, 0x136, 0x14a, 0x15e],
+      [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1], mem32@ram+0x440, ND2M16, 16, M162ND,
+      [0x30, 0x4a, 0x56, 0x6c, 0x7e, 0x9a, 0xa8, 0xba, 0xce, 0xe8, 0xf6, 0x10a, 0x120, 0x13a, 0x146, 0x15c]]
+    -
+      - 32 rows of CUBE_M32
+      - [0x32, 0x46, 0x5a, 0x6e, 0x82, 0x96, 0xaa, 0xbe, 0xd2, 0xe6, 0xfa, 0x10e, 0x122, 0x136, 0x14a, 0x15e, 0x172,
+        0x186, 0x19a, 0x1ae, 0x1c2, 0x1d6, 0x1ea, 0x1fe, 0x212, 0x226, 0x23a, 0x24e, 0x262, 0x276, 0x28a, 0x29e]
+      - [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2,
+        0xfe, 1, 2]
+      - mem32@ram+0x480
+      - ND2M32
+      - 32
+      - M322ND
+      - [0x30, 0x4a, 0x56, 0x6c, 0x7e, 0x9a, 0xa8, 0xba, 0xce, 0xe8, 0xf6, 0x10a, 0x120, 0x13a, 0x146, 0x15c, 0x16e,
+        0x18a, 0x198, 0x1aa, 0x1be, 0x1d8, 0x1e6, 0x1fa, 0x210, 0x22a, 0x236, 0x24c, 0x25e, 0x27a, 0x288, 0x29a]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x32, 0x46, 0x5a, 0x6e, 0x82, 0x96, 0xaa, 0xbe, 0xd2, 0xe6, 0xfa, 0x10e, 0x122, 0x136, 0x14a,
-        0x15e]
-      a0: 4
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1]
-      a2: 1
-      a3: ram+0x200
-      mem8@ram+0x300: [0xfe]
-      a4: ram+0x300
-      mem32@ram+0x440: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: 1, a3: ram+0x200,
+        mem8@ram+0x300: [0xfe], a4: ram+0x300, $place: 0xa5a5a5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S8
@@ -42,84 +49,27 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.TMATMUL.ACC S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 16, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand_3, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x30, 0x4a, 0x56, 0x6c, 0x7e, 0x9a, 0xa8, 0xba, 0xce, 0xe8, 0xf6, 0x10a, 0x120, 0x13a, 0x146,
-        0x15c]
-      mem32@ram+0x440: 0xa5a5a5a5
-- name: 32 rows of CUBE_M32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x32, 0x46, 0x5a, 0x6e, 0x82, 0x96, 0xaa, 0xbe, 0xd2, 0xe6, 0xfa, 0x10e, 0x122, 0x136, 0x14a,
-        0x15e, 0x172, 0x186, 0x19a, 0x1ae, 0x1c2, 0x1d6, 0x1ea, 0x1fe, 0x212, 0x226, 0x23a, 0x24e, 0x262, 0x276, 0x28a,
-        0x29e]
-      a0: 4
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1,
-        0xfe, 2, 1, 2, 0xfe, 1, 2]
-      a2: 1
-      a3: ram+0x200
-      mem8@ram+0x300: [0xfe]
-      a4: ram+0x300
-      mem32@ram+0x480: 0xa5a5a5a5
-      a5: ram+0x400
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 32, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 32, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 32, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 32, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a5, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x30, 0x4a, 0x56, 0x6c, 0x7e, 0x9a, 0xa8, 0xba, 0xce, 0xe8, 0xf6, 0x10a, 0x120, 0x13a, 0x146,
-        0x15c, 0x16e, 0x18a, 0x198, 0x1aa, 0x1be, 0x1d8, 0x1e6, 0x1fa, 0x210, 0x22a, 0x236, 0x24c, 0x25e, 0x27a, 0x288,
-        0x29a]
-      mem32@ram+0x480: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem8, a0, mem8_2, operand, operand_2, operand_3, operand_4, instruction, operand_5, operand_6:
-      - [B as CUBE_M16, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2M16, 2, 2, ND2M16, 'B.IOR a2, a0', 2, 1]
-      - [B as CUBE_M32, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2M16, 2, 2, ND2M32, 'B.IOR a2, a0', 2, 1]
-      - [A as CUBE_N8, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2N8, 2, 2, ND2N8, 'B.IOR a2, a0', 2, 1]
-      - [17 rows of CUBE_M16, [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1], 1, [1], ND2M16, 1, 16,
-        ND2N8, B.IOR a2, 17, 2]
+    - [B as CUBE_M16, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2M16, 2, 2, ND2M16, 'B.IOR a2, a0', 2, 1]
+    - [B as CUBE_M32, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2M16, 2, 2, ND2M32, 'B.IOR a2, a0', 2, 1]
+    - [A as CUBE_N8, [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], ND2N8, 2, 2, ND2N8, 'B.IOR a2, a0', 2, 1]
+    - [17 rows of CUBE_M16, [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1], 1, [1], ND2M16, 1, 16, ND2N8,
+      B.IOR a2, 17, 2]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: ram+0x200}
   - exec: BSTART.TLOAD S8

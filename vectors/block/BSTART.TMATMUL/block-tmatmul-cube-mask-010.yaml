@@ -58,9 +58,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [1100 leaves out 0010, 1100, 0010]
-      - [1100 leaves out 0001, 1100, 0001]
-      - [1110 leaves out 0001, 1110, 0001]
+    - [1100 leaves out 0010, 1100, 0010]
+    - [1100 leaves out 0001, 1100, 0001]
+    - [1110 leaves out 0001, 1110, 0001]
   steps:
   - set:
       tpc: ram+0x1000

@@ -37,12 +37,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['(3, 2, 2) for factors of 2 by 2', 3, 2, 2]
-      - ['(2, 3, 2) for factors of 2 by 2', 2, 3, 2]
-      - ['(2, 2, 3) for factors of 2 by 2', 2, 2, 3]
-      - ['(1, 2, 2) for factors of 2 by 2', 1, 2, 2]
-      - ['(2, 1, 2) for factors of 2 by 2', 2, 1, 2]
-      - ['(2, 2, 1) for factors of 2 by 2', 2, 2, 1]
+    - ['(3, 2, 2) for factors of 2 by 2', 3, 2, 2]
+    - ['(2, 3, 2) for factors of 2 by 2', 2, 3, 2]
+    - ['(2, 2, 3) for factors of 2 by 2', 2, 2, 3]
+    - ['(1, 2, 2) for factors of 2 by 2', 1, 2, 2]
+    - ['(2, 1, 2) for factors of 2 by 2', 2, 1, 2]
+    - ['(2, 2, 1) for factors of 2 by 2', 2, 2, 1]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
         a2: ram+0x200}

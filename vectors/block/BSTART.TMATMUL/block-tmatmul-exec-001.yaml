@@ -7,77 +7,42 @@ mnemonic: BSTART.TMATMUL
 kind: execution
 source: contract
 cases:
-- name: FP16
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, operand, want_mem32:
+    - [FP16, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x200,
+      [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200], 6, FP32,
+      [0x40e00000, 0x41200000, 0x40c00000, 0x41200000, 0x40800000, 0x41400000]]
+    - [U8, mem8@ram+0x100, [1, 3, 2, 2], 2, mem8@ram+0x200, [2, 1, 3, 3, 3, 3], 3, U32, [0xb, 0xa, 0xc, 0xa, 8, 0xc]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xc000, 0x3c00, 0xc200, 0x4200, 0x4200, 0x4200]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL FP16
+  - exec: BSTART.TMATMUL $name
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x40e00000, 0x41200000, 0x40c00000, 0x41200000, 0x40800000, 0x41400000]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: U8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 2, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [2, 1, 3, 3, 3, 3],
-        a2: 3, a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL U8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xb, 0xa, 0xc, 0xa, 8, 0xc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}
 - name: S16 S8
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 3, 0xfffe, 2], a0: 4, a1: ram+0x100,

@@ -7,15 +7,18 @@ mnemonic: BSTART.TMATMUL
 kind: fault
 source: contract
 cases:
-- name: TransA 1 and TransB 0 with Shared 'B'
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2:
+    - [TransA 1 and TransB 0 with Shared 'B', [0xfe, 1, 3, 3], S131, 0]
+    - [TransA 1 and TransB 1 with Shared 'B', [0xfe, 3, 1, 3], S112, 1]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xfe, 1, 3, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [1, 3, 0xfe, 2],
-        a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 2, a1: ram+0x100, mem8@ram+0x200: [1, 3, 0xfe, 2], a2: ram+0x200}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S131<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -24,44 +27,21 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, $operand_2
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S131, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x104c}
   - probe: {tile.allocated@16: 0}
-- name: TransA 1 and TransB 1 with Shared 'B'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xfe, 3, 1, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [1, 3, 0xfe, 2],
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S112<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 1
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S112, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@16: 0}
-- name: TransA 1 and TransB 0 with Shared ''
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [TransA 1 and TransB 0 with Shared '', 1, 0]
+    - [TransA 0 and TransB 1 with Shared '', 0, 1]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
         a2: ram+0x200}
@@ -78,33 +58,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: TransA 0 and TransB 1 with Shared ''
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, $operand, $operand_2
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2

@@ -56,12 +56,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [1000 leaves out 0100, 1000, 0100]
-      - [1000 leaves out 0010, 1000, 0010]
-      - [1000 leaves out 0001, 1000, 0001]
-      - [0001 leaves out 1000, 0001, 1000]
-      - [0001 leaves out 0100, 0001, 0100]
-      - [0001 leaves out 0010, 0001, 0010]
+    - [1000 leaves out 0100, 1000, 0100]
+    - [1000 leaves out 0010, 1000, 0010]
+    - [1000 leaves out 0001, 1000, 0001]
+    - [0001 leaves out 1000, 0001, 1000]
+    - [0001 leaves out 0100, 0001, 0100]
+    - [0001 leaves out 0010, 0001, 0010]
   steps:
   - set:
       tpc: ram+0x1000

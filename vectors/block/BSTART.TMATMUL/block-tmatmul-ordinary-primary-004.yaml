@@ -31,42 +31,23 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1040}
   - probe: {tile.allocated@32: 0}
-- name: RowMajor by CUBE_N8
+- name: $name
+  sweep:
+    name, instruction, operand, instruction_2, instruction_3, instruction_4, instruction_5:
+    - [RowMajor by CUBE_N8, 'B.DIM zero, 2, ->LB0', LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0',
+      BSTART.TLOAD S8, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
+    - [CUBE_M16 by RowMajor, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S8]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
         a2: ram+0x200}
   - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1044}
-  - probe: {tile.allocated@32: 0}
-- name: CUBE_M16 by RowMajor
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0xfe, 1, 3, 3],
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: $instruction
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>

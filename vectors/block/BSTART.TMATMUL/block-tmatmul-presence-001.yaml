@@ -11,10 +11,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0x40400000, 0xc0000000, 0x40000000]
+      mem32@ram+0x100: &data1 [0x3f800000, 0x40400000, 0xc0000000, 0x40000000]
       a0: 8
       a1: ram+0x100
-      mem32@ram+0x200: [0xc0000000, 0x3f800000, 0x40400000, 0x40400000]
+      mem32@ram+0x200: &data2 [0xc0000000, 0x3f800000, 0x40400000, 0x40400000]
       a2: ram+0x200
       mem32@ram+0x310: 0xa5a5a5a5
       a3: ram+0x300
@@ -46,13 +46,7 @@ cases:
   - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x41200000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
 - name: DataType 0
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0x40400000, 0xc0000000, 0x40000000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc0000000, 0x3f800000, 0x40400000, 0x40400000]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -78,15 +72,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: DataType FP32
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0x40400000, 0xc0000000, 0x40000000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc0000000, 0x3f800000, 0x40400000, 0x40400000]
-      a2: ram+0x200
-      mem32@ram+0x310: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0

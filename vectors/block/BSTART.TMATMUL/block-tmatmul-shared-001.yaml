@@ -39,76 +39,41 @@ cases:
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0xb, 0xa, 0xc, 0xb, 0xa, 8, 0xc, 0xa], mem32@ram+0x320: 0xa5a5a5a5}
-- name: S8
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, operand, operand_2, want_mem32:
+    - [S8, mem8@ram+0x100, [0xfe, 1, 0xfd, 2, 3, 3, 3, 3], 4, mem8@ram+0x200, [1, 3, 0xfe, 2], 2, S150, S32,
+      [7, 0xa, 6, 0xb, 0xa, 4, 0xc, 2]]
+    - [FP16, mem16@ram+0x100, [0xc000, 0x3c00, 0xc200, 0x4000, 0x4200, 0x4200, 0x4200, 0x4200], 8, mem16@ram+0x200,
+      [0x3c00, 0x4200, 0xc000, 0x4000], 4, S11, FP32,
+      [0x40e00000, 0x41200000, 0x40c00000, 0x41300000, 0x41200000, 0x40800000, 0x41400000, 0x40000000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xfe, 1, 0xfd, 2, 3, 3, 3, 3], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [1, 3, 0xfe, 2], a2: 2, a3: ram+0x200, mem32@ram+0x320: 0xa5a5a5a5, a4: 0x10, a5: ram+0x300}
-  - exec: BSTART.TLOAD S8
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
+        mem32@ram+0x320: 0xa5a5a5a5, a4: 0x10, a5: ram+0x300}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S150<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S8
+  - exec: BSTART.TMATMUL $name
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S150, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [7, 0xa, 6, 0xb, 0xa, 4, 0xc, 2], mem32@ram+0x320: 0xa5a5a5a5}
-- name: FP16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0xc000, 0x3c00, 0xc200, 0x4000, 0x4200, 0x4200, 0x4200, 0x4200]
-      a0: 8
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0x4200, 0xc000, 0x4000]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x320: 0xa5a5a5a5
-      a4: 0x10
-      a5: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S11<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S11, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x40e00000, 0x41200000, 0x40c00000, 0x41300000, 0x41200000, 0x40800000, 0x41400000, 0x40000000]
-      mem32@ram+0x320: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x320: 0xa5a5a5a5}

@@ -77,95 +77,62 @@ cases:
   - exec: B.IOR a5, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: [0x39, 0x3d, 0x50, 0x4b], mem32@ram+0x410: 0xa5a5a5a5}
-- name: from an M of 16
+- name: $name
+  sweep:
+    name, mem8, place, operand, operand_2, operand_3, operand_4, want_mem32:
+    -
+      - from an M of 16
+      - [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1]
+      - mem32@ram+0x340
+      - 16
+      - S147
+      - S148
+      - M162ND
+      - [0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc, 0xfffffffc, 2, 0xfffffffc,
+        0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe]
+    -
+      - from an M of 32
+      - [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2,
+        0xfe, 1, 2]
+      - mem32@ram+0x380
+      - 32
+      - S186
+      - S187
+      - M322ND
+      - [0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc, 0xfffffffc, 2, 0xfffffffc,
+        0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc, 0xfffffffc, 2,
+        0xfffffffc, 0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0xfe]
-      a2: ram+0x200
-      mem32@ram+0x340: 0xa5a5a5a5
-      a3: 4
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 1, a1: ram+0x100, mem8@ram+0x200: [0xfe], a2: ram+0x200,
+        $place: 0xa5a5a5a5, a3: 4, a4: ram+0x300}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S147<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S148<3>
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 16, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S147, mask=1111
-  - exec: B.IOS S148, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand_4, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc, 0xfffffffc, 2,
-        0xfffffffc, 0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe]
-      mem32@ram+0x340: 0xa5a5a5a5
-- name: from an M of 32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1, 0xfe, 2, 1, 2, 0xfe, 1, 2, 2, 0xff, 2, 2, 1,
-        0xfe, 2, 1, 2, 0xfe, 1, 2]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0xfe]
-      a2: ram+0x200
-      mem32@ram+0x380: 0xa5a5a5a5
-      a3: 4
-      a4: ram+0x300
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 32, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S186<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S187<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 32, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S186, mask=1111
-  - exec: B.IOS S187, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 32, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc, 0xfffffffc, 2,
-        0xfffffffc, 0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe, 0xfffffffc,
-        0xfffffffc, 2, 0xfffffffc, 0xfffffffc, 0xfffffffe, 4, 0xfffffffc, 0xfffffffe, 0xfffffffc, 4, 0xfffffffe,
-        0xfffffffc]
-      mem32@ram+0x380: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: none holds an M of 64
   steps:
   - set:

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, pe_mask:
-      - [1000 computes, S27, S28, 1000, 8]
-      - [1100 computes, S253, S254, 1100, 0xc]
-      - [1110 computes, S125, S126, 1110, 0xe]
-      - [1111 computes, S190, S191, 1111, 0xf]
+    - [1000 computes, S27, S28, 1000, 8]
+    - [1100 computes, S253, S254, 1100, 0xc]
+    - [1110 computes, S125, S126, 1110, 0xe]
+    - [1111 computes, S190, S191, 1111, 0xf]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 3, 2, 2], a0: 4, a1: ram+0x100, mem8@ram+0x200: [2, 1, 3, 3], a2: 2,
         a3: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a4: 8, a5: ram+0x300}
@@ -50,21 +50,21 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [1000 leaves out 0100, S149, S150, 1000, 0100]
-      - [1000 leaves out 0010, S252, S253, 1000, 0010]
-      - [1000 leaves out 0001, S71, S72, 1000, 0001]
-      - [0100 leaves out 1000, S14, S15, 0100, 1000]
-      - [0100 leaves out 0010, S103, S104, 0100, 0010]
-      - [0100 leaves out 0001, S220, S221, 0100, 0001]
-      - [0010 leaves out 1000, S239, S240, 0010, 1000]
-      - [0010 leaves out 0100, S235, S236, 0010, 0100]
-      - [0010 leaves out 0001, S57, S58, 0010, 0001]
-      - [0001 leaves out 1000, S58, S59, 0001, 1000]
-      - [0001 leaves out 0100, S62, S63, 0001, 0100]
-      - [0001 leaves out 0010, S83, S84, 0001, 0010]
-      - [1100 leaves out 0010, S185, S186, 1100, 0010]
-      - [1100 leaves out 0001, S6, S7, 1100, 0001]
-      - [1110 leaves out 0001, S166, S167, 1110, 0001]
+    - [1000 leaves out 0100, S149, S150, 1000, 0100]
+    - [1000 leaves out 0010, S252, S253, 1000, 0010]
+    - [1000 leaves out 0001, S71, S72, 1000, 0001]
+    - [0100 leaves out 1000, S14, S15, 0100, 1000]
+    - [0100 leaves out 0010, S103, S104, 0100, 0010]
+    - [0100 leaves out 0001, S220, S221, 0100, 0001]
+    - [0010 leaves out 1000, S239, S240, 0010, 1000]
+    - [0010 leaves out 0100, S235, S236, 0010, 0100]
+    - [0010 leaves out 0001, S57, S58, 0010, 0001]
+    - [0001 leaves out 1000, S58, S59, 0001, 1000]
+    - [0001 leaves out 0100, S62, S63, 0001, 0100]
+    - [0001 leaves out 0010, S83, S84, 0001, 0010]
+    - [1100 leaves out 0010, S185, S186, 1100, 0010]
+    - [1100 leaves out 0001, S6, S7, 1100, 0001]
+    - [1110 leaves out 0001, S166, S167, 1110, 0001]
   steps:
   - set:
       tpc: ram+0x1000

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, op, operand_3, operand_4:
-      - [PUBLISH by 1110, S212, S213, BSTART.TMOV.L2S.PUBLISH, 1110, S220]
-      - [PUBLISH by 1000, S39, S40, BSTART.TMOV.L2S.PUBLISH, 1000, S47]
-      - [INSERT by 1111, S114, S115, BSTART.TMOV.L2S.INSERT, 1111, S122]
+    - [PUBLISH by 1110, S212, S213, BSTART.TMOV.L2S.PUBLISH, 1110, S220]
+    - [PUBLISH by 1000, S39, S40, BSTART.TMOV.L2S.PUBLISH, 1000, S47]
+    - [INSERT by 1111, S114, S115, BSTART.TMOV.L2S.INSERT, 1111, S122]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 3, 2, 2], a0: 4, a1: ram+0x100, mem8@ram+0x200: [2, 1, 3, 3], a2: 2,
         a3: ram+0x200, mem16@ram+0x300: [1, 3, 2, 2], a4: ram+0x300}

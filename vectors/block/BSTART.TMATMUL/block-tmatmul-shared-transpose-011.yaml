@@ -10,30 +10,30 @@ cases:
 - name: $name
   sweep:
     name, mem8, a0, mem8_2, place, a3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32:
-      - ['TransA 0 and TransB 0 at (2, 2, 2)', [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], mem32@ram+0x310, 8, 2, S209, 2,
-        S210, 0, 0, 1, [7, 0xa, 0xa, 4]]
-      - ['TransA 0 and TransB 1 at (2, 2, 2)', [1, 3, 0xfe, 2], 2, [0xfe, 3, 1, 3], mem32@ram+0x310, 8, 2, S75, 2, S76,
-        0, 1, 1, [7, 0xa, 0xa, 4]]
-      - ['TransA 1 and TransB 0 at (2, 2, 2)', [1, 0xfe, 3, 2], 2, [0xfe, 1, 3, 3], mem32@ram+0x310, 8, 2, S82, 2, S83,
-        1, 0, 1, [7, 0xa, 0xa, 4]]
-      - ['TransA 1 and TransB 1 at (2, 2, 2)', [1, 0xfe, 3, 2], 2, [0xfe, 3, 1, 3], mem32@ram+0x310, 8, 2, S204, 2,
-        S205, 1, 1, 1, [7, 0xa, 0xa, 4]]
-      -
-        - TransA 0 and TransB 1 at (2, 8, 4)
-        - [1, 3, 2, 1, 0xfe, 2, 0xfe, 2]
-        - 4
-        - [0xfe, 3, 3, 2, 1, 3, 0xff, 1, 0xfd, 3, 2, 3, 2, 3, 0xfd, 2, 0xff, 3, 1, 1, 3, 3, 0xfe, 3, 0xfe, 3, 3, 2, 1,
-          3, 0xff, 1]
-        - mem32@ram+0x340
-        - 0x20
-        - 4
-        - S210
-        - 8
-        - S211
-        - 0
-        - 1
-        - 3
-        - [0xf, 9, 0xd, 7, 0xb, 0xb, 0xf, 9, 8, 8, 0xe, 0xc, 8, 0xa, 8, 8]
+    - ['TransA 0 and TransB 0 at (2, 2, 2)', [1, 3, 0xfe, 2], 2, [0xfe, 1, 3, 3], mem32@ram+0x310, 8, 2, S209, 2, S210,
+      0, 0, 1, [7, 0xa, 0xa, 4]]
+    - ['TransA 0 and TransB 1 at (2, 2, 2)', [1, 3, 0xfe, 2], 2, [0xfe, 3, 1, 3], mem32@ram+0x310, 8, 2, S75, 2, S76, 0,
+      1, 1, [7, 0xa, 0xa, 4]]
+    - ['TransA 1 and TransB 0 at (2, 2, 2)', [1, 0xfe, 3, 2], 2, [0xfe, 1, 3, 3], mem32@ram+0x310, 8, 2, S82, 2, S83, 1,
+      0, 1, [7, 0xa, 0xa, 4]]
+    - ['TransA 1 and TransB 1 at (2, 2, 2)', [1, 0xfe, 3, 2], 2, [0xfe, 3, 1, 3], mem32@ram+0x310, 8, 2, S204, 2, S205,
+      1, 1, 1, [7, 0xa, 0xa, 4]]
+    -
+      - TransA 0 and TransB 1 at (2, 8, 4)
+      - [1, 3, 2, 1, 0xfe, 2, 0xfe, 2]
+      - 4
+      - [0xfe, 3, 3, 2, 1, 3, 0xff, 1, 0xfd, 3, 2, 3, 2, 3, 0xfd, 2, 0xff, 3, 1, 1, 3, 3, 0xfe, 3, 0xfe, 3, 3, 2, 1, 3,
+        0xff, 1]
+      - mem32@ram+0x340
+      - 0x20
+      - 4
+      - S210
+      - 8
+      - S211
+      - 0
+      - 1
+      - 3
+      - [0xf, 9, 0xd, 7, 0xb, 0xb, 0xf, 9, 8, 8, 0xe, 0xc, 8, 0xa, 8, 8]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: ram+0x200,
         $place: 0xa5a5a5a5, a3: $a3, a4: ram+0x300}
@@ -68,51 +68,51 @@ cases:
 - name: $name
   sweep:
     name, mem8, a0, mem8_2, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      -
-        - TransA 0 and TransB 0 at (2, 8, 4)
-        - [1, 3, 2, 1, 0xfe, 2, 0xfe, 2]
-        - 4
-        - [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2,
-          1, 3, 2, 1]
-        - 8
-        - 4
-        - 2
-        - S233
-        - 8
-        - 4
-        - S234
-        - 0
-        - 0
-      -
-        - TransA 1 and TransB 0 at (2, 8, 4)
-        - [1, 0xfe, 3, 2, 2, 0xfe, 1, 2]
-        - 2
-        - [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2,
-          1, 3, 2, 1]
-        - 8
-        - 2
-        - 4
-        - S116
-        - 8
-        - 4
-        - S117
-        - 1
-        - 0
-      -
-        - TransA 1 and TransB 1 at (2, 8, 4)
-        - [1, 0xfe, 3, 2, 2, 0xfe, 1, 2]
-        - 2
-        - [0xfe, 3, 3, 2, 1, 3, 0xff, 1, 0xfd, 3, 2, 3, 2, 3, 0xfd, 2, 0xff, 3, 1, 1, 3, 3, 0xfe, 3, 0xfe, 3, 3, 2, 1,
-          3, 0xff, 1]
-        - 4
-        - 2
-        - 4
-        - S100
-        - 4
-        - 8
-        - S101
-        - 1
-        - 1
+    -
+      - TransA 0 and TransB 0 at (2, 8, 4)
+      - [1, 3, 2, 1, 0xfe, 2, 0xfe, 2]
+      - 4
+      - [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1,
+        3, 2, 1]
+      - 8
+      - 4
+      - 2
+      - S233
+      - 8
+      - 4
+      - S234
+      - 0
+      - 0
+    -
+      - TransA 1 and TransB 0 at (2, 8, 4)
+      - [1, 0xfe, 3, 2, 2, 0xfe, 1, 2]
+      - 2
+      - [0xfe, 1, 0xfd, 2, 0xff, 3, 0xfe, 1, 3, 3, 3, 3, 3, 3, 3, 3, 3, 0xff, 2, 0xfd, 1, 0xfe, 3, 0xff, 2, 1, 3, 2, 1,
+        3, 2, 1]
+      - 8
+      - 2
+      - 4
+      - S116
+      - 8
+      - 4
+      - S117
+      - 1
+      - 0
+    -
+      - TransA 1 and TransB 1 at (2, 8, 4)
+      - [1, 0xfe, 3, 2, 2, 0xfe, 1, 2]
+      - 2
+      - [0xfe, 3, 3, 2, 1, 3, 0xff, 1, 0xfd, 3, 2, 3, 2, 3, 0xfd, 2, 0xff, 3, 1, 1, 3, 3, 0xfe, 3, 0xfe, 3, 3, 2, 1, 3,
+        0xff, 1]
+      - 4
+      - 2
+      - 4
+      - S100
+      - 4
+      - 8
+      - S101
+      - 1
+      - 1
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: $a2,
         a3: ram+0x200, mem32@ram+0x340: 0xa5a5a5a5, a4: 0x20, a5: ram+0x300}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction:
-      - [A, S132, S133, S140, 'B.IOS S133, mask=1111']
-      - [B, S122, S123, S122, 'B.IOS S130, mask=1111']
-      - [a destination in place of B, S187, S188, S187, 'B.IOS mask=1111, ->S188<3>']
+    - [A, S132, S133, S140, 'B.IOS S133, mask=1111']
+    - [B, S122, S123, S122, 'B.IOS S130, mask=1111']
+    - [a destination in place of B, S187, S188, S187, 'B.IOS mask=1111, ->S188<3>']
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 3, 2, 2], a0: 4, a1: ram+0x100, mem8@ram+0x200: [2, 1, 3, 3], a2: 2,
         a3: ram+0x200}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, a4:
-      - [0x9fc00 in ReluMode 2, 0x9fc00]
-      - [0x800000000001fc00 in ReluMode 2, 0x800000000001fc00]
-      - [0x3fe00 in ReluMode 2, 0x3fe00]
+    - [0x9fc00 in ReluMode 2, 0x9fc00]
+    - [0x800000000001fc00 in ReluMode 2, 0x800000000001fc00]
+    - [0x3fe00 in ReluMode 2, 0x3fe00]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 1], a0: ram+0x100, mem8@ram+0x200: [0], a1: ram+0x200,
         mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 0x3f800000, a4: $a4}
@@ -49,9 +49,9 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2:
-      - [0x9fc00 in ReluMode 3, [0x9fc00, 0x9fc00], S13, S14]
-      - [0x800000000001fc00 in ReluMode 3, [0x800000000001fc00, 0x800000000001fc00], S249, S250]
-      - [0x3fe00 in ReluMode 3, [0x3fe00, 0x3fe00], S39, S40]
+    - [0x9fc00 in ReluMode 3, [0x9fc00, 0x9fc00], S13, S14]
+    - [0x800000000001fc00 in ReluMode 3, [0x800000000001fc00, 0x800000000001fc00], S249, S250]
+    - [0x3fe00 in ReluMode 3, [0x3fe00, 0x3fe00], S39, S40]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [1, 1], a1: ram+0x200,
         mem32@ram+0x300: [1, 1], a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400, a4: 0x3f800000}

@@ -7,7 +7,9 @@ mnemonic: BSTART.TMATMUL
 kind: boundary
 source: contract
 cases:
-- name: FP32 by TF32
+- name: $name
+  sweep:
+    name, operand, operand_2: [[FP32 by TF32, FP32, TF32], [TF32 by HF32, TF32, HF32]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -18,20 +20,20 @@ cases:
       a2: ram+0x200
       mem32@ram+0x310: 0xa5a5a5a5
       a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD TF32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL FP32
-  - exec: B.DATR {NORM, TF32, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.TMATMUL $operand
+  - exec: B.DATR {NORM, $operand_2, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -44,67 +46,27 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x41200000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
-- name: TF32 by HF32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0x40400000, 0xc0000000, 0x40000000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc0000000, 0x3f800000, 0x40400000, 0x40400000]
-      a2: ram+0x200
-      mem32@ram+0x310: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL TF32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x41200000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: &data1 [0x40e00000, 0x41200000, 0x41200000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, place_3, value_3, place_4, value_4, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - [HF32 by FP16, mem32@ram+0x100, [0x3f800000, 0x40400000, 0xc0000000, 0x40000000], 8, mem16@ram+0x200,
-        [0xc000, 0x3c00, 0x4200, 0x4200], 4, a3, ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, HF32, FP16, a3, a2, a0,
-        [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [FP16 by BF16, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x200,
-        [0xc000, 0x3f80, 0x4040, 0x4040], ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, a3, 8, FP16, BF16, a2, a0, a3,
-        [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [HiF8 by E4M3, mem8@ram+0x100, [8, 0x14, 0x90, 0x10], 2, mem8@ram+0x200, [0xc0, 0x38, 0x44, 0x44], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, HiF8, E4M3, a2, a0, a3, [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [E4M3 by E5M2, mem8@ram+0x100, [0x38, 0x44, 0xc0, 0x40], 2, mem8@ram+0x200, [0xc0, 0x3c, 0x42, 0x42], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E4M3, E5M2, a2, a0, a3, [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [E5M2 by E3M2, mem8@ram+0x100, [0x3c, 0x42, 0xc0, 0x40], 2, mem8@ram+0x200, [0x30, 0xc, 0x12, 0x12], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E5M2, E3M2, a2, a0, a3, [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [E3M2 by E2M3, mem8@ram+0x100, [0xc, 0x12, 0x30, 0x10], 2, mem8@ram+0x200, [0x30, 8, 0x14, 0x14], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E3M2, E2M3, a2, a0, a3, [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [E2M1X2 by E1M2X2, mem8@ram+0x100, [2, 0x22], 1, mem8@ram+0x200, [4, 0x44], ram+0x200, mem32@ram+0x310,
-        0xa5a5a5a5, a3, 8, E2M1X2, E1M2X2, a2, a0, a3, [0x3f800000, 0, 0x40000000, 0x3f800000]]
-      - [E1M2X2 by FP32, mem8@ram+0x100, [4, 0x44], 1, mem32@ram+0x200,
-        [0xc0000000, 0x3f800000, 0x40400000, 0x40400000], 8, a3, ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, E1M2X2, FP32,
-        a3, a2, a2, [0xc0000000, 0x3f800000, 0x3f800000, 0x40800000]]
+    - [HF32 by FP16, mem32@ram+0x100, [0x3f800000, 0x40400000, 0xc0000000, 0x40000000], 8, mem16@ram+0x200,
+      [0xc000, 0x3c00, 0x4200, 0x4200], 4, a3, ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, HF32, FP16, a3, a2, a0, *data1]
+    - [FP16 by BF16, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem16@ram+0x200,
+      [0xc000, 0x3f80, 0x4040, 0x4040], ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, a3, 8, FP16, BF16, a2, a0, a3, *data1]
+    - [HiF8 by E4M3, mem8@ram+0x100, [8, 0x14, 0x90, 0x10], 2, mem8@ram+0x200, [0xc0, 0x38, 0x44, 0x44], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, HiF8, E4M3, a2, a0, a3, *data1]
+    - [E4M3 by E5M2, mem8@ram+0x100, [0x38, 0x44, 0xc0, 0x40], 2, mem8@ram+0x200, [0xc0, 0x3c, 0x42, 0x42], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E4M3, E5M2, a2, a0, a3, *data1]
+    - [E5M2 by E3M2, mem8@ram+0x100, [0x3c, 0x42, 0xc0, 0x40], 2, mem8@ram+0x200, [0x30, 0xc, 0x12, 0x12], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E5M2, E3M2, a2, a0, a3, *data1]
+    - [E3M2 by E2M3, mem8@ram+0x100, [0xc, 0x12, 0x30, 0x10], 2, mem8@ram+0x200, [0x30, 8, 0x14, 0x14], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E3M2, E2M3, a2, a0, a3, *data1]
+    - [E2M1X2 by E1M2X2, mem8@ram+0x100, [2, 0x22], 1, mem8@ram+0x200, [4, 0x44], ram+0x200, mem32@ram+0x310,
+      0xa5a5a5a5, a3, 8, E2M1X2, E1M2X2, a2, a0, a3, [0x3f800000, 0, 0x40000000, 0x3f800000]]
+    - [E1M2X2 by FP32, mem8@ram+0x100, [4, 0x44], 1, mem32@ram+0x200, [0xc0000000, 0x3f800000, 0x40400000, 0x40400000],
+      8, a3, ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, E1M2X2, FP32, a3, a2, a2,
+      [0xc0000000, 0x3f800000, 0x3f800000, 0x40800000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, $place_3: $value_3,
         $place_4: $value_4, a4: ram+0x300}
@@ -138,21 +100,19 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, operand, operand_2, operand_3, want_mem32:
-      - [BF16 by HiF8, mem16@ram+0x100, [0x3f80, 0x4040, 0xc000, 0x4000], 4, mem8@ram+0x200, [0x90, 8, 0x14, 0x14], 2,
-        BF16, HiF8, FP32, [0x40e00000, 0x41200000, 0x41200000, 0x40800000]]
-      - [E2M3 by E2M1X2, mem8@ram+0x100, [8, 0x14, 0x30, 0x10], 2, mem8@ram+0x200, [2, 0x22], 1, E2M3, E2M1X2, FP32,
-        [0x40800000, 0x40400000, 0, 0x40000000]]
-      - [S16 by S8, mem16@ram+0x100, [1, 3, 0xfffe, 2], 4, mem8@ram+0x200, [0xfe, 1, 3, 3], 2, S16, S8, S32,
-        [7, 0xa, 0xa, 4]]
-      - [S8 by S4X2, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0x12, 0x33], 1, S8, S4X2, S32,
-        [0xb, 0xa, 2, 4]]
-      - [S4X2 by S16, mem8@ram+0x100, [0x31, 0x22], 1, mem16@ram+0x200, [0xfffe, 1, 3, 3], 4, S4X2, S16, S32,
-        [7, 0xa, 2, 8]]
-      - [U16 by U8, mem16@ram+0x100, [1, 3, 2, 2], 4, mem8@ram+0x200, [2, 1, 3, 3], 2, U16, U8, U32, [0xb, 0xa, 0xa, 8]]
-      - [U8 by U4X2, mem8@ram+0x100, [1, 3, 2, 2], 2, mem8@ram+0x200, [0x12, 0x33], 1, U8, U4X2, U32,
-        [0xb, 0xa, 0xa, 8]]
-      - [U4X2 by U16, mem8@ram+0x100, [0x31, 0x22], 1, mem16@ram+0x200, [2, 1, 3, 3], 4, U4X2, U16, U32,
-        [0xb, 0xa, 0xa, 8]]
+    - [BF16 by HiF8, mem16@ram+0x100, [0x3f80, 0x4040, 0xc000, 0x4000], 4, mem8@ram+0x200, [0x90, 8, 0x14, 0x14], 2,
+      BF16, HiF8, FP32, *data1]
+    - [E2M3 by E2M1X2, mem8@ram+0x100, [8, 0x14, 0x30, 0x10], 2, mem8@ram+0x200, [2, 0x22], 1, E2M3, E2M1X2, FP32,
+      [0x40800000, 0x40400000, 0, 0x40000000]]
+    - [S16 by S8, mem16@ram+0x100, [1, 3, 0xfffe, 2], 4, mem8@ram+0x200, [0xfe, 1, 3, 3], 2, S16, S8, S32,
+      [7, 0xa, 0xa, 4]]
+    - [S8 by S4X2, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0x12, 0x33], 1, S8, S4X2, S32, [0xb, 0xa, 2, 4]]
+    - [S4X2 by S16, mem8@ram+0x100, [0x31, 0x22], 1, mem16@ram+0x200, [0xfffe, 1, 3, 3], 4, S4X2, S16, S32,
+      [7, 0xa, 2, 8]]
+    - [U16 by U8, mem16@ram+0x100, [1, 3, 2, 2], 4, mem8@ram+0x200, [2, 1, 3, 3], 2, U16, U8, U32, [0xb, 0xa, 0xa, 8]]
+    - [U8 by U4X2, mem8@ram+0x100, [1, 3, 2, 2], 2, mem8@ram+0x200, [0x12, 0x33], 1, U8, U4X2, U32, [0xb, 0xa, 0xa, 8]]
+    - [U4X2 by U16, mem8@ram+0x100, [0x31, 0x22], 1, mem16@ram+0x200, [2, 1, 3, 3], 4, U4X2, U16, U32,
+      [0xb, 0xa, 0xa, 8]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
         mem32@ram+0x310: 0xa5a5a5a5, a4: 8, a5: ram+0x300}
@@ -183,51 +143,27 @@ cases:
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x310: 0xa5a5a5a5}
-- name: FP16 by S8
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, operand, operand_2:
+    - [FP16 by S8, mem16@ram+0x100, [0x3c00, 0x4200, 0xc000, 0x4000], 4, mem8@ram+0x200, [0xfe, 1, 3, 3], 2, FP16, S8]
+    - [S8 by FP16, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem16@ram+0x200, [0xc000, 0x3c00, 0x4200, 0x4200], 4, S8, FP16]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0xfe, 1, 3, 3], a2: 2, a3: ram+0x200}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@32: 0}
-- name: S8 by FP16
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 3, 0xfe, 2], a0: 2, a1: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S8
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.TMATMUL $operand
+  - exec: B.DATR {NORM, $operand_2, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -240,9 +176,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, operand, operand_2:
-      - [S8 by U8, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [2, 1, 3, 3], S8, U8]
-      - [U16 by S16, mem16@ram+0x100, [1, 3, 2, 2], 4, mem16@ram+0x200, [0xfffe, 1, 3, 3], U16, S16]
-      - [U8 by E4M3, mem8@ram+0x100, [1, 3, 2, 2], 2, mem8@ram+0x200, [0xc0, 0x38, 0x44, 0x44], U8, E4M3]
+    - [S8 by U8, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [2, 1, 3, 3], S8, U8]
+    - [U16 by S16, mem16@ram+0x100, [1, 3, 2, 2], 4, mem16@ram+0x200, [0xfffe, 1, 3, 3], U16, S16]
+    - [U8 by E4M3, mem8@ram+0x100, [1, 3, 2, 2], 2, mem8@ram+0x200, [0xc0, 0x38, 0x44, 0x44], U8, E4M3]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -271,16 +207,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, operand, operand_2:
-      - [S32, mem32@ram+0x100, [1, 1, 1, 1], 8, mem32@ram+0x200, [1, 1, 1, 1], S32, S32]
-      - [U32, mem32@ram+0x100, [1, 1, 1, 1], 8, mem32@ram+0x200, [1, 1, 1, 1], U32, U32]
-      - [E8M0, mem8@ram+0x100, [1, 1, 1, 1], 2, mem8@ram+0x200, [1, 1, 1, 1], E8M0, E8M0]
-      - [a start of E8M0, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, E8M0]
-      - [a start of FP64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, FP64]
-      - [a start of HiF4X2, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, HiF4X2]
-      - [a start of S32, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, S32]
-      - [a start of S64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, S64]
-      - [a start of U32, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, U32]
-      - [a start of U64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, U64]
+    - [S32, mem32@ram+0x100, [1, 1, 1, 1], 8, mem32@ram+0x200, [1, 1, 1, 1], S32, S32]
+    - [U32, mem32@ram+0x100, [1, 1, 1, 1], 8, mem32@ram+0x200, [1, 1, 1, 1], U32, U32]
+    - [E8M0, mem8@ram+0x100, [1, 1, 1, 1], 2, mem8@ram+0x200, [1, 1, 1, 1], E8M0, E8M0]
+    - [a start of E8M0, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, E8M0]
+    - [a start of FP64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, FP64]
+    - [a start of HiF4X2, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, HiF4X2]
+    - [a start of S32, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, S32]
+    - [a start of S64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, S64]
+    - [a start of U32, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, U32]
+    - [a start of U64, mem8@ram+0x100, [1, 3, 0xfe, 2], 2, mem8@ram+0x200, [0xfe, 1, 3, 3], S8, U64]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [B.IOR a0, S171, S172]
-      - ['B.IOR zero, a0', S58, S59]
-      - ['B.IOR zero, zero, a0', S83, S84]
-      - ['B.IOR zero, zero, zero, ->a0', S246, S247]
+    - [B.IOR a0, S171, S172]
+    - ['B.IOR zero, a0', S58, S59]
+    - ['B.IOR zero, zero, a0', S83, S84]
+    - ['B.IOR zero, zero, zero, ->a0', S246, S247]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 3, 2, 2], a0: 4, a1: ram+0x100, mem8@ram+0x200: [2, 1, 3, 3], a2: 2,
         a3: ram+0x200}

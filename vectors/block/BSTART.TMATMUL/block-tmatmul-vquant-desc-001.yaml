@@ -53,10 +53,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [S64, mem64@ram+0x400, [0x3f800000, 0x3f800000], S92, S93, S64, 2]
-      - [U32, mem32@ram+0x400, [0x3f800000, 0x3f800000], S187, S188, U32, 2]
-      - [too narrow, mem64@ram+0x400, [0x3f800000], S81, S82, U64, 1]
-      - [a bad second word, mem64@ram+0x400, [0x3f800000, 0x3f800001], S238, S239, U64, 2]
+    - [S64, mem64@ram+0x400, [0x3f800000, 0x3f800000], S92, S93, S64, 2]
+    - [U32, mem32@ram+0x400, [0x3f800000, 0x3f800000], S187, S188, U32, 2]
+    - [too narrow, mem64@ram+0x400, [0x3f800000], S81, S82, U64, 1]
+    - [a bad second word, mem64@ram+0x400, [0x3f800000, 0x3f800001], S238, S239, U64, 2]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [1, 1], a1: ram+0x200,
         mem32@ram+0x300: [1, 0xfffffffe], a2: ram+0x300, $place: $value, a3: ram+0x400}

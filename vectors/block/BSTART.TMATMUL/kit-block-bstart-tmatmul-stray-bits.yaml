@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TMATMUL, 0x08031381]
-      - [bit 10 of BSTART.TMATMUL, 0x08031581]
-      - [bit 11 of BSTART.TMATMUL, 0x08031981]
-      - [bit 12 of BSTART.TMATMUL, 0x08030181]
-      - [bit 13 of BSTART.TMATMUL, 0x08033181]
-      - [bit 14 of BSTART.TMATMUL, 0x08035181]
-      - [bit 15 of BSTART.TMATMUL, 0x08039181]
-      - [bit 16 of BSTART.TMATMUL, 0x08021181]
-      - [bit 18 of BSTART.TMATMUL, 0x08071181]
-      - [bit 19 of BSTART.TMATMUL, 0x080b1181]
-      - [bit 23 of BSTART.TMATMUL, 0x08831181]
-      - [bit 25 of BSTART.TMATMUL, 0x0a031181]
-      - [bit 26 of BSTART.TMATMUL, 0x0c031181]
+    - [bit 9 of BSTART.TMATMUL, 0x08031381]
+    - [bit 10 of BSTART.TMATMUL, 0x08031581]
+    - [bit 11 of BSTART.TMATMUL, 0x08031981]
+    - [bit 12 of BSTART.TMATMUL, 0x08030181]
+    - [bit 13 of BSTART.TMATMUL, 0x08033181]
+    - [bit 14 of BSTART.TMATMUL, 0x08035181]
+    - [bit 15 of BSTART.TMATMUL, 0x08039181]
+    - [bit 16 of BSTART.TMATMUL, 0x08021181]
+    - [bit 18 of BSTART.TMATMUL, 0x08071181]
+    - [bit 19 of BSTART.TMATMUL, 0x080b1181]
+    - [bit 23 of BSTART.TMATMUL, 0x08831181]
+    - [bit 25 of BSTART.TMATMUL, 0x0a031181]
+    - [bit 26 of BSTART.TMATMUL, 0x0c031181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -7,55 +7,27 @@ mnemonic: BSTART.TMATMULMX
 kind: execution
 source: contract
 cases:
-- name: FP16
+- name: $name
+  sweep:
+    name, mem16, mem16_2:
+    - [FP16, [0x3c00, 0x4200, 0xc000, 0x4000], [0xc000, 0x3c00, 0x4200, 0x4200]]
+    - [BF16, [0x3f80, 0x4040, 0xc000, 0x4000], [0xc000, 0x3f80, 0x4040, 0x4040]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3c00, 0x4200, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3c00, 0x4200, 0x4200], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 4, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40e00000, 0x41200000, 0x41200000, 0x40800000], mem32@ram+0x310: 0xa5a5a5a5}
-- name: BF16
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3f80, 0x4040, 0xc000, 0x4000], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0xc000, 0x3f80, 0x4040, 0x4040], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX BF16
+  - exec: BSTART.TMATMULMX $name
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TMATMULMX, 0x08431381]
-      - [bit 10 of BSTART.TMATMULMX, 0x08431581]
-      - [bit 11 of BSTART.TMATMULMX, 0x08431981]
-      - [bit 12 of BSTART.TMATMULMX, 0x08430181]
-      - [bit 13 of BSTART.TMATMULMX, 0x08433181]
-      - [bit 14 of BSTART.TMATMULMX, 0x08435181]
-      - [bit 15 of BSTART.TMATMULMX, 0x08439181]
-      - [bit 16 of BSTART.TMATMULMX, 0x08421181]
-      - [bit 18 of BSTART.TMATMULMX, 0x08471181]
-      - [bit 19 of BSTART.TMATMULMX, 0x084b1181]
-      - [bit 23 of BSTART.TMATMULMX, 0x08c31181]
-      - [bit 25 of BSTART.TMATMULMX, 0x0a431181]
-      - [bit 26 of BSTART.TMATMULMX, 0x0c431181]
+    - [bit 9 of BSTART.TMATMULMX, 0x08431381]
+    - [bit 10 of BSTART.TMATMULMX, 0x08431581]
+    - [bit 11 of BSTART.TMATMULMX, 0x08431981]
+    - [bit 12 of BSTART.TMATMULMX, 0x08430181]
+    - [bit 13 of BSTART.TMATMULMX, 0x08433181]
+    - [bit 14 of BSTART.TMATMULMX, 0x08435181]
+    - [bit 15 of BSTART.TMATMULMX, 0x08439181]
+    - [bit 16 of BSTART.TMATMULMX, 0x08421181]
+    - [bit 18 of BSTART.TMATMULMX, 0x08471181]
+    - [bit 19 of BSTART.TMATMULMX, 0x084b1181]
+    - [bit 23 of BSTART.TMATMULMX, 0x08c31181]
+    - [bit 25 of BSTART.TMATMULMX, 0x0a431181]
+    - [bit 26 of BSTART.TMATMULMX, 0x0c431181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

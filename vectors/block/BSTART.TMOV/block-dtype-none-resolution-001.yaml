@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, want_place:
-      - [TMOV of U16, mem16@ram+0x100, [0x7781, 0x7884], mem16@ram+0x204, 0xa5a5, U16, mem16@ram+0x200]
-      - [TMOV of S8, mem8@ram+0x100, [0x81, 0x84], mem8@ram+0x202, 0xa5, S8, mem8@ram+0x200]
-      - [TMOV of FP32, mem32@ram+0x100, [0x55667781, 0x56677884], mem32@ram+0x208, 0xa5a5a5a5, FP32, mem32@ram+0x200]
+    - [TMOV of U16, mem16@ram+0x100, [0x7781, 0x7884], mem16@ram+0x204, 0xa5a5, U16, mem16@ram+0x200]
+    - [TMOV of S8, mem8@ram+0x100, [0x81, 0x84], mem8@ram+0x202, 0xa5, S8, mem8@ram+0x200]
+    - [TMOV of FP32, mem32@ram+0x100, [0x55667781, 0x56677884], mem32@ram+0x208, 0xa5a5a5a5, FP32, mem32@ram+0x200]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -28,7 +28,11 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {$want_place: $value, $place_2: $value_2, tpc: ram+0x102c}
   - probe: {tile@16: {type: $operand}}
-- name: TCVT to DTYPE_NONE
+- name: $name
+  sweep:
+    name, operand, operand_2, want_mem16:
+    - [TCVT to DTYPE_NONE, DTYPE_NONE, U16, [1, 0xc8]]
+    - [TCVT to FP16, FP16, FP16, [0x3c00, 0x5a40]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0xc8], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
@@ -36,30 +40,14 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, $operand, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U16
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [1, 0xc8], mem16@ram+0x204: 0xa5a5, tpc: ram+0x1030}
-- name: TCVT to FP16
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0xc8], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x3c00, 0x5a40], mem16@ram+0x204: 0xa5a5, tpc: ram+0x1030}
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x204: 0xa5a5, tpc: ram+0x1030}
 - name: TEPL
   steps:
   - set: {tpc: ram+0x1000}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [TMOV.L2S.INSERT with none, BSTART.TMOV.L2S.INSERT]
-      - [TMOV.L2S.PUBLISH with none, BSTART.TMOV.L2S.PUBLISH]
-      - [TSTORE.SPART with none, BSTART.TSTORE.SPART]
+    - [TMOV.L2S.INSERT with none, BSTART.TMOV.L2S.INSERT]
+    - [TMOV.L2S.PUBLISH with none, BSTART.TMOV.L2S.PUBLISH]
+    - [TSTORE.SPART with none, BSTART.TSTORE.SPART]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -28,9 +28,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2:
-      - [TMOV.L2S.INSERT with two, BSTART.TMOV.L2S.INSERT, S146, S147]
-      - [TMOV.L2S.PUBLISH with two, BSTART.TMOV.L2S.PUBLISH, S61, S62]
-      - [TSTORE.SPART with two, BSTART.TSTORE.SPART, S113, S114]
+    - [TMOV.L2S.INSERT with two, BSTART.TMOV.L2S.INSERT, S146, S147]
+    - [TMOV.L2S.PUBLISH with two, BSTART.TMOV.L2S.PUBLISH, S61, S62]
+    - [TSTORE.SPART with two, BSTART.TSTORE.SPART, S113, S114]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -45,62 +45,40 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
-- name: TMOV.S2L.BROADCAST with none
+- name: $name
+  sweep:
+    name, op:
+    - [TMOV.S2L.BROADCAST with none, BSTART.TMOV.S2L.BROADCAST]
+    - [TMOV.S2L.EXTRACT with none, BSTART.TMOV.S2L.EXTRACT]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.BROADCAST U16
+  - exec: $op U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x101c}
   - probe: {tile.allocated@16: 0}
-- name: TMOV.S2L.EXTRACT with none
+- name: $name
+  sweep:
+    name, op, operand, operand_2:
+    - [TMOV.S2L.BROADCAST with two, BSTART.TMOV.S2L.BROADCAST, S109, S110]
+    - [TMOV.S2L.EXTRACT with two, BSTART.TMOV.S2L.EXTRACT, S28, S29]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
+  - exec: $op U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x101c}
-  - probe: {tile.allocated@16: 0}
-- name: TMOV.S2L.BROADCAST with two
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.BROADCAST U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOS mask=1111, ->S109<1>
-  - exec: B.IOS S110, mask=1111
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: TMOV.S2L.EXTRACT with two
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOS mask=1111, ->S28<1>
-  - exec: B.IOS S29, mask=1111
+  - exec: B.IOS mask=1111, ->$operand<1>
+  - exec: B.IOS $operand_2, mask=1111
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}

@@ -7,7 +7,11 @@ mnemonic: BSTART.TMOV
 kind: execution
 source: contract
 cases:
-- name: the holders store it
+- name: $name
+  sweep:
+    name, operand, op, operand_2:
+    - [the holders store it, S45, BSTART.TSTORE.SPART, 1100]
+    - [the other PEs have nothing to store, S166, BSTART.TSTORE, 1111]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
@@ -16,28 +20,17 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S45<1>
-  - exec: BSTART.TSTORE.SPART U16
-  - exec: B.IOS S45, mask=1100
+  - exec: B.IOS mask=1100, ->$operand<1>
+  - exec: $op U16
+  - exec: B.IOS $operand, mask=$operand_2
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, tpc: ram+0x102c}
-- name: the other PEs have nothing to store
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S166<1>
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOS S166, mask=1111
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, tpc: ram+0x102c}
-- name: an INSERT of another type
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+    - [an INSERT of another type, S207, S16, 1]
+    - [an INSERT of another size, S188, U16, 2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x7781, 0x7884],
         a1: ram+0x200}
@@ -47,39 +40,22 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S207<1>
-  - exec: BSTART.TLOAD S16
+  - exec: B.IOS mask=1100, ->$operand<1>
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOT mask=1111, last, ->U<$operand_3>
   - exec: B.IOR a1
-  - exec: BSTART.TMOV.L2S.INSERT S16
+  - exec: BSTART.TMOV.L2S.INSERT $operand_2
   - exec: B.IOT U#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S207<1>
+  - exec: B.IOS mask=1100, ->$operand<$operand_3>
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x1038}
-- name: an INSERT of another size
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x7781, 0x7884],
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S188<1>
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT U#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S188<2>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1038}
-- name: an EXTRACT of another type
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+    - [an EXTRACT of another type, S67, S16, 1]
+    - [an EXTRACT of another size, S134, U16, 2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -88,73 +64,37 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S67<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT S16
+  - exec: B.IOS mask=1100, ->$operand<1>
+  - exec: BSTART.TMOV.S2L.EXTRACT $operand_2
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S67, mask=1100
-  - exec: B.IOT mask=1100, last, ->U<1>
+  - exec: B.IOS $operand, mask=1100
+  - exec: B.IOT mask=1100, last, ->U<$operand_3>
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: an EXTRACT of another size
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3:
+    - [an INSERT of another width, [0x7781], S54, 1, 2]
+    - [an INSERT of another row length, [0x7781, 0x7884], S203, 2, 4]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S134<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S134, mask=1100
-  - exec: B.IOT mask=1100, last, ->U<2>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: an INSERT of another width
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x7781], a1: ram+0x200}
+  - exec: B.IOS mask=1100, ->$operand<1>
   - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S54<1>
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT U#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S54<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x103c}
-- name: an INSERT of another row length
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x200: [0x7781, 0x7884],
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S203<1>
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT U#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S203<1>
+  - exec: B.IOS mask=1100, ->$operand<1>
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x103c}
@@ -180,7 +120,11 @@ cases:
   - exec: BSTOP
     fault: tile-legality
   - expect: {trap.argument: ram+0x103c}
-- name: an EXTRACT of another height
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3:
+    - [an EXTRACT of another height, S254, 2, LB1]
+    - [an EXTRACT of another row length, S173, 4, LB2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
@@ -189,30 +133,11 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S254<1>
+  - exec: B.IOS mask=1100, ->$operand<1>
   - exec: BSTART.TMOV.S2L.EXTRACT U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S254, mask=1100
-  - exec: B.IOT mask=1100, last, ->U<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@16: 0}
-- name: an EXTRACT of another row length
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1100, last
-  - exec: B.IOS mask=1100, ->S173<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS S173, mask=1100
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.IOS $operand, mask=1100
   - exec: B.IOT mask=1100, last, ->U<1>
   - exec: BSTOP
     fault: tile-legality

@@ -7,7 +7,11 @@ mnemonic: BSTART.TMOV
 kind: execution
 source: contract
 cases:
-- name: BROADCAST of U64
+- name: $name
+  sweep:
+    name, operand, op:
+    - [BROADCAST of U64, S181, BSTART.TMOV.S2L.BROADCAST]
+    - [EXTRACT of U64, S3, BSTART.TMOV.S2L.EXTRACT]
   steps:
   - set:
       tpc: ram+0x1000
@@ -26,11 +30,11 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV.L2S.PUBLISH U64
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S181<1>
-  - exec: BSTART.TMOV.S2L.BROADCAST U64
+  - exec: B.IOS mask=1111, ->$operand<1>
+  - exec: $op U64
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOS S181, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U64
   - exec: B.IOT U#1, mask=1111, last
@@ -43,43 +47,11 @@ cases:
         0x1f304152637485ab, 0x20314253647586ae]
       mem64@ram+0x280: 0xa5a5a5a5a5a5a5a5
       tpc: ram+0x1044
-- name: EXTRACT of U64
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884, 0x1324354657687987, 0x1425364758697a8a,
-        0x15263748596a7b8d, 0x162738495a6b7c90, 0x1728394a5b6c7d93, 0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99,
-        0x1a2b3c4d5e6f809c, 0x1b2c3d4e5f70819f, 0x1c2d3e4f607182a2, 0x1d2e3f50617283a5, 0x1e2f4051627384a8,
-        0x1f304152637485ab, 0x20314253647586ae]
-      a0: 0x20
-      a1: ram+0x100
-      mem64@ram+0x280: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV.L2S.PUBLISH U64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S3<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT U64
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOS S3, mask=1111
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x1122334455667781, 0x1223344556677884, 0x1324354657687987, 0x1425364758697a8a,
-        0x15263748596a7b8d, 0x162738495a6b7c90, 0x1728394a5b6c7d93, 0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99,
-        0x1a2b3c4d5e6f809c, 0x1b2c3d4e5f70819f, 0x1c2d3e4f607182a2, 0x1d2e3f50617283a5, 0x1e2f4051627384a8,
-        0x1f304152637485ab, 0x20314253647586ae]
-      mem64@ram+0x280: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x1044
-- name: BROADCAST of S8
+- name: $name
+  sweep:
+    name, operand, op:
+    - [BROADCAST of S8, S236, BSTART.TMOV.S2L.BROADCAST]
+    - [EXTRACT of S8, S28, BSTART.TMOV.S2L.EXTRACT]
   steps:
   - set:
       tpc: ram+0x1000
@@ -96,12 +68,12 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV.L2S.PUBLISH S8
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S236<1>
-  - exec: BSTART.TMOV.S2L.BROADCAST S8
+  - exec: B.IOS mask=1111, ->$operand<1>
+  - exec: $op S8
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS S236, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT U#1, mask=1111, last
@@ -111,39 +83,11 @@ cases:
       mem8@ram+0x200: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90, 0x93, 0x96, 0x99, 0x9c, 0x9f, 0xa2, 0xa5, 0xa8, 0xab]
       mem8@ram+0x20f: 0xa5
       tpc: ram+0x104c
-- name: EXTRACT of S8
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90, 0x93, 0x96, 0x99, 0x9c, 0x9f, 0xa2, 0xa5, 0xa8, 0xab]
-      a0: 5
-      a1: ram+0x100
-      mem8@ram+0x20f: 0xa5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV.L2S.PUBLISH S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S28<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT S8
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS S28, mask=1111
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90, 0x93, 0x96, 0x99, 0x9c, 0x9f, 0xa2, 0xa5, 0xa8, 0xab]
-      mem8@ram+0x20f: 0xa5
-      tpc: ram+0x104c
-- name: BROADCAST of U16
+- name: $name
+  sweep:
+    name, operand, op:
+    - [BROADCAST of U16, S203, BSTART.TMOV.S2L.BROADCAST]
+    - [EXTRACT of U16, S169, BSTART.TMOV.S2L.EXTRACT]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
@@ -152,29 +96,10 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.PUBLISH U16
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S203<3>
-  - exec: BSTART.TMOV.S2L.BROADCAST U16
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: $op U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S203, mask=1111
-  - exec: B.IOT mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, tpc: ram+0x103c}
-- name: EXTRACT of U16
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.PUBLISH U16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S169<3>
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S169, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT mask=1111, last, ->U<3>
   - exec: BSTART.TSTORE U16
   - exec: B.IOT U#1, mask=1111, last

@@ -7,7 +7,9 @@ mnemonic: BSTART.TMOV
 kind: execution
 source: contract
 cases:
-- name: 1000
+- name: $name
+  sweep:
+    name, pe_mask: [[1000, 8], [1111, 0xf]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -18,8 +20,8 @@ cases:
       a2: ram+0x200
   - exec: BSTART.TMOV.S2L.EXTRACT U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S196, mask=1000
-  - exec: B.IOT mask=1000, last, ->T<1>
+  - exec: B.IOS S196, mask=$name
+  - exec: B.IOT mask=$name, last, ->T<1>
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -34,35 +36,7 @@ cases:
       mem32@ram+0x200: [0x55667781, 0x56677884, 0x57687987, 0x58697a8a]
       mem32@ram+0x210: 0xa5a5a5a5
       tpc: ram+0x1038
-  - probe: {tile@0: {type: U16, pe_mask: 8}}
-- name: 1111
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x55667781, 0x56677884, 0x57687987, 0x58697a8a]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x210: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S196, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S196<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOS S196, mask=1111
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x55667781, 0x56677884, 0x57687987, 0x58697a8a]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1038
-  - probe: {tile@0: {type: U16, pe_mask: 0xf}}
+  - probe: {tile@0: {type: U16, pe_mask: $pe_mask}}
 - name: the other quarters stay undefined
   steps:
   - set:

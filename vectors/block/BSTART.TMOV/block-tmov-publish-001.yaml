@@ -7,37 +7,23 @@ mnemonic: BSTART.TMOV
 kind: state-transition
 source: contract
 cases:
-- name: INSERT does not publish
+- name: $name
+  sweep:
+    name, op, operand, operand_2:
+    - [INSERT does not publish, BSTART.TMOV.L2S.INSERT, 1111, S141]
+    - [three PEs published, BSTART.TMOV.L2S.PUBLISH, 1110, S184]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S141<1>
+  - exec: $op U16
+  - exec: B.IOT T#1, mask=$operand, last
+  - exec: B.IOS mask=$operand, ->$operand_2<1>
   - exec: BSTART.TMOV.S2L.BROADCAST U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S141, mask=1111
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: three PEs published
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.PUBLISH U16
-  - exec: B.IOT T#1, mask=1110, last
-  - exec: B.IOS mask=1110, ->S184<1>
-  - exec: BSTART.TMOV.S2L.BROADCAST U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S184, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: BSTOP
     fault: tile-legality

@@ -37,34 +37,28 @@ cases:
       mem16@ram+0x300: [0x9ff9, 0xa0fc]
       mem16@ram+0x304: 0xa5a5
       tpc: ram+0x1030
-- name: it begins at PE0's base, in elements of U16
+- name: $name
+  sweep:
+    name, r22, operand:
+    - ['it begins at PE0''s base, in elements of U16', ram+0x101, U16]
+    - ['it begins at PE0''s base, in elements of FP32', ram+0x102, FP32]
   steps:
-  - set: {tpc: ram+0x1000, r22: ram+0x101, r23: 2}
-  - exec: BSTART.TPREFETCH U16
+  - set: {tpc: ram+0x1000, r22: $r22, r23: 2}
+  - exec: BSTART.TPREFETCH $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOR x2, x3
   - exec: BSTOP
     fault: data-alignment
-  - expect: {trap.argument: ram+0x101}
-- name: it begins at PE0's base, in elements of FP32
-  steps:
-  - set: {tpc: ram+0x1000, r22: ram+0x102, r23: 2}
-  - exec: BSTART.TPREFETCH FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOR x2, x3
-  - exec: BSTOP
-    fault: data-alignment
-  - expect: {trap.argument: ram+0x102}
+  - expect: {trap.argument: $r22}
 - name: $name
   bound: Where memory ends is the platform's choice.
   sweep:
     name, r22, pe1_r22, pe2_r22, pe3_r22, r23, pe1_r23, pe2_r23, pe3_r23:
-      - [the last element of PE0 fits, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
-      - [the last element of PE1 fits, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
-      - [the last element of PE2 fits, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
-      - [the last element of PE3 fits, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
+    - [the last element of PE0 fits, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
+    - [the last element of PE1 fits, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
+    - [the last element of PE2 fits, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
+    - [the last element of PE3 fits, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
   steps:
   - set: {tpc: ram+0x1000, memory.limit: ram+0x414, r22: $r22, pe1.r22: $pe1_r22, pe2.r22: $pe2_r22, pe3.r22: $pe3_r22,
         r23: $r23, pe1.r23: $pe1_r23, pe2.r23: $pe2_r23, pe3.r23: $pe3_r23}
@@ -78,10 +72,10 @@ cases:
   bound: Where memory ends is the platform's choice.
   sweep:
     name, r22, pe1_r22, pe2_r22, pe3_r22, r23, pe1_r23, pe2_r23, pe3_r23:
-      - [the last element of PE0 faults, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
-      - [the last element of PE1 faults, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
-      - [the last element of PE2 faults, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
-      - [the last element of PE3 faults, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
+    - [the last element of PE0 faults, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
+    - [the last element of PE1 faults, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
+    - [the last element of PE2 faults, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
+    - [the last element of PE3 faults, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
   steps:
   - set: {tpc: ram+0x1000, memory.limit: ram+0x412, r22: $r22, pe1.r22: $pe1_r22, pe2.r22: $pe2_r22, pe3.r22: $pe3_r22,
         r23: $r23, pe1.r23: $pe1_r23, pe2.r23: $pe2_r23, pe3.r23: $pe3_r23}

@@ -40,14 +40,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction:
-      - ['B.IOT mask=1111, last, ->T<1>', 2, 2, 'B.IOT mask=1111, last, ->T<1>']
-      - ['B.IOT T#1, mask=1111, last', 2, 2, 'B.IOT T#1, mask=1111, last']
-      - ['B.IOS S1, mask=1111', 2, 2, 'B.IOS S52, mask=1111']
-      - ['B.IOS mask=1111, ->S1<1>', 2, 2, 'B.IOS mask=1111, ->S0<1>']
-      - ['dimensions (0, 1, 1)', 0, 1, 'B.DIM zero, 1, ->LB2']
-      - ['dimensions (1, 0, 1)', 1, 0, 'B.DIM zero, 1, ->LB2']
-      - ['dimensions (1, 1, 0)', 1, 1, 'B.DIM zero, 0, ->LB2']
-      - ['dimensions (4, 1, 2)', 4, 1, 'B.DIM zero, 2, ->LB2']
+    - ['B.IOT mask=1111, last, ->T<1>', 2, 2, 'B.IOT mask=1111, last, ->T<1>']
+    - ['B.IOT T#1, mask=1111, last', 2, 2, 'B.IOT T#1, mask=1111, last']
+    - ['B.IOS S1, mask=1111', 2, 2, 'B.IOS S52, mask=1111']
+    - ['B.IOS mask=1111, ->S1<1>', 2, 2, 'B.IOS mask=1111, ->S0<1>']
+    - ['dimensions (0, 1, 1)', 0, 1, 'B.DIM zero, 1, ->LB2']
+    - ['dimensions (1, 0, 1)', 1, 0, 'B.DIM zero, 1, ->LB2']
+    - ['dimensions (1, 1, 0)', 1, 1, 'B.DIM zero, 0, ->LB2']
+    - ['dimensions (4, 1, 2)', 4, 1, 'B.DIM zero, 2, ->LB2']
   steps:
   - set: {tpc: ram+0x1000, r22: ram+0x100, r23: 2}
   - exec: BSTART.TPREFETCH U16

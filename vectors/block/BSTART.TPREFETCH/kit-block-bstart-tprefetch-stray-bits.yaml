@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 9 of BSTART.TPREFETCH, 0x08311381]
-      - [bit 10 of BSTART.TPREFETCH, 0x08311581]
-      - [bit 11 of BSTART.TPREFETCH, 0x08311981]
-      - [bit 12 of BSTART.TPREFETCH, 0x08310181]
-      - [bit 13 of BSTART.TPREFETCH, 0x08313181]
-      - [bit 14 of BSTART.TPREFETCH, 0x08315181]
-      - [bit 16 of BSTART.TPREFETCH, 0x08301181]
-      - [bit 17 of BSTART.TPREFETCH, 0x08331181]
-      - [bit 18 of BSTART.TPREFETCH, 0x08351181]
-      - [bit 19 of BSTART.TPREFETCH, 0x08391181]
-      - [bit 24 of BSTART.TPREFETCH, 0x09311181]
-      - [bit 25 of BSTART.TPREFETCH, 0x0a311181]
-      - [bit 26 of BSTART.TPREFETCH, 0x0c311181]
+    - [bit 9 of BSTART.TPREFETCH, 0x08311381]
+    - [bit 10 of BSTART.TPREFETCH, 0x08311581]
+    - [bit 11 of BSTART.TPREFETCH, 0x08311981]
+    - [bit 12 of BSTART.TPREFETCH, 0x08310181]
+    - [bit 13 of BSTART.TPREFETCH, 0x08313181]
+    - [bit 14 of BSTART.TPREFETCH, 0x08315181]
+    - [bit 16 of BSTART.TPREFETCH, 0x08301181]
+    - [bit 17 of BSTART.TPREFETCH, 0x08331181]
+    - [bit 18 of BSTART.TPREFETCH, 0x08351181]
+    - [bit 19 of BSTART.TPREFETCH, 0x08391181]
+    - [bit 24 of BSTART.TPREFETCH, 0x09311181]
+    - [bit 25 of BSTART.TPREFETCH, 0x0a311181]
+    - [bit 26 of BSTART.TPREFETCH, 0x0c311181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

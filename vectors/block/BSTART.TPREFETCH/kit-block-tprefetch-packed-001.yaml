@@ -11,10 +11,10 @@ cases:
   bound: Where memory ends is the platform's choice.
   sweep:
     name, r22, pe1_r22, pe2_r22, pe3_r22, r23, pe1_r23, pe2_r23, pe3_r23:
-      - [the last byte of PE0 fits, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
-      - [the last byte of PE1 fits, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
-      - [the last byte of PE2 fits, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
-      - [the last byte of PE3 fits, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
+    - [the last byte of PE0 fits, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
+    - [the last byte of PE1 fits, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
+    - [the last byte of PE2 fits, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
+    - [the last byte of PE3 fits, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
   steps:
   - set: {tpc: ram+0x1000, memory.limit: ram+0x406, r22: $r22, pe1.r22: $pe1_r22, pe2.r22: $pe2_r22, pe3.r22: $pe3_r22,
         r23: $r23, pe1.r23: $pe1_r23, pe2.r23: $pe2_r23, pe3.r23: $pe3_r23}
@@ -28,10 +28,10 @@ cases:
   bound: Where memory ends is the platform's choice.
   sweep:
     name, r22, pe1_r22, pe2_r22, pe3_r22, r23, pe1_r23, pe2_r23, pe3_r23:
-      - [the last byte of PE0 faults, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
-      - [the last byte of PE1 faults, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
-      - [the last byte of PE2 faults, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
-      - [the last byte of PE3 faults, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
+    - [the last byte of PE0 faults, ram+0x400, ram+0x100, ram+0x100, ram+0x100, 8, 1, 1, 1]
+    - [the last byte of PE1 faults, ram+0x100, ram+0x400, ram+0x100, ram+0x100, 1, 8, 1, 1]
+    - [the last byte of PE2 faults, ram+0x100, ram+0x100, ram+0x400, ram+0x100, 1, 1, 8, 1]
+    - [the last byte of PE3 faults, ram+0x100, ram+0x100, ram+0x100, ram+0x400, 1, 1, 1, 8]
   steps:
   - set: {tpc: ram+0x1000, memory.limit: ram+0x405, r22: $r22, pe1.r22: $pe1_r22, pe2.r22: $pe2_r22, pe3.r22: $pe3_r22,
         r23: $r23, pe1.r23: $pe1_r23, pe2.r23: $pe2_r23, pe3.r23: $pe3_r23}

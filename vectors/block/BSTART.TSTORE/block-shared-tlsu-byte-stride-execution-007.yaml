@@ -7,35 +7,29 @@ mnemonic: BSTART.TSTORE
 kind: execution
 source: contract
 cases:
-- name: TSTORE by 4 bytes
+- name: $name
+  sweep:
+    name, operand, op, operand_2:
+    - [TSTORE by 4 bytes, S135, BSTART.TSTORE, 1111]
+    - [TSTORE.SPART by 4 bytes, S59, BSTART.TSTORE.SPART, 1000]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100, a2: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S135<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOS S135, mask=1111
+  - exec: $op U16
+  - exec: B.IOS $operand, mask=$operand_2
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0], tpc: ram+0x1028}
-- name: TSTORE.SPART by 4 bytes
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100, a2: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S59<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE.SPART U16
-  - exec: B.IOS S59, mask=1000
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0x7987, 0x7a8a, 0], tpc: ram+0x1028}
-- name: TSTORE by 10 bytes
+- name: $name
+  sweep:
+    name, operand, op, operand_2:
+    - [TSTORE by 10 bytes, S240, BSTART.TSTORE, 1111]
+    - [TSTORE.SPART by 10 bytes, S190, BSTART.TSTORE.SPART, 1000]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100, a2: ram+0x200,
         a3: 0xa}
@@ -43,55 +37,29 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S240<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOS S240, mask=1111
+  - exec: $op U16
+  - exec: B.IOS $operand, mask=$operand_2
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1028}
-- name: TSTORE.SPART by 10 bytes
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100, a2: ram+0x200,
-        a3: 0xa}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S190<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE.SPART U16
-  - exec: B.IOS S190, mask=1000
-  - exec: B.IOR a2, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1028}
-- name: TSTORE without B.IOR
+- name: $name
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram
+  sweep:
+    name, operand, op, operand_2:
+    - [TSTORE without B.IOR, S73, BSTART.TSTORE, 1111]
+    - [TSTORE.SPART without B.IOR, S83, BSTART.TSTORE.SPART, 1000]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S73<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOS S73, mask=1111
-  - exec: BSTART.STD FALL
-  - expect: {mem16@0: [0x7781, 0x7884, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1024}
-- name: TSTORE.SPART without B.IOR
-  bound: An address that no core GPR supplies is 0, which need not be RAM.
-  unless: zero-is-ram
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7987, 0x7a8a], a0: 4, a1: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S83<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE.SPART U16
-  - exec: B.IOS S83, mask=1000
+  - exec: $op U16
+  - exec: B.IOS $operand, mask=$operand_2
   - exec: BSTART.STD FALL
   - expect: {mem16@0: [0x7781, 0x7884, 0, 0, 0x7987, 0x7a8a, 0], tpc: ram+0x1024}

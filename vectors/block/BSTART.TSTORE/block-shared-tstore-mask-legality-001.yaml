@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, want_mem8:
-      - [TSTORE with 0000, S242, BSTART.TSTORE, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE with 1111, S152, BSTART.TSTORE, 1111, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 0000, S154, BSTART.TSTORE.SPART, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 1000, S88, BSTART.TSTORE.SPART, 1000, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 0100, S219, BSTART.TSTORE.SPART, 0100, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 0010, S253, BSTART.TSTORE.SPART, 0010, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 0001, S240, BSTART.TSTORE.SPART, 0001, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 1100, S21, BSTART.TSTORE.SPART, 1100, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 1110, S114, BSTART.TSTORE.SPART, 1110, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 1111, S8, BSTART.TSTORE.SPART, 1111, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE with 0000, S242, BSTART.TSTORE, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE with 1111, S152, BSTART.TSTORE, 1111, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 0000, S154, BSTART.TSTORE.SPART, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 1000, S88, BSTART.TSTORE.SPART, 1000, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 0100, S219, BSTART.TSTORE.SPART, 0100, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 0010, S253, BSTART.TSTORE.SPART, 0010, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 0001, S240, BSTART.TSTORE.SPART, 0001, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 1100, S21, BSTART.TSTORE.SPART, 1100, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 1110, S114, BSTART.TSTORE.SPART, 1110, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 1111, S8, BSTART.TSTORE.SPART, 1111, [0x81, 0x77, 0x84, 0x78]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5],
         a1: ram+0x200}
@@ -37,12 +37,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [TSTORE with 1000, S239, 1000]
-      - [TSTORE with 0100, S184, 0100]
-      - [TSTORE with 0010, S235, 0010]
-      - [TSTORE with 0001, S93, 0001]
-      - [TSTORE with 1100, S226, 1100]
-      - [TSTORE with 1110, S180, 1110]
+    - [TSTORE with 1000, S239, 1000]
+    - [TSTORE with 0100, S184, 0100]
+    - [TSTORE with 0010, S235, 0010]
+    - [TSTORE with 0001, S93, 0001]
+    - [TSTORE with 1100, S226, 1100]
+    - [TSTORE with 1110, S180, 1110]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5],
         a1: ram+0x200}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['CUBE_M16, twice', ND2M16, 2, M162ND]
-      - ['CUBE_M32, twice', ND2M32, 3, M322ND]
-      - ['CUBE_N8, twice', ND2N8, 2, N82ND]
+    - ['CUBE_M16, twice', ND2M16, 2, M162ND]
+    - ['CUBE_M32, twice', ND2M32, 3, M322ND]
+    - ['CUBE_N8, twice', ND2N8, 2, N82ND]
   steps:
   - set:
       tpc: ram+0x1000

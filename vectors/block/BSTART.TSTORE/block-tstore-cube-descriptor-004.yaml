@@ -10,21 +10,19 @@ cases:
 - name: $name
   sweep:
     name, mem16, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [another layout, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], FP16,
-        'B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
-      - [another type, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], BF16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1]
-      - [another height, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90, 0x7781, 0x7884, 0x7987], FP16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 3, LB1, 1]
-      - [another location, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], FP16, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 1]
+    - [another layout, &data1 [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90], FP16,
+      'B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [another type, *data1, BF16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1]
+    - [another height, [0x7781, 0x7884, 0x7987, 0x7a8a, 0x7b8d, 0x7c90, 0x7781, 0x7884, 0x7987], FP16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 3, LB1, 1]
+    - [another location, *data1, FP16, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: $mem16
       a0: 6
       a1: ram+0x100
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
+      mem8@ram+0x200: &data2 [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
       a2: ram+0x200
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
@@ -40,19 +38,11 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTOP
     fault: tile-legality
-  - expect:
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      trap.argument: ram+0x1030
+  - expect: {mem8@ram+0x200: *data2, trap.argument: ram+0x1030}
 - name: another width
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x7781, 0x7884, 0x7a8a, 0x7b8d]
-      a0: 4
-      a1: ram+0x100
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884, 0x7a8a, 0x7b8d], a0: 4, a1: ram+0x100,
+        mem8@ram+0x200: *data2, a2: 6, a3: ram+0x200}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -67,6 +57,4 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTOP
     fault: tile-legality
-  - expect:
-      mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5]
-      trap.argument: ram+0x1030
+  - expect: {mem8@ram+0x200: *data2, trap.argument: ram+0x1030}

@@ -7,7 +7,11 @@ mnemonic: BSTART.TSTORE
 kind: decode-positive
 source: contract
 cases:
-- name: BSTART.TSTORE at work
+- name: $name
+  sweep:
+    name, operand, operand_2, instruction, instruction_2:
+    - [BSTART.TSTORE at work, S90, S91, 0xd0111181, BSTART.TSTORE.SPART U16]
+    - [BSTART.TSTORE/SPART at work, S78, S79, BSTART.TSTORE U16, 0xd0e11181]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x304: 0xa5a5, a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
@@ -17,60 +21,26 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.TMOV.L2S.INSERT U16
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S90<1>
+  - exec: B.IOS mask=1111, ->$operand<1>
   - exec: BSTART.TMOV.L2S.PUBLISH U16
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S91<1>
+  - exec: B.IOS mask=1111, ->$operand_2<1>
   - exec: BSTART.TMOV.S2L.EXTRACT U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S90, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: 0xd0111181
+  - exec: $instruction
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.TMOV.S2L.BROADCAST U16
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S91, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: 0xd0111181
+  - exec: $instruction
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE.SPART U16
-  - exec: B.IOS S90, mask=1000
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, mem16@ram+0x300: [0x7781, 0x7884],
-        mem16@ram+0x304: 0xa5a5, mem16@ram+0x400: [0x7781, 0x7884], mem16@ram+0x404: 0xa5a5, tpc: ram+0x1070}
-- name: BSTART.TSTORE/SPART at work
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
-        mem16@ram+0x304: 0xa5a5, a2: ram+0x300, mem16@ram+0x404: 0xa5a5, a3: ram+0x400}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.L2S.INSERT U16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S78<1>
-  - exec: BSTART.TMOV.L2S.PUBLISH U16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOS mask=1111, ->S79<1>
-  - exec: BSTART.TMOV.S2L.EXTRACT U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S78, mask=1111
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.TMOV.S2L.BROADCAST U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOS S79, mask=1111
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: 0xd0e11181
-  - exec: B.IOS S78, mask=1000
+  - exec: $instruction_2
+  - exec: B.IOS $operand, mask=1000
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x7781, 0x7884], mem16@ram+0x204: 0xa5a5, mem16@ram+0x300: [0x7781, 0x7884],
@@ -78,31 +48,31 @@ cases:
 - name: $name
   sweep:
     name, op, want_header_type:
-      - [BSTART.TSTORE/SPART of type 0, 0x00e11181, 0]
-      - [BSTART.TSTORE/SPART of type 1, 0x08e11181, 1]
-      - [BSTART.TSTORE/SPART of type 2, 0x10e11181, 2]
-      - [BSTART.TSTORE/SPART of type 3, 0x18e11181, 3]
-      - [BSTART.TSTORE/SPART of type 4, 0x20e11181, 4]
-      - [BSTART.TSTORE/SPART of type 5, 0x28e11181, 5]
-      - [BSTART.TSTORE/SPART of type 6, 0x30e11181, 6]
-      - [BSTART.TSTORE/SPART of type 7, 0x38e11181, 7]
-      - [BSTART.TSTORE/SPART of type 8, 0x40e11181, 8]
-      - [BSTART.TSTORE/SPART of type 9, 0x48e11181, 9]
-      - [BSTART.TSTORE/SPART of type 10, 0x50e11181, 0xa]
-      - [BSTART.TSTORE/SPART of type 11, 0x58e11181, 0xb]
-      - [BSTART.TSTORE/SPART of type 12, 0x60e11181, 0xc]
-      - [BSTART.TSTORE/SPART of type 13, 0x68e11181, 0xd]
-      - [BSTART.TSTORE/SPART of type 14, 0x70e11181, 0xe]
-      - [BSTART.TSTORE/SPART of type 16, 0x80e11181, 0x10]
-      - [BSTART.TSTORE/SPART of type 17, 0x88e11181, 0x11]
-      - [BSTART.TSTORE/SPART of type 18, 0x90e11181, 0x12]
-      - [BSTART.TSTORE/SPART of type 19, 0x98e11181, 0x13]
-      - [BSTART.TSTORE/SPART of type 20, 0xa0e11181, 0x14]
-      - [BSTART.TSTORE/SPART of type 24, 0xc0e11181, 0x18]
-      - [BSTART.TSTORE/SPART of type 25, 0xc8e11181, 0x19]
-      - [BSTART.TSTORE/SPART of type 26, 0xd0e11181, 0x1a]
-      - [BSTART.TSTORE/SPART of type 27, 0xd8e11181, 0x1b]
-      - [BSTART.TSTORE/SPART of type 28, 0xe0e11181, 0x1c]
+    - [BSTART.TSTORE/SPART of type 0, 0x00e11181, 0]
+    - [BSTART.TSTORE/SPART of type 1, 0x08e11181, 1]
+    - [BSTART.TSTORE/SPART of type 2, 0x10e11181, 2]
+    - [BSTART.TSTORE/SPART of type 3, 0x18e11181, 3]
+    - [BSTART.TSTORE/SPART of type 4, 0x20e11181, 4]
+    - [BSTART.TSTORE/SPART of type 5, 0x28e11181, 5]
+    - [BSTART.TSTORE/SPART of type 6, 0x30e11181, 6]
+    - [BSTART.TSTORE/SPART of type 7, 0x38e11181, 7]
+    - [BSTART.TSTORE/SPART of type 8, 0x40e11181, 8]
+    - [BSTART.TSTORE/SPART of type 9, 0x48e11181, 9]
+    - [BSTART.TSTORE/SPART of type 10, 0x50e11181, 0xa]
+    - [BSTART.TSTORE/SPART of type 11, 0x58e11181, 0xb]
+    - [BSTART.TSTORE/SPART of type 12, 0x60e11181, 0xc]
+    - [BSTART.TSTORE/SPART of type 13, 0x68e11181, 0xd]
+    - [BSTART.TSTORE/SPART of type 14, 0x70e11181, 0xe]
+    - [BSTART.TSTORE/SPART of type 16, 0x80e11181, 0x10]
+    - [BSTART.TSTORE/SPART of type 17, 0x88e11181, 0x11]
+    - [BSTART.TSTORE/SPART of type 18, 0x90e11181, 0x12]
+    - [BSTART.TSTORE/SPART of type 19, 0x98e11181, 0x13]
+    - [BSTART.TSTORE/SPART of type 20, 0xa0e11181, 0x14]
+    - [BSTART.TSTORE/SPART of type 24, 0xc0e11181, 0x18]
+    - [BSTART.TSTORE/SPART of type 25, 0xc8e11181, 0x19]
+    - [BSTART.TSTORE/SPART of type 26, 0xd0e11181, 0x1a]
+    - [BSTART.TSTORE/SPART of type 27, 0xd8e11181, 0x1b]
+    - [BSTART.TSTORE/SPART of type 28, 0xe0e11181, 0x1c]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -113,13 +83,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [BSTART.TSTORE/SPART of type 15, 0x78e11181]
-      - [BSTART.TSTORE/SPART of type 21, 0xa8e11181]
-      - [BSTART.TSTORE/SPART of type 22, 0xb0e11181]
-      - [BSTART.TSTORE/SPART of type 23, 0xb8e11181]
-      - [BSTART.TSTORE/SPART of type 29, 0xe8e11181]
-      - [BSTART.TSTORE/SPART of type 30, 0xf0e11181]
-      - [BSTART.TSTORE/SPART of type 31, 0xf8e11181]
+    - [BSTART.TSTORE/SPART of type 15, 0x78e11181]
+    - [BSTART.TSTORE/SPART of type 21, 0xa8e11181]
+    - [BSTART.TSTORE/SPART of type 22, 0xb0e11181]
+    - [BSTART.TSTORE/SPART of type 23, 0xb8e11181]
+    - [BSTART.TSTORE/SPART of type 29, 0xe8e11181]
+    - [BSTART.TSTORE/SPART of type 30, 0xf0e11181]
+    - [BSTART.TSTORE/SPART of type 31, 0xf8e11181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -128,16 +98,16 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, want_mem8:
-      - [TSTORE with 0000, S242, BSTART.TSTORE, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE with 1111, S152, BSTART.TSTORE, 1111, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 0000, S154, BSTART.TSTORE.SPART, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 1000, S88, BSTART.TSTORE.SPART, 1000, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 0100, S219, BSTART.TSTORE.SPART, 0100, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 0010, S253, BSTART.TSTORE.SPART, 0010, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 0001, S240, BSTART.TSTORE.SPART, 0001, [0xa5, 0xa5, 0xa5, 0xa5]]
-      - [TSTORE.SPART with 1100, S21, BSTART.TSTORE.SPART, 1100, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 1110, S114, BSTART.TSTORE.SPART, 1110, [0x81, 0x77, 0x84, 0x78]]
-      - [TSTORE.SPART with 1111, S8, BSTART.TSTORE.SPART, 1111, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE with 0000, S242, BSTART.TSTORE, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE with 1111, S152, BSTART.TSTORE, 1111, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 0000, S154, BSTART.TSTORE.SPART, 0000, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 1000, S88, BSTART.TSTORE.SPART, 1000, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 0100, S219, BSTART.TSTORE.SPART, 0100, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 0010, S253, BSTART.TSTORE.SPART, 0010, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 0001, S240, BSTART.TSTORE.SPART, 0001, [0xa5, 0xa5, 0xa5, 0xa5]]
+    - [TSTORE.SPART with 1100, S21, BSTART.TSTORE.SPART, 1100, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 1110, S114, BSTART.TSTORE.SPART, 1110, [0x81, 0x77, 0x84, 0x78]]
+    - [TSTORE.SPART with 1111, S8, BSTART.TSTORE.SPART, 1111, [0x81, 0x77, 0x84, 0x78]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5],
         a1: ram+0x200}
@@ -155,12 +125,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [TSTORE with 1000, S239, 1000]
-      - [TSTORE with 0100, S184, 0100]
-      - [TSTORE with 0010, S235, 0010]
-      - [TSTORE with 0001, S93, 0001]
-      - [TSTORE with 1100, S226, 1100]
-      - [TSTORE with 1110, S180, 1110]
+    - [TSTORE with 1000, S239, 1000]
+    - [TSTORE with 0100, S184, 0100]
+    - [TSTORE with 0010, S235, 0010]
+    - [TSTORE with 0001, S93, 0001]
+    - [TSTORE with 1100, S226, 1100]
+    - [TSTORE with 1110, S180, 1110]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: ram+0x100, mem8@ram+0x200: [0xa5, 0xa5, 0xa5, 0xa5],
         a1: ram+0x200}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [more than 256 KiB, 1, 2, 32768, S3]
-      - [no columns, 0, 1, 1, S214]
-      - [no rows, 1, 0, 1, S3]
-      - [more valid columns than physical, 4, 1, 2, S152]
+    - [more than 256 KiB, 1, 2, 32768, S3]
+    - [no columns, 0, 1, 1, S214]
+    - [no rows, 1, 0, 1, S3]
+    - [more valid columns than physical, 4, 1, 2, S152]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5, 0xa5], a0: ram+0x100}
   - exec: BSTART.TSTORE U64

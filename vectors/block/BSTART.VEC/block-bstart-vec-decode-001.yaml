@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem32:
-      - [0xc8019181 computes TADD, 0xc8019181, [0xa, 9]]
-      - [0xc8219181 computes TMUL, 0xc8219181, [9, 0xe]]
-      - [0xc8819181 computes TXOR, 0xc8819181, [8, 5]]
+    - [0xc8019181 computes TADD, 0xc8019181, [0xa, 9]]
+    - [0xc8219181 computes TMUL, 0xc8219181, [9, 0xe]]
+    - [0xc8819181 computes TXOR, 0xc8819181, [8, 5]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [9, 7], a0: ram+0x100, mem32@ram+0x200: [1, 2], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}

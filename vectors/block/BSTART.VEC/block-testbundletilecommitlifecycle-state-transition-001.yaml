@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_tpc:
-      - [by BSTOP, BSTOP, ram+0x1040]
-      - [by C.BSTOP, C.BSTOP, ram+0x103e]
-      - [by BSTART.STD FALL, BSTART.STD FALL, ram+0x1040]
-      - [by the start of the store, 'addi zero, 0, ->zero', ram+0x1040]
+    - [by BSTOP, BSTOP, ram+0x1040]
+    - [by C.BSTOP, C.BSTOP, ram+0x103e]
+    - [by BSTART.STD FALL, BSTART.STD FALL, ram+0x1040]
+    - [by the start of the store, 'addi zero, 0, ->zero', ram+0x1040]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [7, 2], a0: ram+0x100, mem32@ram+0x200: [9, 3], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}

@@ -12,39 +12,27 @@ cases:
   - set: {tpc: ram+0x1000}
   - exec: BSTART DIRECT, 0x80
   - expect: {tpc: ram+0x1004}
-- name: BSTART DIRECT, 0x80 opens its block
+- name: $name
+  sweep:
+    name, operand, want_a2:
+    - ['BSTART DIRECT, 0x80 opens its block', 0x80, ram+0x1080]
+    - ['BSTART DIRECT, -0x80 opens its block', -0x80, ram+0xf80]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART DIRECT, 0x80
+  - exec: BSTART DIRECT, $operand
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1010}
-- name: BSTART DIRECT, -0x80 opens its block
+  - expect: {ra: 0x5a5a, a2: $want_a2, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1010}
+- name: $name
+  sweep:
+    name, operand, want_a2: [['BSTART DIRECT, 0x80', 0x80, ram+0x1080], ['BSTART DIRECT, -0x80', -0x80, ram+0xf80]]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART DIRECT, -0x80
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - expect: {ra: 0x5a5a, a2: ram+0xf80, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1010}
-- name: BSTART DIRECT, 0x80
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART DIRECT, 0x80
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1080}
-  - probe: {block.active: 0}
-- name: BSTART DIRECT, -0x80
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART DIRECT, -0x80
+  - exec: BSTART DIRECT, $operand
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0xf80, a1: ram+0x1000, a3: 0x90, tpc: ram+0xf80}
+  - expect: {ra: 0x5a5a, a2: $want_a2, a1: ram+0x1000, a3: 0x90, tpc: $want_a2}
   - probe: {block.active: 0}

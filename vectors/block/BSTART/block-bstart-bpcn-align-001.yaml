@@ -7,20 +7,14 @@ mnemonic: BSTART
 kind: fault
 source: contract
 cases:
-- name: direct
+- name: $name
+  sweep:
+    name, instruction: [[direct, BSTOP], [committed by BSTART, BSTART.STD FALL]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1801}
   - exec: BSTART DIRECT, 0x80
   - exec: setc.tgt a0
-  - exec: BSTOP
-    fault: instruction-pc
-  - expect: {trap.argument: ram+0x1801}
-- name: committed by BSTART
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1801}
-  - exec: BSTART DIRECT, 0x80
-  - exec: setc.tgt a0
-  - exec: BSTART.STD FALL
+  - exec: $instruction
     fault: instruction-pc
   - expect: {trap.argument: ram+0x1801}
 - name: taken
@@ -32,17 +26,12 @@ cases:
   - exec: BSTOP
     fault: instruction-pc
   - expect: {trap.argument: ram+0x1801}
-- name: not taken
+- name: $name
+  sweep:
+    name, instruction: [[not taken, 'BSTART COND, 0x80'], [falling through, BSTART.STD FALL]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1801}
-  - exec: BSTART COND, 0x80
-  - exec: setc.tgt a0
-  - exec: BSTOP
-  - expect: {tpc: ram+0x100c}
-- name: falling through
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1801}
-  - exec: BSTART.STD FALL
+  - exec: $instruction
   - exec: setc.tgt a0
   - exec: BSTOP
   - expect: {tpc: ram+0x100c}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a3, want_tpc:
-      - ['BSTART COND, 0x80', BSTART, 0x20, ram+0x1014]
-      - ['C.BSTART COND, 0x80', C.BSTART, 0x20, ram+0x1012]
-      - ['BSTART.STD COND, 0x80', BSTART.STD, 0x20, ram+0x1014]
-      - ['BSTART.FP COND, 0x80', BSTART.FP, 0x21, ram+0x1014]
+    - ['BSTART COND, 0x80', BSTART, 0x20, ram+0x1014]
+    - ['C.BSTART COND, 0x80', C.BSTART, 0x20, ram+0x1012]
+    - ['BSTART.STD COND, 0x80', BSTART.STD, 0x20, ram+0x1014]
+    - ['BSTART.FP COND, 0x80', BSTART.FP, 0x21, ram+0x1014]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $op COND, 0x80
@@ -26,14 +26,14 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a3, want_tpc:
-      - ['BSTART COND, 0x80 with a true condition', BSTART, zero, 0x20, ram+0x1080]
-      - ['BSTART COND, 0x80 with a false condition', BSTART, a4, 0x20, ram+0x1018]
-      - ['C.BSTART COND, 0x80 with a true condition', C.BSTART, zero, 0x20, ram+0x1080]
-      - ['C.BSTART COND, 0x80 with a false condition', C.BSTART, a4, 0x20, ram+0x1016]
-      - ['BSTART.STD COND, 0x80 with a true condition', BSTART.STD, zero, 0x20, ram+0x1080]
-      - ['BSTART.STD COND, 0x80 with a false condition', BSTART.STD, a4, 0x20, ram+0x1018]
-      - ['BSTART.FP COND, 0x80 with a true condition', BSTART.FP, zero, 0x21, ram+0x1080]
-      - ['BSTART.FP COND, 0x80 with a false condition', BSTART.FP, a4, 0x21, ram+0x1018]
+    - ['BSTART COND, 0x80 with a true condition', BSTART, zero, 0x20, ram+0x1080]
+    - ['BSTART COND, 0x80 with a false condition', BSTART, a4, 0x20, ram+0x1018]
+    - ['C.BSTART COND, 0x80 with a true condition', C.BSTART, zero, 0x20, ram+0x1080]
+    - ['C.BSTART COND, 0x80 with a false condition', C.BSTART, a4, 0x20, ram+0x1016]
+    - ['BSTART.STD COND, 0x80 with a true condition', BSTART.STD, zero, 0x20, ram+0x1080]
+    - ['BSTART.STD COND, 0x80 with a false condition', BSTART.STD, a4, 0x20, ram+0x1018]
+    - ['BSTART.FP COND, 0x80 with a true condition', BSTART.FP, zero, 0x21, ram+0x1080]
+    - ['BSTART.FP COND, 0x80 with a false condition', BSTART.FP, a4, 0x21, ram+0x1018]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: $op COND, 0x80

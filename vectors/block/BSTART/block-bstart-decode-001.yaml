@@ -7,61 +7,49 @@ mnemonic: BSTART
 kind: decode-positive
 source: contract
 cases:
-- name: BSTART DIRECT, 0x80
+- name: $name
+  sweep:
+    name, op, want_a3, want_tpc:
+    - ['BSTART DIRECT, 0x80', 0x00002011, 0x90, ram+0x1080]
+    - ['BSTART COND, 0x80', 0x00002021, 0x20, ram+0x1014]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x00002011
+  - exec: $op
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1080}
+  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
   - probe: {block.active: 0}
-- name: BSTART COND, 0x80
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x00002021
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1014}
-  - probe: {block.active: 0}
-- name: 0x00002021 with a true condition
+- name: $name
+  sweep:
+    name, operand, want_tpc:
+    - [0x00002021 with a true condition, zero, ram+0x1080]
+    - [0x00002021 with a false condition, a4, ram+0x1018]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: 0x00002021
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, zero
+  - exec: setc.eq zero, $operand
   - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1080}
-- name: 0x00002021 with a false condition
-  steps:
-  - set: {tpc: ram+0x1000, a4: 1}
-  - exec: 0x00002021
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, a4
-  - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1018}
+  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: $want_tpc}
 - name: $name
   sweep:
     name, op, want_a2, want_a3:
-      - ['BSTART DIRECT, -0x2000000 opens its block', 0x80000011, ram-0x1fff000, 0x90]
-      - ['BSTART DIRECT, -0x2 opens its block', 0xffffff91, ram+0xffe, 0x90]
-      - ['BSTART DIRECT, 0x0 opens its block', 0x00000011, ram+0x1000, 0x90]
-      - ['BSTART DIRECT, 0x2 opens its block', 0x00000091, ram+0x1002, 0x90]
-      - ['BSTART DIRECT, 0xaaaaaa opens its block', 0x2aaaaa91, ram+0xaabaaa, 0x90]
-      - ['BSTART DIRECT, 0x1fffffe opens its block', 0x7fffff91, ram+0x2000ffe, 0x90]
-      - ['BSTART COND, -0x2000000 opens its block', 0x80000021, ram-0x1fff000, 0x20]
-      - ['BSTART COND, -0x2 opens its block', 0xffffffa1, ram+0xffe, 0x20]
-      - ['BSTART COND, 0x0 opens its block', 0x00000021, ram+0x1000, 0x20]
-      - ['BSTART COND, 0x2 opens its block', 0x000000a1, ram+0x1002, 0x20]
-      - ['BSTART COND, 0xaaaaaa opens its block', 0x2aaaaaa1, ram+0xaabaaa, 0x20]
-      - ['BSTART COND, 0x1fffffe opens its block', 0x7fffffa1, ram+0x2000ffe, 0x20]
+    - ['BSTART DIRECT, -0x2000000 opens its block', 0x80000011, ram-0x1fff000, 0x90]
+    - ['BSTART DIRECT, -0x2 opens its block', 0xffffff91, ram+0xffe, 0x90]
+    - ['BSTART DIRECT, 0x0 opens its block', 0x00000011, ram+0x1000, 0x90]
+    - ['BSTART DIRECT, 0x2 opens its block', 0x00000091, ram+0x1002, 0x90]
+    - ['BSTART DIRECT, 0xaaaaaa opens its block', 0x2aaaaa91, ram+0xaabaaa, 0x90]
+    - ['BSTART DIRECT, 0x1fffffe opens its block', 0x7fffff91, ram+0x2000ffe, 0x90]
+    - ['BSTART COND, -0x2000000 opens its block', 0x80000021, ram-0x1fff000, 0x20]
+    - ['BSTART COND, -0x2 opens its block', 0xffffffa1, ram+0xffe, 0x20]
+    - ['BSTART COND, 0x0 opens its block', 0x00000021, ram+0x1000, 0x20]
+    - ['BSTART COND, 0x2 opens its block', 0x000000a1, ram+0x1002, 0x20]
+    - ['BSTART COND, 0xaaaaaa opens its block', 0x2aaaaaa1, ram+0xaabaaa, 0x20]
+    - ['BSTART COND, 0x1fffffe opens its block', 0x7fffffa1, ram+0x2000ffe, 0x20]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $op

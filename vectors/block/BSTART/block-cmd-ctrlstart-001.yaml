@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, want_ra, want_a2, want_a3, want_tpc:
-      - ['BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
-      - ['BSTART COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1014]
-      - ['C.BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
-      - ['C.BSTART COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1012]
-      - ['BSTART.CALL 0x80, 0x22, ->ra', ram+0x1022, ram+0x1080, {any: [0xb0, 0x90]}, ram+0x1080]
-      - [BSTART.STD FALL, 0x5a5a, ram+0x1004, 0x80, ram+0x1014]
-      - ['BSTART.STD DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
-      - ['BSTART.STD COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1014]
-      - [BSTART.FP FALL, 0x5a5a, ram+0x1004, 0x81, ram+0x1014]
-      - ['BSTART.FP DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x91, ram+0x1080]
-      - ['BSTART.FP COND, 0x80', 0x5a5a, ram+0x1080, 0x21, ram+0x1014]
-      - [C.BSTART.STD FALL, 0x5a5a, ram+0x1002, 0x80, ram+0x1012]
-      - [C.BSTART.FP FALL, 0x5a5a, ram+0x1002, 0x81, ram+0x1012]
+    - ['BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
+    - ['BSTART COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1014]
+    - ['C.BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
+    - ['C.BSTART COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1012]
+    - ['BSTART.CALL 0x80, 0x22, ->ra', ram+0x1022, ram+0x1080, {any: [0xb0, 0x90]}, ram+0x1080]
+    - [BSTART.STD FALL, 0x5a5a, ram+0x1004, 0x80, ram+0x1014]
+    - ['BSTART.STD DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
+    - ['BSTART.STD COND, 0x80', 0x5a5a, ram+0x1080, 0x20, ram+0x1014]
+    - [BSTART.FP FALL, 0x5a5a, ram+0x1004, 0x81, ram+0x1014]
+    - ['BSTART.FP DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x91, ram+0x1080]
+    - ['BSTART.FP COND, 0x80', 0x5a5a, ram+0x1080, 0x21, ram+0x1014]
+    - [C.BSTART.STD FALL, 0x5a5a, ram+0x1002, 0x80, ram+0x1012]
+    - [C.BSTART.FP FALL, 0x5a5a, ram+0x1002, 0x81, ram+0x1012]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $name
@@ -35,11 +35,11 @@ cases:
 - name: $name
   sweep:
     name, want_ra, want_a3:
-      - ['BSTART.ICALL 0x22, ->ra', ram+0x102a, 0xe0]
-      - [BSTART.STD IND, 0x5a5a, 0xd0]
-      - [BSTART.FP IND, 0x5a5a, 0xd1]
-      - [C.BSTART.STD IND, 0x5a5a, 0xd0]
-      - [C.BSTART.FP IND, 0x5a5a, 0xd1]
+    - ['BSTART.ICALL 0x22, ->ra', ram+0x102a, 0xe0]
+    - [BSTART.STD IND, 0x5a5a, 0xd0]
+    - [BSTART.FP IND, 0x5a5a, 0xd1]
+    - [C.BSTART.STD IND, 0x5a5a, 0xd0]
+    - [C.BSTART.FP IND, 0x5a5a, 0xd1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a, a0: ram+0x1800}
   - exec: BSTART.STD FALL
@@ -54,10 +54,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a3:
-      - [BSTART.STD RET, BSTART.STD, 0xc0]
-      - [BSTART.FP RET, BSTART.FP, 0xc1]
-      - [C.BSTART.STD RET, C.BSTART.STD, 0xc0]
-      - [C.BSTART.FP RET, C.BSTART.FP, 0xc1]
+    - [BSTART.STD RET, BSTART.STD, 0xc0]
+    - [BSTART.FP RET, BSTART.FP, 0xc1]
+    - [C.BSTART.STD RET, C.BSTART.STD, 0xc0]
+    - [C.BSTART.FP RET, C.BSTART.FP, 0xc1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0x800, ->ra
@@ -68,21 +68,14 @@ cases:
   - exec: BSTOP
   - expect: {ra: ram+0x1800, a2: ram+0x1800, a1: ram+0x1004, a3: $want_a3, tpc: ram+0x1800}
   - probe: {block.active: 0}
-- name: BSTART.SYS FALL
+- name: $name
+  sweep:
+    name, op, want_tpc: [[BSTART.SYS FALL, BSTART.SYS, ram+0x1010], [C.BSTART.SYS FALL, C.BSTART.SYS, ram+0x100e]]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.SYS FALL
+  - exec: $op FALL
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: ram+0x1010}
-  - probe: {block.active: 0}
-- name: C.BSTART.SYS FALL
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART.SYS FALL
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: ram+0x100e}
+  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: $want_tpc}
   - probe: {block.active: 0}

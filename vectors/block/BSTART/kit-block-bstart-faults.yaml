@@ -7,39 +7,29 @@ mnemonic: BSTART
 kind: fault
 source: contract
 cases:
-- name: BSTART DIRECT, 0x80 after a block that cannot commit
+- name: $name
+  sweep:
+    name, operand:
+    - ['BSTART DIRECT, 0x80 after a block that cannot commit', DIRECT]
+    - ['BSTART COND, 0x80 after a block that cannot commit', COND]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0xc00, ->ra
   - exec: BSTART.FP FALL
   - exec: B.CATR {dr}
-  - exec: BSTART DIRECT, 0x80
+  - exec: BSTART $operand, 0x80
     fault: bundle-control
   - expect: {trap.argument: ram+0x100c}
-- name: BSTART COND, 0x80 after a block that cannot commit
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0xc00, ->ra
-  - exec: BSTART.FP FALL
-  - exec: B.CATR {dr}
-  - exec: BSTART COND, 0x80
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x100c}
-- name: BSTART DIRECT, 0x80 commits the block before it
+- name: $name
+  sweep:
+    name, operand:
+    - ['BSTART DIRECT, 0x80 commits the block before it', DIRECT]
+    - ['BSTART COND, 0x80 commits the block before it', COND]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   - exec: BSTART.STD FALL
   - exec: B.CATR {trap}
   - exec: setc.tgt a0
-  - exec: BSTART DIRECT, 0x80
-    fault: bundle-post-commit
-  - expect: {trap.argument: ram+0x100c, ra: 0x5a5a}
-- name: BSTART COND, 0x80 commits the block before it
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
-  - exec: BSTART.STD FALL
-  - exec: B.CATR {trap}
-  - exec: setc.tgt a0
-  - exec: BSTART COND, 0x80
+  - exec: BSTART $operand, 0x80
     fault: bundle-post-commit
   - expect: {trap.argument: ram+0x100c, ra: 0x5a5a}

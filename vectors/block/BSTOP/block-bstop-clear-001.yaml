@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_tpc:
-      - [B.CATR does not reach the next block, 'B.CATR {atomic}', ram+0x1034]
-      - [B.DATR does not reach the next block, 'B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}', ram+0x1034]
-      - [B.HINT does not reach the next block, 'B.HINT {BR.likely, TEMP.hot, 64}', ram+0x1034]
-      - [B.DIM to LB0 does not reach the next block, 'B.DIM zero, 1, ->LB0', ram+0x1034]
-      - [B.DIM to LB1 does not reach the next block, 'B.DIM zero, 1, ->LB1', ram+0x1034]
-      - [B.DIM to LB2 does not reach the next block, 'B.DIM zero, 1, ->LB2', ram+0x1034]
-      - [C.B.DIMI does not reach the next block, 'C.B.DIMI 1, ->LB0', ram+0x1030]
-      - [B.IOR does not reach the next block, B.IOR a0, ram+0x1034]
-      - [B.IOS does not reach the next block, 'B.IOS S122, mask=1111', ram+0x1034]
-      - [B.IOT does not reach the next block, 'B.IOT T#1, mask=1111, last', ram+0x1034]
+    - [B.CATR does not reach the next block, 'B.CATR {atomic}', ram+0x1034]
+    - [B.DATR does not reach the next block, 'B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}', ram+0x1034]
+    - [B.HINT does not reach the next block, 'B.HINT {BR.likely, TEMP.hot, 64}', ram+0x1034]
+    - [B.DIM to LB0 does not reach the next block, 'B.DIM zero, 1, ->LB0', ram+0x1034]
+    - [B.DIM to LB1 does not reach the next block, 'B.DIM zero, 1, ->LB1', ram+0x1034]
+    - [B.DIM to LB2 does not reach the next block, 'B.DIM zero, 1, ->LB2', ram+0x1034]
+    - [C.B.DIMI does not reach the next block, 'C.B.DIMI 1, ->LB0', ram+0x1030]
+    - [B.IOR does not reach the next block, B.IOR a0, ram+0x1034]
+    - [B.IOS does not reach the next block, 'B.IOS S122, mask=1111', ram+0x1034]
+    - [B.IOT does not reach the next block, 'B.IOT T#1, mask=1111, last', ram+0x1034]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x9ff9, 0xa0fc], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.STD FALL

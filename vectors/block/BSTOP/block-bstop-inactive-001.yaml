@@ -16,9 +16,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, fault, want_trap_argument:
-      - [after a commit, BSTOP, bundle-control, ram+0x1008]
-      - [the block cannot commit, 'B.CATR {dr}', bundle-control, ram+0x1008]
-      - [a trap after the commit, 'B.CATR {trap}', bundle-post-commit, ram+0x100c]
+    - [after a commit, BSTOP, bundle-control, ram+0x1008]
+    - [the block cannot commit, 'B.CATR {dr}', bundle-control, ram+0x1008]
+    - [a trap after the commit, 'B.CATR {trap}', bundle-post-commit, ram+0x100c]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -29,7 +29,7 @@ cases:
         0x5a5a5a5a5a5a5a5a]
   - exec: FENTRY [ra ~ s1], sp!, 32
   - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      mem64@ram+0x7e0: &data1 [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
       a0: 0
       ra: ram+0x1900
       s0: 0x8070605040302b0b
@@ -37,55 +37,23 @@ cases:
       s2: 0
       sp: ram+0x7e0
       tpc: ram+0x1004
-- name: FEXIT [ra ~ s1], sp!, 32
+- name: $name
+  sweep:
+    name, op, want_tpc:
+    - ['FEXIT [ra ~ s1], sp!, 32', FEXIT, ram+0x1004]
+    - ['FRET.STK [ra ~ s1], sp!, 32', FRET.STK, ram+0x1900]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: FEXIT [ra ~ s1], sp!, 32
-  - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0
-      sp: ram+0x800
-      tpc: ram+0x1004
-- name: FRET.STK [ra ~ s1], sp!, 32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: FRET.STK [ra ~ s1], sp!, 32
-  - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0
-      sp: ram+0x800
-      tpc: ram+0x1900
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
+  - exec: $op [ra ~ s1], sp!, 32
+  - expect: {mem64@ram+0x7e0: *data1, a0: 0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0,
+        sp: ram+0x800, tpc: $want_tpc}
 - name: FRET.RA [ra ~ s1], sp!, 32
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
   - exec: setret 0x800, ->ra
   - exec: FRET.RA [ra ~ s1], sp!, 32
-  - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0
-      sp: ram+0x800
-      tpc: ram+0x1800
+  - expect: {mem64@ram+0x7e0: *data1, a0: 0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0,
+        sp: ram+0x800, tpc: ram+0x1800}
 - name: the queue commands
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}

@@ -30,10 +30,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['B.CATR {}', 'B.CATR {}']
-      - [B.HINT TRACE.begin, B.HINT TRACE.begin]
-      - ['B.IOS S1, mask=0000', 'B.IOS S71, mask=0000']
-      - ['MSET [a0, a0, zero]', 'MSET [a0, a0, zero]']
+    - ['B.CATR {}', 'B.CATR {}']
+    - [B.HINT TRACE.begin, B.HINT TRACE.begin]
+    - ['B.IOS S1, mask=0000', 'B.IOS S71, mask=0000']
+    - ['MSET [a0, a0, zero]', 'MSET [a0, a0, zero]']
   steps:
   - set: {tpc: ram+0x1000, a0: 2, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3:
-      - [LB0, 0x00fc, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
-      - [LB1, 'B.DIM zero, 3, ->LB0', 0x40bc, 'B.DIM zero, 4, ->LB2']
-      - [LB2, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x813c]
+    - [LB0, 0x00fc, 'B.DIM zero, 2, ->LB1', 'B.DIM zero, 4, ->LB2']
+    - [LB1, 'B.DIM zero, 3, ->LB0', 0x40bc, 'B.DIM zero, 4, ->LB2']
+    - [LB2, 'B.DIM zero, 3, ->LB0', 'B.DIM zero, 2, ->LB1', 0x813c]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x81, 0x84, 0x87, 0x8a, 0x8d, 0x90], a0: 3, a1: ram+0x100,
         mem8@ram+0x206: 0xa5, a2: ram+0x200}

@@ -9,41 +9,51 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, instruction, instruction_2, want_trap_argument:
-      - ['C.B.DIMI 8, ->LB0 after C.B.DIMI 3, ->LB0', 'C.B.DIMI 3, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1006]
-      - ['C.B.DIMI 8, ->LB1 after C.B.DIMI 2, ->LB1', 'C.B.DIMI 2, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1006]
-      - ['C.B.DIMI 8, ->LB2 after C.B.DIMI 4, ->LB2', 'C.B.DIMI 4, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1006]
-      - ['B.DIM zero, 8, ->LB0 after C.B.DIMI 3, ->LB0', 'C.B.DIMI 3, ->LB0', 'B.DIM zero, 8, ->LB0', ram+0x1006]
-      - ['B.DIM zero, 8, ->LB1 after C.B.DIMI 2, ->LB1', 'C.B.DIMI 2, ->LB1', 'B.DIM zero, 8, ->LB1', ram+0x1006]
-      - ['B.DIM zero, 8, ->LB2 after C.B.DIMI 4, ->LB2', 'C.B.DIMI 4, ->LB2', 'B.DIM zero, 8, ->LB2', ram+0x1006]
-      - ['C.B.DIMI 8, ->LB0 after B.DIM zero, 3, ->LB0', 'B.DIM zero, 3, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1008]
-      - ['C.B.DIMI 8, ->LB1 after B.DIM zero, 2, ->LB1', 'B.DIM zero, 2, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1008]
-      - ['C.B.DIMI 8, ->LB2 after B.DIM zero, 4, ->LB2', 'B.DIM zero, 4, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1008]
+    name, operand, operand_2, instruction:
+    - ['C.B.DIMI 8, ->LB0 after C.B.DIMI 3, ->LB0', 3, LB0, 'C.B.DIMI 8, ->LB0']
+    - ['C.B.DIMI 8, ->LB1 after C.B.DIMI 2, ->LB1', 2, LB1, 'C.B.DIMI 8, ->LB1']
+    - ['C.B.DIMI 8, ->LB2 after C.B.DIMI 4, ->LB2', 4, LB2, 'C.B.DIMI 8, ->LB2']
+    - ['B.DIM zero, 8, ->LB0 after C.B.DIMI 3, ->LB0', 3, LB0, 'B.DIM zero, 8, ->LB0']
+    - ['B.DIM zero, 8, ->LB1 after C.B.DIMI 2, ->LB1', 2, LB1, 'B.DIM zero, 8, ->LB1']
+    - ['B.DIM zero, 8, ->LB2 after C.B.DIMI 4, ->LB2', 4, LB2, 'B.DIM zero, 8, ->LB2']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8
+  - exec: C.B.DIMI $operand, ->$operand_2
   - exec: $instruction
-  - exec: $instruction_2
     fault: bundle-control
-  - expect: {trap.argument: $want_trap_argument}
+  - expect: {trap.argument: ram+0x1006}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - ['C.B.DIMI 8, ->LB0 after B.DIM zero, 3, ->LB0', 3, LB0]
+    - ['C.B.DIMI 8, ->LB1 after B.DIM zero, 2, ->LB1', 2, LB1]
+    - ['C.B.DIMI 8, ->LB2 after B.DIM zero, 4, ->LB2', 4, LB2]
+  steps:
+  - set: {tpc: ram+0x1000}
+  - exec: BSTART.TLOAD U8
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: C.B.DIMI 8, ->$operand_2
+    fault: bundle-control
+  - expect: {trap.argument: ram+0x1008}
 - name: $name
   sweep:
     name, instruction, instruction_2, want_trap_argument, want_place:
-      - ['C.B.DIMI 8, ->LB0 after C.B.DIMI 0, ->LB0', 'C.B.DIMI 0, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1006, dim.value@0]
-      - ['C.B.DIMI 8, ->LB1 after C.B.DIMI 0, ->LB1', 'C.B.DIMI 0, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1006, dim.value@1]
-      - ['C.B.DIMI 8, ->LB2 after C.B.DIMI 0, ->LB2', 'C.B.DIMI 0, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1006, dim.value@2]
-      - ['B.DIM zero, 8, ->LB0 after C.B.DIMI 0, ->LB0', 'C.B.DIMI 0, ->LB0', 'B.DIM zero, 8, ->LB0', ram+0x1006,
-        dim.value@0]
-      - ['B.DIM zero, 8, ->LB1 after C.B.DIMI 0, ->LB1', 'C.B.DIMI 0, ->LB1', 'B.DIM zero, 8, ->LB1', ram+0x1006,
-        dim.value@1]
-      - ['B.DIM zero, 8, ->LB2 after C.B.DIMI 0, ->LB2', 'C.B.DIMI 0, ->LB2', 'B.DIM zero, 8, ->LB2', ram+0x1006,
-        dim.value@2]
-      - ['C.B.DIMI 8, ->LB0 after B.DIM zero, 0, ->LB0', 'B.DIM zero, 0, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1008,
-        dim.value@0]
-      - ['C.B.DIMI 8, ->LB1 after B.DIM zero, 0, ->LB1', 'B.DIM zero, 0, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1008,
-        dim.value@1]
-      - ['C.B.DIMI 8, ->LB2 after B.DIM zero, 0, ->LB2', 'B.DIM zero, 0, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1008,
-        dim.value@2]
+    - ['C.B.DIMI 8, ->LB0 after C.B.DIMI 0, ->LB0', 'C.B.DIMI 0, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1006, dim.value@0]
+    - ['C.B.DIMI 8, ->LB1 after C.B.DIMI 0, ->LB1', 'C.B.DIMI 0, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1006, dim.value@1]
+    - ['C.B.DIMI 8, ->LB2 after C.B.DIMI 0, ->LB2', 'C.B.DIMI 0, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1006, dim.value@2]
+    - ['B.DIM zero, 8, ->LB0 after C.B.DIMI 0, ->LB0', 'C.B.DIMI 0, ->LB0', 'B.DIM zero, 8, ->LB0', ram+0x1006,
+      dim.value@0]
+    - ['B.DIM zero, 8, ->LB1 after C.B.DIMI 0, ->LB1', 'C.B.DIMI 0, ->LB1', 'B.DIM zero, 8, ->LB1', ram+0x1006,
+      dim.value@1]
+    - ['B.DIM zero, 8, ->LB2 after C.B.DIMI 0, ->LB2', 'C.B.DIMI 0, ->LB2', 'B.DIM zero, 8, ->LB2', ram+0x1006,
+      dim.value@2]
+    - ['C.B.DIMI 8, ->LB0 after B.DIM zero, 0, ->LB0', 'B.DIM zero, 0, ->LB0', 'C.B.DIMI 8, ->LB0', ram+0x1008,
+      dim.value@0]
+    - ['C.B.DIMI 8, ->LB1 after B.DIM zero, 0, ->LB1', 'B.DIM zero, 0, ->LB1', 'C.B.DIMI 8, ->LB1', ram+0x1008,
+      dim.value@1]
+    - ['C.B.DIMI 8, ->LB2 after B.DIM zero, 0, ->LB2', 'B.DIM zero, 0, ->LB2', 'C.B.DIMI 8, ->LB2', ram+0x1008,
+      dim.value@2]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8

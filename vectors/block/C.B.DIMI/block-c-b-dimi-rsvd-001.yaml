@@ -18,12 +18,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, op:
-      - [0 in a body, 'addi zero, 0, ->zero', 0xc03c]
-      - [0 after BSTOP, BSTOP, 0xc03c]
-      - [1 in a body, 'addi zero, 0, ->zero', 0xc07c]
-      - [1 after BSTOP, BSTOP, 0xc07c]
-      - [255 in a body, 'addi zero, 0, ->zero', 0xfffc]
-      - [255 after BSTOP, BSTOP, 0xfffc]
+    - [0 in a body, 'addi zero, 0, ->zero', 0xc03c]
+    - [0 after BSTOP, BSTOP, 0xc03c]
+    - [1 in a body, 'addi zero, 0, ->zero', 0xc07c]
+    - [1 after BSTOP, BSTOP, 0xc07c]
+    - [255 in a body, 'addi zero, 0, ->zero', 0xfffc]
+    - [255 after BSTOP, BSTOP, 0xfffc]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [C.BSTART.FP FALL after a block that cannot commit, FALL]
-      - [C.BSTART.FP IND after a block that cannot commit, IND]
-      - [C.BSTART.FP RET after a block that cannot commit, RET]
+    - [C.BSTART.FP FALL after a block that cannot commit, FALL]
+    - [C.BSTART.FP IND after a block that cannot commit, IND]
+    - [C.BSTART.FP RET after a block that cannot commit, RET]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0xc00, ->ra
@@ -24,9 +24,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [C.BSTART.FP FALL commits the block before it, FALL]
-      - [C.BSTART.FP IND commits the block before it, IND]
-      - [C.BSTART.FP RET commits the block before it, RET]
+    - [C.BSTART.FP FALL commits the block before it, FALL]
+    - [C.BSTART.FP IND commits the block before it, IND]
+    - [C.BSTART.FP RET commits the block before it, RET]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   - exec: BSTART.STD FALL
@@ -48,11 +48,15 @@ cases:
     - exec: C.BSTART.FP IND
       fault: bundle-control
     - expect: {trap.argument: ram+0x1000}
-- name: C.BSTART.FP IND after a committed block
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - [C.BSTART.FP IND after a committed block, BSTART.STD, FALL, BSTOP]
+    - [C.BSTART.FP IND after a tile block, BSTART.TLOAD, U8, 'B.IOT mask=0000, last, ->T<1>']
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.STD FALL
-  - exec: BSTOP
+  - exec: $op $operand
+  - exec: $instruction
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
@@ -63,49 +67,24 @@ cases:
     - exec: C.BSTART.FP IND
       fault: bundle-control
     - expect: {trap.argument: ram+0x1008}
-- name: C.BSTART.FP IND after a tile block
+- name: $name
+  sweep:
+    name, op, want_tpc, want_trap_argument:
+    - [C.BSTART.FP IND after a SYS block, BSTART.SYS, ram+0x1006, ram+0x1004]
+    - [C.BSTART.FP IND after a compressed SYS block, C.BSTART.SYS, ram+0x1004, ram+0x1002]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.TLOAD U8
-  - exec: B.IOT mask=0000, last, ->T<1>
+  - exec: $op FALL
   outcomes:
   - readings: [indirect-starts-alone]
     steps:
     - exec: C.BSTART.FP IND
-    - expect: {tpc: ram+0x100a}
+    - expect: {tpc: $want_tpc}
   - readings: [indirect-needs-block]
     steps:
     - exec: C.BSTART.FP IND
       fault: bundle-control
-    - expect: {trap.argument: ram+0x1008}
-- name: C.BSTART.FP IND after a SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: C.BSTART.FP IND
-    - expect: {tpc: ram+0x1006}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: C.BSTART.FP IND
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1004}
-- name: C.BSTART.FP IND after a compressed SYS block
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART.SYS FALL
-  outcomes:
-  - readings: [indirect-starts-alone]
-    steps:
-    - exec: C.BSTART.FP IND
-    - expect: {tpc: ram+0x1004}
-  - readings: [indirect-needs-block]
-    steps:
-    - exec: C.BSTART.FP IND
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1002}
+    - expect: {trap.argument: $want_trap_argument}
 - name: C.BSTART.FP IND to an odd address
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1801, ra: 0x5a5a}

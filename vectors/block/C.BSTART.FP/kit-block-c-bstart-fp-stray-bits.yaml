@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 6 of C.BSTART.FP, 0x08c0]
-      - [bit 8 of C.BSTART.FP, 0x0980]
-      - [bit 9 of C.BSTART.FP, 0x0a80]
-      - [bit 10 of C.BSTART.FP, 0x0c80]
-      - [bit 14 of C.BSTART.FP, 0x4880]
-      - [bit 15 of C.BSTART.FP, 0x8880]
+    - [bit 6 of C.BSTART.FP, 0x08c0]
+    - [bit 8 of C.BSTART.FP, 0x0980]
+    - [bit 9 of C.BSTART.FP, 0x0a80]
+    - [bit 10 of C.BSTART.FP, 0x0c80]
+    - [bit 14 of C.BSTART.FP, 0x4880]
+    - [bit 15 of C.BSTART.FP, 0x8880]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 8 of C.BSTART.STD, 0x0900]
-      - [bit 9 of C.BSTART.STD, 0x0a00]
-      - [bit 10 of C.BSTART.STD, 0x0c00]
-      - [bit 14 of C.BSTART.STD, 0x4800]
-      - [bit 15 of C.BSTART.STD, 0x8800]
+    - [bit 8 of C.BSTART.STD, 0x0900]
+    - [bit 9 of C.BSTART.STD, 0x0a00]
+    - [bit 10 of C.BSTART.STD, 0x0c00]
+    - [bit 14 of C.BSTART.STD, 0x4800]
+    - [bit 15 of C.BSTART.STD, 0x8800]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

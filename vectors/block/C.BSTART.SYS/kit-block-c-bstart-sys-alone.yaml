@@ -7,21 +7,14 @@ mnemonic: C.BSTART.SYS
 kind: execution
 source: contract
 cases:
-- name: system register 0x0
+- name: $name
+  sweep:
+    name, operand: [[system register 0x0, 0x0], [system register 0xf01, 0xf01]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x2000}
   - exec: C.BSTART.SYS FALL
-  - exec: hl.ssrset a0, 0x0
+  - exec: hl.ssrset a0, $operand
   - exec: fence.i
-  - exec: hl.ssrget 0x0, ->a1
-  - exec: C.BSTOP
-  - expect: {a1: ram+0x2000, tpc: ram+0x1014}
-- name: system register 0xf01
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x2000}
-  - exec: C.BSTART.SYS FALL
-  - exec: hl.ssrset a0, 0xf01
-  - exec: fence.i
-  - exec: hl.ssrget 0xf01, ->a1
+  - exec: hl.ssrget $operand, ->a1
   - exec: C.BSTOP
   - expect: {a1: ram+0x2000, tpc: ram+0x1014}

@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of C.BSTART.SYS/FALL, 0x08c0]
-      - [bit 8 of C.BSTART.SYS/FALL, 0x0940]
-      - [bit 9 of C.BSTART.SYS/FALL, 0x0a40]
-      - [bit 10 of C.BSTART.SYS/FALL, 0x0c40]
-      - [bit 11 of C.BSTART.SYS/FALL, 0x0040]
-      - [bit 12 of C.BSTART.SYS/FALL, 0x1840]
-      - [bit 13 of C.BSTART.SYS/FALL, 0x2840]
-      - [bit 14 of C.BSTART.SYS/FALL, 0x4840]
-      - [bit 15 of C.BSTART.SYS/FALL, 0x8840]
+    - [bit 7 of C.BSTART.SYS/FALL, 0x08c0]
+    - [bit 8 of C.BSTART.SYS/FALL, 0x0940]
+    - [bit 9 of C.BSTART.SYS/FALL, 0x0a40]
+    - [bit 10 of C.BSTART.SYS/FALL, 0x0c40]
+    - [bit 11 of C.BSTART.SYS/FALL, 0x0040]
+    - [bit 12 of C.BSTART.SYS/FALL, 0x1840]
+    - [bit 13 of C.BSTART.SYS/FALL, 0x2840]
+    - [bit 14 of C.BSTART.SYS/FALL, 0x4840]
+    - [bit 15 of C.BSTART.SYS/FALL, 0x8840]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -7,61 +7,49 @@ mnemonic: C.BSTART
 kind: decode-positive
 source: contract
 cases:
-- name: C.BSTART DIRECT, 0x80
+- name: $name
+  sweep:
+    name, op, want_a3, want_tpc:
+    - ['C.BSTART DIRECT, 0x80', 0x0402, 0x90, ram+0x1080]
+    - ['C.BSTART COND, 0x80', 0x0404, 0x20, ram+0x1012]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x0402
+  - exec: $op
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1080}
+  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
   - probe: {block.active: 0}
-- name: C.BSTART COND, 0x80
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: 0x0404
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1012}
-  - probe: {block.active: 0}
-- name: 0x0404 with a true condition
+- name: $name
+  sweep:
+    name, operand, want_tpc:
+    - [0x0404 with a true condition, zero, ram+0x1080]
+    - [0x0404 with a false condition, a4, ram+0x1016]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: 0x0404
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, zero
+  - exec: setc.eq zero, $operand
   - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1080}
-- name: 0x0404 with a false condition
-  steps:
-  - set: {tpc: ram+0x1000, a4: 1}
-  - exec: 0x0404
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, a4
-  - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1016}
+  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: $want_tpc}
 - name: $name
   sweep:
     name, op, want_a2, want_a3:
-      - ['C.BSTART DIRECT, -0x1000 opens its block', 0x8002, ram+0x0, 0x90]
-      - ['C.BSTART DIRECT, -0x2 opens its block', 0xfff2, ram+0xffe, 0x90]
-      - ['C.BSTART DIRECT, 0x0 opens its block', 0x0002, ram+0x1000, 0x90]
-      - ['C.BSTART DIRECT, 0x2 opens its block', 0x0012, ram+0x1002, 0x90]
-      - ['C.BSTART DIRECT, 0xaaa opens its block', 0x5552, ram+0x1aaa, 0x90]
-      - ['C.BSTART DIRECT, 0xffe opens its block', 0x7ff2, ram+0x1ffe, 0x90]
-      - ['C.BSTART COND, -0x1000 opens its block', 0x8004, ram+0x0, 0x20]
-      - ['C.BSTART COND, -0x2 opens its block', 0xfff4, ram+0xffe, 0x20]
-      - ['C.BSTART COND, 0x0 opens its block', 0x0004, ram+0x1000, 0x20]
-      - ['C.BSTART COND, 0x2 opens its block', 0x0014, ram+0x1002, 0x20]
-      - ['C.BSTART COND, 0xaaa opens its block', 0x5554, ram+0x1aaa, 0x20]
-      - ['C.BSTART COND, 0xffe opens its block', 0x7ff4, ram+0x1ffe, 0x20]
+    - ['C.BSTART DIRECT, -0x1000 opens its block', 0x8002, ram+0x0, 0x90]
+    - ['C.BSTART DIRECT, -0x2 opens its block', 0xfff2, ram+0xffe, 0x90]
+    - ['C.BSTART DIRECT, 0x0 opens its block', 0x0002, ram+0x1000, 0x90]
+    - ['C.BSTART DIRECT, 0x2 opens its block', 0x0012, ram+0x1002, 0x90]
+    - ['C.BSTART DIRECT, 0xaaa opens its block', 0x5552, ram+0x1aaa, 0x90]
+    - ['C.BSTART DIRECT, 0xffe opens its block', 0x7ff2, ram+0x1ffe, 0x90]
+    - ['C.BSTART COND, -0x1000 opens its block', 0x8004, ram+0x0, 0x20]
+    - ['C.BSTART COND, -0x2 opens its block', 0xfff4, ram+0xffe, 0x20]
+    - ['C.BSTART COND, 0x0 opens its block', 0x0004, ram+0x1000, 0x20]
+    - ['C.BSTART COND, 0x2 opens its block', 0x0014, ram+0x1002, 0x20]
+    - ['C.BSTART COND, 0xaaa opens its block', 0x5554, ram+0x1aaa, 0x20]
+    - ['C.BSTART COND, 0xffe opens its block', 0x7ff4, ram+0x1ffe, 0x20]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $op

@@ -7,61 +7,49 @@ mnemonic: C.BSTART
 kind: execution
 source: contract
 cases:
-- name: C.BSTART DIRECT, 0x80
+- name: $name
+  sweep:
+    name, operand, want_a3, want_tpc:
+    - ['C.BSTART DIRECT, 0x80', DIRECT, 0x90, ram+0x1080]
+    - ['C.BSTART COND, 0x80', COND, 0x20, ram+0x1012]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART DIRECT, 0x80
+  - exec: C.BSTART $operand, 0x80
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x90, tpc: ram+0x1080}
+  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
   - probe: {block.active: 0}
-- name: C.BSTART COND, 0x80
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART COND, 0x80
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTOP
-  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1012}
-  - probe: {block.active: 0}
-- name: C.BSTART COND, 0x80 with a true condition
+- name: $name
+  sweep:
+    name, operand, want_tpc:
+    - ['C.BSTART COND, 0x80 with a true condition', zero, ram+0x1080]
+    - ['C.BSTART COND, 0x80 with a false condition', a4, ram+0x1016]
   steps:
   - set: {tpc: ram+0x1000, a4: 1}
   - exec: C.BSTART COND, 0x80
   - exec: lsrget 1, ->a2
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, zero
+  - exec: setc.eq zero, $operand
   - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1080}
-- name: C.BSTART COND, 0x80 with a false condition
-  steps:
-  - set: {tpc: ram+0x1000, a4: 1}
-  - exec: C.BSTART COND, 0x80
-  - exec: lsrget 1, ->a2
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: setc.eq zero, a4
-  - exec: BSTOP
-  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1016}
+  - expect: {a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: $want_tpc}
 - name: $name
   sweep:
     name, operand, operand_2, want_a2, want_a3:
-      - ['C.BSTART DIRECT, -0x1000 opens its block', DIRECT, -0x1000, ram+0x0, 0x90]
-      - ['C.BSTART DIRECT, -0x2 opens its block', DIRECT, -0x2, ram+0xffe, 0x90]
-      - ['C.BSTART DIRECT, 0x0 opens its block', DIRECT, 0x0, ram+0x1000, 0x90]
-      - ['C.BSTART DIRECT, 0x2 opens its block', DIRECT, 0x2, ram+0x1002, 0x90]
-      - ['C.BSTART DIRECT, 0xaaa opens its block', DIRECT, 0xaaa, ram+0x1aaa, 0x90]
-      - ['C.BSTART DIRECT, 0xffe opens its block', DIRECT, 0xffe, ram+0x1ffe, 0x90]
-      - ['C.BSTART COND, -0x1000 opens its block', COND, -0x1000, ram+0x0, 0x20]
-      - ['C.BSTART COND, -0x2 opens its block', COND, -0x2, ram+0xffe, 0x20]
-      - ['C.BSTART COND, 0x0 opens its block', COND, 0x0, ram+0x1000, 0x20]
-      - ['C.BSTART COND, 0x2 opens its block', COND, 0x2, ram+0x1002, 0x20]
-      - ['C.BSTART COND, 0xaaa opens its block', COND, 0xaaa, ram+0x1aaa, 0x20]
-      - ['C.BSTART COND, 0xffe opens its block', COND, 0xffe, ram+0x1ffe, 0x20]
+    - ['C.BSTART DIRECT, -0x1000 opens its block', DIRECT, -0x1000, ram+0x0, 0x90]
+    - ['C.BSTART DIRECT, -0x2 opens its block', DIRECT, -0x2, ram+0xffe, 0x90]
+    - ['C.BSTART DIRECT, 0x0 opens its block', DIRECT, 0x0, ram+0x1000, 0x90]
+    - ['C.BSTART DIRECT, 0x2 opens its block', DIRECT, 0x2, ram+0x1002, 0x90]
+    - ['C.BSTART DIRECT, 0xaaa opens its block', DIRECT, 0xaaa, ram+0x1aaa, 0x90]
+    - ['C.BSTART DIRECT, 0xffe opens its block', DIRECT, 0xffe, ram+0x1ffe, 0x90]
+    - ['C.BSTART COND, -0x1000 opens its block', COND, -0x1000, ram+0x0, 0x20]
+    - ['C.BSTART COND, -0x2 opens its block', COND, -0x2, ram+0xffe, 0x20]
+    - ['C.BSTART COND, 0x0 opens its block', COND, 0x0, ram+0x1000, 0x20]
+    - ['C.BSTART COND, 0x2 opens its block', COND, 0x2, ram+0x1002, 0x20]
+    - ['C.BSTART COND, 0xaaa opens its block', COND, 0xaaa, ram+0x1aaa, 0x20]
+    - ['C.BSTART COND, 0xffe opens its block', COND, 0xffe, ram+0x1ffe, 0x20]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: C.BSTART $operand, $operand_2

@@ -7,39 +7,29 @@ mnemonic: C.BSTART
 kind: fault
 source: contract
 cases:
-- name: C.BSTART DIRECT, 0x80 after a block that cannot commit
+- name: $name
+  sweep:
+    name, operand:
+    - ['C.BSTART DIRECT, 0x80 after a block that cannot commit', DIRECT]
+    - ['C.BSTART COND, 0x80 after a block that cannot commit', COND]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0xc00, ->ra
   - exec: BSTART.FP FALL
   - exec: B.CATR {dr}
-  - exec: C.BSTART DIRECT, 0x80
+  - exec: C.BSTART $operand, 0x80
     fault: bundle-control
   - expect: {trap.argument: ram+0x100c}
-- name: C.BSTART COND, 0x80 after a block that cannot commit
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: setret 0xc00, ->ra
-  - exec: BSTART.FP FALL
-  - exec: B.CATR {dr}
-  - exec: C.BSTART COND, 0x80
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x100c}
-- name: C.BSTART DIRECT, 0x80 commits the block before it
+- name: $name
+  sweep:
+    name, operand:
+    - ['C.BSTART DIRECT, 0x80 commits the block before it', DIRECT]
+    - ['C.BSTART COND, 0x80 commits the block before it', COND]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   - exec: BSTART.STD FALL
   - exec: B.CATR {trap}
   - exec: setc.tgt a0
-  - exec: C.BSTART DIRECT, 0x80
-    fault: bundle-post-commit
-  - expect: {trap.argument: ram+0x100c, ra: 0x5a5a}
-- name: C.BSTART COND, 0x80 commits the block before it
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
-  - exec: BSTART.STD FALL
-  - exec: B.CATR {trap}
-  - exec: setc.tgt a0
-  - exec: C.BSTART COND, 0x80
+  - exec: C.BSTART $operand, 0x80
     fault: bundle-post-commit
   - expect: {trap.argument: ram+0x100c, ra: 0x5a5a}

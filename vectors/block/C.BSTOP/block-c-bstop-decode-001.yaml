@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a2, want_a3, want_tpc:
-      - [after BSTART.STD FALL, BSTART.STD FALL, ram+0x1004, 0x80, ram+0x1012]
-      - ['after BSTART DIRECT, 0x80', 'BSTART DIRECT, 0x80', ram+0x1080, 0x90, ram+0x1080]
-      - ['after BSTART COND, 0x80', 'BSTART COND, 0x80', ram+0x1080, 0x20, ram+0x1012]
+    - [after BSTART.STD FALL, BSTART.STD FALL, ram+0x1004, 0x80, ram+0x1012]
+    - ['after BSTART DIRECT, 0x80', 'BSTART DIRECT, 0x80', ram+0x1080, 0x90, ram+0x1080]
+    - ['after BSTART COND, 0x80', 'BSTART COND, 0x80', ram+0x1080, 0x20, ram+0x1012]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $instruction

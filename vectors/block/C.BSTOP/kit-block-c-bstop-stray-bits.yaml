@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 6 of C.BSTOP, 0x0040]
-      - [bit 8 of C.BSTOP, 0x0100]
-      - [bit 9 of C.BSTOP, 0x0200]
-      - [bit 10 of C.BSTOP, 0x0400]
-      - [bit 14 of C.BSTOP, 0x4000]
-      - [bit 15 of C.BSTOP, 0x8000]
+    - [bit 6 of C.BSTOP, 0x0040]
+    - [bit 8 of C.BSTOP, 0x0100]
+    - [bit 9 of C.BSTOP, 0x0200]
+    - [bit 10 of C.BSTOP, 0x0400]
+    - [bit 14 of C.BSTOP, 0x4000]
+    - [bit 15 of C.BSTOP, 0x8000]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

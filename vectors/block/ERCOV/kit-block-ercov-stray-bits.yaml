@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of ERCOV, 0x0810b0b1]
-      - [bit 8 of ERCOV, 0x0810b131]
-      - [bit 9 of ERCOV, 0x0810b231]
-      - [bit 10 of ERCOV, 0x0810b431]
-      - [bit 11 of ERCOV, 0x0810b831]
-      - [bit 14 of ERCOV, 0x0810f031]
-      - [bit 25 of ERCOV, 0x0a10b031]
-      - [bit 26 of ERCOV, 0x0c10b031]
+    - [bit 7 of ERCOV, 0x0810b0b1]
+    - [bit 8 of ERCOV, 0x0810b131]
+    - [bit 9 of ERCOV, 0x0810b231]
+    - [bit 10 of ERCOV, 0x0810b431]
+    - [bit 11 of ERCOV, 0x0810b831]
+    - [bit 14 of ERCOV, 0x0810f031]
+    - [bit 25 of ERCOV, 0x0a10b031]
+    - [bit 26 of ERCOV, 0x0c10b031]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

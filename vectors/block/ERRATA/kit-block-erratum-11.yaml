@@ -61,14 +61,18 @@ cases:
     steps:
     - exec: BSTOP
     - expect: {tpc: ram+0x2004}
-- name: a block that cannot commit
+- name: $name
   bound: Under one reading the handler's first word traps, so no program would leave it.
+  sweep:
+    name, operand, fault:
+    - [a block that cannot commit, dr, bundle-control]
+    - [a block that traps after its commit, trap, bundle-post-commit]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
   - exec: ssrset x0, 0xf01
   - exec: BSTART.STD FALL
-  - exec: B.CATR {dr}
+  - exec: B.CATR {$operand}
   - exec: ldi [a0, 0], ->zero
     fault: data-alignment
   outcomes:
@@ -80,26 +84,5 @@ cases:
   - readings: [trap-keeps-block]
     steps:
     - exec: BSTART.SYS FALL
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x2000}
-- name: a block that traps after its commit
-  bound: Under one reading the handler's first word traps, so no program would leave it.
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x1, x0: ram+0x2000}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTART.STD FALL
-  - exec: B.CATR {trap}
-  - exec: ldi [a0, 0], ->zero
-    fault: data-alignment
-  outcomes:
-  - readings: [trap-suspends-block]
-    steps:
-    - exec: BSTART.SYS FALL
-    - exec: ssrget 0xf02, ->a1
-    - expect: {trap.argument: ram+0x1, a1: 0x4000000000000022, tpc: ram+0x2008}
-  - readings: [trap-keeps-block]
-    steps:
-    - exec: BSTART.SYS FALL
-      fault: bundle-post-commit
+      fault: $fault
     - expect: {trap.argument: ram+0x2000}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [after B.IOR a0, B.IOR a0]
-      - ['after B.IOT mask=1111, last, ->T<1>', 'B.IOT mask=1111, last, ->T<1>']
-      - ['after B.IOS mask=1111, ->S1<1>', 'B.IOS mask=1111, ->S1<1>']
+    - [after B.IOR a0, B.IOR a0]
+    - ['after B.IOT mask=1111, last, ->T<1>', 'B.IOT mask=1111, last, ->T<1>']
+    - ['after B.IOS mask=1111, ->S1<1>', 'B.IOS mask=1111, ->S1<1>']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.TLOAD U8

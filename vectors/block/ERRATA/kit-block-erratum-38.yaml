@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, sp, op, want_tpc:
-      - [FENTRY after a block that branches, ram+0x800, FENTRY, ram+0x1008]
-      - [FEXIT after a block that branches, ram+0x7e0, FEXIT, ram+0x1008]
-      - [FRET.STK after a block that branches, ram+0x7e0, FRET.STK, ram+0x1900]
+    - [FENTRY after a block that branches, ram+0x800, FENTRY, ram+0x1008]
+    - [FEXIT after a block that branches, ram+0x7e0, FEXIT, ram+0x1008]
+    - [FRET.STK after a block that branches, ram+0x7e0, FRET.STK, ram+0x1900]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f8: ram+0x1900}
   - exec: BSTART.STD DIRECT, 0x400
@@ -27,9 +27,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [FENTRY after BSTART.STD FALL, BSTART.STD FALL]
-      - [FENTRY after BSTART.SYS FALL, BSTART.SYS FALL]
-      - ['FENTRY after BSTART COND, 0x80', 'BSTART COND, 0x80']
+    - [FENTRY after BSTART.STD FALL, BSTART.STD FALL]
+    - [FENTRY after BSTART.SYS FALL, BSTART.SYS FALL]
+    - ['FENTRY after BSTART COND, 0x80', 'BSTART COND, 0x80']
   steps:
   - set:
       tpc: ram+0x1000
@@ -48,7 +48,7 @@ cases:
     - exec: BSTOP
       fault: bundle-control
     - expect:
-        mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+        mem64@ram+0x7e0: &data1 [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
         a0: 0
         ra: ram+0x1900
         s0: 0x8070605040302b0b
@@ -85,17 +85,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, op, want_trap_argument, want_tpc:
-      - [FEXIT after BSTART.STD FALL, BSTART.STD FALL, FEXIT, ram+0x100c, ram+0x1010]
-      - [FEXIT after BSTART.SYS FALL, BSTART.SYS FALL, FEXIT, ram+0x100c, ram+0x1010]
-      - ['FEXIT after BSTART COND, 0x80', 'BSTART COND, 0x80', FEXIT, ram+0x100c, ram+0x1010]
-      - [FRET.STK after BSTART.STD FALL, BSTART.STD FALL, FRET.STK, ram+0x1900, ram+0x1904]
-      - [FRET.STK after BSTART.SYS FALL, BSTART.SYS FALL, FRET.STK, ram+0x1900, ram+0x1904]
-      - ['FRET.STK after BSTART COND, 0x80', 'BSTART COND, 0x80', FRET.STK, ram+0x1900, ram+0x1904]
+    - [FEXIT after BSTART.STD FALL, BSTART.STD FALL, FEXIT, ram+0x100c, ram+0x1010]
+    - [FEXIT after BSTART.SYS FALL, BSTART.SYS FALL, FEXIT, ram+0x100c, ram+0x1010]
+    - ['FEXIT after BSTART COND, 0x80', 'BSTART COND, 0x80', FEXIT, ram+0x100c, ram+0x1010]
+    - [FRET.STK after BSTART.STD FALL, BSTART.STD FALL, FRET.STK, ram+0x1900, ram+0x1904]
+    - [FRET.STK after BSTART.SYS FALL, BSTART.SYS FALL, FRET.STK, ram+0x1900, ram+0x1904]
+    - ['FRET.STK after BSTART COND, 0x80', 'BSTART COND, 0x80', FRET.STK, ram+0x1900, ram+0x1904]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
   - exec: $instruction
   - exec: addi zero, 0, ->zero
   - exec: $op [ra ~ s1], sp!, 32
@@ -104,55 +101,31 @@ cases:
     steps:
     - exec: BSTOP
       fault: bundle-control
-    - expect:
-        mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-        a0: 0
-        ra: ram+0x1900
-        s0: 0x8070605040302b0b
-        s1: 0x8070605040302c0c
-        s2: 0
-        sp: ram+0x800
-        trap.argument: $want_trap_argument
+    - expect: {mem64@ram+0x7e0: *data1, a0: 0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0,
+          sp: ram+0x800, trap.argument: $want_trap_argument}
   - readings: [frames-ignore-block]
     steps:
     - exec: BSTOP
     - expect: {tpc: $want_tpc}
-- name: FEXIT after a block that cannot commit
+- name: $name
+  sweep:
+    name, op, want_tpc:
+    - [FEXIT after a block that cannot commit, FEXIT, ram+0x100c]
+    - [FRET.STK after a block that cannot commit, FRET.STK, ram+0x1900]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
   - exec: BSTART.STD FALL
   - exec: B.CATR {dr}
   outcomes:
   - readings: [frames-commit-block]
     steps:
-    - exec: FEXIT [ra ~ s1], sp!, 32
+    - exec: $op [ra ~ s1], sp!, 32
       fault: bundle-control
     - expect: {trap.argument: ram+0x1008}
   - readings: [frames-ignore-block]
     steps:
-    - exec: FEXIT [ra ~ s1], sp!, 32
-    - expect: {tpc: ram+0x100c}
-- name: FRET.STK after a block that cannot commit
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: BSTART.STD FALL
-  - exec: B.CATR {dr}
-  outcomes:
-  - readings: [frames-commit-block]
-    steps:
-    - exec: FRET.STK [ra ~ s1], sp!, 32
-      fault: bundle-control
-    - expect: {trap.argument: ram+0x1008}
-  - readings: [frames-ignore-block]
-    steps:
-    - exec: FRET.STK [ra ~ s1], sp!, 32
-    - expect: {tpc: ram+0x1900}
+    - exec: $op [ra ~ s1], sp!, 32
+    - expect: {tpc: $want_tpc}
 - name: FRET.RA after a block that branches
   steps:
   - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7f8: ram+0x1900}
@@ -169,14 +142,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [FRET.RA after BSTART.STD FALL, BSTART.STD FALL]
-      - [FRET.RA after BSTART.SYS FALL, BSTART.SYS FALL]
-      - ['FRET.RA after BSTART COND, 0x80', 'BSTART COND, 0x80']
+    - [FRET.RA after BSTART.STD FALL, BSTART.STD FALL]
+    - [FRET.RA after BSTART.SYS FALL, BSTART.SYS FALL]
+    - ['FRET.RA after BSTART COND, 0x80', 'BSTART COND, 0x80']
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
   - exec: setret 0x800, ->ra
   - exec: $instruction
   - exec: addi zero, 0, ->zero
@@ -186,25 +156,15 @@ cases:
     steps:
     - exec: BSTOP
       fault: bundle-control
-    - expect:
-        mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-        a0: 0
-        ra: ram+0x1900
-        s0: 0x8070605040302b0b
-        s1: 0x8070605040302c0c
-        s2: 0
-        sp: ram+0x800
-        trap.argument: ram+0x1800
+    - expect: {mem64@ram+0x7e0: *data1, a0: 0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0,
+          sp: ram+0x800, trap.argument: ram+0x1800}
   - readings: [frames-ignore-block]
     steps:
     - exec: BSTOP
     - expect: {tpc: ram+0x1804}
 - name: FRET.RA after a block that cannot commit
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x7e0
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x7e0, mem64@ram+0x7e0: *data1}
   - exec: setret 0x800, ->ra
   - exec: BSTART.STD FALL
   - exec: B.CATR {dr}

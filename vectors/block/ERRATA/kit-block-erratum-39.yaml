@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_ra:
-      - ['BSTART.ICALL 0x22, ->ra after no block', 'BSTART.ICALL 0x22, ->ra', ram+0x1022]
-      - [BSTART.STD IND after no block, BSTART.STD IND, 0x5a5a]
-      - [BSTART.FP IND after no block, BSTART.FP IND, 0x5a5a]
-      - [C.BSTART.STD IND after no block, C.BSTART.STD IND, 0x5a5a]
-      - [C.BSTART.FP IND after no block, C.BSTART.FP IND, 0x5a5a]
+    - ['BSTART.ICALL 0x22, ->ra after no block', 'BSTART.ICALL 0x22, ->ra', ram+0x1022]
+    - [BSTART.STD IND after no block, BSTART.STD IND, 0x5a5a]
+    - [BSTART.FP IND after no block, BSTART.FP IND, 0x5a5a]
+    - [C.BSTART.STD IND after no block, C.BSTART.STD IND, 0x5a5a]
+    - [C.BSTART.FP IND after no block, C.BSTART.FP IND, 0x5a5a]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   outcomes:
@@ -32,11 +32,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_ra:
-      - ['BSTART.ICALL 0x22, ->ra after a SYS block', 'BSTART.ICALL 0x22, ->ra', ram+0x1026]
-      - [BSTART.STD IND after a SYS block, BSTART.STD IND, 0x5a5a]
-      - [BSTART.FP IND after a SYS block, BSTART.FP IND, 0x5a5a]
-      - [C.BSTART.STD IND after a SYS block, C.BSTART.STD IND, 0x5a5a]
-      - [C.BSTART.FP IND after a SYS block, C.BSTART.FP IND, 0x5a5a]
+    - ['BSTART.ICALL 0x22, ->ra after a SYS block', 'BSTART.ICALL 0x22, ->ra', ram+0x1026]
+    - [BSTART.STD IND after a SYS block, BSTART.STD IND, 0x5a5a]
+    - [BSTART.FP IND after a SYS block, BSTART.FP IND, 0x5a5a]
+    - [C.BSTART.STD IND after a SYS block, C.BSTART.STD IND, 0x5a5a]
+    - [C.BSTART.FP IND after a SYS block, C.BSTART.FP IND, 0x5a5a]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x1800, ra: 0x5a5a}
   - exec: BSTART.SYS FALL

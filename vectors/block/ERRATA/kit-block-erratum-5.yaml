@@ -22,18 +22,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_ra, want_a2, want_a3, want_tpc:
-      - ['BSTART DIRECT, 0x80 ends at the next start', 'BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
-      - ['C.BSTART DIRECT, 0x80 ends at the next start', 'C.BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
-      - ['BSTART.CALL 0x80, 0x22, ->ra ends at the next start', 'BSTART.CALL 0x80, 0x22, ->ra', ram+0x1022, ram+0x1080,
-        {any: [0xb0, 0x90]}, ram+0x1080]
-      - [BSTART.STD FALL ends at the next start, BSTART.STD FALL, 0x5a5a, ram+0x1004, 0x80, ram+0x1014]
-      - ['BSTART.STD DIRECT, 0x80 ends at the next start', 'BSTART.STD DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90,
-        ram+0x1080]
-      - [BSTART.FP FALL ends at the next start, BSTART.FP FALL, 0x5a5a, ram+0x1004, 0x81, ram+0x1014]
-      - ['BSTART.FP DIRECT, 0x80 ends at the next start', 'BSTART.FP DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x91,
-        ram+0x1080]
-      - [C.BSTART.STD FALL ends at the next start, C.BSTART.STD FALL, 0x5a5a, ram+0x1002, 0x80, ram+0x1012]
-      - [C.BSTART.FP FALL ends at the next start, C.BSTART.FP FALL, 0x5a5a, ram+0x1002, 0x81, ram+0x1012]
+    - ['BSTART DIRECT, 0x80 ends at the next start', 'BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
+    - ['C.BSTART DIRECT, 0x80 ends at the next start', 'C.BSTART DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90, ram+0x1080]
+    - ['BSTART.CALL 0x80, 0x22, ->ra ends at the next start', 'BSTART.CALL 0x80, 0x22, ->ra', ram+0x1022, ram+0x1080,
+      {any: [0xb0, 0x90]}, ram+0x1080]
+    - [BSTART.STD FALL ends at the next start, BSTART.STD FALL, 0x5a5a, ram+0x1004, 0x80, ram+0x1014]
+    - ['BSTART.STD DIRECT, 0x80 ends at the next start', 'BSTART.STD DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x90,
+      ram+0x1080]
+    - [BSTART.FP FALL ends at the next start, BSTART.FP FALL, 0x5a5a, ram+0x1004, 0x81, ram+0x1014]
+    - ['BSTART.FP DIRECT, 0x80 ends at the next start', 'BSTART.FP DIRECT, 0x80', 0x5a5a, ram+0x1080, 0x91, ram+0x1080]
+    - [C.BSTART.STD FALL ends at the next start, C.BSTART.STD FALL, 0x5a5a, ram+0x1002, 0x80, ram+0x1012]
+    - [C.BSTART.FP FALL ends at the next start, C.BSTART.FP FALL, 0x5a5a, ram+0x1002, 0x81, ram+0x1012]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $instruction
@@ -44,23 +43,32 @@ cases:
   - expect: {ra: $want_ra, a2: $want_a2, a1: ram+0x1000, a3: $want_a3, tpc: $want_tpc}
 - name: $name
   sweep:
+    name, op:
+    - ['BSTART COND, 0x80 ends at the next start', BSTART]
+    - ['C.BSTART COND, 0x80 ends at the next start', C.BSTART]
+    - ['BSTART.STD COND, 0x80 ends at the next start', BSTART.STD]
+  steps:
+  - set: {tpc: ram+0x1000, ra: 0x5a5a}
+  - exec: $op COND, 0x80
+  - exec: lsrget 1, ->a2
+  - exec: lsrget 0, ->a1
+  - exec: lsrget 2, ->a3
+  - exec: setc.eq zero, zero
+  - exec: BSTART.STD FALL
+  - expect: {ra: 0x5a5a, a2: ram+0x1080, a1: ram+0x1000, a3: 0x20, tpc: ram+0x1080}
+- name: $name
+  sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, want_ra, want_a2, want_a1, want_a3:
-      - ['BSTART COND, 0x80 ends at the next start', 'BSTART COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
-        'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x20]
-      - ['C.BSTART COND, 0x80 ends at the next start', 'C.BSTART COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
-        'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x20]
-      - ['BSTART.STD COND, 0x80 ends at the next start', 'BSTART.STD COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
-        'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x20]
-      - [BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', BSTART.STD RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
-        ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
-      - ['BSTART.FP COND, 0x80 ends at the next start', 'BSTART.FP COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
-        'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x21]
-      - [BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
-        ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
-      - [C.BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.STD RET, 1, a2, 0, a1,
-        'lsrget 2, ->a3', ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
-      - [C.BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
-        ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
+    - [BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', BSTART.STD RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
+    - [C.BSTART.STD RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.STD RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      ram+0x1800, ram+0x1800, ram+0x1004, 0xc0]
+    - ['BSTART.FP COND, 0x80 ends at the next start', 'BSTART.FP COND, 0x80', 'lsrget 1, ->a2', 0, a1, 2, a3,
+      'setc.eq zero, zero', 0x5a5a, ram+0x1080, ram+0x1000, 0x21]
+    - [BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
+    - [C.BSTART.FP RET ends at the next start, 'setret 0x800, ->ra', C.BSTART.FP RET, 1, a2, 0, a1, 'lsrget 2, ->a3',
+      ram+0x1800, ram+0x1800, ram+0x1004, 0xc1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: $instruction
@@ -73,11 +81,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_ra, want_a3:
-      - ['BSTART.ICALL 0x22, ->ra ends at the next start', 'BSTART.ICALL 0x22, ->ra', ram+0x102a, 0xe0]
-      - [BSTART.STD IND ends at the next start, BSTART.STD IND, 0x5a5a, 0xd0]
-      - [BSTART.FP IND ends at the next start, BSTART.FP IND, 0x5a5a, 0xd1]
-      - [C.BSTART.STD IND ends at the next start, C.BSTART.STD IND, 0x5a5a, 0xd0]
-      - [C.BSTART.FP IND ends at the next start, C.BSTART.FP IND, 0x5a5a, 0xd1]
+    - ['BSTART.ICALL 0x22, ->ra ends at the next start', 'BSTART.ICALL 0x22, ->ra', ram+0x102a, 0xe0]
+    - [BSTART.STD IND ends at the next start, BSTART.STD IND, 0x5a5a, 0xd0]
+    - [BSTART.FP IND ends at the next start, BSTART.FP IND, 0x5a5a, 0xd1]
+    - [C.BSTART.STD IND ends at the next start, C.BSTART.STD IND, 0x5a5a, 0xd0]
+    - [C.BSTART.FP IND ends at the next start, C.BSTART.FP IND, 0x5a5a, 0xd1]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a, a0: ram+0x1800}
   - exec: BSTART.STD FALL
@@ -88,53 +96,49 @@ cases:
   - exec: lsrget 2, ->a3
   - exec: BSTART.STD FALL
   - expect: {ra: $want_ra, a2: ram+0x1800, a1: ram+0x1008, a3: $want_a3, tpc: ram+0x1800}
-- name: BSTART.SYS FALL ends at the next start
+- name: $name
+  sweep:
+    name, op, want_tpc:
+    - [BSTART.SYS FALL ends at the next start, BSTART.SYS, ram+0x1010]
+    - [C.BSTART.SYS FALL ends at the next start, C.BSTART.SYS, ram+0x100e]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: BSTART.SYS FALL
+  - exec: $op FALL
   - exec: lsrget 0, ->a1
   - exec: lsrget 2, ->a3
   - exec: BSTART.STD FALL
-  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: ram+0x1010}
-- name: C.BSTART.SYS FALL ends at the next start
-  steps:
-  - set: {tpc: ram+0x1000, ra: 0x5a5a}
-  - exec: C.BSTART.SYS FALL
-  - exec: lsrget 0, ->a1
-  - exec: lsrget 2, ->a3
-  - exec: BSTART.STD FALL
-  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: ram+0x100e}
+  - expect: {ra: 0x5a5a, a1: ram+0x1000, a3: 2, tpc: $want_tpc}
 - name: $name
   sweep:
     name, instruction:
-      - ['BSTART DIRECT, 0x80 is not reached', 'BSTART DIRECT, 0x80']
-      - ['BSTART COND, 0x80 is not reached', 'BSTART COND, 0x80']
-      - ['C.BSTART DIRECT, 0x80 is not reached', 'C.BSTART DIRECT, 0x80']
-      - ['C.BSTART COND, 0x80 is not reached', 'C.BSTART COND, 0x80']
-      - ['BSTART.CALL 0x80, 0x22, ->ra is not reached', 'BSTART.CALL 0x80, 0x22, ->ra']
-      - ['BSTART.ICALL 0x22, ->ra is not reached', 'BSTART.ICALL 0x22, ->ra']
-      - [BSTART.STD FALL is not reached, BSTART.STD FALL]
-      - ['BSTART.STD DIRECT, 0x80 is not reached', 'BSTART.STD DIRECT, 0x80']
-      - ['BSTART.STD COND, 0x80 is not reached', 'BSTART.STD COND, 0x80']
-      - [BSTART.STD IND is not reached, BSTART.STD IND]
-      - [BSTART.STD RET is not reached, BSTART.STD RET]
-      - [BSTART.FP FALL is not reached, BSTART.FP FALL]
-      - ['BSTART.FP DIRECT, 0x80 is not reached', 'BSTART.FP DIRECT, 0x80']
-      - ['BSTART.FP COND, 0x80 is not reached', 'BSTART.FP COND, 0x80']
-      - [BSTART.FP IND is not reached, BSTART.FP IND]
-      - [BSTART.FP RET is not reached, BSTART.FP RET]
-      - [C.BSTART.STD FALL is not reached, C.BSTART.STD FALL]
-      - [C.BSTART.STD IND is not reached, C.BSTART.STD IND]
-      - [C.BSTART.STD RET is not reached, C.BSTART.STD RET]
-      - [C.BSTART.FP FALL is not reached, C.BSTART.FP FALL]
-      - [C.BSTART.FP IND is not reached, C.BSTART.FP IND]
-      - [C.BSTART.FP RET is not reached, C.BSTART.FP RET]
-      - [BSTART.SYS FALL is not reached, BSTART.SYS FALL]
-      - [C.BSTART.SYS FALL is not reached, C.BSTART.SYS FALL]
-      - [BSTART.TLOAD U8 is not reached, BSTART.TLOAD U8]
-      - ['BSTART.VEC TADD, U32 is not reached', 'BSTART.VEC TADD, U32']
-      - [BSTART.TMATMUL S8 is not reached, BSTART.TMATMUL S8]
-      - [B.HINT TRACE.begin is not reached, B.HINT TRACE.begin]
+    - ['BSTART DIRECT, 0x80 is not reached', 'BSTART DIRECT, 0x80']
+    - ['BSTART COND, 0x80 is not reached', 'BSTART COND, 0x80']
+    - ['C.BSTART DIRECT, 0x80 is not reached', 'C.BSTART DIRECT, 0x80']
+    - ['C.BSTART COND, 0x80 is not reached', 'C.BSTART COND, 0x80']
+    - ['BSTART.CALL 0x80, 0x22, ->ra is not reached', 'BSTART.CALL 0x80, 0x22, ->ra']
+    - ['BSTART.ICALL 0x22, ->ra is not reached', 'BSTART.ICALL 0x22, ->ra']
+    - [BSTART.STD FALL is not reached, BSTART.STD FALL]
+    - ['BSTART.STD DIRECT, 0x80 is not reached', 'BSTART.STD DIRECT, 0x80']
+    - ['BSTART.STD COND, 0x80 is not reached', 'BSTART.STD COND, 0x80']
+    - [BSTART.STD IND is not reached, BSTART.STD IND]
+    - [BSTART.STD RET is not reached, BSTART.STD RET]
+    - [BSTART.FP FALL is not reached, BSTART.FP FALL]
+    - ['BSTART.FP DIRECT, 0x80 is not reached', 'BSTART.FP DIRECT, 0x80']
+    - ['BSTART.FP COND, 0x80 is not reached', 'BSTART.FP COND, 0x80']
+    - [BSTART.FP IND is not reached, BSTART.FP IND]
+    - [BSTART.FP RET is not reached, BSTART.FP RET]
+    - [C.BSTART.STD FALL is not reached, C.BSTART.STD FALL]
+    - [C.BSTART.STD IND is not reached, C.BSTART.STD IND]
+    - [C.BSTART.STD RET is not reached, C.BSTART.STD RET]
+    - [C.BSTART.FP FALL is not reached, C.BSTART.FP FALL]
+    - [C.BSTART.FP IND is not reached, C.BSTART.FP IND]
+    - [C.BSTART.FP RET is not reached, C.BSTART.FP RET]
+    - [BSTART.SYS FALL is not reached, BSTART.SYS FALL]
+    - [C.BSTART.SYS FALL is not reached, C.BSTART.SYS FALL]
+    - [BSTART.TLOAD U8 is not reached, BSTART.TLOAD U8]
+    - ['BSTART.VEC TADD, U32 is not reached', 'BSTART.VEC TADD, U32']
+    - [BSTART.TMATMUL S8 is not reached, BSTART.TMATMUL S8]
+    - [B.HINT TRACE.begin is not reached, B.HINT TRACE.begin]
   steps:
   - set: {tpc: ram+0x1000, ra: 0x5a5a}
   - exec: setret 0x800, ->ra

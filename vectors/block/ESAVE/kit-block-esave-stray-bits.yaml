@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of ESAVE, 0x0810a0b1]
-      - [bit 8 of ESAVE, 0x0810a131]
-      - [bit 9 of ESAVE, 0x0810a231]
-      - [bit 10 of ESAVE, 0x0810a431]
-      - [bit 11 of ESAVE, 0x0810a831]
-      - [bit 14 of ESAVE, 0x0810e031]
-      - [bit 25 of ESAVE, 0x0a10a031]
-      - [bit 26 of ESAVE, 0x0c10a031]
+    - [bit 7 of ESAVE, 0x0810a0b1]
+    - [bit 8 of ESAVE, 0x0810a131]
+    - [bit 9 of ESAVE, 0x0810a231]
+    - [bit 10 of ESAVE, 0x0810a431]
+    - [bit 11 of ESAVE, 0x0810a831]
+    - [bit 14 of ESAVE, 0x0810e031]
+    - [bit 25 of ESAVE, 0x0a10a031]
+    - [bit 26 of ESAVE, 0x0c10a031]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

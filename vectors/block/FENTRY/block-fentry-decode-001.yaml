@@ -13,7 +13,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x800
       ra: ram+0x1900
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      mem64@ram+0x7f0: &data1 [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
   - exec: 0x02a50041
   - expect:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
@@ -24,31 +24,44 @@ cases:
       tpc: ram+0x1004
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, op, want_mem64, want_place, want_sp:
-      - ['FENTRY [ra ~ s1], sp!, 24', ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 0x06c50041,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram+0x7e8]
-      - ['FENTRY [s0 ~ s2], sp!, 24', s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2, 0x8070605040302d0d,
-        0x06d58041,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, 0x5a5a5a5a5a5a5a5a], s3,
-        ram+0x7e8]
-      - [32 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 0x08c50041,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram+0x7e0]
-      - [21840 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 0x54c50ac1,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram-0x4d50]
-      - [32760 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 0xfec50fc1,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram-0x77f8]
+    name, op, want_sp:
+    - ['FENTRY [ra ~ s1], sp!, 24', 0x06c50041, ram+0x7e8]
+    - [32 bytes, 0x08c50041, ram+0x7e0]
+    - [21840 bytes, 0x54c50ac1, ram-0x4d50]
+    - [32760 bytes, 0xfec50fc1, ram-0x77f8]
   steps:
   - set:
       tpc: ram+0x1000
       sp: ram+0x800
-      $place: $value
-      $place_2: $value_2
-      $place_3: $value_3
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a]
+      ra: ram+0x1900
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      mem64@ram+0x7e0: &data2 [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
   - exec: $op
-  - expect: {mem64@ram+0x7e0: $want_mem64, a0: 0, $place: $value, $place_2: $value_2, $place_3: $value_3,
-        $want_place: 0, sp: $want_sp, tpc: ram+0x1004}
+  - expect:
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      a0: 0
+      ra: ram+0x1900
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0
+      sp: $want_sp
+      tpc: ram+0x1004
+- name: FENTRY [s0 ~ s2], sp!, 24
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x800, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0x8070605040302d0d,
+        mem64@ram+0x7e0: *data2}
+  - exec: 0x06d58041
+  - expect:
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
+        0x5a5a5a5a5a5a5a5a]
+      a0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0x8070605040302d0d
+      s3: 0
+      sp: ram+0x7e8
+      tpc: ram+0x1004
 - name: FENTRY [ra ~ x3], sp!, 112
   steps:
   - set:
@@ -220,34 +233,17 @@ cases:
       a1: 0x8070605040302303
       sp: ram+0x7f0
       tpc: ram+0x1004
-- name: FENTRY [a1 ~ a1], sp!, 8
+- name: $name
+  sweep:
+    name, place, value, op, want_mem64:
+    - ['FENTRY [a1 ~ a1], sp!, 8', a1, 0x8070605040302303, 0x02318041,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a]]
+    - ['FENTRY [x3 ~ x3], sp!, 8', x3, 0x8070605040303717, 0x037b8041,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      a1: 0x8070605040302303
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-  - exec: 0x02318041
-  - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      a1: 0x8070605040302303
-      sp: ram+0x7f8
-      tpc: ram+0x1004
-- name: FENTRY [x3 ~ x3], sp!, 8
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      x3: 0x8070605040303717
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-  - exec: 0x037b8041
-  - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      x3: 0x8070605040303717
-      sp: ram+0x7f8
-      tpc: ram+0x1004
+  - set: {tpc: ram+0x1000, sp: ram+0x800, $place: $value, mem64@ram+0x7f0: *data1}
+  - exec: $op
+  - expect: {mem64@ram+0x7f0: $want_mem64, a0: 0, $place: $value, sp: ram+0x7f8, tpc: ram+0x1004}
 - name: FENTRY [a1 ~ x3], sp!, 168
   steps:
   - set:
@@ -312,14 +308,8 @@ cases:
       tpc: ram+0x1004
 - name: FENTRY [x3 ~ a1], sp!, 24
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      x3: 0x8070605040303717
-      a0: 0x8070605040302202
-      a1: 0x8070605040302303
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x800, x3: 0x8070605040303717, a0: 0x8070605040302202, a1: 0x8070605040302303,
+        mem64@ram+0x7e0: *data2}
   - exec: 0x063b8041
   - expect:
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
@@ -332,18 +322,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_place:
-      - [the next frame after 8 bytes, 0x02a50041, mem64@ram+0x7f0]
-      - [the next frame after 16 bytes, 0x04a50041, mem64@ram+0x7e8]
-      - [the next frame after 680 bytes, 0xaaa50041, mem64@ram+0x550]
-      - [the next frame after 1024 bytes, 0x00a500c1, mem64@ram+0x3f8]
-      - [the next frame after 1360 bytes, 0x54a500c1, mem64@ram+0x2a8]
+    - [the next frame after 8 bytes, 0x02a50041, mem64@ram+0x7f0]
+    - [the next frame after 16 bytes, 0x04a50041, mem64@ram+0x7e8]
+    - [the next frame after 680 bytes, 0xaaa50041, mem64@ram+0x550]
+    - [the next frame after 1024 bytes, 0x00a500c1, mem64@ram+0x3f8]
+    - [the next frame after 1360 bytes, 0x54a500c1, mem64@ram+0x2a8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      ra: ram+0x1900
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      s2: 0x77
+  - set: {tpc: ram+0x1000, sp: ram+0x800, ra: ram+0x1900, mem64@ram+0x7f0: *data1, s2: 0x77}
   - exec: $op
   - exec: FENTRY [s2 ~ s2], sp!, 8
   - expect: {ra: ram+0x1900, $want_place: 0x77, tpc: ram+0x1008}

@@ -13,7 +13,7 @@ cases:
       tpc: ram+0x1000
       sp: ram+0x800
       ra: ram+0x1900
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+      mem64@ram+0x7f0: &data1 [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
   - exec: FENTRY [ra ~ ra], sp!, 8
   - expect:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
@@ -24,30 +24,44 @@ cases:
       tpc: ram+0x1004
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, want_mem64, want_place, want_sp:
-      - ['FENTRY [ra ~ s1], sp!, 24', ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 24,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram+0x7e8]
-      - ['FENTRY [s0 ~ s2], sp!, 24', s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2, 0x8070605040302d0d, 24,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, 0x5a5a5a5a5a5a5a5a], s3,
-        ram+0x7e8]
-      - [32 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 32,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram+0x7e0]
-      - [21840 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 21840,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram-0x4d50]
-      - [32760 bytes, ra, ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, 32760,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2, ram-0x77f8]
+    name, operand, want_sp:
+    - ['FENTRY [ra ~ s1], sp!, 24', 24, ram+0x7e8]
+    - [32 bytes, 32, ram+0x7e0]
+    - [21840 bytes, 21840, ram-0x4d50]
+    - [32760 bytes, 32760, ram-0x77f8]
   steps:
   - set:
       tpc: ram+0x1000
       sp: ram+0x800
-      $place: $value
-      $place_2: $value_2
-      $place_3: $value_3
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
+      ra: ram+0x1900
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      mem64@ram+0x7e0: &data2 [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+  - exec: FENTRY [ra ~ s1], sp!, $operand
+  - expect:
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      a0: 0
+      ra: ram+0x1900
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0
+      sp: $want_sp
+      tpc: ram+0x1004
+- name: FENTRY [s0 ~ s2], sp!, 24
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x800, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c, s2: 0x8070605040302d0d,
+        mem64@ram+0x7e0: *data2}
+  - exec: FENTRY [s0 ~ s2], sp!, 24
+  - expect:
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
         0x5a5a5a5a5a5a5a5a]
-  - exec: FENTRY [$place ~ $place_3], sp!, $operand
-  - expect: {mem64@ram+0x7e0: $want_mem64, a0: 0, $place: $value, $place_2: $value_2, $place_3: $value_3,
-        $want_place: 0, sp: $want_sp, tpc: ram+0x1004}
+      a0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0x8070605040302d0d
+      s3: 0
+      sp: ram+0x7e8
+      tpc: ram+0x1004
 - name: FENTRY [ra ~ x3], sp!, 112
   steps:
   - set:
@@ -219,34 +233,15 @@ cases:
       a1: 0x8070605040302303
       sp: ram+0x7f0
       tpc: ram+0x1004
-- name: FENTRY [a1 ~ a1], sp!, 8
+- name: $name
+  sweep:
+    name, place, value, want_mem64:
+    - ['FENTRY [a1 ~ a1], sp!, 8', a1, 0x8070605040302303, [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a]]
+    - ['FENTRY [x3 ~ x3], sp!, 8', x3, 0x8070605040303717, [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      a1: 0x8070605040302303
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-  - exec: FENTRY [a1 ~ a1], sp!, 8
-  - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      a1: 0x8070605040302303
-      sp: ram+0x7f8
-      tpc: ram+0x1004
-- name: FENTRY [x3 ~ x3], sp!, 8
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      x3: 0x8070605040303717
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-  - exec: FENTRY [x3 ~ x3], sp!, 8
-  - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      x3: 0x8070605040303717
-      sp: ram+0x7f8
-      tpc: ram+0x1004
+  - set: {tpc: ram+0x1000, sp: ram+0x800, $place: $value, mem64@ram+0x7f0: *data1}
+  - exec: FENTRY [$place ~ $place], sp!, 8
+  - expect: {mem64@ram+0x7f0: $want_mem64, a0: 0, $place: $value, sp: ram+0x7f8, tpc: ram+0x1004}
 - name: FENTRY [a1 ~ x3], sp!, 168
   steps:
   - set:
@@ -311,14 +306,8 @@ cases:
       tpc: ram+0x1004
 - name: FENTRY [x3 ~ a1], sp!, 24
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      x3: 0x8070605040303717
-      a0: 0x8070605040302202
-      a1: 0x8070605040302303
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a]
+  - set: {tpc: ram+0x1000, sp: ram+0x800, x3: 0x8070605040303717, a0: 0x8070605040302202, a1: 0x8070605040302303,
+        mem64@ram+0x7e0: *data2}
   - exec: FENTRY [x3 ~ a1], sp!, 24
   - expect:
       mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
@@ -331,18 +320,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_place:
-      - [the next frame after 8 bytes, 8, mem64@ram+0x7f0]
-      - [the next frame after 16 bytes, 16, mem64@ram+0x7e8]
-      - [the next frame after 680 bytes, 680, mem64@ram+0x550]
-      - [the next frame after 1024 bytes, 1024, mem64@ram+0x3f8]
-      - [the next frame after 1360 bytes, 1360, mem64@ram+0x2a8]
+    - [the next frame after 8 bytes, 8, mem64@ram+0x7f0]
+    - [the next frame after 16 bytes, 16, mem64@ram+0x7e8]
+    - [the next frame after 680 bytes, 680, mem64@ram+0x550]
+    - [the next frame after 1024 bytes, 1024, mem64@ram+0x3f8]
+    - [the next frame after 1360 bytes, 1360, mem64@ram+0x2a8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x800
-      ra: ram+0x1900
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      s2: 0x77
+  - set: {tpc: ram+0x1000, sp: ram+0x800, ra: ram+0x1900, mem64@ram+0x7f0: *data1, s2: 0x77}
   - exec: FENTRY [ra ~ ra], sp!, $operand
   - exec: FENTRY [s2 ~ s2], sp!, 8
   - expect: {ra: ram+0x1900, $want_place: 0x77, tpc: ram+0x1008}

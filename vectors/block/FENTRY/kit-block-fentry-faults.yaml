@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, sp, want_trap_argument:
-      - [sp is 1 off, ram+0x801, ram+0x7f9]
-      - [sp is 2 off, ram+0x802, ram+0x7fa]
-      - [sp is 4 off, ram+0x804, ram+0x7fc]
+    - [sp is 1 off, ram+0x801, ram+0x7f9]
+    - [sp is 2 off, ram+0x802, ram+0x7fa]
+    - [sp is 4 off, ram+0x804, ram+0x7fc]
   steps:
   - set:
       tpc: ram+0x1000

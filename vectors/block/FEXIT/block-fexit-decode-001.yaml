@@ -7,120 +7,88 @@ mnemonic: FEXIT
 kind: decode-positive
 source: contract
 cases:
-- name: FEXIT [ra ~ ra], sp!, 8
+- name: $name
+  sweep:
+    name, sp, place, value, op, want_a0, want_place, want_value, want_place_2, want_value_2:
+    - ['FEXIT [ra ~ ra], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a],
+      0x02a51041, 0, ra, ram+0x1900, s0, 0]
+    - ['FEXIT [x3 ~ a1], sp!, 24', ram+0x7e8, mem64@ram+0x7e0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], 0x063b9041,
+      0x8070605040302202, x3, 0x8070605040303717, a1, 0x8070605040302303]
   steps:
-  - set: {tpc: ram+0x1000, sp: ram+0x7f8, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]}
-  - exec: 0x02a51041
+  - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
+  - exec: $op
+  - expect: {$place: $value, a0: $want_a0, $want_place: $want_value, $want_place_2: $want_value_2, sp: ram+0x800,
+        tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, sp, op:
+    - ['FEXIT [ra ~ s1], sp!, 24', ram+0x7e8, 0x06c51041]
+    - [32 bytes, ram+0x7e0, 0x08c51041]
+    - [21840 bytes, ram-0x4d50, 0x54c51ac1]
+    - [32760 bytes, ram-0x77f8, 0xfec51fc1]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      sp: $sp
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - exec: $op
   - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
       a0: 0
       ra: ram+0x1900
-      s0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0
       sp: ram+0x800
       tpc: ram+0x1004
-- name: FEXIT [x3 ~ a1], sp!, 24
+- name: FEXIT [s0 ~ s2], sp!, 24
   steps:
   - set:
       tpc: ram+0x1000
       sp: ram+0x7e8
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
         0x5a5a5a5a5a5a5a5a]
-  - exec: 0x063b9041
+  - exec: 0x06d59041
   - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
         0x5a5a5a5a5a5a5a5a]
-      a0: 0x8070605040302202
-      x3: 0x8070605040303717
-      a1: 0x8070605040302303
+      a0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0x8070605040302d0d
+      s3: 0
       sp: ram+0x800
       tpc: ram+0x1004
 - name: $name
   sweep:
-    name, sp, mem64, op, want_place, want_value, want_place_2, want_value_2, want_place_3, want_value_3, want_place_4:
-      - ['FEXIT [ra ~ s1], sp!, 24', ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], 0x06c51041, ra,
-        ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2]
-      - ['FEXIT [s0 ~ s2], sp!, 24', ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, 0x5a5a5a5a5a5a5a5a],
-        0x06d59041, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2, 0x8070605040302d0d, s3]
-      - [32 bytes, ram+0x7e0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], 0x08c51041, ra,
-        ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2]
-      - [21840 bytes, ram-0x4d50,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], 0x54c51ac1, ra,
-        ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2]
-      - [32760 bytes, ram-0x77f8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], 0xfec51fc1, ra,
-        ram+0x1900, s0, 0x8070605040302b0b, s1, 0x8070605040302c0c, s2]
+    name, sp, place, value, op, want_a0:
+    -
+      - FEXIT [ra ~ x3], sp!, 112
+      - ram+0x790
+      - mem64@ram+0x788
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515, 0x8070605040303414,
+        0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010, 0x8070605040302f0f,
+        0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      - 0x1d751041
+      - 0
+    -
+      - FEXIT [ra ~ a0], sp!, 120
+      - ram+0x788
+      - mem64@ram+0x780
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
+        0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
+        0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
+        0x5a5a5a5a5a5a5a5a]
+      - 0x1e251041
+      - 0x8070605040302202
   steps:
-  - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7e0: $mem64}
+  - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
   - exec: $op
-  - expect: {mem64@ram+0x7e0: $mem64, a0: 0, $want_place: $want_value, $want_place_2: $want_value_2,
-        $want_place_3: $want_value_3, $want_place_4: 0, sp: ram+0x800, tpc: ram+0x1004}
-- name: FEXIT [ra ~ x3], sp!, 112
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x790
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
-        0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
-        0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
-        0x5a5a5a5a5a5a5a5a]
-  - exec: 0x1d751041
-  - expect:
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
-        0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
-        0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
-        0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1004
-- name: FEXIT [ra ~ a0], sp!, 120
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x788
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: 0x1e251041
-  - expect:
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0x8070605040302202
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1004
+  - expect: {$place: $value, a0: $want_a0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c,
+        s2: 0x8070605040302d0d, s3: 0x8070605040302e0e, s4: 0x8070605040302f0f, s5: 0x8070605040303010,
+        s6: 0x8070605040303111, s7: 0x8070605040303212, s8: 0x8070605040303313, x0: 0x8070605040303414,
+        x1: 0x8070605040303515, x2: 0x8070605040303616, x3: 0x8070605040303717, sp: ram+0x800, tpc: ram+0x1004}
 - name: FEXIT [ra ~ a7], sp!, 176
   steps:
   - set:
@@ -206,13 +174,13 @@ cases:
 - name: $name
   sweep:
     name, sp, place, value, op, want_a0, want_place, want_value:
-      - ['FEXIT [a0 ~ a1], sp!, 16', ram+0x7f0, mem64@ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x5a5a5a5a5a5a5a5a], 0x04311041,
-        0x8070605040302202, a1, 0x8070605040302303]
-      - ['FEXIT [a1 ~ a1], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a], 0x02319041, 0, a1, 0x8070605040302303]
-      - ['FEXIT [x3 ~ x3], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], 0x037b9041, 0, x3, 0x8070605040303717]
+    - ['FEXIT [a0 ~ a1], sp!, 16', ram+0x7f0, mem64@ram+0x7e8,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x5a5a5a5a5a5a5a5a], 0x04311041, 0x8070605040302202,
+      a1, 0x8070605040302303]
+    - ['FEXIT [a1 ~ a1], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a], 0x02319041, 0, a1, 0x8070605040302303]
+    - ['FEXIT [x3 ~ x3], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], 0x037b9041, 0, x3, 0x8070605040303717]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
   - exec: $op
@@ -220,11 +188,11 @@ cases:
 - name: $name
   sweep:
     name, sp, op:
-      - [the next frame after 8 bytes, ram+0x7f8, 0x02a51041]
-      - [the next frame after 16 bytes, ram+0x7f0, 0x04a51041]
-      - [the next frame after 680 bytes, ram+0x558, 0xaaa51041]
-      - [the next frame after 1024 bytes, ram+0x400, 0x00a510c1]
-      - [the next frame after 1360 bytes, ram+0x2b0, 0x54a510c1]
+    - [the next frame after 8 bytes, ram+0x7f8, 0x02a51041]
+    - [the next frame after 16 bytes, ram+0x7f0, 0x04a51041]
+    - [the next frame after 680 bytes, ram+0x558, 0xaaa51041]
+    - [the next frame after 1024 bytes, ram+0x400, 0x00a510c1]
+    - [the next frame after 1360 bytes, ram+0x2b0, 0x54a510c1]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2: 0x77}
   - exec: $op

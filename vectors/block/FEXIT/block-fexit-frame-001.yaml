@@ -7,120 +7,90 @@ mnemonic: FEXIT
 kind: execution
 source: contract
 cases:
-- name: FEXIT [ra ~ ra], sp!, 8
+- name: $name
+  sweep:
+    name, sp, place, value, operand, operand_2, operand_3, want_a0, operand_4, want_place, want_value:
+    - ['FEXIT [ra ~ ra], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a], ra,
+      ra, 8, 0, ram+0x1900, s0, 0]
+    - ['FEXIT [x3 ~ a1], sp!, 24', ram+0x7e8, mem64@ram+0x7e0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], x3, a1, 24,
+      0x8070605040302202, 0x8070605040303717, a1, 0x8070605040302303]
   steps:
-  - set: {tpc: ram+0x1000, sp: ram+0x7f8, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]}
-  - exec: FEXIT [ra ~ ra], sp!, 8
+  - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
+  - exec: FEXIT [$operand ~ $operand_2], sp!, $operand_3
+  - expect: {$place: $value, a0: $want_a0, $operand: $operand_4, $want_place: $want_value, sp: ram+0x800,
+        tpc: ram+0x1004}
+- name: $name
+  sweep:
+    name, sp, operand:
+    - ['FEXIT [ra ~ s1], sp!, 24', ram+0x7e8, 24]
+    - [32 bytes, ram+0x7e0, 32]
+    - [21840 bytes, ram-0x4d50, 21840]
+    - [32760 bytes, ram-0x77f8, 32760]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      sp: $sp
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+  - exec: FEXIT [ra ~ s1], sp!, $operand
   - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
       a0: 0
       ra: ram+0x1900
-      s0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0
       sp: ram+0x800
       tpc: ram+0x1004
-- name: FEXIT [x3 ~ a1], sp!, 24
+- name: FEXIT [s0 ~ s2], sp!, 24
   steps:
   - set:
       tpc: ram+0x1000
       sp: ram+0x7e8
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
         0x5a5a5a5a5a5a5a5a]
-  - exec: FEXIT [x3 ~ a1], sp!, 24
+  - exec: FEXIT [s0 ~ s2], sp!, 24
   - expect:
-      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x8070605040303717,
+      mem64@ram+0x7e0: [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b,
         0x5a5a5a5a5a5a5a5a]
-      a0: 0x8070605040302202
-      x3: 0x8070605040303717
-      a1: 0x8070605040302303
+      a0: 0
+      s0: 0x8070605040302b0b
+      s1: 0x8070605040302c0c
+      s2: 0x8070605040302d0d
+      s3: 0
       sp: ram+0x800
       tpc: ram+0x1004
 - name: $name
   sweep:
-    name, sp, mem64, operand, operand_2, operand_3, operand_4, want_place, want_value, operand_2_2, want_place_2:
-      - ['FEXIT [ra ~ s1], sp!, 24', ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], ra, s1, 24,
-        ram+0x1900, s0, 0x8070605040302b0b, 0x8070605040302c0c, s2]
-      - ['FEXIT [s0 ~ s2], sp!, 24', ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, 0x5a5a5a5a5a5a5a5a], s0, s2,
-        24, 0x8070605040302b0b, s1, 0x8070605040302c0c, 0x8070605040302d0d, s3]
-      - [32 bytes, ram+0x7e0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], ra, s1, 32,
-        ram+0x1900, s0, 0x8070605040302b0b, 0x8070605040302c0c, s2]
-      - [21840 bytes, ram-0x4d50,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], ra, s1, 21840,
-        ram+0x1900, s0, 0x8070605040302b0b, 0x8070605040302c0c, s2]
-      - [32760 bytes, ram-0x77f8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a], ra, s1, 32760,
-        ram+0x1900, s0, 0x8070605040302b0b, 0x8070605040302c0c, s2]
-  steps:
-  - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7e0: $mem64}
-  - exec: FEXIT [$operand ~ $operand_2], sp!, $operand_3
-  - expect: {mem64@ram+0x7e0: $mem64, a0: 0, $operand: $operand_4, $want_place: $want_value, $operand_2: $operand_2_2,
-        $want_place_2: 0, sp: ram+0x800, tpc: ram+0x1004}
-- name: FEXIT [ra ~ x3], sp!, 112
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x790
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
+    name, sp, place, value, operand, operand_2, want_a0:
+    -
+      - FEXIT [ra ~ x3], sp!, 112
+      - ram+0x790
+      - mem64@ram+0x788
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515, 0x8070605040303414,
+        0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010, 0x8070605040302f0f,
+        0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      - x3
+      - 112
+      - 0
+    -
+      - FEXIT [ra ~ a0], sp!, 120
+      - ram+0x788
+      - mem64@ram+0x780
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
         0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
         0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
         0x5a5a5a5a5a5a5a5a]
-  - exec: FEXIT [ra ~ x3], sp!, 112
-  - expect:
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
-        0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
-        0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
-        0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1004
-- name: FEXIT [ra ~ a0], sp!, 120
+      - a0
+      - 120
+      - 0x8070605040302202
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x788
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: FEXIT [ra ~ a0], sp!, 120
-  - expect:
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0x8070605040302202
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1004
+  - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
+  - exec: FEXIT [ra ~ $operand], sp!, $operand_2
+  - expect: {$place: $value, a0: $want_a0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c,
+        s2: 0x8070605040302d0d, s3: 0x8070605040302e0e, s4: 0x8070605040302f0f, s5: 0x8070605040303010,
+        s6: 0x8070605040303111, s7: 0x8070605040303212, s8: 0x8070605040303313, x0: 0x8070605040303414,
+        x1: 0x8070605040303515, x2: 0x8070605040303616, x3: 0x8070605040303717, sp: ram+0x800, tpc: ram+0x1004}
 - name: FEXIT [ra ~ a7], sp!, 176
   steps:
   - set:
@@ -206,13 +176,13 @@ cases:
 - name: $name
   sweep:
     name, sp, place, value, operand, operand_2, operand_3, want_a0, operand_2_2:
-      - ['FEXIT [a0 ~ a1], sp!, 16', ram+0x7f0, mem64@ram+0x7e8,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x5a5a5a5a5a5a5a5a], a0, a1, 16,
-        0x8070605040302202, 0x8070605040302303]
-      - ['FEXIT [a1 ~ a1], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a], a1, a1, 8, 0, 0x8070605040302303]
-      - ['FEXIT [x3 ~ x3], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
-        [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], x3, x3, 8, 0, 0x8070605040303717]
+    - ['FEXIT [a0 ~ a1], sp!, 16', ram+0x7f0, mem64@ram+0x7e8,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x8070605040302202, 0x5a5a5a5a5a5a5a5a], a0, a1, 16, 0x8070605040302202,
+      0x8070605040302303]
+    - ['FEXIT [a1 ~ a1], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040302303, 0x5a5a5a5a5a5a5a5a], a1, a1, 8, 0, 0x8070605040302303]
+    - ['FEXIT [x3 ~ x3], sp!, 8', ram+0x7f8, mem64@ram+0x7f0,
+      [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x5a5a5a5a5a5a5a5a], x3, x3, 8, 0, 0x8070605040303717]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
   - exec: FEXIT [$operand ~ $operand_2], sp!, $operand_3
@@ -220,11 +190,11 @@ cases:
 - name: $name
   sweep:
     name, sp, operand:
-      - [the next frame after 8 bytes, ram+0x7f8, 8]
-      - [the next frame after 16 bytes, ram+0x7f0, 16]
-      - [the next frame after 680 bytes, ram+0x558, 680]
-      - [the next frame after 1024 bytes, ram+0x400, 1024]
-      - [the next frame after 1360 bytes, ram+0x2b0, 1360]
+    - [the next frame after 8 bytes, ram+0x7f8, 8]
+    - [the next frame after 16 bytes, ram+0x7f0, 16]
+    - [the next frame after 680 bytes, ram+0x558, 680]
+    - [the next frame after 1024 bytes, ram+0x400, 1024]
+    - [the next frame after 1360 bytes, ram+0x2b0, 1360]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2: 0x77}
   - exec: FEXIT [ra ~ ra], sp!, $operand

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, sp, want_trap_argument:
-      - [sp is 1 off, ram+0x7e1, ram+0x7f9]
-      - [sp is 2 off, ram+0x7e2, ram+0x7fa]
-      - [sp is 4 off, ram+0x7e4, ram+0x7fc]
+    - [sp is 1 off, ram+0x7e1, ram+0x7f9]
+    - [sp is 2 off, ram+0x7e2, ram+0x7fa]
+    - [sp is 4 off, ram+0x7e4, ram+0x7fc]
   steps:
   - set:
       tpc: ram+0x1000
@@ -28,33 +28,41 @@ cases:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
 - name: $name
   sweep:
+    name, op:
+    - ['FEXIT [zero ~ s1], sp!, 256', 0x40c01041]
+    - ['FEXIT [ra ~ zero], sp!, 256', 0x40051041]
+    - ['FEXIT [sp ~ s1], sp!, 256', 0x40c09041]
+    - ['FEXIT [ra ~ sp], sp!, 256', 0x40151041]
+    - ['FEXIT [24 ~ s1], sp!, 256', 0x40cc1041]
+    - ['FEXIT [ra ~ 24], sp!, 256', 0x41851041]
+    - ['FEXIT [25 ~ s1], sp!, 256', 0x40cc9041]
+    - ['FEXIT [ra ~ 25], sp!, 256', 0x41951041]
+    - ['FEXIT [26 ~ s1], sp!, 256', 0x40cd1041]
+    - ['FEXIT [ra ~ 26], sp!, 256', 0x41a51041]
+    - ['FEXIT [27 ~ s1], sp!, 256', 0x40cd9041]
+    - ['FEXIT [ra ~ 27], sp!, 256', 0x41b51041]
+    - ['FEXIT [28 ~ s1], sp!, 256', 0x40ce1041]
+    - ['FEXIT [ra ~ 28], sp!, 256', 0x41c51041]
+    - ['FEXIT [29 ~ s1], sp!, 256', 0x40ce9041]
+    - ['FEXIT [ra ~ 29], sp!, 256', 0x41d51041]
+    - ['FEXIT [30 ~ s1], sp!, 256', 0x40cf1041]
+    - ['FEXIT [ra ~ 30], sp!, 256', 0x41e51041]
+    - ['FEXIT [31 ~ s1], sp!, 256', 0x40cf9041]
+    - ['FEXIT [ra ~ 31], sp!, 256', 0x41f51041]
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x700, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1000}
+- name: $name
+  sweep:
     name, sp, place, op:
-      - ['FEXIT [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c51041]
-      - ['FEXIT [zero ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c01041]
-      - ['FEXIT [ra ~ zero], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40051041]
-      - ['FEXIT [sp ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c09041]
-      - ['FEXIT [ra ~ sp], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40151041]
-      - ['FEXIT [24 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cc1041]
-      - ['FEXIT [ra ~ 24], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41851041]
-      - ['FEXIT [25 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cc9041]
-      - ['FEXIT [ra ~ 25], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41951041]
-      - ['FEXIT [26 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cd1041]
-      - ['FEXIT [ra ~ 26], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41a51041]
-      - ['FEXIT [27 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cd9041]
-      - ['FEXIT [ra ~ 27], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41b51041]
-      - ['FEXIT [28 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ce1041]
-      - ['FEXIT [ra ~ 28], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41c51041]
-      - ['FEXIT [29 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ce9041]
-      - ['FEXIT [ra ~ 29], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41d51041]
-      - ['FEXIT [30 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cf1041]
-      - ['FEXIT [ra ~ 30], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41e51041]
-      - ['FEXIT [31 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cf9041]
-      - ['FEXIT [ra ~ 31], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41f51041]
-      - ['FEXIT [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a51041]
-      - ['FEXIT [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b51041]
-      - ['FEXIT [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b751041]
-      - ['FEXIT [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c251041]
-      - ['FEXIT [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a951041]
+    - ['FEXIT [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c51041]
+    - ['FEXIT [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a51041]
+    - ['FEXIT [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b51041]
+    - ['FEXIT [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b751041]
+    - ['FEXIT [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c251041]
+    - ['FEXIT [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a951041]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
   - exec: $op

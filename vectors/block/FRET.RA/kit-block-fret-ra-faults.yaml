@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, sp, want_trap_argument:
-      - [sp is 1 off, ram+0x7e1, ram+0x7f9]
-      - [sp is 2 off, ram+0x7e2, ram+0x7fa]
-      - [sp is 4 off, ram+0x7e4, ram+0x7fc]
+    - [sp is 1 off, ram+0x7e1, ram+0x7f9]
+    - [sp is 2 off, ram+0x7e2, ram+0x7fa]
+    - [sp is 4 off, ram+0x7e4, ram+0x7fc]
   steps:
   - set:
       tpc: ram+0x1000
@@ -29,33 +29,42 @@ cases:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
 - name: $name
   sweep:
+    name, op:
+    - ['FRET.RA [zero ~ s1], sp!, 256', 0x40c02041]
+    - ['FRET.RA [ra ~ zero], sp!, 256', 0x40052041]
+    - ['FRET.RA [sp ~ s1], sp!, 256', 0x40c0a041]
+    - ['FRET.RA [ra ~ sp], sp!, 256', 0x40152041]
+    - ['FRET.RA [24 ~ s1], sp!, 256', 0x40cc2041]
+    - ['FRET.RA [ra ~ 24], sp!, 256', 0x41852041]
+    - ['FRET.RA [25 ~ s1], sp!, 256', 0x40cca041]
+    - ['FRET.RA [ra ~ 25], sp!, 256', 0x41952041]
+    - ['FRET.RA [26 ~ s1], sp!, 256', 0x40cd2041]
+    - ['FRET.RA [ra ~ 26], sp!, 256', 0x41a52041]
+    - ['FRET.RA [27 ~ s1], sp!, 256', 0x40cda041]
+    - ['FRET.RA [ra ~ 27], sp!, 256', 0x41b52041]
+    - ['FRET.RA [28 ~ s1], sp!, 256', 0x40ce2041]
+    - ['FRET.RA [ra ~ 28], sp!, 256', 0x41c52041]
+    - ['FRET.RA [29 ~ s1], sp!, 256', 0x40cea041]
+    - ['FRET.RA [ra ~ 29], sp!, 256', 0x41d52041]
+    - ['FRET.RA [30 ~ s1], sp!, 256', 0x40cf2041]
+    - ['FRET.RA [ra ~ 30], sp!, 256', 0x41e52041]
+    - ['FRET.RA [31 ~ s1], sp!, 256', 0x40cfa041]
+    - ['FRET.RA [ra ~ 31], sp!, 256', 0x41f52041]
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x700, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
+  - exec: setret 0x800, ->ra
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1004}
+- name: $name
+  sweep:
     name, sp, place, op:
-      - ['FRET.RA [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c52041]
-      - ['FRET.RA [zero ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c02041]
-      - ['FRET.RA [ra ~ zero], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40052041]
-      - ['FRET.RA [sp ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c0a041]
-      - ['FRET.RA [ra ~ sp], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40152041]
-      - ['FRET.RA [24 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cc2041]
-      - ['FRET.RA [ra ~ 24], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41852041]
-      - ['FRET.RA [25 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cca041]
-      - ['FRET.RA [ra ~ 25], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41952041]
-      - ['FRET.RA [26 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cd2041]
-      - ['FRET.RA [ra ~ 26], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41a52041]
-      - ['FRET.RA [27 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cda041]
-      - ['FRET.RA [ra ~ 27], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41b52041]
-      - ['FRET.RA [28 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ce2041]
-      - ['FRET.RA [ra ~ 28], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41c52041]
-      - ['FRET.RA [29 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cea041]
-      - ['FRET.RA [ra ~ 29], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41d52041]
-      - ['FRET.RA [30 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cf2041]
-      - ['FRET.RA [ra ~ 30], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41e52041]
-      - ['FRET.RA [31 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cfa041]
-      - ['FRET.RA [ra ~ 31], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41f52041]
-      - ['FRET.RA [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a52041]
-      - ['FRET.RA [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b52041]
-      - ['FRET.RA [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b752041]
-      - ['FRET.RA [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c252041]
-      - ['FRET.RA [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a952041]
+    - ['FRET.RA [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c52041]
+    - ['FRET.RA [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a52041]
+    - ['FRET.RA [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b52041]
+    - ['FRET.RA [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b752041]
+    - ['FRET.RA [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c252041]
+    - ['FRET.RA [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a952041]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
   - exec: setret 0x800, ->ra

@@ -9,22 +9,16 @@ source: contract
 cases:
 - name: FRET.STK [ra ~ ra], sp!, 8
   steps:
-  - set: {tpc: ram+0x1000, sp: ram+0x7f8, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]}
+  - set: {tpc: ram+0x1000, sp: ram+0x7f8, mem64@ram+0x7f0: &data1 [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]}
   - exec: 0x02a53041
-  - expect:
-      mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0
-      sp: ram+0x800
-      tpc: ram+0x1900
+  - expect: {mem64@ram+0x7f0: *data1, a0: 0, ra: ram+0x1900, s0: 0, sp: ram+0x800, tpc: ram+0x1900}
 - name: $name
   sweep:
     name, sp, op:
-      - ['FRET.STK [ra ~ s1], sp!, 24', ram+0x7e8, 0x06c53041]
-      - [32 bytes, ram+0x7e0, 0x08c53041]
-      - [21840 bytes, ram-0x4d50, 0x54c53ac1]
-      - [32760 bytes, ram-0x77f8, 0xfec53fc1]
+    - ['FRET.STK [ra ~ s1], sp!, 24', ram+0x7e8, 0x06c53041]
+    - [32 bytes, ram+0x7e0, 0x08c53041]
+    - [21840 bytes, ram-0x4d50, 0x54c53ac1]
+    - [32760 bytes, ram-0x77f8, 0xfec53fc1]
   steps:
   - set:
       tpc: ram+0x1000
@@ -40,70 +34,35 @@ cases:
       s2: 0
       sp: ram+0x800
       tpc: ram+0x1900
-- name: FRET.STK [ra ~ x3], sp!, 112
-  steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x790
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
+- name: $name
+  sweep:
+    name, sp, place, value, op, want_a0:
+    -
+      - FRET.STK [ra ~ x3], sp!, 112
+      - ram+0x790
+      - mem64@ram+0x788
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515, 0x8070605040303414,
+        0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010, 0x8070605040302f0f,
+        0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
+      - 0x1d753041
+      - 0
+    -
+      - FRET.STK [ra ~ a0], sp!, 120
+      - ram+0x788
+      - mem64@ram+0x780
+      - [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
         0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
         0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
         0x5a5a5a5a5a5a5a5a]
-  - exec: 0x1d753041
-  - expect:
-      mem64@ram+0x788: [0x5a5a5a5a5a5a5a5a, 0x8070605040303717, 0x8070605040303616, 0x8070605040303515,
-        0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111, 0x8070605040303010,
-        0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c, 0x8070605040302b0b, ram+0x1900,
-        0x5a5a5a5a5a5a5a5a]
-      a0: 0
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1900
-- name: FRET.STK [ra ~ a0], sp!, 120
+      - 0x1e253041
+      - 0x8070605040302202
   steps:
-  - set:
-      tpc: ram+0x1000
-      sp: ram+0x788
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-  - exec: 0x1e253041
-  - expect:
-      mem64@ram+0x780: [0x5a5a5a5a5a5a5a5a, 0x8070605040302202, 0x8070605040303717, 0x8070605040303616,
-        0x8070605040303515, 0x8070605040303414, 0x8070605040303313, 0x8070605040303212, 0x8070605040303111,
-        0x8070605040303010, 0x8070605040302f0f, 0x8070605040302e0e, 0x8070605040302d0d, 0x8070605040302c0c,
-        0x8070605040302b0b, ram+0x1900, 0x5a5a5a5a5a5a5a5a]
-      a0: 0x8070605040302202
-      ra: ram+0x1900
-      s0: 0x8070605040302b0b
-      s1: 0x8070605040302c0c
-      s2: 0x8070605040302d0d
-      s3: 0x8070605040302e0e
-      s4: 0x8070605040302f0f
-      s5: 0x8070605040303010
-      s6: 0x8070605040303111
-      s7: 0x8070605040303212
-      s8: 0x8070605040303313
-      x0: 0x8070605040303414
-      x1: 0x8070605040303515
-      x2: 0x8070605040303616
-      x3: 0x8070605040303717
-      sp: ram+0x800
-      tpc: ram+0x1900
+  - set: {tpc: ram+0x1000, sp: $sp, $place: $value}
+  - exec: $op
+  - expect: {$place: $value, a0: $want_a0, ra: ram+0x1900, s0: 0x8070605040302b0b, s1: 0x8070605040302c0c,
+        s2: 0x8070605040302d0d, s3: 0x8070605040302e0e, s4: 0x8070605040302f0f, s5: 0x8070605040303010,
+        s6: 0x8070605040303111, s7: 0x8070605040303212, s8: 0x8070605040303313, x0: 0x8070605040303414,
+        x1: 0x8070605040303515, x2: 0x8070605040303616, x3: 0x8070605040303717, sp: ram+0x800, tpc: ram+0x1900}
 - name: FRET.STK [ra ~ a7], sp!, 176
   steps:
   - set:
@@ -148,13 +107,13 @@ cases:
 - name: $name
   sweep:
     name, sp, op:
-      - [the next frame after 8 bytes, ram+0x7f8, 0x02a53041]
-      - [the next frame after 16 bytes, ram+0x7f0, 0x04a53041]
-      - [the next frame after 680 bytes, ram+0x558, 0xaaa53041]
-      - [the next frame after 1024 bytes, ram+0x400, 0x00a530c1]
-      - [the next frame after 1360 bytes, ram+0x2b0, 0x54a530c1]
+    - [the next frame after 8 bytes, ram+0x7f8, 0x02a53041]
+    - [the next frame after 16 bytes, ram+0x7f0, 0x04a53041]
+    - [the next frame after 680 bytes, ram+0x558, 0xaaa53041]
+    - [the next frame after 1024 bytes, ram+0x400, 0x00a530c1]
+    - [the next frame after 1360 bytes, ram+0x2b0, 0x54a530c1]
   steps:
-  - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, ram+0x1900, 0x5a5a5a5a5a5a5a5a], s2: 0x77}
+  - set: {tpc: ram+0x1000, sp: $sp, mem64@ram+0x7f0: *data1, s2: 0x77}
   - exec: $op
   - exec: FENTRY [s2 ~ s2], sp!, 8
   - expect: {ra: ram+0x1900, mem64@ram+0x7f8: 0x77, tpc: ram+0x1904}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, sp, want_trap_argument:
-      - [sp is 1 off, ram+0x7e1, ram+0x7f9]
-      - [sp is 2 off, ram+0x7e2, ram+0x7fa]
-      - [sp is 4 off, ram+0x7e4, ram+0x7fc]
+    - [sp is 1 off, ram+0x7e1, ram+0x7f9]
+    - [sp is 2 off, ram+0x7e2, ram+0x7fa]
+    - [sp is 4 off, ram+0x7e4, ram+0x7fc]
   steps:
   - set:
       tpc: ram+0x1000
@@ -28,33 +28,41 @@ cases:
       mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
 - name: $name
   sweep:
+    name, op:
+    - ['FRET.STK [zero ~ s1], sp!, 256', 0x40c03041]
+    - ['FRET.STK [ra ~ zero], sp!, 256', 0x40053041]
+    - ['FRET.STK [sp ~ s1], sp!, 256', 0x40c0b041]
+    - ['FRET.STK [ra ~ sp], sp!, 256', 0x40153041]
+    - ['FRET.STK [24 ~ s1], sp!, 256', 0x40cc3041]
+    - ['FRET.STK [ra ~ 24], sp!, 256', 0x41853041]
+    - ['FRET.STK [25 ~ s1], sp!, 256', 0x40ccb041]
+    - ['FRET.STK [ra ~ 25], sp!, 256', 0x41953041]
+    - ['FRET.STK [26 ~ s1], sp!, 256', 0x40cd3041]
+    - ['FRET.STK [ra ~ 26], sp!, 256', 0x41a53041]
+    - ['FRET.STK [27 ~ s1], sp!, 256', 0x40cdb041]
+    - ['FRET.STK [ra ~ 27], sp!, 256', 0x41b53041]
+    - ['FRET.STK [28 ~ s1], sp!, 256', 0x40ce3041]
+    - ['FRET.STK [ra ~ 28], sp!, 256', 0x41c53041]
+    - ['FRET.STK [29 ~ s1], sp!, 256', 0x40ceb041]
+    - ['FRET.STK [ra ~ 29], sp!, 256', 0x41d53041]
+    - ['FRET.STK [30 ~ s1], sp!, 256', 0x40cf3041]
+    - ['FRET.STK [ra ~ 30], sp!, 256', 0x41e53041]
+    - ['FRET.STK [31 ~ s1], sp!, 256', 0x40cfb041]
+    - ['FRET.STK [ra ~ 31], sp!, 256', 0x41f53041]
+  steps:
+  - set: {tpc: ram+0x1000, sp: ram+0x700, mem64@ram+0x7f0: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
+  - exec: $op
+    fault: illegal-instruction
+  - expect: {trap.argument: ram+0x1000}
+- name: $name
+  sweep:
     name, sp, place, op:
-      - ['FRET.STK [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c53041]
-      - ['FRET.STK [zero ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c03041]
-      - ['FRET.STK [ra ~ zero], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40053041]
-      - ['FRET.STK [sp ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40c0b041]
-      - ['FRET.STK [ra ~ sp], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40153041]
-      - ['FRET.STK [24 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cc3041]
-      - ['FRET.STK [ra ~ 24], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41853041]
-      - ['FRET.STK [25 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ccb041]
-      - ['FRET.STK [ra ~ 25], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41953041]
-      - ['FRET.STK [26 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cd3041]
-      - ['FRET.STK [ra ~ 26], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41a53041]
-      - ['FRET.STK [27 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cdb041]
-      - ['FRET.STK [ra ~ 27], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41b53041]
-      - ['FRET.STK [28 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ce3041]
-      - ['FRET.STK [ra ~ 28], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41c53041]
-      - ['FRET.STK [29 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40ceb041]
-      - ['FRET.STK [ra ~ 29], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41d53041]
-      - ['FRET.STK [30 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cf3041]
-      - ['FRET.STK [ra ~ 30], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41e53041]
-      - ['FRET.STK [31 ~ s1], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x40cfb041]
-      - ['FRET.STK [ra ~ 31], sp!, 256', ram+0x700, mem64@ram+0x7f0, 0x41f53041]
-      - ['FRET.STK [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a53041]
-      - ['FRET.STK [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b53041]
-      - ['FRET.STK [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b753041]
-      - ['FRET.STK [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c253041]
-      - ['FRET.STK [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a953041]
+    - ['FRET.STK [ra ~ s1], sp!, 8', ram+0x800, mem64@ram+0x7f8, 0x02c53041]
+    - ['FRET.STK [ra ~ ra], sp!, 0', ram+0x800, mem64@ram+0x7f0, 0x00a53041]
+    - ['FRET.STK [ra ~ s0], sp!, 8', ram+0x7f8, mem64@ram+0x7f0, 0x02b53041]
+    - ['FRET.STK [ra ~ x3], sp!, 104', ram+0x798, mem64@ram+0x7f0, 0x1b753041]
+    - ['FRET.STK [ra ~ a0], sp!, 112', ram+0x790, mem64@ram+0x7f0, 0x1c253041]
+    - ['FRET.STK [ra ~ a7], sp!, 168', ram+0x758, mem64@ram+0x7f0, 0x2a953041]
   steps:
   - set: {tpc: ram+0x1000, sp: $sp, $place: [0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]}
   - exec: $op

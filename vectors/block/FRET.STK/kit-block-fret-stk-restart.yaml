@@ -22,7 +22,9 @@ cases:
   - exec: acre 0
   - exec: FRET.STK [ra ~ s1], sp!, 32
   - expect: {trap.argument: ram+0x1901, ra: ram+0x1900, s0: 2, s1: 3, tpc: ram+0x1900}
-- name: the handler runs FENTRY
+- name: $name
+  sweep:
+    name, op: [[the handler runs FENTRY, FENTRY], [the handler runs FEXIT, FEXIT]]
   steps:
   - set: {tpc: ram+0x1000, sp: ram+0x7e0, a1: ram+0x7f8, a2: ram+0x1900, mem64@ram+0x7e8: [3, 2, ram+0x1901],
         x0: ram+0x2000, x1: ram+0x2100}
@@ -38,33 +40,10 @@ cases:
   outcomes:
   - readings: [trap-suspends-frame]
     steps:
-    - exec: FENTRY [s0 ~ s0], sp!, 32
+    - exec: $op [s0 ~ s0], sp!, 32
     - expect: {tpc: ram+0x2010}
   - readings: [trap-keeps-frame]
     steps:
-    - exec: FENTRY [s0 ~ s0], sp!, 32
-      fault: illegal-instruction
-    - expect: {trap.argument: ram+0x200c, tpc: ram+0x2100}
-- name: the handler runs FEXIT
-  steps:
-  - set: {tpc: ram+0x1000, sp: ram+0x7e0, a1: ram+0x7f8, a2: ram+0x1900, mem64@ram+0x7e8: [3, 2, ram+0x1901],
-        x0: ram+0x2000, x1: ram+0x2100}
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x0, 0xf01
-  - exec: BSTOP
-  - exec: FRET.STK [ra ~ s1], sp!, 32
-    fault: instruction-pc
-    effects: true
-  - exec: BSTART.SYS FALL
-  - exec: ssrset x1, 0xf01
-  - exec: BSTOP
-  outcomes:
-  - readings: [trap-suspends-frame]
-    steps:
-    - exec: FEXIT [s0 ~ s0], sp!, 32
-    - expect: {tpc: ram+0x2010}
-  - readings: [trap-keeps-frame]
-    steps:
-    - exec: FEXIT [s0 ~ s0], sp!, 32
+    - exec: $op [s0 ~ s0], sp!, 32
       fault: illegal-instruction
     - expect: {trap.argument: ram+0x200c, tpc: ram+0x2100}

@@ -10,22 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_mem64:
-      - [flags '' after 'i', hl.qmt.i, hl.qmt, [0x18, 2, 2, 1, 5, 1]]
-      - [flags '' after 'is', hl.qmt.is, hl.qmt,
-        [0x18, 0x4000000000000003, 3, 0x4000000000000003, 0, 0x4000000000000000]]
-      - [flags 'r' after 'i', hl.qmt.i, hl.qmt.r, [0x18, 2, 2, 1, 5, 1]]
-      - [flags 'r' after 'is', hl.qmt.is, hl.qmt.r, [0x18, 0x4000000000000003, 3, 2, 6, 0]]
-      - [flags 's' after 'i', hl.qmt.i, hl.qmt.s, [0x18, 2, 2, 0x4000000000000002, 5, 0]]
-      - [flags 's' after 'is', hl.qmt.is, hl.qmt.s,
-        [0x18, 0x4000000000000003, 3, 0x4000000000000003, 0, 0x4000000000000000]]
-      - [flags 'e' after 'i', hl.qmt.i, hl.qmt.e, [0x18, 2, 2, 1, 5, 1]]
-      - [flags 'e' after 'is', hl.qmt.is, hl.qmt.e,
-        [0x18, 0x4000000000000003, 3, 0x4000000000000003, 0, 0x4000000000000000]]
-      - [flags 'er' after 'i', hl.qmt.i, hl.qmt.er, [0x18, 2, 2, 1, 5, 1]]
-      - [flags 'er' after 'is', hl.qmt.is, hl.qmt.er, [0x18, 0x4000000000000003, 3, 2, 6, 0]]
-      - [flags 'es' after 'i', hl.qmt.i, hl.qmt.es, [0x18, 2, 2, 0x4000000000000002, 5, 0]]
-      - [flags 'es' after 'is', hl.qmt.is, hl.qmt.es,
-        [0x18, 0x4000000000000003, 3, 0x4000000000000003, 0, 0x4000000000000000]]
+    - [flags '' after 'i', hl.qmt.i, hl.qmt, [0x18, 2, 2, 1, 5, 1]]
+    - [flags '' after 'is', hl.qmt.is, hl.qmt,
+      &data1 [0x18, 0x4000000000000003, 3, 0x4000000000000003, 0, 0x4000000000000000]]
+    - [flags 'r' after 'i', hl.qmt.i, hl.qmt.r, [0x18, 2, 2, 1, 5, 1]]
+    - [flags 'r' after 'is', hl.qmt.is, hl.qmt.r, [0x18, 0x4000000000000003, 3, 2, 6, 0]]
+    - [flags 's' after 'i', hl.qmt.i, hl.qmt.s, [0x18, 2, 2, 0x4000000000000002, 5, 0]]
+    - [flags 's' after 'is', hl.qmt.is, hl.qmt.s, *data1]
+    - [flags 'e' after 'i', hl.qmt.i, hl.qmt.e, [0x18, 2, 2, 1, 5, 1]]
+    - [flags 'e' after 'is', hl.qmt.is, hl.qmt.e, *data1]
+    - [flags 'er' after 'i', hl.qmt.i, hl.qmt.er, [0x18, 2, 2, 1, 5, 1]]
+    - [flags 'er' after 'is', hl.qmt.is, hl.qmt.er, [0x18, 0x4000000000000003, 3, 2, 6, 0]]
+    - [flags 'es' after 'i', hl.qmt.i, hl.qmt.es, [0x18, 2, 2, 0x4000000000000002, 5, 0]]
+    - [flags 'es' after 'is', hl.qmt.is, hl.qmt.es, *data1]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 3, ->a7
@@ -46,20 +43,20 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_mem64:
-      - [flags 'i' after 'i', hl.qmt.i, hl.qmt.i, [0x18, 2, 0x10, 1, 6, 0]]
-      - [flags 'i' after 'is', hl.qmt.is, hl.qmt.i, [0x18, 0x4000000000000003, 0x10, 1, 6, 0]]
-      - [flags 'ir' after 'i', hl.qmt.i, hl.qmt.ir, [0x18, 2, 0x10, 1, 6, 0]]
-      - [flags 'ir' after 'is', hl.qmt.is, hl.qmt.ir, [0x18, 0x4000000000000003, 0x10, 1, 6, 0]]
-      - [flags 'is' after 'i', hl.qmt.i, hl.qmt.is, [0x18, 2, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
-      - [flags 'is' after 'is', hl.qmt.is, hl.qmt.is,
-        [0x18, 0x4000000000000003, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
-      - [flags 'ie' after 'i', hl.qmt.i, hl.qmt.ie, [0x18, 2, 0x10, 1, 6, 0]]
-      - [flags 'ie' after 'is', hl.qmt.is, hl.qmt.ie, [0x18, 0x4000000000000003, 0x10, 1, 6, 0]]
-      - [flags 'ier' after 'i', hl.qmt.i, hl.qmt.ier, [0x18, 2, 0x10, 1, 6, 0]]
-      - [flags 'ier' after 'is', hl.qmt.is, hl.qmt.ier, [0x18, 0x4000000000000003, 0x10, 1, 6, 0]]
-      - [flags 'ies' after 'i', hl.qmt.i, hl.qmt.ies, [0x18, 2, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
-      - [flags 'ies' after 'is', hl.qmt.is, hl.qmt.ies,
-        [0x18, 0x4000000000000003, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
+    - [flags 'i' after 'i', hl.qmt.i, hl.qmt.i, [0x18, 2, 0x10, 1, 6, 0]]
+    - [flags 'i' after 'is', hl.qmt.is, hl.qmt.i, &data2 [0x18, 0x4000000000000003, 0x10, 1, 6, 0]]
+    - [flags 'ir' after 'i', hl.qmt.i, hl.qmt.ir, [0x18, 2, 0x10, 1, 6, 0]]
+    - [flags 'ir' after 'is', hl.qmt.is, hl.qmt.ir, *data2]
+    - [flags 'is' after 'i', hl.qmt.i, hl.qmt.is, [0x18, 2, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
+    - [flags 'is' after 'is', hl.qmt.is, hl.qmt.is,
+      [0x18, 0x4000000000000003, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
+    - [flags 'ie' after 'i', hl.qmt.i, hl.qmt.ie, [0x18, 2, 0x10, 1, 6, 0]]
+    - [flags 'ie' after 'is', hl.qmt.is, hl.qmt.ie, *data2]
+    - [flags 'ier' after 'i', hl.qmt.i, hl.qmt.ier, [0x18, 2, 0x10, 1, 6, 0]]
+    - [flags 'ier' after 'is', hl.qmt.is, hl.qmt.ier, *data2]
+    - [flags 'ies' after 'i', hl.qmt.i, hl.qmt.ies, [0x18, 2, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
+    - [flags 'ies' after 'is', hl.qmt.is, hl.qmt.ies,
+      [0x18, 0x4000000000000003, 0x10, 0x4000000000000002, 0, 0x4000000000000000]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 3, ->a7
@@ -81,10 +78,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [flags '' on a missing queue, hl.qmt]
-      - [flags 'e' on a missing queue, hl.qmt.e]
-      - [flags 's' on a missing queue, hl.qmt.s]
-      - [flags 'r' on a missing queue, hl.qmt.r]
+    - [flags '' on a missing queue, hl.qmt]
+    - [flags 'e' on a missing queue, hl.qmt.e]
+    - [flags 's' on a missing queue, hl.qmt.s]
+    - [flags 'r' on a missing queue, hl.qmt.r]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: $op a0, a7, ->s1

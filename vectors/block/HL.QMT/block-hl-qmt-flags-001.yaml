@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [with i 0 and e 0, 0x0c91067d000e]
-      - [with i 0 and e 1, 0x0e91067d000e]
-      - [with i 1 and e 0, 0x1c91067d000e]
-      - [with i 1 and e 1, 0x1e91067d000e]
+    - [with i 0 and e 0, 0x0c91067d000e]
+    - [with i 0 and e 1, 0x0e91067d000e]
+    - [with i 1 and e 0, 0x1c91067d000e]
+    - [with i 1 and e 1, 0x1e91067d000e]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

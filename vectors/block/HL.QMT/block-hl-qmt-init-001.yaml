@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - [capacity 0, 0, [0, 0, 0x4000000000000000, 0]]
-      - [capacity 1, 1, [8, 1, 0, 0]]
-      - [capacity 3, 3, [0x18, 3, 2, 2]]
-      - [capacity 682, 682, [0x1550, 0x2aa, 0x2a9, 0x2a9]]
-      - [capacity 1023, 1023, [0x1ff8, 0x3ff, 0x3fe, 0x3fe]]
-      - [capacity 1024, 1024, [0, 0, 0x4000000000000000, 0]]
-      - [capacity 1026, 1026, [0x10, 2, 1, 1]]
-      - [capacity -1, -1, [0x1ff8, 0x3ff, 0x3fe, 0x3fe]]
+    - [capacity 0, 0, [0, 0, 0x4000000000000000, 0]]
+    - [capacity 1, 1, [8, 1, 0, 0]]
+    - [capacity 3, 3, [0x18, 3, 2, 2]]
+    - [capacity 682, 682, [0x1550, 0x2aa, 0x2a9, 0x2a9]]
+    - [capacity 1023, 1023, [0x1ff8, 0x3ff, 0x3fe, 0x3fe]]
+    - [capacity 1024, 1024, [0, 0, 0x4000000000000000, 0]]
+    - [capacity 1026, 1026, [0x10, 2, 1, 1]]
+    - [capacity -1, -1, [0x1ff8, 0x3ff, 0x3fe, 0x3fe]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis $operand, ->a7

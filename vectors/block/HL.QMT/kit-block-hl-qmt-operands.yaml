@@ -65,12 +65,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [destination 24 discards, 0x00012c7dc00e]
-      - [destination 25 discards, 0x00012cfdc80e]
-      - [destination 26 discards, 0x00012d7dd00e]
-      - [destination 27 discards, 0x00012dfdd80e]
-      - [destination 28 discards, 0x00012e7de00e]
-      - [destination 29 discards, 0x00012efde80e]
+    - [destination 24 discards, 0x00012c7dc00e]
+    - [destination 25 discards, 0x00012cfdc80e]
+    - [destination 26 discards, 0x00012d7dd00e]
+    - [destination 27 discards, 0x00012dfdd80e]
+    - [destination 28 discards, 0x00012e7de00e]
+    - [destination 29 discards, 0x00012efde80e]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: 2, a2: 0x8000000000000005}
   - exec: hl.qmt.i a0, a1, ->zero

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 of HL.QMT, 0x1e1090fd000e]
-      - [bit 29 of HL.QMT, 0x1e10a0fd000e]
-      - [bit 30 of HL.QMT, 0x1e10c0fd000e]
-      - [bit 45 of HL.QMT, 0x3e1080fd000e]
-      - [bit 46 of HL.QMT, 0x5e1080fd000e]
-      - [bit 47 of HL.QMT, 0x9e1080fd000e]
+    - [bit 28 of HL.QMT, 0x1e1090fd000e]
+    - [bit 29 of HL.QMT, 0x1e10a0fd000e]
+    - [bit 30 of HL.QMT, 0x1e10c0fd000e]
+    - [bit 45 of HL.QMT, 0x3e1080fd000e]
+    - [bit 46 of HL.QMT, 0x5e1080fd000e]
+    - [bit 47 of HL.QMT, 0x9e1080fd000e]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [flags '', 0x0001267d680e]
-      - [flags 'r', 0x0401267d680e]
-      - [flags 'e', 0x0201267d680e]
-      - [flags 'er', 0x0601267d680e]
+    - [flags '', 0x0001267d680e]
+    - [flags 'r', 0x0401267d680e]
+    - [flags 'e', 0x0201267d680e]
+    - [flags 'er', 0x0601267d680e]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 4, ->a7

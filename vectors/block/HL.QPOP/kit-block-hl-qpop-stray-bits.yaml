@@ -10,19 +10,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 of HL.QPOP, 0x0600b0fd080e]
-      - [bit 29 of HL.QPOP, 0x060080fd080e]
-      - [bit 30 of HL.QPOP, 0x0600e0fd080e]
-      - [bit 36 of HL.QPOP, 0x0610a0fd080e]
-      - [bit 37 of HL.QPOP, 0x0620a0fd080e]
-      - [bit 38 of HL.QPOP, 0x0640a0fd080e]
-      - [bit 39 of HL.QPOP, 0x0680a0fd080e]
-      - [bit 40 of HL.QPOP, 0x0700a0fd080e]
-      - [bit 43 of HL.QPOP, 0x0e00a0fd080e]
-      - [bit 44 of HL.QPOP, 0x1600a0fd080e]
-      - [bit 45 of HL.QPOP, 0x2600a0fd080e]
-      - [bit 46 of HL.QPOP, 0x4600a0fd080e]
-      - [bit 47 of HL.QPOP, 0x8600a0fd080e]
+    - [bit 28 of HL.QPOP, 0x0600b0fd080e]
+    - [bit 29 of HL.QPOP, 0x060080fd080e]
+    - [bit 30 of HL.QPOP, 0x0600e0fd080e]
+    - [bit 36 of HL.QPOP, 0x0610a0fd080e]
+    - [bit 37 of HL.QPOP, 0x0620a0fd080e]
+    - [bit 38 of HL.QPOP, 0x0640a0fd080e]
+    - [bit 39 of HL.QPOP, 0x0680a0fd080e]
+    - [bit 40 of HL.QPOP, 0x0700a0fd080e]
+    - [bit 43 of HL.QPOP, 0x0e00a0fd080e]
+    - [bit 44 of HL.QPOP, 0x1600a0fd080e]
+    - [bit 45 of HL.QPOP, 0x2600a0fd080e]
+    - [bit 46 of HL.QPOP, 0x4600a0fd080e]
+    - [bit 47 of HL.QPOP, 0x8600a0fd080e]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

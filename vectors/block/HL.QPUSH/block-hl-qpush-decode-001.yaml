@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [flags '', 0x0091167d000e, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'r', 0x0491167d000e, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'e', 0x0291167d000e, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'er', 0x0691167d000e, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'h', 0x0891167d000e, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'hr', 0x0c91167d000e, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'he', 0x0a91167d000e, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'her', 0x0e91167d000e, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
+    - [flags '', 0x0091167d000e, &data1 [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
+    - [flags 'r', 0x0491167d000e, *data1]
+    - [flags 'e', 0x0291167d000e, *data1]
+    - [flags 'er', 0x0691167d000e, *data1]
+    - [flags 'h', 0x0891167d000e, &data2 [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
+    - [flags 'hr', 0x0c91167d000e, *data2]
+    - [flags 'he', 0x0a91167d000e, *data2]
+    - [flags 'her', 0x0e91167d000e, *data2]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 3, ->a7

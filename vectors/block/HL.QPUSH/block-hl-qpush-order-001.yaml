@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [flags '', hl.qpush, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'r', hl.qpush.r, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'e', hl.qpush.e, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'er', hl.qpush.er, [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
-      - [flags 'h', hl.qpush.h, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'hr', hl.qpush.hr, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'he', hl.qpush.he, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
-      - [flags 'her', hl.qpush.her, [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
+    - [flags '', hl.qpush, &data1 [0x18, 2, 1, 0, 0xb, 2, -0xc, 1, 0xd, 0]]
+    - [flags 'r', hl.qpush.r, *data1]
+    - [flags 'e', hl.qpush.e, *data1]
+    - [flags 'er', hl.qpush.er, *data1]
+    - [flags 'h', hl.qpush.h, &data2 [0x18, 2, 1, 0, 0xd, 2, -0xc, 1, 0xb, 0]]
+    - [flags 'hr', hl.qpush.hr, *data2]
+    - [flags 'he', hl.qpush.he, *data2]
+    - [flags 'her', hl.qpush.her, *data2]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 3, ->a7

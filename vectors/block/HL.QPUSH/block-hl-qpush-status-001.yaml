@@ -7,7 +7,9 @@ mnemonic: HL.QPUSH
 kind: boundary
 source: contract
 cases:
-- name: full, at the tail
+- name: $name
+  sweep:
+    name, op: [['full, at the tail', hl.qpush], ['full, at the head', hl.qpush.h]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 1, ->a7
@@ -17,7 +19,7 @@ cases:
   - exec: hl.qpush a0, a7, ->s1
   - exec: sdi s1, [s0, 8]
   - exec: hl.lis 2, ->a7
-  - exec: hl.qpush a0, a7, ->s1
+  - exec: $op a0, a7, ->s1
   - exec: sdi s1, [s0, 16]
   - exec: hl.qpop a0, ->s1, s2
   - exec: sdi s1, [s0, 24]
@@ -26,26 +28,9 @@ cases:
   - exec: sdi s1, [s0, 40]
   - exec: sdi s2, [s0, 48]
   - expect: {mem64@ram+0x800: [8, 0, 0x4000000000000000, 1, 0, 0, 0x4000000000000000], tpc: ram+0x104c}
-- name: full, at the head
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
-  - exec: hl.lis 1, ->a7
-  - exec: hl.qmt.i a0, a7, ->s1
-  - exec: sdi s1, [s0, 0]
-  - exec: hl.lis 1, ->a7
-  - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 8]
-  - exec: hl.lis 2, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 16]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 24]
-  - exec: sdi s2, [s0, 32]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 40]
-  - exec: sdi s2, [s0, 48]
-  - expect: {mem64@ram+0x800: [8, 0, 0x4000000000000000, 1, 0, 0, 0x4000000000000000], tpc: ram+0x104c}
-- name: suspended, at the tail
+- name: $name
+  sweep:
+    name, op: [['suspended, at the tail', hl.qpush], ['suspended, at the head', hl.qpush.h]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 3, ->a7
@@ -57,7 +42,7 @@ cases:
   - exec: hl.qmt.s a0, a7, ->s1
   - exec: sdi s1, [s0, 16]
   - exec: hl.lis 2, ->a7
-  - exec: hl.qpush a0, a7, ->s1
+  - exec: $op a0, a7, ->s1
   - exec: sdi s1, [s0, 24]
   - exec: hl.qpop a0, ->s1, s2
   - exec: sdi s1, [s0, 32]
@@ -66,48 +51,16 @@ cases:
   - exec: sdi s1, [s0, 48]
   - exec: sdi s2, [s0, 56]
   - expect: {mem64@ram+0x800: [0x18, 2, 2, 0x4000000000000002, 1, 0, 0, 0x4000000000000000], tpc: ram+0x1056}
-- name: suspended, at the head
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
-  - exec: hl.lis 3, ->a7
-  - exec: hl.qmt.i a0, a7, ->s1
-  - exec: sdi s1, [s0, 0]
-  - exec: hl.lis 1, ->a7
-  - exec: hl.qpush a0, a7, ->s1
-  - exec: sdi s1, [s0, 8]
-  - exec: hl.qmt.s a0, a7, ->s1
-  - exec: sdi s1, [s0, 16]
-  - exec: hl.lis 2, ->a7
-  - exec: hl.qpush.h a0, a7, ->s1
-  - exec: sdi s1, [s0, 24]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 32]
-  - exec: sdi s2, [s0, 40]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 48]
-  - exec: sdi s2, [s0, 56]
-  - expect: {mem64@ram+0x800: [0x18, 2, 2, 0x4000000000000002, 1, 0, 0, 0x4000000000000000], tpc: ram+0x1056}
-- name: missing, at the tail
+- name: $name
+  sweep:
+    name, op: [['missing, at the tail', hl.qpush], ['missing, at the head', hl.qpush.h]]
   steps:
   - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
   - exec: hl.lis 1, ->a7
   - exec: hl.qmt.i a0, a7, ->s1
   - exec: sdi s1, [s0, 0]
   - exec: hl.lis 2, ->a7
-  - exec: hl.qpush a1, a7, ->s1
-  - exec: sdi s1, [s0, 8]
-  - exec: hl.qpop a0, ->s1, s2
-  - exec: sdi s1, [s0, 16]
-  - exec: sdi s2, [s0, 24]
-  - expect: {mem64@ram+0x800: [8, 0x8000000000000000, 0, 0x4000000000000000], tpc: ram+0x102e}
-- name: missing, at the head
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: ram+0x300, a3: ram+0x700, s0: ram+0x800}
-  - exec: hl.lis 1, ->a7
-  - exec: hl.qmt.i a0, a7, ->s1
-  - exec: sdi s1, [s0, 0]
-  - exec: hl.lis 2, ->a7
-  - exec: hl.qpush.h a1, a7, ->s1
+  - exec: $op a1, a7, ->s1
   - exec: sdi s1, [s0, 8]
   - exec: hl.qpop a0, ->s1, s2
   - exec: sdi s1, [s0, 16]

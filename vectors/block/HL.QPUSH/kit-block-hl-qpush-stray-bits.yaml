@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 29 of HL.QPUSH, 0x0e10b0fd000e]
-      - [bit 30 of HL.QPUSH, 0x0e10d0fd000e]
-      - [bit 44 of HL.QPUSH, 0x1e1090fd000e]
-      - [bit 45 of HL.QPUSH, 0x2e1090fd000e]
-      - [bit 46 of HL.QPUSH, 0x4e1090fd000e]
-      - [bit 47 of HL.QPUSH, 0x8e1090fd000e]
+    - [bit 29 of HL.QPUSH, 0x0e10b0fd000e]
+    - [bit 30 of HL.QPUSH, 0x0e10d0fd000e]
+    - [bit 44 of HL.QPUSH, 0x1e1090fd000e]
+    - [bit 45 of HL.QPUSH, 0x2e1090fd000e]
+    - [bit 46 of HL.QPUSH, 0x4e1090fd000e]
+    - [bit 47 of HL.QPUSH, 0x8e1090fd000e]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

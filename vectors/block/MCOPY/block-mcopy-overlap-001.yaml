@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [-7 bytes apart, ram+0xf9, a0]
-      - [-1 bytes apart, ram+0xff, a0]
-      - [0 bytes apart, ram+0x100, a0]
-      - [1 bytes apart, ram+0x101, a0]
-      - [7 bytes apart, ram+0x107, a0]
-      - [one register for both, ram+0x400, a1]
+    - [-7 bytes apart, ram+0xf9, a0]
+    - [-1 bytes apart, ram+0xff, a0]
+    - [0 bytes apart, ram+0x100, a0]
+    - [1 bytes apart, ram+0x101, a0]
+    - [7 bytes apart, ram+0x107, a0]
+    - [one register for both, ram+0x400, a1]
   steps:
   - set:
       tpc: ram+0x1000
@@ -27,14 +27,13 @@ cases:
   - exec: MCOPY [$operand, a1, a2]
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}
-- name: just after the source
+- name: $name
+  sweep:
+    name, a0, a1, place:
+    - [just after the source, ram+0x108, ram+0x100, mem64@ram+0x100]
+    - [just before the source, ram+0x100, ram+0x108, mem64@ram+0x108]
   steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x108, a1: ram+0x100, a2: 8, mem64@ram+0x100: -2}
-  - exec: MCOPY [a0, a1, a2]
-  - expect: {mem64@ram+0x100: [-2, -2], tpc: ram+0x1004}
-- name: just before the source
-  steps:
-  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: ram+0x108, a2: 8, mem64@ram+0x108: -2}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: 8, $place: -2}
   - exec: MCOPY [a0, a1, a2]
   - expect: {mem64@ram+0x100: [-2, -2], tpc: ram+0x1004}
 - name: nothing overlaps nothing

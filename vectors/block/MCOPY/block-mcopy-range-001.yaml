@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - [the destination starts at -7, -7, ram+0x100, 8]
-      - [the destination starts at -4, -4, ram+0x100, 8]
-      - [the destination starts at -1, -1, ram+0x100, 8]
-      - [the source starts at -7, ram+0x400, -7, 8]
-      - [the source starts at -4, ram+0x400, -4, 8]
-      - [the source starts at -1, ram+0x400, -1, 8]
-      - [the length is 2^64 - 1, ram+0x400, ram+0x100, -1]
-      - [the length is 2^63 + 8, ram+0x400, ram+0x100, 0x8000000000000008]
+    - [the destination starts at -7, -7, ram+0x100, 8]
+    - [the destination starts at -4, -4, ram+0x100, 8]
+    - [the destination starts at -1, -1, ram+0x100, 8]
+    - [the source starts at -7, ram+0x400, -7, 8]
+    - [the source starts at -4, ram+0x400, -4, 8]
+    - [the source starts at -1, ram+0x400, -1, 8]
+    - [the length is 2^64 - 1, ram+0x400, ram+0x100, -1]
+    - [the length is 2^63 + 8, ram+0x400, ram+0x100, 0x8000000000000008]
   steps:
   - set:
       tpc: ram+0x1000

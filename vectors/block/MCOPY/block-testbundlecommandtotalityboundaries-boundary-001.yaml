@@ -68,11 +68,11 @@ cases:
 - name: $name
   sweep:
     name, a2:
-      - [MSET of 0x40 bytes, 0x40]
-      - [MSET of 0x41 bytes, 0x41]
-      - [MSET of 0x100 bytes, 0x100]
-      - [MSET of 0x100000001 bytes, 0x100000001]
-      - [MSET of -0x1 bytes, -1]
+    - [MSET of 0x40 bytes, 0x40]
+    - [MSET of 0x41 bytes, 0x41]
+    - [MSET of 0x100 bytes, 0x100]
+    - [MSET of 0x100000001 bytes, 0x100000001]
+    - [MSET of -0x1 bytes, -1]
   steps:
   - set:
       tpc: ram+0x1000

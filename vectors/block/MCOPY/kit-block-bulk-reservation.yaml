@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a5:
-      - [MCOPY on the reserved word, ram+0x400, MCOPY, 1]
-      - [MCOPY away from the reserved word, ram+0x600, MCOPY, 0]
-      - [MSET on the reserved word, ram+0x400, MSET, 1]
-      - [MSET away from the reserved word, ram+0x600, MSET, 0]
+    - [MCOPY on the reserved word, ram+0x400, MCOPY, 1]
+    - [MCOPY away from the reserved word, ram+0x600, MCOPY, 0]
+    - [MSET on the reserved word, ram+0x400, MSET, 1]
+    - [MSET away from the reserved word, ram+0x600, MSET, 0]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: ram+0x100, a2: 8, a3: ram+0x400, a5: -1}
   - exec: lr.d [a3], ->a4

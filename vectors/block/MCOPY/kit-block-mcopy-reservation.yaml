@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a0, want_a6, want_mem64:
-      - [8 bytes to 0x138, ram+0x138, 0, 0x2222222222222222]
-      - [8 bytes to 0x139, ram+0x139, 1, 0x1111111111111111]
-      - [8 bytes to 0x13c, ram+0x13c, 1, 0x1111111111111111]
-      - [8 bytes to 0x17c, ram+0x17c, 1, 0x1111111111111111]
-      - [8 bytes to 0x17f, ram+0x17f, 1, 0x1111111111111111]
-      - [8 bytes to 0x180, ram+0x180, 0, 0x2222222222222222]
+    - [8 bytes to 0x138, ram+0x138, 0, 0x2222222222222222]
+    - [8 bytes to 0x139, ram+0x139, 1, 0x1111111111111111]
+    - [8 bytes to 0x13c, ram+0x13c, 1, 0x1111111111111111]
+    - [8 bytes to 0x17c, ram+0x17c, 1, 0x1111111111111111]
+    - [8 bytes to 0x17f, ram+0x17f, 1, 0x1111111111111111]
+    - [8 bytes to 0x180, ram+0x180, 0, 0x2222222222222222]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: ram+0x200, a2: 8, a3: ram+0x160, a4: 0x2222222222222222, a6: 7,
         mem64@ram+0x160: 0x1111111111111111}

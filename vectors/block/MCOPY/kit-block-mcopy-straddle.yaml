@@ -9,17 +9,21 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, a0, a1, place, value, want_place, want_value:
-      - [from 0x240, ram+0x100, ram+0x23c, mem32@ram+0x23c, [0x44332211, 0x88776655], mem64@ram+0x100,
-        0x8877665544332211]
-      - [to 0x240, ram+0x23c, ram+0x100, mem64@ram+0x100, 0x8877665544332211, mem32@ram+0x23c, [0x44332211, 0x88776655]]
-      - [from 0x400, ram+0x100, ram+0x3fc, mem32@ram+0x3fc, [0x44332211, 0x88776655], mem64@ram+0x100,
-        0x8877665544332211]
-      - [to 0x400, ram+0x3fc, ram+0x100, mem64@ram+0x100, 0x8877665544332211, mem32@ram+0x3fc, [0x44332211, 0x88776655]]
-      - [from 0x800, ram+0x100, ram+0x7fc, mem32@ram+0x7fc, [0x44332211, 0x88776655], mem64@ram+0x100,
-        0x8877665544332211]
-      - [to 0x800, ram+0x7fc, ram+0x100, mem64@ram+0x100, 0x8877665544332211, mem32@ram+0x7fc, [0x44332211, 0x88776655]]
+    name, a1, place:
+    - [from 0x240, ram+0x23c, mem32@ram+0x23c]
+    - [from 0x400, ram+0x3fc, mem32@ram+0x3fc]
+    - [from 0x800, ram+0x7fc, mem32@ram+0x7fc]
   steps:
-  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: 8, $place: $value}
+  - set: {tpc: ram+0x1000, a0: ram+0x100, a1: $a1, a2: 8, $place: [0x44332211, 0x88776655]}
   - exec: MCOPY [a0, a1, a2]
-  - expect: {$want_place: $want_value}
+  - expect: {mem64@ram+0x100: 0x8877665544332211}
+- name: $name
+  sweep:
+    name, a0, want_place:
+    - [to 0x240, ram+0x23c, mem32@ram+0x23c]
+    - [to 0x400, ram+0x3fc, mem32@ram+0x3fc]
+    - [to 0x800, ram+0x7fc, mem32@ram+0x7fc]
+  steps:
+  - set: {tpc: ram+0x1000, a0: $a0, a1: ram+0x100, a2: 8, mem64@ram+0x100: 0x8877665544332211}
+  - exec: MCOPY [a0, a1, a2]
+  - expect: {$want_place: [0x44332211, 0x88776655]}

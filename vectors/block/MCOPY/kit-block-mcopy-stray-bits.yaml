@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of MCOPY, 0x081080b1]
-      - [bit 8 of MCOPY, 0x08108131]
-      - [bit 9 of MCOPY, 0x08108231]
-      - [bit 10 of MCOPY, 0x08108431]
-      - [bit 11 of MCOPY, 0x08108831]
-      - [bit 14 of MCOPY, 0x0810c031]
-      - [bit 25 of MCOPY, 0x0a108031]
-      - [bit 26 of MCOPY, 0x0c108031]
+    - [bit 7 of MCOPY, 0x081080b1]
+    - [bit 8 of MCOPY, 0x08108131]
+    - [bit 9 of MCOPY, 0x08108231]
+    - [bit 10 of MCOPY, 0x08108431]
+    - [bit 11 of MCOPY, 0x08108831]
+    - [bit 14 of MCOPY, 0x0810c031]
+    - [bit 25 of MCOPY, 0x0a108031]
+    - [bit 26 of MCOPY, 0x0c108031]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

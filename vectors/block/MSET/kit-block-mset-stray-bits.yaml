@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of MSET, 0x081090b1]
-      - [bit 8 of MSET, 0x08109131]
-      - [bit 9 of MSET, 0x08109231]
-      - [bit 10 of MSET, 0x08109431]
-      - [bit 11 of MSET, 0x08109831]
-      - [bit 14 of MSET, 0x0810d031]
-      - [bit 25 of MSET, 0x0a109031]
-      - [bit 26 of MSET, 0x0c109031]
+    - [bit 7 of MSET, 0x081090b1]
+    - [bit 8 of MSET, 0x08109131]
+    - [bit 9 of MSET, 0x08109231]
+    - [bit 10 of MSET, 0x08109431]
+    - [bit 11 of MSET, 0x08109831]
+    - [bit 14 of MSET, 0x0810d031]
+    - [bit 25 of MSET, 0x0a109031]
+    - [bit 26 of MSET, 0x0c109031]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

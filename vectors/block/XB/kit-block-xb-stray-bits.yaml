@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 of XB, 0x0200ef01]
-      - [bit 8 of XB, 0x0200ee81]
-      - [bit 9 of XB, 0x0200ed81]
-      - [bit 10 of XB, 0x0200eb81]
-      - [bit 11 of XB, 0x0200e781]
-      - [bit 12 of XB, 0x0200ff81]
-      - [bit 13 of XB, 0x0200cf81]
-      - [bit 14 of XB, 0x0200af81]
+    - [bit 7 of XB, 0x0200ef01]
+    - [bit 8 of XB, 0x0200ee81]
+    - [bit 9 of XB, 0x0200ed81]
+    - [bit 10 of XB, 0x0200eb81]
+    - [bit 11 of XB, 0x0200e781]
+    - [bit 12 of XB, 0x0200ff81]
+    - [bit 13 of XB, 0x0200cf81]
+    - [bit 14 of XB, 0x0200af81]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.STD FALL

@@ -10,30 +10,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [ADD in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7']
-      - [MUL in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7']
-      - [ADD in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'add a7, a0, ->a7']
-      - [MUL in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7']
-      - [ADD in slot 1 after EBREAK, ebreak 3, 'add a7, a0, ->a7']
-      - [MUL in slot 1 after EBREAK, ebreak 3, 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after EBREAK, ebreak 3, 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after EBREAK, ebreak 3, 'ldi [s2, 0], ->a7']
-      - [ADD in slot 1 after an illegal word, 0x00007027, 'add a7, a0, ->a7']
-      - [MUL in slot 1 after an illegal word, 0x00007027, 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after an illegal word, 0x00007027, 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after an illegal word, 0x00007027, 'ldi [s2, 0], ->a7']
-      - [ADD in slot 1 after an odd JR, 'jr x0, 0', 'add a7, a0, ->a7']
-      - [MUL in slot 1 after an odd JR, 'jr x0, 0', 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after an odd JR, 'jr x0, 0', 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after an odd JR, 'jr x0, 0', 'ldi [s2, 0], ->a7']
-      - [ADD in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'add a7, a0, ->a7']
-      - [MUL in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'mul a7, a0, ->a7']
-      - [DIVU in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'divu a0, a7, ->a7']
-      - [LDI in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7']
+    - [MUL in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'add a7, a0, ->a7']
+    - [MUL in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after EBREAK, ebreak 3, 'add a7, a0, ->a7']
+    - [MUL in slot 1 after EBREAK, ebreak 3, 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after EBREAK, ebreak 3, 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after EBREAK, ebreak 3, 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after an illegal word, 0x00007027, 'add a7, a0, ->a7']
+    - [MUL in slot 1 after an illegal word, 0x00007027, 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after an illegal word, 0x00007027, 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after an illegal word, 0x00007027, 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after an odd JR, 'jr x0, 0', 'add a7, a0, ->a7']
+    - [MUL in slot 1 after an odd JR, 'jr x0, 0', 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after an odd JR, 'jr x0, 0', 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after an odd JR, 'jr x0, 0', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'add a7, a0, ->a7']
+    - [MUL in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'mul a7, a0, ->a7']
+    - [DIVU in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'divu a0, a7, ->a7']
+    - [LDI in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ldi [s2, 0], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -61,12 +61,45 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [DIVU before another in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [DIVU before another in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [DIVU before another in slot 1 after EBREAK, ebreak 3]
-      - [DIVU before another in slot 1 after an illegal word, 0x00007027]
-      - [DIVU before another in slot 1 after an odd JR, 'jr x0, 0']
-      - [DIVU before another in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [DIVU before another in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [DIVU before another in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [DIVU before another in slot 1 after EBREAK, ebreak 3]
+    - [DIVU before another in slot 1 after an illegal word, 0x00007027]
+    - [DIVU before another in slot 1 after an odd JR, 'jr x0, 0']
+    - [DIVU before another in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        x0: ram+0x401, x2: ram+0x101c}
+  - run: |
+      BSTART.SYS FALL
+      ssrset x2, 0xf01
+      again:
+      BSTART.STD FALL
+      addi s1, 6, ->a7
+      BSTART.SYS FALL
+      $instruction
+      divu a0, a7, ->a6
+      there:
+      BSTART.STD FALL
+      divu a0, s1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x26
+  - expect: {mem64@ram+0x100: &data1 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]}
+- name: $name
+  sweep:
+    name, instruction:
+    - [DIVU before its REMU in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [DIVU before its REMU in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [DIVU before its REMU in slot 1 after EBREAK, ebreak 3]
+    - [DIVU before its REMU in slot 1 after an illegal word, 0x00007027]
+    - [DIVU before its REMU in slot 1 after an odd JR, 'jr x0, 0']
+    - [DIVU before its REMU in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -94,10 +127,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [SDI in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 2 after EBREAK, ebreak 3, 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 2 after EBREAK, ebreak 3, 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 2 after EBREAK, ebreak 3, 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 2 after EBREAK, ebreak 3, 'ld.add [s2], s1, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -121,18 +154,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x23
-  - expect: {mem64@ram+0x100: &data1 [0x777666655554444, 0x777666655554444, 0x777666655554444]}
+  - expect: {mem64@ram+0x100: &data2 [0x777666655554444, 0x777666655554444, 0x777666655554444]}
 - name: $name
   sweep:
     name, instruction, instruction_2, op, operand:
-      - [SETRET in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', setret, tally]
-      - [BSTART.ICALL in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', setc.tgt x2, BSTART.ICALL, 4]
-      - [BSTART.ICALL in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', setc.tgt x2, BSTART.ICALL, 4]
-      - [SETRET in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', setret, tally]
-      - [BSTART.ICALL in slot 1 after EBREAK, ebreak 3, setc.tgt x2, BSTART.ICALL, 4]
-      - [BSTART.ICALL in slot 1 after an illegal word, 0x00007027, setc.tgt x2, BSTART.ICALL, 4]
-      - [BSTART.ICALL in slot 1 after an odd JR, 'jr x0, 0', setc.tgt x2, BSTART.ICALL, 4]
-      - [BSTART.ICALL in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', setc.tgt x2, BSTART.ICALL, 4]
+    - [SETRET in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', setret, tally]
+    - [BSTART.ICALL in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', setc.tgt x2, BSTART.ICALL, 4]
+    - [BSTART.ICALL in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', setc.tgt x2, BSTART.ICALL, 4]
+    - [SETRET in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', setret, tally]
+    - [BSTART.ICALL in slot 1 after EBREAK, ebreak 3, setc.tgt x2, BSTART.ICALL, 4]
+    - [BSTART.ICALL in slot 1 after an illegal word, 0x00007027, setc.tgt x2, BSTART.ICALL, 4]
+    - [BSTART.ICALL in slot 1 after an odd JR, 'jr x0, 0', setc.tgt x2, BSTART.ICALL, 4]
+    - [BSTART.ICALL in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', setc.tgt x2, BSTART.ICALL, 4]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -160,53 +193,52 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions:
-      - [J in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', j tally, 'there:',
-        BSTART.STD FALL, 0x23]
-      - [a DIRECT start in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'BSTART.STD DIRECT, tally', 'there:', BSTART.STD FALL, 0x23]
-      - [an illegal word in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'there:', BSTART.STD FALL, 0x23]
-      - [EBREAK in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', ebreak 0,
-        'there:', BSTART.STD FALL, 0x23]
-      - [a misaligned load in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'ldi [a0, 0], ->a7', 'there:', BSTART.STD FALL, 0x23]
-      - [a misaligned store in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'sdi a0, [a0, 0]', 'there:', BSTART.STD FALL, 0x23]
-      - [an empty queue entry in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi u#4, 0, ->a7', 'there:', BSTART.STD FALL, 0x23]
-      - [BSTOP in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', BSTOP,
-        'there:', BSTART.STD FALL, 0x23]
-      - [B.CATR in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'B.CATR {trap}', 'there:', BSTART.STD FALL, 0x23]
-      - [SETC.TGT in slot 1 after a misaligned load, ram+0x1018, 'ldi [x0, 0], ->a7', setc.tgt a0, 'there:',
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
-      - [SETC.TGT in slot 1 after a misaligned store, ram+0x1018, 'sdi s1, [x0, 0]', setc.tgt a0, 'there:',
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
-      - [J in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', j tally, 'there:', BSTART.STD FALL, 0x23]
-      - [a DIRECT start in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally',
-        'there:', BSTART.STD FALL, 0x23]
-      - [an illegal word in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 0x00007027, 'there:',
-        BSTART.STD FALL, 0x23]
-      - [EBREAK in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', ebreak 0, 'there:', BSTART.STD FALL,
-        0x23]
-      - [a misaligned load in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7',
-        'there:', BSTART.STD FALL, 0x23]
-      - [a misaligned store in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]',
-        'there:', BSTART.STD FALL, 0x23]
-      - [an empty queue entry in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7',
-        'there:', BSTART.STD FALL, 0x23]
-      - [BSTOP in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', BSTOP, 'there:', BSTART.STD FALL,
-        0x23]
-      - [B.CATR in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'B.CATR {trap}', 'there:',
-        BSTART.STD FALL, 0x23]
-      - [SETC.TGT in slot 1 after EBREAK, ram+0x1018, ebreak 3, setc.tgt a0, 'there:', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x26]
-      - [SETC.TGT in slot 1 after an illegal word, ram+0x1018, 0x00007027, setc.tgt a0, 'there:', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x26]
-      - [SETC.TGT in slot 1 after an odd JR, ram+0x1018, 'jr x0, 0', setc.tgt a0, 'there:', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x26]
-      - [SETC.TGT in slot 1 after an empty queue entry, ram+0x1018, 'addi u#4, 0, ->a7', setc.tgt a0, 'there:',
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
+    - [J in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', j tally, 'there:',
+      BSTART.STD FALL, 0x23]
+    - [a DIRECT start in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'BSTART.STD DIRECT, tally', 'there:', BSTART.STD FALL, 0x23]
+    - [an illegal word in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'there:', BSTART.STD FALL, 0x23]
+    - [EBREAK in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', ebreak 0,
+      'there:', BSTART.STD FALL, 0x23]
+    - [a misaligned load in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'ldi [a0, 0], ->a7', 'there:', BSTART.STD FALL, 0x23]
+    - [a misaligned store in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'sdi a0, [a0, 0]', 'there:', BSTART.STD FALL, 0x23]
+    - [an empty queue entry in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi u#4, 0, ->a7', 'there:', BSTART.STD FALL, 0x23]
+    - [BSTOP in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', BSTOP, 'there:',
+      BSTART.STD FALL, 0x23]
+    - [B.CATR in slot 2 after a misaligned load, ram+0x101c, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'B.CATR {trap}',
+      'there:', BSTART.STD FALL, 0x23]
+    - [SETC.TGT in slot 1 after a misaligned load, ram+0x1018, 'ldi [x0, 0], ->a7', setc.tgt a0, 'there:',
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
+    - [SETC.TGT in slot 1 after a misaligned store, ram+0x1018, 'sdi s1, [x0, 0]', setc.tgt a0, 'there:',
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
+    - [J in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', j tally, 'there:', BSTART.STD FALL, 0x23]
+    - [a DIRECT start in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally',
+      'there:', BSTART.STD FALL, 0x23]
+    - [an illegal word in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 0x00007027, 'there:',
+      BSTART.STD FALL, 0x23]
+    - [EBREAK in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', ebreak 0, 'there:', BSTART.STD FALL,
+      0x23]
+    - [a misaligned load in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7',
+      'there:', BSTART.STD FALL, 0x23]
+    - [a misaligned store in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]',
+      'there:', BSTART.STD FALL, 0x23]
+    - [an empty queue entry in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7',
+      'there:', BSTART.STD FALL, 0x23]
+    - [BSTOP in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', BSTOP, 'there:', BSTART.STD FALL, 0x23]
+    - [B.CATR in slot 2 after EBREAK, ram+0x101c, ebreak 3, 'addi zero, 0, ->s4', 'B.CATR {trap}', 'there:',
+      BSTART.STD FALL, 0x23]
+    - [SETC.TGT in slot 1 after EBREAK, ram+0x1018, ebreak 3, setc.tgt a0, 'there:', BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x26]
+    - [SETC.TGT in slot 1 after an illegal word, ram+0x1018, 0x00007027, setc.tgt a0, 'there:', BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x26]
+    - [SETC.TGT in slot 1 after an odd JR, ram+0x1018, 'jr x0, 0', setc.tgt a0, 'there:', BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x26]
+    - [SETC.TGT in slot 1 after an empty queue entry, ram+0x1018, 'addi u#4, 0, ->a7', setc.tgt a0, 'there:',
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x26]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -234,13 +266,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - [LR.D in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
-        [1, 1, 1]]
-      - [LR.D in slot 2 after EBREAK, ebreak 3, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [FENTRY in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [FENTRY in slot 2 after EBREAK, ebreak 3, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [LR.D in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
+      [1, 1, 1]]
+    - [LR.D in slot 2 after EBREAK, ebreak 3, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [FENTRY in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [FENTRY in slot 2 after EBREAK, ebreak 3, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -268,86 +300,90 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [ADD in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [MUL in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [LDI in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU before another in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL,
-        'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
-      - [SDI in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data1]
-      - [LR.D in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23, [1, 1, 1]]
-      - [LD.ADD in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23, *data1]
-      - [FENTRY in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
-      - [J in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a DIRECT start in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [an illegal word in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 0x00007027, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [EBREAK in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', ebreak 0, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a misaligned load in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a misaligned store in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [an empty queue entry in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [BSTOP in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTOP, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [B.CATR in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [BSTART.ICALL in slot 2 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
-      - [ADD in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [MUL in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [LDI in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
-      - [DIVU before another in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3,
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
-      - [SDI in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data1]
-      - [LR.D in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23, [1, 1, 1]]
-      - [LD.ADD in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23, *data1]
-      - [FENTRY in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
-      - [J in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', j tally,
-        'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a DIRECT start in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [an illegal word in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        0x00007027, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [EBREAK in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', ebreak 0,
-        'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a misaligned load in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [a misaligned store in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [an empty queue entry in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [BSTOP in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTOP,
-        'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [B.CATR in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'B.CATR {trap}', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
-      - [BSTART.ICALL in slot 2 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
+    - [ADD in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [MUL in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [LDI in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU before another in slot 2 after a misaligned load, 'addi s1, 6, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x26, *data1]
+    - [DIVU before its REMU in slot 2 after a misaligned load, 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
+    - [SDI in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [LR.D in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23, [1, 1, 1]]
+    - [LD.ADD in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [FENTRY in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
+    - [J in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', j tally, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a DIRECT start in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [an illegal word in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 0x00007027, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [EBREAK in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', ebreak 0, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a misaligned load in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a misaligned store in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [an empty queue entry in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [BSTOP in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTOP, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [B.CATR in slot 3 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [BSTART.ICALL in slot 2 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
+    - [ADD in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [MUL in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [LDI in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x26, [3, 2, 1]]
+    - [DIVU before another in slot 2 after EBREAK, 'addi s1, 6, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x26, *data1]
+    - [DIVU before its REMU in slot 2 after EBREAK, 'addi s1, 0, ->a7', BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x26, [0, 1, 0]]
+    - [SDI in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [LR.D in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x23, [1, 1, 1]]
+    - [LD.ADD in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x23, *data2]
+    - [FENTRY in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x23, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'setret tally, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
+    - [J in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', j tally,
+      'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a DIRECT start in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [an illegal word in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      0x00007027, 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [EBREAK in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', ebreak 0,
+      'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a misaligned load in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [a misaligned store in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [an empty queue entry in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [BSTOP in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTOP,
+      'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [B.CATR in slot 3 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'B.CATR {trap}', 'addi a4, 1, ->a4', 0x23, [1, 2, 3]]
+    - [BSTART.ICALL in slot 2 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x23, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -376,34 +412,34 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [SSRSET in slot 1 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', BSTART.SYS FALL,
-        'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x26, [1, 2, 3]]
-      - [the return address in slot 1 after a misaligned load, 'setret tally, ->ra', BSTART.SYS FALL,
-        'ldi [x0, 0], ->a7', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
-      - [SSRSET in slot 1 after a misaligned store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', BSTART.SYS FALL, 'ssrset s1, 0',
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [the return address in slot 1 after a misaligned store, 'setret tally, ->ra', BSTART.SYS FALL,
-        'sdi s1, [x0, 0]', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
-      - [SSRSET in slot 1 after EBREAK, BSTART.SYS FALL, ebreak 3, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
-        'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', setc.tgt a0,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x26, [1, 2, 3]]
-      - [the return address in slot 1 after EBREAK, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3,
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
-      - [SSRSET in slot 1 after an illegal word, BSTART.SYS FALL, 0x00007027, BSTART.SYS FALL, 'ssrset s1, 0',
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [the return address in slot 1 after an illegal word, 'setret tally, ->ra', BSTART.SYS FALL, 0x00007027,
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
-      - [SSRSET in slot 1 after an odd JR, BSTART.SYS FALL, 'jr x0, 0', BSTART.SYS FALL, 'ssrset s1, 0',
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [the return address in slot 1 after an odd JR, 'setret tally, ->ra', BSTART.SYS FALL, 'jr x0, 0',
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
-      - [SSRSET in slot 1 after an empty queue entry, BSTART.SYS FALL, 'addi u#4, 0, ->a7', BSTART.SYS FALL,
-        'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
-      - [the return address in slot 1 after an empty queue entry, 'setret tally, ->ra', BSTART.SYS FALL,
-        'addi u#4, 0, ->a7', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrset s1, 0',
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [SETC.TGT in slot 2 after a misaligned load, BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x26, [1, 2, 3]]
+    - [the return address in slot 1 after a misaligned load, 'setret tally, ->ra', BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after a misaligned store, BSTART.SYS FALL, 'sdi s1, [x0, 0]', BSTART.SYS FALL, 'ssrset s1, 0',
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [the return address in slot 1 after a misaligned store, 'setret tally, ->ra', BSTART.SYS FALL, 'sdi s1, [x0, 0]',
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after EBREAK, BSTART.SYS FALL, ebreak 3, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
+      'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [SETC.TGT in slot 2 after EBREAK, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', setc.tgt a0,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x26, [1, 2, 3]]
+    - [the return address in slot 1 after EBREAK, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3, 'setret there, ->ra',
+      'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after an illegal word, BSTART.SYS FALL, 0x00007027, BSTART.SYS FALL, 'ssrset s1, 0',
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [the return address in slot 1 after an illegal word, 'setret tally, ->ra', BSTART.SYS FALL, 0x00007027,
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after an odd JR, BSTART.SYS FALL, 'jr x0, 0', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
+      'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [the return address in slot 1 after an odd JR, 'setret tally, ->ra', BSTART.SYS FALL, 'jr x0, 0',
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
+    - [SSRSET in slot 1 after an empty queue entry, BSTART.SYS FALL, 'addi u#4, 0, ->a7', BSTART.SYS FALL,
+      'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x26, [0, 0, 0]]
+    - [the return address in slot 1 after an empty queue entry, 'setret tally, ->ra', BSTART.SYS FALL,
+      'addi u#4, 0, ->a7', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x29, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -432,12 +468,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [SETC.EQ in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [SETC.EQ in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [SETC.EQ in slot 1 after EBREAK, ebreak 3]
-      - [SETC.EQ in slot 1 after an illegal word, 0x00007027]
-      - [SETC.EQ in slot 1 after an odd JR, 'jr x0, 0']
-      - [SETC.EQ in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [SETC.EQ in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [SETC.EQ in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [SETC.EQ in slot 1 after EBREAK, ebreak 3]
+    - [SETC.EQ in slot 1 after an illegal word, 0x00007027]
+    - [SETC.EQ in slot 1 after an odd JR, 'jr x0, 0']
+    - [SETC.EQ in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -466,14 +502,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [ADD in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7']
-      - [MUL in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7']
-      - [DIVU in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7']
-      - [LDI in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7']
-      - [ADD in slot 3 after EBREAK, ebreak 3, 'add a7, a0, ->a7']
-      - [MUL in slot 3 after EBREAK, ebreak 3, 'mul a7, a0, ->a7']
-      - [DIVU in slot 3 after EBREAK, ebreak 3, 'divu a0, a7, ->a7']
-      - [LDI in slot 3 after EBREAK, ebreak 3, 'ldi [s2, 0], ->a7']
+    - [ADD in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'add a7, a0, ->a7']
+    - [MUL in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'mul a7, a0, ->a7']
+    - [DIVU in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'divu a0, a7, ->a7']
+    - [LDI in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - [ADD in slot 3 after EBREAK, ebreak 3, 'add a7, a0, ->a7']
+    - [MUL in slot 3 after EBREAK, ebreak 3, 'mul a7, a0, ->a7']
+    - [DIVU in slot 3 after EBREAK, ebreak 3, 'divu a0, a7, ->a7']
+    - [LDI in slot 3 after EBREAK, ebreak 3, 'ldi [s2, 0], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -503,28 +539,28 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3:
-      - [ADDI to T in slot 1 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 1 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 1 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 1 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 1 after a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 1 after a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 1 after a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 1 after a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 1 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 1 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 1 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 1 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 1 after an illegal word, t, 0x00007027, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 1 after an illegal word, u, 0x00007027, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 1 after an illegal word, t, 0x00007027, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 1 after an illegal word, u, 0x00007027, 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 1 after an odd JR, t, 'jr x0, 0', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 1 after an odd JR, u, 'jr x0, 0', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 1 after an odd JR, t, 'jr x0, 0', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 1 after an odd JR, u, 'jr x0, 0', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 1 after an empty queue entry, t, 'addi u#4, 0, ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [DIVU to T in slot 1 after an empty queue entry, t, 'addi u#4, 0, ->a7', 'divu a0, s1, ->t', t#1, t#2]
+    - [ADDI to T in slot 1 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 1 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 1 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 1 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 1 after a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 1 after a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 1 after a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 1 after a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 1 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 1 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 1 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 1 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 1 after an illegal word, t, 0x00007027, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 1 after an illegal word, u, 0x00007027, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 1 after an illegal word, t, 0x00007027, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 1 after an illegal word, u, 0x00007027, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 1 after an odd JR, t, 'jr x0, 0', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 1 after an odd JR, u, 'jr x0, 0', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 1 after an odd JR, t, 'jr x0, 0', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 1 after an odd JR, u, 'jr x0, 0', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 1 after an empty queue entry, t, 'addi u#4, 0, ->a7', 'addi a0, 0, ->t', t#1, t#2]
+    - [DIVU to T in slot 1 after an empty queue entry, t, 'addi u#4, 0, ->a7', 'divu a0, s1, ->t', t#1, t#2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -550,18 +586,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: &data2 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+  - expect: {mem64@ram+0x100: &data3 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, instruction_6, instructions:
-      - [SSRSET in slot 2 after a misaligned load, ram+0x1020, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrset s1, 0',
-        'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x26]
-      - [BSTART.ICALL in slot 3 after a misaligned load, ram+0x1024, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5',
-        setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'there:', BSTART.STD, 'addi ra, 0, ->a4', 0x23]
-      - [SSRSET in slot 2 after EBREAK, ram+0x1020, ebreak 3, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
-        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x26]
-      - [BSTART.ICALL in slot 3 after EBREAK, ram+0x1024, ebreak 3, 'addi zero, 1, ->s5', setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', 'there:', BSTART.STD, 'addi ra, 0, ->a4', 0x23]
+    - [SSRSET in slot 2 after a misaligned load, ram+0x1020, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrset s1, 0',
+      'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x26]
+    - [BSTART.ICALL in slot 3 after a misaligned load, ram+0x1024, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5',
+      setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'there:', BSTART.STD, 'addi ra, 0, ->a4', 0x23]
+    - [SSRSET in slot 2 after EBREAK, ram+0x1020, ebreak 3, BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->a4', 0x26]
+    - [BSTART.ICALL in slot 3 after EBREAK, ram+0x1024, ebreak 3, 'addi zero, 1, ->s5', setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', 'there:', BSTART.STD, 'addi ra, 0, ->a4', 0x23]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -591,23 +627,23 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instructions:
-      - [SETC.EQ in slot 2 after a misaligned load, ram+0x101c, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x29]
-      - [SETC.TGT in slot 3 after a misaligned load, ram+0x1020, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a0, 'there:', BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x26]
-      - [the return address in slot 2 after a misaligned load, ram+0x1020, 'setret tally, ->ra', BSTART.SYS FALL,
-        'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        BSTART.STD RET, 0x29]
-      - [SETC.EQ in slot 2 after EBREAK, ram+0x101c, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        0x29]
-      - [SETC.TGT in slot 3 after EBREAK, ram+0x1020, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', setc.tgt a0, 'there:', BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
-        0x26]
-      - [the return address in slot 2 after EBREAK, ram+0x1020, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3,
-        'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x29]
+    - [SETC.EQ in slot 2 after a misaligned load, ram+0x101c, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 0x29]
+    - [SETC.TGT in slot 3 after a misaligned load, ram+0x1020, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a0, 'there:', BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x26]
+    - [the return address in slot 2 after a misaligned load, ram+0x1020, 'setret tally, ->ra', BSTART.SYS FALL,
+      'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      BSTART.STD RET, 0x29]
+    - [SETC.EQ in slot 2 after EBREAK, ram+0x101c, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      0x29]
+    - [SETC.TGT in slot 3 after EBREAK, ram+0x1020, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', setc.tgt a0, 'there:', BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
+      0x26]
+    - [the return address in slot 2 after EBREAK, ram+0x1020, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3,
+      'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x29]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -636,17 +672,21 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3]}
 - name: $name
   sweep:
-    name, x2, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, instruction_5, instruction_6, op, operand_4, operand_5, instructions, want_mem64:
-      - [DIVU before another in slot 3 after a misaligned load, ram+0x1024, a7, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        zero, s4, 'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, remu, a0, s1, 0x26, [0, 1, 0]]
-      - [DIVU before another in slot 3 after EBREAK, ram+0x1024, a7, BSTART.SYS FALL, ebreak 3, zero, s4,
-        'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, remu, a0, s1, 0x26, [0, 1, 0]]
-      - [ADDI to U in slot 1 after an empty queue entry, ram+0x1020, u, 'addi s1, 16, ->u', BSTART.SYS FALL, u#4, a7,
-        'addi a0, 0, ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add, a4, u#2, 0x2e,
-        [0x1907f6f8d4c3b2a6, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [LDI to U in slot 1 after an empty queue entry, ram+0x1020, u, 'addi s1, 16, ->u', BSTART.SYS FALL, u#4, a7,
-        'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add, a4, u#2, 0x2e,
-        [0x1907f6f8d4c3b2a6, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+    name, x2, operand, operand_2, instruction, instruction_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5, instruction_6, op, operand_5, operand_6, instructions, want_mem64:
+    - [DIVU before another in slot 3 after a misaligned load, ram+0x1024, 6, a7, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      zero, s4, 'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, divu, a0, s1, 0x26, *data1]
+    - [DIVU before another in slot 3 after EBREAK, ram+0x1024, 6, a7, BSTART.SYS FALL, ebreak 3, zero, s4,
+      'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, divu, a0, s1, 0x26, *data1]
+    - [DIVU before its REMU in slot 3 after a misaligned load, ram+0x1024, 0, a7, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      zero, s4, 'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, remu, a0, s1, 0x26, [0, 1, 0]]
+    - [DIVU before its REMU in slot 3 after EBREAK, ram+0x1024, 0, a7, BSTART.SYS FALL, ebreak 3, zero, s4,
+      'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, remu, a0, s1, 0x26, [0, 1, 0]]
+    - [ADDI to U in slot 1 after an empty queue entry, ram+0x1020, 0, u, 'addi s1, 16, ->u', BSTART.SYS FALL, u#4, a7,
+      'addi a0, 0, ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add, a4, u#2, 0x2e,
+      [0x1907f6f8d4c3b2a6, 0x431bd1417077d373, 0x431bd1417077d372]]
+    - [LDI to U in slot 1 after an empty queue entry, ram+0x1020, 0, u, 'addi s1, 16, ->u', BSTART.SYS FALL, u#4, a7,
+      'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add, a4, u#2, 0x2e,
+      [0x1907f6f8d4c3b2a6, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -655,15 +695,15 @@ cases:
       ssrset x2, 0xf01
       again:
       BSTART.STD FALL
-      addi s1, 0, ->$operand
+      addi s1, $operand, ->$operand_2
       $instruction
       $instruction_2
-      addi $operand_2, 0, ->$operand_3
+      addi $operand_3, 0, ->$operand_4
       $instruction_3
       $instruction_4
       $instruction_5
       $instruction_6
-      $op $operand_4, $operand_5, ->a4
+      $op $operand_5, $operand_6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -676,14 +716,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3:
-      - [ADDI to T in slot 2 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 2 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 2 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 2 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 2 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 2 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 2 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 2 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 2 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 2 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 2 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 2 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T in slot 2 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 2 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 2 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 2 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -710,20 +750,20 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: *data2}
+  - expect: {mem64@ram+0x100: *data3}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, operand, operand_2, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9:
-      - [SETC.EQ in slot 3 after a misaligned load, ram+0x1020, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
-        'addi zero, 0, ->s4', 1, s5, 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
-        BSTART.STD FALL, 'addi a4, 1, ->a4']
-      - [the return address in slot 3 after a misaligned load, ram+0x1024, 'setret tally, ->ra', BSTART.SYS FALL,
-        'ldi [x0, 0], ->a7', 0, s4, 'addi zero, 1, ->s5', 'setret there, ->ra', 'there:', BSTART.STD FALL,
-        'addi a4, 1, ->a4', BSTART.STD RET]
-      - [SETC.EQ in slot 3 after EBREAK, ram+0x1020, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 1, s5,
-        'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4']
-      - [the return address in slot 3 after EBREAK, ram+0x1024, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3, 0, s4,
-        'addi zero, 1, ->s5', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET]
+    - [SETC.EQ in slot 3 after a misaligned load, ram+0x1020, BSTART.SYS FALL, 'ldi [x0, 0], ->a7',
+      'addi zero, 0, ->s4', 1, s5, 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
+      BSTART.STD FALL, 'addi a4, 1, ->a4']
+    - [the return address in slot 3 after a misaligned load, ram+0x1024, 'setret tally, ->ra', BSTART.SYS FALL,
+      'ldi [x0, 0], ->a7', 0, s4, 'addi zero, 1, ->s5', 'setret there, ->ra', 'there:', BSTART.STD FALL,
+      'addi a4, 1, ->a4', BSTART.STD RET]
+    - [SETC.EQ in slot 3 after EBREAK, ram+0x1020, BSTART.SYS FALL, ebreak 3, 'addi zero, 0, ->s4', 1, s5,
+      'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4']
+    - [the return address in slot 3 after EBREAK, ram+0x1024, 'setret tally, ->ra', BSTART.SYS FALL, ebreak 3, 0, s4,
+      'addi zero, 1, ->s5', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -754,8 +794,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [SSRSET in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [SSRSET in slot 3 after EBREAK, ebreak 3]
+    - [SSRSET in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [SSRSET in slot 3 after EBREAK, ebreak 3]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -785,15 +825,23 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0]}
 - name: $name
   sweep:
-    name, operand, instruction, instruction_2, operand_2, operand_3:
-      - [ADDI to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->u', u#1, u#2]
-      - [ADDI to T in slot 3 after EBREAK, t, ebreak 3, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U in slot 3 after EBREAK, u, ebreak 3, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T in slot 3 after EBREAK, t, ebreak 3, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U in slot 3 after EBREAK, u, ebreak 3, 'ldi [s2, 0], ->u', u#1, u#2]
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, instruction_2, operand_6, operand_7:
+    - [ADDI to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 0, s4, 1, s5, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 0, s4, 1, s5, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 3 after a misaligned load, t, 'ldi [x0, 0], ->a7', 0, s4, 1, s5, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 3 after a misaligned load, u, 'ldi [x0, 0], ->a7', 0, s4, 1, s5, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [three pushes in slot 1 after a misaligned load, t, 'ldi [x0, 0], ->a7', 1, t, 2, u, 'addi zero, 3, ->t', t#1,
+      t#2]
+    - [three pushes in slot 1 after a misaligned store, t, 'sdi s1, [x0, 0]', 1, t, 2, u, 'addi zero, 3, ->t', t#1, t#2]
+    - [ADDI to T in slot 3 after EBREAK, t, ebreak 3, 0, s4, 1, s5, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 3 after EBREAK, u, ebreak 3, 0, s4, 1, s5, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 3 after EBREAK, t, ebreak 3, 0, s4, 1, s5, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 3 after EBREAK, u, ebreak 3, 0, s4, 1, s5, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [three pushes in slot 1 after EBREAK, t, ebreak 3, 1, t, 2, u, 'addi zero, 3, ->t', t#1, t#2]
+    - [three pushes in slot 1 after an illegal word, t, 0x00007027, 1, t, 2, u, 'addi zero, 3, ->t', t#1, t#2]
+    - [three pushes in slot 1 after an odd JR, t, 'jr x0, 0', 1, t, 2, u, 'addi zero, 3, ->t', t#1, t#2]
+    - [three pushes in slot 1 after an empty queue entry, t, 'addi u#4, 0, ->a7', 1, t, 2, u, 'addi zero, 3, ->t', t#1,
+      t#2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1028}
@@ -806,13 +854,13 @@ cases:
       addi s1, 16, ->$operand
       BSTART.SYS FALL
       $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
+      addi zero, $operand_2, ->$operand_3
+      addi zero, $operand_4, ->$operand_5
       $instruction_2
       there:
       BSTART.STD FALL
-      mul $operand_2, a0, ->a4
-      add a4, $operand_3, ->a4
+      mul $operand_6, a0, ->a4
+      add a4, $operand_7, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -821,53 +869,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: *data2}
+  - expect: {mem64@ram+0x100: *data3}
 - name: $name
   sweep:
     name, instruction:
-      - [three pushes in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [three pushes in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [three pushes in slot 1 after EBREAK, ebreak 3]
-      - [three pushes in slot 1 after an illegal word, 0x00007027]
-      - [three pushes in slot 1 after an odd JR, 'jr x0, 0']
-      - [three pushes in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1022}
-  - run: |
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s1, 0, ->t
-      addi s1, 16, ->t
-      BSTART.SYS FALL
-      $instruction
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
-      there:
-      BSTART.STD FALL
-      mul t#1, a0, ->a4
-      add a4, t#2, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2c
-  - expect: {mem64@ram+0x100: *data2}
-- name: $name
-  sweep:
-    name, instruction:
-      - [FDIV in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [FDIV in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [FDIV in slot 1 after EBREAK, ebreak 3]
-      - [FDIV in slot 1 after an illegal word, 0x00007027]
-      - [FDIV in slot 1 after an odd JR, 'jr x0, 0']
-      - [FDIV in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [FDIV in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [FDIV in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [FDIV in slot 1 after EBREAK, ebreak 3]
+    - [FDIV in slot 1 after an illegal word, 0x00007027]
+    - [FDIV in slot 1 after an odd JR, 'jr x0, 0']
+    - [FDIV in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -900,11 +911,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [three pushes in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [three pushes in slot 2 after EBREAK, ebreak 3]
+    - [three pushes in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [three pushes in slot 2 after EBREAK, ebreak 3]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1026}
+        x0: ram+0x401, x2: ram+0x102c}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -915,9 +926,9 @@ cases:
       BSTART.SYS FALL
       $instruction
       addi zero, 0, ->s4
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -930,22 +941,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x2c
-  - expect: {mem64@ram+0x100: *data2}
+  - expect: {mem64@ram+0x100: *data3}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, operand, operand_2, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand_3, operand_4, op_3, operand_5, instructions, want_mem64:
-      - [three pushes in slot 3 after a misaligned load, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS,
-        'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 1, s5, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
-        BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x2c, *data2]
-      - [FDIV in slot 2 after a misaligned load, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
-        BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 0, s4, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
-      - [three pushes in slot 3 after EBREAK, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS, ebreak 3,
-        'addi zero, 0, ->s4', 1, s5, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul,
-        t#1, a0, add, t#2, 0x2c, *data2]
-      - [FDIV in slot 2 after EBREAK, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD, BSTART.SYS FALL,
-        ebreak 3, 0, s4, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4',
-        srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, operand, operand_2, op_2, operand_3, operand_4, operand_5, instruction_5, instruction_6, instruction_7, instruction_8, op_3, operand_6, operand_7, op_4, operand_8, instructions, want_mem64:
+    - [three pushes in slot 3 after a misaligned load, ram+0x1030, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS,
+      'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 1, s5, addi, zero, 1, t, 'addi zero, 2, ->u', 'addi zero, 3, ->t',
+      'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x2c, *data3]
+    - [FDIV in slot 2 after a misaligned load, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+      BSTART.SYS FALL, 'ldi [x0, 0], ->a7', 0, s4, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+      'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x35, [0, 0, 0]]
+    - [three pushes in slot 3 after EBREAK, ram+0x1030, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS, ebreak 3,
+      'addi zero, 0, ->s4', 1, s5, addi, zero, 1, t, 'addi zero, 2, ->u', 'addi zero, 3, ->t', 'there:',
+      BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x2c, *data3]
+    - [FDIV in slot 2 after EBREAK, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD, BSTART.SYS FALL,
+      ebreak 3, 0, s4, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+      32, andi, 31, 0x35, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -960,13 +971,13 @@ cases:
       $instruction_3
       $instruction_4
       addi zero, $operand, ->$operand_2
+      $op_2 $operand_3, $operand_4, ->$operand_5
       $instruction_5
       $instruction_6
       $instruction_7
       $instruction_8
-      $instruction_9
-      $op_2 $operand_3, $operand_4, ->a4
-      $op_3 a4, $operand_5, ->a4
+      $op_3 $operand_6, $operand_7, ->a4
+      $op_4 a4, $operand_8, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -979,18 +990,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [SDI in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 1 after EBREAK, ebreak 3, 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after EBREAK, ebreak 3, 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 1 after an illegal word, 0x00007027, 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after an illegal word, 0x00007027, 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 1 after an odd JR, 'jr x0, 0', 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after an odd JR, 'jr x0, 0', 'ld.add [s2], s1, ->a7']
-      - [SDI in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi s1, [s2, 0]']
-      - [LD.ADD in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after EBREAK, ebreak 3, 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after EBREAK, ebreak 3, 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after an illegal word, 0x00007027, 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after an illegal word, 0x00007027, 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after an odd JR, 'jr x0, 0', 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after an odd JR, 'jr x0, 0', 'ld.add [s2], s1, ->a7']
+    - [SDI in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi s1, [s2, 0]']
+    - [LD.ADD in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ld.add [s2], s1, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -1013,16 +1024,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x23
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, instruction:
-      - [LR.D in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [LR.D in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [LR.D in slot 1 after EBREAK, ebreak 3]
-      - [LR.D in slot 1 after an illegal word, 0x00007027]
-      - [LR.D in slot 1 after an odd JR, 'jr x0, 0']
-      - [LR.D in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [LR.D in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [LR.D in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [LR.D in slot 1 after EBREAK, ebreak 3]
+    - [LR.D in slot 1 after an illegal word, 0x00007027]
+    - [LR.D in slot 1 after an odd JR, 'jr x0, 0']
+    - [LR.D in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -1049,12 +1060,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [FENTRY in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [FENTRY in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [FENTRY in slot 1 after EBREAK, ebreak 3]
-      - [FENTRY in slot 1 after an illegal word, 0x00007027]
-      - [FENTRY in slot 1 after an odd JR, 'jr x0, 0']
-      - [FENTRY in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [FENTRY in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [FENTRY in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [FENTRY in slot 1 after EBREAK, ebreak 3]
+    - [FENTRY in slot 1 after an illegal word, 0x00007027]
+    - [FENTRY in slot 1 after an odd JR, 'jr x0, 0']
+    - [FENTRY in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -1081,12 +1092,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [SETRET in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [SETRET in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
-      - [SETRET in slot 1 after EBREAK, ebreak 3]
-      - [SETRET in slot 1 after an illegal word, 0x00007027]
-      - [SETRET in slot 1 after an odd JR, 'jr x0, 0']
-      - [SETRET in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
+    - [SETRET in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [SETRET in slot 1 after a misaligned store, 'sdi s1, [x0, 0]']
+    - [SETRET in slot 1 after EBREAK, ebreak 3]
+    - [SETRET in slot 1 after an illegal word, 0x00007027]
+    - [SETRET in slot 1 after an odd JR, 'jr x0, 0']
+    - [SETRET in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -1113,60 +1124,60 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [J in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', j tally]
-      - [a DIRECT start in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 0x00007027]
-      - [EBREAK in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', ebreak 0]
-      - [a misaligned load in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', BSTOP]
-      - [B.CATR in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'B.CATR {trap}']
-      - [J in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', j tally]
-      - [a DIRECT start in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 0x00007027]
-      - [EBREAK in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', ebreak 0]
-      - [a misaligned load in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', BSTOP]
-      - [B.CATR in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'B.CATR {trap}']
-      - [J in slot 1 after EBREAK, ebreak 3, j tally]
-      - [a DIRECT start in slot 1 after EBREAK, ebreak 3, 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after EBREAK, ebreak 3, 0x00007027]
-      - [EBREAK in slot 1 after EBREAK, ebreak 3, ebreak 0]
-      - [a misaligned load in slot 1 after EBREAK, ebreak 3, 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after EBREAK, ebreak 3, 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after EBREAK, ebreak 3, 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after EBREAK, ebreak 3, BSTOP]
-      - [B.CATR in slot 1 after EBREAK, ebreak 3, 'B.CATR {trap}']
-      - [J in slot 1 after an illegal word, 0x00007027, j tally]
-      - [a DIRECT start in slot 1 after an illegal word, 0x00007027, 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after an illegal word, 0x00007027, 0x00007027]
-      - [EBREAK in slot 1 after an illegal word, 0x00007027, ebreak 0]
-      - [a misaligned load in slot 1 after an illegal word, 0x00007027, 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after an illegal word, 0x00007027, 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after an illegal word, 0x00007027, 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after an illegal word, 0x00007027, BSTOP]
-      - [B.CATR in slot 1 after an illegal word, 0x00007027, 'B.CATR {trap}']
-      - [J in slot 1 after an odd JR, 'jr x0, 0', j tally]
-      - [a DIRECT start in slot 1 after an odd JR, 'jr x0, 0', 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after an odd JR, 'jr x0, 0', 0x00007027]
-      - [EBREAK in slot 1 after an odd JR, 'jr x0, 0', ebreak 0]
-      - [a misaligned load in slot 1 after an odd JR, 'jr x0, 0', 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after an odd JR, 'jr x0, 0', 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after an odd JR, 'jr x0, 0', 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after an odd JR, 'jr x0, 0', BSTOP]
-      - [B.CATR in slot 1 after an odd JR, 'jr x0, 0', 'B.CATR {trap}']
-      - [J in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', j tally]
-      - [a DIRECT start in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'BSTART.STD DIRECT, tally']
-      - [an illegal word in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 0x00007027]
-      - [EBREAK in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', ebreak 0]
-      - [a misaligned load in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ldi [a0, 0], ->a7']
-      - [a misaligned store in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi a0, [a0, 0]']
-      - [an empty queue entry in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
-      - [BSTOP in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', BSTOP]
-      - [B.CATR in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'B.CATR {trap}']
+    - [J in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', j tally]
+    - [a DIRECT start in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 0x00007027]
+    - [EBREAK in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', ebreak 0]
+    - [a misaligned load in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', BSTOP]
+    - [B.CATR in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'B.CATR {trap}']
+    - [J in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', j tally]
+    - [a DIRECT start in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 0x00007027]
+    - [EBREAK in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', ebreak 0]
+    - [a misaligned load in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', BSTOP]
+    - [B.CATR in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'B.CATR {trap}']
+    - [J in slot 1 after EBREAK, ebreak 3, j tally]
+    - [a DIRECT start in slot 1 after EBREAK, ebreak 3, 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after EBREAK, ebreak 3, 0x00007027]
+    - [EBREAK in slot 1 after EBREAK, ebreak 3, ebreak 0]
+    - [a misaligned load in slot 1 after EBREAK, ebreak 3, 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after EBREAK, ebreak 3, 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after EBREAK, ebreak 3, 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after EBREAK, ebreak 3, BSTOP]
+    - [B.CATR in slot 1 after EBREAK, ebreak 3, 'B.CATR {trap}']
+    - [J in slot 1 after an illegal word, 0x00007027, j tally]
+    - [a DIRECT start in slot 1 after an illegal word, 0x00007027, 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after an illegal word, 0x00007027, 0x00007027]
+    - [EBREAK in slot 1 after an illegal word, 0x00007027, ebreak 0]
+    - [a misaligned load in slot 1 after an illegal word, 0x00007027, 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after an illegal word, 0x00007027, 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after an illegal word, 0x00007027, 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after an illegal word, 0x00007027, BSTOP]
+    - [B.CATR in slot 1 after an illegal word, 0x00007027, 'B.CATR {trap}']
+    - [J in slot 1 after an odd JR, 'jr x0, 0', j tally]
+    - [a DIRECT start in slot 1 after an odd JR, 'jr x0, 0', 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after an odd JR, 'jr x0, 0', 0x00007027]
+    - [EBREAK in slot 1 after an odd JR, 'jr x0, 0', ebreak 0]
+    - [a misaligned load in slot 1 after an odd JR, 'jr x0, 0', 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after an odd JR, 'jr x0, 0', 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after an odd JR, 'jr x0, 0', 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after an odd JR, 'jr x0, 0', BSTOP]
+    - [B.CATR in slot 1 after an odd JR, 'jr x0, 0', 'B.CATR {trap}']
+    - [J in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', j tally]
+    - [a DIRECT start in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'BSTART.STD DIRECT, tally']
+    - [an illegal word in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 0x00007027]
+    - [EBREAK in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', ebreak 0]
+    - [a misaligned load in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'ldi [a0, 0], ->a7']
+    - [a misaligned store in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi a0, [a0, 0]']
+    - [an empty queue entry in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
+    - [BSTOP in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', BSTOP]
+    - [B.CATR in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'B.CATR {trap}']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -1193,18 +1204,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [SDI over a reservation in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after EBREAK, ebreak 3, 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after EBREAK, ebreak 3, 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after an illegal word, 0x00007027, 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after an illegal word, 0x00007027, 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after an odd JR, 'jr x0, 0', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after an odd JR, 'jr x0, 0', 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after EBREAK, ebreak 3, 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after EBREAK, ebreak 3, 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after an illegal word, 0x00007027, 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after an illegal word, 0x00007027, 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after an odd JR, 'jr x0, 0', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after an odd JR, 'jr x0, 0', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', 'sc.d s1, [s2], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -1232,17 +1243,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3:
-      - [SDI over a reservation in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
-        'sdi s1, [s2, 8]']
-      - [SC.D in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7']
-      - [FENCE.I in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, fence.i]
-      - [FENCE.I in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', BSTART.SYS FALL, fence.i]
-      - [SDI over a reservation in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7']
-      - [FENCE.I in slot 1 after EBREAK, ebreak 3, BSTART.SYS FALL, fence.i]
-      - [FENCE.I in slot 1 after an illegal word, 0x00007027, BSTART.SYS FALL, fence.i]
-      - [FENCE.I in slot 1 after an odd JR, 'jr x0, 0', BSTART.SYS FALL, fence.i]
-      - [FENCE.I in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', BSTART.SYS FALL, fence.i]
+    - [SDI over a reservation in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4',
+      'sdi s1, [s2, 8]']
+    - [SC.D in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7']
+    - [FENCE.I in slot 1 after a misaligned load, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, fence.i]
+    - [FENCE.I in slot 1 after a misaligned store, 'sdi s1, [x0, 0]', BSTART.SYS FALL, fence.i]
+    - [SDI over a reservation in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 2 after EBREAK, ebreak 3, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7']
+    - [FENCE.I in slot 1 after EBREAK, ebreak 3, BSTART.SYS FALL, fence.i]
+    - [FENCE.I in slot 1 after an illegal word, 0x00007027, BSTART.SYS FALL, fence.i]
+    - [FENCE.I in slot 1 after an odd JR, 'jr x0, 0', BSTART.SYS FALL, fence.i]
+    - [FENCE.I in slot 1 after an empty queue entry, 'addi u#4, 0, ->a7', BSTART.SYS FALL, fence.i]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -1271,13 +1282,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3:
-      - [SDI over a reservation in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5',
-        'sdi s1, [s2, 8]']
-      - [SC.D in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7']
-      - [FENCE.I in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, fence.i]
-      - [SDI over a reservation in slot 3 after EBREAK, ebreak 3, 'addi zero, 1, ->s5', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 3 after EBREAK, ebreak 3, 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7']
-      - [FENCE.I in slot 2 after EBREAK, ebreak 3, BSTART.SYS FALL, fence.i]
+    - [SDI over a reservation in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5',
+      'sdi s1, [s2, 8]']
+    - [SC.D in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7', 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7']
+    - [FENCE.I in slot 2 after a misaligned load, 'ldi [x0, 0], ->a7', BSTART.SYS FALL, fence.i]
+    - [SDI over a reservation in slot 3 after EBREAK, ebreak 3, 'addi zero, 1, ->s5', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 3 after EBREAK, ebreak 3, 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7']
+    - [FENCE.I in slot 2 after EBREAK, ebreak 3, BSTART.SYS FALL, fence.i]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -1307,8 +1318,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [FENCE.I in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [FENCE.I in slot 3 after EBREAK, ebreak 3]
+    - [FENCE.I in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [FENCE.I in slot 3 after EBREAK, ebreak 3]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1028}
@@ -1339,8 +1350,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [FDIV in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
-      - [FDIV in slot 3 after EBREAK, ebreak 3]
+    - [FDIV in slot 3 after a misaligned load, 'ldi [x0, 0], ->a7']
+    - [FDIV in slot 3 after EBREAK, ebreak 3]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x102c}

@@ -10,20 +10,20 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - ['a branch and another branch, where bit 5 differs', ram+0x80020]
-      - ['a branch and another branch, where bit 6 differs', ram+0x80040]
-      - ['a branch and another branch, where bit 7 differs', ram+0x80080]
-      - ['a branch and another branch, where bit 8 differs', ram+0x80100]
-      - ['a branch and another branch, where bit 9 differs', ram+0x80200]
-      - ['a branch and another branch, where bit 10 differs', ram+0x80400]
-      - ['a branch and another branch, where bit 11 differs', ram+0x80800]
-      - ['a branch and another branch, where bit 12 differs', ram+0x81000]
-      - ['a branch and another branch, where bit 13 differs', ram+0x82000]
-      - ['a branch and another branch, where bit 14 differs', ram+0x84000]
-      - ['a branch and another branch, where bit 15 differs', ram+0x88000]
-      - ['a branch and another branch, where bit 16 differs', ram+0x90000]
-      - ['a branch and another branch, where bit 17 differs', ram+0xa0000]
-      - ['a branch and another branch, where bit 18 differs', ram+0xc0000]
+    - ['a branch and another branch, where bit 5 differs', ram+0x80020]
+    - ['a branch and another branch, where bit 6 differs', ram+0x80040]
+    - ['a branch and another branch, where bit 7 differs', ram+0x80080]
+    - ['a branch and another branch, where bit 8 differs', ram+0x80100]
+    - ['a branch and another branch, where bit 9 differs', ram+0x80200]
+    - ['a branch and another branch, where bit 10 differs', ram+0x80400]
+    - ['a branch and another branch, where bit 11 differs', ram+0x80800]
+    - ['a branch and another branch, where bit 12 differs', ram+0x81000]
+    - ['a branch and another branch, where bit 13 differs', ram+0x82000]
+    - ['a branch and another branch, where bit 14 differs', ram+0x84000]
+    - ['a branch and another branch, where bit 15 differs', ram+0x88000]
+    - ['a branch and another branch, where bit 16 differs', ram+0x90000]
+    - ['a branch and another branch, where bit 17 differs', ram+0xa0000]
+    - ['a branch and another branch, where bit 18 differs', ram+0xc0000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x80000, a1: $a1}
   - run: |
@@ -64,20 +64,20 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - ['a branch and no branch, where bit 5 differs', ram+0x80020]
-      - ['a branch and no branch, where bit 6 differs', ram+0x80040]
-      - ['a branch and no branch, where bit 7 differs', ram+0x80080]
-      - ['a branch and no branch, where bit 8 differs', ram+0x80100]
-      - ['a branch and no branch, where bit 9 differs', ram+0x80200]
-      - ['a branch and no branch, where bit 10 differs', ram+0x80400]
-      - ['a branch and no branch, where bit 11 differs', ram+0x80800]
-      - ['a branch and no branch, where bit 12 differs', ram+0x81000]
-      - ['a branch and no branch, where bit 13 differs', ram+0x82000]
-      - ['a branch and no branch, where bit 14 differs', ram+0x84000]
-      - ['a branch and no branch, where bit 15 differs', ram+0x88000]
-      - ['a branch and no branch, where bit 16 differs', ram+0x90000]
-      - ['a branch and no branch, where bit 17 differs', ram+0xa0000]
-      - ['a branch and no branch, where bit 18 differs', ram+0xc0000]
+    - ['a branch and no branch, where bit 5 differs', ram+0x80020]
+    - ['a branch and no branch, where bit 6 differs', ram+0x80040]
+    - ['a branch and no branch, where bit 7 differs', ram+0x80080]
+    - ['a branch and no branch, where bit 8 differs', ram+0x80100]
+    - ['a branch and no branch, where bit 9 differs', ram+0x80200]
+    - ['a branch and no branch, where bit 10 differs', ram+0x80400]
+    - ['a branch and no branch, where bit 11 differs', ram+0x80800]
+    - ['a branch and no branch, where bit 12 differs', ram+0x81000]
+    - ['a branch and no branch, where bit 13 differs', ram+0x82000]
+    - ['a branch and no branch, where bit 14 differs', ram+0x84000]
+    - ['a branch and no branch, where bit 15 differs', ram+0x88000]
+    - ['a branch and no branch, where bit 16 differs', ram+0x90000]
+    - ['a branch and no branch, where bit 17 differs', ram+0xa0000]
+    - ['a branch and no branch, where bit 18 differs', ram+0xc0000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x80000, a1: $a1}
   - run: |

@@ -10,87 +10,93 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instructions, want_mem64:
-      - ['ADD, and ACRE at distance 1', 'add a7, a0, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x35, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and ACRE at distance 1', 'mul a7, a0, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x35, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and ACRE at distance 1', 'divu a0, a7, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x35, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and ACRE at distance 1', 'ldi [s2, 0], ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x35, &data1 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - ['DIVU before another, and ACRE at distance 1', 'divu a0, a7, ->a6', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'remu a0, s1, ->a4', 0x35, [0, 1, 0]]
-      - ['SETRET, and ACRE at distance 2', 'setret tally, ->ra', 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi ra, 0, ->a4', 0x35, [ram+0x1030, ram+0x1030, ram+0x1030]]
-      - [ADD in slot 1 after ACRE, acre 0, 'add a7, a0, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
-        BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [MUL in slot 1 after ACRE, acre 0, 'mul a7, a0, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
-        BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [DIVU in slot 1 after ACRE, acre 0, 'divu a0, a7, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [LDI in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [DIVU before another in slot 1 after ACRE, acre 0, 'divu a0, a7, ->a6', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'remu a0, s1, ->a4', 0x32, [0, 1, 0]]
-      - [SDI in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'ldi [s2, 0], ->a4', 0x2f, *data1]
-      - [LR.D in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
-      - [LD.ADD in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'ldi [s2, 0], ->a4', 0x2f, *data1]
-      - [FENTRY in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi sp, 0, ->a4', 0x2f, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'setret tally, ->ra', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
-      - [J in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', j tally, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        0x2f, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [an illegal word in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 0x00007027, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [EBREAK in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', ebreak 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [a misaligned load in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [a misaligned store in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [BSTOP in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', BSTOP, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [B.CATR in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'B.CATR {trap}', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [SETC.TGT in slot 1 after ACRE, acre 0, setc.tgt a0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
-        BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x32, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after ACRE, acre 0, setc.tgt x2, 'BSTART.ICALL 4, ->ra', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
+    - ['ADD, and ACRE at distance 1', 'add a7, a0, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x35, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['MUL, and ACRE at distance 1', 'mul a7, a0, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x35, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - ['DIVU, and ACRE at distance 1', 'divu a0, a7, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x35, &data1 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['LDI, and ACRE at distance 1', 'ldi [s2, 0], ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x35, &data2 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - ['DIVU before another, and ACRE at distance 1', 'divu a0, a7, ->a6', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 6, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'divu a0, s1, ->a4', 0x35, *data1]
+    - ['DIVU before its REMU, and ACRE at distance 1', 'divu a0, a7, ->a6', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'remu a0, s1, ->a4', 0x35, [0, 1, 0]]
+    - ['SETRET, and ACRE at distance 2', 'setret tally, ->ra', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi ra, 0, ->a4', 0x35, [ram+0x1030, ram+0x1030, ram+0x1030]]
+    - [ADD in slot 1 after ACRE, acre 0, 'add a7, a0, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
+      BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [MUL in slot 1 after ACRE, acre 0, 'mul a7, a0, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
+      BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [DIVU in slot 1 after ACRE, acre 0, 'divu a0, a7, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
+      BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [LDI in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
+      BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [DIVU before another in slot 1 after ACRE, acre 0, 'divu a0, a7, ->a6', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 6, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'divu a0, s1, ->a4', 0x32, *data1]
+    - [DIVU before its REMU in slot 1 after ACRE, acre 0, 'divu a0, a7, ->a6', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'remu a0, s1, ->a4', 0x32, [0, 1, 0]]
+    - [SDI in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'ldi [s2, 0], ->a4', 0x2f, *data2]
+    - [LR.D in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
+    - [LD.ADD in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'ldi [s2, 0], ->a4', 0x2f, *data2]
+    - [FENTRY in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi sp, 0, ->a4', 0x2f, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'setret tally, ->ra', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
+    - [J in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', j tally, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f,
+      [1, 2, 3]]
+    - [a DIRECT start in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [an illegal word in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 0x00007027, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [EBREAK in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', ebreak 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [a misaligned load in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [a misaligned store in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [BSTOP in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', BSTOP, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x2f,
+      [1, 2, 3]]
+    - [B.CATR in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'B.CATR {trap}', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after ACRE, acre 0, setc.tgt a0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:',
+      BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x32, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after ACRE, acre 0, setc.tgt x2, 'BSTART.ICALL 4, ->ra', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -122,54 +128,60 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, instructions, want_mem64:
-      - ['ADD, and ACRE at distance 2', 'add a7, a0, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and ACRE at distance 2', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and ACRE at distance 2', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and ACRE at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, *data1]
-      - ['DIVU before another, and ACRE at distance 2', 'divu a0, a7, ->a6', 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'remu a0, s1, ->a4', 0x38, [0, 1, 0]]
-      - ['SSRSET, and ACRE at distance 1', BSTART.SYS FALL, 'ssrset s1, 0', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x38, [3, 2, 1]]
-      - ['FENCE.I, and ACRE at distance 1', BSTART.SYS FALL, fence.i, acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'sc.d zero, [s2], ->a4', 0x38, [1, 1, 1]]
-      - [ADD in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [MUL in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [DIVU in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [LDI in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
-      - [DIVU before another in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'remu a0, s1, ->a4', 0x32, [0, 1, 0]]
-      - [SSRSET in slot 1 after ACRE, acre 0, BSTART.SYS FALL, 'ssrset s1, 0', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
-      - [SETC.EQ in slot 1 after ACRE, acre 0, 'setc.eq zero, zero', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
-      - [SETC.TGT in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', setc.tgt a0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x32, [1, 2, 3]]
-      - [BSTART.ICALL in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
+    - ['ADD, and ACRE at distance 2', 'add a7, a0, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['MUL, and ACRE at distance 2', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - ['DIVU, and ACRE at distance 2', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, *data1]
+    - ['LDI, and ACRE at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x38, *data2]
+    - ['DIVU before another, and ACRE at distance 2', 'divu a0, a7, ->a6', 'addi zero, 0, ->s4', acre 0, '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 6, ->a7',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'divu a0, s1, ->a4', 0x38, *data1]
+    - ['DIVU before its REMU, and ACRE at distance 2', 'divu a0, a7, ->a6', 'addi zero, 0, ->s4', acre 0, '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'remu a0, s1, ->a4', 0x38, [0, 1, 0]]
+    - ['SSRSET, and ACRE at distance 1', BSTART.SYS FALL, 'ssrset s1, 0', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x38, [3, 2, 1]]
+    - ['FENCE.I, and ACRE at distance 1', BSTART.SYS FALL, fence.i, acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'sc.d zero, [s2], ->a4', 0x38, [1, 1, 1]]
+    - [ADD in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [MUL in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [DIVU in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [LDI in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi a7, 0, ->a4', 0x32, [3, 2, 1]]
+    - [DIVU before another in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 6, ->a7',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'divu a0, s1, ->a4', 0x32, *data1]
+    - [DIVU before its REMU in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'addi s1, 0, ->a7',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'remu a0, s1, ->a4', 0x32, [0, 1, 0]]
+    - [SSRSET in slot 1 after ACRE, acre 0, BSTART.SYS FALL, 'ssrset s1, 0', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
+    - [SETC.EQ in slot 1 after ACRE, acre 0, 'setc.eq zero, zero', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL, 'BSTART.STD COND, tally',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
+    - [SETC.TGT in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', setc.tgt a0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x32, [1, 2, 3]]
+    - [BSTART.ICALL in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, 'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -202,14 +214,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, instructions:
-      - ['ADDI to T, and ACRE at distance 1', 'addi a0, 0, ->t', acre 0, t, t#1, t#2, 0x3b]
-      - ['ADDI to U, and ACRE at distance 1', 'addi a0, 0, ->u', acre 0, u, u#1, u#2, 0x3b]
-      - ['DIVU to T, and ACRE at distance 1', 'divu a0, s1, ->t', acre 0, t, t#1, t#2, 0x3b]
-      - ['LDI to U, and ACRE at distance 1', 'ldi [s2, 0], ->u', acre 0, u, u#1, u#2, 0x3b]
-      - [ADDI to T in slot 1 after ACRE, acre 0, 'addi a0, 0, ->t', t, t#1, t#2, 0x38]
-      - [ADDI to U in slot 1 after ACRE, acre 0, 'addi a0, 0, ->u', u, u#1, u#2, 0x38]
-      - [DIVU to T in slot 1 after ACRE, acre 0, 'divu a0, s1, ->t', t, t#1, t#2, 0x38]
-      - [LDI to U in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->u', u, u#1, u#2, 0x38]
+    - ['ADDI to T, and ACRE at distance 1', 'addi a0, 0, ->t', acre 0, t, t#1, t#2, 0x3b]
+    - ['ADDI to U, and ACRE at distance 1', 'addi a0, 0, ->u', acre 0, u, u#1, u#2, 0x3b]
+    - ['DIVU to T, and ACRE at distance 1', 'divu a0, s1, ->t', acre 0, t, t#1, t#2, 0x3b]
+    - ['LDI to U, and ACRE at distance 1', 'ldi [s2, 0], ->u', acre 0, u, u#1, u#2, 0x3b]
+    - [ADDI to T in slot 1 after ACRE, acre 0, 'addi a0, 0, ->t', t, t#1, t#2, 0x38]
+    - [ADDI to U in slot 1 after ACRE, acre 0, 'addi a0, 0, ->u', u, u#1, u#2, 0x38]
+    - [DIVU to T in slot 1 after ACRE, acre 0, 'divu a0, s1, ->t', t, t#1, t#2, 0x38]
+    - [LDI to U in slot 1 after ACRE, acre 0, 'ldi [s2, 0], ->u', u, u#1, u#2, 0x38]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -239,22 +251,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: &data2 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
+  - expect: {mem64@ram+0x100: &data3 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]}
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, op_2, instruction_12, instructions, want_mem64:
-      - ['SSRSET, and ACRE at distance 2', BSTART.SYS, FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x3b, [3, 2, 1]]
-      - ['FENCE.I, and ACRE at distance 2', BSTART.SYS, FALL, fence.i, 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x3b, [1, 1, 1]]
-      - [SSRSET in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
-        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
-      - [SETC.EQ in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', 'setc.eq zero, zero', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
+    - ['SSRSET, and ACRE at distance 2', BSTART.SYS, FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4', acre 0, '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x3b, [3, 2, 1]]
+    - ['FENCE.I, and ACRE at distance 2', BSTART.SYS, FALL, fence.i, 'addi zero, 0, ->s4', acre 0, '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x3b, [1, 1, 1]]
+    - [SSRSET in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6',
+      BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x32, [0, 0, 0]]
+    - [SETC.EQ in slot 2 after ACRE, acre, 0, 'addi zero, 0, ->s4', 'setc.eq zero, zero', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      'BSTART.STD COND, tally', BSTART.STD, 'addi a4, 1, ->a4', 0x35, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -288,14 +300,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, instructions:
-      - ['ADDI to T, and ACRE at distance 2', 'addi a0, 0, ->t', acre 0, t, t#1, t#2, 0x3e]
-      - ['ADDI to U, and ACRE at distance 2', 'addi a0, 0, ->u', acre 0, u, u#1, u#2, 0x3e]
-      - ['DIVU to T, and ACRE at distance 2', 'divu a0, s1, ->t', acre 0, t, t#1, t#2, 0x3e]
-      - ['LDI to U, and ACRE at distance 2', 'ldi [s2, 0], ->u', acre 0, u, u#1, u#2, 0x3e]
-      - [ADDI to T in slot 2 after ACRE, acre 0, 'addi a0, 0, ->t', t, t#1, t#2, 0x38]
-      - [ADDI to U in slot 2 after ACRE, acre 0, 'addi a0, 0, ->u', u, u#1, u#2, 0x38]
-      - [DIVU to T in slot 2 after ACRE, acre 0, 'divu a0, s1, ->t', t, t#1, t#2, 0x38]
-      - [LDI to U in slot 2 after ACRE, acre 0, 'ldi [s2, 0], ->u', u, u#1, u#2, 0x38]
+    - ['ADDI to T, and ACRE at distance 2', 'addi a0, 0, ->t', acre 0, t, t#1, t#2, 0x3e]
+    - ['ADDI to U, and ACRE at distance 2', 'addi a0, 0, ->u', acre 0, u, u#1, u#2, 0x3e]
+    - ['DIVU to T, and ACRE at distance 2', 'divu a0, s1, ->t', acre 0, t, t#1, t#2, 0x3e]
+    - ['LDI to U, and ACRE at distance 2', 'ldi [s2, 0], ->u', acre 0, u, u#1, u#2, 0x3e]
+    - [ADDI to T in slot 2 after ACRE, acre 0, 'addi a0, 0, ->t', t, t#1, t#2, 0x38]
+    - [ADDI to U in slot 2 after ACRE, acre 0, 'addi a0, 0, ->u', u, u#1, u#2, 0x38]
+    - [DIVU to T in slot 2 after ACRE, acre 0, 'divu a0, s1, ->t', t, t#1, t#2, 0x38]
+    - [LDI to U in slot 2 after ACRE, acre 0, 'ldi [s2, 0], ->u', u, u#1, u#2, 0x38]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -326,12 +338,12 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: *data2}
+  - expect: {mem64@ram+0x100: *data3}
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instructions:
-      - ['three pushes, and ACRE at distance 1', 'c.movi 1, ->t', 2, u, 3, t, acre 0, 0x41]
-      - [three pushes in slot 1 after ACRE, acre 0, 1, t, 2, u, 'c.movi 3, ->t', 0x38]
+    - ['three pushes, and ACRE at distance 1', 'addi zero, 1, ->t', 2, u, 3, t, acre 0, 0x41]
+    - [three pushes in slot 1 after ACRE, acre 0, 1, t, 2, u, 'addi zero, 3, ->t', 0x38]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -340,8 +352,8 @@ cases:
       BSTART.SYS FALL
       subi x0, 1, ->x0
       $instruction
-      c.movi $operand, ->$operand_2
-      c.movi $operand_3, ->$operand_4
+      addi zero, $operand, ->$operand_2
+      addi zero, $operand_3, ->$operand_4
       $instruction_2
       _start:
       BSTART.SYS FALL
@@ -363,26 +375,25 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: *data2}
+  - expect: {mem64@ram+0x100: *data3}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, op_2, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, op_3, operand, operand_2, op_4, operand_3, instructions, want_mem64:
-      - ['three pushes, and ACRE at distance 2', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
-        'addi zero, 0, ->s4', acre 0, _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL,
-        'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1,
-        a0, add, t#2, 0x44, *data2]
-      - ['FDIV, and ACRE at distance 1', 'fdiv.fd a0, zero, ->a7', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20',
-        BSTART.STD FALL, 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi,
-        31, 0x44, [0, 0, 0]]
-      - [three pushes in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
-        'c.movi 3, ->t', _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0',
-        'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x38,
-        *data2]
-      - [FDIV in slot 1 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x41,
-        [0, 0, 0]]
+    - ['three pushes, and ACRE at distance 2', 'addi zero, 1, ->t', 'addi zero, 2, ->u', 'addi zero, 3, ->t',
+      'addi zero, 0, ->s4', acre 0, _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL,
+      'addi s2, 0x81, ->x0', 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0,
+      add, t#2, 0x44, *data3]
+    - ['FDIV, and ACRE at distance 1', 'fdiv.fd a0, zero, ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x44,
+      [0, 0, 0]]
+    - [three pushes in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'addi zero, 1, ->t', 'addi zero, 2, ->u',
+      'addi zero, 3, ->t', _start, BSTART.SYS, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0',
+      'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x38, *data3]
+    - [FDIV in slot 1 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      again, BSTART.STD, 'addi s2, 0x81, ->x0', BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x41,
+      [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -419,10 +430,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['SDI, and ACRE at distance 1', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
-      - ['LR.D, and ACRE at distance 1', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], [0]]
-      - ['LD.ADD, and ACRE at distance 1', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], [0x77766665555444a]]
+    - ['SDI, and ACRE at distance 1', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
+    - ['LR.D, and ACRE at distance 1', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], [0]]
+    - ['LD.ADD, and ACRE at distance 1', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
+      [0x777666655554447, 0x777666655554449, 0x77766665555444a], [0x77766665555444a]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -453,27 +464,27 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions, want_mem64, want_place, want_value:
-      - ['SDI, and ACRE at distance 2', 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [s2, 0], ->a4', 0x35, [3, 2, 1],
-        mem64@ram+0x400, [1]]
-      - ['SDI over a reservation, and ACRE at distance 1', 'sdi s1, [s2, 8]', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x35, [1, 1, 1], mem64@ram+0x408, [1]]
-      - ['LR.D, and ACRE at distance 2', 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'sc.d zero, [s2], ->a4', 0x35, [0, 0, 0],
-        mem64@ram+0x400, [0]]
-      - ['SC.D, and ACRE at distance 1', 'sc.d s1, [s2], ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x35, [1, 1, 1],
-        mem64@ram+0x400, [1]]
-      - ['LD.ADD, and ACRE at distance 2', 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:',
-        BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [s2, 0], ->a4',
-        0x35, [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
-      - [SDI over a reservation in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 8]', '_start:', BSTART.SYS FALL,
-        'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x32, [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SC.D in slot 1 after ACRE, acre 0, 'sc.d s1, [s2], ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
-        'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x32, [0, 0, 0],
-        mem64@ram+0x400, [0]]
+    - ['SDI, and ACRE at distance 2', 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [s2, 0], ->a4', 0x35, [3, 2, 1],
+      mem64@ram+0x400, [1]]
+    - ['SDI over a reservation, and ACRE at distance 1', 'sdi s1, [s2, 8]', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
+      0x35, [1, 1, 1], mem64@ram+0x408, [1]]
+    - ['LR.D, and ACRE at distance 2', 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', acre 0, '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'sc.d zero, [s2], ->a4', 0x35, [0, 0, 0],
+      mem64@ram+0x400, [0]]
+    - ['SC.D, and ACRE at distance 1', 'sc.d s1, [s2], ->a7', acre 0, '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x35, [1, 1, 1],
+      mem64@ram+0x400, [1]]
+    - ['LD.ADD, and ACRE at distance 2', 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4', acre 0, '_start:',
+      BSTART.SYS FALL, 'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'ldi [s2, 0], ->a4', 0x35,
+      [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
+    - [SDI over a reservation in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 8]', '_start:', BSTART.SYS FALL,
+      'ssrset x2, 0xf01', 'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
+      0x32, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SC.D in slot 1 after ACRE, acre 0, 'sc.d s1, [s2], ->a7', '_start:', BSTART.SYS FALL, 'ssrset x2, 0xf01',
+      'again:', BSTART.STD FALL, 'addi s2, 0x81, ->x0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x32, [0, 0, 0],
+      mem64@ram+0x400, [0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -505,15 +516,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64, want_place, want_value:
-      - ['SDI over a reservation, and ACRE at distance 2', 'sdi s1, [s2, 8]', 'addi zero, 0, ->s4', acre 0, 0x38,
-        [1, 1, 1], mem64@ram+0x408, [1]]
-      - ['SC.D, and ACRE at distance 2', 'sc.d s1, [s2], ->a7', 'addi zero, 0, ->s4', acre 0, 0x38, [1, 1, 1],
-        mem64@ram+0x400, [1]]
-      - [SDI over a reservation in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x32, [0, 0, 0],
-        mem64@ram+0x400, [0]]
-      - [SC.D in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x32, [0, 0, 0],
-        mem64@ram+0x400, [0]]
-      - [FENCE.I in slot 1 after ACRE, acre 0, BSTART.SYS FALL, fence.i, 0x32, [0, 0, 0], mem64@ram+0x400, [0]]
+    - ['SDI over a reservation, and ACRE at distance 2', 'sdi s1, [s2, 8]', 'addi zero, 0, ->s4', acre 0, 0x38,
+      [1, 1, 1], mem64@ram+0x408, [1]]
+    - ['SC.D, and ACRE at distance 2', 'sc.d s1, [s2], ->a7', 'addi zero, 0, ->s4', acre 0, 0x38, [1, 1, 1],
+      mem64@ram+0x400, [1]]
+    - [SDI over a reservation in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x32, [0, 0, 0],
+      mem64@ram+0x400, [0]]
+    - [SC.D in slot 2 after ACRE, acre 0, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x32, [0, 0, 0], mem64@ram+0x400,
+      [0]]
+    - [FENCE.I in slot 1 after ACRE, acre 0, BSTART.SYS FALL, fence.i, 0x32, [0, 0, 0], mem64@ram+0x400, [0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -546,23 +557,23 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - ['SETRET, and ACRE at distance 1', 'setret tally, ->ra', acre 0, 'addi ra, 0, ->a4', 0x32,
-        [ram+0x102c, ram+0x102c, ram+0x102c]]
-      - [SDI in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2f, *data1]
-      - [LR.D in slot 1 after ACRE, acre 0, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
-      - [LD.ADD in slot 1 after ACRE, acre 0, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2f, *data1]
-      - [FENTRY in slot 1 after ACRE, acre 0, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2f,
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after ACRE, acre 0, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
-      - [J in slot 1 after ACRE, acre 0, j tally, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [a DIRECT start in slot 1 after ACRE, acre 0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [an illegal word in slot 1 after ACRE, acre 0, 0x00007027, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [EBREAK in slot 1 after ACRE, acre 0, ebreak 0, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [a misaligned load in slot 1 after ACRE, acre 0, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [a misaligned store in slot 1 after ACRE, acre 0, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after ACRE, acre 0, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [BSTOP in slot 1 after ACRE, acre 0, BSTOP, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
-      - [B.CATR in slot 1 after ACRE, acre 0, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - ['SETRET, and ACRE at distance 1', 'setret tally, ->ra', acre 0, 'addi ra, 0, ->a4', 0x32,
+      [ram+0x102c, ram+0x102c, ram+0x102c]]
+    - [SDI in slot 1 after ACRE, acre 0, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2f, *data2]
+    - [LR.D in slot 1 after ACRE, acre 0, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2f, [1, 1, 1]]
+    - [LD.ADD in slot 1 after ACRE, acre 0, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2f, *data2]
+    - [FENTRY in slot 1 after ACRE, acre 0, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2f,
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after ACRE, acre 0, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2f, [0, 0, 0]]
+    - [J in slot 1 after ACRE, acre 0, j tally, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [a DIRECT start in slot 1 after ACRE, acre 0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [an illegal word in slot 1 after ACRE, acre 0, 0x00007027, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [EBREAK in slot 1 after ACRE, acre 0, ebreak 0, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [a misaligned load in slot 1 after ACRE, acre 0, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [a misaligned store in slot 1 after ACRE, acre 0, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after ACRE, acre 0, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [BSTOP in slot 1 after ACRE, acre 0, BSTOP, 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
+    - [B.CATR in slot 1 after ACRE, acre 0, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2f, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -593,8 +604,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions:
-      - ['FDIV, and ACRE at distance 2', 'fdiv.fd a0, zero, ->a7', acre 0, 0x47]
-      - [FDIV in slot 2 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', 0x41]
+    - ['FDIV, and ACRE at distance 2', 'fdiv.fd a0, zero, ->a7', acre 0, 0x47]
+    - [FDIV in slot 2 after ACRE, acre 0, 'fdiv.fd a0, zero, ->a7', 0x41]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}

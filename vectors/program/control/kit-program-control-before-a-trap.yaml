@@ -10,30 +10,34 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, op, operand, operand_2, want_mem64:
-      - ['ADD, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7',
-        'ldi [x0, 0], ->a7', addi, a7, 0, &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - ['DIVU before another, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
-        'divu a0, a7, ->a6', 'ldi [x0, 0], ->a7', remu, a0, s1, [0, 1, 0]]
-      - ['SETRET, and a misaligned load at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', addi, ra, 0, [ram+0x1024, ram+0x1024, ram+0x1024]]
-      - ['ADD, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 0x00007027,
-        addi, a7, 0, *data1]
-      - ['MUL, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7', 0x00007027,
-        addi, a7, 0, *data2]
-      - ['DIVU, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7',
-        0x00007027, addi, a7, 0, *data3]
-      - ['LDI, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 0x00007027,
-        addi, a7, 0, *data4]
-      - ['DIVU before another, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
-        'divu a0, a7, ->a6', 0x00007027, remu, a0, s1, [0, 1, 0]]
-      - ['SETRET, and an illegal word at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
-        0x00007027, addi, ra, 0, [ram+0x1024, ram+0x1024, ram+0x1024]]
+    - ['ADD, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7',
+      'ldi [x0, 0], ->a7', addi, a7, 0, &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['MUL, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7',
+      'ldi [x0, 0], ->a7', addi, a7, 0, &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - ['DIVU, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7',
+      'ldi [x0, 0], ->a7', addi, a7, 0, &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['LDI, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7',
+      'ldi [x0, 0], ->a7', addi, a7, 0, &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - ['DIVU before another, and a misaligned load at distance 1', 'addi s1, 6, ->a7', BSTART.SYS FALL,
+      'divu a0, a7, ->a6', 'ldi [x0, 0], ->a7', divu, a0, s1, *data3]
+    - ['DIVU before its REMU, and a misaligned load at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
+      'divu a0, a7, ->a6', 'ldi [x0, 0], ->a7', remu, a0, s1, [0, 1, 0]]
+    - ['SETRET, and a misaligned load at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', addi, ra, 0, [ram+0x1024, ram+0x1024, ram+0x1024]]
+    - ['ADD, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'add a7, a0, ->a7', 0x00007027,
+      addi, a7, 0, *data1]
+    - ['MUL, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'mul a7, a0, ->a7', 0x00007027,
+      addi, a7, 0, *data2]
+    - ['DIVU, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'divu a0, a7, ->a7', 0x00007027,
+      addi, a7, 0, *data3]
+    - ['LDI, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'ldi [s2, 0], ->a7', 0x00007027,
+      addi, a7, 0, *data4]
+    - ['DIVU before another, and an illegal word at distance 1', 'addi s1, 6, ->a7', BSTART.SYS FALL,
+      'divu a0, a7, ->a6', 0x00007027, divu, a0, s1, *data3]
+    - ['DIVU before its REMU, and an illegal word at distance 1', 'addi s1, 0, ->a7', BSTART.SYS FALL,
+      'divu a0, a7, ->a6', 0x00007027, remu, a0, s1, [0, 1, 0]]
+    - ['SETRET, and an illegal word at distance 2', BSTART.SYS FALL, 'setret tally, ->ra', 'addi zero, 0, ->s4',
+      0x00007027, addi, ra, 0, [ram+0x1024, ram+0x1024, ram+0x1024]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -61,30 +65,34 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
-      - ['ADD, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data1]
-      - ['MUL, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data2]
-      - ['DIVU, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data3]
-      - ['LDI, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data4]
-      - ['DIVU before another, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'remu a0, s1, ->a4', [0, 1, 0]]
-      - ['FENCE.I, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i,
-        'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - ['ADD, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'addi a7, 0, ->a4', *data1]
-      - ['MUL, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'addi a7, 0, ->a4', *data2]
-      - ['DIVU, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'addi a7, 0, ->a4', *data3]
-      - ['LDI, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'addi a7, 0, ->a4', *data4]
-      - ['DIVU before another, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'addi zero, 0, ->s4', 0x00007027, 'remu a0, s1, ->a4', [0, 1, 0]]
-      - ['FENCE.I, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 0x00007027,
-        'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - ['ADD, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data1]
+    - ['MUL, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data2]
+    - ['DIVU, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data3]
+    - ['LDI, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4', *data4]
+    - ['DIVU before another, and a misaligned load at distance 2', 'addi s1, 6, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'divu a0, s1, ->a4', *data3]
+    - ['DIVU before its REMU, and a misaligned load at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'remu a0, s1, ->a4', [0, 1, 0]]
+    - ['FENCE.I, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'ldi [x0, 0], ->a7',
+      'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - ['ADD, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'addi a7, 0, ->a4', *data1]
+    - ['MUL, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'addi a7, 0, ->a4', *data2]
+    - ['DIVU, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'addi a7, 0, ->a4', *data3]
+    - ['LDI, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'addi a7, 0, ->a4', *data4]
+    - ['DIVU before another, and an illegal word at distance 2', 'addi s1, 6, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 0x00007027, 'divu a0, s1, ->a4', *data3]
+    - ['DIVU before its REMU, and an illegal word at distance 2', 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 0x00007027, 'remu a0, s1, ->a4', [0, 1, 0]]
+    - ['FENCE.I, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 0x00007027,
+      'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -113,8 +121,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['SSRSET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
-      - ['SSRSET, and an illegal word at distance 1', 0x00007027]
+    - ['SSRSET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+    - ['SSRSET, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -143,29 +151,29 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, want_mem64:
-      - ['ADDI to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
-        'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
-        'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
-      - ['DIVU to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
-        'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
-        &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
-        'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
-        &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - ['SSRSET, and a misaligned load at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
-      - ['ADDI to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
-        'addi a0, 0, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
-      - ['ADDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
-        'addi a0, 0, ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
-      - ['DIVU to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
-        'divu a0, s1, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
-      - ['LDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
-        'ldi [s2, 0], ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
-      - ['SSRSET, and an illegal word at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
-        'addi zero, 0, ->s4', 0x00007027, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+    - ['ADDI to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+      'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
+      &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+    - ['ADDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+      'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+    - ['DIVU to T, and a misaligned load at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+      'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4',
+      &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+    - ['LDI to U, and a misaligned load at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+      'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4',
+      &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+    - ['SSRSET, and a misaligned load at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+    - ['ADDI to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+      'addi a0, 0, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
+    - ['ADDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+      'addi a0, 0, ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+    - ['DIVU to T, and an illegal word at distance 1', 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS FALL,
+      'divu a0, s1, ->t', 0x00007027, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
+    - ['LDI to U, and an illegal word at distance 1', 'addi s1, 0, ->u', 'addi s1, 16, ->u', BSTART.SYS FALL,
+      'ldi [s2, 0], ->u', 0x00007027, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
+    - ['SSRSET, and an illegal word at distance 2', BSTART.SYS FALL, BSTART.SYS FALL, 'ssrset s1, 0',
+      'addi zero, 0, ->s4', 0x00007027, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -195,8 +203,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['FENCE.I, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
-      - ['FENCE.I, and an illegal word at distance 2', 0x00007027]
+    - ['FENCE.I, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+    - ['FENCE.I, and an illegal word at distance 2', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -226,14 +234,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
-      - ['ADDI to T, and a misaligned load at distance 2', t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data5]
-      - ['ADDI to U, and a misaligned load at distance 2', u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data5]
-      - ['DIVU to T, and a misaligned load at distance 2', t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data6]
-      - ['LDI to U, and a misaligned load at distance 2', u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data7]
-      - ['ADDI to T, and an illegal word at distance 2', t, 'addi a0, 0, ->t', 0x00007027, t#1, t#2, *data5]
-      - ['ADDI to U, and an illegal word at distance 2', u, 'addi a0, 0, ->u', 0x00007027, u#1, u#2, *data5]
-      - ['DIVU to T, and an illegal word at distance 2', t, 'divu a0, s1, ->t', 0x00007027, t#1, t#2, *data6]
-      - ['LDI to U, and an illegal word at distance 2', u, 'ldi [s2, 0], ->u', 0x00007027, u#1, u#2, *data7]
+    - ['ADDI to T, and a misaligned load at distance 2', t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data5]
+    - ['ADDI to U, and a misaligned load at distance 2', u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data5]
+    - ['DIVU to T, and a misaligned load at distance 2', t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a7', t#1, t#2, *data6]
+    - ['LDI to U, and a misaligned load at distance 2', u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a7', u#1, u#2, *data7]
+    - ['ADDI to T, and an illegal word at distance 2', t, 'addi a0, 0, ->t', 0x00007027, t#1, t#2, *data5]
+    - ['ADDI to U, and an illegal word at distance 2', u, 'addi a0, 0, ->u', 0x00007027, u#1, u#2, *data5]
+    - ['DIVU to T, and an illegal word at distance 2', t, 'divu a0, s1, ->t', 0x00007027, t#1, t#2, *data6]
+    - ['LDI to U, and an illegal word at distance 2', u, 'ldi [s2, 0], ->u', 0x00007027, u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}
@@ -264,11 +272,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['three pushes, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
-      - ['three pushes, and an illegal word at distance 1', 0x00007027]
+    - ['three pushes, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+    - ['three pushes, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1022}
+        x0: ram+0x401, x2: ram+0x1028}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
@@ -277,9 +285,9 @@ cases:
       addi s1, 0, ->t
       addi s1, 16, ->t
       BSTART.SYS FALL
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       $instruction
       there:
       BSTART.STD FALL
@@ -296,19 +304,19 @@ cases:
   - expect: {mem64@ram+0x100: &data8 [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, op, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, op_2, operand, operand_2, op_3, operand_3, want_mem64:
-      - ['three pushes, and a misaligned load at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7',
-        'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
-      - ['FDIV, and a misaligned load at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
-        BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
-        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
-      - ['three pushes, and an illegal word at distance 2', ram+0x1026, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        BSTART.SYS, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 0x00007027, 'there:',
-        BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
-      - ['FDIV, and an illegal word at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
-        BSTART.SYS FALL, 'fdiv.fd a0, zero, ->a7', 0x00007027, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
-        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
+    name, x2, instruction, instruction_2, op, instruction_3, op_2, operand, operand_2, operand_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op_3, operand_4, operand_5, op_4, operand_6, want_mem64:
+    - ['three pushes, and a misaligned load at distance 2', ram+0x102c, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+      BSTART.SYS, 'addi zero, 1, ->t', addi, zero, 2, u, 'addi zero, 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7',
+      'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
+    - ['FDIV, and a misaligned load at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+      BSTART.SYS FALL, fdiv.fd, a0, zero, a7, 'ldi [x0, 0], ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+      'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
+    - ['three pushes, and an illegal word at distance 2', ram+0x102c, 'addi s1, 0, ->t', 'addi s1, 16, ->t', BSTART.SYS,
+      'addi zero, 1, ->t', addi, zero, 2, u, 'addi zero, 3, ->t', 'addi zero, 0, ->s4', 0x00007027, 'there:',
+      BSTART.STD FALL, mul, t#1, a0, add, t#2, *data8]
+    - ['FDIV, and an illegal word at distance 1', ram+0x1024, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD,
+      BSTART.SYS FALL, fdiv.fd, a0, zero, a7, 0x00007027, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+      'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, [2, 2, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}
@@ -321,14 +329,14 @@ cases:
       $instruction_2
       $op FALL
       $instruction_3
+      $op_2 $operand, $operand_2, ->$operand_3
       $instruction_4
       $instruction_5
       $instruction_6
       $instruction_7
       $instruction_8
-      $instruction_9
-      $op_2 $operand, $operand_2, ->a4
-      $op_3 a4, $operand_3, ->a4
+      $op_3 $operand_4, $operand_5, ->a4
+      $op_4 a4, $operand_6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -341,24 +349,23 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
-      - ['SDI, and a misaligned load at distance 1', 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4',
-        [3, 2, 1], mem64@ram+0x400, [1]]
-      - ['LR.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4',
-        [0, 0, 0], mem64@ram+0x400, [0]]
-      - ['LD.ADD, and a misaligned load at distance 1', 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a7',
-        'ldi [s2, 0], ->a4', &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
-        [0x77766665555444a]]
-      - ['FENTRY, and a misaligned load at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a7',
-        'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
-      - ['SDI, and an illegal word at distance 1', 'sdi s1, [s2, 0]', 0x00007027, 'ldi [s2, 0], ->a4', [3, 2, 1],
-        mem64@ram+0x400, [1]]
-      - ['LR.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', 0x00007027, 'sc.d zero, [s2], ->a4', [0, 0, 0],
-        mem64@ram+0x400, [0]]
-      - ['LD.ADD, and an illegal word at distance 1', 'ld.add [s2], s1, ->a7', 0x00007027, 'ldi [s2, 0], ->a4', *data9,
-        mem64@ram+0x400, [0x77766665555444a]]
-      - ['FENTRY, and an illegal word at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 0x00007027, 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
+    - ['SDI, and a misaligned load at distance 1', 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4',
+      [3, 2, 1], mem64@ram+0x400, [1]]
+    - ['LR.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4',
+      [0, 0, 0], mem64@ram+0x400, [0]]
+    - ['LD.ADD, and a misaligned load at distance 1', 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4',
+      &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400, [0x77766665555444a]]
+    - ['FENTRY, and a misaligned load at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a7',
+      'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
+      &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+    - ['SDI, and an illegal word at distance 1', 'sdi s1, [s2, 0]', 0x00007027, 'ldi [s2, 0], ->a4', [3, 2, 1],
+      mem64@ram+0x400, [1]]
+    - ['LR.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', 0x00007027, 'sc.d zero, [s2], ->a4', [0, 0, 0],
+      mem64@ram+0x400, [0]]
+    - ['LD.ADD, and an illegal word at distance 1', 'ld.add [s2], s1, ->a7', 0x00007027, 'ldi [s2, 0], ->a4', *data9,
+      mem64@ram+0x400, [0x77766665555444a]]
+    - ['FENTRY, and an illegal word at distance 1', 'FENTRY [s0 ~ s1], sp!, 16', 0x00007027, 'addi sp, 0, ->a4',
+      [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -385,32 +392,31 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64, want_place, want_value:
-      - ['SDI, and a misaligned load at distance 2', BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
-      - ['SDI over a reservation, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL,
-        'sdi s1, [s2, 8]', 'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
-      - ['LR.D, and a misaligned load at distance 2', BSTART.SYS FALL, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
-      - ['SC.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7',
-        'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
-      - ['LD.ADD, and a misaligned load at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
-      - ['FENTRY, and a misaligned load at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0],
-        mem64@ram+0xed0, *data10]
-      - ['SDI, and an illegal word at distance 2', BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 0x00007027,
-        'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
-      - ['SDI over a reservation, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL,
-        'sdi s1, [s2, 8]', 0x00007027, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
-      - ['LR.D, and an illegal word at distance 2', BSTART.SYS FALL, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
-      - ['SC.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7',
-        0x00007027, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
-      - ['LD.ADD, and an illegal word at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
-        0x00007027, 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
-      - ['FENTRY, and an illegal word at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi zero, 0, ->s4', 0x00007027, 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        *data10]
+    - ['SDI, and a misaligned load at distance 2', BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
+    - ['SDI over a reservation, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL,
+      'sdi s1, [s2, 8]', 'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
+    - ['LR.D, and a misaligned load at distance 2', BSTART.SYS FALL, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
+    - ['SC.D, and a misaligned load at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7',
+      'ldi [x0, 0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
+    - ['LD.ADD, and a misaligned load at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a7', 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
+    - ['FENTRY, and a misaligned load at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a7', 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
+      *data10]
+    - ['SDI, and an illegal word at distance 2', BSTART.SYS FALL, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 0x00007027,
+      'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
+    - ['SDI over a reservation, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL,
+      'sdi s1, [s2, 8]', 0x00007027, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
+    - ['LR.D, and an illegal word at distance 2', BSTART.SYS FALL, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', 0x00007027,
+      'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
+    - ['SC.D, and an illegal word at distance 1', 'lr.d [s2], ->a7', BSTART.SYS FALL, 'sc.d s1, [s2], ->a7', 0x00007027,
+      'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
+    - ['LD.ADD, and an illegal word at distance 2', BSTART.SYS FALL, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4',
+      0x00007027, 'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
+    - ['FENTRY, and an illegal word at distance 2', BSTART.SYS FALL, 'FENTRY [s0 ~ s1], sp!, 16', 'addi zero, 0, ->s4',
+      0x00007027, 'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -438,11 +444,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_place:
-      - ['SDI over a reservation, and a misaligned load at distance 2', 'sdi s1, [s2, 8]', 'ldi [x0, 0], ->a7',
-        mem64@ram+0x408]
-      - ['SC.D, and a misaligned load at distance 2', 'sc.d s1, [s2], ->a7', 'ldi [x0, 0], ->a7', mem64@ram+0x400]
-      - ['SDI over a reservation, and an illegal word at distance 2', 'sdi s1, [s2, 8]', 0x00007027, mem64@ram+0x408]
-      - ['SC.D, and an illegal word at distance 2', 'sc.d s1, [s2], ->a7', 0x00007027, mem64@ram+0x400]
+    - ['SDI over a reservation, and a misaligned load at distance 2', 'sdi s1, [s2, 8]', 'ldi [x0, 0], ->a7',
+      mem64@ram+0x408]
+    - ['SC.D, and a misaligned load at distance 2', 'sc.d s1, [s2], ->a7', 'ldi [x0, 0], ->a7', mem64@ram+0x400]
+    - ['SDI over a reservation, and an illegal word at distance 2', 'sdi s1, [s2, 8]', 0x00007027, mem64@ram+0x408]
+    - ['SC.D, and an illegal word at distance 2', 'sc.d s1, [s2], ->a7', 0x00007027, mem64@ram+0x400]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -471,8 +477,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['SETRET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
-      - ['SETRET, and an illegal word at distance 1', 0x00007027]
+    - ['SETRET, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+    - ['SETRET, and an illegal word at distance 1', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -499,8 +505,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['FDIV, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
-      - ['FDIV, and an illegal word at distance 2', 0x00007027]
+    - ['FDIV, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+    - ['FDIV, and an illegal word at distance 2', 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1028}

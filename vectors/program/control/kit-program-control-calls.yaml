@@ -3,22 +3,22 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-CALLS
 summary: Each return goes to its own caller, with that caller's frame.
-mnemonic: [ADDI, BSTART.STD, FENTRY, SDI, SETC.NE, SUBI]
+mnemonic: [ADDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, a1, instructions, want_a4:
-      - ['SETRET and FRET.STK, 1 deep', 1, 0x26, 0]
-      - ['SETRET and FRET.STK, 2 deep', 2, 0x44, 6]
-      - ['SETRET and FRET.STK, 3 deep', 3, 0x62, 0x12]
-      - ['SETRET and FRET.STK, 5 deep', 5, 0x9e, 0x5a]
-      - ['SETRET and FRET.STK, 10 deep', 0xa, 0x134, 0x62d]
-      - ['SETRET and FRET.STK, 18 deep', 0x12, 0x224, 0x602fd]
-      - ['SETRET and FRET.STK, 35 deep', 0x23, 0x422, 0x17fffffffa]
+    - ['SETRET and FRET.STK, 1 deep in frames', 1, 0x26, 0]
+    - ['SETRET and FRET.STK, 2 deep in frames', 2, 0x44, 6]
+    - ['SETRET and FRET.STK, 3 deep in frames', 3, 0x62, 0x12]
+    - ['SETRET and FRET.STK, 5 deep in frames', 5, 0x9e, 0x5a]
+    - ['SETRET and FRET.STK, 10 deep in frames', 0xa, 0x134, 0x62d]
+    - ['SETRET and FRET.STK, 18 deep in frames', 0x12, 0x224, 0x602fd]
+    - ['SETRET and FRET.STK, 35 deep in frames', 0x23, 0x422, 0x17fffffffa]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
   - run: |
       down:
       FENTRY [ra ~ ra], sp!, 16
@@ -58,34 +58,36 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {sp: ram+0x80000, a4: $want_a4}
+  - expect: {sp: ram+0xf00, a4: $want_a4}
 - name: $name
   sweep:
     name, a1, instruction, instruction_2, instructions, want_a4:
-      - ['SETRET and RET, 1 deep', 1, BSTART.STD RET, C.BSTOP, 0x2a, 0]
-      - ['SETRET and RET, 2 deep', 2, BSTART.STD RET, C.BSTOP, 0x4c, 6]
-      - ['SETRET and RET, 3 deep', 3, BSTART.STD RET, C.BSTOP, 0x6e, 0x12]
-      - ['SETRET and RET, 5 deep', 5, BSTART.STD RET, C.BSTOP, 0xb2, 0x5a]
-      - ['SETRET and RET, 10 deep', 0xa, BSTART.STD RET, C.BSTOP, 0x15c, 0x62d]
-      - ['SETRET and RET, 18 deep', 0x12, BSTART.STD RET, C.BSTOP, 0x26c, 0x602fd]
-      - ['SETRET and RET, 35 deep', 0x23, BSTART.STD RET, C.BSTOP, 0x4ae, 0x17fffffffa]
-      - ['SETRET and FRET.RA, 1 deep', 1, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x2a, 0]
-      - ['SETRET and FRET.RA, 2 deep', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x4c, 6]
-      - ['SETRET and FRET.RA, 3 deep', 3, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x6e, 0x12]
-      - ['SETRET and FRET.RA, 5 deep', 5, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0xb2, 0x5a]
-      - ['SETRET and FRET.RA, 10 deep', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x15c, 0x62d]
-      - ['SETRET and FRET.RA, 18 deep', 0x12, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x26c, 0x602fd]
-      - ['SETRET and FRET.RA, 35 deep', 0x23, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x4ae,
-        0x17fffffffa]
-      - ['SETRET and JR, 1 deep', 1, BSTART.STD FALL, 'jr ra, 0', 0x2a, 0]
-      - ['SETRET and JR, 2 deep', 2, BSTART.STD FALL, 'jr ra, 0', 0x4c, 6]
-      - ['SETRET and JR, 3 deep', 3, BSTART.STD FALL, 'jr ra, 0', 0x6e, 0x12]
-      - ['SETRET and JR, 5 deep', 5, BSTART.STD FALL, 'jr ra, 0', 0xb2, 0x5a]
-      - ['SETRET and JR, 10 deep', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x15c, 0x62d]
-      - ['SETRET and JR, 18 deep', 0x12, BSTART.STD FALL, 'jr ra, 0', 0x26c, 0x602fd]
-      - ['SETRET and JR, 35 deep', 0x23, BSTART.STD FALL, 'jr ra, 0', 0x4ae, 0x17fffffffa]
+    - ['SETRET and RET, 1 deep in frames', 1, BSTART.STD RET, C.BSTOP, 0x2a, 0]
+    - ['SETRET and RET, 2 deep in frames', 2, BSTART.STD RET, C.BSTOP, 0x4c, 6]
+    - ['SETRET and RET, 3 deep in frames', 3, BSTART.STD RET, C.BSTOP, 0x6e, 0x12]
+    - ['SETRET and RET, 5 deep in frames', 5, BSTART.STD RET, C.BSTOP, 0xb2, 0x5a]
+    - ['SETRET and RET, 10 deep in frames', 0xa, BSTART.STD RET, C.BSTOP, 0x15c, 0x62d]
+    - ['SETRET and RET, 18 deep in frames', 0x12, BSTART.STD RET, C.BSTOP, 0x26c, 0x602fd]
+    - ['SETRET and RET, 35 deep in frames', 0x23, BSTART.STD RET, C.BSTOP, 0x4ae, 0x17fffffffa]
+    - ['SETRET and FRET.RA, 1 deep in frames', 1, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x2a, 0]
+    - ['SETRET and FRET.RA, 2 deep in frames', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x4c, 6]
+    - ['SETRET and FRET.RA, 3 deep in frames', 3, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x6e, 0x12]
+    - ['SETRET and FRET.RA, 5 deep in frames', 5, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0xb2, 0x5a]
+    - ['SETRET and FRET.RA, 10 deep in frames', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x15c,
+      0x62d]
+    - ['SETRET and FRET.RA, 18 deep in frames', 0x12, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x26c,
+      0x602fd]
+    - ['SETRET and FRET.RA, 35 deep in frames', 0x23, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x4ae,
+      0x17fffffffa]
+    - ['SETRET and JR, 1 deep in frames', 1, BSTART.STD FALL, 'jr ra, 0', 0x2a, 0]
+    - ['SETRET and JR, 2 deep in frames', 2, BSTART.STD FALL, 'jr ra, 0', 0x4c, 6]
+    - ['SETRET and JR, 3 deep in frames', 3, BSTART.STD FALL, 'jr ra, 0', 0x6e, 0x12]
+    - ['SETRET and JR, 5 deep in frames', 5, BSTART.STD FALL, 'jr ra, 0', 0xb2, 0x5a]
+    - ['SETRET and JR, 10 deep in frames', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x15c, 0x62d]
+    - ['SETRET and JR, 18 deep in frames', 0x12, BSTART.STD FALL, 'jr ra, 0', 0x26c, 0x602fd]
+    - ['SETRET and JR, 35 deep in frames', 0x23, BSTART.STD FALL, 'jr ra, 0', 0x4ae, 0x17fffffffa]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
   - run: |
       down:
       FENTRY [ra ~ ra], sp!, 16
@@ -127,19 +129,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {sp: ram+0x80000, a4: $want_a4}
+  - expect: {sp: ram+0xf00, a4: $want_a4}
 - name: $name
   sweep:
     name, a1, instructions, want_a4:
-      - ['BSTART.ICALL and FRET.STK, 1 deep', 1, 0x28, 0]
-      - ['BSTART.ICALL and FRET.STK, 2 deep', 2, 0x48, 6]
-      - ['BSTART.ICALL and FRET.STK, 3 deep', 3, 0x68, 0x12]
-      - ['BSTART.ICALL and FRET.STK, 5 deep', 5, 0xa8, 0x5a]
-      - ['BSTART.ICALL and FRET.STK, 10 deep', 0xa, 0x148, 0x62d]
-      - ['BSTART.ICALL and FRET.STK, 18 deep', 0x12, 0x248, 0x602fd]
-      - ['BSTART.ICALL and FRET.STK, 35 deep', 0x23, 0x468, 0x17fffffffa]
+    - ['BSTART.ICALL and FRET.STK, 1 deep in frames', 1, 0x28, 0]
+    - ['BSTART.ICALL and FRET.STK, 2 deep in frames', 2, 0x48, 6]
+    - ['BSTART.ICALL and FRET.STK, 3 deep in frames', 3, 0x68, 0x12]
+    - ['BSTART.ICALL and FRET.STK, 5 deep in frames', 5, 0xa8, 0x5a]
+    - ['BSTART.ICALL and FRET.STK, 10 deep in frames', 0xa, 0x148, 0x62d]
+    - ['BSTART.ICALL and FRET.STK, 18 deep in frames', 0x12, 0x248, 0x602fd]
+    - ['BSTART.ICALL and FRET.STK, 35 deep in frames', 0x23, 0x468, 0x17fffffffa]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
   - run: |
       down:
       FENTRY [ra ~ ra], sp!, 16
@@ -182,72 +184,307 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {sp: ram+0x80000, a4: $want_a4}
+  - expect: {sp: ram+0xf00, a4: $want_a4}
 - name: $name
   sweep:
     name, a1, instruction, instruction_2, instructions, want_a4:
-      - ['BSTART.ICALL and RET, 1 deep', 1, BSTART.STD RET, C.BSTOP, 0x2c, 0]
-      - ['BSTART.ICALL and RET, 2 deep', 2, BSTART.STD RET, C.BSTOP, 0x50, 6]
-      - ['BSTART.ICALL and RET, 3 deep', 3, BSTART.STD RET, C.BSTOP, 0x74, 0x12]
-      - ['BSTART.ICALL and RET, 5 deep', 5, BSTART.STD RET, C.BSTOP, 0xbc, 0x5a]
-      - ['BSTART.ICALL and RET, 10 deep', 0xa, BSTART.STD RET, C.BSTOP, 0x170, 0x62d]
-      - ['BSTART.ICALL and RET, 18 deep', 0x12, BSTART.STD RET, C.BSTOP, 0x290, 0x602fd]
-      - ['BSTART.ICALL and RET, 35 deep', 0x23, BSTART.STD RET, C.BSTOP, 0x4f4, 0x17fffffffa]
-      - ['BSTART.ICALL and FRET.RA, 1 deep', 1, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x2c, 0]
-      - ['BSTART.ICALL and FRET.RA, 2 deep', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x50, 6]
-      - ['BSTART.ICALL and FRET.RA, 3 deep', 3, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x74, 0x12]
-      - ['BSTART.ICALL and FRET.RA, 5 deep', 5, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0xbc, 0x5a]
-      - ['BSTART.ICALL and FRET.RA, 10 deep', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x170,
-        0x62d]
-      - ['BSTART.ICALL and FRET.RA, 18 deep', 0x12, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x290,
-        0x602fd]
-      - ['BSTART.ICALL and FRET.RA, 35 deep', 0x23, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x4f4,
-        0x17fffffffa]
-      - ['BSTART.ICALL and JR, 1 deep', 1, BSTART.STD FALL, 'jr ra, 0', 0x2c, 0]
-      - ['BSTART.ICALL and JR, 2 deep', 2, BSTART.STD FALL, 'jr ra, 0', 0x50, 6]
-      - ['BSTART.ICALL and JR, 3 deep', 3, BSTART.STD FALL, 'jr ra, 0', 0x74, 0x12]
-      - ['BSTART.ICALL and JR, 5 deep', 5, BSTART.STD FALL, 'jr ra, 0', 0xbc, 0x5a]
-      - ['BSTART.ICALL and JR, 10 deep', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x170, 0x62d]
-      - ['BSTART.ICALL and JR, 18 deep', 0x12, BSTART.STD FALL, 'jr ra, 0', 0x290, 0x602fd]
-      - ['BSTART.ICALL and JR, 35 deep', 0x23, BSTART.STD FALL, 'jr ra, 0', 0x4f4, 0x17fffffffa]
+    - ['BSTART.ICALL and RET, 1 deep in frames', 1, BSTART.STD RET, C.BSTOP, 0x2c, 0]
+    - ['BSTART.ICALL and RET, 2 deep in frames', 2, BSTART.STD RET, C.BSTOP, 0x50, 6]
+    - ['BSTART.ICALL and RET, 3 deep in frames', 3, BSTART.STD RET, C.BSTOP, 0x74, 0x12]
+    - ['BSTART.ICALL and RET, 5 deep in frames', 5, BSTART.STD RET, C.BSTOP, 0xbc, 0x5a]
+    - ['BSTART.ICALL and RET, 10 deep in frames', 0xa, BSTART.STD RET, C.BSTOP, 0x170, 0x62d]
+    - ['BSTART.ICALL and RET, 18 deep in frames', 0x12, BSTART.STD RET, C.BSTOP, 0x290, 0x602fd]
+    - ['BSTART.ICALL and RET, 35 deep in frames', 0x23, BSTART.STD RET, C.BSTOP, 0x4f4, 0x17fffffffa]
+    - ['BSTART.ICALL and FRET.RA, 1 deep in frames', 1, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x2c,
+      0]
+    - ['BSTART.ICALL and FRET.RA, 2 deep in frames', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x50,
+      6]
+    - ['BSTART.ICALL and FRET.RA, 3 deep in frames', 3, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x74,
+      0x12]
+    - ['BSTART.ICALL and FRET.RA, 5 deep in frames', 5, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0xbc,
+      0x5a]
+    - ['BSTART.ICALL and FRET.RA, 10 deep in frames', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8',
+      0x170, 0x62d]
+    - ['BSTART.ICALL and FRET.RA, 18 deep in frames', 0x12, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8',
+      0x290, 0x602fd]
+    - ['BSTART.ICALL and FRET.RA, 35 deep in frames', 0x23, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8',
+      0x4f4, 0x17fffffffa]
+    - ['BSTART.ICALL and JR, 1 deep in frames', 1, BSTART.STD FALL, 'jr ra, 0', 0x2c, 0]
+    - ['BSTART.ICALL and JR, 2 deep in frames', 2, BSTART.STD FALL, 'jr ra, 0', 0x50, 6]
+    - ['BSTART.ICALL and JR, 3 deep in frames', 3, BSTART.STD FALL, 'jr ra, 0', 0x74, 0x12]
+    - ['BSTART.ICALL and JR, 5 deep in frames', 5, BSTART.STD FALL, 'jr ra, 0', 0xbc, 0x5a]
+    - ['BSTART.ICALL and JR, 10 deep in frames', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x170, 0x62d]
+    - ['BSTART.ICALL and JR, 18 deep in frames', 0x12, BSTART.STD FALL, 'jr ra, 0', 0x290, 0x602fd]
+    - ['BSTART.ICALL and JR, 35 deep in frames', 0x23, BSTART.STD FALL, 'jr ra, 0', 0x4f4, 0x17fffffffa]
   steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
   - run: |
-      down:
-      FENTRY [ra ~ ra], sp!, 16
-      BSTART.STD COND, up
-      subi a0, 1, ->a0
-      setc.eq a0, zero
-      BSTART.STD COND, odd
-      andi a0, 1, ->t
-      setc.ne t#1, zero
+      down: FENTRY [ra ~ ra], sp!, 16; BSTART.STD COND, up; subi a0, 1, ->a0; setc.eq a0, zero; BSTART.STD COND, odd
+        andi a0, 1, ->t; setc.ne t#1, zero; BSTART.STD FALL; setc.tgt a6; BSTART.ICALL even, ->ra
+      even: BSTART.STD DIRECT, up; add a4, a4, ->a4
+      odd: BSTART.STD FALL; setc.tgt a6; BSTART.ICALL back, ->ra
+      back: BSTART.STD FALL; addi a4, 3, ->a4
+      up: BSTART.STD FALL; FEXIT [ra ~ ra], sp!, 16; $instruction; $instruction_2
+      _start:
+      again: BSTART.STD FALL; addi a1, 0, ->a0; BSTART.STD FALL; setc.tgt a6; BSTART.ICALL done, ->ra
+      done: BSTART.STD FALL
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: $instructions
+  - expect: {sp: ram+0xf00, a4: $want_a4}
+- name: $name
+  sweep:
+    name, a1, instructions, want_a4, instructions_2:
+    - ['BSTART.CALL and FRET.STK, 2 deep in frames', 2, 0x40, 6, 0x44]
+    - ['BSTART.CALL and FRET.STK, 10 deep in frames', 0xa, 0x120, 0x62d, 0x134]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
+  outcomes:
+  - readings: [call-fetched-whole]
+    steps:
+    - run: |
+        down:
+        FENTRY [ra ~ ra], sp!, 16
+        BSTART.STD COND, up
+        subi a0, 1, ->a0
+        setc.eq a0, zero
+        BSTART.STD COND, odd
+        andi a0, 1, ->t
+        setc.ne t#1, zero
+        BSTART.CALL down, even, ->ra
+        even:
+        BSTART.STD DIRECT, up
+        add a4, a4, ->a4
+        odd:
+        BSTART.CALL down, back, ->ra
+        back:
+        BSTART.STD FALL
+        addi a4, 3, ->a4
+        up:
+        BSTART.STD FALL
+        FRET.STK [ra ~ ra], sp!, 16
+        _start:
+        again:
+        BSTART.STD FALL
+        addi a1, 0, ->a0
+        BSTART.CALL down, done, ->ra
+        done:
+        BSTART.STD FALL
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+      instructions: $instructions
+    - expect: {sp: ram+0xf00, a4: $want_a4}
+  - readings: [call-fetched-in-halves]
+    steps:
+    - run: |
+        down:
+        FENTRY [ra ~ ra], sp!, 16
+        BSTART.STD COND, up
+        subi a0, 1, ->a0
+        setc.eq a0, zero
+        BSTART.STD COND, odd
+        andi a0, 1, ->t
+        setc.ne t#1, zero
+        BSTART.CALL down, even, ->ra
+        even:
+        BSTART.STD DIRECT, up
+        add a4, a4, ->a4
+        odd:
+        BSTART.CALL down, back, ->ra
+        back:
+        BSTART.STD FALL
+        addi a4, 3, ->a4
+        up:
+        BSTART.STD FALL
+        FRET.STK [ra ~ ra], sp!, 16
+        _start:
+        again:
+        BSTART.STD FALL
+        addi a1, 0, ->a0
+        BSTART.CALL down, done, ->ra
+        done:
+        BSTART.STD FALL
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+      instructions: $instructions_2
+    - expect: {sp: ram+0xf00, a4: $want_a4}
+- name: $name
+  sweep:
+    name, a1, instruction, instruction_2, instructions, want_a4, instructions_2:
+    - ['BSTART.CALL and RET, 2 deep in frames', 2, BSTART.STD RET, C.BSTOP, 0x48, 6, 0x4c]
+    - ['BSTART.CALL and RET, 10 deep in frames', 0xa, BSTART.STD RET, C.BSTOP, 0x148, 0x62d, 0x15c]
+    - ['BSTART.CALL and FRET.RA, 2 deep in frames', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x48, 6,
+      0x4c]
+    - ['BSTART.CALL and FRET.RA, 10 deep in frames', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8',
+      0x148, 0x62d, 0x15c]
+    - ['BSTART.CALL and JR, 2 deep in frames', 2, BSTART.STD FALL, 'jr ra, 0', 0x48, 6, 0x4c]
+    - ['BSTART.CALL and JR, 10 deep in frames', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x148, 0x62d, 0x15c]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
+  outcomes:
+  - readings: [call-fetched-whole]
+    steps:
+    - run: |
+        down:
+        FENTRY [ra ~ ra], sp!, 16
+        BSTART.STD COND, up
+        subi a0, 1, ->a0
+        setc.eq a0, zero
+        BSTART.STD COND, odd
+        andi a0, 1, ->t
+        setc.ne t#1, zero
+        BSTART.CALL down, even, ->ra
+        even:
+        BSTART.STD DIRECT, up
+        add a4, a4, ->a4
+        odd:
+        BSTART.CALL down, back, ->ra
+        back:
+        BSTART.STD FALL
+        addi a4, 3, ->a4
+        up:
+        BSTART.STD FALL
+        FEXIT [ra ~ ra], sp!, 16
+        $instruction
+        $instruction_2
+        _start:
+        again:
+        BSTART.STD FALL
+        addi a1, 0, ->a0
+        BSTART.CALL down, done, ->ra
+        done:
+        BSTART.STD FALL
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+      instructions: $instructions
+    - expect: {sp: ram+0xf00, a4: $want_a4}
+  - readings: [call-fetched-in-halves]
+    steps:
+    - run: |
+        down:
+        FENTRY [ra ~ ra], sp!, 16
+        BSTART.STD COND, up
+        subi a0, 1, ->a0
+        setc.eq a0, zero
+        BSTART.STD COND, odd
+        andi a0, 1, ->t
+        setc.ne t#1, zero
+        BSTART.CALL down, even, ->ra
+        even:
+        BSTART.STD DIRECT, up
+        add a4, a4, ->a4
+        odd:
+        BSTART.CALL down, back, ->ra
+        back:
+        BSTART.STD FALL
+        addi a4, 3, ->a4
+        up:
+        BSTART.STD FALL
+        FEXIT [ra ~ ra], sp!, 16
+        $instruction
+        $instruction_2
+        _start:
+        again:
+        BSTART.STD FALL
+        addi a1, 0, ->a0
+        BSTART.CALL down, done, ->ra
+        done:
+        BSTART.STD FALL
+        tally:
+        BSTART.STD COND, again
+        subi s1, 1, ->s1
+        addi s0, 8, ->s0
+        sdi a4, [s0, -8]
+        setc.ne s1, zero
+        BSTART.STD FALL
+      instructions: $instructions_2
+    - expect: {sp: ram+0xf00, a4: $want_a4}
+- name: $name
+  sweep:
+    name, a1, instructions, want_a4:
+    - ['SETRET and JR, 1 deep', 1, 0x2e, 0]
+    - ['SETRET and JR, 2 deep', 2, 0x54, 6]
+    - ['SETRET and JR, 3 deep', 3, 0x7a, 0x12]
+    - ['SETRET and JR, 5 deep', 5, 0xc6, 0x5a]
+    - ['SETRET and JR, 10 deep', 0xa, 0x184, 0x62d]
+    - ['SETRET and JR, 18 deep', 0x12, 0x2b4, 0x602fd]
+    - ['SETRET and JR, 35 deep', 0x23, 0x53a, 0x17fffffffa]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
+  - run: |
+      down: BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; BSTART.STD COND, up; subi a0, 1, ->a0; setc.eq a0, zero
+        BSTART.STD COND, odd; andi a0, 1, ->t; setc.ne t#1, zero; BSTART.STD DIRECT, down; setret even, ->ra
+      even: BSTART.STD DIRECT, up; add a4, a4, ->a4
+      odd: BSTART.STD DIRECT, down; setret back, ->ra
+      back: BSTART.STD FALL; addi a4, 3, ->a4
+      up: BSTART.STD FALL; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      _start:
+      again: BSTART.STD FALL; addi a1, 0, ->a0; BSTART.STD DIRECT, down; setret done, ->ra
+      done: BSTART.STD FALL
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: $instructions
+  - expect: {sp: ram+0xf00, a4: $want_a4}
+- name: $name
+  sweep:
+    name, a1, instructions, want_a4:
+    - ['SETRET and IND, 1 deep', 1, 0x32, 0]
+    - ['SETRET and IND, 2 deep', 2, 0x5c, 6]
+    - ['SETRET and IND, 3 deep', 3, 0x86, 0x12]
+    - ['SETRET and IND, 5 deep', 5, 0xda, 0x5a]
+    - ['SETRET and IND, 10 deep', 0xa, 0x1ac, 0x62d]
+    - ['SETRET and IND, 18 deep', 0x12, 0x2fc, 0x602fd]
+    - ['SETRET and IND, 35 deep', 0x23, 0x5c6, 0x17fffffffa]
+  steps:
+  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0xf00}
+  - run: |
+      down: BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; BSTART.STD COND, up; subi a0, 1, ->a0; setc.eq a0, zero
+        BSTART.STD COND, odd; andi a0, 1, ->t; setc.ne t#1, zero; BSTART.STD DIRECT, down; setret even, ->ra
+      even: BSTART.STD DIRECT, up; add a4, a4, ->a4
+      odd: BSTART.STD DIRECT, down; setret back, ->ra
+      back: BSTART.STD FALL; addi a4, 3, ->a4
+      up: BSTART.STD FALL; ldi [sp, 8], ->a7; addi sp, 16, ->sp; setc.tgt a7; BSTART.STD IND; C.BSTOP
+      _start:
+      again: BSTART.STD FALL; addi a1, 0, ->a0; BSTART.STD DIRECT, down; setret done, ->ra
+      done: BSTART.STD FALL
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: $instructions
+  - expect: {sp: ram+0xf00, a4: $want_a4}
+- name: a routine changes where it returns by SETRET
+  steps:
+  - set: {s0: ram+0x100, s1: 4}
+  - run: |
+      routine:
       BSTART.STD FALL
-      setc.tgt a6
-      BSTART.ICALL even, ->ra
-      even:
-      BSTART.STD DIRECT, up
-      add a4, a4, ->a4
-      odd:
-      BSTART.STD FALL
-      setc.tgt a6
-      BSTART.ICALL back, ->ra
-      back:
-      BSTART.STD FALL
-      addi a4, 3, ->a4
-      up:
-      BSTART.STD FALL
-      FEXIT [ra ~ ra], sp!, 16
-      $instruction
-      $instruction_2
+      setret right, ->ra
+      BSTART.STD RET
+      BSTOP
       _start:
       again:
+      BSTART.STD DIRECT, routine
+      setret wrong, ->ra
+      wrong:
       BSTART.STD FALL
-      addi a1, 0, ->a0
+      addi a4, 0x100, ->a4
+      right:
       BSTART.STD FALL
-      setc.tgt a6
-      BSTART.ICALL done, ->ra
-      done:
-      BSTART.STD FALL
+      addi a4, 1, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -255,190 +492,9 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: $instructions
-  - expect: {sp: ram+0x80000, a4: $want_a4}
-- name: $name
-  sweep:
-    name, a1, instructions, want_a4, instructions_2:
-      - ['BSTART.CALL and FRET.STK, 2 deep', 2, 0x40, 6, 0x44]
-      - ['BSTART.CALL and FRET.STK, 10 deep', 0xa, 0x120, 0x62d, 0x134]
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
-  outcomes:
-  - readings: [call-fetched-whole]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FRET.STK [ra ~ ra], sp!, 16
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: $instructions
-    - expect: {sp: ram+0x80000, a4: $want_a4}
-  - readings: [call-fetched-in-halves]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FRET.STK [ra ~ ra], sp!, 16
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: $instructions_2
-    - expect: {sp: ram+0x80000, a4: $want_a4}
-- name: $name
-  sweep:
-    name, a1, instruction, instruction_2, instructions, want_a4, instructions_2:
-      - ['BSTART.CALL and RET, 2 deep', 2, BSTART.STD RET, C.BSTOP, 0x48, 6, 0x4c]
-      - ['BSTART.CALL and RET, 10 deep', 0xa, BSTART.STD RET, C.BSTOP, 0x148, 0x62d, 0x15c]
-      - ['BSTART.CALL and FRET.RA, 2 deep', 2, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x48, 6, 0x4c]
-      - ['BSTART.CALL and FRET.RA, 10 deep', 0xa, 'FENTRY [a4 ~ a4], sp!, 8', 'FRET.RA [a4 ~ a4], sp!, 8', 0x148, 0x62d,
-        0x15c]
-      - ['BSTART.CALL and JR, 2 deep', 2, BSTART.STD FALL, 'jr ra, 0', 0x48, 6, 0x4c]
-      - ['BSTART.CALL and JR, 10 deep', 0xa, BSTART.STD FALL, 'jr ra, 0', 0x148, 0x62d, 0x15c]
-  steps:
-  - set: {s0: ram+0x100, s1: 2, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
-  outcomes:
-  - readings: [call-fetched-whole]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FEXIT [ra ~ ra], sp!, 16
-        $instruction
-        $instruction_2
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: $instructions
-    - expect: {sp: ram+0x80000, a4: $want_a4}
-  - readings: [call-fetched-in-halves]
-    steps:
-    - run: |
-        down:
-        FENTRY [ra ~ ra], sp!, 16
-        BSTART.STD COND, up
-        subi a0, 1, ->a0
-        setc.eq a0, zero
-        BSTART.STD COND, odd
-        andi a0, 1, ->t
-        setc.ne t#1, zero
-        BSTART.CALL down, even, ->ra
-        even:
-        BSTART.STD DIRECT, up
-        add a4, a4, ->a4
-        odd:
-        BSTART.CALL down, back, ->ra
-        back:
-        BSTART.STD FALL
-        addi a4, 3, ->a4
-        up:
-        BSTART.STD FALL
-        FEXIT [ra ~ ra], sp!, 16
-        $instruction
-        $instruction_2
-        _start:
-        again:
-        BSTART.STD FALL
-        addi a1, 0, ->a0
-        BSTART.CALL down, done, ->ra
-        done:
-        BSTART.STD FALL
-        tally:
-        BSTART.STD COND, again
-        subi s1, 1, ->s1
-        addi s0, 8, ->s0
-        sdi a4, [s0, -8]
-        setc.ne s1, zero
-        BSTART.STD FALL
-      instructions: $instructions_2
-    - expect: {sp: ram+0x80000, a4: $want_a4}
-- name: a routine changes where it returns by SETRET
+    instructions: 0x3c
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4]}
+- name: a routine with a frame changes where it returns by SETRET
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1024, sp: ram+0xf00}
   - run: |
@@ -467,7 +523,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x40
   - expect: {mem64@ram+0x100: [1, 2, 3, 4], mem64@ram+0xee0: [ram+0x101c, ram+0x101c, ram+0x101c, ram+0x101c]}
-- name: a routine changes where it returns by its stack slot
+- name: a routine with a frame changes where it returns by its stack slot
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1020, sp: ram+0xf00}
   - run: |
@@ -498,8 +554,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, want_place, want_value:
-      - ['a frame of 1 registers, left at once and entered again', ra, 8, 24, mem64@ram+0xef8, [ram+0x101c]]
-      - ['a frame of 2 registers, left at once and entered again', s0, 16, 32, mem64@ram+0xef0, [ram+0x110, ram+0x101c]]
+    - ['a frame of 1 registers, left at once and entered again', ra, 8, 24, mem64@ram+0xef8, [ram+0x101c]]
+    - ['a frame of 2 registers, left at once and entered again', s0, 16, 32, mem64@ram+0xef0, [ram+0x110, ram+0x101c]]
   steps:
   - set: {s0: ram+0x100, s1: 3, sp: ram+0xf00}
   - run: |

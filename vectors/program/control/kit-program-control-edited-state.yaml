@@ -45,14 +45,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a new t#1 into ACRE at distance 1, 0xf45, t#1]
-      - [a new t#2 into ACRE at distance 1, 0xf46, t#2]
-      - [a new t#3 into ACRE at distance 1, 0xf47, t#3]
-      - [a new t#4 into ACRE at distance 1, 0xf48, t#4]
-      - [a new u#1 into ACRE at distance 1, 0xf49, u#1]
-      - [a new u#2 into ACRE at distance 1, 0xf4a, u#2]
-      - [a new u#3 into ACRE at distance 1, 0xf4b, u#3]
-      - [a new u#4 into ACRE at distance 1, 0xf4c, u#4]
+    - [a new t#1 into ACRE at distance 1, 0xf45, t#1]
+    - [a new t#2 into ACRE at distance 1, 0xf46, t#2]
+    - [a new t#3 into ACRE at distance 1, 0xf47, t#3]
+    - [a new t#4 into ACRE at distance 1, 0xf48, t#4]
+    - [a new u#1 into ACRE at distance 1, 0xf49, u#1]
+    - [a new u#2 into ACRE at distance 1, 0xf4a, u#2]
+    - [a new u#3 into ACRE at distance 1, 0xf4b, u#3]
+    - [a new u#4 into ACRE at distance 1, 0xf4c, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -160,13 +160,15 @@ cases:
   needs: [trap-suspends-block]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1048, a3: 0x4000}
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1050, a3: 0x4000}
   - run: |
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
       ssrget 0xf40, ->t
-      xor t#1, a3, ->t
+      and t#1, a3, ->u
+      or t#1, a3, ->t
+      sub t#1, u#1, ->t
       addi zero, 0, ->zero
       addi zero, 0, ->zero
       addi zero, 0, ->zero
@@ -194,7 +196,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x64
+    instructions: 0x6c
   - expect: {mem64@ram+0x100: [1, 0x102, 0x203, 0x204]}
 - name: a new TPC into ACRE at distance 2
   steps:
@@ -235,14 +237,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a new t#1 into ACRE at distance 2, 0xf45, t#1]
-      - [a new t#2 into ACRE at distance 2, 0xf46, t#2]
-      - [a new t#3 into ACRE at distance 2, 0xf47, t#3]
-      - [a new t#4 into ACRE at distance 2, 0xf48, t#4]
-      - [a new u#1 into ACRE at distance 2, 0xf49, u#1]
-      - [a new u#2 into ACRE at distance 2, 0xf4a, u#2]
-      - [a new u#3 into ACRE at distance 2, 0xf4b, u#3]
-      - [a new u#4 into ACRE at distance 2, 0xf4c, u#4]
+    - [a new t#1 into ACRE at distance 2, 0xf45, t#1]
+    - [a new t#2 into ACRE at distance 2, 0xf46, t#2]
+    - [a new t#3 into ACRE at distance 2, 0xf47, t#3]
+    - [a new t#4 into ACRE at distance 2, 0xf48, t#4]
+    - [a new u#1 into ACRE at distance 2, 0xf49, u#1]
+    - [a new u#2 into ACRE at distance 2, 0xf4a, u#2]
+    - [a new u#3 into ACRE at distance 2, 0xf4b, u#3]
+    - [a new u#4 into ACRE at distance 2, 0xf4c, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -353,13 +355,15 @@ cases:
   needs: [trap-suspends-block]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x104c, a3: 0x4000}
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1054, a3: 0x4000}
   - run: |
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
       ssrget 0xf40, ->t
-      xor t#1, a3, ->t
+      and t#1, a3, ->u
+      or t#1, a3, ->t
+      sub t#1, u#1, ->t
       addi zero, 0, ->zero
       addi zero, 0, ->zero
       addi zero, 0, ->zero
@@ -388,7 +392,7 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x68
+    instructions: 0x70
   - expect: {mem64@ram+0x100: [1, 0x102, 0x203, 0x204]}
 - name: a new TPC into ACRE at distance 3
   steps:
@@ -430,14 +434,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [a new t#1 into ACRE at distance 3, 0xf45, t#1]
-      - [a new t#2 into ACRE at distance 3, 0xf46, t#2]
-      - [a new t#3 into ACRE at distance 3, 0xf47, t#3]
-      - [a new t#4 into ACRE at distance 3, 0xf48, t#4]
-      - [a new u#1 into ACRE at distance 3, 0xf49, u#1]
-      - [a new u#2 into ACRE at distance 3, 0xf4a, u#2]
-      - [a new u#3 into ACRE at distance 3, 0xf4b, u#3]
-      - [a new u#4 into ACRE at distance 3, 0xf4c, u#4]
+    - [a new t#1 into ACRE at distance 3, 0xf45, t#1]
+    - [a new t#2 into ACRE at distance 3, 0xf46, t#2]
+    - [a new t#3 into ACRE at distance 3, 0xf47, t#3]
+    - [a new t#4 into ACRE at distance 3, 0xf48, t#4]
+    - [a new u#1 into ACRE at distance 3, 0xf49, u#1]
+    - [a new u#2 into ACRE at distance 3, 0xf4a, u#2]
+    - [a new u#3 into ACRE at distance 3, 0xf4b, u#3]
+    - [a new u#4 into ACRE at distance 3, 0xf4c, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -551,13 +555,15 @@ cases:
   needs: [trap-suspends-block]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1050, a3: 0x4000}
+        x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1058, a3: 0x4000}
   - run: |
       there:
       BSTART.SYS FALL
       subi x0, 1, ->x0
       ssrget 0xf40, ->t
-      xor t#1, a3, ->t
+      and t#1, a3, ->u
+      or t#1, a3, ->t
+      sub t#1, u#1, ->t
       addi zero, 0, ->zero
       addi zero, 0, ->zero
       addi zero, 0, ->zero
@@ -587,5 +593,5 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x6c
+    instructions: 0x74
   - expect: {mem64@ram+0x100: [1, 0x102, 0x203, 0x204]}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['a push in a handler, to a T that holds 0', t, a6, t#1]
-      - ['a push that traps, to a T that holds 0', t, t, t#1]
-      - ['a push in a handler, to a U that holds 0', u, a6, u#1]
-      - ['a push that traps, to a U that holds 0', u, u, u#1]
+    - ['a push in a handler, to a T that holds 0', t, a6, t#1]
+    - ['a push that traps, to a T that holds 0', t, t, t#1]
+    - ['a push in a handler, to a U that holds 0', u, a6, u#1]
+    - ['a push that traps, to a U that holds 0', u, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -45,8 +45,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['a push on the path not taken, to a T that holds 0', t, t#1]
-      - ['a push on the path not taken, to a U that holds 0', u, u#1]
+    - ['a push on the path not taken, to a T that holds 0', t, t#1]
+    - ['a push on the path not taken, to a U that holds 0', u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -79,10 +79,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['a push in a handler, to a T that holds 3', t, a6, t#4]
-      - ['a push that traps, to a T that holds 3', t, t, t#4]
-      - ['a push in a handler, to a U that holds 3', u, a6, u#4]
-      - ['a push that traps, to a U that holds 3', u, u, u#4]
+    - ['a push in a handler, to a T that holds 3', t, a6, t#4]
+    - ['a push that traps, to a T that holds 3', t, t, t#4]
+    - ['a push in a handler, to a U that holds 3', u, a6, u#4]
+    - ['a push that traps, to a U that holds 3', u, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -117,8 +117,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['a push on the path not taken, to a T that holds 3', t, t#4]
-      - ['a push on the path not taken, to a U that holds 3', u, u#4]
+    - ['a push on the path not taken, to a T that holds 3', t, t#4]
+    - ['a push on the path not taken, to a U that holds 3', u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}

@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-JUMP-TABLES
 summary: One indirect transfer follows a target that changes.
-mnemonic: [ADDI, ANDI, BSTART.STD, LD, SDI, SETC.NE, SRLI, SUBI]
+mnemonic: [ADD, ADDI, ANDI, BSTART.STD, LDI, SDI, SETC.NE, SRLI, SUBI]
 kind: execution
 source: contract
 cases:
@@ -14,13 +14,14 @@ cases:
       s1: 0x14
       s2: ram+0x500
       s8: 0xe41bfa0500
-      mem64@ram+0x500: [ram+0x1014, ram+0x101c, ram+0x1024, ram+0x102c]
+      mem64@ram+0x500: [ram+0x1018, ram+0x1020, ram+0x1028, ram+0x1030]
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 3, ->t
       srli s8, 2, ->s8
-      ld [s2, t#1<<3], ->t
+      add s2, t#1<<3, ->t
+      ldi [t#1, 0], ->t
       jr t#1, 0
       arm0:
       BSTART.STD DIRECT, tally
@@ -41,14 +42,15 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x114
+    instructions: 0x128
   - expect: {mem64@ram+0x100: [1, 1, 1, 1, 2, 2, 1, 1, 3, 3, 4, 4, 4, 3, 2, 1, 1, 2, 3, 4]}
 - name: $name
   sweep:
     name, mem64, instruction, instruction_2:
-      - [by IND, [ram+0x1018, ram+0x1020, ram+0x1028, ram+0x1030], setc.tgt t#1, BSTART.STD IND]
-      - [by a new target, [ram+0x1016, ram+0x101e, ram+0x1026, ram+0x102e], 'BSTART.STD DIRECT, arm0', c.setc.tgt t#1]
-      - [by ICALL, [ram+0x1016, ram+0x101e, ram+0x1026, ram+0x102e], c.setc.tgt t#1, 'BSTART.ICALL 4, ->ra']
+    - [by IND, &data1 [ram+0x101c, ram+0x1024, ram+0x102c, ram+0x1034], setc.tgt t#1, BSTART.STD IND]
+    - [by a new target, *data1, 'BSTART.STD DIRECT, arm0', setc.tgt t#1]
+    - [by C.SETC.TGT, [ram+0x101a, ram+0x1022, ram+0x102a, ram+0x1032], 'BSTART.STD DIRECT, arm0', c.setc.tgt t#1]
+    - [by ICALL, *data1, setc.tgt t#1, 'BSTART.ICALL 4, ->ra']
   steps:
   - set: {s0: ram+0x100, s1: 0x14, s2: ram+0x500, s8: 0xe41bfa0500, mem64@ram+0x500: $mem64}
   - run: |
@@ -56,7 +58,8 @@ cases:
       BSTART.STD FALL
       andi s8, 3, ->t
       srli s8, 2, ->s8
-      ld [s2, t#1<<3], ->t
+      add s2, t#1<<3, ->t
+      ldi [t#1, 0], ->t
       $instruction
       $instruction_2
       arm0:
@@ -78,5 +81,5 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x134
+    instructions: 0x148
   - expect: {mem64@ram+0x100: [1, 1, 1, 1, 2, 2, 1, 1, 3, 3, 4, 4, 4, 3, 2, 1, 1, 2, 3, 4]}

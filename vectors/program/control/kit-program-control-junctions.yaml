@@ -10,87 +10,87 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5:
-      - [DIRECT by BSTOP into STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [DIRECT by BSTOP into a short STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        C.BSTART.STD FALL]
-      - [DIRECT by C.BSTOP into STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [DIRECT by C.BSTOP into a short STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [DIRECT by L.BSTOP into STD, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [DIRECT by L.BSTOP into a short STD, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [DIRECT by a start into STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [DIRECT by a start into a short STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [DIRECT by a short start into STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [DIRECT by a short start into a short STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a short DIRECT by BSTOP into STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [a short DIRECT by BSTOP into a short STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [a short DIRECT by C.BSTOP into STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [a short DIRECT by C.BSTOP into a short STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [a short DIRECT by L.BSTOP into STD, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [a short DIRECT by L.BSTOP into a short STD, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [a short DIRECT by a start into STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [a short DIRECT by a start into a short STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a short DIRECT by a short start into STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [a short DIRECT by a short start into a short STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a new target by BSTOP into no start, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
-        'addi a4, 1, ->a4', 'there:']
-      - [a new target by C.BSTOP into no start, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        'addi a4, 1, ->a4', 'there:']
-      - [a new target by L.BSTOP into no start, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
-        'addi a4, 1, ->a4', 'there:']
-      - [a new target by a start into no start, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [a new target by a short start into no start, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL, 'addi a4, 1, ->a4', 'there:']
-      - [IND by BSTOP into no start, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:']
-      - [IND by C.BSTOP into no start, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4', 'there:']
-      - [IND by L.BSTOP into no start, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4', 'there:']
-      - [IND by a start into no start, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:']
-      - [IND by a short start into no start, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [ICALL by BSTOP into no start, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [ICALL by C.BSTOP into no start, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [ICALL by L.BSTOP into no start, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [ICALL by a start into no start, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [ICALL by a short start into no start, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [RET by BSTOP into no start, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [RET by C.BSTOP into no start, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [RET by L.BSTOP into no start, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4',
-        'there:']
-      - [RET by a start into no start, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [RET by a short start into no start, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:']
-      - [J into SYS, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [J into a header, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [JR into SYS, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [JR into a header, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [DIRECT by BSTOP into STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [DIRECT by BSTOP into a short STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      C.BSTART.STD FALL]
+    - [DIRECT by C.BSTOP into STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [DIRECT by C.BSTOP into a short STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [DIRECT by L.BSTOP into STD, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [DIRECT by L.BSTOP into a short STD, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [DIRECT by a start into STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [DIRECT by a start into a short STD, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [DIRECT by a short start into STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [DIRECT by a short start into a short STD, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a short DIRECT by BSTOP into STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [a short DIRECT by BSTOP into a short STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [a short DIRECT by C.BSTOP into STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [a short DIRECT by C.BSTOP into a short STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [a short DIRECT by L.BSTOP into STD, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [a short DIRECT by L.BSTOP into a short STD, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [a short DIRECT by a start into STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [a short DIRECT by a start into a short STD, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a short DIRECT by a short start into STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [a short DIRECT by a short start into a short STD, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a new target by BSTOP into no start, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
+      'addi a4, 1, ->a4', 'there:']
+    - [a new target by C.BSTOP into no start, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      'addi a4, 1, ->a4', 'there:']
+    - [a new target by L.BSTOP into no start, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
+      'addi a4, 1, ->a4', 'there:']
+    - [a new target by a start into no start, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [a new target by a short start into no start, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL, 'addi a4, 1, ->a4', 'there:']
+    - [IND by BSTOP into no start, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:']
+    - [IND by C.BSTOP into no start, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4', 'there:']
+    - [IND by L.BSTOP into no start, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4', 'there:']
+    - [IND by a start into no start, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:']
+    - [IND by a short start into no start, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [ICALL by BSTOP into no start, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [ICALL by C.BSTOP into no start, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [ICALL by L.BSTOP into no start, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [ICALL by a start into no start, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [ICALL by a short start into no start, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [RET by BSTOP into no start, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [RET by C.BSTOP into no start, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [RET by L.BSTOP into no start, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4',
+      'there:']
+    - [RET by a start into no start, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [RET by a short start into no start, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:']
+    - [J into SYS, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [J into a header, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [JR into SYS, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [JR into a header, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -117,17 +117,27 @@ cases:
   - expect: {mem64@ram+0x100: [0x110, 0x220, 0x330, 0x440, 0x550]}
 - name: $name
   sweep:
-    name, x2, op, instruction:
-      - [DIRECT by BSTOP into COND, ram+0x1018, BSTART.STD, BSTOP]
-      - [DIRECT by C.BSTOP into COND, ram+0x1016, BSTART.STD, C.BSTOP]
-      - [DIRECT by L.BSTOP into COND, ram+0x101c, BSTART.STD, L.BSTOP]
-      - [DIRECT by a start into COND, ram+0x1018, BSTART.STD, BSTART.STD FALL]
-      - [DIRECT by a short start into COND, ram+0x1016, BSTART.STD, C.BSTART.STD FALL]
-      - [a short DIRECT by BSTOP into COND, ram+0x1016, C.BSTART, BSTOP]
-      - [a short DIRECT by C.BSTOP into COND, ram+0x1014, C.BSTART, C.BSTOP]
-      - [a short DIRECT by L.BSTOP into COND, ram+0x101a, C.BSTART, L.BSTOP]
-      - [a short DIRECT by a start into COND, ram+0x1016, C.BSTART, BSTART.STD FALL]
-      - [a short DIRECT by a short start into COND, ram+0x1014, C.BSTART, C.BSTART.STD FALL]
+    name, x2, op, instruction, op_2:
+    - [DIRECT by BSTOP into COND, ram+0x1018, BSTART.STD, BSTOP, BSTART.STD]
+    - [DIRECT by BSTOP into a short COND, ram+0x1018, BSTART.STD, BSTOP, C.BSTART]
+    - [DIRECT by C.BSTOP into COND, ram+0x1016, BSTART.STD, C.BSTOP, BSTART.STD]
+    - [DIRECT by C.BSTOP into a short COND, ram+0x1016, BSTART.STD, C.BSTOP, C.BSTART]
+    - [DIRECT by L.BSTOP into COND, ram+0x101c, BSTART.STD, L.BSTOP, BSTART.STD]
+    - [DIRECT by L.BSTOP into a short COND, ram+0x101c, BSTART.STD, L.BSTOP, C.BSTART]
+    - [DIRECT by a start into COND, ram+0x1018, BSTART.STD, BSTART.STD FALL, BSTART.STD]
+    - [DIRECT by a start into a short COND, ram+0x1018, BSTART.STD, BSTART.STD FALL, C.BSTART]
+    - [DIRECT by a short start into COND, ram+0x1016, BSTART.STD, C.BSTART.STD FALL, BSTART.STD]
+    - [DIRECT by a short start into a short COND, ram+0x1016, BSTART.STD, C.BSTART.STD FALL, C.BSTART]
+    - [a short DIRECT by BSTOP into COND, ram+0x1016, C.BSTART, BSTOP, BSTART.STD]
+    - [a short DIRECT by BSTOP into a short COND, ram+0x1016, C.BSTART, BSTOP, C.BSTART]
+    - [a short DIRECT by C.BSTOP into COND, ram+0x1014, C.BSTART, C.BSTOP, BSTART.STD]
+    - [a short DIRECT by C.BSTOP into a short COND, ram+0x1014, C.BSTART, C.BSTOP, C.BSTART]
+    - [a short DIRECT by L.BSTOP into COND, ram+0x101a, C.BSTART, L.BSTOP, BSTART.STD]
+    - [a short DIRECT by L.BSTOP into a short COND, ram+0x101a, C.BSTART, L.BSTOP, C.BSTART]
+    - [a short DIRECT by a start into COND, ram+0x1016, C.BSTART, BSTART.STD FALL, BSTART.STD]
+    - [a short DIRECT by a start into a short COND, ram+0x1016, C.BSTART, BSTART.STD FALL, C.BSTART]
+    - [a short DIRECT by a short start into COND, ram+0x1014, C.BSTART, C.BSTART.STD FALL, BSTART.STD]
+    - [a short DIRECT by a short start into a short COND, ram+0x1014, C.BSTART, C.BSTART.STD FALL, C.BSTART]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -139,7 +149,7 @@ cases:
       $instruction
       addi a4, 1, ->a4
       there:
-      C.BSTART COND, tally
+      $op_2 COND, tally
       setc.ne s8, zero
       BSTART.STD FALL
       addi a4, 256, ->a4
@@ -155,16 +165,16 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions:
-      - [COND by BSTOP into an empty DIRECT, ram+0x101c, BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
-      - [COND by BSTOP into J, ram+0x101c, BSTOP, j tally, 0x43]
-      - [COND by C.BSTOP into an empty DIRECT, ram+0x101a, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
-      - [COND by C.BSTOP into J, ram+0x101a, C.BSTOP, j tally, 0x43]
-      - [COND by L.BSTOP into an empty DIRECT, ram+0x1020, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
-      - [COND by L.BSTOP into J, ram+0x1020, L.BSTOP, j tally, 0x43]
-      - [COND by a start into an empty DIRECT, ram+0x101c, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x48]
-      - [COND by a start into J, ram+0x101c, BSTART.STD FALL, j tally, 0x43]
-      - [COND by a short start into an empty DIRECT, ram+0x101a, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x48]
-      - [COND by a short start into J, ram+0x101a, C.BSTART.STD FALL, j tally, 0x43]
+    - [COND by BSTOP into an empty DIRECT, ram+0x101c, BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
+    - [COND by BSTOP into J, ram+0x101c, BSTOP, j tally, 0x43]
+    - [COND by C.BSTOP into an empty DIRECT, ram+0x101a, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
+    - [COND by C.BSTOP into J, ram+0x101a, C.BSTOP, j tally, 0x43]
+    - [COND by L.BSTOP into an empty DIRECT, ram+0x1020, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x48]
+    - [COND by L.BSTOP into J, ram+0x1020, L.BSTOP, j tally, 0x43]
+    - [COND by a start into an empty DIRECT, ram+0x101c, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x48]
+    - [COND by a start into J, ram+0x101c, BSTART.STD FALL, j tally, 0x43]
+    - [COND by a short start into an empty DIRECT, ram+0x101a, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x48]
+    - [COND by a short start into J, ram+0x101a, C.BSTART.STD FALL, j tally, 0x43]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -192,11 +202,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [COND by BSTOP into an empty COND, ram+0x101c, BSTOP]
-      - [COND by C.BSTOP into an empty COND, ram+0x101a, C.BSTOP]
-      - [COND by L.BSTOP into an empty COND, ram+0x1020, L.BSTOP]
-      - [COND by a start into an empty COND, ram+0x101c, BSTART.STD FALL]
-      - [COND by a short start into an empty COND, ram+0x101a, C.BSTART.STD FALL]
+    - [COND by BSTOP into an empty COND, ram+0x101c, BSTOP]
+    - [COND by C.BSTOP into an empty COND, ram+0x101a, C.BSTOP]
+    - [COND by L.BSTOP into an empty COND, ram+0x1020, L.BSTOP]
+    - [COND by a start into an empty COND, ram+0x101c, BSTART.STD FALL]
+    - [COND by a short start into an empty COND, ram+0x101a, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -224,11 +234,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [COND by BSTOP into no start, ram+0x101c, BSTOP]
-      - [COND by C.BSTOP into no start, ram+0x101a, C.BSTOP]
-      - [COND by L.BSTOP into no start, ram+0x1020, L.BSTOP]
-      - [COND by a start into no start, ram+0x101c, BSTART.STD FALL]
-      - [COND by a short start into no start, ram+0x101a, C.BSTART.STD FALL]
+    - [COND by BSTOP into no start, ram+0x101c, BSTOP]
+    - [COND by C.BSTOP into no start, ram+0x101a, C.BSTOP]
+    - [COND by L.BSTOP into no start, ram+0x1020, L.BSTOP]
+    - [COND by a start into no start, ram+0x101c, BSTART.STD FALL]
+    - [COND by a short start into no start, ram+0x101a, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -256,17 +266,17 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions:
-      - [a short COND by BSTOP into an empty DIRECT, ram+0x101a, BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
-      - [a short COND by BSTOP into J, ram+0x101a, BSTOP, j tally, 0x44]
-      - [a short COND by C.BSTOP into an empty DIRECT, ram+0x1018, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
-      - [a short COND by C.BSTOP into J, ram+0x1018, C.BSTOP, j tally, 0x44]
-      - [a short COND by L.BSTOP into an empty DIRECT, ram+0x101e, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
-      - [a short COND by L.BSTOP into J, ram+0x101e, L.BSTOP, j tally, 0x44]
-      - [a short COND by a start into an empty DIRECT, ram+0x101a, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x49]
-      - [a short COND by a start into J, ram+0x101a, BSTART.STD FALL, j tally, 0x44]
-      - [a short COND by a short start into an empty DIRECT, ram+0x1018, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
-        0x49]
-      - [a short COND by a short start into J, ram+0x1018, C.BSTART.STD FALL, j tally, 0x44]
+    - [a short COND by BSTOP into an empty DIRECT, ram+0x101a, BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
+    - [a short COND by BSTOP into J, ram+0x101a, BSTOP, j tally, 0x44]
+    - [a short COND by C.BSTOP into an empty DIRECT, ram+0x1018, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
+    - [a short COND by C.BSTOP into J, ram+0x1018, C.BSTOP, j tally, 0x44]
+    - [a short COND by L.BSTOP into an empty DIRECT, ram+0x101e, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x49]
+    - [a short COND by L.BSTOP into J, ram+0x101e, L.BSTOP, j tally, 0x44]
+    - [a short COND by a start into an empty DIRECT, ram+0x101a, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x49]
+    - [a short COND by a start into J, ram+0x101a, BSTART.STD FALL, j tally, 0x44]
+    - [a short COND by a short start into an empty DIRECT, ram+0x1018, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
+      0x49]
+    - [a short COND by a short start into J, ram+0x1018, C.BSTART.STD FALL, j tally, 0x44]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -294,11 +304,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [a short COND by BSTOP into an empty COND, ram+0x101a, BSTOP]
-      - [a short COND by C.BSTOP into an empty COND, ram+0x1018, C.BSTOP]
-      - [a short COND by L.BSTOP into an empty COND, ram+0x101e, L.BSTOP]
-      - [a short COND by a start into an empty COND, ram+0x101a, BSTART.STD FALL]
-      - [a short COND by a short start into an empty COND, ram+0x1018, C.BSTART.STD FALL]
+    - [a short COND by BSTOP into an empty COND, ram+0x101a, BSTOP]
+    - [a short COND by C.BSTOP into an empty COND, ram+0x1018, C.BSTOP]
+    - [a short COND by L.BSTOP into an empty COND, ram+0x101e, L.BSTOP]
+    - [a short COND by a start into an empty COND, ram+0x101a, BSTART.STD FALL]
+    - [a short COND by a short start into an empty COND, ram+0x1018, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -326,11 +336,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [a short COND by BSTOP into no start, ram+0x101a, BSTOP]
-      - [a short COND by C.BSTOP into no start, ram+0x1018, C.BSTOP]
-      - [a short COND by L.BSTOP into no start, ram+0x101e, L.BSTOP]
-      - [a short COND by a start into no start, ram+0x101a, BSTART.STD FALL]
-      - [a short COND by a short start into no start, ram+0x1018, C.BSTART.STD FALL]
+    - [a short COND by BSTOP into no start, ram+0x101a, BSTOP]
+    - [a short COND by C.BSTOP into no start, ram+0x1018, C.BSTOP]
+    - [a short COND by L.BSTOP into no start, ram+0x101e, L.BSTOP]
+    - [a short COND by a start into no start, ram+0x101a, BSTART.STD FALL]
+    - [a short COND by a short start into no start, ram+0x1018, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -358,70 +368,68 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instructions:
-      - [a new target by BSTOP into an empty DIRECT, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [a new target by BSTOP into J, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, j tally, 0x41]
-      - [a new target by C.BSTOP into an empty DIRECT, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [a new target by C.BSTOP into J, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, j tally, 0x41]
-      - [a new target by L.BSTOP into an empty DIRECT, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [a new target by L.BSTOP into J, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, j tally, 0x41]
-      - [a new target by a start into an empty DIRECT, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x46]
-      - [a new target by a start into J, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL, j tally,
-        0x41]
-      - [a new target by a short start into an empty DIRECT, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x46]
-      - [a new target by a short start into J, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
-        j tally, 0x41]
-      - [IND by BSTOP into an empty DIRECT, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'BSTART.STD DIRECT, tally',
-        0x46]
-      - [IND by BSTOP into J, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, j tally, 0x41]
-      - [IND by C.BSTOP into an empty DIRECT, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [IND by C.BSTOP into J, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, j tally, 0x41]
-      - [IND by L.BSTOP into an empty DIRECT, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [IND by L.BSTOP into J, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, j tally, 0x41]
-      - [IND by a start into an empty DIRECT, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [IND by a start into J, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, j tally, 0x41]
-      - [IND by a short start into an empty DIRECT, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [IND by a short start into J, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, j tally, 0x41]
-      - [ICALL by BSTOP into an empty DIRECT, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [ICALL by BSTOP into J, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, j tally, 0x41]
-      - [ICALL by C.BSTOP into an empty DIRECT, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [ICALL by C.BSTOP into J, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, j tally, 0x41]
-      - [ICALL by L.BSTOP into an empty DIRECT, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [ICALL by L.BSTOP into J, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, j tally, 0x41]
-      - [ICALL by a start into an empty DIRECT, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [ICALL by a start into J, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, j tally, 0x41]
-      - [ICALL by a short start into an empty DIRECT, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x46]
-      - [ICALL by a short start into J, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL, j tally,
-        0x41]
-      - [RET by BSTOP into an empty DIRECT, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [RET by BSTOP into J, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, j tally, 0x41]
-      - [RET by C.BSTOP into an empty DIRECT, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [RET by C.BSTOP into J, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, j tally, 0x41]
-      - [RET by L.BSTOP into an empty DIRECT, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [RET by L.BSTOP into J, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, j tally, 0x41]
-      - [RET by a start into an empty DIRECT, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [RET by a start into J, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, j tally, 0x41]
-      - [RET by a short start into an empty DIRECT, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x46]
-      - [RET by a short start into J, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL, j tally,
-        0x41]
+    - [a new target by BSTOP into an empty DIRECT, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [a new target by BSTOP into J, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, j tally, 0x41]
+    - [a new target by C.BSTOP into an empty DIRECT, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [a new target by C.BSTOP into J, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, j tally, 0x41]
+    - [a new target by L.BSTOP into an empty DIRECT, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [a new target by L.BSTOP into J, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, j tally, 0x41]
+    - [a new target by a start into an empty DIRECT, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x46]
+    - [a new target by a start into J, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL, j tally,
+      0x41]
+    - [a new target by a short start into an empty DIRECT, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x46]
+    - [a new target by a short start into J, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
+      j tally, 0x41]
+    - [IND by BSTOP into an empty DIRECT, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'BSTART.STD DIRECT, tally',
+      0x46]
+    - [IND by BSTOP into J, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, j tally, 0x41]
+    - [IND by C.BSTOP into an empty DIRECT, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [IND by C.BSTOP into J, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, j tally, 0x41]
+    - [IND by L.BSTOP into an empty DIRECT, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [IND by L.BSTOP into J, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, j tally, 0x41]
+    - [IND by a start into an empty DIRECT, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [IND by a start into J, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, j tally, 0x41]
+    - [IND by a short start into an empty DIRECT, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [IND by a short start into J, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, j tally, 0x41]
+    - [ICALL by BSTOP into an empty DIRECT, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [ICALL by BSTOP into J, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, j tally, 0x41]
+    - [ICALL by C.BSTOP into an empty DIRECT, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [ICALL by C.BSTOP into J, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, j tally, 0x41]
+    - [ICALL by L.BSTOP into an empty DIRECT, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [ICALL by L.BSTOP into J, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, j tally, 0x41]
+    - [ICALL by a start into an empty DIRECT, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [ICALL by a start into J, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, j tally, 0x41]
+    - [ICALL by a short start into an empty DIRECT, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [ICALL by a short start into J, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL, j tally, 0x41]
+    - [RET by BSTOP into an empty DIRECT, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [RET by BSTOP into J, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, j tally, 0x41]
+    - [RET by C.BSTOP into an empty DIRECT, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [RET by C.BSTOP into J, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, j tally, 0x41]
+    - [RET by L.BSTOP into an empty DIRECT, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [RET by L.BSTOP into J, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, j tally, 0x41]
+    - [RET by a start into an empty DIRECT, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [RET by a start into J, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, j tally, 0x41]
+    - [RET by a short start into an empty DIRECT, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x46]
+    - [RET by a short start into J, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL, j tally, 0x41]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -449,28 +457,27 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3:
-      - [a new target by BSTOP into an empty COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP]
-      - [a new target by C.BSTOP into an empty COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP]
-      - [a new target by L.BSTOP into an empty COND, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP]
-      - [a new target by a start into an empty COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        BSTART.STD FALL]
-      - [a new target by a short start into an empty COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL]
-      - [IND by BSTOP into an empty COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP]
-      - [IND by C.BSTOP into an empty COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP]
-      - [IND by L.BSTOP into an empty COND, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP]
-      - [IND by a start into an empty COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL]
-      - [IND by a short start into an empty COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL]
-      - [ICALL by BSTOP into an empty COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP]
-      - [ICALL by C.BSTOP into an empty COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP]
-      - [ICALL by L.BSTOP into an empty COND, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP]
-      - [ICALL by a start into an empty COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL]
-      - [ICALL by a short start into an empty COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL]
-      - [RET by BSTOP into an empty COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP]
-      - [RET by C.BSTOP into an empty COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP]
-      - [RET by L.BSTOP into an empty COND, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP]
-      - [RET by a start into an empty COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
-      - [RET by a short start into an empty COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL]
+    - [a new target by BSTOP into an empty COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP]
+    - [a new target by C.BSTOP into an empty COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP]
+    - [a new target by L.BSTOP into an empty COND, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP]
+    - [a new target by a start into an empty COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL]
+    - [a new target by a short start into an empty COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL]
+    - [IND by BSTOP into an empty COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP]
+    - [IND by C.BSTOP into an empty COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP]
+    - [IND by L.BSTOP into an empty COND, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP]
+    - [IND by a start into an empty COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL]
+    - [IND by a short start into an empty COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL]
+    - [ICALL by BSTOP into an empty COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP]
+    - [ICALL by C.BSTOP into an empty COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP]
+    - [ICALL by L.BSTOP into an empty COND, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP]
+    - [ICALL by a start into an empty COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL]
+    - [ICALL by a short start into an empty COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL]
+    - [RET by BSTOP into an empty COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP]
+    - [RET by C.BSTOP into an empty COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP]
+    - [RET by L.BSTOP into an empty COND, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP]
+    - [RET by a start into an empty COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
+    - [RET by a short start into an empty COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -498,126 +505,126 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6:
-      - [DIRECT by BSTOP into SYS, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [DIRECT by BSTOP into a header, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL, 'B.CATR {aq}']
-      - [DIRECT by C.BSTOP into SYS, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [DIRECT by C.BSTOP into a header, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL, 'B.CATR {aq}']
-      - [DIRECT by L.BSTOP into SYS, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [DIRECT by L.BSTOP into a header, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL, 'B.CATR {aq}']
-      - [DIRECT by a start into SYS, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [DIRECT by a start into a header, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [DIRECT by a short start into SYS, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [DIRECT by a short start into a header, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a short DIRECT by BSTOP into SYS, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [a short DIRECT by BSTOP into a header, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a short DIRECT by C.BSTOP into SYS, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [a short DIRECT by C.BSTOP into a header, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a short DIRECT by L.BSTOP into SYS, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [a short DIRECT by L.BSTOP into a header, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a short DIRECT by a start into SYS, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [a short DIRECT by a start into a header, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a short DIRECT by a short start into SYS, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
-      - [a short DIRECT by a short start into a header, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
-      - [a new target by BSTOP into STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [a new target by BSTOP into a short STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a new target by C.BSTOP into STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [a new target by C.BSTOP into a short STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a new target by L.BSTOP into STD, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [a new target by L.BSTOP into a short STD, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a new target by a start into STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [a new target by a start into a short STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [a new target by a short start into STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [a new target by a short start into a short STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL, 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [IND by BSTOP into STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [IND by BSTOP into a short STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:',
-        C.BSTART.STD FALL]
-      - [IND by C.BSTOP into STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [IND by C.BSTOP into a short STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [IND by L.BSTOP into STD, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [IND by L.BSTOP into a short STD, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [IND by a start into STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [IND by a start into a short STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [IND by a short start into STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [IND by a short start into a short STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [ICALL by BSTOP into STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [ICALL by BSTOP into a short STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [ICALL by C.BSTOP into STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [ICALL by C.BSTOP into a short STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [ICALL by L.BSTOP into STD, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [ICALL by L.BSTOP into a short STD, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [ICALL by a start into STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [ICALL by a start into a short STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [ICALL by a short start into STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [ICALL by a short start into a short STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [RET by BSTOP into STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4', 'there:',
-        BSTART.STD FALL]
-      - [RET by BSTOP into a short STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [RET by C.BSTOP into STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [RET by C.BSTOP into a short STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [RET by L.BSTOP into STD, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [RET by L.BSTOP into a short STD, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', C.BSTART.STD FALL]
-      - [RET by a start into STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', BSTART.STD FALL]
-      - [RET by a start into a short STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
-      - [RET by a short start into STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
-      - [RET by a short start into a short STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [DIRECT by BSTOP into SYS, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [DIRECT by BSTOP into a header, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL, 'B.CATR {aq}']
+    - [DIRECT by C.BSTOP into SYS, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [DIRECT by C.BSTOP into a header, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL, 'B.CATR {aq}']
+    - [DIRECT by L.BSTOP into SYS, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [DIRECT by L.BSTOP into a header, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL, 'B.CATR {aq}']
+    - [DIRECT by a start into SYS, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [DIRECT by a start into a header, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [DIRECT by a short start into SYS, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [DIRECT by a short start into a header, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [a short DIRECT by BSTOP into SYS, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [a short DIRECT by BSTOP into a header, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL, 'B.CATR {aq}']
+    - [a short DIRECT by C.BSTOP into SYS, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [a short DIRECT by C.BSTOP into a header, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [a short DIRECT by L.BSTOP into SYS, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [a short DIRECT by L.BSTOP into a header, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [a short DIRECT by a start into SYS, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [a short DIRECT by a start into a header, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [a short DIRECT by a short start into SYS, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.SYS FALL, 'ssrget 0, ->t']
+    - [a short DIRECT by a short start into a header, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 'B.CATR {aq}']
+    - [a new target by BSTOP into STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [a new target by BSTOP into a short STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a new target by C.BSTOP into STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [a new target by C.BSTOP into a short STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a new target by L.BSTOP into STD, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [a new target by L.BSTOP into a short STD, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a new target by a start into STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [a new target by a start into a short STD, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [a new target by a short start into STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [a new target by a short start into a short STD, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL, 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [IND by BSTOP into STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [IND by BSTOP into a short STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a4, 1, ->a4', 'there:',
+      C.BSTART.STD FALL]
+    - [IND by C.BSTOP into STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [IND by C.BSTOP into a short STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      C.BSTART.STD FALL]
+    - [IND by L.BSTOP into STD, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [IND by L.BSTOP into a short STD, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      C.BSTART.STD FALL]
+    - [IND by a start into STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [IND by a start into a short STD, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [IND by a short start into STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [IND by a short start into a short STD, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [ICALL by BSTOP into STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [ICALL by BSTOP into a short STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [ICALL by C.BSTOP into STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [ICALL by C.BSTOP into a short STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [ICALL by L.BSTOP into STD, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [ICALL by L.BSTOP into a short STD, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [ICALL by a start into STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [ICALL by a start into a short STD, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [ICALL by a short start into STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [ICALL by a short start into a short STD, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [RET by BSTOP into STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [RET by BSTOP into a short STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [RET by C.BSTOP into STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [RET by C.BSTOP into a short STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [RET by L.BSTOP into STD, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      BSTART.STD FALL]
+    - [RET by L.BSTOP into a short STD, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', C.BSTART.STD FALL]
+    - [RET by a start into STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', BSTART.STD FALL]
+    - [RET by a start into a short STD, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
+    - [RET by a short start into STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', BSTART.STD FALL]
+    - [RET by a short start into a short STD, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -646,16 +653,16 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, op:
-      - [COND by BSTOP into STD, ram+0x101c, BSTOP, BSTART.STD]
-      - [COND by BSTOP into a short STD, ram+0x101c, BSTOP, C.BSTART.STD]
-      - [COND by C.BSTOP into STD, ram+0x101a, C.BSTOP, BSTART.STD]
-      - [COND by C.BSTOP into a short STD, ram+0x101a, C.BSTOP, C.BSTART.STD]
-      - [COND by L.BSTOP into STD, ram+0x1020, L.BSTOP, BSTART.STD]
-      - [COND by L.BSTOP into a short STD, ram+0x1020, L.BSTOP, C.BSTART.STD]
-      - [COND by a start into STD, ram+0x101c, BSTART.STD FALL, BSTART.STD]
-      - [COND by a start into a short STD, ram+0x101c, BSTART.STD FALL, C.BSTART.STD]
-      - [COND by a short start into STD, ram+0x101a, C.BSTART.STD FALL, BSTART.STD]
-      - [COND by a short start into a short STD, ram+0x101a, C.BSTART.STD FALL, C.BSTART.STD]
+    - [COND by BSTOP into STD, ram+0x101c, BSTOP, BSTART.STD]
+    - [COND by BSTOP into a short STD, ram+0x101c, BSTOP, C.BSTART.STD]
+    - [COND by C.BSTOP into STD, ram+0x101a, C.BSTOP, BSTART.STD]
+    - [COND by C.BSTOP into a short STD, ram+0x101a, C.BSTOP, C.BSTART.STD]
+    - [COND by L.BSTOP into STD, ram+0x1020, L.BSTOP, BSTART.STD]
+    - [COND by L.BSTOP into a short STD, ram+0x1020, L.BSTOP, C.BSTART.STD]
+    - [COND by a start into STD, ram+0x101c, BSTART.STD FALL, BSTART.STD]
+    - [COND by a start into a short STD, ram+0x101c, BSTART.STD FALL, C.BSTART.STD]
+    - [COND by a short start into STD, ram+0x101a, C.BSTART.STD FALL, BSTART.STD]
+    - [COND by a short start into a short STD, ram+0x101a, C.BSTART.STD FALL, C.BSTART.STD]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -683,12 +690,17 @@ cases:
   - expect: {mem64@ram+0x100: [0x110, 0x220, 0x331, 0x441, 0x552]}
 - name: $name
   sweep:
-    name, x2, instruction:
-      - [COND by BSTOP into COND, ram+0x101c, BSTOP]
-      - [COND by C.BSTOP into COND, ram+0x101a, C.BSTOP]
-      - [COND by L.BSTOP into COND, ram+0x1020, L.BSTOP]
-      - [COND by a start into COND, ram+0x101c, BSTART.STD FALL]
-      - [COND by a short start into COND, ram+0x101a, C.BSTART.STD FALL]
+    name, x2, instruction, op:
+    - [COND by BSTOP into COND, ram+0x101c, BSTOP, BSTART.STD]
+    - [COND by BSTOP into a short COND, ram+0x101c, BSTOP, C.BSTART]
+    - [COND by C.BSTOP into COND, ram+0x101a, C.BSTOP, BSTART.STD]
+    - [COND by C.BSTOP into a short COND, ram+0x101a, C.BSTOP, C.BSTART]
+    - [COND by L.BSTOP into COND, ram+0x1020, L.BSTOP, BSTART.STD]
+    - [COND by L.BSTOP into a short COND, ram+0x1020, L.BSTOP, C.BSTART]
+    - [COND by a start into COND, ram+0x101c, BSTART.STD FALL, BSTART.STD]
+    - [COND by a start into a short COND, ram+0x101c, BSTART.STD FALL, C.BSTART]
+    - [COND by a short start into COND, ram+0x101a, C.BSTART.STD FALL, BSTART.STD]
+    - [COND by a short start into a short COND, ram+0x101a, C.BSTART.STD FALL, C.BSTART]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -701,7 +713,7 @@ cases:
       $instruction
       addi a4, 1, ->a4
       there:
-      C.BSTART COND, tally
+      $op COND, tally
       setc.ne s8, zero
       BSTART.STD FALL
       addi a4, 256, ->a4
@@ -717,16 +729,16 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, op:
-      - [a short COND by BSTOP into STD, ram+0x101a, BSTOP, BSTART.STD]
-      - [a short COND by BSTOP into a short STD, ram+0x101a, BSTOP, C.BSTART.STD]
-      - [a short COND by C.BSTOP into STD, ram+0x1018, C.BSTOP, BSTART.STD]
-      - [a short COND by C.BSTOP into a short STD, ram+0x1018, C.BSTOP, C.BSTART.STD]
-      - [a short COND by L.BSTOP into STD, ram+0x101e, L.BSTOP, BSTART.STD]
-      - [a short COND by L.BSTOP into a short STD, ram+0x101e, L.BSTOP, C.BSTART.STD]
-      - [a short COND by a start into STD, ram+0x101a, BSTART.STD FALL, BSTART.STD]
-      - [a short COND by a start into a short STD, ram+0x101a, BSTART.STD FALL, C.BSTART.STD]
-      - [a short COND by a short start into STD, ram+0x1018, C.BSTART.STD FALL, BSTART.STD]
-      - [a short COND by a short start into a short STD, ram+0x1018, C.BSTART.STD FALL, C.BSTART.STD]
+    - [a short COND by BSTOP into STD, ram+0x101a, BSTOP, BSTART.STD]
+    - [a short COND by BSTOP into a short STD, ram+0x101a, BSTOP, C.BSTART.STD]
+    - [a short COND by C.BSTOP into STD, ram+0x1018, C.BSTOP, BSTART.STD]
+    - [a short COND by C.BSTOP into a short STD, ram+0x1018, C.BSTOP, C.BSTART.STD]
+    - [a short COND by L.BSTOP into STD, ram+0x101e, L.BSTOP, BSTART.STD]
+    - [a short COND by L.BSTOP into a short STD, ram+0x101e, L.BSTOP, C.BSTART.STD]
+    - [a short COND by a start into STD, ram+0x101a, BSTART.STD FALL, BSTART.STD]
+    - [a short COND by a start into a short STD, ram+0x101a, BSTART.STD FALL, C.BSTART.STD]
+    - [a short COND by a short start into STD, ram+0x1018, C.BSTART.STD FALL, BSTART.STD]
+    - [a short COND by a short start into a short STD, ram+0x1018, C.BSTART.STD FALL, C.BSTART.STD]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -754,12 +766,17 @@ cases:
   - expect: {mem64@ram+0x100: [0x111, 0x222, 0x332, 0x443, 0x553]}
 - name: $name
   sweep:
-    name, x2, instruction:
-      - [a short COND by BSTOP into COND, ram+0x101a, BSTOP]
-      - [a short COND by C.BSTOP into COND, ram+0x1018, C.BSTOP]
-      - [a short COND by L.BSTOP into COND, ram+0x101e, L.BSTOP]
-      - [a short COND by a start into COND, ram+0x101a, BSTART.STD FALL]
-      - [a short COND by a short start into COND, ram+0x1018, C.BSTART.STD FALL]
+    name, x2, instruction, op:
+    - [a short COND by BSTOP into COND, ram+0x101a, BSTOP, BSTART.STD]
+    - [a short COND by BSTOP into a short COND, ram+0x101a, BSTOP, C.BSTART]
+    - [a short COND by C.BSTOP into COND, ram+0x1018, C.BSTOP, BSTART.STD]
+    - [a short COND by C.BSTOP into a short COND, ram+0x1018, C.BSTOP, C.BSTART]
+    - [a short COND by L.BSTOP into COND, ram+0x101e, L.BSTOP, BSTART.STD]
+    - [a short COND by L.BSTOP into a short COND, ram+0x101e, L.BSTOP, C.BSTART]
+    - [a short COND by a start into COND, ram+0x101a, BSTART.STD FALL, BSTART.STD]
+    - [a short COND by a start into a short COND, ram+0x101a, BSTART.STD FALL, C.BSTART]
+    - [a short COND by a short start into COND, ram+0x1018, C.BSTART.STD FALL, BSTART.STD]
+    - [a short COND by a short start into a short COND, ram+0x1018, C.BSTART.STD FALL, C.BSTART]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -772,7 +789,7 @@ cases:
       $instruction
       addi a4, 1, ->a4
       there:
-      C.BSTART COND, tally
+      $op COND, tally
       setc.ne s8, zero
       BSTART.STD FALL
       addi a4, 256, ->a4
@@ -787,28 +804,55 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 2, 0x103, 0x203]}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, instruction_3:
-      - [a new target by BSTOP into COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP]
-      - [a new target by C.BSTOP into COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP]
-      - [a new target by L.BSTOP into COND, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP]
-      - [a new target by a start into COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL]
-      - [a new target by a short start into COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL]
-      - [IND by BSTOP into COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP]
-      - [IND by C.BSTOP into COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP]
-      - [IND by L.BSTOP into COND, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP]
-      - [IND by a start into COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL]
-      - [IND by a short start into COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL]
-      - [ICALL by BSTOP into COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP]
-      - [ICALL by C.BSTOP into COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP]
-      - [ICALL by L.BSTOP into COND, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP]
-      - [ICALL by a start into COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL]
-      - [ICALL by a short start into COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL]
-      - [RET by BSTOP into COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP]
-      - [RET by C.BSTOP into COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP]
-      - [RET by L.BSTOP into COND, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP]
-      - [RET by a start into COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
-      - [RET by a short start into COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL]
+    name, x2, instruction, instruction_2, instruction_3, op:
+    - [a new target by BSTOP into COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, BSTART.STD]
+    - [a new target by BSTOP into a short COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, C.BSTART]
+    - [a new target by C.BSTOP into COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, BSTART.STD]
+    - [a new target by C.BSTOP into a short COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      C.BSTART]
+    - [a new target by L.BSTOP into COND, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, BSTART.STD]
+    - [a new target by L.BSTOP into a short COND, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
+      C.BSTART]
+    - [a new target by a start into COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      BSTART.STD]
+    - [a new target by a start into a short COND, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      C.BSTART]
+    - [a new target by a short start into COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
+      BSTART.STD]
+    - [a new target by a short start into a short COND, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL, C.BSTART]
+    - [IND by BSTOP into COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.STD]
+    - [IND by BSTOP into a short COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, C.BSTART]
+    - [IND by C.BSTOP into COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, BSTART.STD]
+    - [IND by C.BSTOP into a short COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, C.BSTART]
+    - [IND by L.BSTOP into COND, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, BSTART.STD]
+    - [IND by L.BSTOP into a short COND, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, C.BSTART]
+    - [IND by a start into COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, BSTART.STD]
+    - [IND by a start into a short COND, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, C.BSTART]
+    - [IND by a short start into COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, BSTART.STD]
+    - [IND by a short start into a short COND, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, C.BSTART]
+    - [ICALL by BSTOP into COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, BSTART.STD]
+    - [ICALL by BSTOP into a short COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, C.BSTART]
+    - [ICALL by C.BSTOP into COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, BSTART.STD]
+    - [ICALL by C.BSTOP into a short COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, C.BSTART]
+    - [ICALL by L.BSTOP into COND, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, BSTART.STD]
+    - [ICALL by L.BSTOP into a short COND, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, C.BSTART]
+    - [ICALL by a start into COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, BSTART.STD]
+    - [ICALL by a start into a short COND, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, C.BSTART]
+    - [ICALL by a short start into COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL, BSTART.STD]
+    - [ICALL by a short start into a short COND, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      C.BSTART]
+    - [RET by BSTOP into COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, BSTART.STD]
+    - [RET by BSTOP into a short COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, C.BSTART]
+    - [RET by C.BSTOP into COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, BSTART.STD]
+    - [RET by C.BSTOP into a short COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, C.BSTART]
+    - [RET by L.BSTOP into COND, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, BSTART.STD]
+    - [RET by L.BSTOP into a short COND, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, C.BSTART]
+    - [RET by a start into COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.STD]
+    - [RET by a start into a short COND, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, C.BSTART]
+    - [RET by a short start into COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL, BSTART.STD]
+    - [RET by a short start into a short COND, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      C.BSTART]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -821,7 +865,7 @@ cases:
       $instruction_3
       addi a4, 1, ->a4
       there:
-      C.BSTART COND, tally
+      $op COND, tally
       setc.ne s8, zero
       BSTART.STD FALL
       addi a4, 256, ->a4
@@ -837,32 +881,30 @@ cases:
 - name: $name
   sweep:
     name, x2, op, instruction, instruction_2, instructions:
-      - [DIRECT by BSTOP into an empty DIRECT, ram+0x1018, BSTART.STD, BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
-      - [DIRECT by BSTOP into J, ram+0x1018, BSTART.STD, BSTOP, j tally, 0x3c]
-      - [DIRECT by C.BSTOP into an empty DIRECT, ram+0x1016, BSTART.STD, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
-      - [DIRECT by C.BSTOP into J, ram+0x1016, BSTART.STD, C.BSTOP, j tally, 0x3c]
-      - [DIRECT by L.BSTOP into an empty DIRECT, ram+0x101c, BSTART.STD, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
-      - [DIRECT by L.BSTOP into J, ram+0x101c, BSTART.STD, L.BSTOP, j tally, 0x3c]
-      - [DIRECT by a start into an empty DIRECT, ram+0x1018, BSTART.STD, BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
-        0x41]
-      - [DIRECT by a start into J, ram+0x1018, BSTART.STD, BSTART.STD FALL, j tally, 0x3c]
-      - [DIRECT by a short start into an empty DIRECT, ram+0x1016, BSTART.STD, C.BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x41]
-      - [DIRECT by a short start into J, ram+0x1016, BSTART.STD, C.BSTART.STD FALL, j tally, 0x3c]
-      - [a short DIRECT by BSTOP into an empty DIRECT, ram+0x1016, C.BSTART, BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
-      - [a short DIRECT by BSTOP into J, ram+0x1016, C.BSTART, BSTOP, j tally, 0x3c]
-      - [a short DIRECT by C.BSTOP into an empty DIRECT, ram+0x1014, C.BSTART, C.BSTOP, 'BSTART.STD DIRECT, tally',
-        0x41]
-      - [a short DIRECT by C.BSTOP into J, ram+0x1014, C.BSTART, C.BSTOP, j tally, 0x3c]
-      - [a short DIRECT by L.BSTOP into an empty DIRECT, ram+0x101a, C.BSTART, L.BSTOP, 'BSTART.STD DIRECT, tally',
-        0x41]
-      - [a short DIRECT by L.BSTOP into J, ram+0x101a, C.BSTART, L.BSTOP, j tally, 0x3c]
-      - [a short DIRECT by a start into an empty DIRECT, ram+0x1016, C.BSTART, BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x41]
-      - [a short DIRECT by a start into J, ram+0x1016, C.BSTART, BSTART.STD FALL, j tally, 0x3c]
-      - [a short DIRECT by a short start into an empty DIRECT, ram+0x1014, C.BSTART, C.BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 0x41]
-      - [a short DIRECT by a short start into J, ram+0x1014, C.BSTART, C.BSTART.STD FALL, j tally, 0x3c]
+    - [DIRECT by BSTOP into an empty DIRECT, ram+0x1018, BSTART.STD, BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [DIRECT by BSTOP into J, ram+0x1018, BSTART.STD, BSTOP, j tally, 0x3c]
+    - [DIRECT by C.BSTOP into an empty DIRECT, ram+0x1016, BSTART.STD, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [DIRECT by C.BSTOP into J, ram+0x1016, BSTART.STD, C.BSTOP, j tally, 0x3c]
+    - [DIRECT by L.BSTOP into an empty DIRECT, ram+0x101c, BSTART.STD, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [DIRECT by L.BSTOP into J, ram+0x101c, BSTART.STD, L.BSTOP, j tally, 0x3c]
+    - [DIRECT by a start into an empty DIRECT, ram+0x1018, BSTART.STD, BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
+      0x41]
+    - [DIRECT by a start into J, ram+0x1018, BSTART.STD, BSTART.STD FALL, j tally, 0x3c]
+    - [DIRECT by a short start into an empty DIRECT, ram+0x1016, BSTART.STD, C.BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x41]
+    - [DIRECT by a short start into J, ram+0x1016, BSTART.STD, C.BSTART.STD FALL, j tally, 0x3c]
+    - [a short DIRECT by BSTOP into an empty DIRECT, ram+0x1016, C.BSTART, BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [a short DIRECT by BSTOP into J, ram+0x1016, C.BSTART, BSTOP, j tally, 0x3c]
+    - [a short DIRECT by C.BSTOP into an empty DIRECT, ram+0x1014, C.BSTART, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [a short DIRECT by C.BSTOP into J, ram+0x1014, C.BSTART, C.BSTOP, j tally, 0x3c]
+    - [a short DIRECT by L.BSTOP into an empty DIRECT, ram+0x101a, C.BSTART, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x41]
+    - [a short DIRECT by L.BSTOP into J, ram+0x101a, C.BSTART, L.BSTOP, j tally, 0x3c]
+    - [a short DIRECT by a start into an empty DIRECT, ram+0x1016, C.BSTART, BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x41]
+    - [a short DIRECT by a start into J, ram+0x1016, C.BSTART, BSTART.STD FALL, j tally, 0x3c]
+    - [a short DIRECT by a short start into an empty DIRECT, ram+0x1014, C.BSTART, C.BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 0x41]
+    - [a short DIRECT by a short start into J, ram+0x1014, C.BSTART, C.BSTART.STD FALL, j tally, 0x3c]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -889,16 +931,16 @@ cases:
 - name: $name
   sweep:
     name, x2, op, instruction:
-      - [DIRECT by BSTOP into an empty COND, ram+0x1018, BSTART.STD, BSTOP]
-      - [DIRECT by C.BSTOP into an empty COND, ram+0x1016, BSTART.STD, C.BSTOP]
-      - [DIRECT by L.BSTOP into an empty COND, ram+0x101c, BSTART.STD, L.BSTOP]
-      - [DIRECT by a start into an empty COND, ram+0x1018, BSTART.STD, BSTART.STD FALL]
-      - [DIRECT by a short start into an empty COND, ram+0x1016, BSTART.STD, C.BSTART.STD FALL]
-      - [a short DIRECT by BSTOP into an empty COND, ram+0x1016, C.BSTART, BSTOP]
-      - [a short DIRECT by C.BSTOP into an empty COND, ram+0x1014, C.BSTART, C.BSTOP]
-      - [a short DIRECT by L.BSTOP into an empty COND, ram+0x101a, C.BSTART, L.BSTOP]
-      - [a short DIRECT by a start into an empty COND, ram+0x1016, C.BSTART, BSTART.STD FALL]
-      - [a short DIRECT by a short start into an empty COND, ram+0x1014, C.BSTART, C.BSTART.STD FALL]
+    - [DIRECT by BSTOP into an empty COND, ram+0x1018, BSTART.STD, BSTOP]
+    - [DIRECT by C.BSTOP into an empty COND, ram+0x1016, BSTART.STD, C.BSTOP]
+    - [DIRECT by L.BSTOP into an empty COND, ram+0x101c, BSTART.STD, L.BSTOP]
+    - [DIRECT by a start into an empty COND, ram+0x1018, BSTART.STD, BSTART.STD FALL]
+    - [DIRECT by a short start into an empty COND, ram+0x1016, BSTART.STD, C.BSTART.STD FALL]
+    - [a short DIRECT by BSTOP into an empty COND, ram+0x1016, C.BSTART, BSTOP]
+    - [a short DIRECT by C.BSTOP into an empty COND, ram+0x1014, C.BSTART, C.BSTOP]
+    - [a short DIRECT by L.BSTOP into an empty COND, ram+0x101a, C.BSTART, L.BSTOP]
+    - [a short DIRECT by a start into an empty COND, ram+0x1016, C.BSTART, BSTART.STD FALL]
+    - [a short DIRECT by a short start into an empty COND, ram+0x1014, C.BSTART, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -925,42 +967,40 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instructions:
-      - [DIRECT by BSTOP into no start, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
-        0x46]
-      - [DIRECT by C.BSTOP into no start, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        0x46]
-      - [DIRECT by L.BSTOP into no start, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
-        0x46]
-      - [DIRECT by a start into no start, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        'there:', 0x46]
-      - [DIRECT by a short start into no start, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', 0x46]
-      - [a short DIRECT by BSTOP into no start, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4',
-        'there:', 0x46]
-      - [a short DIRECT by C.BSTOP into no start, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
-        'there:', 0x46]
-      - [a short DIRECT by L.BSTOP into no start, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
-        'there:', 0x46]
-      - [a short DIRECT by a start into no start, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', 0x46]
-      - [a short DIRECT by a short start into no start, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
-        'addi a4, 1, ->a4', 'there:', 0x46]
-      - [FALL by BSTOP into SYS, ram+0x1010, BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
-      - [FALL by BSTOP into a header, ram+0x1010, BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
-      - [FALL by C.BSTOP into SYS, ram+0x100e, C.BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
-      - [FALL by C.BSTOP into a header, ram+0x100e, C.BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
-      - [FALL by L.BSTOP into SYS, ram+0x1014, L.BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
-      - [FALL by L.BSTOP into a header, ram+0x1014, L.BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
-      - [FALL by a start into SYS, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
-      - [FALL by a start into a header, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
-      - [FALL by a short start into SYS, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t',
-        0x4b]
-      - [FALL by a short start into a header, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.STD FALL, 'B.CATR {aq}',
-        0x4b]
-      - [J into STD, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 0x46]
-      - [J into a short STD, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL, 0x46]
-      - [JR into STD, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 0x46]
-      - [JR into a short STD, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL, 0x46]
+    - [DIRECT by BSTOP into no start, ram+0x1018, 'BSTART.STD DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:', 0x46]
+    - [DIRECT by C.BSTOP into no start, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      0x46]
+    - [DIRECT by L.BSTOP into no start, ram+0x101c, 'BSTART.STD DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4', 'there:',
+      0x46]
+    - [DIRECT by a start into no start, ram+0x1018, 'BSTART.STD DIRECT, there', BSTART.STD FALL, 'addi a4, 1, ->a4',
+      'there:', 0x46]
+    - [DIRECT by a short start into no start, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', 0x46]
+    - [a short DIRECT by BSTOP into no start, ram+0x1016, 'C.BSTART DIRECT, there', BSTOP, 'addi a4, 1, ->a4', 'there:',
+      0x46]
+    - [a short DIRECT by C.BSTOP into no start, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'addi a4, 1, ->a4',
+      'there:', 0x46]
+    - [a short DIRECT by L.BSTOP into no start, ram+0x101a, 'C.BSTART DIRECT, there', L.BSTOP, 'addi a4, 1, ->a4',
+      'there:', 0x46]
+    - [a short DIRECT by a start into no start, ram+0x1016, 'C.BSTART DIRECT, there', BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', 0x46]
+    - [a short DIRECT by a short start into no start, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTART.STD FALL,
+      'addi a4, 1, ->a4', 'there:', 0x46]
+    - [FALL by BSTOP into SYS, ram+0x1010, BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
+    - [FALL by BSTOP into a header, ram+0x1010, BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
+    - [FALL by C.BSTOP into SYS, ram+0x100e, C.BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
+    - [FALL by C.BSTOP into a header, ram+0x100e, C.BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
+    - [FALL by L.BSTOP into SYS, ram+0x1014, L.BSTOP, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
+    - [FALL by L.BSTOP into a header, ram+0x1014, L.BSTOP, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
+    - [FALL by a start into SYS, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
+    - [FALL by a start into a header, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.STD FALL, 'B.CATR {aq}', 0x4b]
+    - [FALL by a short start into SYS, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.SYS FALL, 'ssrget 0, ->t', 0x4b]
+    - [FALL by a short start into a header, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.STD FALL, 'B.CATR {aq}',
+      0x4b]
+    - [J into STD, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 0x46]
+    - [J into a short STD, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL, 0x46]
+    - [JR into STD, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', BSTART.STD FALL, 0x46]
+    - [JR into a short STD, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', C.BSTART.STD FALL, 0x46]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -986,7 +1026,11 @@ cases:
   - expect: {mem64@ram+0x100: [0x110, 0x220, 0x330, 0x440, 0x550]}
 - name: $name
   sweep:
-    name, instruction: [[J into COND, j there], [JR into COND, 'jr x2, 0']]
+    name, instruction, op:
+    - [J into COND, j there, BSTART.STD]
+    - [J into a short COND, j there, C.BSTART]
+    - [JR into COND, 'jr x2, 0', BSTART.STD]
+    - [JR into a short COND, 'jr x2, 0', C.BSTART]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x1014, sp: ram+0xf00}
   - run: |
@@ -997,7 +1041,7 @@ cases:
       $instruction
       addi a4, 1, ->a4
       there:
-      C.BSTART COND, tally
+      $op COND, tally
       setc.ne s8, zero
       BSTART.STD FALL
       addi a4, 256, ->a4
@@ -1013,16 +1057,16 @@ cases:
 - name: $name
   sweep:
     name, x2, op, instruction:
-      - [DIRECT by BSTOP into a frame, ram+0x1018, BSTART.STD, BSTOP]
-      - [DIRECT by C.BSTOP into a frame, ram+0x1016, BSTART.STD, C.BSTOP]
-      - [DIRECT by L.BSTOP into a frame, ram+0x101c, BSTART.STD, L.BSTOP]
-      - [DIRECT by a start into a frame, ram+0x1018, BSTART.STD, BSTART.STD FALL]
-      - [DIRECT by a short start into a frame, ram+0x1016, BSTART.STD, C.BSTART.STD FALL]
-      - [a short DIRECT by BSTOP into a frame, ram+0x1016, C.BSTART, BSTOP]
-      - [a short DIRECT by C.BSTOP into a frame, ram+0x1014, C.BSTART, C.BSTOP]
-      - [a short DIRECT by L.BSTOP into a frame, ram+0x101a, C.BSTART, L.BSTOP]
-      - [a short DIRECT by a start into a frame, ram+0x1016, C.BSTART, BSTART.STD FALL]
-      - [a short DIRECT by a short start into a frame, ram+0x1014, C.BSTART, C.BSTART.STD FALL]
+    - [DIRECT by BSTOP into a frame, ram+0x1018, BSTART.STD, BSTOP]
+    - [DIRECT by C.BSTOP into a frame, ram+0x1016, BSTART.STD, C.BSTOP]
+    - [DIRECT by L.BSTOP into a frame, ram+0x101c, BSTART.STD, L.BSTOP]
+    - [DIRECT by a start into a frame, ram+0x1018, BSTART.STD, BSTART.STD FALL]
+    - [DIRECT by a short start into a frame, ram+0x1016, BSTART.STD, C.BSTART.STD FALL]
+    - [a short DIRECT by BSTOP into a frame, ram+0x1016, C.BSTART, BSTOP]
+    - [a short DIRECT by C.BSTOP into a frame, ram+0x1014, C.BSTART, C.BSTOP]
+    - [a short DIRECT by L.BSTOP into a frame, ram+0x101a, C.BSTART, L.BSTOP]
+    - [a short DIRECT by a start into a frame, ram+0x1016, C.BSTART, BSTART.STD FALL]
+    - [a short DIRECT by a short start into a frame, ram+0x1014, C.BSTART, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1050,10 +1094,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instructions, want_mem64:
-      - [FRET.STK into an empty DIRECT, 'BSTART.STD DIRECT, tally', 0x46, [0, 0, 0, 0, 0]]
-      - [FRET.STK into J, j tally, 0x41, [0, 0, 0, 0, 0]]
-      - [FRET.STK into an empty COND, 'BSTART.STD COND, tally', 0x4b, [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FRET.STK into no start, 'addi a4, 16, ->a4', 0x4b, [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FRET.STK into an empty DIRECT, 'BSTART.STD DIRECT, tally', 0x46, [0, 0, 0, 0, 0]]
+    - [FRET.STK into J, j tally, 0x41, [0, 0, 0, 0, 0]]
+    - [FRET.STK into an empty COND, 'BSTART.STD COND, tally', 0x4b, [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FRET.STK into no start, 'addi a4, 16, ->a4', 0x4b, [0x110, 0x220, 0x330, 0x440, 0x550]]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x101c, sp: ram+0xf00}
   - run: |
@@ -1081,16 +1125,16 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, op, instruction_2:
-      - [COND by BSTOP into SYS, ram+0x101c, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [COND by BSTOP into a header, ram+0x101c, BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [COND by C.BSTOP into SYS, ram+0x101a, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [COND by C.BSTOP into a header, ram+0x101a, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [COND by L.BSTOP into SYS, ram+0x1020, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [COND by L.BSTOP into a header, ram+0x1020, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [COND by a start into SYS, ram+0x101c, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
-      - [COND by a start into a header, ram+0x101c, BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
-      - [COND by a short start into SYS, ram+0x101a, C.BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
-      - [COND by a short start into a header, ram+0x101a, C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
+    - [COND by BSTOP into SYS, ram+0x101c, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [COND by BSTOP into a header, ram+0x101c, BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [COND by C.BSTOP into SYS, ram+0x101a, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [COND by C.BSTOP into a header, ram+0x101a, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [COND by L.BSTOP into SYS, ram+0x1020, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [COND by L.BSTOP into a header, ram+0x1020, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [COND by a start into SYS, ram+0x101c, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
+    - [COND by a start into a header, ram+0x101c, BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
+    - [COND by a short start into SYS, ram+0x101a, C.BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
+    - [COND by a short start into a header, ram+0x101a, C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1120,16 +1164,16 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, op, instruction_2:
-      - [a short COND by BSTOP into SYS, ram+0x101a, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [a short COND by BSTOP into a header, ram+0x101a, BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [a short COND by C.BSTOP into SYS, ram+0x1018, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [a short COND by C.BSTOP into a header, ram+0x1018, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [a short COND by L.BSTOP into SYS, ram+0x101e, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [a short COND by L.BSTOP into a header, ram+0x101e, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [a short COND by a start into SYS, ram+0x101a, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
-      - [a short COND by a start into a header, ram+0x101a, BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
-      - [a short COND by a short start into SYS, ram+0x1018, C.BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
-      - [a short COND by a short start into a header, ram+0x1018, C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
+    - [a short COND by BSTOP into SYS, ram+0x101a, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [a short COND by BSTOP into a header, ram+0x101a, BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [a short COND by C.BSTOP into SYS, ram+0x1018, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [a short COND by C.BSTOP into a header, ram+0x1018, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [a short COND by L.BSTOP into SYS, ram+0x101e, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [a short COND by L.BSTOP into a header, ram+0x101e, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [a short COND by a start into SYS, ram+0x101a, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
+    - [a short COND by a start into a header, ram+0x101a, BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
+    - [a short COND by a short start into SYS, ram+0x1018, C.BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
+    - [a short COND by a short start into a header, ram+0x1018, C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1159,76 +1203,71 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, op, instruction_4:
-      - [a new target by BSTOP into SYS, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [a new target by BSTOP into a header, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [a new target by C.BSTOP into SYS, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [a new target by C.BSTOP into a header, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        BSTART.STD, 'B.CATR {aq}']
-      - [a new target by L.BSTOP into SYS, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [a new target by L.BSTOP into a header, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP,
-        BSTART.STD, 'B.CATR {aq}']
-      - [a new target by a start into SYS, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->t']
-      - [a new target by a start into a header, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
-        BSTART.STD, 'B.CATR {aq}']
-      - [a new target by a short start into SYS, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->t']
-      - [a new target by a short start into a header, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
-      - [IND by BSTOP into SYS, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [IND by BSTOP into a header, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [IND by C.BSTOP into SYS, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [IND by C.BSTOP into a header, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [IND by L.BSTOP into SYS, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [IND by L.BSTOP into a header, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [IND by a start into SYS, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
-      - [IND by a start into a header, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, BSTART.STD,
-        'B.CATR {aq}']
-      - [IND by a short start into SYS, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [IND by a short start into a header, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, BSTART.STD,
-        'B.CATR {aq}']
-      - [ICALL by BSTOP into SYS, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [ICALL by BSTOP into a header, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [ICALL by C.BSTOP into SYS, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [ICALL by C.BSTOP into a header, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [ICALL by L.BSTOP into SYS, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [ICALL by L.BSTOP into a header, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [ICALL by a start into SYS, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [ICALL by a start into a header, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, BSTART.STD,
-        'B.CATR {aq}']
-      - [ICALL by a short start into SYS, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->t']
-      - [ICALL by a short start into a header, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
-        BSTART.STD, 'B.CATR {aq}']
-      - [RET by BSTOP into SYS, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
-      - [RET by BSTOP into a header, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, BSTART.STD, 'B.CATR {aq}']
-      - [RET by C.BSTOP into SYS, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [RET by C.BSTOP into a header, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [RET by L.BSTOP into SYS, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [RET by L.BSTOP into a header, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, BSTART.STD,
-        'B.CATR {aq}']
-      - [RET by a start into SYS, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [RET by a start into a header, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.STD,
-        'B.CATR {aq}']
-      - [RET by a short start into SYS, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL, BSTART.SYS,
-        'ssrget 0, ->t']
-      - [RET by a short start into a header, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
-        BSTART.STD, 'B.CATR {aq}']
+    - [a new target by BSTOP into SYS, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [a new target by BSTOP into a header, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [a new target by C.BSTOP into SYS, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [a new target by C.BSTOP into a header, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [a new target by L.BSTOP into SYS, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [a new target by L.BSTOP into a header, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [a new target by a start into SYS, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->t']
+    - [a new target by a start into a header, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL,
+      BSTART.STD, 'B.CATR {aq}']
+    - [a new target by a short start into SYS, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->t']
+    - [a new target by a short start into a header, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL, BSTART.STD, 'B.CATR {aq}']
+    - [IND by BSTOP into SYS, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [IND by BSTOP into a header, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [IND by C.BSTOP into SYS, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [IND by C.BSTOP into a header, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [IND by L.BSTOP into SYS, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [IND by L.BSTOP into a header, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [IND by a start into SYS, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->t']
+    - [IND by a start into a header, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL, BSTART.STD,
+      'B.CATR {aq}']
+    - [IND by a short start into SYS, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [IND by a short start into a header, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL, BSTART.STD,
+      'B.CATR {aq}']
+    - [ICALL by BSTOP into SYS, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [ICALL by BSTOP into a header, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [ICALL by C.BSTOP into SYS, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [ICALL by C.BSTOP into a header, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [ICALL by L.BSTOP into SYS, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [ICALL by L.BSTOP into a header, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [ICALL by a start into SYS, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [ICALL by a start into a header, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL, BSTART.STD,
+      'B.CATR {aq}']
+    - [ICALL by a short start into SYS, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [ICALL by a short start into a header, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL,
+      BSTART.STD, 'B.CATR {aq}']
+    - [RET by BSTOP into SYS, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [RET by BSTOP into a header, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP, BSTART.STD, 'B.CATR {aq}']
+    - [RET by C.BSTOP into SYS, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [RET by C.BSTOP into a header, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [RET by L.BSTOP into SYS, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, BSTART.SYS, 'ssrget 0, ->t']
+    - [RET by L.BSTOP into a header, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP, BSTART.STD,
+      'B.CATR {aq}']
+    - [RET by a start into SYS, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [RET by a start into a header, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.STD,
+      'B.CATR {aq}']
+    - [RET by a short start into SYS, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->t']
+    - [RET by a short start into a header, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL,
+      BSTART.STD, 'B.CATR {aq}']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1258,11 +1297,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [COND by BSTOP into a frame, ram+0x101c, BSTOP]
-      - [COND by C.BSTOP into a frame, ram+0x101a, C.BSTOP]
-      - [COND by L.BSTOP into a frame, ram+0x1020, L.BSTOP]
-      - [COND by a start into a frame, ram+0x101c, BSTART.STD FALL]
-      - [COND by a short start into a frame, ram+0x101a, C.BSTART.STD FALL]
+    - [COND by BSTOP into a frame, ram+0x101c, BSTOP]
+    - [COND by C.BSTOP into a frame, ram+0x101a, C.BSTOP]
+    - [COND by L.BSTOP into a frame, ram+0x1020, L.BSTOP]
+    - [COND by a start into a frame, ram+0x101c, BSTART.STD FALL]
+    - [COND by a short start into a frame, ram+0x101a, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1291,11 +1330,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [a short COND by BSTOP into a frame, ram+0x101a, BSTOP]
-      - [a short COND by C.BSTOP into a frame, ram+0x1018, C.BSTOP]
-      - [a short COND by L.BSTOP into a frame, ram+0x101e, L.BSTOP]
-      - [a short COND by a start into a frame, ram+0x101a, BSTART.STD FALL]
-      - [a short COND by a short start into a frame, ram+0x1018, C.BSTART.STD FALL]
+    - [a short COND by BSTOP into a frame, ram+0x101a, BSTOP]
+    - [a short COND by C.BSTOP into a frame, ram+0x1018, C.BSTOP]
+    - [a short COND by L.BSTOP into a frame, ram+0x101e, L.BSTOP]
+    - [a short COND by a start into a frame, ram+0x101a, BSTART.STD FALL]
+    - [a short COND by a short start into a frame, ram+0x1018, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1324,29 +1363,29 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3:
-      - [a new target by BSTOP into a frame, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP]
-      - [a new target by C.BSTOP into a frame, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP]
-      - [a new target by L.BSTOP into a frame, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP]
-      - [a new target by a start into a frame, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL]
-      - [a new target by a short start into a frame, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
-        C.BSTART.STD FALL]
-      - [IND by BSTOP into a frame, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP]
-      - [IND by C.BSTOP into a frame, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP]
-      - [IND by L.BSTOP into a frame, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP]
-      - [IND by a start into a frame, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL]
-      - [IND by a short start into a frame, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL]
-      - [ICALL by BSTOP into a frame, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP]
-      - [ICALL by C.BSTOP into a frame, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP]
-      - [ICALL by L.BSTOP into a frame, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP]
-      - [ICALL by a start into a frame, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL]
-      - [ICALL by a short start into a frame, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL]
-      - [RET by BSTOP into a frame, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP]
-      - [RET by C.BSTOP into a frame, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP]
-      - [RET by L.BSTOP into a frame, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP]
-      - [RET by a start into a frame, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
-      - [RET by a short start into a frame, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL]
-      - [FRET.STK into a frame, ram+0x101c, 'setret there, ->ra', 'FENTRY [ra ~ ra], sp!, 8',
-        'FRET.STK [ra ~ ra], sp!, 8']
+    - [a new target by BSTOP into a frame, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTOP]
+    - [a new target by C.BSTOP into a frame, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP]
+    - [a new target by L.BSTOP into a frame, ram+0x1020, 'BSTART.STD DIRECT, tally', setc.tgt x2, L.BSTOP]
+    - [a new target by a start into a frame, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, BSTART.STD FALL]
+    - [a new target by a short start into a frame, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTART.STD FALL]
+    - [IND by BSTOP into a frame, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTOP]
+    - [IND by C.BSTOP into a frame, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP]
+    - [IND by L.BSTOP into a frame, ram+0x1020, setc.tgt x2, BSTART.STD IND, L.BSTOP]
+    - [IND by a start into a frame, ram+0x101c, setc.tgt x2, BSTART.STD IND, BSTART.STD FALL]
+    - [IND by a short start into a frame, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTART.STD FALL]
+    - [ICALL by BSTOP into a frame, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTOP]
+    - [ICALL by C.BSTOP into a frame, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP]
+    - [ICALL by L.BSTOP into a frame, ram+0x1020, setc.tgt x2, 'BSTART.ICALL 4, ->ra', L.BSTOP]
+    - [ICALL by a start into a frame, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', BSTART.STD FALL]
+    - [ICALL by a short start into a frame, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTART.STD FALL]
+    - [RET by BSTOP into a frame, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTOP]
+    - [RET by C.BSTOP into a frame, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP]
+    - [RET by L.BSTOP into a frame, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, L.BSTOP]
+    - [RET by a start into a frame, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
+    - [RET by a short start into a frame, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTART.STD FALL]
+    - [FRET.STK into a frame, ram+0x101c, 'setret there, ->ra', 'FENTRY [ra ~ ra], sp!, 8',
+      'FRET.STK [ra ~ ra], sp!, 8']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1375,9 +1414,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_mem64:
-      - [FRET.STK into STD, BSTART.STD FALL, 'addi a4, 16, ->a4', 0x50, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FRET.STK into a short STD, C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x50, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FRET.STK into COND, 'C.BSTART COND, tally', 'setc.ne s8, zero', 0x4d, [0, 0, 0, 0x100, 0x200]]
+    - [FRET.STK into STD, BSTART.STD FALL, 'addi a4, 16, ->a4', 0x50, [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FRET.STK into a short STD, C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x50, [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FRET.STK into COND, 'BSTART.STD COND, tally', 'setc.ne s8, zero', 0x4d, [0, 0, 0, 0x100, 0x200]]
+    - [FRET.STK into a short COND, 'C.BSTART COND, tally', 'setc.ne s8, zero', 0x4d, [0, 0, 0, 0x100, 0x200]]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x101c, sp: ram+0xf00}
   - run: |
@@ -1405,51 +1445,19 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0xef8: [ram+0x101c]}
 - name: $name
   sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [FALL by BSTOP into STD, ram+0x1010, BSTOP, 'there:', BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by BSTOP into a short STD, ram+0x1010, BSTOP, 'there:', C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by BSTOP into COND, ram+0x1010, BSTOP, 'there:', 'C.BSTART COND, tally', 'setc.ne s8, zero', 0x43,
-        [0, 0, 0, 0x100, 0x200]]
-      - [FALL by C.BSTOP into STD, ram+0x100e, C.BSTOP, 'there:', BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by C.BSTOP into a short STD, ram+0x100e, C.BSTOP, 'there:', C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by C.BSTOP into COND, ram+0x100e, C.BSTOP, 'there:', 'C.BSTART COND, tally', 'setc.ne s8, zero', 0x43,
-        [0, 0, 0, 0x100, 0x200]]
-      - [FALL by L.BSTOP into STD, ram+0x1014, L.BSTOP, 'there:', BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by L.BSTOP into a short STD, ram+0x1014, L.BSTOP, 'there:', C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by L.BSTOP into COND, ram+0x1014, L.BSTOP, 'there:', 'C.BSTART COND, tally', 'setc.ne s8, zero', 0x43,
-        [0, 0, 0, 0x100, 0x200]]
-      - [FALL by a start into STD, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.STD FALL, 'addi a4, 16, ->a4', 0x46,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a start into a short STD, ram+0x1010, BSTART.STD FALL, 'there:', C.BSTART.STD FALL,
-        'addi a4, 16, ->a4', 0x46, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a start into COND, ram+0x1010, BSTART.STD FALL, 'there:', 'C.BSTART COND, tally', 'setc.ne s8, zero',
-        0x43, [0, 0, 0, 0x100, 0x200]]
-      - [FALL by a short start into STD, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.STD FALL, 'addi a4, 16, ->a4',
-        0x46, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a short start into a short STD, ram+0x100e, C.BSTART.STD FALL, 'there:', C.BSTART.STD FALL,
-        'addi a4, 16, ->a4', 0x46, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a short start into COND, ram+0x100e, C.BSTART.STD FALL, 'there:', 'C.BSTART COND, tally',
-        'setc.ne s8, zero', 0x43, [0, 0, 0, 0x100, 0x200]]
-      - [J into an empty DIRECT, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', 'BSTART.STD DIRECT, tally', 0x3c,
-        [0, 0, 0, 0, 0]]
-      - [J into an empty COND, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [J into J, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [J into no start, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [JR into an empty DIRECT, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', 'BSTART.STD DIRECT, tally',
-        0x3c, [0, 0, 0, 0, 0]]
-      - [JR into an empty COND, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [JR into J, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [JR into no start, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
+    name, x2, instruction, instruction_2, instruction_3, instructions:
+    - [FALL by BSTOP into STD, ram+0x1010, BSTOP, 'there:', BSTART.STD FALL, 0x46]
+    - [FALL by BSTOP into a short STD, ram+0x1010, BSTOP, 'there:', C.BSTART.STD FALL, 0x46]
+    - [FALL by C.BSTOP into STD, ram+0x100e, C.BSTOP, 'there:', BSTART.STD FALL, 0x46]
+    - [FALL by C.BSTOP into a short STD, ram+0x100e, C.BSTOP, 'there:', C.BSTART.STD FALL, 0x46]
+    - [FALL by L.BSTOP into STD, ram+0x1014, L.BSTOP, 'there:', BSTART.STD FALL, 0x46]
+    - [FALL by L.BSTOP into a short STD, ram+0x1014, L.BSTOP, 'there:', C.BSTART.STD FALL, 0x46]
+    - [FALL by a start into STD, ram+0x1010, BSTART.STD FALL, 'there:', BSTART.STD FALL, 0x46]
+    - [FALL by a start into a short STD, ram+0x1010, BSTART.STD FALL, 'there:', C.BSTART.STD FALL, 0x46]
+    - [FALL by a short start into STD, ram+0x100e, C.BSTART.STD FALL, 'there:', BSTART.STD FALL, 0x46]
+    - [FALL by a short start into a short STD, ram+0x100e, C.BSTART.STD FALL, 'there:', C.BSTART.STD FALL, 0x46]
+    - [J into no start, ram+0x1014, j there, 'addi a4, 1, ->a4', 'there:', 0x41]
+    - [JR into no start, ram+0x1014, 'jr x2, 0', 'addi a4, 1, ->a4', 'there:', 0x41]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1460,7 +1468,7 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
-      $instruction_4
+      addi a4, 16, ->a4
       BSTART.STD FALL
       addi a4, 256, ->a4
       tally:
@@ -1471,41 +1479,130 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: $want_mem64}
+  - expect: {mem64@ram+0x100: [0x110, 0x220, 0x330, 0x440, 0x550]}
+- name: $name
+  sweep:
+    name, x2, instruction, op:
+    - [FALL by BSTOP into COND, ram+0x1010, BSTOP, BSTART.STD]
+    - [FALL by BSTOP into a short COND, ram+0x1010, BSTOP, C.BSTART]
+    - [FALL by C.BSTOP into COND, ram+0x100e, C.BSTOP, BSTART.STD]
+    - [FALL by C.BSTOP into a short COND, ram+0x100e, C.BSTOP, C.BSTART]
+    - [FALL by L.BSTOP into COND, ram+0x1014, L.BSTOP, BSTART.STD]
+    - [FALL by L.BSTOP into a short COND, ram+0x1014, L.BSTOP, C.BSTART]
+    - [FALL by a start into COND, ram+0x1010, BSTART.STD FALL, BSTART.STD]
+    - [FALL by a start into a short COND, ram+0x1010, BSTART.STD FALL, C.BSTART]
+    - [FALL by a short start into COND, ram+0x100e, C.BSTART.STD FALL, BSTART.STD]
+    - [FALL by a short start into a short COND, ram+0x100e, C.BSTART.STD FALL, C.BSTART]
+  steps:
+  - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      there:
+      $op COND, tally
+      setc.ne s8, zero
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x43
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0x100, 0x200]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instructions:
+    - [J into an empty DIRECT, j there, 'BSTART.STD DIRECT, tally', 0x3c]
+    - [J into J, j there, j tally, 0x37]
+    - [JR into an empty DIRECT, 'jr x2, 0', 'BSTART.STD DIRECT, tally', 0x3c]
+    - [JR into J, 'jr x2, 0', j tally, 0x37]
+  steps:
+  - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x1014, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      addi a4, 1, ->a4
+      there:
+      $instruction_2
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0, 0]}
+- name: $name
+  sweep:
+    name, instruction: [[J into an empty COND, j there], [JR into an empty COND, 'jr x2, 0']]
+  steps:
+  - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x1014, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      addi a4, 1, ->a4
+      there:
+      BSTART.STD COND, tally
+      BSTART.STD FALL
+      addi a4, 256, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x41
+  - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300, 0x400, 0x500]}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions, want_mem64:
-      - [FALL by BSTOP into an empty DIRECT, ram+0x1010, BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
-      - [FALL by BSTOP into an empty COND, ram+0x1010, BSTOP, 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FALL by BSTOP into J, ram+0x1010, BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [FALL by BSTOP into no start, ram+0x1010, BSTOP, 'addi a4, 16, ->a4', 0x41, [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by C.BSTOP into an empty DIRECT, ram+0x100e, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
-      - [FALL by C.BSTOP into an empty COND, ram+0x100e, C.BSTOP, 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FALL by C.BSTOP into J, ram+0x100e, C.BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [FALL by C.BSTOP into no start, ram+0x100e, C.BSTOP, 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by L.BSTOP into an empty DIRECT, ram+0x1014, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
-      - [FALL by L.BSTOP into an empty COND, ram+0x1014, L.BSTOP, 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FALL by L.BSTOP into J, ram+0x1014, L.BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [FALL by L.BSTOP into no start, ram+0x1014, L.BSTOP, 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a start into an empty DIRECT, ram+0x1010, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x3c,
-        [0, 0, 0, 0, 0]]
-      - [FALL by a start into an empty COND, ram+0x1010, BSTART.STD FALL, 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FALL by a start into J, ram+0x1010, BSTART.STD FALL, j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [FALL by a start into no start, ram+0x1010, BSTART.STD FALL, 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
-      - [FALL by a short start into an empty DIRECT, ram+0x100e, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x3c,
-        [0, 0, 0, 0, 0]]
-      - [FALL by a short start into an empty COND, ram+0x100e, C.BSTART.STD FALL, 'BSTART.STD COND, tally', 0x41,
-        [0x100, 0x200, 0x300, 0x400, 0x500]]
-      - [FALL by a short start into J, ram+0x100e, C.BSTART.STD FALL, j tally, 0x37, [0, 0, 0, 0, 0]]
-      - [FALL by a short start into no start, ram+0x100e, C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x41,
-        [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FALL by BSTOP into an empty DIRECT, ram+0x1010, BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
+    - [FALL by BSTOP into an empty COND, ram+0x1010, BSTOP, 'BSTART.STD COND, tally', 0x41,
+      [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FALL by BSTOP into J, ram+0x1010, BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
+    - [FALL by BSTOP into no start, ram+0x1010, BSTOP, 'addi a4, 16, ->a4', 0x41, [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FALL by C.BSTOP into an empty DIRECT, ram+0x100e, C.BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
+    - [FALL by C.BSTOP into an empty COND, ram+0x100e, C.BSTOP, 'BSTART.STD COND, tally', 0x41,
+      [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FALL by C.BSTOP into J, ram+0x100e, C.BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
+    - [FALL by C.BSTOP into no start, ram+0x100e, C.BSTOP, 'addi a4, 16, ->a4', 0x41,
+      [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FALL by L.BSTOP into an empty DIRECT, ram+0x1014, L.BSTOP, 'BSTART.STD DIRECT, tally', 0x3c, [0, 0, 0, 0, 0]]
+    - [FALL by L.BSTOP into an empty COND, ram+0x1014, L.BSTOP, 'BSTART.STD COND, tally', 0x41,
+      [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FALL by L.BSTOP into J, ram+0x1014, L.BSTOP, j tally, 0x37, [0, 0, 0, 0, 0]]
+    - [FALL by L.BSTOP into no start, ram+0x1014, L.BSTOP, 'addi a4, 16, ->a4', 0x41,
+      [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FALL by a start into an empty DIRECT, ram+0x1010, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x3c,
+      [0, 0, 0, 0, 0]]
+    - [FALL by a start into an empty COND, ram+0x1010, BSTART.STD FALL, 'BSTART.STD COND, tally', 0x41,
+      [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FALL by a start into J, ram+0x1010, BSTART.STD FALL, j tally, 0x37, [0, 0, 0, 0, 0]]
+    - [FALL by a start into no start, ram+0x1010, BSTART.STD FALL, 'addi a4, 16, ->a4', 0x41,
+      [0x110, 0x220, 0x330, 0x440, 0x550]]
+    - [FALL by a short start into an empty DIRECT, ram+0x100e, C.BSTART.STD FALL, 'BSTART.STD DIRECT, tally', 0x3c,
+      [0, 0, 0, 0, 0]]
+    - [FALL by a short start into an empty COND, ram+0x100e, C.BSTART.STD FALL, 'BSTART.STD COND, tally', 0x41,
+      [0x100, 0x200, 0x300, 0x400, 0x500]]
+    - [FALL by a short start into J, ram+0x100e, C.BSTART.STD FALL, j tally, 0x37, [0, 0, 0, 0, 0]]
+    - [FALL by a short start into no start, ram+0x100e, C.BSTART.STD FALL, 'addi a4, 16, ->a4', 0x41,
+      [0x110, 0x220, 0x330, 0x440, 0x550]]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1530,11 +1627,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction:
-      - [FALL by BSTOP into a frame, ram+0x1010, BSTOP]
-      - [FALL by C.BSTOP into a frame, ram+0x100e, C.BSTOP]
-      - [FALL by L.BSTOP into a frame, ram+0x1014, L.BSTOP]
-      - [FALL by a start into a frame, ram+0x1010, BSTART.STD FALL]
-      - [FALL by a short start into a frame, ram+0x100e, C.BSTART.STD FALL]
+    - [FALL by BSTOP into a frame, ram+0x1010, BSTOP]
+    - [FALL by C.BSTOP into a frame, ram+0x100e, C.BSTOP]
+    - [FALL by L.BSTOP into a frame, ram+0x1014, L.BSTOP]
+    - [FALL by a start into a frame, ram+0x1010, BSTART.STD FALL]
+    - [FALL by a short start into a frame, ram+0x100e, C.BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -1586,8 +1683,8 @@ cases:
 - name: $name
   sweep:
     name, op, instruction:
-      - [FRET.STK into SYS, BSTART.SYS, 'ssrget 0, ->t']
-      - [FRET.STK into a header, BSTART.STD, 'B.CATR {aq}']
+    - [FRET.STK into SYS, BSTART.SYS, 'ssrget 0, ->t']
+    - [FRET.STK into a header, BSTART.STD, 'B.CATR {aq}']
   steps:
   - set: {s0: ram+0x100, s1: 5, s8: 0xb, x2: ram+0x101c, sp: ram+0xf00}
   - run: |

@@ -10,51 +10,51 @@ cases:
 - name: $name
   sweep:
     name, a1, a5, instruction, instruction_2, want_a6, want_mem64, want_place, want_value:
-      - [ADDI makes LDI legal at distance 1, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [ADDI makes LDI trap at distance 1, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        &data1 [0x4000000000000022, 0x4000000000000022], mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes LDI legal at distance 1, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [LDI makes LDI trap at distance 1, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes LDI legal at distance 1, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [DIVU makes LDI trap at distance 1, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [ADDI makes SDI legal at distance 1, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [ADDI makes SDI trap at distance 1, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes SDI legal at distance 1, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [LDI makes SDI trap at distance 1, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes SDI legal at distance 1, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [DIVU makes SDI trap at distance 1, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [ADDI makes ASSERT legal at distance 1, 0, 1, 'addi a5, 0, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [ADDI makes ASSERT trap at distance 1, 1, 0, 'addi a5, 0, ->a7', assert a7, ram+0x1020,
-        &data2 [0x4000000000000034, 0x4000000000000034], mem64@ram+0x408, [0]]
-      - [LDI makes ASSERT legal at distance 1, 0, 1, 'ldi [s2, 8], ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [LDI makes ASSERT trap at distance 1, 1, 0, 'ldi [s2, 8], ->a7', assert a7, ram+0x1020, *data2, mem64@ram+0x408,
-        [0]]
-      - [DIVU makes ASSERT legal at distance 1, 0, 1, 'divu a5, a3, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [DIVU makes ASSERT trap at distance 1, 1, 0, 'divu a5, a3, ->a7', assert a7, ram+0x1020, *data2,
-        mem64@ram+0x408, [0]]
-      - [ADDI makes JR legal at distance 1, ram+0x401, ram+0x1024, 'addi a5, 0, ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1024]]
-      - [ADDI makes JR trap at distance 1, ram+0x1024, ram+0x401, 'addi a5, 0, ->a7', 'jr a7, 0', ram+0x401,
-        &data3 [0x4000000000000020, 0x4000000000000020], mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes JR legal at distance 1, ram+0x401, ram+0x1024, 'ldi [s2, 8], ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1024]]
-      - [LDI makes JR trap at distance 1, ram+0x1024, ram+0x401, 'ldi [s2, 8], ->a7', 'jr a7, 0', ram+0x401, *data3,
-        mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes JR legal at distance 1, ram+0x401, ram+0x1024, 'divu a5, a3, ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1024]]
-      - [DIVU makes JR trap at distance 1, ram+0x1024, ram+0x401, 'divu a5, a3, ->a7', 'jr a7, 0', ram+0x401, *data3,
-        mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes LDI legal at distance 1, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [ADDI makes LDI trap at distance 1, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      &data1 [0x4000000000000022, 0x4000000000000022], mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes LDI legal at distance 1, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [LDI makes LDI trap at distance 1, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes LDI legal at distance 1, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [DIVU makes LDI trap at distance 1, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes SDI legal at distance 1, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [ADDI makes SDI trap at distance 1, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes SDI legal at distance 1, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [LDI makes SDI trap at distance 1, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes SDI legal at distance 1, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [DIVU makes SDI trap at distance 1, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes ASSERT legal at distance 1, 0, 1, 'addi a5, 0, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [ADDI makes ASSERT trap at distance 1, 1, 0, 'addi a5, 0, ->a7', assert a7, ram+0x1020,
+      &data2 [0x4000000000000034, 0x4000000000000034], mem64@ram+0x408, [0]]
+    - [LDI makes ASSERT legal at distance 1, 0, 1, 'ldi [s2, 8], ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [LDI makes ASSERT trap at distance 1, 1, 0, 'ldi [s2, 8], ->a7', assert a7, ram+0x1020, *data2, mem64@ram+0x408,
+      [0]]
+    - [DIVU makes ASSERT legal at distance 1, 0, 1, 'divu a5, a3, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [DIVU makes ASSERT trap at distance 1, 1, 0, 'divu a5, a3, ->a7', assert a7, ram+0x1020, *data2, mem64@ram+0x408,
+      [0]]
+    - [ADDI makes JR legal at distance 1, ram+0x401, ram+0x1024, 'addi a5, 0, ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1024]]
+    - [ADDI makes JR trap at distance 1, ram+0x1024, ram+0x401, 'addi a5, 0, ->a7', 'jr a7, 0', ram+0x401,
+      &data3 [0x4000000000000020, 0x4000000000000020], mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes JR legal at distance 1, ram+0x401, ram+0x1024, 'ldi [s2, 8], ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1024]]
+    - [LDI makes JR trap at distance 1, ram+0x1024, ram+0x401, 'ldi [s2, 8], ->a7', 'jr a7, 0', ram+0x401, *data3,
+      mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes JR legal at distance 1, ram+0x401, ram+0x1024, 'divu a5, a3, ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1024]]
+    - [DIVU makes JR trap at distance 1, ram+0x1024, ram+0x401, 'divu a5, a3, ->a7', 'jr a7, 0', ram+0x401, *data3,
+      mem64@ram+0x408, [ram+0x401]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024, a3: 1, a1: $a1, a5: $a5}
@@ -85,51 +85,51 @@ cases:
 - name: $name
   sweep:
     name, a1, a5, instruction, instruction_2, want_a6, want_mem64, want_place, want_value:
-      - [ADDI makes LDI legal at distance 2, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [ADDI makes LDI trap at distance 2, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes LDI legal at distance 2, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [LDI makes LDI trap at distance 2, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes LDI legal at distance 2, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x400]]
-      - [DIVU makes LDI trap at distance 2, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [ADDI makes SDI legal at distance 2, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [ADDI makes SDI trap at distance 2, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes SDI legal at distance 2, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [LDI makes SDI trap at distance 2, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes SDI legal at distance 2, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
-        mem64@ram+0x400, [1, ram+0x400]]
-      - [DIVU makes SDI trap at distance 2, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
-        *data1, mem64@ram+0x408, [ram+0x401]]
-      - [ADDI makes ASSERT legal at distance 2, 0, 1, 'addi a5, 0, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [ADDI makes ASSERT trap at distance 2, 1, 0, 'addi a5, 0, ->a7', assert a7, ram+0x1024, *data2, mem64@ram+0x408,
-        [0]]
-      - [LDI makes ASSERT legal at distance 2, 0, 1, 'ldi [s2, 8], ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [LDI makes ASSERT trap at distance 2, 1, 0, 'ldi [s2, 8], ->a7', assert a7, ram+0x1024, *data2, mem64@ram+0x408,
-        [0]]
-      - [DIVU makes ASSERT legal at distance 2, 0, 1, 'divu a5, a3, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
-      - [DIVU makes ASSERT trap at distance 2, 1, 0, 'divu a5, a3, ->a7', assert a7, ram+0x1024, *data2,
-        mem64@ram+0x408, [0]]
-      - [ADDI makes JR legal at distance 2, ram+0x401, ram+0x1028, 'addi a5, 0, ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1028]]
-      - [ADDI makes JR trap at distance 2, ram+0x1028, ram+0x401, 'addi a5, 0, ->a7', 'jr a7, 0', ram+0x401, *data3,
-        mem64@ram+0x408, [ram+0x401]]
-      - [LDI makes JR legal at distance 2, ram+0x401, ram+0x1028, 'ldi [s2, 8], ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1028]]
-      - [LDI makes JR trap at distance 2, ram+0x1028, ram+0x401, 'ldi [s2, 8], ->a7', 'jr a7, 0', ram+0x401, *data3,
-        mem64@ram+0x408, [ram+0x401]]
-      - [DIVU makes JR legal at distance 2, ram+0x401, ram+0x1028, 'divu a5, a3, ->a7', 'jr a7, 0', 0, [0, 0],
-        mem64@ram+0x408, [ram+0x1028]]
-      - [DIVU makes JR trap at distance 2, ram+0x1028, ram+0x401, 'divu a5, a3, ->a7', 'jr a7, 0', ram+0x401, *data3,
-        mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes LDI legal at distance 2, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [ADDI makes LDI trap at distance 2, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes LDI legal at distance 2, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [LDI makes LDI trap at distance 2, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes LDI legal at distance 2, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x400]]
+    - [DIVU makes LDI trap at distance 2, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'ldi [a7, 0], ->a6', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes SDI legal at distance 2, ram+0x401, ram+0x400, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [ADDI makes SDI trap at distance 2, ram+0x400, ram+0x401, 'addi a5, 0, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes SDI legal at distance 2, ram+0x401, ram+0x400, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [LDI makes SDI trap at distance 2, ram+0x400, ram+0x401, 'ldi [s2, 8], ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes SDI legal at distance 2, ram+0x401, ram+0x400, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', 0, [0, 0],
+      mem64@ram+0x400, [1, ram+0x400]]
+    - [DIVU makes SDI trap at distance 2, ram+0x400, ram+0x401, 'divu a5, a3, ->a7', 'sdi s1, [a7, 0]', ram+0x401,
+      *data1, mem64@ram+0x408, [ram+0x401]]
+    - [ADDI makes ASSERT legal at distance 2, 0, 1, 'addi a5, 0, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [ADDI makes ASSERT trap at distance 2, 1, 0, 'addi a5, 0, ->a7', assert a7, ram+0x1024, *data2, mem64@ram+0x408,
+      [0]]
+    - [LDI makes ASSERT legal at distance 2, 0, 1, 'ldi [s2, 8], ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [LDI makes ASSERT trap at distance 2, 1, 0, 'ldi [s2, 8], ->a7', assert a7, ram+0x1024, *data2, mem64@ram+0x408,
+      [0]]
+    - [DIVU makes ASSERT legal at distance 2, 0, 1, 'divu a5, a3, ->a7', assert a7, 0, [0, 0], mem64@ram+0x408, [1]]
+    - [DIVU makes ASSERT trap at distance 2, 1, 0, 'divu a5, a3, ->a7', assert a7, ram+0x1024, *data2, mem64@ram+0x408,
+      [0]]
+    - [ADDI makes JR legal at distance 2, ram+0x401, ram+0x1028, 'addi a5, 0, ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1028]]
+    - [ADDI makes JR trap at distance 2, ram+0x1028, ram+0x401, 'addi a5, 0, ->a7', 'jr a7, 0', ram+0x401, *data3,
+      mem64@ram+0x408, [ram+0x401]]
+    - [LDI makes JR legal at distance 2, ram+0x401, ram+0x1028, 'ldi [s2, 8], ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1028]]
+    - [LDI makes JR trap at distance 2, ram+0x1028, ram+0x401, 'ldi [s2, 8], ->a7', 'jr a7, 0', ram+0x401, *data3,
+      mem64@ram+0x408, [ram+0x401]]
+    - [DIVU makes JR legal at distance 2, ram+0x401, ram+0x1028, 'divu a5, a3, ->a7', 'jr a7, 0', 0, [0, 0],
+      mem64@ram+0x408, [ram+0x1028]]
+    - [DIVU makes JR trap at distance 2, ram+0x1028, ram+0x401, 'divu a5, a3, ->a7', 'jr a7, 0', ram+0x401, *data3,
+      mem64@ram+0x408, [ram+0x401]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1028, a3: 1, a1: $a1, a5: $a5}
@@ -161,18 +161,16 @@ cases:
 - name: $name
   sweep:
     name, a1, a5, instruction, want_a6, want_mem64, want_mem64_2:
-      - [ADDI makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'addi a5, 0, ->a7', 0, [0, 0],
-        [ram+0x102c]]
-      - [ADDI makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'addi a5, 0, ->a7', ram+0x401, *data3,
-        [ram+0x401]]
-      - [LDI makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'ldi [s2, 8], ->a7', 0, [0, 0],
-        [ram+0x102c]]
-      - [LDI makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'ldi [s2, 8], ->a7', ram+0x401, *data3,
-        [ram+0x401]]
-      - [DIVU makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'divu a5, a3, ->a7', 0, [0, 0],
-        [ram+0x102c]]
-      - [DIVU makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'divu a5, a3, ->a7', ram+0x401, *data3,
-        [ram+0x401]]
+    - [ADDI makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'addi a5, 0, ->a7', 0, [0, 0], [ram+0x102c]]
+    - [ADDI makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'addi a5, 0, ->a7', ram+0x401, *data3,
+      [ram+0x401]]
+    - [LDI makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'ldi [s2, 8], ->a7', 0, [0, 0], [ram+0x102c]]
+    - [LDI makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'ldi [s2, 8], ->a7', ram+0x401, *data3,
+      [ram+0x401]]
+    - [DIVU makes a block's end legal at distance 1, ram+0x401, ram+0x102c, 'divu a5, a3, ->a7', 0, [0, 0],
+      [ram+0x102c]]
+    - [DIVU makes a block's end trap at distance 1, ram+0x102c, ram+0x401, 'divu a5, a3, ->a7', ram+0x401, *data3,
+      [ram+0x401]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x102c, a3: 1, a1: $a1, a5: $a5}
@@ -205,18 +203,16 @@ cases:
 - name: $name
   sweep:
     name, a1, a5, instruction, want_a6, want_mem64, want_mem64_2:
-      - [ADDI makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'addi a5, 0, ->a7', 0, [0, 0],
-        [ram+0x1030]]
-      - [ADDI makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'addi a5, 0, ->a7', ram+0x401, *data3,
-        [ram+0x401]]
-      - [LDI makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'ldi [s2, 8], ->a7', 0, [0, 0],
-        [ram+0x1030]]
-      - [LDI makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'ldi [s2, 8], ->a7', ram+0x401, *data3,
-        [ram+0x401]]
-      - [DIVU makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'divu a5, a3, ->a7', 0, [0, 0],
-        [ram+0x1030]]
-      - [DIVU makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'divu a5, a3, ->a7', ram+0x401, *data3,
-        [ram+0x401]]
+    - [ADDI makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'addi a5, 0, ->a7', 0, [0, 0], [ram+0x1030]]
+    - [ADDI makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'addi a5, 0, ->a7', ram+0x401, *data3,
+      [ram+0x401]]
+    - [LDI makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'ldi [s2, 8], ->a7', 0, [0, 0], [ram+0x1030]]
+    - [LDI makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'ldi [s2, 8], ->a7', ram+0x401, *data3,
+      [ram+0x401]]
+    - [DIVU makes a block's end legal at distance 2, ram+0x401, ram+0x1030, 'divu a5, a3, ->a7', 0, [0, 0],
+      [ram+0x1030]]
+    - [DIVU makes a block's end trap at distance 2, ram+0x1030, ram+0x401, 'divu a5, a3, ->a7', ram+0x401, *data3,
+      [ram+0x401]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1030, a3: 1, a1: $a1, a5: $a5}

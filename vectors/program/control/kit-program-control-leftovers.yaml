@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - ['a condition, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD COND, next', 'setc.eq zero, zero', 'next:',
-        'BSTART.STD COND, right', 0x34, [0x101, 0x202, 0x303, 0x404]]
-      - ['a false condition, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD COND, next', 'setc.ne zero, zero',
-        'next:', 'BSTART.STD DIRECT, right', 0x30, [1, 2, 3, 4]]
-      - ['a target, after no stop', ram+0x1014, ram+0x100c, BSTART.STD FALL, setc.tgt a5, 'next:',
-        'BSTART.STD DIRECT, right', 0x30, [1, 2, 3, 4]]
-      - ['a transfer, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD DIRECT, next', 'next:', BSTART.STD FALL,
-        setc.tgt a0, 0x34, [0x101, 0x202, 0x303, 0x404]]
-      - ['its kind, after no stop', ram+0x1014, ram+0x100c, BSTART.SYS FALL, 'next:', 'BSTART.STD DIRECT, wrong',
-        setc.tgt a0, 0x30, [1, 2, 3, 4]]
-      - ['its address, after no stop', ram+0x1012, ram+0x100a, BSTART.STD FALL, 'next:', C.BSTART.STD FALL,
-        'lsrget 0, ->a4', 0x34, [ram+0x1105, ram+0x1105, ram+0x1105, ram+0x1105]]
+    - ['a condition, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD COND, next', 'setc.eq zero, zero', 'next:',
+      'BSTART.STD COND, right', 0x34, [0x101, 0x202, 0x303, 0x404]]
+    - ['a false condition, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD COND, next', 'setc.ne zero, zero',
+      'next:', 'BSTART.STD DIRECT, right', 0x30, [1, 2, 3, 4]]
+    - ['a target, after no stop', ram+0x1014, ram+0x100c, BSTART.STD FALL, setc.tgt a5, 'next:',
+      'BSTART.STD DIRECT, right', 0x30, [1, 2, 3, 4]]
+    - ['a transfer, after no stop', ram+0x1014, ram+0x100c, 'BSTART.STD DIRECT, next', 'next:', BSTART.STD FALL,
+      setc.tgt a0, 0x34, [0x101, 0x202, 0x303, 0x404]]
+    - ['its kind, after no stop', ram+0x1014, ram+0x100c, BSTART.SYS FALL, 'next:', 'BSTART.STD DIRECT, wrong',
+      setc.tgt a0, 0x30, [1, 2, 3, 4]]
+    - ['its address, after no stop', ram+0x1012, ram+0x100a, BSTART.STD FALL, 'next:', C.BSTART.STD FALL,
+      'lsrget 0, ->a4', 0x34, [ram+0x1105, ram+0x1105, ram+0x1105, ram+0x1105]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a5: $a5}
   - run: |
@@ -48,36 +48,36 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - ['a condition, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.eq zero, zero', BSTOP,
-        'next:', 'BSTART.STD COND, right', 0x38, [0x101, 0x202, 0x303, 0x404]]
-      - ['a condition, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD COND, next', 'setc.eq zero, zero', C.BSTOP,
-        'next:', 'BSTART.STD COND, right', 0x38, [0x101, 0x202, 0x303, 0x404]]
-      - ['its one SETC, after no stop', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.ne zero, zero', 'next:',
-        'BSTART.STD COND, right', 'setc.eq zero, zero', 0x34, [1, 2, 3, 4]]
-      - ['a false condition, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.ne zero, zero', BSTOP,
-        'next:', 'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
-      - ['a false condition, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD COND, next', 'setc.ne zero, zero',
-        C.BSTOP, 'next:', 'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
-      - ['a target, after BSTOP', ram+0x1018, ram+0x1010, BSTART.STD FALL, setc.tgt a5, BSTOP, 'next:',
-        'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
-      - ['a target, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, setc.tgt a5, C.BSTOP, 'next:',
-        'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
-      - ['its one C.SETC.TGT, after no stop', ram+0x1014, ram+0x100c, BSTART.STD FALL, c.setc.tgt a5, 'next:',
-        'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x34, [1, 2, 3, 4]]
-      - ['a transfer, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD DIRECT, next', BSTOP, 'next:', BSTART.STD FALL,
-        setc.tgt a0, 0x38, [0x101, 0x202, 0x303, 0x404]]
-      - ['a transfer, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD DIRECT, next', C.BSTOP, 'next:',
-        BSTART.STD FALL, setc.tgt a0, 0x38, [0x101, 0x202, 0x303, 0x404]]
-      - ['its kind, after BSTOP', ram+0x1018, ram+0x1010, BSTART.SYS FALL, BSTOP, 'next:', 'BSTART.STD DIRECT, wrong',
-        setc.tgt a0, 0x34, [1, 2, 3, 4]]
-      - ['its kind, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.SYS FALL, C.BSTOP, 'next:',
-        'BSTART.STD DIRECT, wrong', setc.tgt a0, 0x34, [1, 2, 3, 4]]
-      - ['attributes, after no stop', ram+0x1018, ram+0x1010, BSTART.STD FALL, 'B.CATR {aqrl, far}', 'next:',
-        BSTART.STD FALL, 'lsrget 2, ->a4', 0x38, [0x181, 0x181, 0x181, 0x181]]
-      - ['its address, after BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, BSTOP, 'next:', C.BSTART.STD FALL,
-        'lsrget 0, ->a4', 0x38, [ram+0x1109, ram+0x1109, ram+0x1109, ram+0x1109]]
-      - ['its address, after C.BSTOP', ram+0x1014, ram+0x100c, BSTART.STD FALL, C.BSTOP, 'next:', C.BSTART.STD FALL,
-        'lsrget 0, ->a4', 0x38, [ram+0x1107, ram+0x1107, ram+0x1107, ram+0x1107]]
+    - ['a condition, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.eq zero, zero', BSTOP,
+      'next:', 'BSTART.STD COND, right', 0x38, [0x101, 0x202, 0x303, 0x404]]
+    - ['a condition, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD COND, next', 'setc.eq zero, zero', C.BSTOP,
+      'next:', 'BSTART.STD COND, right', 0x38, [0x101, 0x202, 0x303, 0x404]]
+    - ['its one SETC, after no stop', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.ne zero, zero', 'next:',
+      'BSTART.STD COND, right', 'setc.eq zero, zero', 0x34, [1, 2, 3, 4]]
+    - ['a false condition, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD COND, next', 'setc.ne zero, zero', BSTOP,
+      'next:', 'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
+    - ['a false condition, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD COND, next', 'setc.ne zero, zero',
+      C.BSTOP, 'next:', 'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
+    - ['a target, after BSTOP', ram+0x1018, ram+0x1010, BSTART.STD FALL, setc.tgt a5, BSTOP, 'next:',
+      'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
+    - ['a target, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, setc.tgt a5, C.BSTOP, 'next:',
+      'BSTART.STD DIRECT, right', 0x34, [1, 2, 3, 4]]
+    - ['its one C.SETC.TGT, after no stop', ram+0x1014, ram+0x100c, BSTART.STD FALL, c.setc.tgt a5, 'next:',
+      'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x34, [1, 2, 3, 4]]
+    - ['a transfer, after BSTOP', ram+0x1018, ram+0x1010, 'BSTART.STD DIRECT, next', BSTOP, 'next:', BSTART.STD FALL,
+      setc.tgt a0, 0x38, [0x101, 0x202, 0x303, 0x404]]
+    - ['a transfer, after C.BSTOP', ram+0x1016, ram+0x100e, 'BSTART.STD DIRECT, next', C.BSTOP, 'next:',
+      BSTART.STD FALL, setc.tgt a0, 0x38, [0x101, 0x202, 0x303, 0x404]]
+    - ['its kind, after BSTOP', ram+0x1018, ram+0x1010, BSTART.SYS FALL, BSTOP, 'next:', 'BSTART.STD DIRECT, wrong',
+      setc.tgt a0, 0x34, [1, 2, 3, 4]]
+    - ['its kind, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.SYS FALL, C.BSTOP, 'next:', 'BSTART.STD DIRECT, wrong',
+      setc.tgt a0, 0x34, [1, 2, 3, 4]]
+    - ['attributes, after no stop', ram+0x1018, ram+0x1010, BSTART.STD FALL, 'B.CATR {aqrl, far}', 'next:',
+      BSTART.STD FALL, 'lsrget 2, ->a4', 0x38, [0x181, 0x181, 0x181, 0x181]]
+    - ['its address, after BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, BSTOP, 'next:', C.BSTART.STD FALL,
+      'lsrget 0, ->a4', 0x38, [ram+0x1109, ram+0x1109, ram+0x1109, ram+0x1109]]
+    - ['its address, after C.BSTOP', ram+0x1014, ram+0x100c, BSTART.STD FALL, C.BSTOP, 'next:', C.BSTART.STD FALL,
+      'lsrget 0, ->a4', 0x38, [ram+0x1107, ram+0x1107, ram+0x1107, ram+0x1107]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a5: $a5}
   - run: |
@@ -105,22 +105,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - ['its one SETC, after BSTOP', ram+0x101c, ram+0x1014, 'BSTART.STD COND, next', 'setc.ne zero, zero', BSTOP,
-        'next:', 'BSTART.STD COND, right', 'setc.eq zero, zero', 0x38, [1, 2, 3, 4]]
-      - ['its one SETC, after C.BSTOP', ram+0x101a, ram+0x1012, 'BSTART.STD COND, next', 'setc.ne zero, zero', C.BSTOP,
-        'next:', 'BSTART.STD COND, right', 'setc.eq zero, zero', 0x38, [1, 2, 3, 4]]
-      - ['its one C.SETC.TGT, after BSTOP', ram+0x1018, ram+0x1010, BSTART.STD FALL, c.setc.tgt a5, BSTOP, 'next:',
-        'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x38, [1, 2, 3, 4]]
-      - ['its one C.SETC.TGT, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, c.setc.tgt a5, C.BSTOP, 'next:',
-        'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x38, [1, 2, 3, 4]]
-      - ['its body, after no stop', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'addi a4, 16, ->a4', 'next:',
-        BSTART.STD FALL, 'B.CATR {rl}', 'lsrget 2, ->a4', 0x3c, [0x581, 0x581, 0x581, 0x581]]
-      - ['attributes, after BSTOP', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'B.CATR {aqrl, far}', BSTOP, 'next:',
-        BSTART.STD FALL, 'lsrget 2, ->a4', 0x3c, [0x181, 0x181, 0x181, 0x181]]
-      - ['attributes, after C.BSTOP', ram+0x101a, ram+0x1012, BSTART.STD FALL, 'B.CATR {aqrl, far}', C.BSTOP, 'next:',
-        BSTART.STD FALL, 'lsrget 2, ->a4', 0x3c, [0x181, 0x181, 0x181, 0x181]]
-      - ['its one B.CATR, after no stop', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'B.CATR {aq}', 'next:',
-        BSTART.STD FALL, 'B.CATR {rl}', 'lsrget 2, ->a4', 0x3c, [0x581, 0x581, 0x581, 0x581]]
+    - ['its one SETC, after BSTOP', ram+0x101c, ram+0x1014, 'BSTART.STD COND, next', 'setc.ne zero, zero', BSTOP,
+      'next:', 'BSTART.STD COND, right', 'setc.eq zero, zero', 0x38, [1, 2, 3, 4]]
+    - ['its one SETC, after C.BSTOP', ram+0x101a, ram+0x1012, 'BSTART.STD COND, next', 'setc.ne zero, zero', C.BSTOP,
+      'next:', 'BSTART.STD COND, right', 'setc.eq zero, zero', 0x38, [1, 2, 3, 4]]
+    - ['its one C.SETC.TGT, after BSTOP', ram+0x1018, ram+0x1010, BSTART.STD FALL, c.setc.tgt a5, BSTOP, 'next:',
+      'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x38, [1, 2, 3, 4]]
+    - ['its one C.SETC.TGT, after C.BSTOP', ram+0x1016, ram+0x100e, BSTART.STD FALL, c.setc.tgt a5, C.BSTOP, 'next:',
+      'BSTART.STD DIRECT, wrong', c.setc.tgt a0, 0x38, [1, 2, 3, 4]]
+    - ['its body, after no stop', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'addi a4, 16, ->a4', 'next:',
+      BSTART.STD FALL, 'B.CATR {rl}', 'lsrget 2, ->a4', 0x3c, [0x581, 0x581, 0x581, 0x581]]
+    - ['attributes, after BSTOP', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'B.CATR {aqrl, far}', BSTOP, 'next:',
+      BSTART.STD FALL, 'lsrget 2, ->a4', 0x3c, [0x181, 0x181, 0x181, 0x181]]
+    - ['attributes, after C.BSTOP', ram+0x101a, ram+0x1012, BSTART.STD FALL, 'B.CATR {aqrl, far}', C.BSTOP, 'next:',
+      BSTART.STD FALL, 'lsrget 2, ->a4', 0x3c, [0x181, 0x181, 0x181, 0x181]]
+    - ['its one B.CATR, after no stop', ram+0x101c, ram+0x1014, BSTART.STD FALL, 'B.CATR {aq}', 'next:',
+      BSTART.STD FALL, 'B.CATR {rl}', 'lsrget 2, ->a4', 0x3c, [0x581, 0x581, 0x581, 0x581]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a5: $a5}
   - run: |
@@ -149,10 +149,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, instruction, op:
-      - ['its body, after BSTOP', ram+0x1020, ram+0x1018, 'addi a4, 16, ->a4', BSTOP]
-      - ['its body, after C.BSTOP', ram+0x101e, ram+0x1016, 'addi a4, 16, ->a4', C.BSTOP]
-      - ['its one B.CATR, after BSTOP', ram+0x1020, ram+0x1018, 'B.CATR {aq}', BSTOP]
-      - ['its one B.CATR, after C.BSTOP', ram+0x101e, ram+0x1016, 'B.CATR {aq}', C.BSTOP]
+    - ['its body, after BSTOP', ram+0x1020, ram+0x1018, 'addi a4, 16, ->a4', BSTOP]
+    - ['its body, after C.BSTOP', ram+0x101e, ram+0x1016, 'addi a4, 16, ->a4', C.BSTOP]
+    - ['its one B.CATR, after BSTOP', ram+0x1020, ram+0x1018, 'B.CATR {aq}', BSTOP]
+    - ['its one B.CATR, after C.BSTOP', ram+0x101e, ram+0x1016, 'B.CATR {aq}', C.BSTOP]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a5: $a5}
   - run: |
@@ -182,10 +182,10 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3:
-      - [T outlives BSTOP, t, BSTOP, t#1, t#2]
-      - [T outlives BSTART.STD FALL, t, BSTART.STD FALL, t#1, t#2]
-      - [U outlives BSTOP, u, BSTOP, u#1, u#2]
-      - [U outlives BSTART.STD FALL, u, BSTART.STD FALL, u#1, u#2]
+    - [T outlives BSTOP, t, BSTOP, t#1, t#2]
+    - [T outlives BSTART.STD FALL, t, BSTART.STD FALL, t#1, t#2]
+    - [U outlives BSTOP, u, BSTOP, u#1, u#2]
+    - [U outlives BSTART.STD FALL, u, BSTART.STD FALL, u#1, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4}
   - run: |

@@ -2,8 +2,8 @@
 format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-MIXTURES
-summary: Seeded loops with calls, frames, traps and reservations give their results.
-mnemonic: [ACRE, ADD, ADDI, BSTART.STD, BSTART.SYS, FENTRY, FRET.STK, SDI, SETC.LTU, SETC.NE, SSRGET, SSRSET, SUBI]
+summary: Seeded loops with calls and traps give their results. Seeds below 124 mix in frames, reservations and rarer forms.
+mnemonic: [ACRE, ADD, ADDI, BSTART.STD, BSTART.SYS, LDI, SDI, SETC.LTU, SETC.NE, SSRGET, SSRSET, SUBI]
 kind: execution
 source: contract
 cases:
@@ -13,144 +13,40 @@ cases:
         a3: 0x649dda6eb49c83dc, a5: 0x59885afcbb61a9cd, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x4b8a79186a33c5be, 0x4b8a79186a33c5be]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      swi t#1, [s2, 4]
-      addw u#3, a1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a4, u#3, ->a4
-      BSTART.STD FALL
-      sub a4, a1, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; swi t#1, [s2, 4]; addw u#3, a1, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; add a4, u#3, ->a4; BSTART.STD FALL; sub a4, a1, ->a1
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      ssrset a4, 0
-      ebreak 2
-      mul t#2, t#4, ->a3
-      ssrget 0, ->t
-      addi a1, 1204, ->a0
-      block1:
-      BSTART.STD DIRECT, framed
-      setret back1, ->ra
-      back1:
-      BSTART.STD FALL
-      block2:
-      BSTART.STD DIRECT, leaf
-      setret back2, ->ra
-      swi u#1, [s2, 12]
-      back2:
-      BSTART.STD FALL
-      block3:
-      BSTART.STD DIRECT, leaf
-      setret back3, ->ra
-      lbui [s2, 15], ->t
-      back3:
-      BSTART.STD FALL
-      block4:
-      C.BSTART.STD FALL
-      csel a2, a1, t#2, ->t
-      add a4, t#1, ->a4
-      add a1, u#1, ->a2
-      sub t#1, u#3, ->a1
-      xor a4, t#1, ->a1
-      xor a3, a4, ->a1
-      BSTOP
-      block5:
-      BSTART.SYS FALL
-      sub t#2, a4, ->a0
-      ssrset t#2, 0
-      ebreak 2
-      divu a3, s1, ->a2
-      ssrget 0, ->a0
-      add a4, t#1, ->a4
-      block6:
-      BSTART.SYS FALL
-      ssrset a3, 0
-      ebreak 2
-      add a4, u#1, ->a4
-      ssrget 0, ->a3
-      block7:
-      BSTART.STD COND, block8
-      add a4, t#1, ->a4
-      csel u#3, t#1, a3, ->a0
-      setc.ltu t#1, a1
-      block8:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      add a4, u#1, ->a4
-      ldi [x0, 0], ->a3
-      add a4, t#1, ->a4
-      block9:
-      BSTART.STD FALL
-      addw a3, t#1, ->u
-      sdi a4, [s2, 8]
-      block10:
-      BSTART.STD FALL
-      andi u#3, 1, ->x0
-      add x0, s2, ->x0
-      sdi u#1, [x0, 0]
-      xor a3, u#1, ->u
-      block11:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a1], sp!, 32
-      add a4, a2, ->a4
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      sub a3, a4, ->a1
-      block12:
-      BSTART.STD FALL
-      addi u#1, 2149, ->t
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a1
-      sbi u#1, [s2, 7]
-      block13:
-      BSTART.STD FALL
-      ldi [s2, 0], ->t
-      FENTRY [a2 ~ a3], sp!, 32
-      BSTART.STD FALL
-      shi t#1, [s2, 2]
-      FEXIT [a2 ~ a3], sp!, 32
-      srli t#4, 7, ->u
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.SYS FALL; ssrset a4, 0; ebreak 2; mul t#2, t#4, ->a3; ssrget 0, ->t; addi a1, 1204, ->a0
+      block1: BSTART.STD DIRECT, framed; setret back1, ->ra
+      back1: BSTART.STD FALL
+      block2: BSTART.STD DIRECT, leaf; setret back2, ->ra; swi u#1, [s2, 12]
+      back2: BSTART.STD FALL
+      block3: BSTART.STD DIRECT, leaf; setret back3, ->ra; lbui [s2, 15], ->t
+      back3: BSTART.STD FALL
+      block4: C.BSTART.STD FALL; csel a2, a1, t#2, ->t; add a4, t#1, ->a4; add a1, u#1, ->a2; sub t#1, u#3, ->a1
+        xor a4, t#1, ->a1; xor a3, a4, ->a1; BSTOP
+      block5: BSTART.SYS FALL; sub t#2, a4, ->a0; ssrset t#2, 0; ebreak 2; divu a3, s1, ->a2; ssrget 0, ->a0
+        add a4, t#1, ->a4
+      block6: BSTART.SYS FALL; ssrset a3, 0; ebreak 2; add a4, u#1, ->a4; ssrget 0, ->a3
+      block7: BSTART.STD COND, block8; add a4, t#1, ->a4; csel u#3, t#1, a3, ->a0; setc.ltu t#1, a1
+      block8: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; add a4, u#1, ->a4; ldi [x0, 0], ->a3
+        add a4, t#1, ->a4
+      block9: BSTART.STD FALL; addw a3, t#1, ->u; sdi a4, [s2, 8]
+      block10: BSTART.STD FALL; andi u#3, 1, ->x0; add x0, s2, ->x0; sdi u#1, [x0, 0]; xor a3, u#1, ->u
+      block11: BSTART.STD FALL; FENTRY [a0 ~ a1], sp!, 32; add a4, a2, ->a4; BSTART.STD FALL; FEXIT [a0 ~ a1], sp!, 32
+        sub a3, a4, ->a1
+      block12: BSTART.STD FALL; addi u#1, 2149, ->t; andi t#1, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a1
+        sbi u#1, [s2, 7]
+      block13: BSTART.STD FALL; ldi [s2, 0], ->t; FENTRY [a2 ~ a3], sp!, 32; BSTART.STD FALL; shi t#1, [s2, 2]
+        FEXIT [a2 ~ a3], sp!, 32; srli t#4, 7, ->u
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x64c
   - expect:
       a0: 0x59885afcca66a881
@@ -168,144 +64,38 @@ cases:
         a3: 0x7a77210104936248, a5: 0x590cbabc8cc8a0f8, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xd3aee6fdf6e09cdd, 0xd3aee6fdf6e09cdd]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      csel u#1, u#1, a4, ->a0
-      mul u#3, t#1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add u#3, a3, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; csel u#1, u#1, a4, ->a0; mul u#3, t#1, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; add a4, t#1, ->a4; BSTART.STD FALL; add u#3, a3, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      sc.d a4, [s2], ->a0
-      block1:
-      BSTART.STD COND, block4
-      divu t#2, s1, ->a0
-      setc.ltu u#1, t#1
-      c.movr t#1, ->u
-      addw a4, t#4, ->t
-      C.BSTOP
-      block2:
-      BSTART.STD COND, block4
-      add a4, a4, ->a4
-      swi a1, [s2, 4]
-      setc.ltu u#1, a1
-      block3:
-      C.BSTART COND, block5
-      sub a1, a1, ->u
-      addw t#1, a4, ->a2
-      lbi [s2, 6], ->a1
-      lhui [s2, 8], ->a0
-      addw u#3, a2, ->t
-      setc.ltu u#1, a3
-      BSTOP
-      block4:
-      BSTART.STD FALL
-      divu t#4, s1, ->a3
-      FENTRY [a1 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a1 ~ a1], sp!, 32
-      xor u#1, a4, ->a2
-      block5:
-      BSTART.STD FALL
-      addi u#3, 893, ->t
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a2
-      swi u#1, [s2, 12]
-      block6:
-      BSTART.STD FALL
-      add t#1, t#4, ->a2
-      lr.d [s2], ->a2
-      mul a2, t#1, ->u
-      sc.d a4, [s2], ->a2
-      shi a1, [s2, 4]
-      block7:
-      BSTART.STD FALL
-      xor a4, u#1, ->t
-      lr.d [s2], ->a3
-      addi a0, 222, ->a0
-      sc.d t#4, [s2], ->a3
-      block8:
-      C.BSTART COND, block10
-      mul u#3, a1, ->a2
-      addw a1, u#1, ->a2
-      setc.ltu t#1, t#2
-      csel a4, t#1, u#1, ->a1
-      sbi t#1, [s2, 5]
-      mul t#4, a4, ->u
-      srli t#2, 5, ->a2
-      C.BSTOP
-      block9:
-      C.BSTART COND, block12
-      setc.ltu t#1, a4
-      c.movr a4, ->a0
-      add a4, u#3, ->a4
-      lbi [s2, 11], ->t
-      sub a2, t#1, ->a2
-      block10:
-      BSTART.STD COND, block12
-      lwi [s2, 0], ->a0
-      setc.ltu t#1, t#1
-      block11:
-      C.BSTART COND, block12
-      setc.ltu u#1, a3
-      sdi t#1, [s2, 0]
-      c.movr t#1, ->a2
-      sub a1, a4, ->a3
-      block12:
-      BSTART.STD COND, block13
-      csel t#2, t#4, a3, ->t
-      add a4, t#2, ->a4
-      setc.ltu t#2, a4
-      lhi [s2, 8], ->a2
-      block13:
-      BSTART.STD COND, block14
-      srli a0, 8, ->t
-      add a4, t#2, ->a4
-      setc.ltu t#1, a2
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; lr.d [s2], ->a0; sc.d a4, [s2], ->a0
+      block1: BSTART.STD COND, block4; divu t#2, s1, ->a0; setc.ltu u#1, t#1; c.movr t#1, ->u; addw a4, t#4, ->t
+        C.BSTOP
+      block2: BSTART.STD COND, block4; add a4, a4, ->a4; swi a1, [s2, 4]; setc.ltu u#1, a1
+      block3: C.BSTART COND, block5; sub a1, a1, ->u; addw t#1, a4, ->a2; lbi [s2, 6], ->a1; lhui [s2, 8], ->a0
+        addw u#3, a2, ->t; setc.ltu u#1, a3; BSTOP
+      block4: BSTART.STD FALL; divu t#4, s1, ->a3; FENTRY [a1 ~ a1], sp!, 32; BSTART.STD FALL; FEXIT [a1 ~ a1], sp!, 32
+        xor u#1, a4, ->a2
+      block5: BSTART.STD FALL; addi u#3, 893, ->t; andi u#1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a2
+        swi u#1, [s2, 12]
+      block6: BSTART.STD FALL; add t#1, t#4, ->a2; lr.d [s2], ->a2; mul a2, t#1, ->u; sc.d a4, [s2], ->a2
+        shi a1, [s2, 4]
+      block7: BSTART.STD FALL; xor a4, u#1, ->t; lr.d [s2], ->a3; addi a0, 222, ->a0; sc.d t#4, [s2], ->a3
+      block8: C.BSTART COND, block10; mul u#3, a1, ->a2; addw a1, u#1, ->a2; setc.ltu t#1, t#2; csel a4, t#1, u#1, ->a1
+        sbi t#1, [s2, 5]; mul t#4, a4, ->u; srli t#2, 5, ->a2; C.BSTOP
+      block9: C.BSTART COND, block12; setc.ltu t#1, a4; c.movr a4, ->a0; add a4, u#3, ->a4; lbi [s2, 11], ->t
+        sub a2, t#1, ->a2
+      block10: BSTART.STD COND, block12; lwi [s2, 0], ->a0; setc.ltu t#1, t#1
+      block11: C.BSTART COND, block12; setc.ltu u#1, a3; sdi t#1, [s2, 0]; c.movr t#1, ->a2; sub a1, a4, ->a3
+      block12: BSTART.STD COND, block13; csel t#2, t#4, a3, ->t; add a4, t#2, ->a4; setc.ltu t#2, a4; lhi [s2, 8], ->a2
+      block13: BSTART.STD COND, block14; srli a0, 8, ->t; add a4, t#2, ->a4; setc.ltu t#1, a2; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x3e2
   - expect:
       a0: 0x590cbabc8cc8f209
@@ -323,144 +113,37 @@ cases:
         a3: 0xaa53a11189e4ac58, a5: 0xc11a9350fa6b384d, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xe97d2dd07c587c73, 0xe97d2dd07c587c73]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      sbi t#2, [s2, 3]
-      shi t#1, [s2, 0]
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      addi a3, 631, ->a3
-      BSTART.STD FALL
-      sdi a4, [s2, 0]
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; sbi t#2, [s2, 3]; shi t#1, [s2, 0]
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; addi a3, 631, ->a3; BSTART.STD FALL; sdi a4, [s2, 0]
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      andi t#2, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      block1:
-      BSTART.STD DIRECT, framed
-      setret back1, ->ra
-      shi u#1, [s2, 8]
-      back1:
-      BSTART.STD FALL
-      block2:
-      BSTART.STD COND, block3
-      setc.ltu u#1, t#2
-      add u#1, u#3, ->a0
-      c.movr a1, ->a3
-      shi t#4, [s2, 12]
-      block3:
-      BSTART.STD FALL
-      lr.d [s2], ->t
-      add a4, a0, ->a4
-      sc.d u#3, [s2], ->t
-      block4:
-      BSTART.STD FALL
-      lbui [s2, 9], ->t
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      add a4, a2, ->a4
-      ldi [x0, 0], ->a1
-      block5:
-      BSTART.STD FALL
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      add a4, a1, ->a4
-      sdi a2, [x0, 0]
-      shi t#2, [s2, 6]
-      block6:
-      BSTART.STD COND, block8
-      add a4, t#2, ->a4
-      sub u#3, a0, ->a1
-      setc.ltu t#4, u#1
-      divu t#2, s1, ->a3
-      swi t#4, [s2, 8]
-      addw u#1, u#1, ->t
-      BSTOP
-      block7:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      divu a0, s1, ->a2
-      lwui [s2, 12], ->a2
-      c.movr u#1, ->a1
-      addi a4, 1361, ->t
-      BSTOP
-      block8:
-      BSTART.STD FALL
-      mul u#3, a3, ->t
-      FENTRY [a2 ~ a2], sp!, 32
-      BSTART.STD FALL
-      xor a4, a3, ->u
-      FEXIT [a2 ~ a2], sp!, 32
-      add a4, a2, ->a4
-      block9:
-      BSTART.SYS FALL
-      addi t#1, 2615, ->u
-      ssrset a4, 0
-      sub t#4, u#1, ->a3
-      ssrget 0, ->t
-      block10:
-      BSTART.STD FALL
-      sdi a3, [s2, 0]
-      andi t#2, 9, ->x0
-      add x0, s2, ->x0
-      sdi t#2, [x0, 0]
-      srli u#3, 4, ->t
-      block11:
-      BSTART.SYS FALL
-      ssrset a2, 0
-      add a4, a1, ->a4
-      ssrget 0, ->a0
-      add t#4, t#1, ->a2
-      block12:
-      BSTART.STD FALL
-      sub a0, a2, ->a2
-      C.BSTOP
-      block13:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      FENTRY [a0 ~ a0], sp!, 32
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      FEXIT [a0 ~ a0], sp!, 32
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; andi t#2, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0
+      block1: BSTART.STD DIRECT, framed; setret back1, ->ra; shi u#1, [s2, 8]
+      back1: BSTART.STD FALL
+      block2: BSTART.STD COND, block3; setc.ltu u#1, t#2; add u#1, u#3, ->a0; c.movr a1, ->a3; shi t#4, [s2, 12]
+      block3: BSTART.STD FALL; lr.d [s2], ->t; add a4, a0, ->a4; sc.d u#3, [s2], ->t
+      block4: BSTART.STD FALL; lbui [s2, 9], ->t; andi u#1, 1, ->x0; add x0, s2, ->x0; add a4, a2, ->a4
+        ldi [x0, 0], ->a1
+      block5: BSTART.STD FALL; andi u#1, 12, ->x0; add x0, s2, ->x0; add a4, a1, ->a4; sdi a2, [x0, 0]; shi t#2, [s2, 6]
+      block6: BSTART.STD COND, block8; add a4, t#2, ->a4; sub u#3, a0, ->a1; setc.ltu t#4, u#1; divu t#2, s1, ->a3
+        swi t#4, [s2, 8]; addw u#1, u#1, ->t; BSTOP
+      block7: BSTART.STD FALL; add a4, u#1, ->a4; divu a0, s1, ->a2; lwui [s2, 12], ->a2; c.movr u#1, ->a1
+        addi a4, 1361, ->t; BSTOP
+      block8: BSTART.STD FALL; mul u#3, a3, ->t; FENTRY [a2 ~ a2], sp!, 32; BSTART.STD FALL; xor a4, a3, ->u
+        FEXIT [a2 ~ a2], sp!, 32; add a4, a2, ->a4
+      block9: BSTART.SYS FALL; addi t#1, 2615, ->u; ssrset a4, 0; sub t#4, u#1, ->a3; ssrget 0, ->t
+      block10: BSTART.STD FALL; sdi a3, [s2, 0]; andi t#2, 9, ->x0; add x0, s2, ->x0; sdi t#2, [x0, 0]; srli u#3, 4, ->t
+      block11: BSTART.SYS FALL; ssrset a2, 0; add a4, a1, ->a4; ssrget 0, ->a0; add t#4, t#1, ->a2
+      block12: BSTART.STD FALL; sub a0, a2, ->a2; C.BSTOP
+      block13: BSTART.STD FALL; add a4, t#2, ->a4; FENTRY [a0 ~ a0], sp!, 32; BSTART.STD FALL; add a4, u#3, ->a4
+        FEXIT [a0 ~ a0], sp!, 32
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x50a
   - expect:
       a0: 0x872d2f5ba9f8630f
@@ -472,610 +155,41 @@ cases:
         0x49e0428c6f63e379, 0x38302d58fc1730d7, 0x9b6f76d7f4009efb]
       mem64@ram+0x400: [0, 0xee79146e000000a3]
       mem64@ram+0xee8: [1, ram+0x158, 0xc6129c0aaf8d2ac2]
-- name: seed 132
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x27e0cad56994ef90, a1: 0xfefa5bf686079cb, a2: 0x2bc5ee24e5d37f21,
-        a3: 0xa9fd207e5e94b51, a5: 0x1f5d55084e9e2e1b, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0xd5b17b8bcd4035d7, 0xd5b17b8bcd4035d7]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      lbui [s2, 10], ->u
-      csel t#4, t#4, a1, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      addi t#1, 370, ->u
-      BSTART.STD FALL
-      srli t#4, 4, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD FALL
-      andi a0, 1, ->x0
-      add x0, s2, ->x0
-      sdi u#1, [x0, 0]
-      xor t#4, u#1, ->t
-      block1:
-      C.BSTART COND, block3
-      setc.ltu a3, a0
-      add t#2, t#2, ->t
-      sbi a0, [s2, 7]
-      add a4, t#1, ->a4
-      add u#1, a1, ->a2
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu t#4, u#1
-      csel u#3, u#1, a4, ->u
-      addi u#3, 923, ->a1
-      block3:
-      BSTART.STD COND, block6
-      addi t#2, 524, ->u
-      add a4, t#2, ->a4
-      setc.ltu u#1, u#1
-      c.movr u#1, ->t
-      block4:
-      BSTART.STD COND, block6
-      setc.ltu a4, t#1
-      xor t#1, t#2, ->t
-      xor a4, u#1, ->a1
-      addi t#1, 1697, ->a0
-      addw a3, t#1, ->t
-      shi a2, [s2, 6]
-      block5:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      srli t#2, 1, ->t
-      sc.d a3, [s2], ->a0
-      sbi u#3, [s2, 5]
-      block6:
-      BSTART.STD DIRECT, framed
-      setret back6, ->ra
-      add a4, t#1, ->a4
-      back6:
-      BSTART.STD FALL
-      block7:
-      BSTART.STD COND, block9
-      setc.ltu u#1, a1
-      xor a2, t#1, ->a2
-      c.movr a3, ->u
-      add a4, a1, ->a4
-      xor t#4, a2, ->a3
-      add a4, t#1, ->a4
-      BSTOP
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu u#1, t#1
-      mul a4, a3, ->a3
-      lbui [s2, 13], ->a3
-      csel u#3, u#3, t#2, ->a1
-      xor u#1, a4, ->a1
-      add a0, a2, ->a0
-      add t#1, a4, ->a1
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      addi u#1, 2415, ->a2
-      addi t#1, 3251, ->a2
-      xor u#1, t#1, ->a1
-      block10:
-      BSTART.STD FALL
-      andi a0, 1, ->x0
-      add x0, s2, ->x0
-      xor u#1, t#1, ->t
-      ldi [x0, 0], ->a1
-      block11:
-      BSTART.STD FALL
-      add t#2, a4, ->t
-      sub u#1, t#4, ->a2
-      mul u#3, a2, ->u
-      block12:
-      C.BSTART COND, block14
-      setc.ltu u#3, a3
-      add a4, u#3, ->a4
-      BSTOP
-      block13:
-      BSTART.STD FALL
-      divu a1, s1, ->u
-      addi a4, 3488, ->u
-      addi a1, 191, ->a0
-      xor t#1, a3, ->a0
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x456
-  - expect:
-      a0: 0x2fef2c70ae4b5040
-      a1: 0x221a07292f0d5a9f
-      a2: 0x11882fc0c0e25d72
-      a3: 0x12f217592a1cd747
-      mem64@ram+0x100: [0x55fc835b38a624e1, 0x6822dba94ffaad87, 0x289e26c0e301bdc7, 0x5fe7072528ff926a,
-        0xd3c2ffee47c1a4d3, 0xe3bf3cddab66c44c, 0x21f08cf52cbeb43c, 0xa6944a66e11a52da, 0x2b07050967e28a78,
-        0xc714c8308c8325ff, 0xb12f236a38d5079a, 0x80d46eb8ebf89ee9]
-      mem64@ram+0x400: [0xdbc5a85ee508bc40]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x10ec]
-- name: seed 134
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x85ebc2847bef34fb, a1: 0xb9ce596f32e2795e, a2: 0x8ea6022cfbdf866b,
-        a3: 0xb8a12ab1e93a0c45, a5: 0xa35b139ebf011acc, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0x694edda5b27911c8, 0x694edda5b27911c8]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      srli t#1, 8, ->a1
-      addw u#1, a4, ->a3
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a4, u#3, ->a4
-      BSTART.STD FALL
-      ldi [s2, 0], ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      C.BSTART COND, block2
-      divu u#1, s1, ->a3
-      setc.ltu u#1, t#1
-      ldi [s2, 8], ->t
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block2
-      setc.ltu a3, t#1
-      mul a2, a1, ->a2
-      C.BSTOP
-      block2:
-      BSTART.STD COND, block4
-      addw a1, a1, ->a3
-      addi u#1, 3139, ->u
-      addi t#2, 2861, ->t
-      sdi a0, [s2, 0]
-      divu u#1, s1, ->t
-      setc.ltu t#4, t#1
-      sdi t#4, [s2, 8]
-      block3:
-      C.BSTART COND, block5
-      mul a3, a4, ->t
-      add u#1, t#1, ->a1
-      setc.ltu t#4, t#1
-      sbi u#3, [s2, 8]
-      sub u#1, a3, ->u
-      add a4, u#1, ->a4
-      C.BSTOP
-      block4:
-      BSTART.STD FALL
-      andi a1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->t
-      addw t#1, u#1, ->a3
-      block5:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a3], sp!, 32
-      csel t#4, u#3, u#3, ->a3
-      BSTART.STD FALL
-      FEXIT [a0 ~ a3], sp!, 32
-      block6:
-      BSTART.STD FALL
-      lr.d [s2], ->a2
-      sc.d t#1, [s2], ->a2
-      add a4, u#3, ->a4
-      block7:
-      BSTART.STD COND, block10
-      c.movr t#1, ->t
-      c.movr t#4, ->t
-      setc.ltu t#4, u#3
-      sbi a0, [s2, 5]
-      addi a0, 2973, ->t
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      divu u#1, s1, ->a2
-      add a1, a1, ->a1
-      add t#1, a4, ->u
-      setc.ltu t#1, t#1
-      add a4, u#1, ->a4
-      block9:
-      BSTART.STD FALL
-      andi a3, 9, ->x0
-      add x0, s2, ->x0
-      sub t#2, u#1, ->a3
-      sdi a1, [x0, 0]
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      back10:
-      BSTART.STD FALL
-      block11:
-      BSTART.STD FALL
-      lr.d [s2], ->a2
-      ldi [s2, 8], ->a0
-      sc.d u#1, [s2], ->a2
-      add a4, a0, ->a4
-      block12:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      addw a4, a0, ->a2
-      sc.d t#1, [s2], ->a0
-      lhui [s2, 14], ->a1
-      block13:
-      BSTART.STD FALL
-      lbi [s2, 5], ->t
-      FENTRY [a0 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a3], sp!, 32
-      lbi [s2, 10], ->a2
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x43f
-  - expect:
-      a0: 0xa35b139ebf011acc
-      a1: 0xa35b139ebf021acb
-      a2: 0xa35b139ebf011acb
-      a3: 0xf5aea011984a234b
-      mem64@ram+0x100: [0x6ff0f942a7d7a103, 0x2740c7d1d2ba7c4a, 0xde90965f5aa5e612, 0x95e064eb3759a066,
-        0x4d3033760f4cb414, 0x48001febd67b117, 0xbbcfd0867bafe73d, 0x731f9f0c40051008, 0x2a6f6d9144cd8226,
-        0xe1bf3c142b106239, 0x990f0a95b721d6cf, 0x505ed915fb0775a6]
-      mem64@ram+0x400: [0xa67acce48c88b84a, -0x20]
-      mem64@ram+0xee0: [0x52538c72d949087f, 0x4c700473, 0xffff, 0]
-- name: seed 136
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x6dc8e7fa93622339, a1: 0xf8a65358731232d, a2: 0x7ec2686b6ee356c0,
-        a3: 0x339f3dccc3a9b4ae, a5: 0xb207cbcc6c357809, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0xce8951d3f1013926, 0xce8951d3f1013926]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      addw a1, a4, ->t
-      divu t#2, s1, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      addw a0, t#2, ->a0
-      BSTART.STD FALL
-      xor t#4, u#3, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD DIRECT, framed
-      setret back0, ->ra
-      add a4, a3, ->a4
-      back0:
-      BSTART.STD FALL
-      block1:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      divu t#1, s1, ->a2
-      sc.d a3, [s2], ->a0
-      block2:
-      BSTART.STD COND, block4
-      add a4, a3, ->a0
-      setc.ltu u#3, a0
-      add a4, t#4, ->a4
-      csel u#3, u#1, t#1, ->a0
-      add a4, t#1, ->a4
-      csel a0, a4, u#1, ->a3
-      divu u#1, s1, ->a1
-      block3:
-      C.BSTART COND, block5
-      setc.ltu a3, a0
-      add u#1, u#1, ->a2
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block5
-      swi a1, [s2, 8]
-      setc.ltu a3, a2
-      add a4, t#4, ->a4
-      xor t#2, u#1, ->a0
-      mul a3, t#4, ->a3
-      xor t#2, t#2, ->a3
-      C.BSTOP
-      block5:
-      C.BSTART COND, block7
-      ldi [s2, 0], ->t
-      setc.ltu a1, t#2
-      srli t#1, 1, ->a1
-      block6:
-      BSTART.STD FALL
-      csel a4, u#3, t#1, ->a1
-      swi a1, [s2, 4]
-      divu a4, s1, ->t
-      sub u#1, t#4, ->a1
-      sub t#1, a0, ->t
-      xor a0, t#1, ->t
-      block7:
-      C.BSTART.STD FALL
-      swi a3, [s2, 4]
-      c.movr a4, ->a0
-      add t#1, a4, ->a0
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu a4, u#3
-      xor u#3, u#1, ->a2
-      add a4, a4, ->a0
-      BSTOP
-      block9:
-      BSTART.SYS FALL
-      ssrset a2, 0
-      add a4, u#3, ->a4
-      ssrget 0, ->t
-      xor t#1, a1, ->a3
-      block10:
-      BSTART.STD COND, block13
-      add t#1, a1, ->a1
-      swi t#2, [s2, 0]
-      csel t#1, t#1, t#2, ->a3
-      setc.ltu a4, a4
-      C.BSTOP
-      block11:
-      BSTART.STD FALL
-      lr.d [s2], ->u
-      lhui [s2, 0], ->u
-      sc.d t#2, [s2], ->u
-      block12:
-      BSTART.STD COND, block14
-      setc.ltu u#1, u#1
-      lhui [s2, 6], ->t
-      srli u#3, 6, ->u
-      addi u#1, 1324, ->t
-      swi t#4, [s2, 4]
-      sub t#1, u#1, ->a0
-      add u#3, t#2, ->u
-      block13:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      sub u#1, a0, ->a1
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x436
-  - expect:
-      a0: 0xb207cbcc6c357d35
-      a1: 0xb207cbcc6c3642d6
-      a2: 0xb207cbcc6c3632a6
-      a3: 0xb207cbcc6c3632a6
-      mem64@ram+0x100: [0x4cad160a798fe0d, 0x66d11517561b9d5d, 0xcf1534db23fbde09, 0xfb43fba5ad4503b3,
-        0x2772c270368ed0f5, 0x53a1893abfd9471f, 0x7fd05005492464e1, 0xabff16cfd2702b8b, 0xd82ddd9a5bbc99cd,
-        0x45ca464e509b0f7, 0x308b6b2f6e556fb9, 0x5cba31f9f79fd763]
-      mem64@ram+0x400: [0x6c371df26c371df2, 0xce8951d30000ba9d]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x1070]
 - name: seed 101
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xd8dcb35f94c662cd, a1: 0xe88b759131db6e32, a2: 0x8a0ac984f71ab247,
         a3: 0x5bd21b6aec89b7a6, a5: 0xc6bdf0d7796668d, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x3cc403b95d77721, 0x3cc403b95d77721]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      lwi [s2, 8], ->a1
-      shi u#3, [s2, 0]
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      ldi [s2, 8], ->a2
-      BSTART.STD FALL
-      sub u#3, t#1, ->a0
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; lwi [s2, 8], ->a1; shi u#3, [s2, 0]
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; ldi [s2, 8], ->a2; BSTART.STD FALL; sub u#3, t#1, ->a0
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      c.movr t#4, ->t
-      sc.d a2, [s2], ->a1
-      block1:
-      BSTART.SYS FALL
-      add a4, a3, ->a4
-      ssrset a2, 0
-      ebreak 2
-      ssrget 0, ->t
-      block2:
-      BSTART.STD FALL
-      c.movr u#1, ->u
-      FENTRY [a2 ~ a2], sp!, 32
-      srli a4, 8, ->a1
-      BSTART.STD FALL
-      FEXIT [a2 ~ a2], sp!, 32
-      srli a1, 2, ->a2
-      block3:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      andi u#3, 12, ->x0
-      add x0, s2, ->x0
-      add a4, t#4, ->a4
-      sdi u#1, [x0, 0]
-      lwui [s2, 4], ->u
-      block4:
-      C.BSTART.STD FALL
-      divu u#3, s1, ->a3
-      ldi [s2, 8], ->t
-      srli u#3, 8, ->a3
-      shi a0, [s2, 0]
-      c.movr u#1, ->t
-      block5:
-      BSTART.STD FALL
-      addw a1, a2, ->a2
-      block6:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a3], sp!, 32
-      BSTART.STD FALL
-      addw a0, a4, ->a0
-      FEXIT [a2 ~ a3], sp!, 32
-      block7:
-      BSTART.STD FALL
-      srli t#2, 8, ->a1
-      lr.d [s2], ->a3
-      sc.d a0, [s2], ->a3
-      block8:
-      BSTART.STD FALL
-      divu t#4, s1, ->a2
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      block9:
-      C.BSTART COND, block12
-      setc.ltu u#1, t#4
-      sbi t#2, [s2, 0]
-      add a4, t#2, ->a4
-      lbui [s2, 4], ->u
-      block10:
-      BSTART.SYS FALL
-      shi t#4, [s2, 2]
-      ssrset u#3, 0
-      ebreak 2
-      ssrget 0, ->a1
-      swi t#2, [s2, 12]
-      block11:
-      BSTART.STD FALL
-      csel a1, a1, t#2, ->t
-      lr.d [s2], ->t
-      sc.d t#4, [s2], ->t
-      block12:
-      BSTART.STD COND, block14
-      srli a3, 2, ->a0
-      setc.ltu t#1, t#1
-      lbi [s2, 7], ->a2
-      csel a2, a0, a4, ->u
-      lwui [s2, 4], ->a2
-      srli t#1, 1, ->a2
-      block13:
-      BSTART.STD FALL
-      add u#1, a2, ->a1
-      FENTRY [a0 ~ a0], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a0], sp!, 32
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; lr.d [s2], ->a1; c.movr t#4, ->t; sc.d a2, [s2], ->a1
+      block1: BSTART.SYS FALL; add a4, a3, ->a4; ssrset a2, 0; ebreak 2; ssrget 0, ->t
+      block2: BSTART.STD FALL; c.movr u#1, ->u; FENTRY [a2 ~ a2], sp!, 32; srli a4, 8, ->a1; BSTART.STD FALL
+        FEXIT [a2 ~ a2], sp!, 32; srli a1, 2, ->a2
+      block3: BSTART.STD FALL; add a4, t#2, ->a4; andi u#3, 12, ->x0; add x0, s2, ->x0; add a4, t#4, ->a4
+        sdi u#1, [x0, 0]; lwui [s2, 4], ->u
+      block4: C.BSTART.STD FALL; divu u#3, s1, ->a3; ldi [s2, 8], ->t; srli u#3, 8, ->a3; shi a0, [s2, 0]
+        c.movr u#1, ->t
+      block5: BSTART.STD FALL; addw a1, a2, ->a2
+      block6: BSTART.STD FALL; FENTRY [a2 ~ a3], sp!, 32; BSTART.STD FALL; addw a0, a4, ->a0; FEXIT [a2 ~ a3], sp!, 32
+      block7: BSTART.STD FALL; srli t#2, 8, ->a1; lr.d [s2], ->a3; sc.d a0, [s2], ->a3
+      block8: BSTART.STD FALL; divu t#4, s1, ->a2; andi u#1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+      block9: C.BSTART COND, block12; setc.ltu u#1, t#4; sbi t#2, [s2, 0]; add a4, t#2, ->a4; lbui [s2, 4], ->u
+      block10: BSTART.SYS FALL; shi t#4, [s2, 2]; ssrset u#3, 0; ebreak 2; ssrget 0, ->a1; swi t#2, [s2, 12]
+      block11: BSTART.STD FALL; csel a1, a1, t#2, ->t; lr.d [s2], ->t; sc.d t#4, [s2], ->t
+      block12: BSTART.STD COND, block14; srli a3, 2, ->a0; setc.ltu t#1, t#1; lbi [s2, 7], ->a2; csel a2, a0, a4, ->u
+        lwui [s2, 4], ->a2; srli t#1, 1, ->a2
+      block13: BSTART.STD FALL; add u#1, a2, ->a1; FENTRY [a0 ~ a0], sp!, 32; BSTART.STD FALL; FEXIT [a0 ~ a0], sp!, 32
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x442
   - expect:
       a0: 0xc6bdf0d7796668d
@@ -1093,139 +207,36 @@ cases:
         a3: 0x641a7dc43a457647, a5: 0x1b9ef9654a4f9d4, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x75aef0aa72ac8648, 0x75aef0aa72ac8648]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      ldi [s2, 0], ->t
-      add t#4, u#1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a4, u#3, ->a4
-      BSTART.STD FALL
-      csel t#1, u#1, t#1, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; ldi [s2, 0], ->t; add t#4, u#1, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; add a4, u#3, ->a4; BSTART.STD FALL; csel t#1, u#1, t#1, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a2 ~ a3], sp!, 32
-      block1:
-      BSTART.STD FALL
-      add a4, a2, ->a4
-      addi t#4, 385, ->a0
-      c.movr t#2, ->a2
-      add a4, t#1, ->a4
-      add a4, a4, ->a4
-      lwi [s2, 0], ->a1
-      block2:
-      BSTART.STD FALL
-      lhui [s2, 6], ->a0
-      FENTRY [a2 ~ a3], sp!, 32
-      addi a4, 1926, ->a1
-      BSTART.STD FALL
-      sub t#4, a1, ->a0
-      FEXIT [a2 ~ a3], sp!, 32
-      block3:
-      BSTART.STD FALL
-      andi u#3, 12, ->x0
-      add x0, s2, ->x0
-      shi a2, [s2, 14]
-      ldi [x0, 0], ->a2
-      block4:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a2], sp!, 32
-      srli a1, 4, ->a0
-      BSTART.STD FALL
-      csel t#1, a4, a2, ->u
-      FEXIT [a2 ~ a2], sp!, 32
-      block5:
-      BSTART.STD FALL
-      andi a3, 12, ->x0
-      add x0, s2, ->x0
-      addi a4, 748, ->a0
-      sdi u#3, [x0, 0]
-      srli a2, 2, ->a2
-      block6:
-      BSTART.STD COND, block7
-      srli t#1, 7, ->t
-      setc.ltu a0, u#3
-      BSTOP
-      block7:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      sc.d u#1, [s2], ->a0
-      sub a0, a0, ->t
-      block8:
-      BSTART.STD COND, block10
-      addi t#2, 2673, ->u
-      divu t#2, s1, ->t
-      srli u#3, 5, ->a2
-      add a4, u#1, ->a4
-      csel a0, u#1, u#1, ->u
-      setc.ltu t#1, t#4
-      xor a1, t#4, ->u
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      xor t#4, a2, ->t
-      add a4, a4, ->a4
-      block10:
-      BSTART.SYS FALL
-      ssrset a4, 0
-      addw a2, t#4, ->a1
-      ssrget 0, ->t
-      block11:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      lbui [s2, 4], ->t
-      mul a0, u#3, ->a3
-      block12:
-      BSTART.STD COND, block14
-      srli a1, 5, ->a1
-      xor t#1, a3, ->t
-      ldi [s2, 8], ->t
-      setc.ltu u#1, t#1
-      block13:
-      C.BSTART COND, block14
-      setc.ltu a1, a2
-      srli t#4, 8, ->u
-      C.BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; FENTRY [a2 ~ a3], sp!, 32; BSTART.STD FALL; FEXIT [a2 ~ a3], sp!, 32
+      block1: BSTART.STD FALL; add a4, a2, ->a4; addi t#4, 385, ->a0; c.movr t#2, ->a2; add a4, t#1, ->a4
+        add a4, a4, ->a4; lwi [s2, 0], ->a1
+      block2: BSTART.STD FALL; lhui [s2, 6], ->a0; FENTRY [a2 ~ a3], sp!, 32; addi a4, 1926, ->a1; BSTART.STD FALL
+        sub t#4, a1, ->a0; FEXIT [a2 ~ a3], sp!, 32
+      block3: BSTART.STD FALL; andi u#3, 12, ->x0; add x0, s2, ->x0; shi a2, [s2, 14]; ldi [x0, 0], ->a2
+      block4: BSTART.STD FALL; FENTRY [a2 ~ a2], sp!, 32; srli a1, 4, ->a0; BSTART.STD FALL; csel t#1, a4, a2, ->u
+        FEXIT [a2 ~ a2], sp!, 32
+      block5: BSTART.STD FALL; andi a3, 12, ->x0; add x0, s2, ->x0; addi a4, 748, ->a0; sdi u#3, [x0, 0]
+        srli a2, 2, ->a2
+      block6: BSTART.STD COND, block7; srli t#1, 7, ->t; setc.ltu a0, u#3; BSTOP
+      block7: BSTART.STD FALL; lr.d [s2], ->a0; sc.d u#1, [s2], ->a0; sub a0, a0, ->t
+      block8: BSTART.STD COND, block10; addi t#2, 2673, ->u; divu t#2, s1, ->t; srli u#3, 5, ->a2; add a4, u#1, ->a4
+        csel a0, u#1, u#1, ->u; setc.ltu t#1, t#4; xor a1, t#4, ->u; C.BSTOP
+      block9: BSTART.STD FALL; xor t#4, a2, ->t; add a4, a4, ->a4
+      block10: BSTART.SYS FALL; ssrset a4, 0; addw a2, t#4, ->a1; ssrget 0, ->t
+      block11: BSTART.STD FALL; add a4, u#1, ->a4; lbui [s2, 4], ->t; mul a0, u#3, ->a3
+      block12: BSTART.STD COND, block14; srli a1, 5, ->a1; xor t#1, a3, ->t; ldi [s2, 8], ->t; setc.ltu u#1, t#1
+      block13: C.BSTART COND, block14; setc.ltu a1, a2; srli t#4, 8, ->u; C.BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x484
   - expect:
       a0: 0x1b9ef9654a4f9d4
@@ -1243,135 +254,36 @@ cases:
         a3: 0xa931c942b666dafe, a5: 0x2eb749c19b9ae91b, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x6d7657c1d5b26fd5, 0x6d7657c1d5b26fd5]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      xor t#1, a4, ->a3
-      csel a1, a3, t#2, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      sub a1, t#1, ->a0
-      BSTART.STD FALL
-      csel u#1, u#3, t#4, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; xor t#1, a4, ->a3; csel a1, a3, t#2, ->a2
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; sub a1, t#1, ->a0; BSTART.STD FALL; csel u#1, u#3, t#4, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      addi u#1, 2079, ->t
-      ssrset a0, 0
-      ebreak 2
-      ssrget 0, ->t
-      block1:
-      BSTART.STD FALL
-      add a4, a4, ->a4
-      lr.d [s2], ->a3
-      sc.d a0, [s2], ->a3
-      block2:
-      BSTART.STD COND, block3
-      c.movr a4, ->t
-      setc.ltu t#4, t#2
-      block3:
-      BSTART.STD DIRECT, leaf
-      setret back3, ->ra
-      back3:
-      BSTART.STD FALL
-      c.movr u#3, ->t
-      block4:
-      BSTART.SYS FALL
-      sdi a2, [s2, 8]
-      ssrset t#1, 0
-      add a4, t#4, ->a4
-      ebreak 2
-      divu t#1, s1, ->t
-      ssrget 0, ->a1
-      addi t#1, 3601, ->a3
-      block5:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      block6:
-      BSTART.SYS FALL
-      mul t#4, t#1, ->a2
-      ssrset u#1, 0
-      add a4, t#1, ->a4
-      ssrget 0, ->a2
-      block7:
-      BSTART.STD FALL
-      srli a3, 3, ->t
-      FENTRY [a1 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a1 ~ a3], sp!, 32
-      addi a3, 1673, ->a0
-      block8:
-      C.BSTART COND, block10
-      divu a0, s1, ->u
-      xor t#2, t#4, ->a2
-      setc.ltu a4, u#1
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      add t#1, t#4, ->a3
-      block10:
-      BSTART.SYS FALL
-      ssrset a4, 0
-      addi a2, 549, ->t
-      ssrget 0, ->a2
-      csel t#1, a4, a3, ->t
-      block11:
-      BSTART.STD COND, block13
-      lhui [s2, 4], ->a3
-      c.movr t#2, ->a3
-      setc.ltu t#1, t#2
-      divu u#1, s1, ->u
-      block12:
-      BSTART.STD DIRECT, framed
-      setret back12, ->ra
-      back12:
-      BSTART.STD FALL
-      block13:
-      BSTART.STD FALL
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      add a4, a3, ->a4
-      ldi [x0, 0], ->a0
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.SYS FALL; addi u#1, 2079, ->t; ssrset a0, 0; ebreak 2; ssrget 0, ->t
+      block1: BSTART.STD FALL; add a4, a4, ->a4; lr.d [s2], ->a3; sc.d a0, [s2], ->a3
+      block2: BSTART.STD COND, block3; c.movr a4, ->t; setc.ltu t#4, t#2
+      block3: BSTART.STD DIRECT, leaf; setret back3, ->ra
+      back3: BSTART.STD FALL; c.movr u#3, ->t
+      block4: BSTART.SYS FALL; sdi a2, [s2, 8]; ssrset t#1, 0; add a4, t#4, ->a4; ebreak 2; divu t#1, s1, ->t
+        ssrget 0, ->a1; addi t#1, 3601, ->a3
+      block5: BSTART.STD FALL; FENTRY [a0 ~ a1], sp!, 32; BSTART.STD FALL; FEXIT [a0 ~ a1], sp!, 32
+      block6: BSTART.SYS FALL; mul t#4, t#1, ->a2; ssrset u#1, 0; add a4, t#1, ->a4; ssrget 0, ->a2
+      block7: BSTART.STD FALL; srli a3, 3, ->t; FENTRY [a1 ~ a3], sp!, 32; BSTART.STD FALL; FEXIT [a1 ~ a3], sp!, 32
+        addi a3, 1673, ->a0
+      block8: C.BSTART COND, block10; divu a0, s1, ->u; xor t#2, t#4, ->a2; setc.ltu a4, u#1
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra
+      back9: BSTART.STD FALL; add t#1, t#4, ->a3
+      block10: BSTART.SYS FALL; ssrset a4, 0; addi a2, 549, ->t; ssrget 0, ->a2; csel t#1, a4, a3, ->t
+      block11: BSTART.STD COND, block13; lhui [s2, 4], ->a3; c.movr t#2, ->a3; setc.ltu t#1, t#2; divu u#1, s1, ->u
+      block12: BSTART.STD DIRECT, framed; setret back12, ->ra
+      back12: BSTART.STD FALL
+      block13: BSTART.STD FALL; andi a1, 9, ->x0; add x0, s2, ->x0; add a4, a3, ->a4; ldi [x0, 0], ->a0
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x50b
   - expect:
       a0: 0x71a59101928f817d
@@ -1383,295 +295,44 @@ cases:
         0xa47576ab326c9da6, 0xde88dc600485292d, 0xf21251468cb36de4]
       mem64@ram+0x400: [0x2eb749c19b9f1da6, 0]
       mem64@ram+0xee8: [1, ram+0x158, ram+0x1148]
-- name: seed 131
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5f58d8c050c05c5b, a1: 0x820c33d3c516171b, a2: 0x64951784166c1a92,
-        a3: 0x458018c496d4a4d, a5: 0xc774292f63f611ae, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0x5d6a1006d542d7fc, 0x5d6a1006d542d7fc]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      srli t#4, 8, ->a1
-      addi a1, 2575, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a4, t#4, ->a4
-      BSTART.STD FALL
-      csel a2, a4, a4, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD COND, block2
-      addi a4, 1642, ->t
-      shi a4, [s2, 12]
-      add a4, t#2, ->a4
-      addi a1, 1302, ->t
-      c.movr t#4, ->a0
-      sdi t#2, [s2, 0]
-      setc.ltu t#1, u#3
-      block1:
-      BSTART.STD FALL
-      mul a3, t#1, ->a3
-      C.BSTOP
-      block2:
-      BSTART.STD COND, block5
-      addi a3, 2239, ->a3
-      add a4, u#1, ->a4
-      csel a3, a2, a1, ->t
-      setc.ltu a2, a4
-      mul a1, u#1, ->a0
-      mul a1, a4, ->t
-      block3:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      block4:
-      BSTART.STD FALL
-      FENTRY [a1 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a1 ~ a2], sp!, 32
-      block5:
-      BSTART.STD COND, block8
-      add u#1, a0, ->t
-      divu a0, s1, ->a1
-      setc.ltu u#1, a0
-      block6:
-      BSTART.STD DIRECT, framed
-      setret back6, ->ra
-      back6:
-      BSTART.STD FALL
-      lhui [s2, 12], ->t
-      block7:
-      BSTART.STD FALL
-      divu t#1, s1, ->a3
-      andi u#3, 12, ->x0
-      add x0, s2, ->x0
-      sdi a2, [x0, 0]
-      block8:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      mul t#1, t#2, ->t
-      sc.d a0, [s2], ->a0
-      block9:
-      BSTART.STD COND, block11
-      add a0, t#1, ->a1
-      addi t#2, 55, ->t
-      add a4, a4, ->a4
-      lhui [s2, 14], ->u
-      addi a2, 3683, ->a1
-      setc.ltu a4, a2
-      BSTOP
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      lbui [s2, 0], ->t
-      back10:
-      BSTART.STD FALL
-      block11:
-      BSTART.STD FALL
-      xor a1, t#4, ->a1
-      block12:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      sdi u#1, [x0, 0]
-      block13:
-      C.BSTART COND, block14
-      sub t#2, a0, ->t
-      swi t#4, [s2, 12]
-      setc.ltu a3, u#3
-      swi u#1, [s2, 8]
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x389
-  - expect:
-      a0: 0xc774292f63f611ae
-      a1: 0x3a7b93d32ad1ab45
-      a2: 0xbe0705bcc5f4eeba
-      a3: 0x8ca24ca05c546341
-      mem64@ram+0x100: [0xcc3af7bbe372e2c5, 0x5b6b701de2ef0bf, 0x254deb13935e5fe0, 0xdbbfb57391215a13,
-        0xe58469bd528507c9, 0x52fe7bee0659117d, 0xf8cb042d5fbc50f, 0xef7cf49f179ce0ca, 0xb0b4ce0d6e1b92e3,
-        0xff9ca916a4f01c98, 0xc68783a86da44094, 0x17ef3fb9379fe737]
-      mem64@ram+0x400: [0xc68783a86da446fe, 0x3781a89800007d04]
-      mem64@ram+0xee8: [6, 0xf692dc8d61fedd0c, 0x805dda680f1ba04e]
 - name: seed 103
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xb6dc0914faa30751, a1: 0xef2843ff74cff6a6, a2: 0xb24c01beb8065be4,
         a3: 0xd1798f84bc218121, a5: 0xb067e0453703cba3, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xcf7b00dd55edb322, 0xcf7b00dd55edb322]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      add u#1, a0, ->u
-      mul t#1, a3, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel u#1, u#1, u#1, ->a1
-      BSTART.STD FALL
-      mul t#1, a3, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; add u#1, a0, ->u; mul t#1, a3, ->t
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; csel u#1, u#1, u#1, ->a1; BSTART.STD FALL; mul t#1, a3, ->a1
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block2
-      addw u#3, a1, ->a3
-      srli a4, 7, ->t
-      setc.ltu a0, t#4
-      shi a1, [s2, 14]
-      block1:
-      BSTART.STD COND, block2
-      sdi a1, [s2, 0]
-      sub u#1, u#1, ->a3
-      mul t#1, u#3, ->a2
-      setc.ltu u#3, a4
-      mul u#1, a1, ->t
-      addi u#3, 776, ->a2
-      xor a2, t#1, ->a2
-      block2:
-      BSTART.SYS FALL
-      addi a0, 1992, ->a0
-      ssrset a1, 0
-      ssrget 0, ->a2
-      block3:
-      BSTART.STD COND, block5
-      sub a4, u#1, ->a0
-      divu u#1, s1, ->a3
-      setc.ltu t#4, a2
-      C.BSTOP
-      block4:
-      BSTART.STD FALL
-      andi a4, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a1
-      sdi t#1, [s2, 8]
-      block5:
-      BSTART.STD FALL
-      addi a2, 4068, ->a0
-      andi a4, 12, ->x0
-      add x0, s2, ->x0
-      sdi a2, [x0, 0]
-      lhui [s2, 8], ->a3
-      block6:
-      BSTART.STD FALL
-      csel t#1, a4, t#1, ->a2
-      lr.d [s2], ->a3
-      sc.d a0, [s2], ->a3
-      addi u#1, 3881, ->a0
-      block7:
-      BSTART.STD COND, block9
-      divu a4, s1, ->a2
-      setc.ltu t#2, a2
-      BSTOP
-      block8:
-      BSTART.STD FALL
-      FENTRY [a1 ~ a3], sp!, 32
-      sub t#1, a4, ->a0
-      BSTART.STD FALL
-      FEXIT [a1 ~ a3], sp!, 32
-      divu t#2, s1, ->a2
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      mul u#1, a4, ->t
-      back9:
-      BSTART.STD FALL
-      xor a0, a3, ->a1
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      shi t#1, [s2, 4]
-      back10:
-      BSTART.STD FALL
-      sdi t#4, [s2, 0]
-      block11:
-      BSTART.SYS FALL
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      ebreak 2
-      srli t#2, 2, ->a0
-      ssrget 0, ->a2
-      sub t#4, a4, ->a0
-      block12:
-      BSTART.STD COND, block14
-      addi a0, 3014, ->a1
-      setc.ltu t#1, u#3
-      block13:
-      BSTART.STD FALL
-      andi a4, 1, ->x0
-      add x0, s2, ->x0
-      add a4, a1, ->a4
-      ldi [x0, 0], ->u
-      addw a1, a3, ->a2
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART COND, block2; addw u#3, a1, ->a3; srli a4, 7, ->t; setc.ltu a0, t#4; shi a1, [s2, 14]
+      block1: BSTART.STD COND, block2; sdi a1, [s2, 0]; sub u#1, u#1, ->a3; mul t#1, u#3, ->a2; setc.ltu u#3, a4
+        mul u#1, a1, ->t; addi u#3, 776, ->a2; xor a2, t#1, ->a2
+      block2: BSTART.SYS FALL; addi a0, 1992, ->a0; ssrset a1, 0; ssrget 0, ->a2
+      block3: BSTART.STD COND, block5; sub a4, u#1, ->a0; divu u#1, s1, ->a3; setc.ltu t#4, a2; C.BSTOP
+      block4: BSTART.STD FALL; andi a4, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a1; sdi t#1, [s2, 8]
+      block5: BSTART.STD FALL; addi a2, 4068, ->a0; andi a4, 12, ->x0; add x0, s2, ->x0; sdi a2, [x0, 0]
+        lhui [s2, 8], ->a3
+      block6: BSTART.STD FALL; csel t#1, a4, t#1, ->a2; lr.d [s2], ->a3; sc.d a0, [s2], ->a3; addi u#1, 3881, ->a0
+      block7: BSTART.STD COND, block9; divu a4, s1, ->a2; setc.ltu t#2, a2; BSTOP
+      block8: BSTART.STD FALL; FENTRY [a1 ~ a3], sp!, 32; sub t#1, a4, ->a0; BSTART.STD FALL; FEXIT [a1 ~ a3], sp!, 32
+        divu t#2, s1, ->a2
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; mul u#1, a4, ->t
+      back9: BSTART.STD FALL; xor a0, a3, ->a1
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra; shi t#1, [s2, 4]
+      back10: BSTART.STD FALL; sdi t#4, [s2, 0]
+      block11: BSTART.SYS FALL; add a4, u#1, ->a4; ssrset a4, 0; ebreak 2; srli t#2, 2, ->a0; ssrget 0, ->a2
+        sub t#4, a4, ->a0
+      block12: BSTART.STD COND, block14; addi a0, 3014, ->a1; setc.ltu t#1, u#3
+      block13: BSTART.STD FALL; andi a4, 1, ->x0; add x0, s2, ->x0; add a4, a1, ->a4; ldi [x0, 0], ->u
+        addw a1, a3, ->a2
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x497
   - expect:
       a0: 0x1f39a152e9b4529c
@@ -1689,143 +350,38 @@ cases:
         a3: 0x6cdf1fd1a86517e0, a5: 0xc360fa347b867235, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x9822798f0eb6540c, 0x9822798f0eb6540c]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      mul a4, u#3, ->a3
-      divu t#2, s1, ->a3
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      lwui [s2, 4], ->t
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; mul a4, u#3, ->a3; divu t#2, s1, ->a3
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; lwui [s2, 4], ->t; BSTART.STD FALL; add a4, u#1, ->a4
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      setc.ltu a1, a2
-      mul a4, u#3, ->a2
-      block1:
-      BSTART.STD COND, block3
-      csel a0, a3, a1, ->t
-      sbi a3, [s2, 14]
-      sub t#4, u#1, ->t
-      setc.ltu u#3, u#3
-      csel a3, t#4, t#2, ->u
-      block2:
-      BSTART.STD FALL
-      andi a3, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->t
-      sbi a1, [s2, 14]
-      block3:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      sc.d a2, [s2], ->a1
-      block4:
-      BSTART.STD FALL
-      addw a2, t#2, ->t
-      andi a2, 1, ->x0
-      add x0, s2, ->x0
-      lhi [s2, 2], ->t
-      sdi a3, [x0, 0]
-      block5:
-      C.BSTART COND, block7
-      xor t#2, u#1, ->a2
-      setc.ltu a0, a4
-      block6:
-      C.BSTART COND, block8
-      swi t#4, [s2, 12]
-      xor t#1, t#2, ->a1
-      c.movr u#3, ->a3
-      csel u#1, t#4, u#1, ->a3
-      setc.ltu a4, t#4
-      c.movr t#1, ->a1
-      sdi t#2, [s2, 8]
-      block7:
-      BSTART.STD FALL
-      lbui [s2, 12], ->t
-      FENTRY [a2 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a2 ~ a3], sp!, 32
-      addw a3, u#3, ->a2
-      block8:
-      C.BSTART COND, block9
-      mul a0, u#1, ->a0
-      addi u#1, 3585, ->a3
-      addi u#1, 2557, ->t
-      sub u#1, u#1, ->a2
-      setc.ltu t#1, u#3
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      sbi t#1, [s2, 0]
-      andi a2, 9, ->x0
-      add x0, s2, ->x0
-      lbui [s2, 9], ->t
-      ldi [x0, 0], ->a0
-      block10:
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      andi t#4, 1, ->x0
-      add x0, s2, ->x0
-      sdi a3, [x0, 0]
-      block11:
-      BSTART.STD COND, block12
-      shi a4, [s2, 8]
-      add a4, a4, ->a4
-      divu u#3, s1, ->t
-      addw a2, a0, ->a3
-      lwui [s2, 0], ->t
-      setc.ltu u#1, t#4
-      C.BSTOP
-      block12:
-      C.BSTART COND, block13
-      setc.ltu t#1, u#3
-      add a4, t#4, ->a4
-      xor t#2, a4, ->a3
-      block13:
-      BSTART.STD COND, block14
-      add a4, u#1, ->a4
-      swi t#4, [s2, 8]
-      addi a1, 278, ->a3
-      setc.ltu t#4, a0
-      C.BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block2; setc.ltu a1, a2; mul a4, u#3, ->a2
+      block1: BSTART.STD COND, block3; csel a0, a3, a1, ->t; sbi a3, [s2, 14]; sub t#4, u#1, ->t; setc.ltu u#3, u#3
+        csel a3, t#4, t#2, ->u
+      block2: BSTART.STD FALL; andi a3, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->t; sbi a1, [s2, 14]
+      block3: BSTART.STD FALL; lr.d [s2], ->a1; sc.d a2, [s2], ->a1
+      block4: BSTART.STD FALL; addw a2, t#2, ->t; andi a2, 1, ->x0; add x0, s2, ->x0; lhi [s2, 2], ->t; sdi a3, [x0, 0]
+      block5: C.BSTART COND, block7; xor t#2, u#1, ->a2; setc.ltu a0, a4
+      block6: C.BSTART COND, block8; swi t#4, [s2, 12]; xor t#1, t#2, ->a1; c.movr u#3, ->a3; csel u#1, t#4, u#1, ->a3
+        setc.ltu a4, t#4; c.movr t#1, ->a1; sdi t#2, [s2, 8]
+      block7: BSTART.STD FALL; lbui [s2, 12], ->t; FENTRY [a2 ~ a3], sp!, 32; BSTART.STD FALL; FEXIT [a2 ~ a3], sp!, 32
+        addw a3, u#3, ->a2
+      block8: C.BSTART COND, block9; mul a0, u#1, ->a0; addi u#1, 3585, ->a3; addi u#1, 2557, ->t; sub u#1, u#1, ->a2
+        setc.ltu t#1, u#3; C.BSTOP
+      block9: BSTART.STD FALL; sbi t#1, [s2, 0]; andi a2, 9, ->x0; add x0, s2, ->x0; lbui [s2, 9], ->t
+        ldi [x0, 0], ->a0
+      block10: BSTART.STD FALL; add a4, u#3, ->a4; andi t#4, 1, ->x0; add x0, s2, ->x0; sdi a3, [x0, 0]
+      block11: BSTART.STD COND, block12; shi a4, [s2, 8]; add a4, a4, ->a4; divu u#3, s1, ->t; addw a2, a0, ->a3
+        lwui [s2, 0], ->t; setc.ltu u#1, t#4; C.BSTOP
+      block12: C.BSTART COND, block13; setc.ltu t#1, u#3; add a4, t#4, ->a4; xor t#2, a4, ->a3
+      block13: BSTART.STD COND, block14; add a4, u#1, ->a4; swi t#4, [s2, 8]; addi a1, 278, ->a3; setc.ltu t#4, a0
+        C.BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x46d
   - expect:
       a0: 0xc8ba8a0ca01ff972
@@ -1843,143 +399,36 @@ cases:
         a3: 0xba7037af629567d6, a5: 0x60cd668746ccd0fa, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xa5d3fcf2e2fc912c, 0xa5d3fcf2e2fc912c]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      sub u#3, a2, ->a3
-      sub a3, t#1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      mul t#1, a3, ->a1
-      BSTART.STD FALL
-      divu a4, s1, ->a2
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; sub u#3, a2, ->a3; sub a3, t#1, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; mul t#1, a3, ->a1; BSTART.STD FALL; divu a4, s1, ->a2
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      sub a4, a4, ->u
-      sc.d a1, [s2], ->a1
-      add a4, t#4, ->a4
-      block1:
-      BSTART.STD FALL
-      lbui [s2, 15], ->t
-      FENTRY [a0 ~ a2], sp!, 32
-      xor u#1, u#1, ->a3
-      BSTART.STD FALL
-      sub t#2, a3, ->a0
-      FEXIT [a0 ~ a2], sp!, 32
-      add u#1, u#1, ->a1
-      block2:
-      BSTART.STD COND, block5
-      add a4, t#4, ->a4
-      add a3, a1, ->a2
-      add a4, t#4, ->a4
-      srli t#2, 6, ->t
-      setc.ltu t#2, a4
-      mul t#1, u#1, ->a1
-      BSTOP
-      block3:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a0], sp!, 32
-      sub t#1, a0, ->t
-      BSTART.STD FALL
-      FEXIT [a0 ~ a0], sp!, 32
-      block4:
-      BSTART.STD FALL
-      andi a2, 1, ->x0
-      add x0, s2, ->x0
-      sdi a4, [x0, 0]
-      block5:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      lr.d [s2], ->t
-      sc.d t#2, [s2], ->t
-      block6:
-      BSTART.STD COND, block8
-      setc.ltu a4, t#4
-      addi t#4, 1226, ->a0
-      mul t#2, a3, ->t
-      c.movr u#1, ->a0
-      sdi a4, [s2, 8]
-      xor a1, a2, ->a1
-      lwi [s2, 0], ->a1
-      block7:
-      BSTART.STD FALL
-      swi a0, [s2, 0]
-      FENTRY [a1 ~ a2], sp!, 32
-      csel a1, a4, a4, ->a3
-      BSTART.STD FALL
-      FEXIT [a1 ~ a2], sp!, 32
-      csel t#1, u#1, a4, ->t
-      block8:
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      lr.d [s2], ->a0
-      sc.d a4, [s2], ->a0
-      block9:
-      BSTART.STD FALL
-      lr.d [s2], ->u
-      sc.d a4, [s2], ->u
-      csel t#4, t#1, a4, ->u
-      block10:
-      BSTART.STD FALL
-      andi t#2, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      swi a3, [s2, 8]
-      block11:
-      BSTART.STD DIRECT, leaf
-      setret back11, ->ra
-      back11:
-      BSTART.STD FALL
-      c.movr t#1, ->a3
-      block12:
-      BSTART.STD FALL
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a1
-      block13:
-      BSTART.STD COND, block14
-      setc.ltu t#2, u#1
-      srli a1, 3, ->t
-      ldi [s2, 0], ->t
-      add a1, t#2, ->a0
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; lr.d [s2], ->a1; sub a4, a4, ->u; sc.d a1, [s2], ->a1; add a4, t#4, ->a4
+      block1: BSTART.STD FALL; lbui [s2, 15], ->t; FENTRY [a0 ~ a2], sp!, 32; xor u#1, u#1, ->a3; BSTART.STD FALL
+        sub t#2, a3, ->a0; FEXIT [a0 ~ a2], sp!, 32; add u#1, u#1, ->a1
+      block2: BSTART.STD COND, block5; add a4, t#4, ->a4; add a3, a1, ->a2; add a4, t#4, ->a4; srli t#2, 6, ->t
+        setc.ltu t#2, a4; mul t#1, u#1, ->a1; BSTOP
+      block3: BSTART.STD FALL; FENTRY [a0 ~ a0], sp!, 32; sub t#1, a0, ->t; BSTART.STD FALL; FEXIT [a0 ~ a0], sp!, 32
+      block4: BSTART.STD FALL; andi a2, 1, ->x0; add x0, s2, ->x0; sdi a4, [x0, 0]
+      block5: BSTART.STD FALL; add a4, u#1, ->a4; lr.d [s2], ->t; sc.d t#2, [s2], ->t
+      block6: BSTART.STD COND, block8; setc.ltu a4, t#4; addi t#4, 1226, ->a0; mul t#2, a3, ->t; c.movr u#1, ->a0
+        sdi a4, [s2, 8]; xor a1, a2, ->a1; lwi [s2, 0], ->a1
+      block7: BSTART.STD FALL; swi a0, [s2, 0]; FENTRY [a1 ~ a2], sp!, 32; csel a1, a4, a4, ->a3; BSTART.STD FALL
+        FEXIT [a1 ~ a2], sp!, 32; csel t#1, u#1, a4, ->t
+      block8: BSTART.STD FALL; add a4, u#3, ->a4; lr.d [s2], ->a0; sc.d a4, [s2], ->a0
+      block9: BSTART.STD FALL; lr.d [s2], ->u; sc.d a4, [s2], ->u; csel t#4, t#1, a4, ->u
+      block10: BSTART.STD FALL; andi t#2, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0; swi a3, [s2, 8]
+      block11: BSTART.STD DIRECT, leaf; setret back11, ->ra
+      back11: BSTART.STD FALL; c.movr t#1, ->a3
+      block12: BSTART.STD FALL; andi a1, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a1
+      block13: BSTART.STD COND, block14; setc.ltu t#2, u#1; srli a1, 3, ->t; ldi [s2, 0], ->t; add a1, t#2, ->a0
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x418
   - expect:
       a0: 0xc9a8ed99787c07cc
@@ -1991,305 +440,46 @@ cases:
         0xa1b517957fa3f537, 0x1b3f96569298fa0a, 0x3afdeb526b5b796]
       mem64@ram+0x400: [0x5d34e9d7489bbef4, 0x5d34e9d7489bbef4]
       mem64@ram+0xee8: [0x60cd668746ccd0fa, 0, 0x16c0589]
-- name: seed 125
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x3e2802d6e66a3733, a1: 0xd413ffc638f7e030, a2: 0x99417427cedc267a,
-        a3: 0x913400e04d0a73ee, a5: 0x2e6d3732bcb7d9c4, sp: ram+0xf00, x2: ram+0x1022, s2: ram+0x400,
-        mem64@ram+0x400: [0x8766418b2d24ef27, 0x8766418b2d24ef27]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      c.movr a4, ->t
-      divu t#1, s1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      xor a2, u#3, ->t
-      BSTART.STD FALL
-      divu a0, s1, ->a3
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD COND, block1
-      addi a2, 2109, ->t
-      setc.ltu u#1, t#1
-      lwui [s2, 12], ->a0
-      add a4, a1, ->a4
-      shi u#3, [s2, 0]
-      lwui [s2, 12], ->a3
-      csel a2, t#1, a2, ->a3
-      block1:
-      BSTART.STD FALL
-      andi a1, 1, ->x0
-      add x0, s2, ->x0
-      sdi a0, [x0, 0]
-      block2:
-      BSTART.STD FALL
-      lbui [s2, 2], ->a1
-      addw a4, t#2, ->u
-      ldi [s2, 8], ->a0
-      lwui [s2, 12], ->t
-      block3:
-      C.BSTART COND, block6
-      add a4, t#1, ->a4
-      setc.ltu t#2, a1
-      mul t#2, t#1, ->a3
-      addi a0, 1158, ->a1
-      sdi t#1, [s2, 0]
-      block4:
-      BSTART.STD FALL
-      addw u#3, t#2, ->t
-      andi a0, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->u
-      block5:
-      BSTART.STD DIRECT, leaf
-      setret back5, ->ra
-      back5:
-      BSTART.STD FALL
-      block6:
-      BSTART.STD COND, block8
-      setc.ltu t#1, t#2
-      sub a4, t#4, ->t
-      add a4, a1, ->a4
-      add t#4, a4, ->a3
-      BSTOP
-      block7:
-      C.BSTART.STD FALL
-      add a4, u#1, ->a4
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu a2, t#1
-      csel u#3, a1, u#1, ->a3
-      shi a0, [s2, 4]
-      mul u#3, u#1, ->a0
-      c.movr u#1, ->a1
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      lbui [s2, 1], ->a2
-      back9:
-      BSTART.STD FALL
-      addw u#1, t#4, ->a1
-      block10:
-      BSTART.STD COND, block11
-      addi u#1, 2874, ->t
-      add u#1, u#1, ->t
-      setc.ltu u#3, t#2
-      srli a0, 6, ->a3
-      block11:
-      BSTART.STD FALL
-      sdi a0, [s2, 8]
-      FENTRY [a2 ~ a2], sp!, 32
-      addi a4, 1432, ->a1
-      BSTART.STD FALL
-      FEXIT [a2 ~ a2], sp!, 32
-      srli a0, 2, ->a1
-      block12:
-      BSTART.STD FALL
-      addi u#3, 4008, ->u
-      andi u#3, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      sub u#3, a3, ->a0
-      block13:
-      BSTART.SYS FALL
-      ssrset a1, 0
-      add a4, t#1, ->a4
-      ebreak 2
-      ssrget 0, ->a3
-      lwi [s2, 0], ->a3
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4e8
-  - expect:
-      a0: 0x2c7da89093d285a1
-      a1: 0x4d66214fd59eed26
-      a2: 0x2e6d3732bcb7da13
-      a3: 0x2e6d3732bfbe2911
-      mem64@ram+0x100: [0x470bfd3c9a055f52, 0xb1588e0d8bb5f2bf, 0x2cb622f92b61f4b8, 0xda091d94db114578,
-        0xe0c8233f1a484f3, 0x27e5db600f402337, 0x6c775598bb2e0555, 0xacf4cd4ec3454322, 0x255e4d4983f4972b,
-        0x98eee681c37e7156, 0x5122441036c01081, 0xd7605672b8fe32c0]
-      mem64@ram+0x400: [0xb79203064f4d, 0x7be3a874639c4d8a]
-      mem64@ram+0xef8: [0x4f]
 - name: seed 105
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x97611f4ee0cb1e6b, a1: 0x94aa3bff595fd6ff, a2: 0x1bc1ea75ca6cddbf,
         a3: 0x8205daf39b3ce8, a5: 0x862745e64fed9189, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xbe35b2d4054f1c3a, 0xbe35b2d4054f1c3a]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      srli t#1, 8, ->a2
-      addi a2, 1728, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      ldi [s2, 0], ->a3
-      BSTART.STD FALL
-      sub u#1, u#1, ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; srli t#1, 8, ->a2; addi a2, 1728, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; ldi [s2, 0], ->a3; BSTART.STD FALL; sub u#1, u#1, ->u
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      sdi a2, [s2, 8]
-      FENTRY [a1 ~ a3], sp!, 32
-      addw u#3, a3, ->t
-      BSTART.STD FALL
-      addw a4, u#3, ->a1
-      FEXIT [a1 ~ a3], sp!, 32
-      block1:
-      BSTART.STD DIRECT, leaf
-      setret back1, ->ra
-      back1:
-      BSTART.STD FALL
-      addi a2, 963, ->a1
-      block2:
-      BSTART.STD DIRECT, framed
-      setret back2, ->ra
-      back2:
-      BSTART.STD FALL
-      divu a4, s1, ->a2
-      block3:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      c.movr t#2, ->a2
-      ldi [x0, 0], ->a1
-      add a2, u#1, ->t
-      block4:
-      BSTART.STD FALL
-      lr.d [s2], ->u
-      sc.d a0, [s2], ->u
-      block5:
-      BSTART.SYS FALL
-      shi u#3, [s2, 12]
-      ssrset a0, 0
-      sbi u#3, [s2, 7]
-      ssrget 0, ->a0
-      block6:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      sdi u#3, [x0, 0]
-      lhi [s2, 14], ->a2
-      block7:
-      BSTART.SYS FALL
-      csel a3, a2, a2, ->a0
-      ssrset u#1, 0
-      addi u#3, 3036, ->t
-      csel t#1, t#1, t#4, ->a0
-      ssrget 0, ->a0
-      csel a1, a0, u#1, ->a1
-      block8:
-      BSTART.STD FALL
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      srli u#1, 8, ->t
-      ldi [x0, 0], ->u
-      add a4, t#2, ->a4
-      block9:
-      BSTART.STD FALL
-      sub a3, u#3, ->a0
-      add a4, t#1, ->a4
-      c.movr a4, ->u
-      mul t#1, a0, ->u
-      block10:
-      BSTART.STD COND, block12
-      srli t#1, 1, ->u
-      lhui [s2, 14], ->a3
-      srli t#1, 1, ->a3
-      add u#3, u#1, ->a1
-      shi t#1, [s2, 8]
-      add a4, u#3, ->a4
-      setc.ltu t#4, a3
-      block11:
-      BSTART.STD FALL
-      c.movr a1, ->a3
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [s2, 8], ->a3
-      sdi t#1, [x0, 0]
-      block12:
-      C.BSTART COND, block14
-      sub a0, a1, ->a0
-      setc.ltu a2, u#3
-      C.BSTOP
-      block13:
-      C.BSTART.STD FALL
-      add a4, a1, ->a4
-      c.movr t#1, ->a3
-      add t#4, u#3, ->a2
-      lbui [s2, 2], ->a1
-      sub t#2, u#1, ->a2
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; sdi a2, [s2, 8]; FENTRY [a1 ~ a3], sp!, 32; addw u#3, a3, ->t; BSTART.STD FALL
+        addw a4, u#3, ->a1; FEXIT [a1 ~ a3], sp!, 32
+      block1: BSTART.STD DIRECT, leaf; setret back1, ->ra
+      back1: BSTART.STD FALL; addi a2, 963, ->a1
+      block2: BSTART.STD DIRECT, framed; setret back2, ->ra
+      back2: BSTART.STD FALL; divu a4, s1, ->a2
+      block3: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; c.movr t#2, ->a2; ldi [x0, 0], ->a1
+        add a2, u#1, ->t
+      block4: BSTART.STD FALL; lr.d [s2], ->u; sc.d a0, [s2], ->u
+      block5: BSTART.SYS FALL; shi u#3, [s2, 12]; ssrset a0, 0; sbi u#3, [s2, 7]; ssrget 0, ->a0
+      block6: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; sdi u#3, [x0, 0]; lhi [s2, 14], ->a2
+      block7: BSTART.SYS FALL; csel a3, a2, a2, ->a0; ssrset u#1, 0; addi u#3, 3036, ->t; csel t#1, t#1, t#4, ->a0
+        ssrget 0, ->a0; csel a1, a0, u#1, ->a1
+      block8: BSTART.STD FALL; andi t#1, 12, ->x0; add x0, s2, ->x0; srli u#1, 8, ->t; ldi [x0, 0], ->u
+        add a4, t#2, ->a4
+      block9: BSTART.STD FALL; sub a3, u#3, ->a0; add a4, t#1, ->a4; c.movr a4, ->u; mul t#1, a0, ->u
+      block10: BSTART.STD COND, block12; srli t#1, 1, ->u; lhui [s2, 14], ->a3; srli t#1, 1, ->a3; add u#3, u#1, ->a1
+        shi t#1, [s2, 8]; add a4, u#3, ->a4; setc.ltu t#4, a3
+      block11: BSTART.STD FALL; c.movr a1, ->a3; andi t#1, 12, ->x0; add x0, s2, ->x0; ldi [s2, 8], ->a3
+        sdi t#1, [x0, 0]
+      block12: C.BSTART COND, block14; sub a0, a1, ->a0; setc.ltu a2, u#3; C.BSTOP
+      block13: C.BSTART.STD FALL; add a4, a1, ->a4; c.movr t#1, ->a3; add t#4, u#3, ->a2; lbui [s2, 2], ->a1
+        sub t#2, u#1, ->a2
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x52c
   - expect:
       a0: 0xdf3c436c9fe52f66
@@ -2307,145 +497,40 @@ cases:
         a3: 0x2d2bcb9eea2736dc, a5: 0xcc8fcc159d4ea394, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x98852ed1050c7960, 0x98852ed1050c7960]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      addw t#1, t#2, ->a0
-      xor a1, t#4, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      xor a4, a3, ->a2
-      BSTART.STD FALL
-      ldi [s2, 0], ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; addw t#1, t#2, ->a0; xor a1, t#4, ->t
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; xor a4, a3, ->a2; BSTART.STD FALL; ldi [s2, 0], ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      srli a4, 7, ->a3
-      sdi t#1, [s2, 0]
-      add a4, u#3, ->a4
-      mul a4, u#1, ->t
-      addw a3, a4, ->a1
-      lhi [s2, 6], ->a1
-      setc.ltu a4, u#1
-      BSTOP
-      block1:
-      BSTART.STD COND, block2
-      sbi t#4, [s2, 11]
-      setc.ltu u#1, t#1
-      sdi u#3, [s2, 0]
-      divu t#1, s1, ->a2
-      add a4, a3, ->a4
-      block2:
-      BSTART.SYS FALL
-      add a4, a0, ->a4
-      ssrset u#1, 0
-      ebreak 2
-      divu a2, s1, ->a2
-      ssrget 0, ->u
-      mul t#2, t#1, ->a2
-      block3:
-      BSTART.STD COND, block5
-      lbi [s2, 8], ->a3
-      setc.ltu a4, t#2
-      block4:
-      BSTART.STD FALL
-      andi t#4, 1, ->x0
-      add x0, s2, ->x0
-      sdi a2, [x0, 0]
-      addi u#3, 3329, ->u
-      block5:
-      BSTART.STD DIRECT, framed
-      setret back5, ->ra
-      back5:
-      BSTART.STD FALL
-      block6:
-      C.BSTART COND, block8
-      addi t#1, 81, ->a0
-      shi u#3, [s2, 0]
-      add u#3, t#1, ->u
-      setc.ltu a3, t#1
-      add a4, t#1, ->a4
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block10
-      setc.ltu a0, t#1
-      addw u#1, t#1, ->a2
-      c.movr a4, ->a0
-      block8:
-      BSTART.STD FALL
-      add a4, u#1, ->a1
-      add a4, t#1, ->a4
-      xor t#1, a4, ->a3
-      addi t#4, 4048, ->u
-      block9:
-      BSTART.STD DIRECT, framed
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      add u#3, a0, ->a3
-      block10:
-      BSTART.STD DIRECT, leaf
-      setret back10, ->ra
-      add a4, t#1, ->a4
-      back10:
-      BSTART.STD FALL
-      ldi [s2, 0], ->t
-      block11:
-      C.BSTART COND, block13
-      addw u#3, a2, ->t
-      add a1, a0, ->a0
-      xor t#1, a0, ->t
-      setc.ltu t#1, u#1
-      sub a0, u#1, ->a1
-      block12:
-      BSTART.SYS FALL
-      ssrset u#3, 0
-      lbui [s2, 8], ->a0
-      ebreak 2
-      xor a4, a4, ->a1
-      ssrget 0, ->a2
-      block13:
-      BSTART.STD DIRECT, framed
-      setret back13, ->ra
-      c.movr a0, ->t
-      back13:
-      BSTART.STD FALL
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block1; srli a4, 7, ->a3; sdi t#1, [s2, 0]; add a4, u#3, ->a4; mul a4, u#1, ->t
+        addw a3, a4, ->a1; lhi [s2, 6], ->a1; setc.ltu a4, u#1; BSTOP
+      block1: BSTART.STD COND, block2; sbi t#4, [s2, 11]; setc.ltu u#1, t#1; sdi u#3, [s2, 0]; divu t#1, s1, ->a2
+        add a4, a3, ->a4
+      block2: BSTART.SYS FALL; add a4, a0, ->a4; ssrset u#1, 0; ebreak 2; divu a2, s1, ->a2; ssrget 0, ->u
+        mul t#2, t#1, ->a2
+      block3: BSTART.STD COND, block5; lbi [s2, 8], ->a3; setc.ltu a4, t#2
+      block4: BSTART.STD FALL; andi t#4, 1, ->x0; add x0, s2, ->x0; sdi a2, [x0, 0]; addi u#3, 3329, ->u
+      block5: BSTART.STD DIRECT, framed; setret back5, ->ra
+      back5: BSTART.STD FALL
+      block6: C.BSTART COND, block8; addi t#1, 81, ->a0; shi u#3, [s2, 0]; add u#3, t#1, ->u; setc.ltu a3, t#1
+        add a4, t#1, ->a4; C.BSTOP
+      block7: BSTART.STD COND, block10; setc.ltu a0, t#1; addw u#1, t#1, ->a2; c.movr a4, ->a0
+      block8: BSTART.STD FALL; add a4, u#1, ->a1; add a4, t#1, ->a4; xor t#1, a4, ->a3; addi t#4, 4048, ->u
+      block9: BSTART.STD DIRECT, framed; setret back9, ->ra
+      back9: BSTART.STD FALL; add u#3, a0, ->a3
+      block10: BSTART.STD DIRECT, leaf; setret back10, ->ra; add a4, t#1, ->a4
+      back10: BSTART.STD FALL; ldi [s2, 0], ->t
+      block11: C.BSTART COND, block13; addw u#3, a2, ->t; add a1, a0, ->a0; xor t#1, a0, ->t; setc.ltu t#1, u#1
+        sub a0, u#1, ->a1
+      block12: BSTART.SYS FALL; ssrset u#3, 0; lbui [s2, 8], ->a0; ebreak 2; xor a4, a4, ->a1; ssrget 0, ->a2
+      block13: BSTART.STD DIRECT, framed; setret back13, ->ra; c.movr a0, ->t
+      back13: BSTART.STD FALL
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x5b0
   - expect:
       a0: 0xcc8fcc159d4ea3f4
@@ -2457,291 +542,87 @@ cases:
         0x2ddb1e1174aa6a66, 0x21df30156d3a8c2e, 0x2e2220496cba558a]
       mem64@ram+0x400: [0xb8f5f3b82d11030, 0x98852ed1930c7960]
       mem64@ram+0xee8: [1, ram+0x158, ram+0x117e]
-- name: seed 127
+- name: seed 138
   steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0xe990bf360b6951b3, a1: 0x949b70309fb81994, a2: 0xd28fe89f9065a872,
-        a3: 0x60877be191b316d, a5: 0x44a968e807a3577d, sp: ram+0xf00, x2: ram+0x1022, s2: ram+0x400,
-        mem64@ram+0x400: [0x724d8cf88fb53a71, 0x724d8cf88fb53a71]}
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x61c461dc31850b2b, a1: 0xf268d1c3733a2a58, a2: 0x4d2e2a4eb2baf035,
+        a3: 0x85b65acf354fcb69, a5: 0x450b7363dccb5dcf, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x2cacfc26652f6df5, 0x2cacfc26652f6df5]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      csel a2, a3, a1, ->t
-      c.movr a0, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel t#1, a0, t#1, ->a2
-      BSTART.STD FALL
-      lbui [s2, 7], ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; sdi a0, [s2, 0]; divu u#1, s1, ->a1
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; sdi a4, [s2, 0]; BSTART.STD FALL
+        sub a3, u#1, ->u; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lr.d [s2], ->a2
-      sc.d t#2, [s2], ->a2
-      block1:
-      BSTART.STD DIRECT, leaf
-      setret back1, ->ra
-      back1:
-      BSTART.STD FALL
-      addw t#2, u#1, ->a0
-      block2:
-      BSTART.STD COND, block4
-      add a4, t#1, ->a4
-      addi u#1, 1959, ->t
-      lwi [s2, 8], ->a0
-      setc.ltu u#1, u#1
-      csel a3, t#2, t#4, ->a1
-      C.BSTOP
-      block3:
-      BSTART.STD COND, block6
-      setc.ltu t#4, a1
-      sbi a2, [s2, 12]
-      lbui [s2, 6], ->t
-      addi a3, 419, ->a0
-      sub u#1, u#1, ->a3
-      lbi [s2, 8], ->a3
-      block4:
-      BSTART.STD COND, block6
-      setc.ltu u#3, t#1
-      divu a4, s1, ->a0
-      lhui [s2, 14], ->a0
-      add a4, a2, ->a4
-      lbi [s2, 13], ->u
-      xor a1, u#3, ->a3
-      BSTOP
-      block5:
-      BSTART.STD FALL
-      FENTRY [a1 ~ a2], sp!, 32
-      BSTART.STD FALL
-      sbi t#1, [s2, 15]
-      FEXIT [a1 ~ a2], sp!, 32
-      block6:
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      sdi a3, [x0, 0]
-      sdi a3, [s2, 8]
-      block7:
-      BSTART.STD FALL
-      andi a0, 12, ->x0
-      add x0, s2, ->x0
-      divu u#1, s1, ->a2
-      sdi t#2, [x0, 0]
-      block8:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      srli u#1, 6, ->a1
-      back9:
-      BSTART.STD FALL
-      divu u#1, s1, ->a2
-      block10:
-      BSTART.STD FALL
-      addw a4, a0, ->t
-      divu t#2, s1, ->a3
-      add a4, t#4, ->a4
-      add a2, u#3, ->t
-      divu t#2, s1, ->a0
-      block11:
-      BSTART.STD FALL
-      andi u#3, 1, ->x0
-      add x0, s2, ->x0
-      xor a0, t#4, ->a1
-      ldi [x0, 0], ->t
-      srli a3, 5, ->t
-      block12:
-      C.BSTART COND, block13
-      setc.ltu t#1, t#1
-      add a4, u#1, ->a4
-      lwui [s2, 12], ->u
-      sub a0, t#4, ->t
-      block13:
-      C.BSTART COND, block14
-      divu t#1, s1, ->a3
-      lbi [s2, 7], ->t
-      setc.ltu u#1, t#4
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x5aa
+      block0: BSTART.STD DIRECT, framed; setret back0, ->ra
+      back0: BSTART.STD FALL; sdi t#1, [s2, 8]
+      block1: BSTART.STD COND, block4; cmp.ltu a0, a3, ->t; setc.ltu a1, u#1; C.BSTOP
+      block2: BSTART.STD COND, block4; setc.ltu a0, a4; slli a1, 1, ->t; shi t#1, [s2, 14]; or a3, t#1, ->a3; BSTOP
+      block3: BSTART.STD FALL; andi a0, 12, ->x0; add x0, s2, ->x0; sub a4, a1, ->a1; sdi t#2, [x0, 0]
+        add u#1, u#1, ->u
+      block4: BSTART.STD COND, block6; add a4, u#1, ->a4; cmp.ltu a2, a0, ->a2; lwi [s2, 8], ->u; sub a4, a2, ->t
+        add a3, a1, ->a1; setc.ltu a2, a4; add a2, t#1, ->a3; C.BSTOP
+      block5: BSTART.STD FALL; srli a1, 1, ->a2; divu a1, s1, ->a0
+      block6: BSTART.STD FALL; or t#2, a2, ->a0; add a4, u#1, ->a4; shi u#1, [s2, 10]
+      block7: BSTART.STD FALL; or t#1, u#3, ->a1; add t#2, t#4, ->a0; add a2, u#1, ->u; or a3, a0, ->u
+        cmp.ltu a1, a3, ->a1
+      block8: BSTART.STD FALL; ldi [s2, 0], ->a0; sdi t#4, [s2, 0]
+      block9: BSTART.SYS FALL; cmp.ltu u#1, t#2, ->a2; ssrset a2, 0; add a4, t#1, ->a4; ebreak 2; swi t#2, [s2, 8]
+        ssrget 0, ->t
+      block10: BSTART.SYS FALL; ssrset a2, 0; shi a3, [s2, 2]; srli t#2, 1, ->a0; ssrget 0, ->t
+      block11: BSTART.STD COND, block13; setc.ltu a4, u#1; shi a0, [s2, 0]; lhi [s2, 2], ->a1; lwi [s2, 4], ->a3
+        lbi [s2, 12], ->a0; addi t#1, 2240, ->u; shi t#1, [s2, 8]
+      block12: BSTART.STD FALL; srli a1, 2, ->t; andi t#1, 9, ->x0; add x0, s2, ->x0; add a4, a2, ->a4; sdi t#4, [x0, 0]
+      block13: BSTART.STD FALL; add u#1, a3, ->a1
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x47b
   - expect:
-      a0: 0x44a968e8864e84d4
-      a1: 0x44a968e8864e84d3
-      a2: 0x44a968e807a3573b
-      a3: 0xdea827259cab23de
-      mem64@ram+0x100: [0x9414de0f233a1f68, 0x5e98f668613b60ad, 0x2dc49f0c962b7a4c, 0x29dc8b9a7b01f783,
-        0x2adbf544e0a5f741, 0xf535c2d6eee6c160, 0xc74a746e868a55bd, 0x14d56f7e4cf4637f, 0x52b725c0120b26b,
-        0x1478d1e0d34644b5, 0xe1c92ddf9d453c5, 0x4413c68dc994ddbc]
-      mem64@ram+0x400: [0x660141c2e9a360f6, 0xbb569717bd94e02f]
-      mem64@ram+0xef0: [0x44a968e8426b2042, 0x44a968e8426b1fb8]
+      a0: 0x450b7363dccb5dcf
+      a1: 0x450b7363dccb668f
+      a2: 0x450b7363dccb5dcf
+      a3: 0x450b7363dccb5dcf
+      mem64@ram+0x100: [0x142dcd8e7e9a359d, 0x50b73639fa68aaae, 0x3fb320cb21957f77, 0xa7c1dcb52985d329,
+        0xedc86dc17fcfd06d, 0x79d58fda2c63caf5, 0x91efd40b858bc005, 0xc2245c6e37dbaa25, 0x228d6d339c7b7e65,
+        0x6d7675861f51d105, 0x79319f636b67cc25, 0x90a7f31e0393c265]
+      mem64@ram+0x400: [0x2134909a, 0xcd1e0000b9960000]
+      mem64@ram+0xef8: [ram+0x107c]
 - name: seed 106
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xfa6bb9c4b5ef5e70, a1: 0x7aaf4542e6aefc3c, a2: 0x8e2e7270044a9fde,
         a3: 0x86e1a812f12b0e59, a5: 0x79e1d9f5d22d48a9, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xee6159d2193d97f8, 0xee6159d2193d97f8]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      xor t#1, a2, ->a1
-      csel a0, u#1, t#2, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      mul t#4, u#1, ->t
-      BSTART.STD FALL
-      mul t#1, t#1, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; xor t#1, a2, ->a1; csel a0, u#1, t#2, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; mul t#4, u#1, ->t; BSTART.STD FALL; mul t#1, t#1, ->a1
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      divu a4, s1, ->a2
-      xor t#1, t#4, ->a2
-      csel t#4, a0, a1, ->t
-      mul u#1, t#1, ->a3
-      block1:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      sc.d u#3, [s2], ->a1
-      block2:
-      BSTART.STD FALL
-      FENTRY [a3 ~ a3], sp!, 32
-      shi t#4, [s2, 2]
-      BSTART.STD FALL
-      FEXIT [a3 ~ a3], sp!, 32
-      block3:
-      BSTART.STD FALL
-      add a4, a4, ->a4
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      block4:
-      C.BSTART COND, block7
-      setc.ltu a2, a0
-      c.movr u#3, ->a1
-      C.BSTOP
-      block5:
-      C.BSTART.STD FALL
-      divu u#3, s1, ->a2
-      block6:
-      BSTART.STD FALL
-      andi t#2, 9, ->x0
-      add x0, s2, ->x0
-      sdi a3, [x0, 0]
-      sbi t#2, [s2, 12]
-      block7:
-      C.BSTART.STD FALL
-      sub t#4, a4, ->u
-      block8:
-      BSTART.STD COND, block10
-      srli a0, 3, ->a0
-      setc.ltu a4, a2
-      block9:
-      BSTART.STD DIRECT, framed
-      setret back9, ->ra
-      srli u#1, 5, ->a2
-      back9:
-      BSTART.STD FALL
-      srli a0, 6, ->a2
-      block10:
-      BSTART.STD FALL
-      andi t#4, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      block11:
-      BSTART.STD COND, block13
-      ldi [s2, 0], ->t
-      xor t#1, t#1, ->t
-      setc.ltu t#1, t#4
-      sdi u#3, [s2, 8]
-      sbi u#1, [s2, 1]
-      addw a3, a1, ->a2
-      block12:
-      BSTART.SYS FALL
-      ssrset a0, 0
-      mul t#2, a0, ->a3
-      divu a3, s1, ->a0
-      ssrget 0, ->a3
-      sdi u#1, [s2, 8]
-      block13:
-      BSTART.STD FALL
-      add a0, a3, ->a1
-      add a2, a0, ->u
-      shi u#3, [s2, 14]
-      xor t#2, t#1, ->a2
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART.STD FALL; divu a4, s1, ->a2; xor t#1, t#4, ->a2; csel t#4, a0, a1, ->t; mul u#1, t#1, ->a3
+      block1: BSTART.STD FALL; lr.d [s2], ->a1; sc.d u#3, [s2], ->a1
+      block2: BSTART.STD FALL; FENTRY [a3 ~ a3], sp!, 32; shi t#4, [s2, 2]; BSTART.STD FALL; FEXIT [a3 ~ a3], sp!, 32
+      block3: BSTART.STD FALL; add a4, a4, ->a4; andi t#1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+      block4: C.BSTART COND, block7; setc.ltu a2, a0; c.movr u#3, ->a1; C.BSTOP
+      block5: C.BSTART.STD FALL; divu u#3, s1, ->a2
+      block6: BSTART.STD FALL; andi t#2, 9, ->x0; add x0, s2, ->x0; sdi a3, [x0, 0]; sbi t#2, [s2, 12]
+      block7: C.BSTART.STD FALL; sub t#4, a4, ->u
+      block8: BSTART.STD COND, block10; srli a0, 3, ->a0; setc.ltu a4, a2
+      block9: BSTART.STD DIRECT, framed; setret back9, ->ra; srli u#1, 5, ->a2
+      back9: BSTART.STD FALL; srli a0, 6, ->a2
+      block10: BSTART.STD FALL; andi t#4, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+      block11: BSTART.STD COND, block13; ldi [s2, 0], ->t; xor t#1, t#1, ->t; setc.ltu t#1, t#4; sdi u#3, [s2, 8]
+        sbi u#1, [s2, 1]; addw a3, a1, ->a2
+      block12: BSTART.SYS FALL; ssrset a0, 0; mul t#2, a0, ->a3; divu a3, s1, ->a0; ssrget 0, ->a3; sdi u#1, [s2, 8]
+      block13: BSTART.STD FALL; add a0, a3, ->a1; add a2, a0, ->u; shi u#3, [s2, 14]; xor t#2, t#1, ->a2
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x3b4
   - expect:
       a0: 0x8b4b42718bf28095
@@ -2759,147 +640,37 @@ cases:
         a3: 0x3a47d86019fbf155, a5: 0x7f7f9721809126a8, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x84014aa8ed4d5d8f, 0x84014aa8ed4d5d8f]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      shi a3, [s2, 12]
-      mul t#4, a1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      swi a2, [s2, 4]
-      BSTART.STD FALL
-      csel a2, a1, u#1, ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; shi a3, [s2, 12]; mul t#4, a1, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; swi a2, [s2, 4]; BSTART.STD FALL; csel a2, a1, u#1, ->u
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block1
-      setc.ltu t#1, t#4
-      add a4, t#2, ->a4
-      addi u#1, 3650, ->a1
-      sdi a0, [s2, 8]
-      block1:
-      BSTART.STD COND, block4
-      ldi [s2, 0], ->u
-      divu t#1, s1, ->a1
-      lwui [s2, 4], ->a1
-      setc.ltu t#4, a3
-      block2:
-      BSTART.STD FALL
-      andi a4, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->u
-      block3:
-      BSTART.STD COND, block4
-      lhui [s2, 12], ->a3
-      lwi [s2, 4], ->a1
-      setc.ltu t#4, u#1
-      xor a0, t#1, ->a0
-      block4:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      sc.d a1, [s2], ->a1
-      srli u#1, 8, ->u
-      block5:
-      BSTART.STD FALL
-      xor t#1, t#1, ->a0
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      addi a0, 4067, ->t
-      ldi [x0, 0], ->u
-      block6:
-      BSTART.STD DIRECT, leaf
-      setret back6, ->ra
-      mul u#1, t#2, ->a1
-      back6:
-      BSTART.STD FALL
-      block7:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      sdi a1, [x0, 0]
-      xor a3, u#1, ->u
-      block8:
-      BSTART.STD FALL
-      andi a1, 12, ->x0
-      add x0, s2, ->x0
-      c.movr t#2, ->u
-      ldi [x0, 0], ->a2
-      sbi t#1, [s2, 6]
-      block9:
-      C.BSTART.STD FALL
-      c.movr a2, ->a1
-      addw a1, a0, ->a2
-      csel u#1, t#1, t#1, ->a1
-      sub a1, u#1, ->a2
-      lwi [s2, 12], ->t
-      addw u#3, a4, ->u
-      BSTOP
-      block10:
-      BSTART.STD COND, block11
-      addi t#1, 3442, ->a2
-      csel a0, u#3, u#1, ->u
-      sub t#1, a3, ->a2
-      lwui [s2, 0], ->a1
-      setc.ltu u#3, t#2
-      sbi t#4, [s2, 6]
-      lbui [s2, 4], ->a3
-      block11:
-      C.BSTART COND, block14
-      ldi [s2, 8], ->t
-      setc.ltu t#1, u#3
-      xor t#1, a4, ->t
-      addi a0, 3237, ->a2
-      addi u#1, 1251, ->t
-      add a4, u#1, ->a4
-      BSTOP
-      block12:
-      BSTART.STD COND, block14
-      divu a0, s1, ->a0
-      setc.ltu a0, a3
-      shi u#1, [s2, 4]
-      C.BSTOP
-      block13:
-      BSTART.STD FALL
-      add a2, t#1, ->t
-      addi a4, 3220, ->a2
-      c.movr t#1, ->a1
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART COND, block1; setc.ltu t#1, t#4; add a4, t#2, ->a4; addi u#1, 3650, ->a1; sdi a0, [s2, 8]
+      block1: BSTART.STD COND, block4; ldi [s2, 0], ->u; divu t#1, s1, ->a1; lwui [s2, 4], ->a1; setc.ltu t#4, a3
+      block2: BSTART.STD FALL; andi a4, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->u
+      block3: BSTART.STD COND, block4; lhui [s2, 12], ->a3; lwi [s2, 4], ->a1; setc.ltu t#4, u#1; xor a0, t#1, ->a0
+      block4: BSTART.STD FALL; lr.d [s2], ->a1; sc.d a1, [s2], ->a1; srli u#1, 8, ->u
+      block5: BSTART.STD FALL; xor t#1, t#1, ->a0; andi t#1, 12, ->x0; add x0, s2, ->x0; addi a0, 4067, ->t
+        ldi [x0, 0], ->u
+      block6: BSTART.STD DIRECT, leaf; setret back6, ->ra; mul u#1, t#2, ->a1
+      back6: BSTART.STD FALL
+      block7: BSTART.STD FALL; add a4, t#2, ->a4; andi u#1, 12, ->x0; add x0, s2, ->x0; sdi a1, [x0, 0]
+        xor a3, u#1, ->u
+      block8: BSTART.STD FALL; andi a1, 12, ->x0; add x0, s2, ->x0; c.movr t#2, ->u; ldi [x0, 0], ->a2; sbi t#1, [s2, 6]
+      block9: C.BSTART.STD FALL; c.movr a2, ->a1; addw a1, a0, ->a2; csel u#1, t#1, t#1, ->a1; sub a1, u#1, ->a2
+        lwi [s2, 12], ->t; addw u#3, a4, ->u; BSTOP
+      block10: BSTART.STD COND, block11; addi t#1, 3442, ->a2; csel a0, u#3, u#1, ->u; sub t#1, a3, ->a2
+        lwui [s2, 0], ->a1; setc.ltu u#3, t#2; sbi t#4, [s2, 6]; lbui [s2, 4], ->a3
+      block11: C.BSTART COND, block14; ldi [s2, 8], ->t; setc.ltu t#1, u#3; xor t#1, a4, ->t; addi a0, 3237, ->a2
+        addi u#1, 1251, ->t; add a4, u#1, ->a4; BSTOP
+      block12: BSTART.STD COND, block14; divu a0, s1, ->a0; setc.ltu a0, a3; shi u#1, [s2, 4]; C.BSTOP
+      block13: BSTART.STD FALL; add a2, t#1, ->t; addi a4, 3220, ->a2; c.movr t#1, ->a1; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x442
   - expect:
       a0: 0x7f7f9721809126a8
@@ -2916,151 +687,41 @@ cases:
         a3: 0x695534553f6d6d0f, a5: 0xb6a8d5cf7b685e0f, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x8095a33de4e4ded4, 0x8095a33de4e4ded4]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      mul a1, a3, ->a2
-      ldi [s2, 8], ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add a2, t#4, ->a1
-      BSTART.STD FALL
-      mul t#2, u#1, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; mul a1, a3, ->a2; ldi [s2, 8], ->a2
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; add a2, t#4, ->a1; BSTART.STD FALL; mul t#2, u#1, ->a1
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      divu u#1, s1, ->a2
-      ssrset u#1, 0
-      ebreak 2
-      addw t#2, u#1, ->a0
-      ssrget 0, ->a0
-      sbi u#3, [s2, 5]
-      block1:
-      BSTART.STD FALL
-      andi a1, 1, ->x0
-      add x0, s2, ->x0
-      mul a2, t#4, ->a0
-      sdi t#4, [x0, 0]
-      lhui [s2, 0], ->t
-      block2:
-      C.BSTART.STD FALL
-      lbui [s2, 15], ->t
-      ldi [s2, 8], ->a0
-      sub t#4, t#4, ->a0
-      C.BSTOP
-      block3:
-      BSTART.STD FALL
-      lr.d [s2], ->a1
-      sc.d a3, [s2], ->a1
-      ldi [s2, 0], ->t
-      block4:
-      BSTART.STD FALL
-      add u#3, t#2, ->a1
-      andi a2, 1, ->x0
-      add x0, s2, ->x0
-      lbui [s2, 1], ->t
-      sdi a0, [x0, 0]
-      shi a4, [s2, 2]
-      block5:
-      BSTART.STD FALL
-      andi a4, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      divu u#1, s1, ->a3
-      block6:
-      BSTART.STD FALL
-      add a4, a2, ->a4
-      andi u#3, 12, ->x0
-      add x0, s2, ->x0
-      sdi a1, [s2, 0]
-      ldi [x0, 0], ->a1
-      block7:
-      BSTART.STD COND, block8
-      divu a3, s1, ->t
-      setc.ltu a4, t#1
-      addw u#1, t#1, ->a2
-      mul u#1, a0, ->a1
-      csel t#1, a2, t#4, ->a2
-      addw u#1, t#1, ->t
-      block8:
-      BSTART.STD FALL
-      srli u#1, 1, ->a3
-      lr.d [s2], ->a1
-      sc.d a2, [s2], ->a1
-      ldi [s2, 0], ->a3
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      xor a3, t#1, ->t
-      back9:
-      BSTART.STD FALL
-      block10:
-      BSTART.STD COND, block12
-      addi u#1, 2902, ->u
-      xor a0, u#1, ->u
-      c.movr t#1, ->a2
-      setc.ltu t#4, t#2
-      addw a3, a2, ->t
-      add a4, a4, ->a4
-      lwui [s2, 4], ->a0
-      block11:
-      BSTART.STD DIRECT, framed
-      setret back11, ->ra
-      lwui [s2, 12], ->t
-      back11:
-      BSTART.STD FALL
-      ldi [s2, 8], ->a1
-      block12:
-      BSTART.STD COND, block14
-      divu a1, s1, ->a2
-      setc.ltu t#4, t#2
-      c.movr u#1, ->a2
-      divu t#4, s1, ->t
-      add a1, t#2, ->t
-      add a4, a0, ->a4
-      sbi a2, [s2, 6]
-      block13:
-      BSTART.STD DIRECT, leaf
-      setret back13, ->ra
-      back13:
-      BSTART.STD FALL
-      csel a1, u#1, u#1, ->a1
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.SYS FALL; divu u#1, s1, ->a2; ssrset u#1, 0; ebreak 2; addw t#2, u#1, ->a0; ssrget 0, ->a0
+        sbi u#3, [s2, 5]
+      block1: BSTART.STD FALL; andi a1, 1, ->x0; add x0, s2, ->x0; mul a2, t#4, ->a0; sdi t#4, [x0, 0]
+        lhui [s2, 0], ->t
+      block2: C.BSTART.STD FALL; lbui [s2, 15], ->t; ldi [s2, 8], ->a0; sub t#4, t#4, ->a0; C.BSTOP
+      block3: BSTART.STD FALL; lr.d [s2], ->a1; sc.d a3, [s2], ->a1; ldi [s2, 0], ->t
+      block4: BSTART.STD FALL; add u#3, t#2, ->a1; andi a2, 1, ->x0; add x0, s2, ->x0; lbui [s2, 1], ->t
+        sdi a0, [x0, 0]; shi a4, [s2, 2]
+      block5: BSTART.STD FALL; andi a4, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0; divu u#1, s1, ->a3
+      block6: BSTART.STD FALL; add a4, a2, ->a4; andi u#3, 12, ->x0; add x0, s2, ->x0; sdi a1, [s2, 0]
+        ldi [x0, 0], ->a1
+      block7: BSTART.STD COND, block8; divu a3, s1, ->t; setc.ltu a4, t#1; addw u#1, t#1, ->a2; mul u#1, a0, ->a1
+        csel t#1, a2, t#4, ->a2; addw u#1, t#1, ->t
+      block8: BSTART.STD FALL; srli u#1, 1, ->a3; lr.d [s2], ->a1; sc.d a2, [s2], ->a1; ldi [s2, 0], ->a3
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; xor a3, t#1, ->t
+      back9: BSTART.STD FALL
+      block10: BSTART.STD COND, block12; addi u#1, 2902, ->u; xor a0, u#1, ->u; c.movr t#1, ->a2; setc.ltu t#4, t#2
+        addw a3, a2, ->t; add a4, a4, ->a4; lwui [s2, 4], ->a0
+      block11: BSTART.STD DIRECT, framed; setret back11, ->ra; lwui [s2, 12], ->t
+      back11: BSTART.STD FALL; ldi [s2, 8], ->a1
+      block12: BSTART.STD COND, block14; divu a1, s1, ->a2; setc.ltu t#4, t#2; c.movr u#1, ->a2; divu t#4, s1, ->t
+        add a1, t#2, ->t; add a4, a0, ->a4; sbi a2, [s2, 6]
+      block13: BSTART.STD DIRECT, leaf; setret back13, ->ra
+      back13: BSTART.STD FALL; csel a1, u#1, u#1, ->a1
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x5ce
   - expect:
       a0: 0xb6a8d5d07b685e0e
@@ -3077,149 +738,42 @@ cases:
         a3: 0x31b7ab977e7185c5, a5: 0x6abea29865c8459f, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xb08794c57ee2b8a4, 0xb08794c57ee2b8a4]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      add u#1, a3, ->t
-      add a4, a1, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      swi a4, [s2, 12]
-      BSTART.STD FALL
-      srli t#2, 8, ->a2
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; add u#1, a3, ->t; add a4, a1, ->a4
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; swi a4, [s2, 12]; BSTART.STD FALL; srli t#2, 8, ->a2
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      addw t#2, t#1, ->a1
-      andi a4, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a1
-      c.movr a3, ->t
-      block1:
-      BSTART.STD FALL
-      sbi a3, [s2, 14]
-      c.movr t#4, ->a0
-      c.movr a1, ->a3
-      sdi a1, [s2, 8]
-      csel t#1, a2, u#1, ->a3
-      c.movr u#3, ->t
-      block2:
-      BSTART.STD DIRECT, framed
-      setret back2, ->ra
-      csel a1, u#1, a1, ->a3
-      back2:
-      BSTART.STD FALL
-      block3:
-      BSTART.STD COND, block4
-      add a4, t#1, ->a4
-      addw a0, u#3, ->t
-      ldi [s2, 0], ->a3
-      setc.ltu u#3, t#1
-      mul t#1, u#1, ->a3
-      block4:
-      C.BSTART COND, block7
-      ldi [s2, 8], ->t
-      setc.ltu t#2, a0
-      c.movr u#1, ->a0
-      lbui [s2, 11], ->a2
-      addw u#1, a2, ->a3
-      swi a1, [s2, 8]
-      BSTOP
-      block5:
-      BSTART.STD COND, block7
-      lhui [s2, 4], ->a3
-      add a4, u#3, ->a4
-      setc.ltu a0, t#1
-      xor t#4, t#4, ->t
-      block6:
-      BSTART.STD DIRECT, framed
-      setret back6, ->ra
-      add a4, t#1, ->a4
-      back6:
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      block7:
-      BSTART.STD FALL
-      andi u#3, 1, ->x0
-      add x0, s2, ->x0
-      sdi t#1, [x0, 0]
-      block8:
-      BSTART.SYS FALL
-      ssrset t#1, 0
-      lwui [s2, 4], ->t
-      ebreak 2
-      mul a0, u#1, ->a2
-      ssrget 0, ->a2
-      shi a4, [s2, 10]
-      block9:
-      BSTART.STD COND, block11
-      setc.ltu t#1, t#1
-      add a4, a3, ->a4
-      swi u#1, [s2, 12]
-      swi u#1, [s2, 4]
-      addi t#1, 2331, ->a0
-      xor a3, a4, ->a3
-      block10:
-      BSTART.STD FALL
-      xor a1, u#1, ->t
-      BSTOP
-      block11:
-      BSTART.STD FALL
-      mul a1, t#4, ->u
-      FENTRY [a0 ~ a2], sp!, 32
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      FEXIT [a0 ~ a2], sp!, 32
-      sbi a3, [s2, 6]
-      block12:
-      BSTART.STD COND, block14
-      csel a1, t#1, u#3, ->a3
-      addw a1, t#1, ->a1
-      add a4, t#2, ->a4
-      add a4, t#1, ->a4
-      setc.ltu a0, a3
-      block13:
-      BSTART.STD DIRECT, framed
-      setret back13, ->ra
-      add a4, u#1, ->a4
-      back13:
-      BSTART.STD FALL
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; addw t#2, t#1, ->a1; andi a4, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a1
+        c.movr a3, ->t
+      block1: BSTART.STD FALL; sbi a3, [s2, 14]; c.movr t#4, ->a0; c.movr a1, ->a3; sdi a1, [s2, 8]
+        csel t#1, a2, u#1, ->a3; c.movr u#3, ->t
+      block2: BSTART.STD DIRECT, framed; setret back2, ->ra; csel a1, u#1, a1, ->a3
+      back2: BSTART.STD FALL
+      block3: BSTART.STD COND, block4; add a4, t#1, ->a4; addw a0, u#3, ->t; ldi [s2, 0], ->a3; setc.ltu u#3, t#1
+        mul t#1, u#1, ->a3
+      block4: C.BSTART COND, block7; ldi [s2, 8], ->t; setc.ltu t#2, a0; c.movr u#1, ->a0; lbui [s2, 11], ->a2
+        addw u#1, a2, ->a3; swi a1, [s2, 8]; BSTOP
+      block5: BSTART.STD COND, block7; lhui [s2, 4], ->a3; add a4, u#3, ->a4; setc.ltu a0, t#1; xor t#4, t#4, ->t
+      block6: BSTART.STD DIRECT, framed; setret back6, ->ra; add a4, t#1, ->a4
+      back6: BSTART.STD FALL; add a4, u#3, ->a4
+      block7: BSTART.STD FALL; andi u#3, 1, ->x0; add x0, s2, ->x0; sdi t#1, [x0, 0]
+      block8: BSTART.SYS FALL; ssrset t#1, 0; lwui [s2, 4], ->t; ebreak 2; mul a0, u#1, ->a2; ssrget 0, ->a2
+        shi a4, [s2, 10]
+      block9: BSTART.STD COND, block11; setc.ltu t#1, t#1; add a4, a3, ->a4; swi u#1, [s2, 12]; swi u#1, [s2, 4]
+        addi t#1, 2331, ->a0; xor a3, a4, ->a3
+      block10: BSTART.STD FALL; xor a1, u#1, ->t; BSTOP
+      block11: BSTART.STD FALL; mul a1, t#4, ->u; FENTRY [a0 ~ a2], sp!, 32; BSTART.STD FALL; add a4, t#2, ->a4
+        FEXIT [a0 ~ a2], sp!, 32; sbi a3, [s2, 6]
+      block12: BSTART.STD COND, block14; csel a1, t#1, u#3, ->a3; addw a1, t#1, ->a1; add a4, t#2, ->a4
+        add a4, t#1, ->a4; setc.ltu a0, a3
+      block13: BSTART.STD DIRECT, framed; setret back13, ->ra; add a4, u#1, ->a4
+      back13: BSTART.STD FALL
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x4dc
   - expect:
       a0: 0x6abea29865c84eba
@@ -3231,471 +785,93 @@ cases:
         0x2711be0594ac0d48, 0xd20c4868e2912ce0, 0x257e758e79b24c78]
       mem64@ram+0x400: [0xe1000000000000, 0x2ce10000]
       mem64@ram+0xee8: [0, 0x49000000000000, 0x91b]
-- name: seed 128
+- name: seed 125
   steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0xd974b822f0a612e1, a1: 0x67d9849f3c94f8e0, a2: 0x5d2d816782f2681e,
-        a3: 0x7bb2dae32250963d, a5: 0xfc377c61075dce9e, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0xcbd1c5717f6b0fe0, 0xcbd1c5717f6b0fe0]}
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x3e2802d6e66a3733, a1: 0xd413ffc638f7e030, a2: 0x99417427cedc267a,
+        a3: 0x913400e04d0a73ee, a5: 0x2e6d3732bcb7d9c4, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x8766418b2d24ef27, 0x8766418b2d24ef27]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      swi t#1, [s2, 8]
-      add a4, u#3, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      srli a0, 2, ->t
-      BSTART.STD FALL
-      swi a1, [s2, 4]
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; slli a4, 1, ->t; divu t#1, s1, ->a1
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; or a2, u#3, ->t; BSTART.STD FALL
+        divu a0, s1, ->a3; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      andi u#3, 12, ->x0
-      add x0, s2, ->x0
-      srli a2, 3, ->a3
-      sdi t#2, [x0, 0]
-      block1:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      add t#2, t#2, ->a2
-      sdi t#1, [x0, 0]
-      lbui [s2, 8], ->t
-      block2:
-      BSTART.STD COND, block3
-      csel t#1, t#2, a2, ->a3
-      addi a2, 1196, ->t
-      setc.ltu a2, t#1
-      block3:
-      BSTART.STD FALL
-      lbi [s2, 15], ->a3
-      srli a4, 4, ->u
-      sbi a1, [s2, 7]
-      xor a3, a1, ->a2
-      divu u#1, s1, ->a1
-      BSTOP
-      block4:
-      BSTART.STD DIRECT, framed
-      setret back4, ->ra
-      back4:
-      BSTART.STD FALL
-      block5:
-      BSTART.STD FALL
-      mul a2, t#1, ->a3
-      FENTRY [a2 ~ a2], sp!, 32
-      addi a2, 4023, ->t
-      BSTART.STD FALL
-      addw t#1, a2, ->a3
-      FEXIT [a2 ~ a2], sp!, 32
-      block6:
-      C.BSTART COND, block9
-      addi t#1, 3607, ->t
-      addi t#4, 2008, ->a2
-      ldi [s2, 0], ->a2
-      add a4, a0, ->a4
-      setc.ltu a0, u#3
-      block7:
-      BSTART.STD COND, block10
-      setc.ltu a4, a0
-      divu u#3, s1, ->a0
-      ldi [s2, 8], ->t
-      addi u#1, 3767, ->t
-      sbi a3, [s2, 12]
-      block8:
-      BSTART.STD FALL
-      divu t#2, s1, ->a1
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      c.movr a0, ->t
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      add a4, t#2, ->a4
-      back9:
-      BSTART.STD FALL
-      block10:
-      BSTART.STD DIRECT, leaf
-      setret back10, ->ra
-      csel u#1, u#3, t#2, ->t
-      back10:
-      BSTART.STD FALL
-      c.movr t#1, ->a1
-      block11:
-      BSTART.STD COND, block12
-      csel a3, u#1, t#1, ->u
-      swi a1, [s2, 0]
-      setc.ltu u#1, t#4
-      ldi [s2, 8], ->a2
-      srli u#1, 7, ->u
-      BSTOP
-      block12:
-      BSTART.STD DIRECT, framed
-      setret back12, ->ra
-      sbi a4, [s2, 15]
-      back12:
-      BSTART.STD FALL
-      block13:
-      BSTART.STD FALL
-      addi t#4, 4056, ->t
-      csel a3, t#4, a3, ->t
-      divu a2, s1, ->t
-      c.movr t#1, ->t
-      sbi a0, [s2, 8]
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x51d
+      block0: BSTART.STD COND, block1; addi a2, 2109, ->t; setc.ltu u#1, t#1; lwi [s2, 12], ->a0; add a4, a1, ->a4
+        shi u#3, [s2, 0]; lwi [s2, 12], ->a3; cmp.ltu t#1, a2, ->a3
+      block1: BSTART.STD FALL; andi a1, 1, ->x0; add x0, s2, ->x0; sdi a0, [x0, 0]
+      block2: BSTART.STD FALL; lbi [s2, 2], ->a1; add a4, t#2, ->u; ldi [s2, 8], ->a0; lwi [s2, 12], ->t
+      block3: BSTART.STD COND, block6; add a4, t#1, ->a4; setc.ltu t#2, a1; mul t#2, t#1, ->a3; addi a0, 1158, ->a1
+        sdi t#1, [s2, 0]
+      block4: BSTART.STD FALL; add u#3, t#2, ->t; andi a0, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->u
+      block5: BSTART.STD DIRECT, leaf; setret back5, ->ra
+      back5: BSTART.STD FALL
+      block6: BSTART.STD COND, block8; setc.ltu t#1, t#2; sub a4, t#4, ->t; add a4, a1, ->a4; add t#4, a4, ->a3; BSTOP
+      block7: BSTART.STD FALL; add a4, u#1, ->a4
+      block8: BSTART.STD COND, block10; setc.ltu a2, t#1; cmp.ltu a1, u#1, ->a3; shi a0, [s2, 4]; mul u#3, u#1, ->a0
+        slli u#1, 1, ->a1
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; lbi [s2, 1], ->a2
+      back9: BSTART.STD FALL; add u#1, t#4, ->a1
+      block10: BSTART.STD COND, block11; addi u#1, 2874, ->t; add u#1, u#1, ->t; setc.ltu u#3, t#2; srli a0, 6, ->a3
+      block11: BSTART.STD FALL; sdi a0, [s2, 8]; subi sp, 32, ->sp; sdi a2, [sp, 8]; addi a4, 1432, ->a1
+        BSTART.STD FALL; ldi [sp, 8], ->a2; addi sp, 32, ->sp; srli a0, 2, ->a1
+      block12: BSTART.STD FALL; addi u#3, 4008, ->u; andi u#3, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0
+        sub u#3, a3, ->a0
+      block13: BSTART.SYS FALL; ssrset a1, 0; add a4, t#1, ->a4; ebreak 2; ssrget 0, ->a3; lwi [s2, 0], ->a3
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x528
   - expect:
-      a0: 0x18da2d306b0633d
-      a1: 0x18da2d306b0633d
-      a2: 0xbbfa7d0506b0633d
-      a3: 0xfc377c612f95f441
-      mem64@ram+0x100: [0xb570bdb340fbe9e1, 0x48f0ae654d98b8f3, 0x670d6706f68a86df, 0x9b68f7ecbabe677f,
-        0xa4414cc9fba14fe3, 0xa98dbba66d907b17, 0x756858ed5f3f7622, 0xbdd2a31ce48e4a27, 0x19f79923d84b3fee,
-        0x4e9f66b8c1f9426e, 0x5ecc9c5fa749453e, 0x1f5837db33c70546]
-      mem64@ram+0x400: [0xff52949fff52949f, 0x4ec300a3ff52949f]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x1176]
-- name: seed 130
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x6ceb3add85102adc, a1: 0xc8d611ab45f868ea, a2: 0xa902b8dabda4fb60,
-        a3: 0x70ada6b4cc37aad3, a5: 0x757903e1a5b1d8ef, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0x6cebfbe20003332d, 0x6cebfbe20003332d]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      sub u#1, u#1, ->a0
-      add t#1, t#1, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel a0, t#4, t#2, ->t
-      BSTART.STD FALL
-      divu u#1, s1, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a0], sp!, 32
-      BSTART.STD FALL
-      xor u#3, a0, ->t
-      FEXIT [a0 ~ a0], sp!, 32
-      mul t#2, a1, ->a2
-      block1:
-      BSTART.STD FALL
-      andi a2, 9, ->x0
-      add x0, s2, ->x0
-      sdi a3, [x0, 0]
-      addw t#2, a3, ->t
-      block2:
-      BSTART.STD FALL
-      add a1, t#2, ->a0
-      andi t#4, 9, ->x0
-      add x0, s2, ->x0
-      addi t#4, 3427, ->t
-      sdi a4, [x0, 0]
-      sub t#1, a4, ->a2
-      block3:
-      BSTART.SYS FALL
-      sub t#4, t#1, ->a1
-      ssrset a4, 0
-      srli u#1, 6, ->t
-      ssrget 0, ->a2
-      ldi [s2, 0], ->t
-      block4:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a2 ~ a2], sp!, 32
-      block5:
-      BSTART.STD FALL
-      sbi a3, [s2, 11]
-      block6:
-      C.BSTART COND, block9
-      add t#4, t#1, ->a2
-      setc.ltu a0, a4
-      addi t#2, 3233, ->t
-      lbui [s2, 7], ->u
-      sub t#1, a3, ->a3
-      addi a2, 253, ->t
-      block7:
-      BSTART.STD DIRECT, leaf
-      setret back7, ->ra
-      divu t#1, s1, ->t
-      back7:
-      BSTART.STD FALL
-      add a0, u#1, ->a0
-      block8:
-      BSTART.STD COND, block10
-      srli a2, 1, ->u
-      mul a0, a0, ->a2
-      setc.ltu a3, a4
-      addw t#1, t#4, ->t
-      csel t#4, a1, t#1, ->a0
-      block9:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      add a4, a3, ->t
-      sc.d a3, [s2], ->a0
-      block10:
-      BSTART.STD FALL
-      addi u#3, 1667, ->a0
-      FENTRY [a0 ~ a1], sp!, 32
-      sub t#1, a2, ->t
-      BSTART.STD FALL
-      sub t#1, t#4, ->a3
-      FEXIT [a0 ~ a1], sp!, 32
-      add u#1, a1, ->a3
-      block11:
-      BSTART.STD COND, block12
-      sdi t#1, [s2, 8]
-      setc.ltu a0, u#1
-      addw t#1, t#1, ->a2
-      divu t#1, s1, ->u
-      addw a0, a4, ->a1
-      block12:
-      BSTART.STD COND, block14
-      setc.ltu a1, u#1
-      xor u#1, t#4, ->t
-      sub t#1, a2, ->t
-      addw t#4, a3, ->t
-      sbi u#1, [s2, 9]
-      lbi [s2, 6], ->a1
-      mul t#4, a4, ->u
-      BSTOP
-      block13:
-      BSTART.SYS FALL
-      ssrset t#4, 0
-      addi t#4, 2954, ->a3
-      lbi [s2, 4], ->t
-      ssrget 0, ->a1
-      csel u#1, t#1, a4, ->a3
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x475
-  - expect:
-      a0: 0x9a7450619ab48228
-      a1: 0x757903e1a5b1d90b
-      a2: 0x757903e15db27bc3
-      a3: 0x4f0f0d478fcf4531
-      mem64@ram+0x100: [0xd7a6c62177ead67d, 0xa656aaaf23c70f7a, 0xb0f845fb22b278ec, 0x670adf61f2dff3d7,
-        0x6dc1141a0306fe8e, 0xf4f97c2671b91b26, 0x6f41596dc0924855, 0xbe9647cb3e17de68, 0x626fd2247e5a5494,
-        0xa7cee9be19db8099, 0xcbe24c8357103a9d, 0xa057b1ef84f856c4]
-      mem64@ram+0x400: [0x8c1ca96d3ee727a4, 0x5a1c0dc5c006a6a]
-      mem64@ram+0xef0: [0xd9960965ea1d6bf0, 0x24fb4c7ff502a939]
+      a0: 0x2df6c63f9b3278e1
+      a1: 0x35d4465d04bb4164
+      a2: 0x8b47a59836278dbc
+      a3: 0x2e6d3732bb8abbdf
+      mem64@ram+0x100: [0x6d1e912a580f8b95, 0x2742b8169bd4a8ae, 0xc0899e5cec78e2f3, 0x3cf6333a849eefc0,
+        0x2f08c5258c2d659d, 0xa1fa677a44163f77, 0xc52bcd6b31c6eef6, 0x2b802a0964a6d933, 0xdbae34e8109f703e,
+        0x7c9a209d96172ae9, 0xa6bff906840baea9, 0x85e97527bb4b9e1f]
+      mem64@ram+0x400: [0xffff8dcffed2e21b, 0x1d9c3ca9200d9e83]
+      mem64@ram+0xee8: [0x5cda6e65796fb3f8]
 - name: seed 112
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xd53d50bd7b32fabb, a1: 0x946dd889aa84b6d2, a2: 0x4c81e71b9ead6bde,
         a3: 0x77087fcdb30eb5b3, a5: 0x6bc33fa0e6faae7c, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x88bc434dd642793a, 0x88bc434dd642793a]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      lhi [s2, 2], ->t
-      xor t#1, a2, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      sdi a2, [s2, 8]
-      BSTART.STD FALL
-      lhi [s2, 12], ->a3
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; lhi [s2, 2], ->t; xor t#1, a2, ->a1
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; sdi a2, [s2, 8]; BSTART.STD FALL; lhi [s2, 12], ->a3
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      addi a3, 2879, ->a3
-      srli a4, 5, ->t
-      sbi t#2, [s2, 0]
-      addw a0, t#1, ->t
-      addi a3, 3559, ->a2
-      setc.ltu u#3, u#1
-      block1:
-      BSTART.STD COND, block4
-      sbi a2, [s2, 0]
-      xor t#1, u#1, ->a1
-      lhui [s2, 12], ->a3
-      setc.ltu a4, t#4
-      sdi u#1, [s2, 0]
-      swi t#4, [s2, 0]
-      BSTOP
-      block2:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      add a1, u#1, ->a3
-      lhui [s2, 10], ->a0
-      mul u#1, t#2, ->t
-      xor u#1, u#1, ->t
-      block3:
-      BSTART.SYS FALL
-      sub a2, a2, ->u
-      ssrset a0, 0
-      mul u#3, a1, ->a2
-      ebreak 2
-      add a4, a0, ->a4
-      ssrget 0, ->t
-      block4:
-      BSTART.STD COND, block6
-      addw t#1, t#1, ->a0
-      setc.ltu u#3, a1
-      BSTOP
-      block5:
-      BSTART.STD DIRECT, leaf
-      setret back5, ->ra
-      back5:
-      BSTART.STD FALL
-      addw a0, u#1, ->a0
-      block6:
-      BSTART.STD FALL
-      mul t#2, t#2, ->t
-      andi u#1, 9, ->x0
-      add x0, s2, ->x0
-      addw t#1, t#1, ->u
-      ldi [x0, 0], ->t
-      block7:
-      BSTART.SYS FALL
-      sub t#4, t#1, ->u
-      ssrset u#1, 0
-      sdi u#1, [s2, 8]
-      ebreak 2
-      ssrget 0, ->t
-      sub u#1, t#4, ->u
-      block8:
-      BSTART.STD FALL
-      swi t#1, [s2, 0]
-      andi a0, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->t
-      add a4, u#1, ->a4
-      block9:
-      BSTART.SYS FALL
-      ssrset t#2, 0
-      ebreak 2
-      sub u#1, t#1, ->a3
-      ssrget 0, ->a1
-      block10:
-      BSTART.SYS FALL
-      ssrset u#1, 0
-      lwi [s2, 8], ->a0
-      ssrget 0, ->u
-      mul a3, t#1, ->a0
-      block11:
-      BSTART.STD COND, block13
-      add a4, a2, ->a4
-      setc.ltu u#1, u#3
-      shi a4, [s2, 14]
-      divu u#3, s1, ->a3
-      block12:
-      BSTART.STD FALL
-      srli u#3, 6, ->a0
-      block13:
-      BSTART.STD FALL
-      andi u#1, 9, ->x0
-      add x0, s2, ->x0
-      mul t#1, t#2, ->a1
-      ldi [x0, 0], ->a0
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block1; addi a3, 2879, ->a3; srli a4, 5, ->t; sbi t#2, [s2, 0]; addw a0, t#1, ->t
+        addi a3, 3559, ->a2; setc.ltu u#3, u#1
+      block1: BSTART.STD COND, block4; sbi a2, [s2, 0]; xor t#1, u#1, ->a1; lhui [s2, 12], ->a3; setc.ltu a4, t#4
+        sdi u#1, [s2, 0]; swi t#4, [s2, 0]; BSTOP
+      block2: BSTART.STD FALL; add a4, t#1, ->a4; add a1, u#1, ->a3; lhui [s2, 10], ->a0; mul u#1, t#2, ->t
+        xor u#1, u#1, ->t
+      block3: BSTART.SYS FALL; sub a2, a2, ->u; ssrset a0, 0; mul u#3, a1, ->a2; ebreak 2; add a4, a0, ->a4
+        ssrget 0, ->t
+      block4: BSTART.STD COND, block6; addw t#1, t#1, ->a0; setc.ltu u#3, a1; BSTOP
+      block5: BSTART.STD DIRECT, leaf; setret back5, ->ra
+      back5: BSTART.STD FALL; addw a0, u#1, ->a0
+      block6: BSTART.STD FALL; mul t#2, t#2, ->t; andi u#1, 9, ->x0; add x0, s2, ->x0; addw t#1, t#1, ->u
+        ldi [x0, 0], ->t
+      block7: BSTART.SYS FALL; sub t#4, t#1, ->u; ssrset u#1, 0; sdi u#1, [s2, 8]; ebreak 2; ssrget 0, ->t
+        sub u#1, t#4, ->u
+      block8: BSTART.STD FALL; swi t#1, [s2, 0]; andi a0, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->t; add a4, u#1, ->a4
+      block9: BSTART.SYS FALL; ssrset t#2, 0; ebreak 2; sub u#1, t#1, ->a3; ssrget 0, ->a1
+      block10: BSTART.SYS FALL; ssrset u#1, 0; lwi [s2, 8], ->a0; ssrget 0, ->u; mul a3, t#1, ->a0
+      block11: BSTART.STD COND, block13; add a4, a2, ->a4; setc.ltu u#1, u#3; shi a4, [s2, 14]; divu u#3, s1, ->a3
+      block12: BSTART.STD FALL; srli u#3, 6, ->a0
+      block13: BSTART.STD FALL; andi u#1, 9, ->x0; add x0, s2, ->x0; mul t#1, t#2, ->a1; ldi [x0, 0], ->a0
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x4e1
   - expect:
       a0: 0x57f61930b6a5a878
@@ -3712,128 +888,35 @@ cases:
         a3: 0xa05468eb3e54521d, a5: 0xc37a3d39fcfd575, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x1d2659b710c185be, 0x1d2659b710c185be]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      divu u#1, s1, ->a3
-      add a4, t#1, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      ldi [s2, 8], ->t
-      BSTART.STD FALL
-      ldi [s2, 0], ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; divu u#1, s1, ->a3; add a4, t#1, ->a4
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; ldi [s2, 8], ->t; BSTART.STD FALL; ldi [s2, 0], ->u
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      ssrset t#4, 0
-      ebreak 2
-      lbi [s2, 14], ->t
-      ssrget 0, ->u
-      block1:
-      C.BSTART COND, block3
-      add a1, a3, ->u
-      setc.ltu u#1, t#1
-      block2:
-      C.BSTART.STD FALL
-      sdi u#1, [s2, 8]
-      C.BSTOP
-      block3:
-      C.BSTART COND, block5
-      add a4, a2, ->a4
-      setc.ltu t#2, u#1
-      block4:
-      BSTART.STD DIRECT, leaf
-      setret back4, ->ra
-      ldi [s2, 8], ->a2
-      back4:
-      BSTART.STD FALL
-      block5:
-      BSTART.STD FALL
-      add u#3, a2, ->a3
-      FENTRY [a2 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a2 ~ a3], sp!, 32
-      block6:
-      BSTART.STD DIRECT, leaf
-      setret back6, ->ra
-      back6:
-      BSTART.STD FALL
-      block7:
-      BSTART.STD FALL
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      csel a0, t#4, a3, ->t
-      block8:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a3], sp!, 32
-      BSTART.STD FALL
-      sub a0, a1, ->a1
-      FEXIT [a0 ~ a3], sp!, 32
-      block9:
-      BSTART.STD COND, block11
-      mul u#1, u#1, ->a2
-      setc.ltu t#2, t#2
-      srli t#1, 8, ->a1
-      add a4, u#1, ->a4
-      xor u#1, t#2, ->a2
-      sdi t#2, [s2, 0]
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      back10:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      block11:
-      C.BSTART.STD FALL
-      ldi [s2, 0], ->t
-      sdi a0, [s2, 8]
-      addi t#1, 2593, ->u
-      swi u#1, [s2, 4]
-      block12:
-      C.BSTART.STD FALL
-      swi u#1, [s2, 4]
-      block13:
-      BSTART.STD FALL
-      FENTRY [a1 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a1 ~ a2], sp!, 32
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.SYS FALL; ssrset t#4, 0; ebreak 2; lbi [s2, 14], ->t; ssrget 0, ->u
+      block1: C.BSTART COND, block3; add a1, a3, ->u; setc.ltu u#1, t#1
+      block2: C.BSTART.STD FALL; sdi u#1, [s2, 8]; C.BSTOP
+      block3: C.BSTART COND, block5; add a4, a2, ->a4; setc.ltu t#2, u#1
+      block4: BSTART.STD DIRECT, leaf; setret back4, ->ra; ldi [s2, 8], ->a2
+      back4: BSTART.STD FALL
+      block5: BSTART.STD FALL; add u#3, a2, ->a3; FENTRY [a2 ~ a3], sp!, 32; BSTART.STD FALL; FEXIT [a2 ~ a3], sp!, 32
+      block6: BSTART.STD DIRECT, leaf; setret back6, ->ra
+      back6: BSTART.STD FALL
+      block7: BSTART.STD FALL; andi t#1, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0; csel a0, t#4, a3, ->t
+      block8: BSTART.STD FALL; FENTRY [a0 ~ a3], sp!, 32; BSTART.STD FALL; sub a0, a1, ->a1; FEXIT [a0 ~ a3], sp!, 32
+      block9: BSTART.STD COND, block11; mul u#1, u#1, ->a2; setc.ltu t#2, t#2; srli t#1, 8, ->a1; add a4, u#1, ->a4
+        xor u#1, t#2, ->a2; sdi t#2, [s2, 0]
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra
+      back10: BSTART.STD FALL; add a4, t#2, ->a4
+      block11: C.BSTART.STD FALL; ldi [s2, 0], ->t; sdi a0, [s2, 8]; addi t#1, 2593, ->u; swi u#1, [s2, 4]
+      block12: C.BSTART.STD FALL; swi u#1, [s2, 4]
+      block13: BSTART.STD FALL; FENTRY [a1 ~ a2], sp!, 32; BSTART.STD FALL; FEXIT [a1 ~ a2], sp!, 32
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x42a
   - expect:
       a0: 0xc37adf49fcfd575
@@ -3851,138 +934,37 @@ cases:
         a3: 0x55a2de531cbbcddf, a5: 0xdf74079ac11a1089, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x220e1400e8acc66a, 0x220e1400e8acc66a]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      divu u#3, s1, ->a2
-      add a4, a0, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      addi t#4, 1752, ->u
-      BSTART.STD FALL
-      addw u#1, u#3, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; divu u#3, s1, ->a2; add a4, a0, ->a4
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; addi t#4, 1752, ->u; BSTART.STD FALL; addw u#1, u#3, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      c.movr a0, ->a1
-      lr.d [s2], ->u
-      srli t#1, 6, ->t
-      sc.d t#2, [s2], ->u
-      c.movr a2, ->u
-      block1:
-      C.BSTART.STD FALL
-      shi u#1, [s2, 0]
-      shi u#1, [s2, 4]
-      xor t#1, a0, ->a2
-      lhui [s2, 12], ->t
-      csel t#2, a0, a1, ->t
-      add t#1, u#1, ->a0
-      block2:
-      C.BSTART COND, block3
-      setc.ltu t#4, t#1
-      addi a0, 2981, ->a2
-      sbi a4, [s2, 3]
-      C.BSTOP
-      block3:
-      BSTART.STD COND, block6
-      setc.ltu t#4, u#3
-      csel u#3, a4, a1, ->u
-      C.BSTOP
-      block4:
-      BSTART.STD DIRECT, leaf
-      setret back4, ->ra
-      lhui [s2, 10], ->a1
-      back4:
-      BSTART.STD FALL
-      block5:
-      BSTART.SYS FALL
-      ssrset t#4, 0
-      addi t#1, 1948, ->a3
-      ssrget 0, ->a2
-      block6:
-      BSTART.STD COND, block8
-      divu u#1, s1, ->a3
-      setc.ltu t#4, a0
-      mul t#1, a0, ->a3
-      block7:
-      BSTART.STD FALL
-      andi t#4, 1, ->x0
-      add x0, s2, ->x0
-      srli a3, 6, ->a0
-      ldi [x0, 0], ->t
-      srli a2, 3, ->t
-      block8:
-      C.BSTART COND, block11
-      setc.ltu t#4, a2
-      sub u#3, u#3, ->t
-      block9:
-      BSTART.STD FALL
-      xor a0, a4, ->a1
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->t
-      xor t#1, t#4, ->a1
-      block10:
-      BSTART.STD DIRECT, leaf
-      setret back10, ->ra
-      back10:
-      BSTART.STD FALL
-      block11:
-      BSTART.STD FALL
-      swi a0, [s2, 4]
-      FENTRY [a0 ~ a3], sp!, 32
-      sdi t#2, [s2, 0]
-      BSTART.STD FALL
-      lwui [s2, 8], ->t
-      FEXIT [a0 ~ a3], sp!, 32
-      block12:
-      BSTART.STD DIRECT, leaf
-      setret back12, ->ra
-      back12:
-      BSTART.STD FALL
-      lhi [s2, 14], ->a2
-      block13:
-      BSTART.STD FALL
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      sub a1, u#1, ->t
-      ldi [x0, 0], ->u
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; c.movr a0, ->a1; lr.d [s2], ->u; srli t#1, 6, ->t; sc.d t#2, [s2], ->u; c.movr a2, ->u
+      block1: C.BSTART.STD FALL; shi u#1, [s2, 0]; shi u#1, [s2, 4]; xor t#1, a0, ->a2; lhui [s2, 12], ->t
+        csel t#2, a0, a1, ->t; add t#1, u#1, ->a0
+      block2: C.BSTART COND, block3; setc.ltu t#4, t#1; addi a0, 2981, ->a2; sbi a4, [s2, 3]; C.BSTOP
+      block3: BSTART.STD COND, block6; setc.ltu t#4, u#3; csel u#3, a4, a1, ->u; C.BSTOP
+      block4: BSTART.STD DIRECT, leaf; setret back4, ->ra; lhui [s2, 10], ->a1
+      back4: BSTART.STD FALL
+      block5: BSTART.SYS FALL; ssrset t#4, 0; addi t#1, 1948, ->a3; ssrget 0, ->a2
+      block6: BSTART.STD COND, block8; divu u#1, s1, ->a3; setc.ltu t#4, a0; mul t#1, a0, ->a3
+      block7: BSTART.STD FALL; andi t#4, 1, ->x0; add x0, s2, ->x0; srli a3, 6, ->a0; ldi [x0, 0], ->t; srli a2, 3, ->t
+      block8: C.BSTART COND, block11; setc.ltu t#4, a2; sub u#3, u#3, ->t
+      block9: BSTART.STD FALL; xor a0, a4, ->a1; andi u#1, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->t
+        xor t#1, t#4, ->a1
+      block10: BSTART.STD DIRECT, leaf; setret back10, ->ra
+      back10: BSTART.STD FALL
+      block11: BSTART.STD FALL; swi a0, [s2, 4]; FENTRY [a0 ~ a3], sp!, 32; sdi t#2, [s2, 0]; BSTART.STD FALL
+        lwui [s2, 8], ->t; FEXIT [a0 ~ a3], sp!, 32
+      block12: BSTART.STD DIRECT, leaf; setret back12, ->ra
+      back12: BSTART.STD FALL; lhi [s2, 14], ->a2
+      block13: BSTART.STD FALL; andi t#1, 9, ->x0; add x0, s2, ->x0; sub a1, u#1, ->t; ldi [x0, 0], ->u
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x417
   - expect:
       a0: 0x1fa6d6ffad769300
@@ -3994,452 +976,48 @@ cases:
         0x7596861844d3d1ac, 0xd716c0502d84568c, 0x5af4cf3832caf0ac]
       mem64@ram+0x400: [0x60bec7ca2b424fe0]
       mem64@ram+0xee0: [0x24e989e8fce2e120, 0x4032cf64ec5c8e1c, 0x60bec7ca2b424fe0, 0x4032cf64ec5c8277]
-- name: seed 133
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5abf980c7e6bd113, a1: 0x52841ead7b7b8bc4, a2: 0x9d974c06c4da1513,
-        a3: 0xc592d50dceebf3cd, a5: 0xe1bc7b1256b3c64a, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0x2405d980557afd19, 0x2405d980557afd19]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      xor a3, a4, ->t
-      sdi u#1, [s2, 0]
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel u#1, a3, a3, ->a1
-      BSTART.STD FALL
-      sdi t#2, [s2, 8]
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD FALL
-      mul u#3, t#1, ->a2
-      add a4, a0, ->a4
-      addi a1, 586, ->a2
-      BSTOP
-      block1:
-      BSTART.STD DIRECT, framed
-      setret back1, ->ra
-      back1:
-      BSTART.STD FALL
-      block2:
-      BSTART.SYS FALL
-      ssrset u#1, 0
-      lbui [s2, 0], ->a1
-      ssrget 0, ->a1
-      block3:
-      BSTART.STD FALL
-      addw u#3, t#2, ->t
-      lr.d [s2], ->a2
-      sc.d a3, [s2], ->a2
-      block4:
-      BSTART.STD FALL
-      addw a1, t#1, ->a2
-      lr.d [s2], ->t
-      add u#1, t#4, ->u
-      sc.d t#4, [s2], ->t
-      block5:
-      BSTART.STD COND, block7
-      sdi u#1, [s2, 8]
-      setc.ltu a2, u#1
-      csel t#1, u#1, a2, ->t
-      lhi [s2, 14], ->a3
-      BSTOP
-      block6:
-      BSTART.STD COND, block8
-      lbui [s2, 7], ->u
-      srli t#1, 1, ->a3
-      divu u#3, s1, ->a0
-      setc.ltu t#1, a0
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block9
-      setc.ltu t#2, t#2
-      add a4, t#1, ->a4
-      srli u#1, 3, ->a1
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu t#4, u#1
-      ldi [s2, 0], ->u
-      add a4, t#1, ->a4
-      xor a2, a1, ->a1
-      addw u#3, t#1, ->t
-      addi a0, 1764, ->t
-      BSTOP
-      block9:
-      BSTART.STD FALL
-      sub a0, u#1, ->t
-      mul a3, u#1, ->t
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      lr.d [s2], ->a2
-      sc.d a4, [s2], ->a2
-      block11:
-      BSTART.STD FALL
-      csel u#1, u#1, u#3, ->t
-      srli u#1, 6, ->a3
-      sbi u#3, [s2, 4]
-      ldi [s2, 8], ->u
-      sbi u#1, [s2, 11]
-      swi t#2, [s2, 0]
-      block12:
-      BSTART.STD FALL
-      swi u#1, [s2, 0]
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      sdi t#4, [x0, 0]
-      block13:
-      BSTART.STD FALL
-      csel t#1, u#3, t#1, ->u
-      andi t#4, 9, ->x0
-      add x0, s2, ->x0
-      sdi a4, [x0, 0]
-      add a4, u#1, ->a4
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x492
-  - expect:
-      a0: 0x24d81e05092e78ae
-      a1: 0xfa1786092e883927
-      a2: 0xe1bc7b1256b3c64a
-      a3: 0xe4c7dc712b169b12
-      mem64@ram+0x100: [0xae76dec9c23cab82, 0x7c53b107e543a874, 0xefb5cb0bf24e3c0f, 0x599396af3a1acef0,
-        0xc6253568f72d03e4, 0x309cb976a1bcb6cb, 0x9960ffff714d9841, 0xe89c15489890a0f2, 0x6fb809d17403519b,
-        0xa983f97768d1ac1, 0xeff804824ad0ae4d, 0xdb5ffabcb9074f40]
-      mem64@ram+0x400: [0x3313a71a18b5322d, 0x3313a775e6d109e2]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x1080]
-- name: seed 135
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5fa32973ab66a5ec, a1: 0xa4af29b2a01eb7a2, a2: 0x46bd969b9530ae7e,
-        a3: 0x4b3f167e7ce69e14, a5: 0xb4b011b3d226a69f, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0xec5f07f05c7288bb, 0xec5f07f05c7288bb]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      srli u#3, 7, ->t
-      sbi t#4, [s2, 8]
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      divu a0, s1, ->u
-      BSTART.STD FALL
-      lbi [s2, 6], ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD FALL
-      c.movr a2, ->a2
-      lr.d [s2], ->t
-      sc.d a2, [s2], ->t
-      mul t#4, u#3, ->a2
-      block1:
-      BSTART.STD COND, block2
-      c.movr a0, ->t
-      ldi [s2, 0], ->a2
-      ldi [s2, 0], ->u
-      add a4, t#2, ->a4
-      setc.ltu a0, t#4
-      add a4, a3, ->a4
-      add u#1, a4, ->a1
-      BSTOP
-      block2:
-      C.BSTART.STD FALL
-      sub a1, a2, ->a3
-      addi t#1, 1991, ->a3
-      block3:
-      BSTART.STD FALL
-      xor t#2, a1, ->t
-      addw a2, a4, ->t
-      ldi [s2, 0], ->t
-      block4:
-      BSTART.STD FALL
-      andi a2, 9, ->x0
-      add x0, s2, ->x0
-      lwui [s2, 4], ->a2
-      sdi t#2, [x0, 0]
-      add a4, u#1, ->a4
-      block5:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      addw a4, a3, ->a2
-      add a4, t#2, ->a4
-      add u#3, t#2, ->u
-      C.BSTOP
-      block6:
-      BSTART.STD DIRECT, framed
-      setret back6, ->ra
-      mul a1, t#1, ->a1
-      back6:
-      BSTART.STD FALL
-      block7:
-      BSTART.STD COND, block9
-      add u#3, a0, ->a1
-      setc.ltu a4, t#1
-      BSTOP
-      block8:
-      BSTART.STD FALL
-      mul a0, a2, ->a3
-      addw a4, t#1, ->t
-      sbi t#1, [s2, 1]
-      addw t#1, a1, ->t
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      csel u#3, t#1, a4, ->a1
-      andi a2, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      addi t#1, 2557, ->a3
-      block10:
-      C.BSTART.STD FALL
-      add t#4, a3, ->t
-      add t#2, u#1, ->a3
-      C.BSTOP
-      block11:
-      C.BSTART.STD FALL
-      divu u#3, s1, ->t
-      lhui [s2, 12], ->t
-      BSTOP
-      block12:
-      C.BSTART COND, block13
-      addi a2, 538, ->u
-      setc.ltu t#1, t#2
-      csel a4, a0, t#1, ->u
-      C.BSTOP
-      block13:
-      BSTART.STD DIRECT, framed
-      setret back13, ->ra
-      back13:
-      BSTART.STD FALL
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4ae
-  - expect:
-      a0: 0xd7e3fde185367560
-      a1: 0xb4b011b3d226a64f
-      a2: 0xb4b011b40227d5b7
-      a3: 0x8c940f95614adb2b
-      mem64@ram+0x100: [0x1315f76cdd7f08e8, 0xd6bb09087648592e, 0xfe1e8ae0fdf088b, 0x55273f39b2c78d8c,
-        0x414f276cc5bf519b, 0xa9e2802b2e6cc109, 0xdacf6a8872686b7e, 0xfad0ac8b5475e572, 0xb6d5001289f6646e,
-        0xa1398db17b49b13, 0x47fb42cf75ef3410, 0x1fd5a7b9d89e17e5]
-      mem64@ram+0x400: [0xb4b011b3dc1465cb, 0x12174c92]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x1160]
 - name: seed 116
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xbed9c258d2447cb9, a1: 0x8bd5502c998cd50d, a2: 0x4c534788b8ddc6d8,
         a3: 0xc0ba7e05023c208e, a5: 0x1ed4c8fda571b2ac, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xba9bc95ae58653a3, 0xba9bc95ae58653a3]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      add t#4, t#2, ->a1
-      add u#1, a4, ->a0
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      srli t#1, 4, ->t
-      BSTART.STD FALL
-      xor a4, a2, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; add t#4, t#2, ->a1; add u#1, a4, ->a0
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; srli t#1, 4, ->t; BSTART.STD FALL; xor a4, a2, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      addw t#2, u#1, ->a0
-      c.movr t#2, ->a1
-      add u#1, t#2, ->t
-      csel a4, t#2, u#3, ->u
-      ldi [s2, 0], ->a3
-      block1:
-      BSTART.STD FALL
-      sdi t#1, [s2, 0]
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      block2:
-      BSTART.STD COND, block4
-      addi u#1, 664, ->t
-      srli t#1, 6, ->u
-      setc.ltu a0, a1
-      block3:
-      BSTART.STD FALL
-      andi a4, 1, ->x0
-      add x0, s2, ->x0
-      srli a3, 5, ->a3
-      sdi a1, [x0, 0]
-      csel t#2, u#1, t#1, ->t
-      block4:
-      BSTART.STD COND, block5
-      add a4, t#1, ->a4
-      addw a4, u#3, ->u
-      sub a3, t#1, ->a0
-      add a4, a3, ->a4
-      setc.ltu a3, u#3
-      add a4, u#1, ->a4
-      csel u#1, u#3, u#1, ->t
-      block5:
-      BSTART.STD COND, block7
-      sub a4, u#1, ->a2
-      sdi u#3, [s2, 0]
-      addw t#1, u#1, ->u
-      setc.ltu a2, t#1
-      C.BSTOP
-      block6:
-      C.BSTART COND, block8
-      shi a0, [s2, 10]
-      add a4, t#1, ->a4
-      addi u#3, 1963, ->a0
-      setc.ltu t#2, t#4
-      csel a0, t#1, u#3, ->a1
-      lwui [s2, 8], ->t
-      block7:
-      BSTART.STD DIRECT, framed
-      setret back7, ->ra
-      srli u#1, 4, ->a1
-      back7:
-      BSTART.STD FALL
-      block8:
-      BSTART.STD FALL
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      sub a1, u#1, ->a3
-      ldi [x0, 0], ->a1
-      block9:
-      BSTART.STD DIRECT, framed
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      ldi [s2, 8], ->t
-      back10:
-      BSTART.STD FALL
-      lwui [s2, 0], ->t
-      block11:
-      BSTART.STD FALL
-      c.movr a3, ->a0
-      FENTRY [a0 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a2], sp!, 32
-      mul a0, u#1, ->a0
-      block12:
-      BSTART.STD COND, block14
-      shi a4, [s2, 6]
-      divu u#3, s1, ->a0
-      srli t#1, 1, ->a1
-      setc.ltu a0, a0
-      add a2, u#1, ->u
-      addi a2, 2666, ->u
-      block13:
-      C.BSTART.STD FALL
-      addi t#1, 2818, ->a3
-      divu t#4, s1, ->a1
-      srli t#2, 7, ->t
-      sbi t#1, [s2, 1]
-      add a2, a1, ->a0
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; addw t#2, u#1, ->a0; c.movr t#2, ->a1; add u#1, t#2, ->t; csel a4, t#2, u#3, ->u
+        ldi [s2, 0], ->a3
+      block1: BSTART.STD FALL; sdi t#1, [s2, 0]; FENTRY [a0 ~ a1], sp!, 32; BSTART.STD FALL; FEXIT [a0 ~ a1], sp!, 32
+      block2: BSTART.STD COND, block4; addi u#1, 664, ->t; srli t#1, 6, ->u; setc.ltu a0, a1
+      block3: BSTART.STD FALL; andi a4, 1, ->x0; add x0, s2, ->x0; srli a3, 5, ->a3; sdi a1, [x0, 0]
+        csel t#2, u#1, t#1, ->t
+      block4: BSTART.STD COND, block5; add a4, t#1, ->a4; addw a4, u#3, ->u; sub a3, t#1, ->a0; add a4, a3, ->a4
+        setc.ltu a3, u#3; add a4, u#1, ->a4; csel u#1, u#3, u#1, ->t
+      block5: BSTART.STD COND, block7; sub a4, u#1, ->a2; sdi u#3, [s2, 0]; addw t#1, u#1, ->u; setc.ltu a2, t#1
+        C.BSTOP
+      block6: C.BSTART COND, block8; shi a0, [s2, 10]; add a4, t#1, ->a4; addi u#3, 1963, ->a0; setc.ltu t#2, t#4
+        csel a0, t#1, u#3, ->a1; lwui [s2, 8], ->t
+      block7: BSTART.STD DIRECT, framed; setret back7, ->ra; srli u#1, 4, ->a1
+      back7: BSTART.STD FALL
+      block8: BSTART.STD FALL; andi u#1, 1, ->x0; add x0, s2, ->x0; sub a1, u#1, ->a3; ldi [x0, 0], ->a1
+      block9: BSTART.STD DIRECT, framed; setret back9, ->ra
+      back9: BSTART.STD FALL
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra; ldi [s2, 8], ->t
+      back10: BSTART.STD FALL; lwui [s2, 0], ->t
+      block11: BSTART.STD FALL; c.movr a3, ->a0; FENTRY [a0 ~ a2], sp!, 32; BSTART.STD FALL; FEXIT [a0 ~ a2], sp!, 32
+        mul a0, u#1, ->a0
+      block12: BSTART.STD COND, block14; shi a4, [s2, 6]; divu u#3, s1, ->a0; srli t#1, 1, ->a1; setc.ltu a0, a0
+        add a2, u#1, ->u; addi a2, 2666, ->u
+      block13: C.BSTART.STD FALL; addi t#1, 2818, ->a3; divu t#4, s1, ->a1; srli t#2, 7, ->t; sbi t#1, [s2, 1]
+        add a2, a1, ->a0
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x51c
   - expect:
       a0: 0x2b38f8eb20992fc9
@@ -4457,148 +1035,42 @@ cases:
         a3: 0x4b3ed3ff5cbdee96, a5: 0x49afd50c49f5b17, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xbb3742f71bcac8a3, 0xbb3742f71bcac8a3]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      add a4, u#1, ->a4
-      xor u#3, t#1, ->u
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel u#3, u#1, a3, ->u
-      BSTART.STD FALL
-      ldi [s2, 8], ->a2
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; add a4, u#1, ->a4; xor u#3, t#1, ->u
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; csel u#3, u#1, a3, ->u; BSTART.STD FALL; ldi [s2, 8], ->a2
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      andi t#4, 12, ->x0
-      add x0, s2, ->x0
-      sub a4, u#1, ->a0
-      ldi [x0, 0], ->t
-      lbui [s2, 13], ->a3
-      block1:
-      BSTART.STD COND, block4
-      divu a3, s1, ->t
-      sub t#2, t#1, ->a3
-      lhui [s2, 2], ->a0
-      sbi t#1, [s2, 8]
-      setc.ltu t#1, u#1
-      add a4, t#2, ->a4
-      sdi a1, [s2, 8]
-      block2:
-      C.BSTART COND, block5
-      setc.ltu a0, u#1
-      srli a0, 6, ->a1
-      addw t#1, t#2, ->u
-      addi t#2, 704, ->a0
-      lhi [s2, 6], ->a1
-      csel a1, u#3, a3, ->a2
-      sub a4, a1, ->u
-      C.BSTOP
-      block3:
-      BSTART.STD DIRECT, framed
-      setret back3, ->ra
-      lwui [s2, 0], ->a2
-      back3:
-      BSTART.STD FALL
-      add t#1, a1, ->a0
-      block4:
-      BSTART.STD FALL
-      sub t#2, t#1, ->t
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      sdi t#1, [x0, 0]
-      addi t#4, 2189, ->t
-      block5:
-      BSTART.STD FALL
-      lr.d [s2], ->t
-      sc.d t#4, [s2], ->t
-      block6:
-      BSTART.STD COND, block8
-      setc.ltu t#1, a3
-      sub a2, u#1, ->t
-      addi u#3, 3076, ->a3
-      mul u#1, t#4, ->a3
-      addw t#1, u#1, ->a3
-      addi t#1, 3513, ->t
-      block7:
-      BSTART.STD COND, block10
-      swi u#1, [s2, 12]
-      divu u#1, s1, ->a1
-      csel u#3, t#1, u#3, ->t
-      divu t#1, s1, ->u
-      mul u#1, u#1, ->a0
-      setc.ltu u#3, u#1
-      C.BSTOP
-      block8:
-      BSTART.STD DIRECT, framed
-      setret back8, ->ra
-      sbi a3, [s2, 14]
-      back8:
-      BSTART.STD FALL
-      block9:
-      C.BSTART.STD FALL
-      c.movr u#3, ->u
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      c.movr a4, ->u
-      FENTRY [a0 ~ a3], sp!, 32
-      add a4, a3, ->a4
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      FEXIT [a0 ~ a3], sp!, 32
-      lhi [s2, 6], ->a2
-      block11:
-      BSTART.STD DIRECT, framed
-      setret back11, ->ra
-      back11:
-      BSTART.STD FALL
-      block12:
-      BSTART.STD COND, block13
-      srli u#1, 2, ->t
-      addw t#1, t#1, ->a0
-      setc.ltu u#1, t#4
-      csel u#1, a0, t#4, ->a2
-      block13:
-      C.BSTART.STD FALL
-      c.movr a0, ->a1
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; andi t#4, 12, ->x0; add x0, s2, ->x0; sub a4, u#1, ->a0; ldi [x0, 0], ->t
+        lbui [s2, 13], ->a3
+      block1: BSTART.STD COND, block4; divu a3, s1, ->t; sub t#2, t#1, ->a3; lhui [s2, 2], ->a0; sbi t#1, [s2, 8]
+        setc.ltu t#1, u#1; add a4, t#2, ->a4; sdi a1, [s2, 8]
+      block2: C.BSTART COND, block5; setc.ltu a0, u#1; srli a0, 6, ->a1; addw t#1, t#2, ->u; addi t#2, 704, ->a0
+        lhi [s2, 6], ->a1; csel a1, u#3, a3, ->a2; sub a4, a1, ->u; C.BSTOP
+      block3: BSTART.STD DIRECT, framed; setret back3, ->ra; lwui [s2, 0], ->a2
+      back3: BSTART.STD FALL; add t#1, a1, ->a0
+      block4: BSTART.STD FALL; sub t#2, t#1, ->t; andi a1, 9, ->x0; add x0, s2, ->x0; sdi t#1, [x0, 0]
+        addi t#4, 2189, ->t
+      block5: BSTART.STD FALL; lr.d [s2], ->t; sc.d t#4, [s2], ->t
+      block6: BSTART.STD COND, block8; setc.ltu t#1, a3; sub a2, u#1, ->t; addi u#3, 3076, ->a3; mul u#1, t#4, ->a3
+        addw t#1, u#1, ->a3; addi t#1, 3513, ->t
+      block7: BSTART.STD COND, block10; swi u#1, [s2, 12]; divu u#1, s1, ->a1; csel u#3, t#1, u#3, ->t
+        divu t#1, s1, ->u; mul u#1, u#1, ->a0; setc.ltu u#3, u#1; C.BSTOP
+      block8: BSTART.STD DIRECT, framed; setret back8, ->ra; sbi a3, [s2, 14]
+      back8: BSTART.STD FALL
+      block9: C.BSTART.STD FALL; c.movr u#3, ->u; C.BSTOP
+      block10: BSTART.STD FALL; c.movr a4, ->u; FENTRY [a0 ~ a3], sp!, 32; add a4, a3, ->a4; BSTART.STD FALL
+        add a4, u#1, ->a4; FEXIT [a0 ~ a3], sp!, 32; lhi [s2, 6], ->a2
+      block11: BSTART.STD DIRECT, framed; setret back11, ->ra
+      back11: BSTART.STD FALL
+      block12: BSTART.STD COND, block13; srli u#1, 2, ->t; addw t#1, t#1, ->a0; setc.ltu u#1, t#4
+        csel u#1, a0, t#4, ->a2
+      block13: C.BSTART.STD FALL; c.movr a0, ->a1; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x466
   - expect:
       a0: 0x49afd5131586319
@@ -4610,146 +1082,138 @@ cases:
         0x7a74f19c902df6e0, 0x755d87cd9720f86, 0x2117a63e24f951ce]
       mem64@ram+0x400: [0xfd, 0x4b1fd510cb656b1]
       mem64@ram+0xee0: [0xcb656b1, 1, ram+0x158, ram+0x116a]
+- name: seed 132
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x27e0cad56994ef90, a1: 0xfefa5bf686079cb, a2: 0x2bc5ee24e5d37f21,
+        a3: 0xa9fd207e5e94b51, a5: 0x1f5d55084e9e2e1b, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0xd5b17b8bcd4035d7, 0xd5b17b8bcd4035d7]}
+  - run: |
+      leaf: BSTART.STD RET; lbi [s2, 10], ->u; cmp.ltu t#4, a1, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; addi t#1, 370, ->u; BSTART.STD FALL
+        srli t#4, 4, ->a1; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; andi a0, 1, ->x0; add x0, s2, ->x0; sdi u#1, [x0, 0]; or t#4, u#1, ->t
+      block1: BSTART.STD COND, block3; setc.ltu a3, a0; add t#2, t#2, ->t; sbi a0, [s2, 7]; add a4, t#1, ->a4
+        add u#1, a1, ->a2
+      block2: BSTART.STD COND, block4; setc.ltu t#4, u#1; cmp.ltu u#1, a4, ->u; addi u#3, 923, ->a1
+      block3: BSTART.STD COND, block6; addi t#2, 524, ->u; add a4, t#2, ->a4; setc.ltu u#1, u#1; slli u#1, 1, ->t
+      block4: BSTART.STD COND, block6; setc.ltu a4, t#1; or t#1, t#2, ->t; or a4, u#1, ->a1; addi t#1, 1697, ->a0
+        add a3, t#1, ->t; shi a2, [s2, 6]
+      block5: BSTART.STD FALL; ldi [s2, 0], ->a0; srli t#2, 1, ->t; sdi a3, [s2, 0]; sbi u#3, [s2, 5]
+      block6: BSTART.STD DIRECT, framed; setret back6, ->ra; add a4, t#1, ->a4
+      back6: BSTART.STD FALL
+      block7: BSTART.STD COND, block9; setc.ltu u#1, a1; or a2, t#1, ->a2; slli a3, 1, ->u; add a4, a1, ->a4
+        or t#4, a2, ->a3; add a4, t#1, ->a4; BSTOP
+      block8: BSTART.STD COND, block10; setc.ltu u#1, t#1; mul a4, a3, ->a3; lbi [s2, 13], ->a3; cmp.ltu u#3, t#2, ->a1
+        or u#1, a4, ->a1; add a0, a2, ->a0; add t#1, a4, ->a1; C.BSTOP
+      block9: BSTART.STD FALL; addi u#1, 2415, ->a2; addi t#1, 3251, ->a2; or u#1, t#1, ->a1
+      block10: BSTART.STD FALL; andi a0, 1, ->x0; add x0, s2, ->x0; or u#1, t#1, ->t; ldi [x0, 0], ->a1
+      block11: BSTART.STD FALL; add t#2, a4, ->t; sub u#1, t#4, ->a2; mul u#3, a2, ->u
+      block12: BSTART.STD COND, block14; setc.ltu u#3, a3; add a4, u#3, ->a4; BSTOP
+      block13: BSTART.STD FALL; divu a1, s1, ->u; addi a4, 3488, ->u; addi a1, 191, ->a0; or t#1, a3, ->a0; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x49f
+  - expect:
+      a0: 0x297e79235e16fa96
+      a1: 0x3eba55109d3c5cb1
+      a2: 0x7f3bda10ad70809b
+      a3: 0x1f5d55084e9e2e96
+      mem64@ram+0x100: [0x4b6352908b3968f, 0x3763221fcb08107f, 0xd6c9b2bec3fac5d7, 0x50656afe6b2a13e7,
+        0xba75a969e3168b8, 0xf5ab5678537d66d6, 0x25f49e99a777bfd9, 0x7723ad51ef256ac7, 0xabed2c2fc3cd6110,
+        0x16e7de89a4c6b6f5, 0x5814d6ccaa8b2605, 0x10f3216806dad452]
+      mem64@ram+0x400: [0x1f5d00084e9e2e96]
+      mem64@ram+0xef8: [ram+0x1100]
+- name: seed 136
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x6dc8e7fa93622339, a1: 0xf8a65358731232d, a2: 0x7ec2686b6ee356c0,
+        a3: 0x339f3dccc3a9b4ae, a5: 0xb207cbcc6c357809, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0xce8951d3f1013926, 0xce8951d3f1013926]}
+  - run: |
+      leaf: BSTART.STD RET; add a1, a4, ->t; divu t#2, s1, ->a2
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add a0, t#2, ->a0; BSTART.STD FALL
+        or t#4, u#3, ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD DIRECT, framed; setret back0, ->ra; add a4, a3, ->a4
+      back0: BSTART.STD FALL
+      block1: BSTART.STD FALL; ldi [s2, 0], ->a0; divu t#1, s1, ->a2; sdi a3, [s2, 0]
+      block2: BSTART.STD COND, block4; add a4, a3, ->a0; setc.ltu u#3, a0; add a4, t#4, ->a4; cmp.ltu u#1, t#1, ->a0
+        add a4, t#1, ->a4; cmp.ltu a4, u#1, ->a3; divu u#1, s1, ->a1
+      block3: BSTART.STD COND, block5; setc.ltu a3, a0; add u#1, u#1, ->a2; C.BSTOP
+      block4: BSTART.STD COND, block5; swi a1, [s2, 8]; setc.ltu a3, a2; add a4, t#4, ->a4; or t#2, u#1, ->a0
+        mul a3, t#4, ->a3; or t#2, t#2, ->a3; C.BSTOP
+      block5: BSTART.STD COND, block7; ldi [s2, 0], ->t; setc.ltu a1, t#2; srli t#1, 1, ->a1
+      block6: BSTART.STD FALL; cmp.ltu u#3, t#1, ->a1; swi a1, [s2, 4]; divu a4, s1, ->t; sub u#1, t#4, ->a1
+        sub t#1, a0, ->t; or a0, t#1, ->t
+      block7: BSTART.STD FALL; swi a3, [s2, 4]; slli a4, 1, ->a0; add t#1, a4, ->a0; C.BSTOP
+      block8: BSTART.STD COND, block10; setc.ltu a4, u#3; or u#3, u#1, ->a2; add a4, a4, ->a0; BSTOP
+      block9: BSTART.SYS FALL; ssrset a2, 0; add a4, u#3, ->a4; ssrget 0, ->t; or t#1, a1, ->a3
+      block10: BSTART.STD COND, block13; add t#1, a1, ->a1; swi t#2, [s2, 0]; cmp.ltu t#1, t#2, ->a3; setc.ltu a4, a4
+        C.BSTOP
+      block11: BSTART.STD FALL; ldi [s2, 0], ->u; lhi [s2, 0], ->u; sdi t#2, [s2, 0]
+      block12: BSTART.STD COND, block14; setc.ltu u#1, u#1; lhi [s2, 6], ->t; srli u#3, 6, ->u; addi u#1, 1324, ->t
+        swi t#4, [s2, 4]; sub t#1, u#1, ->a0; add u#3, t#2, ->u
+      block13: BSTART.STD FALL; add a4, u#1, ->a4; sub u#1, a0, ->a1; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x418
+  - expect:
+      a0: 0xb207cbcc6c357d35
+      a1: 0xb207cbcd6c35278a
+      a2: 0xb207cbcc6c352cb8
+      a3: 0xb207cbcc6c35780a
+      mem64@ram+0x100: [0x611b6bf9f093a9df, 0xc09ebaf19d118c62, 0x14f2a7249286a75a, 0xeb2941b987fbc254,
+        0x395fdc4e7d70dd4e, 0x658ea31b06b0803e, 0x91bd69e78ff0232e, 0xbdec30b4192fc61e, 0xea1af780a26f690e,
+        0x1649be4d2baf0bfe, 0x42788519b4eeaeee, 0x6ea74be63e2e51de]
+      mem64@ram+0x400: [0xffffb4aeffffb4ae, 0xce8951d3dffff695]
+      mem64@ram+0xef8: [ram+0x1080]
 - name: seed 117
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x2e70cb693d776476, a1: 0x35b48ae62a164769, a2: 0xd7d4cac3665c7567,
         a3: 0x8efd0f56289da082, a5: 0xb3a52817681aa4cf, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xcee8b195463d7ba4, 0xcee8b195463d7ba4]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      mul a1, u#1, ->t
-      xor a0, a2, ->a0
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      divu a2, s1, ->a2
-      BSTART.STD FALL
-      lbui [s2, 2], ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; mul a1, u#1, ->t; xor a0, a2, ->a0
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; divu a2, s1, ->a2; BSTART.STD FALL; lbui [s2, 2], ->a1
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      ldi [s2, 0], ->a2
-      ldi [s2, 0], ->t
-      add a4, a2, ->a4
-      add a4, u#3, ->a4
-      sub a0, t#1, ->a2
-      csel u#3, u#3, t#2, ->t
-      block1:
-      BSTART.STD COND, block4
-      swi u#3, [s2, 0]
-      sdi a3, [s2, 0]
-      xor u#3, u#1, ->a2
-      add a4, t#1, ->a4
-      setc.ltu a1, a1
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu a4, u#3
-      c.movr t#2, ->a3
-      sbi t#1, [s2, 8]
-      C.BSTOP
-      block3:
-      BSTART.STD FALL
-      add t#2, t#1, ->a0
-      block4:
-      BSTART.STD FALL
-      andi a0, 12, ->x0
-      add x0, s2, ->x0
-      mul u#3, a2, ->a2
-      sdi a0, [x0, 0]
-      block5:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a3], sp!, 32
-      sub a3, a4, ->a3
-      BSTART.STD FALL
-      lhui [s2, 10], ->a0
-      FEXIT [a2 ~ a3], sp!, 32
-      block6:
-      BSTART.STD FALL
-      lbi [s2, 11], ->a3
-      FENTRY [a1 ~ a3], sp!, 32
-      addi a4, 3297, ->a0
-      BSTART.STD FALL
-      add a1, u#3, ->u
-      FEXIT [a1 ~ a3], sp!, 32
-      srli a1, 2, ->a3
-      block7:
-      BSTART.STD FALL
-      shi t#2, [s2, 12]
-      FENTRY [a1 ~ a2], sp!, 32
-      xor a4, a4, ->u
-      BSTART.STD FALL
-      xor u#3, a3, ->a2
-      FEXIT [a1 ~ a2], sp!, 32
-      block8:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      xor a1, t#2, ->a3
-      mul u#3, t#1, ->a2
-      c.movr a1, ->t
-      block9:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      lr.d [s2], ->t
-      sc.d t#2, [s2], ->t
-      block10:
-      BSTART.SYS FALL
-      ssrset u#3, 0
-      srli a0, 4, ->t
-      ssrget 0, ->t
-      block11:
-      BSTART.STD COND, block13
-      mul u#3, t#4, ->a2
-      xor u#3, u#3, ->a0
-      add u#1, a4, ->u
-      setc.ltu u#1, t#2
-      shi a1, [s2, 6]
-      block12:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      add a4, t#1, ->a4
-      sc.d a2, [s2], ->a0
-      sub t#4, u#1, ->t
-      block13:
-      BSTART.STD FALL
-      lr.d [s2], ->a3
-      sc.d u#3, [s2], ->a3
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; ldi [s2, 0], ->a2; ldi [s2, 0], ->t; add a4, a2, ->a4; add a4, u#3, ->a4
+        sub a0, t#1, ->a2; csel u#3, u#3, t#2, ->t
+      block1: BSTART.STD COND, block4; swi u#3, [s2, 0]; sdi a3, [s2, 0]; xor u#3, u#1, ->a2; add a4, t#1, ->a4
+        setc.ltu a1, a1
+      block2: BSTART.STD COND, block4; setc.ltu a4, u#3; c.movr t#2, ->a3; sbi t#1, [s2, 8]; C.BSTOP
+      block3: BSTART.STD FALL; add t#2, t#1, ->a0
+      block4: BSTART.STD FALL; andi a0, 12, ->x0; add x0, s2, ->x0; mul u#3, a2, ->a2; sdi a0, [x0, 0]
+      block5: BSTART.STD FALL; FENTRY [a2 ~ a3], sp!, 32; sub a3, a4, ->a3; BSTART.STD FALL; lhui [s2, 10], ->a0
+        FEXIT [a2 ~ a3], sp!, 32
+      block6: BSTART.STD FALL; lbi [s2, 11], ->a3; FENTRY [a1 ~ a3], sp!, 32; addi a4, 3297, ->a0; BSTART.STD FALL
+        add a1, u#3, ->u; FEXIT [a1 ~ a3], sp!, 32; srli a1, 2, ->a3
+      block7: BSTART.STD FALL; shi t#2, [s2, 12]; FENTRY [a1 ~ a2], sp!, 32; xor a4, a4, ->u; BSTART.STD FALL
+        xor u#3, a3, ->a2; FEXIT [a1 ~ a2], sp!, 32
+      block8: BSTART.STD FALL; add a4, t#1, ->a4; xor a1, t#2, ->a3; mul u#3, t#1, ->a2; c.movr a1, ->t
+      block9: BSTART.STD FALL; add a4, t#2, ->a4; lr.d [s2], ->t; sc.d t#2, [s2], ->t
+      block10: BSTART.SYS FALL; ssrset u#3, 0; srli a0, 4, ->t; ssrget 0, ->t
+      block11: BSTART.STD COND, block13; mul u#3, t#4, ->a2; xor u#3, u#3, ->a0; add u#1, a4, ->u; setc.ltu u#1, t#2
+        shi a1, [s2, 6]
+      block12: BSTART.STD FALL; lr.d [s2], ->a0; add a4, t#1, ->a4; sc.d a2, [s2], ->a0; sub t#4, u#1, ->t
+      block13: BSTART.STD FALL; lr.d [s2], ->a3; sc.d u#3, [s2], ->a3
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x45c
   - expect:
       a0: 0xb3a52817681aa4cf
@@ -4767,154 +1231,41 @@ cases:
         a3: 0xbbde4befa2a0fe92, a5: 0xabc30f7096f41453, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0x802d3af55eb8edca, 0x802d3af55eb8edca]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      ldi [s2, 0], ->a2
-      srli u#3, 1, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      swi t#4, [s2, 8]
-      BSTART.STD FALL
-      swi a1, [s2, 0]
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; ldi [s2, 0], ->a2; srli u#3, 1, ->t
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; swi t#4, [s2, 8]; BSTART.STD FALL; swi a1, [s2, 0]
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD DIRECT, framed
-      setret back0, ->ra
-      srli t#1, 1, ->t
-      back0:
-      BSTART.STD FALL
-      block1:
-      C.BSTART COND, block2
-      add a4, a2, ->a4
-      setc.ltu a3, u#1
-      shi a4, [s2, 10]
-      ldi [s2, 0], ->a0
-      add a4, t#2, ->a4
-      srli a2, 8, ->a1
-      lwi [s2, 4], ->a3
-      BSTOP
-      block2:
-      BSTART.STD DIRECT, leaf
-      setret back2, ->ra
-      back2:
-      BSTART.STD FALL
-      xor a4, a4, ->a2
-      block3:
-      BSTART.STD COND, block5
-      ldi [s2, 0], ->t
-      c.movr a0, ->a3
-      divu t#1, s1, ->a2
-      add a4, u#1, ->a4
-      add u#1, a0, ->a1
-      setc.ltu t#1, a0
-      sub t#1, u#3, ->a1
-      block4:
-      C.BSTART.STD FALL
-      divu t#1, s1, ->u
-      add a3, u#3, ->a3
-      add a4, u#1, ->a4
-      add a4, a0, ->a4
-      csel u#1, t#1, u#1, ->a1
-      xor u#1, u#1, ->t
-      block5:
-      BSTART.STD FALL
-      add u#3, a2, ->a0
-      FENTRY [a0 ~ a3], sp!, 32
-      sdi u#1, [s2, 8]
-      BSTART.STD FALL
-      FEXIT [a0 ~ a3], sp!, 32
-      sbi t#1, [s2, 13]
-      block6:
-      C.BSTART.STD FALL
-      c.movr a2, ->a1
-      C.BSTOP
-      block7:
-      C.BSTART.STD FALL
-      sub u#1, u#1, ->t
-      xor a3, t#2, ->a0
-      mul t#1, a3, ->a1
-      BSTOP
-      block8:
-      BSTART.STD FALL
-      FENTRY [a3 ~ a3], sp!, 32
-      addi u#1, 2145, ->t
-      BSTART.STD FALL
-      lwui [s2, 8], ->a3
-      FEXIT [a3 ~ a3], sp!, 32
-      sdi a3, [s2, 0]
-      block9:
-      BSTART.STD FALL
-      sub t#1, a3, ->a3
-      lr.d [s2], ->t
-      sc.d u#1, [s2], ->t
-      mul u#1, t#1, ->t
-      block10:
-      BSTART.STD COND, block11
-      sub a1, a1, ->a3
-      lwui [s2, 12], ->a2
-      setc.ltu a3, u#3
-      addi t#1, 3244, ->t
-      mul a4, u#1, ->t
-      lhui [s2, 4], ->u
-      C.BSTOP
-      block11:
-      C.BSTART.STD FALL
-      sbi a4, [s2, 7]
-      xor a2, a2, ->a1
-      sbi t#2, [s2, 3]
-      shi u#1, [s2, 2]
-      mul t#1, a3, ->a2
-      csel t#2, a4, a2, ->t
-      block12:
-      BSTART.STD FALL
-      addi a1, 437, ->a3
-      andi t#4, 12, ->x0
-      add x0, s2, ->x0
-      add a4, t#2, ->a4
-      sdi a1, [x0, 0]
-      block13:
-      BSTART.STD FALL
-      FENTRY [a1 ~ a2], sp!, 32
-      add a4, u#1, ->a4
-      BSTART.STD FALL
-      FEXIT [a1 ~ a2], sp!, 32
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD DIRECT, framed; setret back0, ->ra; srli t#1, 1, ->t
+      back0: BSTART.STD FALL
+      block1: C.BSTART COND, block2; add a4, a2, ->a4; setc.ltu a3, u#1; shi a4, [s2, 10]; ldi [s2, 0], ->a0
+        add a4, t#2, ->a4; srli a2, 8, ->a1; lwi [s2, 4], ->a3; BSTOP
+      block2: BSTART.STD DIRECT, leaf; setret back2, ->ra
+      back2: BSTART.STD FALL; xor a4, a4, ->a2
+      block3: BSTART.STD COND, block5; ldi [s2, 0], ->t; c.movr a0, ->a3; divu t#1, s1, ->a2; add a4, u#1, ->a4
+        add u#1, a0, ->a1; setc.ltu t#1, a0; sub t#1, u#3, ->a1
+      block4: C.BSTART.STD FALL; divu t#1, s1, ->u; add a3, u#3, ->a3; add a4, u#1, ->a4; add a4, a0, ->a4
+        csel u#1, t#1, u#1, ->a1; xor u#1, u#1, ->t
+      block5: BSTART.STD FALL; add u#3, a2, ->a0; FENTRY [a0 ~ a3], sp!, 32; sdi u#1, [s2, 8]; BSTART.STD FALL
+        FEXIT [a0 ~ a3], sp!, 32; sbi t#1, [s2, 13]
+      block6: C.BSTART.STD FALL; c.movr a2, ->a1; C.BSTOP
+      block7: C.BSTART.STD FALL; sub u#1, u#1, ->t; xor a3, t#2, ->a0; mul t#1, a3, ->a1; BSTOP
+      block8: BSTART.STD FALL; FENTRY [a3 ~ a3], sp!, 32; addi u#1, 2145, ->t; BSTART.STD FALL; lwui [s2, 8], ->a3
+        FEXIT [a3 ~ a3], sp!, 32; sdi a3, [s2, 0]
+      block9: BSTART.STD FALL; sub t#1, a3, ->a3; lr.d [s2], ->t; sc.d u#1, [s2], ->t; mul u#1, t#1, ->t
+      block10: BSTART.STD COND, block11; sub a1, a1, ->a3; lwui [s2, 12], ->a2; setc.ltu a3, u#3; addi t#1, 3244, ->t
+        mul a4, u#1, ->t; lhui [s2, 4], ->u; C.BSTOP
+      block11: C.BSTART.STD FALL; sbi a4, [s2, 7]; xor a2, a2, ->a1; sbi t#2, [s2, 3]; shi u#1, [s2, 2]
+        mul t#1, a3, ->a2; csel t#2, a4, a2, ->t
+      block12: BSTART.STD FALL; addi a1, 437, ->a3; andi t#4, 12, ->x0; add x0, s2, ->x0; add a4, t#2, ->a4
+        sdi a1, [x0, 0]
+      block13: BSTART.STD FALL; FENTRY [a1 ~ a2], sp!, 32; add a4, u#1, ->a4; BSTART.STD FALL; FEXIT [a1 ~ a2], sp!, 32
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x54a
   - expect:
       a0: 0xabc30f71796232cf
@@ -4932,130 +1283,35 @@ cases:
         a3: 0x122c0589ee168dc4, a5: 0x5dd6450cbad018bf, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
         mem64@ram+0x400: [0xf2463dbdea9175bd, 0xf2463dbdea9175bd]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      add u#1, t#1, ->u
-      addi a1, 955, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      sdi u#1, [s2, 8]
-      BSTART.STD FALL
-      addw t#1, a3, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; add u#1, t#1, ->u; addi a1, 955, ->a2
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; sdi u#1, [s2, 8]; BSTART.STD FALL; addw t#1, a3, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      sdi a4, [s2, 8]
-      sub a1, t#2, ->u
-      add u#1, t#1, ->a3
-      BSTOP
-      block1:
-      C.BSTART.STD FALL
-      addw u#1, t#1, ->a3
-      srli t#1, 4, ->u
-      block2:
-      C.BSTART COND, block3
-      mul a0, t#2, ->a0
-      lbui [s2, 11], ->t
-      setc.ltu a0, a0
-      add t#1, u#3, ->a0
-      block3:
-      BSTART.STD DIRECT, leaf
-      setret back3, ->ra
-      back3:
-      BSTART.STD FALL
-      block4:
-      BSTART.STD COND, block5
-      add a3, u#3, ->u
-      setc.ltu u#3, u#1
-      block5:
-      C.BSTART.STD FALL
-      sbi u#1, [s2, 2]
-      block6:
-      BSTART.STD FALL
-      add u#1, t#4, ->t
-      block7:
-      BSTART.STD FALL
-      addi a0, 2752, ->t
-      FENTRY [a0 ~ a0], sp!, 32
-      srli t#2, 2, ->u
-      BSTART.STD FALL
-      c.movr u#1, ->t
-      FEXIT [a0 ~ a0], sp!, 32
-      add a4, t#1, ->a4
-      block8:
-      BSTART.STD FALL
-      sbi t#1, [s2, 11]
-      lr.d [s2], ->t
-      lbui [s2, 4], ->a3
-      sc.d u#3, [s2], ->t
-      block9:
-      C.BSTART COND, block11
-      sdi a0, [s2, 8]
-      csel a0, t#4, t#4, ->a1
-      setc.ltu t#1, u#1
-      addw t#2, u#3, ->a1
-      block10:
-      BSTART.STD DIRECT, framed
-      setret back10, ->ra
-      c.movr a1, ->t
-      back10:
-      BSTART.STD FALL
-      shi a4, [s2, 10]
-      block11:
-      BSTART.STD COND, block13
-      setc.ltu a4, a1
-      c.movr u#1, ->t
-      mul a3, a4, ->a3
-      sub t#4, u#1, ->a2
-      csel u#1, t#1, a3, ->a1
-      BSTOP
-      block12:
-      BSTART.STD FALL
-      andi t#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a3
-      block13:
-      C.BSTART.STD FALL
-      addi a2, 3247, ->a0
-      lbui [s2, 12], ->a2
-      mul u#1, t#2, ->a1
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART.STD FALL; sdi a4, [s2, 8]; sub a1, t#2, ->u; add u#1, t#1, ->a3; BSTOP
+      block1: C.BSTART.STD FALL; addw u#1, t#1, ->a3; srli t#1, 4, ->u
+      block2: C.BSTART COND, block3; mul a0, t#2, ->a0; lbui [s2, 11], ->t; setc.ltu a0, a0; add t#1, u#3, ->a0
+      block3: BSTART.STD DIRECT, leaf; setret back3, ->ra
+      back3: BSTART.STD FALL
+      block4: BSTART.STD COND, block5; add a3, u#3, ->u; setc.ltu u#3, u#1
+      block5: C.BSTART.STD FALL; sbi u#1, [s2, 2]
+      block6: BSTART.STD FALL; add u#1, t#4, ->t
+      block7: BSTART.STD FALL; addi a0, 2752, ->t; FENTRY [a0 ~ a0], sp!, 32; srli t#2, 2, ->u; BSTART.STD FALL
+        c.movr u#1, ->t; FEXIT [a0 ~ a0], sp!, 32; add a4, t#1, ->a4
+      block8: BSTART.STD FALL; sbi t#1, [s2, 11]; lr.d [s2], ->t; lbui [s2, 4], ->a3; sc.d u#3, [s2], ->t
+      block9: C.BSTART COND, block11; sdi a0, [s2, 8]; csel a0, t#4, t#4, ->a1; setc.ltu t#1, u#1; addw t#2, u#3, ->a1
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra; c.movr a1, ->t
+      back10: BSTART.STD FALL; shi a4, [s2, 10]
+      block11: BSTART.STD COND, block13; setc.ltu a4, a1; c.movr u#1, ->t; mul a3, a4, ->a3; sub t#4, u#1, ->a2
+        csel u#1, t#1, a3, ->a1; BSTOP
+      block12: BSTART.STD FALL; andi t#1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+      block13: C.BSTART.STD FALL; addi a2, 3247, ->a0; lbui [s2, 12], ->a2; mul u#1, t#2, ->a1
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x3a0
   - expect:
       a0: 0x5dd6450cbad0256e
@@ -5073,142 +1329,40 @@ cases:
         a3: 0xd6a82a951b923e0a, a5: 0xdff4948fe6b4f832, sp: ram+0xf00, x2: ram+0x1022, s2: ram+0x400,
         mem64@ram+0x400: [0xd35d468c1142643b, 0xd35d468c1142643b]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      sub a2, a3, ->a1
-      c.movr a0, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      xor t#4, a2, ->u
-      BSTART.STD FALL
-      add u#3, u#1, ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; sub a2, a3, ->a1; c.movr a0, ->t
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; xor t#4, a2, ->u; BSTART.STD FALL; add u#3, u#1, ->u
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      lhui [s2, 4], ->t
-      add a1, a0, ->a2
-      setc.ltu a0, t#2
-      sdi t#2, [s2, 8]
-      C.BSTOP
-      block1:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      FENTRY [a1 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a1 ~ a2], sp!, 32
-      divu u#1, s1, ->a3
-      block2:
-      BSTART.STD FALL
-      shi a0, [s2, 10]
-      xor u#1, u#1, ->u
-      addi t#1, 3481, ->a1
-      xor a3, a0, ->a2
-      swi a1, [s2, 4]
-      C.BSTOP
-      block3:
-      BSTART.STD COND, block5
-      setc.ltu a4, t#1
-      add a4, a3, ->a4
-      add a4, u#1, ->a4
-      block4:
-      BSTART.STD FALL
-      addw t#2, a1, ->a3
-      lwi [s2, 0], ->a3
-      C.BSTOP
-      block5:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      lhui [s2, 12], ->t
-      ldi [x0, 0], ->t
-      block6:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a2], sp!, 32
-      BSTART.STD FALL
-      srli u#1, 2, ->a3
-      FEXIT [a2 ~ a2], sp!, 32
-      lbui [s2, 15], ->t
-      block7:
-      BSTART.STD DIRECT, leaf
-      setret back7, ->ra
-      back7:
-      BSTART.STD FALL
-      block8:
-      BSTART.STD FALL
-      lr.d [s2], ->a3
-      mul t#4, a0, ->t
-      sc.d t#1, [s2], ->a3
-      c.movr u#3, ->a2
-      block9:
-      BSTART.STD DIRECT, framed
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      block10:
-      BSTART.STD COND, block12
-      xor t#1, u#3, ->t
-      sdi t#1, [s2, 8]
-      sub t#2, a2, ->t
-      divu a4, s1, ->a3
-      setc.ltu a2, u#1
-      BSTOP
-      block11:
-      C.BSTART COND, block14
-      swi a1, [s2, 0]
-      c.movr u#1, ->a1
-      setc.ltu t#4, t#4
-      sdi u#1, [s2, 0]
-      add a4, t#1, ->a4
-      add a4, t#1, ->a4
-      add a4, a4, ->a4
-      block12:
-      BSTART.STD DIRECT, framed
-      setret back12, ->ra
-      back12:
-      BSTART.STD FALL
-      sbi u#3, [s2, 2]
-      block13:
-      C.BSTART.STD FALL
-      add a4, u#1, ->a4
-      shi t#1, [s2, 0]
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block2; lhui [s2, 4], ->t; add a1, a0, ->a2; setc.ltu a0, t#2; sdi t#2, [s2, 8]; C.BSTOP
+      block1: BSTART.STD FALL; add a4, t#2, ->a4; FENTRY [a1 ~ a2], sp!, 32; BSTART.STD FALL; FEXIT [a1 ~ a2], sp!, 32
+        divu u#1, s1, ->a3
+      block2: BSTART.STD FALL; shi a0, [s2, 10]; xor u#1, u#1, ->u; addi t#1, 3481, ->a1; xor a3, a0, ->a2
+        swi a1, [s2, 4]; C.BSTOP
+      block3: BSTART.STD COND, block5; setc.ltu a4, t#1; add a4, a3, ->a4; add a4, u#1, ->a4
+      block4: BSTART.STD FALL; addw t#2, a1, ->a3; lwi [s2, 0], ->a3; C.BSTOP
+      block5: BSTART.STD FALL; add a4, t#1, ->a4; andi u#3, 9, ->x0; add x0, s2, ->x0; lhui [s2, 12], ->t
+        ldi [x0, 0], ->t
+      block6: BSTART.STD FALL; FENTRY [a2 ~ a2], sp!, 32; BSTART.STD FALL; srli u#1, 2, ->a3; FEXIT [a2 ~ a2], sp!, 32
+        lbui [s2, 15], ->t
+      block7: BSTART.STD DIRECT, leaf; setret back7, ->ra
+      back7: BSTART.STD FALL
+      block8: BSTART.STD FALL; lr.d [s2], ->a3; mul t#4, a0, ->t; sc.d t#1, [s2], ->a3; c.movr u#3, ->a2
+      block9: BSTART.STD DIRECT, framed; setret back9, ->ra
+      back9: BSTART.STD FALL
+      block10: BSTART.STD COND, block12; xor t#1, u#3, ->t; sdi t#1, [s2, 8]; sub t#2, a2, ->t; divu a4, s1, ->a3
+        setc.ltu a2, u#1; BSTOP
+      block11: C.BSTART COND, block14; swi a1, [s2, 0]; c.movr u#1, ->a1; setc.ltu t#4, t#4; sdi u#1, [s2, 0]
+        add a4, t#1, ->a4; add a4, t#1, ->a4; add a4, a4, ->a4
+      block12: BSTART.STD DIRECT, framed; setret back12, ->ra
+      back12: BSTART.STD FALL; sbi u#3, [s2, 2]
+      block13: C.BSTART.STD FALL; add a4, u#1, ->a4; shi t#1, [s2, 0]
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x4d5
   - expect:
       a0: 0xc3fd7471dde355be
@@ -5220,910 +1374,601 @@ cases:
         0xc7965270ca12960e, 0xe45e3a8ec9eec16d, 0x7d215a0d000b65b8]
       mem64@ram+0x400: [0xb2c64e8bb5749111, 0xb2c64e8bb5e2d464]
       mem64@ram+0xee8: [1, ram+0x158, ram+0x1162]
+- name: seed 133
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5abf980c7e6bd113, a1: 0x52841ead7b7b8bc4, a2: 0x9d974c06c4da1513,
+        a3: 0xc592d50dceebf3cd, a5: 0xe1bc7b1256b3c64a, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x2405d980557afd19, 0x2405d980557afd19]}
+  - run: |
+      leaf: BSTART.STD RET; or a3, a4, ->t; sdi u#1, [s2, 0]
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; cmp.ltu a3, a3, ->a1
+        BSTART.STD FALL; sdi t#2, [s2, 8]; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; mul u#3, t#1, ->a2; add a4, a0, ->a4; addi a1, 586, ->a2; BSTOP
+      block1: BSTART.STD DIRECT, framed; setret back1, ->ra
+      back1: BSTART.STD FALL
+      block2: BSTART.SYS FALL; ssrset u#1, 0; lbi [s2, 0], ->a1; ssrget 0, ->a1
+      block3: BSTART.STD FALL; add u#3, t#2, ->t; ldi [s2, 0], ->a2; sdi a3, [s2, 0]
+      block4: BSTART.STD FALL; add a1, t#1, ->a2; ldi [s2, 0], ->t; add u#1, t#4, ->u; sdi t#4, [s2, 0]
+      block5: BSTART.STD COND, block7; sdi u#1, [s2, 8]; setc.ltu a2, u#1; cmp.ltu u#1, a2, ->t; lhi [s2, 14], ->a3
+        BSTOP
+      block6: BSTART.STD COND, block8; lbi [s2, 7], ->u; srli t#1, 1, ->a3; divu u#3, s1, ->a0; setc.ltu t#1, a0
+        C.BSTOP
+      block7: BSTART.STD COND, block9; setc.ltu t#2, t#2; add a4, t#1, ->a4; srli u#1, 3, ->a1
+      block8: BSTART.STD COND, block10; setc.ltu t#4, u#1; ldi [s2, 0], ->u; add a4, t#1, ->a4; or a2, a1, ->a1
+        add u#3, t#1, ->t; addi a0, 1764, ->t; BSTOP
+      block9: BSTART.STD FALL; sub a0, u#1, ->t; mul a3, u#1, ->t; C.BSTOP
+      block10: BSTART.STD FALL; ldi [s2, 0], ->a2; sdi a4, [s2, 0]
+      block11: BSTART.STD FALL; cmp.ltu u#1, u#3, ->t; srli u#1, 6, ->a3; sbi u#3, [s2, 4]; ldi [s2, 8], ->u
+        sbi u#1, [s2, 11]; swi t#2, [s2, 0]
+      block12: BSTART.STD FALL; swi u#1, [s2, 0]; andi a1, 9, ->x0; add x0, s2, ->x0; sdi t#4, [x0, 0]
+      block13: BSTART.STD FALL; cmp.ltu u#3, t#1, ->u; andi t#4, 9, ->x0; add x0, s2, ->x0; sdi a4, [x0, 0]
+        add a4, u#1, ->a4
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x496
+  - expect:
+      a0: 0xe1bc7b1256b3c64a
+      a1: 0xe1bc7b1256b3c64a
+      a2: 0xe1bc7b1256b3c64a
+      a3: 0xe1bc7b1256b3c64a
+      mem64@ram+0x100: [0x87f5147304fd5e8d, 0xbfe158b5490501e5, 0x3906a7277670f51c, 0xa1b50e8327f3db74,
+        0xa6375ded976bae6, 0x7311dd3a8af99a58, 0xdbc044963c7c79ca, 0x446eabf1edff593c, 0xad1d134d9f8238ae,
+        0x15cb7aa951051820, 0x7e79e2050287f792, 0xe7284960b40ad704]
+      mem64@ram+0x400: [0x60365d17593bbddc, 0]
+      mem64@ram+0xef8: [ram+0x1090]
+- name: seed 135
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5fa32973ab66a5ec, a1: 0xa4af29b2a01eb7a2, a2: 0x46bd969b9530ae7e,
+        a3: 0x4b3f167e7ce69e14, a5: 0xb4b011b3d226a69f, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0xec5f07f05c7288bb, 0xec5f07f05c7288bb]}
+  - run: |
+      leaf: BSTART.STD RET; srli u#3, 7, ->t; sbi t#4, [s2, 8]
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; divu a0, s1, ->u; BSTART.STD FALL
+        lbi [s2, 6], ->a1; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; slli a2, 1, ->a2; ldi [s2, 0], ->t; sdi a2, [s2, 0]; mul t#4, u#3, ->a2
+      block1: BSTART.STD COND, block2; slli a0, 1, ->t; ldi [s2, 0], ->a2; ldi [s2, 0], ->u; add a4, t#2, ->a4
+        setc.ltu a0, t#4; add a4, a3, ->a4; add u#1, a4, ->a1; BSTOP
+      block2: BSTART.STD FALL; sub a1, a2, ->a3; addi t#1, 1991, ->a3
+      block3: BSTART.STD FALL; or t#2, a1, ->t; add a2, a4, ->t; ldi [s2, 0], ->t
+      block4: BSTART.STD FALL; andi a2, 9, ->x0; add x0, s2, ->x0; lwi [s2, 4], ->a2; sdi t#2, [x0, 0]
+        add a4, u#1, ->a4
+      block5: BSTART.STD FALL; add a4, u#1, ->a4; add a4, a3, ->a2; add a4, t#2, ->a4; add u#3, t#2, ->u; C.BSTOP
+      block6: BSTART.STD DIRECT, framed; setret back6, ->ra; mul a1, t#1, ->a1
+      back6: BSTART.STD FALL
+      block7: BSTART.STD COND, block9; add u#3, a0, ->a1; setc.ltu a4, t#1; BSTOP
+      block8: BSTART.STD FALL; mul a0, a2, ->a3; add a4, t#1, ->t; sbi t#1, [s2, 1]; add t#1, a1, ->t; C.BSTOP
+      block9: BSTART.STD FALL; cmp.ltu t#1, a4, ->a1; andi a2, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+        addi t#1, 2557, ->a3
+      block10: BSTART.STD FALL; add t#4, a3, ->t; add t#2, u#1, ->a3; C.BSTOP
+      block11: BSTART.STD FALL; divu u#3, s1, ->t; lhi [s2, 12], ->t; BSTOP
+      block12: BSTART.STD COND, block13; addi a2, 538, ->u; setc.ltu t#1, t#2; cmp.ltu a0, t#1, ->u; C.BSTOP
+      block13: BSTART.STD DIRECT, framed; setret back13, ->ra
+      back13: BSTART.STD FALL
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x508
+  - expect:
+      a0: 0xd7e3fde185367560
+      a1: 0xb4b011b3d226a627
+      a2: 0xfad0e2fc0e51242c
+      a3: 0x8f6c05164531695a
+      mem64@ram+0x100: [0xf15f7136236ac4aa, 0xbb0fc1b04e298f50, 0xcfbf57607680baa4, 0xec9bd5e44a441d2a,
+        0xd8d2966b25a0c085, 0xc7cbf2834f020b4a, 0x4ffa4f36c62cba55, 0xf9beffd5c24b8595, 0x3b30f43c0cda031c,
+        0xf50937363f0d173a, 0x364eceb1b8ca3f60, 0x5ebae24c96fa659c]
+      mem64@ram+0x400: [0xb7880734bffaf3fa, 0x4830f1b8160fe44a]
+      mem64@ram+0xef8: [ram+0x117c]
 - name: seed 124
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x471e6c53f5f5ba41, a1: 0x177f6dd8c5a75dd, a2: 0xf287c9bf2d5514c4,
-        a3: 0xf2d810df72a5c49, a5: 0x478ab7bd6a8b5d22, sp: ram+0xf00, x2: ram+0x1022, s2: ram+0x400,
+        a3: 0xf2d810df72a5c49, a5: 0x478ab7bd6a8b5d22, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
         mem64@ram+0x400: [0xf339d237050ed097, 0xf339d237050ed097]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add t#2, t#4, ->u
-      BSTART.STD FALL
-      c.movr t#4, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; ldi [s2, 8], ->u; add a4, u#1, ->a4
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add t#2, t#4, ->u; BSTART.STD FALL
+        slli t#4, 1, ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lbui [s2, 2], ->t
-      andi t#2, 9, ->x0
-      add x0, s2, ->x0
-      sdi t#4, [x0, 0]
-      add a4, t#1, ->a4
-      block1:
-      BSTART.STD COND, block2
-      setc.ltu u#1, a1
-      add u#1, u#1, ->a2
-      addw a1, a3, ->t
-      C.BSTOP
-      block2:
-      BSTART.STD FALL
-      add a3, a3, ->a2
-      andi a0, 12, ->x0
-      add x0, s2, ->x0
-      mul t#1, a3, ->a0
-      sdi t#1, [x0, 0]
-      sub u#1, a1, ->t
-      block3:
-      BSTART.STD FALL
-      sbi a3, [s2, 4]
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      add a4, a1, ->a4
-      FEXIT [a0 ~ a1], sp!, 32
-      block4:
-      BSTART.STD FALL
-      lr.d [s2], ->u
-      sc.d t#1, [s2], ->u
-      ldi [s2, 8], ->a3
-      block5:
-      BSTART.STD DIRECT, leaf
-      setret back5, ->ra
-      add a4, a3, ->a4
-      back5:
-      BSTART.STD FALL
-      lbui [s2, 6], ->a3
-      block6:
-      BSTART.STD FALL
-      addi t#4, 1719, ->a0
-      FENTRY [a0 ~ a2], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a2], sp!, 32
-      lhui [s2, 12], ->t
-      block7:
-      BSTART.STD COND, block10
-      setc.ltu a3, t#4
-      csel u#1, t#1, u#1, ->u
-      addw a3, t#1, ->t
-      addi a0, 3179, ->t
-      divu u#3, s1, ->a2
-      addi t#1, 1243, ->t
-      block8:
-      BSTART.STD FALL
-      shi a2, [s2, 4]
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      sdi u#1, [x0, 0]
-      c.movr t#2, ->t
-      block9:
-      BSTART.STD DIRECT, framed
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      block10:
-      BSTART.STD FALL
-      add t#2, a1, ->a0
-      andi t#2, 1, ->x0
-      add x0, s2, ->x0
-      sdi u#3, [x0, 0]
-      block11:
-      BSTART.STD DIRECT, leaf
-      setret back11, ->ra
-      csel a4, u#1, u#1, ->t
-      back11:
-      BSTART.STD FALL
-      block12:
-      C.BSTART.STD FALL
-      srli t#1, 1, ->t
-      add a4, t#2, ->a4
-      c.movr a4, ->a0
-      C.BSTOP
-      block13:
-      BSTART.STD FALL
-      srli t#4, 1, ->t
-      andi t#4, 9, ->x0
-      add x0, s2, ->x0
-      c.movr u#3, ->t
-      sdi a0, [x0, 0]
-      ldi [s2, 0], ->t
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x55f
+      block0: BSTART.STD FALL; lbi [s2, 2], ->t; andi t#2, 9, ->x0; add x0, s2, ->x0; sdi t#4, [x0, 0]
+        add a4, t#1, ->a4
+      block1: BSTART.STD COND, block2; setc.ltu u#1, a1; add u#1, u#1, ->a2; add a1, a3, ->t; C.BSTOP
+      block2: BSTART.STD FALL; add a3, a3, ->a2; andi a0, 12, ->x0; add x0, s2, ->x0; mul t#1, a3, ->a0
+        sdi t#1, [x0, 0]; sub u#1, a1, ->t
+      block3: BSTART.STD FALL; sbi a3, [s2, 4]; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL; add a4, a1, ->a4
+        ldi [sp, 8], ->a1; addi sp, 32, ->sp
+      block4: BSTART.STD FALL; ldi [s2, 0], ->u; sdi t#1, [s2, 0]; ldi [s2, 8], ->a3
+      block5: BSTART.STD DIRECT, leaf; setret back5, ->ra; add a4, a3, ->a4
+      back5: BSTART.STD FALL; lbi [s2, 6], ->a3
+      block6: BSTART.STD FALL; addi t#4, 1719, ->a0; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL
+        ldi [sp, 8], ->a2; addi sp, 32, ->sp; lhi [s2, 12], ->t
+      block7: BSTART.STD COND, block10; setc.ltu a3, t#4; cmp.ltu t#1, u#1, ->u; add a3, t#1, ->t; addi a0, 3179, ->t
+        divu u#3, s1, ->a2; addi t#1, 1243, ->t
+      block8: BSTART.STD FALL; shi a2, [s2, 4]; andi a1, 9, ->x0; add x0, s2, ->x0; sdi u#1, [x0, 0]; slli t#2, 1, ->t
+      block9: BSTART.STD DIRECT, framed; setret back9, ->ra
+      back9: BSTART.STD FALL
+      block10: BSTART.STD FALL; add t#2, a1, ->a0; andi t#2, 1, ->x0; add x0, s2, ->x0; sdi u#3, [x0, 0]
+      block11: BSTART.STD DIRECT, leaf; setret back11, ->ra; cmp.ltu u#1, u#1, ->t
+      back11: BSTART.STD FALL
+      block12: BSTART.STD FALL; srli t#1, 1, ->t; add a4, t#2, ->a4; slli a4, 1, ->a0; C.BSTOP
+      block13: BSTART.STD FALL; srli t#4, 1, ->t; andi t#4, 9, ->x0; add x0, s2, ->x0; slli u#3, 1, ->t; sdi a0, [x0, 0]
+        ldi [s2, 0], ->t
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x589
   - expect:
-      a0: 0xa9fe18ce9be4436a
-      a1: 0x5bf893be8ae2d375
-      a2: 0x478ab7bd6a8b5d22
-      a3: 0x478ab7bd6a8b5db4
-      mem64@ram+0x100: [0xf448b2f45bec48e4, 0xf4cd3d92c38506f, 0xee6cb9afeedf26ba, 0x834cac96ebe1a60d,
-        0x83acb99d2588ea4d, 0x5b0cfae1d8799eb5, 0xe06da4a37dfcf785, 0xc1cf1f5e4ce7d65c, 0x5b323c0ea9a1ac6c,
-        0x64989ca7a2b7a049, 0x4e05851011013ab2, 0xf77f7d192d36b7fd]
-      mem64@ram+0x400: [0x627361113158e648, 0x991]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x1136]
+      a0: 0x79c8fdcb40279ff4
+      a1: 0xd11f4aa830e7db38
+      a2: 0x46afd76120138214
+      a3: 0x478ab7bd6a8b5d91
+      mem64@ram+0x100: [0x9620a8aafdaed1a9, 0x380228ecb7ee81df, 0x26ab60f5d0cc02fe, 0x603e58f0e7e394ec,
+        0xe0b1eb2638a9f08e, 0xbed4327cb22916db, 0xa47144f6be62c733, 0x4e9f618a7572ff15, 0x637d127c293a86cf,
+        0xf8c4f7add6eb416d, 0x4926b2c18fc3e100, 0x7241fa98e67c7c3b]
+      mem64@ram+0x400: [0xff251fa3b58824f2, 0x32ca02be0559d2cd]
+      mem64@ram+0xee8: [0x659405d50ab3992f]
+      mem64@ram+0xef8: [ram+0x115a]
 - name: seed 126
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xf6a6b17929463a5, a1: 0x98711d8493fbfec3, a2: 0x3f5badd374d32c6f,
-        a3: 0x2cde10dca5272f45, a5: 0xe157421d78cae60d, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
+        a3: 0x2cde10dca5272f45, a5: 0xe157421d78cae60d, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
         mem64@ram+0x400: [0x767c9a903cef442e, 0x767c9a903cef442e]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      xor a2, t#1, ->a3
-      csel a3, a2, t#2, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      lwi [s2, 0], ->a0
-      BSTART.STD FALL
-      add a4, u#3, ->a4
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; or a2, t#1, ->a3; cmp.ltu a2, t#2, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; lwi [s2, 0], ->a0; BSTART.STD FALL
+        add a4, u#3, ->a4; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      divu t#1, s1, ->a1
-      lbui [s2, 2], ->t
-      mul t#2, a3, ->a3
-      add a4, u#3, ->a4
-      mul t#4, t#2, ->a3
-      xor t#4, a4, ->a1
-      setc.ltu a2, a1
-      block1:
-      BSTART.STD FALL
-      lhui [s2, 0], ->u
-      lr.d [s2], ->a1
-      mul t#4, a0, ->t
-      sc.d a3, [s2], ->a1
-      add a4, t#2, ->a4
-      block2:
-      BSTART.STD DIRECT, framed
-      setret back2, ->ra
-      back2:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      block3:
-      BSTART.STD FALL
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      sdi a0, [x0, 0]
-      lhui [s2, 0], ->a3
-      block4:
-      BSTART.STD FALL
-      lhui [s2, 2], ->u
-      andi t#4, 1, ->x0
-      add x0, s2, ->x0
-      lbi [s2, 6], ->a0
-      sdi t#4, [x0, 0]
-      addi t#1, 1226, ->a3
-      block5:
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      FENTRY [a0 ~ a0], sp!, 32
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      FEXIT [a0 ~ a0], sp!, 32
-      block6:
-      BSTART.STD COND, block9
-      add a4, u#3, ->a4
-      setc.ltu t#1, u#1
-      csel a4, t#1, t#1, ->t
-      sdi t#1, [s2, 0]
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block9
-      srli t#4, 6, ->a3
-      setc.ltu a2, t#1
-      srli u#3, 7, ->t
-      addw t#4, t#1, ->a3
-      sub u#1, a3, ->t
-      block8:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      FENTRY [a0 ~ a2], sp!, 32
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      FEXIT [a0 ~ a2], sp!, 32
-      block9:
-      C.BSTART COND, block11
-      setc.ltu t#2, a3
-      sbi t#4, [s2, 13]
-      lhui [s2, 6], ->t
-      sbi u#1, [s2, 2]
-      mul a4, t#2, ->t
-      block10:
-      BSTART.SYS FALL
-      sub a1, a3, ->a1
-      ssrset a2, 0
-      c.movr u#1, ->t
-      ebreak 2
-      mul a0, u#3, ->a3
-      ssrget 0, ->a0
-      block11:
-      BSTART.STD FALL
-      swi t#4, [s2, 8]
-      FENTRY [a0 ~ a0], sp!, 32
-      mul t#4, a2, ->t
-      BSTART.STD FALL
-      srli a1, 8, ->u
-      FEXIT [a0 ~ a0], sp!, 32
-      swi a1, [s2, 12]
-      block12:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a2], sp!, 32
-      srli a4, 5, ->u
-      BSTART.STD FALL
-      FEXIT [a2 ~ a2], sp!, 32
-      block13:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      sub t#4, u#3, ->a2
-      sdi t#2, [x0, 0]
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x57b
+      block0: BSTART.STD COND, block1; divu t#1, s1, ->a1; lbi [s2, 2], ->t; mul t#2, a3, ->a3; add a4, u#3, ->a4
+        mul t#4, t#2, ->a3; or t#4, a4, ->a1; setc.ltu a2, a1
+      block1: BSTART.STD FALL; lhi [s2, 0], ->u; ldi [s2, 0], ->a1; mul t#4, a0, ->t; sdi a3, [s2, 0]; add a4, t#2, ->a4
+      block2: BSTART.STD DIRECT, framed; setret back2, ->ra
+      back2: BSTART.STD FALL; add a4, t#1, ->a4
+      block3: BSTART.STD FALL; andi u#1, 1, ->x0; add x0, s2, ->x0; sdi a0, [x0, 0]; lhi [s2, 0], ->a3
+      block4: BSTART.STD FALL; lhi [s2, 2], ->u; andi t#4, 1, ->x0; add x0, s2, ->x0; lbi [s2, 6], ->a0
+        sdi t#4, [x0, 0]; addi t#1, 1226, ->a3
+      block5: BSTART.STD FALL; add a4, t#2, ->a4; subi sp, 32, ->sp; sdi a0, [sp, 8]; add a4, t#1, ->a4; BSTART.STD FALL
+        ldi [sp, 8], ->a0; addi sp, 32, ->sp
+      block6: BSTART.STD COND, block9; add a4, u#3, ->a4; setc.ltu t#1, u#1; cmp.ltu t#1, t#1, ->t; sdi t#1, [s2, 0]
+        C.BSTOP
+      block7: BSTART.STD COND, block9; srli t#4, 6, ->a3; setc.ltu a2, t#1; srli u#3, 7, ->t; add t#4, t#1, ->a3
+        sub u#1, a3, ->t
+      block8: BSTART.STD FALL; add a4, u#1, ->a4; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL; add a4, t#1, ->a4
+        ldi [sp, 8], ->a2; addi sp, 32, ->sp
+      block9: BSTART.STD COND, block11; setc.ltu t#2, a3; sbi t#4, [s2, 13]; lhi [s2, 6], ->t; sbi u#1, [s2, 2]
+        mul a4, t#2, ->t
+      block10: BSTART.SYS FALL; sub a1, a3, ->a1; ssrset a2, 0; slli u#1, 1, ->t; ebreak 2; mul a0, u#3, ->a3
+        ssrget 0, ->a0
+      block11: BSTART.STD FALL; swi t#4, [s2, 8]; subi sp, 32, ->sp; sdi a0, [sp, 8]; mul t#4, a2, ->t; BSTART.STD FALL
+        srli a1, 8, ->u; ldi [sp, 8], ->a0; addi sp, 32, ->sp; swi a1, [s2, 12]
+      block12: BSTART.STD FALL; subi sp, 32, ->sp; sdi a2, [sp, 8]; srli a4, 5, ->u; BSTART.STD FALL; ldi [sp, 8], ->a2
+        addi sp, 32, ->sp
+      block13: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; sub t#4, u#3, ->a2; sdi t#2, [x0, 0]
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x5d2
   - expect:
-      a0: 0xc2ae843b0e394666
-      a1: 0xe157421d05bcf75f
-      a2: 0xe157421d78caf474
-      a3: 0xe0bf6ae3f1d3c763
-      mem64@ram+0x100: [0xf47dcf057f322966, 0xe109c5454d821ad1, 0x5d92b61d1594ad7f, 0x45b39a5403c4443f,
-        0x12f92de4fcd8cb70, 0xb8a3323409f8d20f, 0x1dcfdb1206331158, 0x53624e13e68a71c6, 0x2a24fea7c8b72b21,
-        0x3e2f8a13f82f26cb, 0x9857efa6c20f6d94, 0x93e75d8162700bdc]
-      mem64@ram+0x400: [0xbc06, 0x8cf211528cf2cd58]
-      mem64@ram+0xee8: [0xe157421d956e6059, 0, 0xe157421d956e6059]
+      a0: 0xe157421d78cae60d
+      a1: 0xe156d84ae4554811
+      a2: 0xe157421d78cae60d
+      a3: 0xe157421d78cae60d
+      mem64@ram+0x100: [0xa0355ec2c9176c28, 0x297405eee53f6bb2, 0xb0bd00a359854695, 0x57e6f095d663689e,
+        0xa063a6811c2cd610, 0x858fcfb74ac209f1, 0x7274a482f684d5c3, 0x9ceb82ba82a83489, 0x1650a61a9057a2ff,
+        0xa79b9be42854bec6, 0x8bf80d43110f92a6, 0x635e4be66d826422]
+      mem64@ram+0x400: [0, 0x6b8a62046b8a6204]
+      mem64@ram+0xee8: [0]
+      mem64@ram+0xef8: [ram+0x10b4]
+- name: seed 127
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0xe990bf360b6951b3, a1: 0x949b70309fb81994, a2: 0xd28fe89f9065a872,
+        a3: 0x60877be191b316d, a5: 0x44a968e807a3577d, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x724d8cf88fb53a71, 0x724d8cf88fb53a71]}
+  - run: |
+      leaf: BSTART.STD RET; cmp.ltu a3, a1, ->t; slli a0, 1, ->a2
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; cmp.ltu a0, t#1, ->a2
+        BSTART.STD FALL; lbi [s2, 7], ->a1; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; ldi [s2, 0], ->a2; sdi t#2, [s2, 0]
+      block1: BSTART.STD DIRECT, leaf; setret back1, ->ra
+      back1: BSTART.STD FALL; add t#2, u#1, ->a0
+      block2: BSTART.STD COND, block4; add a4, t#1, ->a4; addi u#1, 1959, ->t; lwi [s2, 8], ->a0; setc.ltu u#1, u#1
+        cmp.ltu t#2, t#4, ->a1; C.BSTOP
+      block3: BSTART.STD COND, block6; setc.ltu t#4, a1; sbi a2, [s2, 12]; lbi [s2, 6], ->t; addi a3, 419, ->a0
+        sub u#1, u#1, ->a3; lbi [s2, 8], ->a3
+      block4: BSTART.STD COND, block6; setc.ltu u#3, t#1; divu a4, s1, ->a0; lhi [s2, 14], ->a0; add a4, a2, ->a4
+        lbi [s2, 13], ->u; or a1, u#3, ->a3; BSTOP
+      block5: BSTART.STD FALL; subi sp, 32, ->sp; sdi a1, [sp, 8]; BSTART.STD FALL; sbi t#1, [s2, 15]; ldi [sp, 8], ->a2
+        addi sp, 32, ->sp
+      block6: BSTART.STD FALL; add a4, u#3, ->a4; andi t#1, 9, ->x0; add x0, s2, ->x0; sdi a3, [x0, 0]; sdi a3, [s2, 8]
+      block7: BSTART.STD FALL; andi a0, 12, ->x0; add x0, s2, ->x0; divu u#1, s1, ->a2; sdi t#2, [x0, 0]
+      block8: BSTART.STD FALL; add a4, t#1, ->a4; andi u#1, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a3
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; srli u#1, 6, ->a1
+      back9: BSTART.STD FALL; divu u#1, s1, ->a2
+      block10: BSTART.STD FALL; add a4, a0, ->t; divu t#2, s1, ->a3; add a4, t#4, ->a4; add a2, u#3, ->t
+        divu t#2, s1, ->a0
+      block11: BSTART.STD FALL; andi u#3, 1, ->x0; add x0, s2, ->x0; or a0, t#4, ->a1; ldi [x0, 0], ->t; srli a3, 5, ->t
+      block12: BSTART.STD COND, block13; setc.ltu t#1, t#1; add a4, u#1, ->a4; lwi [s2, 12], ->u; sub a0, t#4, ->t
+      block13: BSTART.STD COND, block14; divu t#1, s1, ->a3; lbi [s2, 7], ->t; setc.ltu u#1, t#4
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x5b4
+  - expect:
+      a0: 0x88c496772d8cf996
+      a1: 0x44a968e807a3571c
+      a2: 0x44a968e807a3577c
+      a3: 0x88c496772d8cf996
+      mem64@ram+0x100: [0xea30bdcbbab4d4ba, 0xde843c05bc0b2013, 0xc9025e04e1849670, 0xb4cd4bdc76458409,
+        0x9fbc47bf69f50576, 0x800c20ed754f78d2, 0x5ddf68d40fe27b08, 0x6fcc18c4920938a7, 0xde1322e0eb850c41,
+        0x6f1e4e3e312850a4, 0x5fa9fbb58f39db92, 0xdef72c4d904a4b84]
+      mem64@ram+0x400: [0x2d8f3004c3b48bfe, -1]
+      mem64@ram+0xee8: [1]
+- name: seed 128
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0xd974b822f0a612e1, a1: 0x67d9849f3c94f8e0, a2: 0x5d2d816782f2681e,
+        a3: 0x7bb2dae32250963d, a5: 0xfc377c61075dce9e, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0xcbd1c5717f6b0fe0, 0xcbd1c5717f6b0fe0]}
+  - run: |
+      leaf: BSTART.STD RET; swi t#1, [s2, 8]; add a4, u#3, ->a4
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; srli a0, 2, ->t; BSTART.STD FALL
+        swi a1, [s2, 4]; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; andi u#3, 12, ->x0; add x0, s2, ->x0; srli a2, 3, ->a3; sdi t#2, [x0, 0]
+      block1: BSTART.STD FALL; add a4, t#2, ->a4; andi t#1, 12, ->x0; add x0, s2, ->x0; add t#2, t#2, ->a2
+        sdi t#1, [x0, 0]; lbi [s2, 8], ->t
+      block2: BSTART.STD COND, block3; cmp.ltu t#2, a2, ->a3; addi a2, 1196, ->t; setc.ltu a2, t#1
+      block3: BSTART.STD FALL; lbi [s2, 15], ->a3; srli a4, 4, ->u; sbi a1, [s2, 7]; or a3, a1, ->a2; divu u#1, s1, ->a1
+        BSTOP
+      block4: BSTART.STD DIRECT, framed; setret back4, ->ra
+      back4: BSTART.STD FALL
+      block5: BSTART.STD FALL; mul a2, t#1, ->a3; subi sp, 32, ->sp; sdi a2, [sp, 8]; addi a2, 4023, ->t
+        BSTART.STD FALL; add t#1, a2, ->a3; ldi [sp, 8], ->a2; addi sp, 32, ->sp
+      block6: BSTART.STD COND, block9; addi t#1, 3607, ->t; addi t#4, 2008, ->a2; ldi [s2, 0], ->a2; add a4, a0, ->a4
+        setc.ltu a0, u#3
+      block7: BSTART.STD COND, block10; setc.ltu a4, a0; divu u#3, s1, ->a0; ldi [s2, 8], ->t; addi u#1, 3767, ->t
+        sbi a3, [s2, 12]
+      block8: BSTART.STD FALL; divu t#2, s1, ->a1; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL
+        ldi [sp, 8], ->a1; addi sp, 32, ->sp; slli a0, 1, ->t
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; add a4, t#2, ->a4
+      back9: BSTART.STD FALL
+      block10: BSTART.STD DIRECT, leaf; setret back10, ->ra; cmp.ltu u#3, t#2, ->t
+      back10: BSTART.STD FALL; slli t#1, 1, ->a1
+      block11: BSTART.STD COND, block12; cmp.ltu u#1, t#1, ->u; swi a1, [s2, 0]; setc.ltu u#1, t#4; ldi [s2, 8], ->a2
+        srli u#1, 7, ->u; BSTOP
+      block12: BSTART.STD DIRECT, framed; setret back12, ->ra; sbi a4, [s2, 15]
+      back12: BSTART.STD FALL
+      block13: BSTART.STD FALL; addi t#4, 4056, ->t; cmp.ltu t#4, a3, ->t; divu a2, s1, ->t; slli t#1, 1, ->t
+        sbi a0, [s2, 8]; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x584
+  - expect:
+      a0: 0xfc377c61075dce9e
+      a1: 0xfc377c61075dcea0
+      a2: 0x323bf684075dce9f
+      a3: 0xf4a6752316197bc1
+      mem64@ram+0x100: [0x58433ccbb4410b28, 0x7bed4f63bf54bedf, 0x9610bb9cf2e57511, 0xfe624877a6762bdc,
+        0xaa44588775f5eeb7, 0xbbfd2ff48986a4f3, 0xa7d239c24f607f9c, 0x8eeac9b758468b03, 0xb438b167d1ba332,
+        0xbe29c5fbe1f0bb46, 0x45bb9d306ad6c743, 0x9748f8c21e677d7f]
+      mem64@ram+0x400: [0x200000002, 0xe1047a2300000000]
+      mem64@ram+0xee8: [0xfc377c61075dceb6]
+      mem64@ram+0xef8: [ram+0x119c]
 - name: seed 129
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xde3720e8960a80da, a1: 0x853720c5c8330e01, a2: 0xbd205e0459481d2,
-        a3: 0xe994fca3e2660782, a5: 0xb1dc01d6e36bbfe6, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
+        a3: 0xe994fca3e2660782, a5: 0xb1dc01d6e36bbfe6, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
         mem64@ram+0x400: [0x2cc74302adbaa04c, 0x2cc74302adbaa04c]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      addi a0, 1060, ->a2
-      csel u#3, a1, u#1, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add u#1, a0, ->a3
-      BSTART.STD FALL
-      csel a1, t#2, u#1, ->a1
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; addi a0, 1060, ->a2; cmp.ltu a1, u#1, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add u#1, a0, ->a3; BSTART.STD FALL
+        cmp.ltu t#2, u#1, ->a1; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      sub t#4, a0, ->a3
-      lr.d [s2], ->a2
-      addw a4, u#1, ->a2
-      sc.d a2, [s2], ->a2
-      add a4, t#1, ->a4
-      block1:
-      BSTART.SYS FALL
-      ssrset a4, 0
-      ebreak 2
-      mul a2, a4, ->u
-      ssrget 0, ->a3
-      srli t#2, 4, ->a1
-      block2:
-      BSTART.STD FALL
-      andi u#1, 1, ->x0
-      add x0, s2, ->x0
-      sdi u#3, [x0, 0]
-      block3:
-      BSTART.STD COND, block4
-      add a2, a1, ->t
-      setc.ltu a0, u#1
-      block4:
-      C.BSTART.STD FALL
-      xor a2, u#1, ->a1
-      block5:
-      BSTART.STD FALL
-      mul a1, u#1, ->a1
-      block6:
-      BSTART.STD DIRECT, framed
-      setret back6, ->ra
-      back6:
-      BSTART.STD FALL
-      shi a1, [s2, 8]
-      block7:
-      BSTART.STD FALL
-      andi a3, 1, ->x0
-      add x0, s2, ->x0
-      csel a2, a3, a3, ->u
-      sdi t#2, [x0, 0]
-      csel t#2, a2, a1, ->t
-      block8:
-      BSTART.STD FALL
-      divu a2, s1, ->a3
-      sdi a3, [s2, 8]
-      add a4, t#2, ->a4
-      sbi a0, [s2, 5]
-      shi a3, [s2, 4]
-      block9:
-      BSTART.STD FALL
-      ldi [s2, 0], ->a2
-      xor u#1, t#4, ->a1
-      block10:
-      BSTART.STD COND, block13
-      setc.ltu u#1, t#2
-      xor t#2, u#1, ->u
-      sbi t#2, [s2, 7]
-      add t#1, t#1, ->a1
-      add a4, a3, ->a4
-      block11:
-      BSTART.STD FALL
-      add t#1, u#1, ->u
-      lr.d [s2], ->a1
-      swi a1, [s2, 8]
-      sc.d a3, [s2], ->a1
-      block12:
-      BSTART.STD DIRECT, leaf
-      setret back12, ->ra
-      back12:
-      BSTART.STD FALL
-      sub u#1, t#1, ->t
-      block13:
-      BSTART.STD COND, block14
-      ldi [s2, 8], ->a3
-      swi a3, [s2, 4]
-      divu u#3, s1, ->a0
-      setc.ltu u#1, a1
-      c.movr a3, ->a2
-      lwui [s2, 8], ->t
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4ba
+      block0: BSTART.STD FALL; sub t#4, a0, ->a3; ldi [s2, 0], ->a2; add a4, u#1, ->a2; sdi a2, [s2, 0]
+        add a4, t#1, ->a4
+      block1: BSTART.SYS FALL; ssrset a4, 0; ebreak 2; mul a2, a4, ->u; ssrget 0, ->a3; srli t#2, 4, ->a1
+      block2: BSTART.STD FALL; andi u#1, 1, ->x0; add x0, s2, ->x0; sdi u#3, [x0, 0]
+      block3: BSTART.STD COND, block4; add a2, a1, ->t; setc.ltu a0, u#1
+      block4: BSTART.STD FALL; or a2, u#1, ->a1
+      block5: BSTART.STD FALL; mul a1, u#1, ->a1
+      block6: BSTART.STD DIRECT, framed; setret back6, ->ra
+      back6: BSTART.STD FALL; shi a1, [s2, 8]
+      block7: BSTART.STD FALL; andi a3, 1, ->x0; add x0, s2, ->x0; cmp.ltu a3, a3, ->u; sdi t#2, [x0, 0]
+        cmp.ltu a2, a1, ->t
+      block8: BSTART.STD FALL; divu a2, s1, ->a3; sdi a3, [s2, 8]; add a4, t#2, ->a4; sbi a0, [s2, 5]; shi a3, [s2, 4]
+      block9: BSTART.STD FALL; ldi [s2, 0], ->a2; or u#1, t#4, ->a1
+      block10: BSTART.STD COND, block13; setc.ltu u#1, t#2; or t#2, u#1, ->u; sbi t#2, [s2, 7]; add t#1, t#1, ->a1
+        add a4, a3, ->a4
+      block11: BSTART.STD FALL; add t#1, u#1, ->u; ldi [s2, 0], ->a1; swi a1, [s2, 8]; sdi a3, [s2, 0]
+      block12: BSTART.STD DIRECT, leaf; setret back12, ->ra
+      back12: BSTART.STD FALL; sub u#1, t#1, ->t
+      block13: BSTART.STD COND, block14; ldi [s2, 8], ->a3; swi a3, [s2, 4]; divu u#3, s1, ->a0; setc.ltu u#1, a1
+        slli a3, 1, ->a2; lwi [s2, 8], ->t
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x466
   - expect:
-      a0: 0xe378d3e81e42a7f3
-      a1: 0xb1dc01d6e36bbfe7
-      a2: 0xb1dc01d71920aa02
-      a3: 0xb1dc01d71920aa02
-      mem64@ram+0x100: [0xc446bc729b1093a4, 0xab79a0654226f384, 0x931464cfdbc9a378, 0x7d6725be65295a6a,
-        0x6a6a7415379188ed, 0x5b8988b757a163a5, 0x51d892fc1ffb2f3f, 0x4feb3f417243bacf, 0x5bf81ca5f46b31a5,
-        0x7e2b0be20451be27, 0xd3babca3678788a2, 0xdbe58da70fbae09b]
-      mem64@ram+0x400: [0x35b4ea1c35b4ea1c, 0x35b4ea1c]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x10c6]
+      a0: 0x6d795ddcb2696bb6
+      a1: 0xb1dc01d6e36bbfe6
+      a2: 0xf7afafc324d07946
+      a3: 0x54c5d8cd041e1c96
+      mem64@ram+0x100: [0xed45060f957ae1ad, 0xe0054f02f928b44a, 0xb981ff0e78887d53, 0x3facf594e9fb77aa,
+        0x254f962e33ca6b5d, 0x586b02edaa583bc1, 0x974f38a919472e90, 0xe0215e9b5efe0b9c, 0x2749e8cbd146bf8a,
+        0x12652d1af3c7dccd, 0xc34429f72d55047c, 0x74e2c027a72c2b6f]
+      mem64@ram+0x400: [0x20b25cb079aeac1a, 0xa2e9d6f620b25cb0]
+      mem64@ram+0xef8: [ram+0x10d8]
+- name: seed 130
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x6ceb3add85102adc, a1: 0xc8d611ab45f868ea, a2: 0xa902b8dabda4fb60,
+        a3: 0x70ada6b4cc37aad3, a5: 0x757903e1a5b1d8ef, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x6cebfbe20003332d, 0x6cebfbe20003332d]}
+  - run: |
+      leaf: BSTART.STD RET; sub u#1, u#1, ->a0; add t#1, t#1, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; cmp.ltu t#4, t#2, ->t
+        BSTART.STD FALL; divu u#1, s1, ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD FALL; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL; or u#3, a0, ->t; ldi [sp, 8], ->a0
+        addi sp, 32, ->sp; mul t#2, a1, ->a2
+      block1: BSTART.STD FALL; andi a2, 9, ->x0; add x0, s2, ->x0; sdi a3, [x0, 0]; add t#2, a3, ->t
+      block2: BSTART.STD FALL; add a1, t#2, ->a0; andi t#4, 9, ->x0; add x0, s2, ->x0; addi t#4, 3427, ->t
+        sdi a4, [x0, 0]; sub t#1, a4, ->a2
+      block3: BSTART.SYS FALL; sub t#4, t#1, ->a1; ssrset a4, 0; srli u#1, 6, ->t; ssrget 0, ->a2; ldi [s2, 0], ->t
+      block4: BSTART.STD FALL; subi sp, 32, ->sp; sdi a2, [sp, 8]; BSTART.STD FALL; ldi [sp, 8], ->a2; addi sp, 32, ->sp
+      block5: BSTART.STD FALL; sbi a3, [s2, 11]
+      block6: BSTART.STD COND, block9; add t#4, t#1, ->a2; setc.ltu a0, a4; addi t#2, 3233, ->t; lbi [s2, 7], ->u
+        sub t#1, a3, ->a3; addi a2, 253, ->t
+      block7: BSTART.STD DIRECT, leaf; setret back7, ->ra; divu t#1, s1, ->t
+      back7: BSTART.STD FALL; add a0, u#1, ->a0
+      block8: BSTART.STD COND, block10; srli a2, 1, ->u; mul a0, a0, ->a2; setc.ltu a3, a4; add t#1, t#4, ->t
+        cmp.ltu a1, t#1, ->a0
+      block9: BSTART.STD FALL; ldi [s2, 0], ->a0; add a4, a3, ->t; sdi a3, [s2, 0]
+      block10: BSTART.STD FALL; addi u#3, 1667, ->a0; subi sp, 32, ->sp; sdi a0, [sp, 8]; sub t#1, a2, ->t
+        BSTART.STD FALL; sub t#1, t#4, ->a3; ldi [sp, 8], ->a1; addi sp, 32, ->sp; add u#1, a1, ->a3
+      block11: BSTART.STD COND, block12; sdi t#1, [s2, 8]; setc.ltu a0, u#1; add t#1, t#1, ->a2; divu t#1, s1, ->u
+        add a0, a4, ->a1
+      block12: BSTART.STD COND, block14; setc.ltu a1, u#1; or u#1, t#4, ->t; sub t#1, a2, ->t; add t#4, a3, ->t
+        sbi u#1, [s2, 9]; lbi [s2, 6], ->a1; mul t#4, a4, ->u; BSTOP
+      block13: BSTART.SYS FALL; ssrset t#4, 0; addi t#4, 2954, ->a3; lbi [s2, 4], ->t; ssrget 0, ->a1
+        cmp.ltu t#1, a4, ->a3
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x4e4
+  - expect:
+      a0: 0xb75c7003301a0696
+      a1: 0x757903e1a5b1d88a
+      a2: 0xc0fefa1984452b83
+      a3: 0xb75c7003301a0624
+      mem64@ram+0x100: [0xf9d0e5ed77ead67d, 0xc68e95964aac636, 0x659596a629b935ee, 0x4ef3b49e0c93a0ec,
+        0x2784e99619db60f, 0xabc93bf38292f51c, 0x3fe6e4fd55548d40, 0xc7bd039bcca6a951, 0xe45196f10fad862,
+        0xe05043d6ec0c8cb8, 0x241e28ce9eab600b, 0xc94f06d028d670d3]
+      mem64@ram+0x400: [0x5a9b774fbce268b7, 0xa5c2fb1bef494a4a]
+      mem64@ram+0xee8: [0x41e36c218a682da7]
+- name: seed 131
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x5f58d8c050c05c5b, a1: 0x820c33d3c516171b, a2: 0x64951784166c1a92,
+        a3: 0x458018c496d4a4d, a5: 0xc774292f63f611ae, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x5d6a1006d542d7fc, 0x5d6a1006d542d7fc]}
+  - run: |
+      leaf: BSTART.STD RET; srli t#4, 8, ->a1; addi a1, 2575, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add a4, t#4, ->a4; BSTART.STD FALL
+        cmp.ltu a4, a4, ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD COND, block2; addi a4, 1642, ->t; shi a4, [s2, 12]; add a4, t#2, ->a4; addi a1, 1302, ->t
+        slli t#4, 1, ->a0; sdi t#2, [s2, 0]; setc.ltu t#1, u#3
+      block1: BSTART.STD FALL; mul a3, t#1, ->a3; C.BSTOP
+      block2: BSTART.STD COND, block5; addi a3, 2239, ->a3; add a4, u#1, ->a4; cmp.ltu a2, a1, ->t; setc.ltu a2, a4
+        mul a1, u#1, ->a0; mul a1, a4, ->t
+      block3: BSTART.STD FALL; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL; ldi [sp, 8], ->a1; addi sp, 32, ->sp
+      block4: BSTART.STD FALL; subi sp, 32, ->sp; sdi a1, [sp, 8]; BSTART.STD FALL; ldi [sp, 8], ->a2; addi sp, 32, ->sp
+      block5: BSTART.STD COND, block8; add u#1, a0, ->t; divu a0, s1, ->a1; setc.ltu u#1, a0
+      block6: BSTART.STD DIRECT, framed; setret back6, ->ra
+      back6: BSTART.STD FALL; lhi [s2, 12], ->t
+      block7: BSTART.STD FALL; divu t#1, s1, ->a3; andi u#3, 12, ->x0; add x0, s2, ->x0; sdi a2, [x0, 0]
+      block8: BSTART.STD FALL; ldi [s2, 0], ->a0; mul t#1, t#2, ->t; sdi a0, [s2, 0]
+      block9: BSTART.STD COND, block11; add a0, t#1, ->a1; addi t#2, 55, ->t; add a4, a4, ->a4; lhi [s2, 14], ->u
+        addi a2, 3683, ->a1; setc.ltu a4, a2; BSTOP
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra; lbi [s2, 0], ->t
+      back10: BSTART.STD FALL
+      block11: BSTART.STD FALL; or a1, t#4, ->a1
+      block12: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; sdi u#1, [x0, 0]
+      block13: BSTART.STD COND, block14; sub t#2, a0, ->t; swi t#4, [s2, 12]; setc.ltu a3, u#3; swi u#1, [s2, 8]
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x469
+  - expect:
+      a0: 0xa933de9847aa1ff1
+      a1: 0x8ee8525ec7ec31bf
+      a2: 0x8ee8525ec7ec235c
+      a3: 0xc774292f63f61987
+      mem64@ram+0x100: [0xecb3d64606fcb4af, 0x586791e39c0ece7a, 0x4fca18ab9ce59ebb, 0xef66f16848c4b755,
+        0xe3596a313597547b, 0x605f65a76b951e28, 0xd5d0b35c3c1d699, 0x6b4ddce52358551c, 0x2d614eb130632136,
+        0xda835f2645f7d4b2, 0xe1bfb568e3b407d9, 0xe0e069b5cacce895]
+      mem64@ram+0x400: [-1, 0x7d9ffffffff]
+      mem64@ram+0xee8: [0]
+      mem64@ram+0xef8: [ram+0x1102]
+- name: seed 134
+  steps:
+  - set: {s0: ram+0x100, s1: 0xc, a0: 0x85ebc2847bef34fb, a1: 0xb9ce596f32e2795e, a2: 0x8ea6022cfbdf866b,
+        a3: 0xb8a12ab1e93a0c45, a5: 0xa35b139ebf011acc, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
+        mem64@ram+0x400: [0x694edda5b27911c8, 0x694edda5b27911c8]}
+  - run: |
+      leaf: BSTART.STD RET; srli t#1, 8, ->a1; add u#1, a4, ->a3
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add a4, u#3, ->a4; BSTART.STD FALL
+        ldi [s2, 0], ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
+      again:
+      block0: BSTART.STD COND, block2; divu u#1, s1, ->a3; setc.ltu u#1, t#1; ldi [s2, 8], ->t; C.BSTOP
+      block1: BSTART.STD COND, block2; setc.ltu a3, t#1; mul a2, a1, ->a2; C.BSTOP
+      block2: BSTART.STD COND, block4; add a1, a1, ->a3; addi u#1, 3139, ->u; addi t#2, 2861, ->t; sdi a0, [s2, 0]
+        divu u#1, s1, ->t; setc.ltu t#4, t#1; sdi t#4, [s2, 8]
+      block3: BSTART.STD COND, block5; mul a3, a4, ->t; add u#1, t#1, ->a1; setc.ltu t#4, t#1; sbi u#3, [s2, 8]
+        sub u#1, a3, ->u; add a4, u#1, ->a4; C.BSTOP
+      block4: BSTART.STD FALL; andi a1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->t; add t#1, u#1, ->a3
+      block5: BSTART.STD FALL; subi sp, 32, ->sp; sdi a0, [sp, 8]; cmp.ltu u#3, u#3, ->a3; BSTART.STD FALL
+        ldi [sp, 8], ->a3; addi sp, 32, ->sp
+      block6: BSTART.STD FALL; ldi [s2, 0], ->a2; sdi t#1, [s2, 0]; add a4, u#3, ->a4
+      block7: BSTART.STD COND, block10; slli t#1, 1, ->t; slli t#4, 1, ->t; setc.ltu t#4, u#3; sbi a0, [s2, 5]
+        addi a0, 2973, ->t; C.BSTOP
+      block8: BSTART.STD COND, block10; divu u#1, s1, ->a2; add a1, a1, ->a1; add t#1, a4, ->u; setc.ltu t#1, t#1
+        add a4, u#1, ->a4
+      block9: BSTART.STD FALL; andi a3, 9, ->x0; add x0, s2, ->x0; sub t#2, u#1, ->a3; sdi a1, [x0, 0]
+      block10: BSTART.STD DIRECT, framed; setret back10, ->ra
+      back10: BSTART.STD FALL
+      block11: BSTART.STD FALL; ldi [s2, 0], ->a2; ldi [s2, 8], ->a0; sdi u#1, [s2, 0]; add a4, a0, ->a4
+      block12: BSTART.STD FALL; ldi [s2, 0], ->a0; add a4, a0, ->a2; sdi t#1, [s2, 0]; lhi [s2, 14], ->a1
+      block13: BSTART.STD FALL; lbi [s2, 5], ->t; subi sp, 32, ->sp; sdi a0, [sp, 8]; BSTART.STD FALL; ldi [sp, 8], ->a3
+        addi sp, 32, ->sp; lbi [s2, 10], ->a2
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x471
+  - expect:
+      a0: 0xf8c361167b71716f
+      a1: 0xa35b139ebf011acb
+      a2: 0xa35b139ebf011acb
+      a3: 0xf8c361167b71716f
+      mem64@ram+0x100: [0x865d360b4211ba64, 0x98bd65ef555b1251, 0x498ed19ff29ab89f, 0x42c813f808692f0a,
+        0x920abb752f9e44d4, 0x7fbe9ebee0c88b81, 0xbe3bdd51be8033b, 0xdd92baa20c085348, 0xabab30400a655b1c,
+        0x2c98fe80d56f05eb, 0x9644b6fa9a33c14f, 0x3fb270bb2ec4aaec]
+      mem64@ram+0x400: [0xb4f18b2275f69f4a, -0xa9]
+      mem64@ram+0xee8: [0x55684d77bc7056a3]
+      mem64@ram+0xef8: [ram+0x1160]
 - name: seed 137
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x2e7cca2112869db2, a1: 0x535d918968fbfe79, a2: 0x3143ff7dfd81555b,
-        a3: 0x7d0451633b1db897, a5: 0x295844159497b65, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
+        a3: 0x7d0451633b1db897, a5: 0x295844159497b65, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
         mem64@ram+0x400: [0xbd9354e2fac585c, 0xbd9354e2fac585c]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      swi t#2, [s2, 4]
-      addi u#1, 1146, ->t
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      add u#1, u#3, ->t
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; swi t#2, [s2, 4]; addi u#1, 1146, ->t
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; add u#1, u#3, ->t; BSTART.STD FALL
+        add a4, t#1, ->a4; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      lwui [s2, 0], ->a2
-      sdi a4, [x0, 0]
-      csel t#1, t#1, a2, ->t
-      block1:
-      BSTART.STD COND, block2
-      setc.ltu a4, t#2
-      addw a4, t#1, ->t
-      csel a0, u#1, u#1, ->t
-      mul a4, a0, ->t
-      lhi [s2, 0], ->a1
-      block2:
-      BSTART.STD FALL
-      andi t#4, 9, ->x0
-      add x0, s2, ->x0
-      xor t#2, t#2, ->a3
-      ldi [x0, 0], ->a2
-      block3:
-      BSTART.STD COND, block4
-      setc.ltu t#2, u#1
-      add a4, t#4, ->a4
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      sbi a0, [s2, 8]
-      swi t#2, [s2, 4]
-      setc.ltu u#3, t#4
-      block5:
-      BSTART.STD FALL
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      sub a0, u#1, ->t
-      ldi [x0, 0], ->a0
-      block6:
-      BSTART.STD COND, block8
-      add t#1, a3, ->t
-      setc.ltu a3, a4
-      sub a0, a3, ->a2
-      xor a2, t#1, ->a2
-      add a4, a0, ->a4
-      block7:
-      BSTART.STD COND, block8
-      addw t#1, a1, ->a2
-      setc.ltu t#1, u#1
-      shi u#1, [s2, 0]
-      block8:
-      BSTART.STD FALL
-      andi t#1, 1, ->x0
-      add x0, s2, ->x0
-      divu u#1, s1, ->a2
-      ldi [x0, 0], ->t
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      back9:
-      BSTART.STD FALL
-      block10:
-      C.BSTART COND, block12
-      setc.ltu t#1, a1
-      xor t#4, t#2, ->u
-      csel a3, a4, a3, ->t
-      addi u#1, 3369, ->a1
-      block11:
-      BSTART.STD FALL
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      srli t#2, 8, ->a3
-      ldi [x0, 0], ->a2
-      divu t#1, s1, ->a1
-      block12:
-      BSTART.STD COND, block14
-      setc.ltu u#3, a3
-      c.movr a4, ->a3
-      block13:
-      C.BSTART.STD FALL
-      add a4, t#1, ->a4
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x422
+      block0: BSTART.STD FALL; andi t#1, 9, ->x0; add x0, s2, ->x0; lwi [s2, 0], ->a2; sdi a4, [x0, 0]
+        cmp.ltu t#1, a2, ->t
+      block1: BSTART.STD COND, block2; setc.ltu a4, t#2; add a4, t#1, ->t; cmp.ltu u#1, u#1, ->t; mul a4, a0, ->t
+        lhi [s2, 0], ->a1
+      block2: BSTART.STD FALL; andi t#4, 9, ->x0; add x0, s2, ->x0; or t#2, t#2, ->a3; ldi [x0, 0], ->a2
+      block3: BSTART.STD COND, block4; setc.ltu t#2, u#1; add a4, t#4, ->a4; C.BSTOP
+      block4: BSTART.STD COND, block7; sbi a0, [s2, 8]; swi t#2, [s2, 4]; setc.ltu u#3, t#4
+      block5: BSTART.STD FALL; andi a1, 9, ->x0; add x0, s2, ->x0; sub a0, u#1, ->t; ldi [x0, 0], ->a0
+      block6: BSTART.STD COND, block8; add t#1, a3, ->t; setc.ltu a3, a4; sub a0, a3, ->a2; or a2, t#1, ->a2
+        add a4, a0, ->a4
+      block7: BSTART.STD COND, block8; add t#1, a1, ->a2; setc.ltu t#1, u#1; shi u#1, [s2, 0]
+      block8: BSTART.STD FALL; andi t#1, 1, ->x0; add x0, s2, ->x0; divu u#1, s1, ->a2; ldi [x0, 0], ->t
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra
+      back9: BSTART.STD FALL
+      block10: BSTART.STD COND, block12; setc.ltu t#1, a1; or t#4, t#2, ->u; cmp.ltu a4, a3, ->t; addi u#1, 3369, ->a1
+      block11: BSTART.STD FALL; andi u#1, 12, ->x0; add x0, s2, ->x0; srli t#2, 8, ->a3; ldi [x0, 0], ->a2
+        divu t#1, s1, ->a1
+      block12: BSTART.STD COND, block14; setc.ltu u#3, a3; slli a4, 1, ->a3
+      block13: BSTART.STD FALL; add a4, t#1, ->a4
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x45b
   - expect:
-      a0: 0xe6eb98f88f5d3be
+      a0: 0x29584423f848717
       a1: 0x295844159497b65
-      a2: 0x478d3d50218bfd65
-      a3: 0x8671480cb82a10a0
-      mem64@ram+0x100: [0x45621b9f1d94b50f, 0x446718cb1d204f44, 0x276e5ed4619d3c84, 0x3a873c3bb725135b,
-        0x6b9c749d5c6397d4, 0x750f47c6495fc288, 0x762e1bef27b2ba0a, 0xefa318368601a20f, 0x7f61e4d9ed50604f,
-        0x47ffc97b223438f4, 0x78028e7d0d0003ec, 0x62de86f91ad5f263]
-      mem64@ram+0x400: [0xb33b32590d0003ec, 0xbd9354e2fac5859]
-- name: seed 138
-  steps:
-  - set: {s0: ram+0x100, s1: 0xc, a0: 0x61c461dc31850b2b, a1: 0xf268d1c3733a2a58, a2: 0x4d2e2a4eb2baf035,
-        a3: 0x85b65acf354fcb69, a5: 0x450b7363dccb5dcf, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
-        mem64@ram+0x400: [0x2cacfc26652f6df5, 0x2cacfc26652f6df5]}
-  - run: |
-      leaf:
-      BSTART.STD RET
-      sdi a0, [s2, 0]
-      divu u#1, s1, ->a1
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      sdi a4, [s2, 0]
-      BSTART.STD FALL
-      sub a3, u#1, ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
-      again:
-      block0:
-      BSTART.STD DIRECT, framed
-      setret back0, ->ra
-      back0:
-      BSTART.STD FALL
-      sdi t#1, [s2, 8]
-      block1:
-      BSTART.STD COND, block4
-      csel u#1, a0, a3, ->t
-      setc.ltu a1, u#1
-      C.BSTOP
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu a0, a4
-      c.movr a1, ->t
-      shi t#1, [s2, 14]
-      xor a3, t#1, ->a3
-      BSTOP
-      block3:
-      BSTART.STD FALL
-      andi a0, 12, ->x0
-      add x0, s2, ->x0
-      sub a4, a1, ->a1
-      sdi t#2, [x0, 0]
-      addw u#1, u#1, ->u
-      block4:
-      BSTART.STD COND, block6
-      add a4, u#1, ->a4
-      csel t#1, a2, a0, ->a2
-      lwui [s2, 8], ->u
-      sub a4, a2, ->t
-      addw a3, a1, ->a1
-      setc.ltu a2, a4
-      addw a2, t#1, ->a3
-      C.BSTOP
-      block5:
-      BSTART.STD FALL
-      srli a1, 1, ->a2
-      divu a1, s1, ->a0
-      block6:
-      C.BSTART.STD FALL
-      xor t#2, a2, ->a0
-      add a4, u#1, ->a4
-      shi u#1, [s2, 10]
-      block7:
-      BSTART.STD FALL
-      xor t#1, u#3, ->a1
-      addw t#2, t#4, ->a0
-      add a2, u#1, ->u
-      xor a3, a0, ->u
-      csel a3, a1, a3, ->a1
-      block8:
-      BSTART.STD FALL
-      lr.d [s2], ->a0
-      sc.d t#4, [s2], ->a0
-      block9:
-      BSTART.SYS FALL
-      csel u#3, u#1, t#2, ->a2
-      ssrset a2, 0
-      add a4, t#1, ->a4
-      ebreak 2
-      swi t#2, [s2, 8]
-      ssrget 0, ->t
-      block10:
-      BSTART.SYS FALL
-      ssrset a2, 0
-      shi a3, [s2, 2]
-      srli t#2, 1, ->a0
-      ssrget 0, ->t
-      block11:
-      BSTART.STD COND, block13
-      setc.ltu a4, u#1
-      shi a0, [s2, 0]
-      lhi [s2, 2], ->a1
-      lwui [s2, 4], ->a3
-      lbui [s2, 12], ->a0
-      addi t#1, 2240, ->u
-      shi t#1, [s2, 8]
-      block12:
-      BSTART.STD FALL
-      srli a1, 2, ->t
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      add a4, a2, ->a4
-      sdi t#4, [x0, 0]
-      block13:
-      C.BSTART.STD FALL
-      add u#1, a3, ->a1
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x48e
-  - expect:
-      a0: 0x450b7363dccb5ece
-      a1: 0x450b7363ea05504a
-      a2: 0x450b7363aa05478b
-      a3: 0x450b73641ccb5dce
-      mem64@ram+0x100: [0xc6ffa3415242fd20, 0xe7388779c1b75869, 0x27aa4fee1a044fc5, 0x1e76fa07c32e71fb,
-        0x96273507d79a2b12, 0x8587ab06fffc2092, 0x644897027bbf012f, 0x21ca6efa67a0501f, 0x12b738213c63904c,
-        0xf490ca6f83345c1d, 0x425ad5d39f970524, 0x53d805d45332949c]
-      mem64@ram+0x400: [0x3fffffffd2c3c35a, 0x54cdffff1ffee9bc]
-      mem64@ram+0xee8: [1, ram+0x158, ram+0x106c]
+      a2: 0x17bdcaf66f195acb
+      a3: 0xf9c822e6f235aa35
+      mem64@ram+0x100: [0x45941b8c5383a914, 0x3b6c966057d1b0bc, 0xe7d1884a8e3b9fdd, 0x355ebb731f6eebd0,
+        0xa08f6a7c3e1e2523, 0x18f6906b94968b91, 0x83f480462d77f1b4, 0xddf76e1eb47d59ae, 0xd9925ca3e12d590b,
+        0x1f64540311ce9966, 0xfb994f51e63b0bb2, 0x124a45b3c6931ee4]
+      mem64@ram+0x400: [0x55483565e63b0bb2, 0xbd9354e2fac58cb]
 - name: seed 139
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xf59dfd410062f861, a1: 0x9dbeccbdb1eaafa7, a2: 0x9b98d9f789f0c53b,
-        a3: 0xe057cdd3e422b73b, a5: 0xdcf101d2f0b819c1, sp: ram+0xf00, x2: ram+0x1024, s2: ram+0x400,
+        a3: 0xe057cdd3e422b73b, a5: 0xdcf101d2f0b819c1, sp: ram+0xf00, x2: ram+0x1034, s2: ram+0x400,
         mem64@ram+0x400: [0xaed38a4b98feaa52, 0xaed38a4b98feaa52]}
   - run: |
-      leaf:
-      BSTART.STD RET
-      csel a4, a4, u#3, ->t
-      mul a0, t#2, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel a2, a0, u#1, ->a0
-      BSTART.STD FALL
-      divu u#1, s1, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      leaf: BSTART.STD RET; cmp.ltu a4, u#3, ->t; mul a0, t#2, ->a2
+      framed: BSTART.STD FALL; BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; cmp.ltu a0, u#1, ->a0
+        BSTART.STD FALL; divu u#1, s1, ->t; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a2], sp!, 32
-      BSTART.STD FALL
-      lbui [s2, 7], ->a2
-      FEXIT [a2 ~ a2], sp!, 32
-      xor a4, t#2, ->t
-      block1:
-      BSTART.SYS FALL
-      ssrset a2, 0
-      addi t#2, 2036, ->a0
-      ebreak 2
-      ssrget 0, ->a3
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu t#4, a0
-      srli u#1, 2, ->a3
-      xor t#4, a0, ->a0
-      divu u#1, s1, ->a1
-      block3:
-      BSTART.SYS FALL
-      addw t#1, u#3, ->a1
-      ssrset u#1, 0
-      add a1, a0, ->a2
-      sdi t#4, [s2, 0]
-      ssrget 0, ->a1
-      add a4, u#1, ->a4
-      block4:
-      BSTART.STD DIRECT, leaf
-      setret back4, ->ra
-      back4:
-      BSTART.STD FALL
-      block5:
-      C.BSTART.STD FALL
-      add a4, u#1, ->a4
-      divu t#1, s1, ->u
-      block6:
-      BSTART.SYS FALL
-      add a3, t#4, ->t
-      ssrset u#1, 0
-      lhui [s2, 6], ->u
-      c.movr u#3, ->a0
-      ssrget 0, ->a1
-      xor t#1, t#4, ->a0
-      block7:
-      BSTART.STD DIRECT, framed
-      setret back7, ->ra
-      back7:
-      BSTART.STD FALL
-      block8:
-      BSTART.STD FALL
-      srli t#1, 7, ->a2
-      lwui [s2, 12], ->t
-      block9:
-      BSTART.STD FALL
-      addi t#1, 1294, ->u
-      andi a4, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->u
-      xor a1, t#1, ->a3
-      block10:
-      BSTART.STD COND, block12
-      sub a1, t#2, ->a1
-      csel t#2, u#3, u#3, ->t
-      setc.ltu u#1, a4
-      addw t#2, u#1, ->a0
-      block11:
-      BSTART.STD FALL
-      andi a0, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a2
-      add a3, u#1, ->u
-      block12:
-      BSTART.STD FALL
-      FENTRY [a0 ~ a3], sp!, 32
-      csel a3, a2, a1, ->a2
-      BSTART.STD FALL
-      ldi [s2, 8], ->a1
-      FEXIT [a0 ~ a3], sp!, 32
-      xor t#1, a2, ->u
-      block13:
-      BSTART.STD COND, block14
-      setc.ltu u#3, a0
-      csel a1, a2, u#3, ->t
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4c8
+      block0: BSTART.STD FALL; subi sp, 32, ->sp; sdi a2, [sp, 8]; BSTART.STD FALL; lbi [s2, 7], ->a2; ldi [sp, 8], ->a2
+        addi sp, 32, ->sp; or a4, t#2, ->t
+      block1: BSTART.SYS FALL; ssrset a2, 0; addi t#2, 2036, ->a0; ebreak 2; ssrget 0, ->a3
+      block2: BSTART.STD COND, block4; setc.ltu t#4, a0; srli u#1, 2, ->a3; or t#4, a0, ->a0; divu u#1, s1, ->a1
+      block3: BSTART.SYS FALL; add t#1, u#3, ->a1; ssrset u#1, 0; add a1, a0, ->a2; sdi t#4, [s2, 0]; ssrget 0, ->a1
+        add a4, u#1, ->a4
+      block4: BSTART.STD DIRECT, leaf; setret back4, ->ra
+      back4: BSTART.STD FALL
+      block5: BSTART.STD FALL; add a4, u#1, ->a4; divu t#1, s1, ->u
+      block6: BSTART.SYS FALL; add a3, t#4, ->t; ssrset u#1, 0; lhi [s2, 6], ->u; slli u#3, 1, ->a0; ssrget 0, ->a1
+        or t#1, t#4, ->a0
+      block7: BSTART.STD DIRECT, framed; setret back7, ->ra
+      back7: BSTART.STD FALL
+      block8: BSTART.STD FALL; srli t#1, 7, ->a2; lwi [s2, 12], ->t
+      block9: BSTART.STD FALL; addi t#1, 1294, ->u; andi a4, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->u
+        or a1, t#1, ->a3
+      block10: BSTART.STD COND, block12; sub a1, t#2, ->a1; cmp.ltu u#3, u#3, ->t; setc.ltu u#1, a4; add t#2, u#1, ->a0
+      block11: BSTART.STD FALL; andi a0, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a2; add a3, u#1, ->u
+      block12: BSTART.STD FALL; subi sp, 32, ->sp; sdi a0, [sp, 8]; cmp.ltu a2, a1, ->a2; BSTART.STD FALL
+        ldi [s2, 8], ->a1; ldi [sp, 8], ->a3; addi sp, 32, ->sp; or t#1, a2, ->u
+      block13: BSTART.STD COND, block14; setc.ltu u#3, a0; cmp.ltu a2, u#3, ->t
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x568
   - expect:
-      a0: 0xdcf101d3388a4e5e
-      a1: 0xd81dec6e21e3b99c
+      a0: 0xdcf101d24e5f3365
+      a1: 0x8bc48c1e89b6c413
       a2: 0xdcf101d2f0b819c1
-      a3: 0xd81dec6e90b02f51
-      mem64@ram+0x100: [0x541bd520b37db3bc, 0xd72abd5c231920eb, 0x86c9aec1a109d675, 0x1881a40092ad2972,
-        0xb4187ffda5d1e3e1, 0x66992146dea1bfcf, 0xfc9033aa3004f115, 0xd55ab6079f60e612, 0xb214322d3af9e710,
-        0x9c905aec2a5576fe, 0xace4bd251c00e45b, 0xb392f494222cac67]
-      mem64@ram+0x400: [0xaed38a4b]
-      mem64@ram+0xee0: [0xfb2cea9b9ff81590, 0, 0xfb2cea9b312b9fdb, 0x47d2349d]
+      a3: 0xdcf101d24e5f3365
+      mem64@ram+0x100: [0x2ef5f69fb4ffbdc, 0x2586f100127d407e, 0x481e829629aa851e, 0x6ab6142c40d7c9be,
+        0x8d4da5c258050e5e, 0xafe537586f3252fe, 0xd27cc8ee865f979e, 0xf5145a849d8cdc3e, 0x17abec1ab4ba20de,
+        0x3a437db0cbe7657e, 0x5cdb0f46e314aa1e, 0x7f72a0dcfa41eebe]
+      mem64@ram+0x400: [-0x512c75b5]
+      mem64@ram+0xee8: [-0xa258e65c]
+      mem64@ram+0xef8: [ram+0x1114]

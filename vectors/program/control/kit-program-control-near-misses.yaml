@@ -3,38 +3,40 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-NEAR-MISSES
 summary: A guessed target is checked in every bit.
-mnemonic: [ADDI, ANDI, BSTART.STD, CSEL, JR, SDI, SETC.NE, SRLI, SUBI]
+mnemonic: [ADDI, AND, ANDI, BSTART.STD, JR, SDI, SETC.NE, SRLI, SUB, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
-    name, a1:
-      - [JR to two targets that differ in bit 2, ram+0x80004]
-      - [JR to two targets that differ in bit 3, ram+0x80008]
-      - [JR to two targets that differ in bit 4, ram+0x80010]
-      - [JR to two targets that differ in bit 5, ram+0x80020]
-      - [JR to two targets that differ in bit 6, ram+0x80040]
-      - [JR to two targets that differ in bit 7, ram+0x80080]
-      - [JR to two targets that differ in bit 8, ram+0x80100]
-      - [JR to two targets that differ in bit 9, ram+0x80200]
-      - [JR to two targets that differ in bit 10, ram+0x80400]
-      - [JR to two targets that differ in bit 11, ram+0x80800]
-      - [JR to two targets that differ in bit 12, ram+0x81000]
-      - [JR to two targets that differ in bit 13, ram+0x82000]
-      - [JR to two targets that differ in bit 14, ram+0x84000]
-      - [JR to two targets that differ in bit 15, ram+0x88000]
-      - [JR to two targets that differ in bit 16, ram+0x90000]
-      - [JR to two targets that differ in bit 17, ram+0xa0000]
-      - [JR to two targets that differ in bit 18, ram+0xc0000]
+    name, a0, a1:
+    - [JR to two targets that differ in bit 2, 4, ram+0x80004]
+    - [JR to two targets that differ in bit 3, 8, ram+0x80008]
+    - [JR to two targets that differ in bit 4, 0x10, ram+0x80010]
+    - [JR to two targets that differ in bit 5, 0x20, ram+0x80020]
+    - [JR to two targets that differ in bit 6, 0x40, ram+0x80040]
+    - [JR to two targets that differ in bit 7, 0x80, ram+0x80080]
+    - [JR to two targets that differ in bit 8, 0x100, ram+0x80100]
+    - [JR to two targets that differ in bit 9, 0x200, ram+0x80200]
+    - [JR to two targets that differ in bit 10, 0x400, ram+0x80400]
+    - [JR to two targets that differ in bit 11, 0x800, ram+0x80800]
+    - [JR to two targets that differ in bit 12, 0x1000, ram+0x81000]
+    - [JR to two targets that differ in bit 13, 0x2000, ram+0x82000]
+    - [JR to two targets that differ in bit 14, 0x4000, ram+0x84000]
+    - [JR to two targets that differ in bit 15, 0x8000, ram+0x88000]
+    - [JR to two targets that differ in bit 16, 0x10000, ram+0x90000]
+    - [JR to two targets that differ in bit 17, 0x20000, ram+0xa0000]
+    - [JR to two targets that differ in bit 18, 0x40000, ram+0xc0000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x80000, a1: $a1, a2: ram+0x1014, a3: ram+0x101c, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       jr t#1, 0
       one:
       BSTART.STD FALL
@@ -55,36 +57,38 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x6a
+    instructions: 0x78
   - expect: {mem64@ram+0x100: &data1 [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
 - name: $name
   sweep:
-    name, a1:
-      - [IND to two targets that differ in bit 2, ram+0x80004]
-      - [IND to two targets that differ in bit 3, ram+0x80008]
-      - [IND to two targets that differ in bit 4, ram+0x80010]
-      - [IND to two targets that differ in bit 5, ram+0x80020]
-      - [IND to two targets that differ in bit 6, ram+0x80040]
-      - [IND to two targets that differ in bit 7, ram+0x80080]
-      - [IND to two targets that differ in bit 8, ram+0x80100]
-      - [IND to two targets that differ in bit 9, ram+0x80200]
-      - [IND to two targets that differ in bit 10, ram+0x80400]
-      - [IND to two targets that differ in bit 11, ram+0x80800]
-      - [IND to two targets that differ in bit 12, ram+0x81000]
-      - [IND to two targets that differ in bit 13, ram+0x82000]
-      - [IND to two targets that differ in bit 14, ram+0x84000]
-      - [IND to two targets that differ in bit 15, ram+0x88000]
-      - [IND to two targets that differ in bit 16, ram+0x90000]
-      - [IND to two targets that differ in bit 17, ram+0xa0000]
-      - [IND to two targets that differ in bit 18, ram+0xc0000]
+    name, a0, a1:
+    - [IND to two targets that differ in bit 2, 4, ram+0x80004]
+    - [IND to two targets that differ in bit 3, 8, ram+0x80008]
+    - [IND to two targets that differ in bit 4, 0x10, ram+0x80010]
+    - [IND to two targets that differ in bit 5, 0x20, ram+0x80020]
+    - [IND to two targets that differ in bit 6, 0x40, ram+0x80040]
+    - [IND to two targets that differ in bit 7, 0x80, ram+0x80080]
+    - [IND to two targets that differ in bit 8, 0x100, ram+0x80100]
+    - [IND to two targets that differ in bit 9, 0x200, ram+0x80200]
+    - [IND to two targets that differ in bit 10, 0x400, ram+0x80400]
+    - [IND to two targets that differ in bit 11, 0x800, ram+0x80800]
+    - [IND to two targets that differ in bit 12, 0x1000, ram+0x81000]
+    - [IND to two targets that differ in bit 13, 0x2000, ram+0x82000]
+    - [IND to two targets that differ in bit 14, 0x4000, ram+0x84000]
+    - [IND to two targets that differ in bit 15, 0x8000, ram+0x88000]
+    - [IND to two targets that differ in bit 16, 0x10000, ram+0x90000]
+    - [IND to two targets that differ in bit 17, 0x20000, ram+0xa0000]
+    - [IND to two targets that differ in bit 18, 0x40000, ram+0xc0000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x80000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x1024, a3: ram+0x102c, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       setc.tgt t#1
       BSTART.STD IND
       BSTOP
@@ -107,36 +111,38 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x78
+    instructions: 0x86
   - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, a1:
-      - [FRET.STK to two targets that differ in bit 2, ram+0x80004]
-      - [FRET.STK to two targets that differ in bit 3, ram+0x80008]
-      - [FRET.STK to two targets that differ in bit 4, ram+0x80010]
-      - [FRET.STK to two targets that differ in bit 5, ram+0x80020]
-      - [FRET.STK to two targets that differ in bit 6, ram+0x80040]
-      - [FRET.STK to two targets that differ in bit 7, ram+0x80080]
-      - [FRET.STK to two targets that differ in bit 8, ram+0x80100]
-      - [FRET.STK to two targets that differ in bit 9, ram+0x80200]
-      - [FRET.STK to two targets that differ in bit 10, ram+0x80400]
-      - [FRET.STK to two targets that differ in bit 11, ram+0x80800]
-      - [FRET.STK to two targets that differ in bit 12, ram+0x81000]
-      - [FRET.STK to two targets that differ in bit 13, ram+0x82000]
-      - [FRET.STK to two targets that differ in bit 14, ram+0x84000]
-      - [FRET.STK to two targets that differ in bit 15, ram+0x88000]
-      - [FRET.STK to two targets that differ in bit 16, ram+0x90000]
-      - [FRET.STK to two targets that differ in bit 17, ram+0xa0000]
-      - [FRET.STK to two targets that differ in bit 18, ram+0xc0000]
+    name, a0, a1:
+    - [FRET.STK to two targets that differ in bit 2, 4, ram+0x80004]
+    - [FRET.STK to two targets that differ in bit 3, 8, ram+0x80008]
+    - [FRET.STK to two targets that differ in bit 4, 0x10, ram+0x80010]
+    - [FRET.STK to two targets that differ in bit 5, 0x20, ram+0x80020]
+    - [FRET.STK to two targets that differ in bit 6, 0x40, ram+0x80040]
+    - [FRET.STK to two targets that differ in bit 7, 0x80, ram+0x80080]
+    - [FRET.STK to two targets that differ in bit 8, 0x100, ram+0x80100]
+    - [FRET.STK to two targets that differ in bit 9, 0x200, ram+0x80200]
+    - [FRET.STK to two targets that differ in bit 10, 0x400, ram+0x80400]
+    - [FRET.STK to two targets that differ in bit 11, 0x800, ram+0x80800]
+    - [FRET.STK to two targets that differ in bit 12, 0x1000, ram+0x81000]
+    - [FRET.STK to two targets that differ in bit 13, 0x2000, ram+0x82000]
+    - [FRET.STK to two targets that differ in bit 14, 0x4000, ram+0x84000]
+    - [FRET.STK to two targets that differ in bit 15, 0x8000, ram+0x88000]
+    - [FRET.STK to two targets that differ in bit 16, 0x10000, ram+0x90000]
+    - [FRET.STK to two targets that differ in bit 17, 0x20000, ram+0xa0000]
+    - [FRET.STK to two targets that differ in bit 18, 0x40000, ram+0xc0000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x80000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x1024, a3: ram+0x102c, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       sdi t#1, [s2, 0]
       addi s2, 0, ->sp
       FRET.STK [ra ~ ra], sp!, 8
@@ -159,5 +165,5 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x78
+    instructions: 0x86
   - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x80000]}

@@ -3,30 +3,52 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-NEAR-TARGETS
 summary: A transfer to the next few halfwords goes just there.
-mnemonic: [ADD, ADDI, ANDI, BSTART.STD, LSRGET, SDI, SETC.NE, SRLI, SUB, SUBI]
+mnemonic: [ADDI, ANDI, BSTART.STD, SDI, SETC.NE, SRLI, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
-    name, x2, instruction:
-      - [DIRECT over 0 halfwords, ram+0x1010, 'BSTART.STD DIRECT, there']
-      - [a short DIRECT over 0 halfwords, ram+0x100e, 'C.BSTART DIRECT, there']
-      - [J over 0 halfwords, ram+0x1010, j there]
-      - [JR over 0 halfwords, ram+0x1010, 'jr x2, 0']
+    name, s1, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
+    - ['DIRECT over 0 halfwords, to LSRGET', 8, ram+0x1010, 'BSTART.STD DIRECT, there', 'there:', BSTART.STD FALL,
+      'lsrget 0, ->t', 'sub t#1, x2, ->t', 'add a4, t#1, ->a4', 0x78, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - [DIRECT over 3 halfwords after C.BSTOP, 6, ram+0x1018, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 16, ->a4',
+      C.BSTART.SYS FALL, 'there:', BSTART.STD FALL, 0x4e, [1, 2, 3, 4, 5, 6]]
+    - ['a short DIRECT over 0 halfwords, to LSRGET', 8, ram+0x100e, 'C.BSTART DIRECT, there', 'there:', BSTART.STD FALL,
+      'lsrget 0, ->t', 'sub t#1, x2, ->t', 'add a4, t#1, ->a4', 0x78, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - [COND over 1 halfwords after C.BSTOP, 6, ram+0x1018, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP,
+      C.BSTART.SYS FALL, 'there:', BSTART.STD FALL, 0x57, [1, 2, 3, 4, 5, 6]]
+    - [COND over 2 halfwords after C.BSTOP, 6, ram+0x101a, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP,
+      'addi a4, 16, ->a4', 'there:', BSTART.STD FALL, 0x57, [1, 0x12, 0x23, 0x34, 0x35, 0x36]]
+    - [a new target over 1 halfwords after C.BSTOP, 6, ram+0x1018, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      C.BSTART.SYS FALL, 'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - [a new target over 2 halfwords after C.BSTOP, 6, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
+      'addi a4, 16, ->a4', 'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - [IND over 1 halfwords after C.BSTOP, 6, ram+0x1018, setc.tgt x2, BSTART.STD IND, C.BSTOP, C.BSTART.SYS FALL,
+      'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - [IND over 2 halfwords after C.BSTOP, 6, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 'addi a4, 16, ->a4',
+      'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - [RET over 1 halfwords after C.BSTOP, 6, ram+0x1018, 'setret there, ->ra', BSTART.STD RET, C.BSTOP,
+      C.BSTART.SYS FALL, 'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - [RET over 2 halfwords after C.BSTOP, 6, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP,
+      'addi a4, 16, ->a4', 'there:', BSTART.STD FALL, 0x54, [1, 2, 3, 4, 5, 6]]
+    - ['J over 0 halfwords, to LSRGET', 8, ram+0x1010, j there, 'there:', BSTART.STD FALL, 'lsrget 0, ->t',
+      'sub t#1, x2, ->t', 'add a4, t#1, ->a4', 0x78, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['JR over 0 halfwords, to LSRGET', 8, ram+0x1010, 'jr x2, 0', 'there:', BSTART.STD FALL, 'lsrget 0, ->t',
+      'sub t#1, x2, ->t', 'add a4, t#1, ->a4', 0x78, [1, 2, 3, 4, 5, 6, 7, 8]]
   steps:
-  - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
+  - set: {s0: ram+0x100, s1: $s1, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
       $instruction
-      there:
-      BSTART.STD FALL
-      lsrget 0, ->t
-      sub t#1, x2, ->t
-      add a4, t#1, ->a4
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
       addi a4, 1, ->a4
       tally:
       BSTART.STD COND, again
@@ -35,21 +57,47 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x78
-  - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8]}
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, instruction:
+    - [DIRECT over 0 halfwords, 'BSTART.STD DIRECT, there']
+    - [J over 0 halfwords, j there]
+    - [JR over 0 halfwords, 'jr x2, 0']
+  steps:
+  - set: {s0: ram+0x100, s1: 6, s8: 0x50f1, x2: ram+0x1010, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      there:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x48
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6]}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions:
-      - [DIRECT over 0 halfwords after C.BSTOP, ram+0x1012, 'BSTART.STD DIRECT, there', C.BSTOP, 0x80]
-      - [a short DIRECT over 0 halfwords after C.BSTOP, ram+0x1010, 'C.BSTART DIRECT, there', C.BSTOP, 0x80]
-      - [COND over 0 halfwords, ram+0x1014, 'BSTART.STD COND, there', 'setc.ne x1, zero', 0x80]
-      - [a short COND over 0 halfwords, ram+0x1012, 'C.BSTART COND, there', 'setc.eq x1, zero', 0x80]
-      - [a new target over 0 halfwords, ram+0x1014, 'BSTART.STD DIRECT, tally', setc.tgt x2, 0x80]
-      - [IND over 0 halfwords, ram+0x1014, setc.tgt x2, BSTART.STD IND, 0x80]
-      - [ICALL over 0 halfwords, ram+0x1014, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 0x80]
-      - [RET over 0 halfwords, ram+0x1014, 'setret there, ->ra', BSTART.STD RET, 0x80]
-      - [J over 1 halfwords, ram+0x1012, j there, 'c.movi 0, ->a4', 0x78]
-      - [JR over 1 halfwords, ram+0x1012, 'jr x2, 0', 'c.movi 0, ->a4', 0x78]
+    - ['DIRECT over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1012, 'BSTART.STD DIRECT, there', C.BSTOP, 0x80]
+    - ['a short DIRECT over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1010, 'C.BSTART DIRECT, there', C.BSTOP, 0x80]
+    - ['COND over 0 halfwords, to LSRGET', ram+0x1014, 'BSTART.STD COND, there', 'setc.ne x1, zero', 0x80]
+    - ['a short COND over 0 halfwords, to LSRGET', ram+0x1012, 'C.BSTART COND, there', 'setc.eq x1, zero', 0x80]
+    - ['a new target over 0 halfwords, to LSRGET', ram+0x1014, 'BSTART.STD DIRECT, tally', setc.tgt x2, 0x80]
+    - ['IND over 0 halfwords, to LSRGET', ram+0x1014, setc.tgt x2, BSTART.STD IND, 0x80]
+    - ['ICALL over 0 halfwords, to LSRGET', ram+0x1014, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 0x80]
+    - ['RET over 0 halfwords, to LSRGET', ram+0x1014, 'setret there, ->ra', BSTART.STD RET, 0x80]
+    - ['J over 1 halfwords, to LSRGET past C.MOVI', ram+0x1012, j there, 'c.movi 0, ->a4', 0x78]
+    - ['JR over 1 halfwords, to LSRGET past C.MOVI', ram+0x1012, 'jr x2, 0', 'c.movi 0, ->a4', 0x78]
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -76,20 +124,111 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8]}
 - name: $name
   sweep:
+    name, instruction, op, operand:
+    - [a new target over 3 halfwords after C.BSTOP, 'BSTART.STD DIRECT, tally', setc.tgt, x2]
+    - [IND over 3 halfwords after C.BSTOP, setc.tgt x2, BSTART.STD, IND]
+    - [RET over 3 halfwords after C.BSTOP, 'setret there, ->ra', BSTART.STD, RET]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, s8: 0x50f1, x2: ram+0x101c, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $op $operand
+      C.BSTOP
+      addi a4, 16, ->a4
+      C.BSTART.SYS FALL
+      there:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x54
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6]}
+- name: COND over 3 halfwords after C.BSTOP
+  steps:
+  - set: {s0: ram+0x100, s1: 6, s8: 0x50f1, x2: ram+0x101c, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      BSTART.STD COND, there
+      setc.ne x1, zero
+      C.BSTOP
+      addi a4, 16, ->a4
+      C.BSTART.SYS FALL
+      there:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x5a
+  - expect: {mem64@ram+0x100: [1, 0x12, 0x23, 0x34, 0x35, 0x36]}
+- name: $name
+  sweep:
+    name, x2, instruction, instruction_2, instructions:
+    - [DIRECT over 0 halfwords after C.BSTOP, ram+0x1012, 'BSTART.STD DIRECT, there', C.BSTOP, 0x4e]
+    - [COND over 0 halfwords, ram+0x1014, 'BSTART.STD COND, there', 'setc.ne x1, zero', 0x4e]
+    - [a new target over 0 halfwords, ram+0x1014, 'BSTART.STD DIRECT, tally', setc.tgt x2, 0x4e]
+    - [IND over 0 halfwords, ram+0x1014, setc.tgt x2, BSTART.STD IND, 0x4e]
+    - [RET over 0 halfwords, ram+0x1014, 'setret there, ->ra', BSTART.STD RET, 0x4e]
+    - [J over 1 halfwords, ram+0x1012, j there, C.BSTART.SYS FALL, 0x48]
+    - [J over 2 halfwords, ram+0x1014, j there, 'addi a4, 16, ->a4', 0x48]
+    - [JR over 1 halfwords, ram+0x1012, 'jr x2, 0', C.BSTART.SYS FALL, 0x48]
+    - [JR over 2 halfwords, ram+0x1014, 'jr x2, 0', 'addi a4, 16, ->a4', 0x48]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      there:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6]}
+- name: $name
+  sweep:
     name, x2, instruction, instruction_2, instruction_3, instructions:
-      - [DIRECT over 1 halfwords after C.BSTOP, ram+0x1014, 'BSTART.STD DIRECT, there', C.BSTOP, 'c.movi 0, ->a4', 0x80]
-      - [a short DIRECT over 1 halfwords after C.BSTOP, ram+0x1012, 'C.BSTART DIRECT, there', C.BSTOP, 'c.movi 0, ->a4',
-        0x80]
-      - [COND over 0 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP, 0x88]
-      - [a short COND over 0 halfwords after C.BSTOP, ram+0x1014, 'C.BSTART COND, there', 'setc.eq x1, zero', C.BSTOP,
-        0x88]
-      - [a new target over 0 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        0x88]
-      - [IND over 0 halfwords after C.BSTOP, ram+0x1016, setc.tgt x2, BSTART.STD IND, C.BSTOP, 0x88]
-      - [ICALL over 0 halfwords after C.BSTOP, ram+0x1016, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 0x88]
-      - [RET over 0 halfwords after C.BSTOP, ram+0x1016, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 0x88]
-      - [J over 2 halfwords, ram+0x1014, j there, 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78]
-      - [JR over 2 halfwords, ram+0x1014, 'jr x2, 0', 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78]
+    - ['DIRECT over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1014, 'BSTART.STD DIRECT, there', C.BSTOP,
+      'c.movi 0, ->a4', 0x80]
+    - ['a short DIRECT over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1012, 'C.BSTART DIRECT, there',
+      C.BSTOP, 'c.movi 0, ->a4', 0x80]
+    - ['COND over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1016, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      C.BSTOP, 0x88]
+    - ['a short COND over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1014, 'C.BSTART COND, there', 'setc.eq x1, zero',
+      C.BSTOP, 0x88]
+    - ['a new target over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1016, 'BSTART.STD DIRECT, tally', setc.tgt x2,
+      C.BSTOP, 0x88]
+    - ['IND over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1016, setc.tgt x2, BSTART.STD IND, C.BSTOP, 0x88]
+    - ['ICALL over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1016, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP,
+      0x88]
+    - ['RET over 0 halfwords after C.BSTOP, to LSRGET', ram+0x1016, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 0x88]
+    - ['J over 2 halfwords, to LSRGET past C.MOVI', ram+0x1014, j there, 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78]
+    - ['JR over 2 halfwords, to LSRGET past C.MOVI', ram+0x1014, 'jr x2, 0', 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78]
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -117,26 +256,61 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8]}
 - name: $name
   sweep:
+    name, x2, instruction, instruction_2, instruction_3, instructions:
+    - [DIRECT over 1 halfwords after C.BSTOP, ram+0x1014, 'BSTART.STD DIRECT, there', C.BSTOP, C.BSTART.SYS FALL, 0x4e]
+    - [DIRECT over 2 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi a4, 16, ->a4',
+      0x4e]
+    - [COND over 0 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP, 0x54]
+    - [a new target over 0 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP, 0x54]
+    - [IND over 0 halfwords after C.BSTOP, ram+0x1016, setc.tgt x2, BSTART.STD IND, C.BSTOP, 0x54]
+    - [RET over 0 halfwords after C.BSTOP, ram+0x1016, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 0x54]
+    - [J over 3 halfwords, ram+0x1016, j there, 'addi a4, 16, ->a4', C.BSTART.SYS FALL, 0x48]
+    - [JR over 3 halfwords, ram+0x1016, 'jr x2, 0', 'addi a4, 16, ->a4', C.BSTART.SYS FALL, 0x48]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      there:
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6]}
+- name: $name
+  sweep:
     name, x2, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [DIRECT over 2 halfwords after C.BSTOP, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 'c.movi 0, ->a4', 0x80,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [a short DIRECT over 2 halfwords after C.BSTOP, ram+0x1014, 'C.BSTART DIRECT, there', C.BSTOP, 'c.movi 0, ->a4',
-        0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [COND over 1 halfwords after C.BSTOP, ram+0x1018, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP, 0x8b,
-        [1, 1, 1, 1, 2, 3, 4, 5]]
-      - [a short COND over 1 halfwords after C.BSTOP, ram+0x1016, 'C.BSTART COND, there', 'setc.eq x1, zero', C.BSTOP,
-        0x8d, [1, 2, 3, 4, 1, 1, 1, 1]]
-      - [a new target over 1 halfwords after C.BSTOP, ram+0x1018, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [IND over 1 halfwords after C.BSTOP, ram+0x1018, setc.tgt x2, BSTART.STD IND, C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [ICALL over 1 halfwords after C.BSTOP, ram+0x1018, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [RET over 1 halfwords after C.BSTOP, ram+0x1018, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [J over 3 halfwords, ram+0x1016, j there, 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [JR over 3 halfwords, ram+0x1016, 'jr x2, 0', 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['DIRECT over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP,
+      'c.movi 0, ->a4', 0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['a short DIRECT over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1014, 'C.BSTART DIRECT, there',
+      C.BSTOP, 'c.movi 0, ->a4', 0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['COND over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, 'BSTART.STD COND, there',
+      'setc.ne x1, zero', C.BSTOP, 0x8b, [1, 1, 1, 1, 2, 3, 4, 5]]
+    - ['a short COND over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1016, 'C.BSTART COND, there',
+      'setc.eq x1, zero', C.BSTOP, 0x8d, [1, 2, 3, 4, 1, 1, 1, 1]]
+    - ['a new target over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, 'BSTART.STD DIRECT, tally',
+      setc.tgt x2, C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['IND over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, setc.tgt x2, BSTART.STD IND, C.BSTOP,
+      0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['ICALL over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['RET over 1 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, 'setret there, ->ra', BSTART.STD RET,
+      C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['J over 3 halfwords, to LSRGET past C.MOVI', ram+0x1016, j there, 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78,
+      [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['JR over 3 halfwords, to LSRGET past C.MOVI', ram+0x1016, 'jr x2, 0', 'c.movi 0, ->a4', 'c.movi 0, ->a4', 0x78,
+      [1, 2, 3, 4, 5, 6, 7, 8]]
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -166,22 +340,22 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [DIRECT over 3 halfwords after C.BSTOP, ram+0x1018, 'BSTART.STD DIRECT, there', C.BSTOP, 'c.movi 0, ->a4', 0x80,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [a short DIRECT over 3 halfwords after C.BSTOP, ram+0x1016, 'C.BSTART DIRECT, there', C.BSTOP, 'c.movi 0, ->a4',
-        0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [COND over 2 halfwords after C.BSTOP, ram+0x101a, 'BSTART.STD COND, there', 'setc.ne x1, zero', C.BSTOP, 0x8e,
-        [1, 1, 1, 1, 2, 3, 4, 5]]
-      - [a short COND over 2 halfwords after C.BSTOP, ram+0x1018, 'C.BSTART COND, there', 'setc.eq x1, zero', C.BSTOP,
-        0x92, [1, 2, 3, 4, 1, 1, 1, 1]]
-      - [a new target over 2 halfwords after C.BSTOP, ram+0x101a, 'BSTART.STD DIRECT, tally', setc.tgt x2, C.BSTOP,
-        0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [IND over 2 halfwords after C.BSTOP, ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [ICALL over 2 halfwords after C.BSTOP, ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra', C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [RET over 2 halfwords after C.BSTOP, ram+0x101a, 'setret there, ->ra', BSTART.STD RET, C.BSTOP, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['DIRECT over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, 'BSTART.STD DIRECT, there', C.BSTOP,
+      'c.movi 0, ->a4', 0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['a short DIRECT over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1016, 'C.BSTART DIRECT, there',
+      C.BSTOP, 'c.movi 0, ->a4', 0x80, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['COND over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, 'BSTART.STD COND, there',
+      'setc.ne x1, zero', C.BSTOP, 0x8e, [1, 1, 1, 1, 2, 3, 4, 5]]
+    - ['a short COND over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x1018, 'C.BSTART COND, there',
+      'setc.eq x1, zero', C.BSTOP, 0x92, [1, 2, 3, 4, 1, 1, 1, 1]]
+    - ['a new target over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, 'BSTART.STD DIRECT, tally',
+      setc.tgt x2, C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['IND over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, setc.tgt x2, BSTART.STD IND, C.BSTOP,
+      0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['ICALL over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['RET over 2 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, 'setret there, ->ra', BSTART.STD RET,
+      C.BSTOP, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -212,17 +386,18 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions, want_mem64:
-      - [COND over 3 halfwords after C.BSTOP, ram+0x101c, 'BSTART.STD COND, there', 'setc.ne x1, zero', 0x91,
-        [1, 1, 1, 1, 2, 3, 4, 5]]
-      - [a short COND over 3 halfwords after C.BSTOP, ram+0x101a, 'C.BSTART COND, there', 'setc.eq x1, zero', 0x97,
-        [1, 2, 3, 4, 1, 1, 1, 1]]
-      - [a new target over 3 halfwords after C.BSTOP, ram+0x101c, 'BSTART.STD DIRECT, tally', setc.tgt x2, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [IND over 3 halfwords after C.BSTOP, ram+0x101c, setc.tgt x2, BSTART.STD IND, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [ICALL over 3 halfwords after C.BSTOP, ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
-      - [RET over 3 halfwords after C.BSTOP, ram+0x101c, 'setret there, ->ra', BSTART.STD RET, 0x88,
-        [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['COND over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101c, 'BSTART.STD COND, there',
+      'setc.ne x1, zero', 0x91, [1, 1, 1, 1, 2, 3, 4, 5]]
+    - ['a short COND over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101a, 'C.BSTART COND, there',
+      'setc.eq x1, zero', 0x97, [1, 2, 3, 4, 1, 1, 1, 1]]
+    - ['a new target over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101c, 'BSTART.STD DIRECT, tally',
+      setc.tgt x2, 0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['IND over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101c, setc.tgt x2, BSTART.STD IND, 0x88,
+      [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['ICALL over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101c, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
+    - ['RET over 3 halfwords after C.BSTOP, to LSRGET past C.MOVI', ram+0x101c, 'setret there, ->ra', BSTART.STD RET,
+      0x88, [1, 2, 3, 4, 5, 6, 7, 8]]
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: $x2, sp: ram+0xf00}
   - run: |
@@ -251,7 +426,7 @@ cases:
       BSTART.STD FALL
     instructions: $instructions
   - expect: {mem64@ram+0x100: $want_mem64}
-- name: FRET.STK over 0 halfwords
+- name: FRET.STK over 0 halfwords, to LSRGET
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: ram+0x1018, sp: ram+0xf00}
   - run: |
@@ -277,7 +452,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x88
   - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8], mem64@ram+0xef8: [ram+0x1018]}
-- name: FRET.STK over 1 halfwords
+- name: FRET.STK over 1 halfwords, to LSRGET past C.MOVI
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: ram+0x101a, sp: ram+0xf00}
   - run: |
@@ -304,7 +479,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x88
   - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8], mem64@ram+0xef8: [ram+0x101a]}
-- name: FRET.STK over 2 halfwords
+- name: FRET.STK over 2 halfwords, to LSRGET past C.MOVI
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: ram+0x101c, sp: ram+0xf00}
   - run: |
@@ -332,7 +507,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x88
   - expect: {mem64@ram+0x100: [1, 2, 3, 4, 5, 6, 7, 8], mem64@ram+0xef8: [ram+0x101c]}
-- name: FRET.STK over 3 halfwords
+- name: FRET.STK over 3 halfwords, to LSRGET past C.MOVI
   steps:
   - set: {s0: ram+0x100, s1: 8, s8: 0x50f1, x2: ram+0x101e, sp: ram+0xf00}
   - run: |

@@ -10,45 +10,58 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, operand, operand_2, instructions, want_mem64:
-      - [ADD in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'add a7, a0, ->a7', addi, a7, 0, 0x5c, &data1 [6, 5, 0xeca8642fdb97535, 0xeca8642fdb97534, 2, 1]]
-      - [MUL in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'mul a7, a0, ->a7', addi, a7, 0, 0x5c, &data2 [6, 5, 0x3b2a190bf6e5d4c4, 0x2c5f92c8f92c5f93, 2, 1]]
-      - [DIVU in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'divu a0, a7, ->a7', addi, a7, 0, 0x5c, &data3 [6, 5, 0x3b2a190bf6e5d4c, 0x4ee2cc0ff3dd1bb, 2, 1]]
-      - [LDI in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'ldi [s2, 0], ->a7', addi, a7, 0, 0x5c, &data4 [6, 5, 0x777666655554444, 0x777666655554444, 2, 1]]
-      - [DIVU before another in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'divu a0, a7, ->a6', remu, a0, s1, 0x5c, [3, 0, 1, 0, 1, 0]]
-      - [SETRET in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra, 0, 0x58,
-        &data5 [0, 0, ram+0x1028, ram+0x1028, ram+0x1028, ram+0x1028]]
-      - [J in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        j tally, addi, a4, 1, 0x54, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
-      - [ADD in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'add a7, a0, ->a7', addi, a7, 0, 0x5c, *data1]
-      - [MUL in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'mul a7, a0, ->a7', addi, a7, 0, 0x5c, *data2]
-      - [DIVU in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'divu a0, a7, ->a7', addi, a7, 0, 0x5c, *data3]
-      - [LDI in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5c, *data4]
-      - [DIVU before another in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', remu, a0, s1, 0x5c, [3, 0, 1, 0, 1, 0]]
-      - [SETRET in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra, 0, 0x58, *data5]
-      - [J in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x54, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
-      - [SETRET in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'setret tally, ->ra', addi, ra, 0, 0x5c, *data5]
-      - [J in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, j tally, addi, a4, 1, 0x58, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x5a, [1, 2, 2, 2, 3, 4]]
+    - [ADD in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'add a7, a0, ->a7', addi, a7, 0, 0x5c, &data1 [6, 5, 0xeca8642fdb97535, 0xeca8642fdb97534, 2, 1]]
+    - [MUL in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'mul a7, a0, ->a7', addi, a7, 0, 0x5c, &data2 [6, 5, 0x3b2a190bf6e5d4c4, 0x2c5f92c8f92c5f93, 2, 1]]
+    - [DIVU in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'divu a0, a7, ->a7', addi, a7, 0, 0x5c, &data3 [6, 5, 0x3b2a190bf6e5d4c, 0x4ee2cc0ff3dd1bb, 2, 1]]
+    - [LDI in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'ldi [s2, 0], ->a7', addi, a7, 0, 0x5c, &data4 [6, 5, 0x777666655554444, 0x777666655554444, 2, 1]]
+    -
+      - DIVU before another in slot 1 after COND by BSTOP
+      - addi s1, 6, ->a7
+      - BSTART.STD COND, there
+      - setc.ne x1, zero
+      - BSTOP
+      - divu a0, a7, ->a6
+      - divu
+      - a0
+      - s1
+      - 0x5c
+      - &data5 [0x27716607f9ee8dd, 0x2f54e0d65f1e43d, 0x3b2a190bf6e5d4c, 0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]
+    - [DIVU before its REMU in slot 1 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'divu a0, a7, ->a6', remu, a0, s1, 0x5c, [3, 0, 1, 0, 1, 0]]
+    - [SETRET in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'setret tally, ->ra', addi, ra, 0, 0x58, &data6 [0, 0, ram+0x1028, ram+0x1028, ram+0x1028, ram+0x1028]]
+    - [J in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      j tally, addi, a4, 1, 0x54, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
+    - [ADD in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'add a7, a0, ->a7', addi, a7, 0, 0x5c, *data1]
+    - [MUL in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'mul a7, a0, ->a7', addi, a7, 0, 0x5c, *data2]
+    - [DIVU in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'divu a0, a7, ->a7', addi, a7, 0, 0x5c, *data3]
+    - [LDI in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5c, *data4]
+    - [DIVU before another in slot 1 after COND by a start, 'addi s1, 6, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', divu, a0, s1, 0x5c, *data5]
+    - [DIVU before its REMU in slot 1 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', remu, a0, s1, 0x5c, [3, 0, 1, 0, 1, 0]]
+    - [SETRET in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra, 0, 0x58, *data6]
+    - [J in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x54, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
+    - [SETRET in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'setret tally, ->ra', addi, ra, 0, 0x5c, *data6]
+    - [J in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, j tally, addi, a4, 1, 0x58, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x5a, [1, 2, 2, 2, 3, 4]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1020, x3: 1}
@@ -77,132 +90,137 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [an illegal word in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
-      - [an illegal word in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
-      - [an illegal word in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 0x00007027, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [EBREAK in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, ebreak 0, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [a misaligned load in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [a misaligned store in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [BSTOP in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, BSTOP, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [B.CATR in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [ADD in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [MUL in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [DIVU in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [LDI in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [DIVU before another in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET,
-        BSTART.STD FALL, 'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2d, [0, 1, 0]]
-      - [SDI in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2a, &data6 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [LR.D in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
-      - [LD.ADD in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2a, *data6]
-      - [FENTRY in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2a, [ram+0x1020, ram+0x1020, ram+0x1020]]
-      - [J in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', j tally,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an illegal word in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', BSTOP,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [ram+0x1020, ram+0x1020, ram+0x1020]]
-      - [ADD in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [MUL in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [DIVU in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [LDI in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
-      - [DIVU before another in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2d, [0, 1, 0]]
-      - [SDI in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x2a, *data6]
-      - [LR.D in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
-      - [LD.ADD in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7',
-        'ldi [s2, 0], ->a4', 0x2a, *data6]
-      - [FENTRY in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'setret tally, ->ra',
-        'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
-      - [J in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4',
-        0x2a, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an illegal word in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 0x00007027,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', ebreak 0,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4',
-        0x2a, [1, 2, 3]]
-      - [B.CATR in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'B.CATR {trap}',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
+    - [an illegal word in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
+    - [an illegal word in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
+    - [an illegal word in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 0x00007027, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [EBREAK in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, ebreak 0, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [a misaligned load in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [a misaligned store in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [BSTOP in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, BSTOP, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [B.CATR in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [ADD in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [MUL in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [DIVU in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [LDI in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [DIVU before another in slot 1 after RET, 'addi s1, 6, ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x2d,
+      &data7 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - [DIVU before its REMU in slot 1 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2d, [0, 1, 0]]
+    - [SDI in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2a, &data8 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [LR.D in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
+    - [LD.ADD in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x2a, *data8]
+    - [FENTRY in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2a, [ram+0x1020, ram+0x1020, ram+0x1020]]
+    - [J in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', j tally,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an illegal word in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', BSTOP,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x2a, [ram+0x1020, ram+0x1020, ram+0x1020]]
+    - [ADD in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [MUL in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [DIVU in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [LDI in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x2d, [3, 2, 1]]
+    - [DIVU before another in slot 1 after IND, 'addi s1, 6, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x2d, *data7]
+    - [DIVU before its REMU in slot 1 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2d, [0, 1, 0]]
+    - [SDI in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x2a, *data8]
+    - [LR.D in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
+      'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
+    - [LD.ADD in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7',
+      'ldi [s2, 0], ->a4', 0x2a, *data8]
+    - [FENTRY in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'setret tally, ->ra',
+      'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
+    - [J in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4',
+      0x2a, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an illegal word in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 0x00007027,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', ebreak 0,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4',
+      0x2a, [1, 2, 3]]
+    - [B.CATR in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'B.CATR {trap}',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      'addi ra, 0, ->a4', 0x2a, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1020, x3: 1}
@@ -231,39 +249,39 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [SETC.TGT in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, setc.tgt a0,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [SETC.TGT in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [SETC.TGT in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, setc.tgt a0,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [SETC.TGT in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, setc.tgt a0, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [ADDI to T in slot 1 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi a0, 0, ->t',
-        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d,
-        &data7 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [ADDI to U in slot 1 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi a0, 0, ->u',
-        'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [DIVU to T in slot 1 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'divu a0, s1, ->t',
-        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [LDI to U in slot 1 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'ldi [s2, 0], ->u',
-        'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [SSRSET in slot 2 after J, j there, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
-        'ssrget 0, ->a4', 0x27, [0, 0, 0]]
-      - [the return address in slot 2 after J, 'setret tally, ->ra', j there, 'addi zero, 0, ->s4',
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
-      - [ADDI to T in slot 1 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi a0, 0, ->t',
-        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [ADDI to U in slot 1 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi a0, 0, ->u',
-        'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [DIVU to T in slot 1 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'divu a0, s1, ->t',
-        'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [LDI to U in slot 1 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'ldi [s2, 0], ->u',
-        'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [SSRSET in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
-        'ssrget 0, ->a4', 0x27, [0, 0, 0]]
-      - [the return address in slot 2 after JR, 'setret tally, ->ra', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, setc.tgt a0,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, setc.tgt a0,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, setc.tgt a0, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [ADDI to T in slot 1 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi a0, 0, ->t',
+      'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d,
+      &data9 [0x1907f6f8d4c3b2a6, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+    - [ADDI to U in slot 1 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi a0, 0, ->u',
+      'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [DIVU to T in slot 1 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'divu a0, s1, ->t',
+      'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [LDI to U in slot 1 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'ldi [s2, 0], ->u',
+      'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [SSRSET in slot 2 after J, j there, 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
+      'ssrget 0, ->a4', 0x27, [0, 0, 0]]
+    - [the return address in slot 2 after J, 'setret tally, ->ra', j there, 'addi zero, 0, ->s4', 'setret there, ->ra',
+      'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
+    - [ADDI to T in slot 1 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi a0, 0, ->t',
+      'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [ADDI to U in slot 1 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi a0, 0, ->u',
+      'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [DIVU to T in slot 1 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'divu a0, s1, ->t',
+      'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [LDI to U in slot 1 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'ldi [s2, 0], ->u',
+      'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [SSRSET in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
+      'ssrget 0, ->a4', 0x27, [0, 0, 0]]
+    - [the return address in slot 2 after JR, 'setret tally, ->ra', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101c, x3: 1}
@@ -292,18 +310,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, operand, operand_2, instructions, want_mem64:
-      - [ADD in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'add a7, a0, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
-      - [MUL in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'mul a7, a0, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
-      - [DIVU in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
-      - [LDI in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
-      - [DIVU before another in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2a, [0, 1, 0]]
-      - [BSTART.ICALL in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x27, [0, 0, 0]]
+    - [ADD in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'add a7, a0, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
+    - [MUL in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'mul a7, a0, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
+    - [DIVU in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
+    - [LDI in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->a7', addi, a7, 0, 0x2a, [3, 2, 1]]
+    - [DIVU before another in slot 2 after DIRECT, 'addi s1, 6, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', divu, a0, s1, 0x2a, *data7]
+    - [DIVU before its REMU in slot 2 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2a, [0, 1, 0]]
+    - [BSTART.ICALL in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x27, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101e, x3: 1}
@@ -332,12 +352,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64:
-      - [SSRSET in slot 1 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, BSTART.SYS FALL, 'ssrset s1, 0',
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2a, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', setc.tgt a0,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [the return address in slot 1 after DIRECT, 'setret tally, ->ra', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2d, [1, 2, 3]]
+    - [SSRSET in slot 1 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, BSTART.SYS FALL, 'ssrset s1, 0',
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2a, [0, 0, 0]]
+    - [SETC.TGT in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', setc.tgt a0,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [the return address in slot 1 after DIRECT, 'setret tally, ->ra', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2d, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101a, x3: 1}
@@ -366,9 +386,9 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions:
-      - [SETC.EQ in slot 1 after DIRECT, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 0x2d]
-      - [SETC.EQ in slot 2 after J, ram+0x1018, j there, 'addi zero, 0, ->s4', 0x2a]
-      - [SETC.EQ in slot 2 after JR, ram+0x1018, 'jr x2, 0', 'addi zero, 0, ->s4', 0x2a]
+    - [SETC.EQ in slot 1 after DIRECT, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, 0x2d]
+    - [SETC.EQ in slot 2 after J, ram+0x1018, j there, 'addi zero, 0, ->s4', 0x2a]
+    - [SETC.EQ in slot 2 after JR, ram+0x1018, 'jr x2, 0', 'addi zero, 0, ->s4', 0x2a]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -397,52 +417,58 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, operand, operand_2, instructions, want_mem64:
-      - [ADD in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x5e, *data1]
-      - [MUL in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x5e, *data2]
-      - [DIVU in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x5e, *data3]
-      - [LDI in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5e, *data4]
-      - [DIVU before another in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x5e, [3, 0, 1, 0, 1, 0]]
-      - [SETRET in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setret tally, ->ra', addi, ra, 0, 0x5a,
-        [0, 0, ram+0x102c, ram+0x102c, ram+0x102c, ram+0x102c]]
-      - [J in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', j tally, addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x58, [1, 2, 2, 2, 3, 4]]
-      - [ADD in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x5e, *data1]
-      - [MUL in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x5e, *data2]
-      - [DIVU in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x5e, *data3]
-      - [LDI in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5e, *data4]
-      - [DIVU before another in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x5e,
-        [3, 0, 1, 0, 1, 0]]
-      - [ADD in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'add a7, a0, ->a7', addi, a7, 0, 0x62, *data1]
-      - [MUL in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'mul a7, a0, ->a7', addi, a7, 0, 0x62, *data2]
-      - [DIVU in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'divu a0, a7, ->a7', addi, a7, 0, 0x62, *data3]
-      - [LDI in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'ldi [s2, 0], ->a7', addi, a7, 0, 0x62, *data4]
-      - [DIVU before another in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
-        'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', remu, a0, s1, 0x62,
-        [3, 0, 1, 0, 1, 0]]
-      - [SETRET in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra, 0, 0x5e,
-        [0, 0, ram+0x102c, ram+0x102c, ram+0x102c, ram+0x102c]]
-      - [J in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x5a, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x5c, [1, 2, 2, 2, 3, 4]]
+    - [ADD in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x5e, *data1]
+    - [MUL in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x5e, *data2]
+    - [DIVU in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x5e, *data3]
+    - [LDI in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5e, *data4]
+    - [DIVU before another in slot 2 after COND by BSTOP, 'addi s1, 6, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', divu, a0, s1, 0x5e, *data5]
+    - [DIVU before its REMU in slot 2 after COND by BSTOP, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x5e, [3, 0, 1, 0, 1, 0]]
+    - [SETRET in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'setret tally, ->ra', addi, ra, 0, 0x5a,
+      [0, 0, ram+0x102c, ram+0x102c, ram+0x102c, ram+0x102c]]
+    - [J in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', j tally, addi, a4, 1, 0x56, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x58, [1, 2, 2, 2, 3, 4]]
+    - [ADD in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x5e, *data1]
+    - [MUL in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x5e, *data2]
+    - [DIVU in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x5e, *data3]
+    - [LDI in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x5e, *data4]
+    - [DIVU before another in slot 2 after COND by a start, 'addi s1, 6, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', divu, a0, s1, 0x5e, *data5]
+    - [DIVU before its REMU in slot 2 after COND by a start, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x5e,
+      [3, 0, 1, 0, 1, 0]]
+    - [ADD in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'add a7, a0, ->a7', addi, a7, 0, 0x62, *data1]
+    - [MUL in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'mul a7, a0, ->a7', addi, a7, 0, 0x62, *data2]
+    - [DIVU in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'divu a0, a7, ->a7', addi, a7, 0, 0x62, *data3]
+    - [LDI in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'ldi [s2, 0], ->a7', addi, a7, 0, 0x62, *data4]
+    - [DIVU before another in slot 1 after a late COND, 'addi s1, 6, ->a7', 'BSTART.STD COND, there',
+      'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', divu, a0, s1, 0x62, *data5]
+    - [DIVU before its REMU in slot 1 after a late COND, 'addi s1, 0, ->a7', 'BSTART.STD COND, there',
+      'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'divu a0, a7, ->a6', remu, a0, s1, 0x62,
+      [3, 0, 1, 0, 1, 0]]
+    - [SETRET in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra, 0, 0x5e,
+      [0, 0, ram+0x102c, ram+0x102c, ram+0x102c, ram+0x102c]]
+    - [J in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x5a, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', addi, a4, 1, 0x5c, [1, 2, 2, 2, 3, 4]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1024, x3: 1}
@@ -472,64 +498,68 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, operand, operand_2, instructions, want_mem64:
-      - [an illegal word in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 0x00007027, addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', ebreak 0, addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ldi [a0, 0], ->a7', addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi a0, [a0, 0]', addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTOP, addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'B.CATR {trap}', addi, a4, 1, 0x2a, [1, 2, 3]]
-      - [BSTART.ICALL in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
-      - [BSTART.ICALL in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
-      - [an illegal word in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 0x00007027, addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [EBREAK in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', ebreak 0, addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [a misaligned load in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [a misaligned store in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [BSTOP in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', BSTOP, addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [B.CATR in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'B.CATR {trap}', addi, a4, 1, 0x2d, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2d, [0, 0, 0]]
-      - [ADD in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [MUL in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [DIVU in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [LDI in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [DIVU before another in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET,
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2d, [0, 1, 0]]
-      - [BSTART.ICALL in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [ram+0x1024, ram+0x1024, ram+0x1024]]
-      - [ADD in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'add a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [MUL in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'mul a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [DIVU in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [LDI in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
-      - [DIVU before another in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2d, [0, 1, 0]]
-      - [BSTART.ICALL in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', setc.tgt x2,
-        'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
+    - [an illegal word in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 0x00007027, addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', ebreak 0, addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ldi [a0, 0], ->a7', addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi a0, [a0, 0]', addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi u#4, 0, ->a7', addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTOP, addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'B.CATR {trap}', addi, a4, 1, 0x2a, [1, 2, 3]]
+    - [BSTART.ICALL in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
+    - [BSTART.ICALL in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
+    - [an illegal word in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 0x00007027, addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [EBREAK in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', ebreak 0, addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [a misaligned load in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [a misaligned store in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [BSTOP in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', BSTOP, addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [B.CATR in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'B.CATR {trap}', addi, a4, 1, 0x2d, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2d, [0, 0, 0]]
+    - [ADD in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'add a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [MUL in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'mul a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [DIVU in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [LDI in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [DIVU before another in slot 2 after RET, 'addi s1, 6, ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', divu, a0, s1, 0x2d, *data7]
+    - [DIVU before its REMU in slot 2 after RET, 'addi s1, 0, ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2d, [0, 1, 0]]
+    - [BSTART.ICALL in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      setc.tgt x2, 'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [ram+0x1024, ram+0x1024, ram+0x1024]]
+    - [ADD in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'add a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [MUL in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'mul a7, a0, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [DIVU in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [LDI in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->a7', addi, a7, 0, 0x2d, [3, 2, 1]]
+    - [DIVU before another in slot 2 after IND, 'addi s1, 6, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', divu, a0, s1, 0x2d, *data7]
+    - [DIVU before its REMU in slot 2 after IND, 'addi s1, 0, ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', remu, a0, s1, 0x2d, [0, 1, 0]]
+    - [BSTART.ICALL in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', setc.tgt x2,
+      'BSTART.ICALL 4, ->ra', addi, ra, 0, 0x2a, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1024, x3: 1}
@@ -559,10 +589,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3:
-      - [SETC.EQ in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP]
-      - [SETC.EQ in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL]
-      - [SETC.EQ in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
-      - [SETC.EQ in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP]
+    - [SETC.EQ in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP]
+    - [SETC.EQ in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL]
+    - [SETC.EQ in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL]
+    - [SETC.EQ in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101c, x3: 1}
@@ -592,42 +622,42 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instructions, want_mem64:
-      - [SETC.TGT in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [the return address in slot 1 after COND by BSTOP, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
-      - [SETC.TGT in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [the return address in slot 1 after COND by a start, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
-      - [SETC.TGT in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x30, [1, 2, 3]]
-      - [SSRSET in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.SYS FALL,
-        'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [SSRSET in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.SYS FALL, 'ssrset s1, 0',
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', setc.tgt a0,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
-      - [the return address in slot 1 after IND, 'setret tally, ->ra', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
-      - [ADDI to T in slot 2 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [ADDI to U in slot 2 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [DIVU to T in slot 2 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi zero, 0, ->s4',
-        'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [LDI to U in slot 2 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [ADDI to T in slot 2 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [ADDI to U in slot 2 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
-      - [DIVU to T in slot 2 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data7]
-      - [LDI to U in slot 2 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data7]
+    - [SETC.TGT in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [the return address in slot 1 after COND by BSTOP, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
+    - [SETC.TGT in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [the return address in slot 1 after COND by a start, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
+    - [SETC.TGT in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x30, [1, 2, 3]]
+    - [SSRSET in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTART.SYS FALL,
+      'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
+    - [SETC.TGT in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [SSRSET in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL,
+      'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
+    - [SETC.TGT in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', setc.tgt a0,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [the return address in slot 1 after IND, 'setret tally, ->ra', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
+    - [ADDI to T in slot 2 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi zero, 0, ->s4',
+      'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [ADDI to U in slot 2 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi zero, 0, ->s4',
+      'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [DIVU to T in slot 2 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi zero, 0, ->s4',
+      'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [LDI to U in slot 2 after J, 'addi s1, 0, ->u', 'addi s1, 16, ->u', j there, 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [ADDI to T in slot 2 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [ADDI to U in slot 2 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
+    - [DIVU to T in slot 2 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [LDI to U in slot 2 after JR, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x2d, *data9]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1020, x3: 1}
@@ -657,18 +687,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instructions, want_mem64:
-      - [ADDI to T in slot 1 after DIRECT, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x30, *data7]
-      - [ADDI to U in slot 1 after DIRECT, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x30, *data7]
-      - [DIVU to T in slot 1 after DIRECT, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x30, *data7]
-      - [LDI to U in slot 1 after DIRECT, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x30, *data7]
-      - [SSRSET in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', BSTART.SYS FALL,
-        'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2a, [0, 0, 0]]
-      - [the return address in slot 2 after DIRECT, 'setret tally, ->ra', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi zero, 0, ->s4', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2d, [1, 2, 3]]
+    - [ADDI to T in slot 1 after DIRECT, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x30, *data9]
+    - [ADDI to U in slot 1 after DIRECT, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x30, *data9]
+    - [DIVU to T in slot 1 after DIRECT, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x30, *data9]
+    - [LDI to U in slot 1 after DIRECT, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x30, *data9]
+    - [SSRSET in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', BSTART.SYS FALL,
+      'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2a, [0, 0, 0]]
+    - [the return address in slot 2 after DIRECT, 'setret tally, ->ra', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi zero, 0, ->s4', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x2d, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101e, x3: 1}
@@ -698,13 +728,13 @@ cases:
 - name: $name
   sweep:
     name, s1, s8, x2, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, instruction_7, instructions, want_mem64:
-      - [SSRSET in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, COND, 'setc.ne x1, zero', BSTOP, BSTART.SYS FALL,
-        'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x5e, [0, 0, 4, 3, 3, 3]]
-      - [SSRSET in slot 1 after COND by a start, 6, 0x33, ram+0x1020, COND, 'setc.ne x1, zero', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x5e,
-        [0, 0, 4, 3, 3, 3]]
-      - [SETC.EQ in slot 2 after DIRECT, 3, 7, ram+0x101a, DIRECT, C.BSTOP, 'addi zero, 0, ->s4', 'setc.eq zero, zero',
-        'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
+    - [SSRSET in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, COND, 'setc.ne x1, zero', BSTOP, BSTART.SYS FALL,
+      'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x5e, [0, 0, 4, 3, 3, 3]]
+    - [SSRSET in slot 1 after COND by a start, 6, 0x33, ram+0x1020, COND, 'setc.ne x1, zero', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x5e,
+      [0, 0, 4, 3, 3, 3]]
+    - [SETC.EQ in slot 2 after DIRECT, 3, 7, ram+0x101a, DIRECT, C.BSTOP, 'addi zero, 0, ->s4', 'setc.eq zero, zero',
+      'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD, 'addi a4, 1, ->a4', 0x2d, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -733,301 +763,49 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, operand, instruction, operand_2, operand_3:
-      - [ADDI to T in slot 1 after COND by BSTOP, t, BSTOP, t#1, t#2]
-      - [ADDI to U in slot 1 after COND by BSTOP, u, BSTOP, u#1, u#2]
-      - [ADDI to T in slot 1 after COND by a start, t, BSTART.STD FALL, t#1, t#2]
-      - [ADDI to U in slot 1 after COND by a start, u, BSTART.STD FALL, u#1, u#2]
+    name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instruction_4, op, operand_4, operand_5, instructions, want_mem64:
+    - [ADD in slot 3 after COND by BSTOP, 0, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 'add a7, a0, ->a7',
+      addi, a7, 0, 0x60, *data1]
+    - [MUL in slot 3 after COND by BSTOP, 0, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 'mul a7, a0, ->a7',
+      addi, a7, 0, 0x60, *data2]
+    - [DIVU in slot 3 after COND by BSTOP, 0, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'divu a0, a7, ->a7', addi, a7, 0, 0x60, *data3]
+    - [LDI in slot 3 after COND by BSTOP, 0, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s2, 0], ->a7', addi, a7, 0, 0x60, *data4]
+    - [DIVU before another in slot 3 after COND by BSTOP, 6, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'divu a0, a7, ->a6', divu, a0, s1, 0x60, *data5]
+    - [DIVU before its REMU in slot 3 after COND by BSTOP, 0, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'divu a0, a7, ->a6', remu, a0, s1, 0x60, [3, 0, 1, 0, 1, 0]]
+    - [ADD in slot 2 after a late COND, 0, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'add a7, a0, ->a7', addi, a7, 0, 0x64, *data1]
+    - [MUL in slot 2 after a late COND, 0, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'mul a7, a0, ->a7', addi, a7, 0, 0x64, *data2]
+    - [DIVU in slot 2 after a late COND, 0, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'divu a0, a7, ->a7', addi, a7, 0, 0x64, *data3]
+    - [LDI in slot 2 after a late COND, 0, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'ldi [s2, 0], ->a7', addi, a7, 0, 0x64, *data4]
+    - [DIVU before another in slot 2 after a late COND, 6, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0,
+      s4, 'divu a0, a7, ->a6', divu, a0, s1, 0x64, *data5]
+    - [DIVU before its REMU in slot 2 after a late COND, 0, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0,
+      s4, 'divu a0, a7, ->a6', remu, a0, s1, 0x64, [3, 0, 1, 0, 1, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 0x33, x2: ram+0x1024, x3: 1}
+        s8: 0x33, x2: ram+0x1028, x3: 1}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      addi s1, 0, ->$operand
-      addi s1, 16, ->$operand
-      BSTART.STD COND, there
-      setc.ne x1, zero
-      $instruction
-      addi a0, 0, ->$operand
-      there:
-      BSTART.STD FALL
-      mul $operand_2, a0, ->a4
-      add a4, $operand_3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x68
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x431bd1417077d375, 0x431bd1417077d374,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
-- name: $name
-  sweep:
-    name, instruction, instruction_2, instruction_3, instructions:
-      - [SSRSET in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x60]
-      - [SSRSET in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x60]
-      - [SSRSET in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x64]
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 0x33, x2: ram+0x1024, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
+      addi s1, $operand, ->a7
       BSTART.STD COND, there
       $instruction
       $instruction_2
       $instruction_3
-      BSTART.SYS FALL
-      ssrset s1, 0
-      there:
-      BSTART.STD FALL
-      BSTART.SYS FALL
-      ssrget 0, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: [0, 0, 4, 3, 3, 3]}
-- name: $name
-  sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions:
-      - [SETC.EQ in slot 2 after COND by BSTOP, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x30]
-      - [SETC.TGT in slot 3 after COND by BSTOP, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a0, 'there:', BSTART.STD FALL, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x2d]
-      - [the return address in slot 2 after COND by BSTOP, ram+0x1024, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL,
-        'addi a4, 1, ->a4', BSTART.STD RET, 0x30]
-      - [SETC.EQ in slot 2 after COND by a start, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x30]
-      - [the return address in slot 2 after COND by a start, ram+0x1024, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL,
-        'addi a4, 1, ->a4', BSTART.STD RET, 0x30]
-      - [SETC.EQ in slot 1 after a late COND, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x33]
-      - [SETC.TGT in slot 2 after a late COND, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', setc.tgt a0, 'there:', BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x30]
-      - [the return address in slot 1 after a late COND, ram+0x1024, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'setret there, ->ra', 'there:', BSTART.STD FALL,
-        'addi a4, 1, ->a4', BSTART.STD RET, 0x33]
-      - [SETC.EQ in slot 2 after RET, ram+0x1020, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', 0x30]
-      - [SETC.EQ in slot 2 after IND, ram+0x1020, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'setc.eq zero, zero', 'there:', BSTART.STD FALL, 'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4',
-        0x30]
-      - [the return address in slot 2 after IND, ram+0x1024, 'setret tally, ->ra', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'addi zero, 0, ->s4', 'setret there, ->ra', 'there:', BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x30]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 7, x2: $x2, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: [1, 2, 3]}
-- name: $name
-  sweep:
-    name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op, instruction_9, instructions:
-      - [BSTART.ICALL in slot 3 after COND by BSTOP, ram+0x1028, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'there:', BSTART.STD,
-        'addi ra, 0, ->a4', 0x2a]
-      - [BSTART.ICALL in slot 2 after a late COND, ram+0x1028, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'there:',
-        BSTART.STD, 'addi ra, 0, ->a4', 0x2d]
-      - [SSRSET in slot 2 after RET, ram+0x1024, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4',
-        0x2d]
-      - [SSRSET in slot 2 after IND, ram+0x1024, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x2d]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 7, x2: $x2, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $op FALL
-      $instruction_9
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: [0, 0, 0]}
-- name: $name
-  sweep:
-    name, x2, operand, instruction, instruction_2, instruction_3, instruction_4, operand_2, operand_3, instructions:
-      - [ADDI to T in slot 2 after DIRECT, ram+0x1022, t, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->t', t#1, t#2, 0x30]
-      - [ADDI to U in slot 2 after DIRECT, ram+0x1022, u, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->u', u#1, u#2, 0x30]
-      - [DIVU to T in slot 2 after DIRECT, ram+0x1022, t, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'divu a0, s1, ->t', t#1, t#2, 0x30]
-      - [LDI to U in slot 2 after DIRECT, ram+0x1022, u, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->u', u#1, u#2, 0x30]
-      - [ADDI to T in slot 1 after RET, ram+0x1024, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi a0, 0, ->t', t#1, t#2, 0x33]
-      - [ADDI to U in slot 1 after RET, ram+0x1024, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi a0, 0, ->u', u#1, u#2, 0x33]
-      - [DIVU to T in slot 1 after RET, ram+0x1024, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'divu a0, s1, ->t', t#1, t#2, 0x33]
-      - [LDI to U in slot 1 after RET, ram+0x1024, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'ldi [s2, 0], ->u', u#1, u#2, 0x33]
-      - [ADDI to T in slot 1 after IND, ram+0x1024, t, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a0, 0, ->t', t#1, t#2,
-        0x33]
-      - [ADDI to U in slot 1 after IND, ram+0x1024, u, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi a0, 0, ->u', u#1, u#2,
-        0x33]
-      - [DIVU to T in slot 1 after IND, ram+0x1024, t, setc.tgt x2, BSTART.STD IND, BSTOP, 'divu a0, s1, ->t', t#1, t#2,
-        0x33]
-      - [LDI to U in slot 1 after IND, ram+0x1024, u, setc.tgt x2, BSTART.STD IND, BSTOP, 'ldi [s2, 0], ->u', u#1, u#2,
-        0x33]
-      - [three pushes in slot 1 after J, ram+0x101e, t, j there, 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', t#1,
-        t#2, 0x2d]
-      - [three pushes in slot 1 after JR, ram+0x101e, t, 'jr x2, 0', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t',
-        t#1, t#2, 0x2d]
-  steps:
-  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 7, x2: $x2, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      addi s1, 0, ->$operand
-      addi s1, 16, ->$operand
-      $instruction
-      $instruction_2
-      $instruction_3
+      addi zero, $operand_2, ->$operand_3
       $instruction_4
       there:
       BSTART.STD FALL
-      mul $operand_2, a0, ->a4
-      add a4, $operand_3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: *data7}
-- name: $name
-  sweep:
-    name, x2, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op, operand_2, operand_3, instructions, want_mem64:
-      - [ADD in slot 3 after COND by BSTOP, ram+0x1028, a7, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'add a7, a0, ->a7', 'there:', BSTART.STD FALL, addi, a7, 0, 0x60,
-        *data1]
-      - [ADD in slot 2 after a late COND, ram+0x1028, a7, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'there:', BSTART.STD FALL, addi,
-        a7, 0, 0x64, *data1]
-      - [MUL in slot 3 after COND by BSTOP, ram+0x1028, a7, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'mul a7, a0, ->a7', 'there:', BSTART.STD FALL, addi, a7, 0, 0x60,
-        *data2]
-      - [MUL in slot 2 after a late COND, ram+0x1028, a7, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', 'there:', BSTART.STD FALL, addi,
-        a7, 0, 0x64, *data2]
-      - [DIVU in slot 3 after COND by BSTOP, ram+0x1028, a7, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'divu a0, a7, ->a7', 'there:', BSTART.STD FALL, addi, a7, 0, 0x60,
-        *data3]
-      - [DIVU in slot 2 after a late COND, ram+0x1028, a7, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7', 'there:', BSTART.STD FALL, addi,
-        a7, 0, 0x64, *data3]
-      - [LDI in slot 3 after COND by BSTOP, ram+0x1028, a7, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', 'there:', BSTART.STD FALL, addi, a7, 0, 0x60,
-        *data4]
-      - [LDI in slot 2 after a late COND, ram+0x1028, a7, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7', 'there:', BSTART.STD FALL, addi,
-        a7, 0, 0x64, *data4]
-      - [DIVU before another in slot 3 after COND by BSTOP, ram+0x1028, a7, 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'divu a0, a7, ->a6', 'there:',
-        BSTART.STD FALL, remu, a0, s1, 0x60, [3, 0, 1, 0, 1, 0]]
-      - [DIVU before another in slot 2 after a late COND, ram+0x1028, a7, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6', 'there:', BSTART.STD FALL, remu,
-        a0, s1, 0x64, [3, 0, 1, 0, 1, 0]]
-      - [DIVU to T in slot 1 after COND by BSTOP, ram+0x1024, t, 'addi s1, 16, ->t', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'divu a0, s1, ->t', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4', add, a4, t#2,
-        0x68,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [DIVU to T in slot 1 after COND by a start, ram+0x1024, t, 'addi s1, 16, ->t', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'divu a0, s1, ->t', 'there:', BSTART.STD FALL, 'mul t#1, a0, ->a4', add,
-        a4, t#2, 0x68,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [LDI to U in slot 1 after COND by BSTOP, ram+0x1024, u, 'addi s1, 16, ->u', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add, a4, u#2,
-        0x68,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [LDI to U in slot 1 after COND by a start, ram+0x1024, u, 'addi s1, 16, ->u', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'ldi [s2, 0], ->u', 'there:', BSTART.STD FALL, 'mul u#1, a0, ->a4', add,
-        a4, u#2, 0x68,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 0x33, x2: $x2, x3: 1}
-  - run: |
-      again:
-      BSTART.STD FALL
-      andi s8, 1, ->x1
-      srli s8, 1, ->s8
-      addi s1, 0, ->$operand
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $op $operand_2, $operand_3, ->a4
+      $op $operand_4, $operand_5, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1039,17 +817,275 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instructions, want_mem64:
+    -
+      - ADDI to T in slot 1 after COND by BSTOP
+      - addi s1, 0, ->t
+      - addi s1, 16, ->t
+      - BSTART.STD COND, there
+      - setc.ne x1, zero
+      - BSTOP
+      - addi a0, 0, ->t
+      - mul t#1, a0, ->a4
+      - add a4, t#2, ->a4
+      - 0x68
+      - &data10 [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x431bd1417077d375, 0x431bd1417077d374, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+    - [ADDI to U in slot 1 after COND by BSTOP, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x68, *data10]
+    -
+      - DIVU to T in slot 1 after COND by BSTOP
+      - addi s1, 0, ->t
+      - addi s1, 16, ->t
+      - BSTART.STD COND, there
+      - setc.ne x1, zero
+      - BSTOP
+      - divu a0, s1, ->t
+      - mul t#1, a0, ->a4
+      - add a4, t#2, ->a4
+      - 0x68
+      - &data11 [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+    -
+      - LDI to U in slot 1 after COND by BSTOP
+      - addi s1, 0, ->u
+      - addi s1, 16, ->u
+      - BSTART.STD COND, there
+      - setc.ne x1, zero
+      - BSTOP
+      - ldi [s2, 0], ->u
+      - mul u#1, a0, ->a4
+      - add a4, u#2, ->a4
+      - 0x68
+      - &data12 [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+    - [SSRSET in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x60, [0, 0, 4, 3, 3, 3]]
+    - [ADDI to T in slot 1 after COND by a start, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x68, *data10]
+    - [ADDI to U in slot 1 after COND by a start, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x68, *data10]
+    - [DIVU to T in slot 1 after COND by a start, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x68, *data11]
+    - [LDI to U in slot 1 after COND by a start, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x68, *data12]
+    - [SSRSET in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x60,
+      [0, 0, 4, 3, 3, 3]]
+    - [SSRSET in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x64, [0, 0, 4, 3, 3, 3]]
+  steps:
+  - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        s8: 0x33, x2: ram+0x1024, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      there:
+      BSTART.STD FALL
+      $instruction_7
+      $instruction_8
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instructions:
+    - [SETC.EQ in slot 2 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
+      0x30]
+    - [SETC.EQ in slot 2 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', 0x30]
+    - [SETC.EQ in slot 1 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 0x33]
+    - [SETC.EQ in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 0x30]
+    - [SETC.EQ in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 0x30]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        s8: 7, x2: ram+0x1020, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      setc.eq zero, zero
+      there:
+      BSTART.STD FALL
+      BSTART.STD COND, tally
+      BSTART.STD FALL
+      addi a4, 1, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [1, 2, 3]}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instructions, want_mem64:
+    - [SETC.TGT in slot 3 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2d,
+      [1, 2, 3]]
+    - [the return address in slot 2 after COND by BSTOP, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30,
+      [1, 2, 3]]
+    - [the return address in slot 2 after COND by a start, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret there, ->ra', 'addi a4, 1, ->a4',
+      BSTART.STD RET, 0x30, [1, 2, 3]]
+    - [SETC.TGT in slot 2 after a late COND, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x30,
+      [1, 2, 3]]
+    - [the return address in slot 1 after a late COND, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'setret there, ->ra', 'addi a4, 1, ->a4',
+      BSTART.STD RET, 0x33, [1, 2, 3]]
+    - [ADDI to T in slot 1 after RET, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x33, *data9]
+    - [ADDI to U in slot 1 after RET, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x33, *data9]
+    - [DIVU to T in slot 1 after RET, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x33, *data9]
+    - [LDI to U in slot 1 after RET, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x33, *data9]
+    - [SSRSET in slot 2 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
+    - [ADDI to T in slot 1 after IND, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi a0, 0, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x33, *data9]
+    - [ADDI to U in slot 1 after IND, 'addi s1, 0, ->u', 'addi s1, 16, ->u', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi a0, 0, ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x33, *data9]
+    - [DIVU to T in slot 1 after IND, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'divu a0, s1, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x33, *data9]
+    - [LDI to U in slot 1 after IND, 'addi s1, 0, ->u', 'addi s1, 16, ->u', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'ldi [s2, 0], ->u', 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', 0x33, *data9]
+    - [SSRSET in slot 2 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', BSTART.SYS FALL,
+      'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x2d, [0, 0, 0]]
+    - [the return address in slot 2 after IND, 'setret tally, ->ra', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi zero, 0, ->s4', 'setret there, ->ra', 'addi a4, 1, ->a4', BSTART.STD RET, 0x30, [1, 2, 3]]
+    - [three pushes in slot 1 after J, 'addi s1, 0, ->t', 'addi s1, 16, ->t', j there, 'addi zero, 1, ->t',
+      'addi zero, 2, ->u', 'addi zero, 3, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+    - [three pushes in slot 1 after JR, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'jr x2, 0', 'addi zero, 1, ->t',
+      'addi zero, 2, ->u', 'addi zero, 3, ->t', 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', 0x2d, *data9]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        s8: 7, x2: ram+0x1024, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $instruction_5
+      $instruction_6
+      there:
+      BSTART.STD FALL
+      $instruction_7
+      $instruction_8
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: $want_mem64}
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3:
+    - [ADDI to T in slot 2 after DIRECT, t, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U in slot 2 after DIRECT, u, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T in slot 2 after DIRECT, t, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U in slot 2 after DIRECT, u, 'ldi [s2, 0], ->u', u#1, u#2]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        s8: 7, x2: ram+0x1022, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      addi s1, 0, ->$operand
+      addi s1, 16, ->$operand
+      BSTART.STD DIRECT, there
+      C.BSTOP
+      addi zero, 0, ->s4
+      $instruction
+      there:
+      BSTART.STD FALL
+      mul $operand_2, a0, ->a4
+      add a4, $operand_3, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: 0x30
+  - expect: {mem64@ram+0x100: *data9}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, instruction_3, operand, operand_2, instructions:
+    - [BSTART.ICALL in slot 3 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 0x2a]
+    - [BSTART.ICALL in slot 2 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, 0x2d]
+  steps:
+  - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
+        s8: 7, x2: ram+0x1028, x3: 1}
+  - run: |
+      again:
+      BSTART.STD FALL
+      andi s8, 1, ->x1
+      srli s8, 1, ->s8
+      BSTART.STD COND, there
+      $instruction
+      $instruction_2
+      $instruction_3
+      addi zero, $operand, ->$operand_2
+      setc.tgt x2
+      BSTART.ICALL 4, ->ra
+      there:
+      BSTART.STD FALL
+      addi ra, 0, ->a4
+      tally:
+      BSTART.STD COND, again
+      subi s1, 1, ->s1
+      addi s0, 8, ->s0
+      sdi a4, [s0, -8]
+      setc.ne s1, zero
+      BSTART.STD FALL
+    instructions: $instructions
+  - expect: {mem64@ram+0x100: [0, 0, 0]}
+- name: $name
+  sweep:
     name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instructions:
-      - [ADDI to T in slot 2 after COND by BSTOP, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', t#1, t#2, 0x6a]
-      - [ADDI to U in slot 2 after COND by BSTOP, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', u#1, u#2, 0x6a]
-      - [ADDI to T in slot 2 after COND by a start, t, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', t#1,
-        t#2, 0x6a]
-      - [ADDI to U in slot 2 after COND by a start, u, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', u#1,
-        u#2, 0x6a]
-      - [ADDI to T in slot 1 after a late COND, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, t#1, t#2,
-        0x6e]
-      - [ADDI to U in slot 1 after a late COND, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, u#1, u#2,
-        0x6e]
+    - [ADDI to T in slot 2 after COND by BSTOP, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', t#1, t#2, 0x6a]
+    - [ADDI to U in slot 2 after COND by BSTOP, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', u#1, u#2, 0x6a]
+    - [ADDI to T in slot 2 after COND by a start, t, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', t#1,
+      t#2, 0x6a]
+    - [ADDI to U in slot 2 after COND by a start, u, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', u#1,
+      u#2, 0x6a]
+    - [ADDI to T in slot 1 after a late COND, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, t#1, t#2,
+      0x6e]
+    - [ADDI to U in slot 1 after a late COND, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, u#1, u#2,
+      0x6e]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1028, x3: 1}
@@ -1077,15 +1113,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x431bd1417077d375, 0x431bd1417077d374,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+  - expect: {mem64@ram+0x100: *data10}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions:
-      - [DIVU to T in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6a]
-      - [DIVU to T in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6a]
-      - [DIVU to T in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x6e]
+    - [DIVU to T in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6a]
+    - [DIVU to T in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6a]
+    - [DIVU to T in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x6e]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1028, x3: 1}
@@ -1113,15 +1147,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+  - expect: {mem64@ram+0x100: *data11}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions:
-      - [LDI to U in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6a]
-      - [LDI to U in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6a]
-      - [LDI to U in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x6e]
+    - [LDI to U in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6a]
+    - [LDI to U in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6a]
+    - [LDI to U in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x6e]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1028, x3: 1}
@@ -1149,24 +1181,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+  - expect: {mem64@ram+0x100: *data12}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instructions:
-      - [SETC.EQ in slot 3 after COND by BSTOP, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x30]
-      - [the return address in slot 3 after COND by BSTOP, ram+0x1028, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setret there, ->ra', 'there:',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x30]
-      - [SETC.EQ in slot 2 after a late COND, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x33]
-      - [the return address in slot 2 after a late COND, ram+0x1028, 'setret tally, ->ra', 'BSTART.STD COND, there',
-        'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:',
-        BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x33]
+    - [SETC.EQ in slot 3 after COND by BSTOP, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
+      'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x30]
+    - [the return address in slot 3 after COND by BSTOP, ram+0x1028, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'setret there, ->ra', 'there:',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x30]
+    - [SETC.EQ in slot 2 after a late COND, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
+      'BSTART.STD COND, tally', BSTART.STD FALL, 'addi a4, 1, ->a4', 0x33]
+    - [the return address in slot 2 after a late COND, ram+0x1028, 'setret tally, ->ra', 'BSTART.STD COND, there',
+      'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'setret there, ->ra', 'there:',
+      BSTART.STD FALL, 'addi a4, 1, ->a4', BSTART.STD RET, 0x33]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -1197,29 +1227,29 @@ cases:
   - expect: {mem64@ram+0x100: [1, 2, 3]}
 - name: $name
   sweep:
-    name, x2, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand_2, operand_3, instructions:
-      - [three pushes in slot 1 after DIRECT, ram+0x1020, t, 'BSTART.STD DIRECT, there', C.BSTOP, 'c.movi 1, ->t',
-        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2, 0x30]
-      - [ADDI to T in slot 2 after RET, ram+0x1028, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'addi a0, 0, ->t', t#1, t#2, 0x33]
-      - [ADDI to U in slot 2 after RET, ram+0x1028, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'addi a0, 0, ->u', u#1, u#2, 0x33]
-      - [DIVU to T in slot 2 after RET, ram+0x1028, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'divu a0, s1, ->t', t#1, t#2, 0x33]
-      - [LDI to U in slot 2 after RET, ram+0x1028, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->u', u#1, u#2, 0x33]
-      - [ADDI to T in slot 2 after IND, ram+0x1028, t, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->t', t#1, t#2, 0x33]
-      - [ADDI to U in slot 2 after IND, ram+0x1028, u, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'addi a0, 0, ->u', u#1, u#2, 0x33]
-      - [DIVU to T in slot 2 after IND, ram+0x1028, t, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'divu a0, s1, ->t', t#1, t#2, 0x33]
-      - [LDI to U in slot 2 after IND, ram+0x1028, u, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->u', u#1, u#2, 0x33]
-      - [three pushes in slot 2 after J, ram+0x1022, t, j there, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
-        'c.movi 3, ->t', t#1, t#2, 0x2d]
-      - [three pushes in slot 2 after JR, ram+0x1022, t, 'jr x2, 0', 'addi zero, 0, ->s4', 'c.movi 1, ->t',
-        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2, 0x2d]
+    name, x2, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instruction_4, operand_4, operand_5, instructions:
+    - [three pushes in slot 1 after DIRECT, ram+0x1026, t, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 1, ->t', 2,
+      u, 'addi zero, 3, ->t', t#1, t#2, 0x30]
+    - [ADDI to T in slot 2 after RET, ram+0x1028, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0, s4,
+      'addi a0, 0, ->t', t#1, t#2, 0x33]
+    - [ADDI to U in slot 2 after RET, ram+0x1028, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0, s4,
+      'addi a0, 0, ->u', u#1, u#2, 0x33]
+    - [DIVU to T in slot 2 after RET, ram+0x1028, t, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0, s4,
+      'divu a0, s1, ->t', t#1, t#2, 0x33]
+    - [LDI to U in slot 2 after RET, ram+0x1028, u, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0, s4,
+      'ldi [s2, 0], ->u', u#1, u#2, 0x33]
+    - [ADDI to T in slot 2 after IND, ram+0x1028, t, setc.tgt x2, BSTART.STD IND, BSTOP, 0, s4, 'addi a0, 0, ->t', t#1,
+      t#2, 0x33]
+    - [ADDI to U in slot 2 after IND, ram+0x1028, u, setc.tgt x2, BSTART.STD IND, BSTOP, 0, s4, 'addi a0, 0, ->u', u#1,
+      u#2, 0x33]
+    - [DIVU to T in slot 2 after IND, ram+0x1028, t, setc.tgt x2, BSTART.STD IND, BSTOP, 0, s4, 'divu a0, s1, ->t', t#1,
+      t#2, 0x33]
+    - [LDI to U in slot 2 after IND, ram+0x1028, u, setc.tgt x2, BSTART.STD IND, BSTOP, 0, s4, 'ldi [s2, 0], ->u', u#1,
+      u#2, 0x33]
+    - [three pushes in slot 2 after J, ram+0x1028, t, j there, 'addi zero, 0, ->s4', 'addi zero, 1, ->t', 2, u,
+      'addi zero, 3, ->t', t#1, t#2, 0x2d]
+    - [three pushes in slot 2 after JR, ram+0x1028, t, 'jr x2, 0', 'addi zero, 0, ->s4', 'addi zero, 1, ->t', 2, u,
+      'addi zero, 3, ->t', t#1, t#2, 0x2d]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -1233,12 +1263,12 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
+      addi zero, $operand_2, ->$operand_3
       $instruction_4
-      $instruction_5
       there:
       BSTART.STD FALL
-      mul $operand_2, a0, ->a4
-      add a4, $operand_3, ->a4
+      mul $operand_4, a0, ->a4
+      add a4, $operand_5, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1247,22 +1277,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: *data7}
+  - expect: {mem64@ram+0x100: *data9}
 - name: $name
   sweep:
     name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, op, operand, operand_2, operand_3, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions, want_mem64:
-      - [SSRSET in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', addi, zero, 1, s5, BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0, ->a4', 0x62, [0, 0, 4, 3, 3, 3]]
-      - [SSRSET in slot 2 after a late COND, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, addi, zero, 0, s4, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
-        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', 0x66, [0, 0, 4, 3, 3, 3]]
-      - [FDIV in slot 1 after J, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, j there,
-        fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
-        'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
-      - [FDIV in slot 1 after JR, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, 'jr x2, 0',
-        fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
-        'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
+    - [SSRSET in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', addi, zero, 1, s5, BSTART.SYS FALL, 'ssrset s1, 0', 'there:', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0, ->a4', 0x62, [0, 0, 4, 3, 3, 3]]
+    - [SSRSET in slot 2 after a late COND, 6, 0x33, ram+0x1028, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, addi, zero, 0, s4, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
+      BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', 0x66, [0, 0, 4, 3, 3, 3]]
+    - [FDIV in slot 1 after J, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, j there,
+      fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
+      'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
+    - [FDIV in slot 1 after JR, 3, 7, ram+0x1020, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, 'jr x2, 0',
+      fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', 'srli a4, 32, ->a4',
+      'andi a4, 31, ->a4', 0x36, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -1294,14 +1324,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, operand_4, operand_5, instructions:
-      - [ADDI to T in slot 3 after COND by BSTOP, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, t#1, t#2,
-        0x6c]
-      - [ADDI to U in slot 3 after COND by BSTOP, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, u#1, u#2,
-        0x6c]
-      - [ADDI to T in slot 2 after a late COND, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, t#1,
-        t#2, 0x70]
-      - [ADDI to U in slot 2 after a late COND, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, u#1,
-        u#2, 0x70]
+    - [ADDI to T in slot 3 after COND by BSTOP, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, t#1, t#2,
+      0x6c]
+    - [ADDI to U in slot 3 after COND by BSTOP, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, u#1, u#2,
+      0x6c]
+    - [ADDI to T in slot 2 after a late COND, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, t#1,
+      t#2, 0x70]
+    - [ADDI to U in slot 2 after a late COND, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, u#1,
+      u#2, 0x70]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x102c, x3: 1}
@@ -1330,16 +1360,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x431bd1417077d375, 0x431bd1417077d374,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+  - expect: {mem64@ram+0x100: *data10}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instructions:
-      - [three pushes in slot 2 after DIRECT, ram+0x1024, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        0x30]
-      - [three pushes in slot 1 after RET, ram+0x1026, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0x33]
-      - [three pushes in slot 1 after IND, ram+0x1026, setc.tgt x2, BSTART.STD IND, BSTOP, 0x33]
+    - [three pushes in slot 2 after DIRECT, ram+0x102a, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 0x30]
+    - [three pushes in slot 1 after RET, ram+0x102c, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0x33]
+    - [three pushes in slot 1 after IND, ram+0x102c, setc.tgt x2, BSTART.STD IND, BSTOP, 0x33]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -1353,9 +1380,9 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -1368,13 +1395,13 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: *data7}
+  - expect: {mem64@ram+0x100: *data9}
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instructions:
-      - [FDIV in slot 1 after DIRECT, ram+0x1022, 'BSTART.STD DIRECT, there', C.BSTOP, 0x39]
-      - [FDIV in slot 2 after J, ram+0x1024, j there, 'addi zero, 0, ->s4', 0x36]
-      - [FDIV in slot 2 after JR, ram+0x1024, 'jr x2, 0', 'addi zero, 0, ->s4', 0x36]
+    - [FDIV in slot 1 after DIRECT, ram+0x1022, 'BSTART.STD DIRECT, there', C.BSTOP, 0x39]
+    - [FDIV in slot 2 after J, ram+0x1024, j there, 'addi zero, 0, ->s4', 0x36]
+    - [FDIV in slot 2 after JR, ram+0x1024, 'jr x2, 0', 'addi zero, 0, ->s4', 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -1406,28 +1433,33 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0]}
 - name: $name
   sweep:
-    name, x2, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand_2, operand_3, instructions, want_mem64:
-      - [DIVU to T in slot 3 after COND by BSTOP, ram+0x102c, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'divu a0, s1, ->t', t#1, t#2, 0x6c,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [DIVU to T in slot 2 after a late COND, ram+0x102c, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'divu a0, s1, ->t', t#1, t#2, 0x70,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0xd1452bf9caf97a0, 0xc10945c07ad29bde, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [LDI to U in slot 3 after COND by BSTOP, ram+0x102c, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1, u#2, 0x6c,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [LDI to U in slot 2 after a late COND, ram+0x102c, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL,
-        'addi zero, 0, ->s4', 'ldi [s2, 0], ->u', u#1, u#2, 0x70,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x594f7f33d6a92518, 0x594f7f33d6a92517, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [three pushes in slot 1 after COND by BSTOP, ram+0x1026, t, 'setc.ne x1, zero', BSTOP, 'c.movi 1, ->t',
-        'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2, 0x6c,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [three pushes in slot 1 after COND by a start, ram+0x1026, t, 'setc.ne x1, zero', BSTART.STD FALL,
-        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', t#1, t#2, 0x6c,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
+    name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instruction_4, operand_4, operand_5, instructions, want_mem64:
+    - [DIVU to T in slot 3 after COND by BSTOP, t, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'divu a0, s1, ->t', t#1, t#2, 0x6c, *data11]
+    - [DIVU to T in slot 2 after a late COND, t, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'divu a0, s1, ->t', t#1, t#2, 0x70, *data11]
+    - [LDI to U in slot 3 after COND by BSTOP, u, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s2, 0], ->u', u#1, u#2, 0x6c, *data12]
+    - [LDI to U in slot 2 after a late COND, u, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4,
+      'ldi [s2, 0], ->u', u#1, u#2, 0x70, *data12]
+    -
+      - three pushes in slot 1 after COND by BSTOP
+      - t
+      - setc.ne x1, zero
+      - BSTOP
+      - addi zero, 1, ->t
+      - 2
+      - u
+      - addi zero, 3, ->t
+      - t#1
+      - t#2
+      - 0x6c
+      - &data13 [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+    - [three pushes in slot 1 after COND by a start, t, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 1, ->t', 2, u,
+      'addi zero, 3, ->t', t#1, t#2, 0x6c, *data13]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 0x33, x2: $x2, x3: 1}
+        s8: 0x33, x2: ram+0x102c, x3: 1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1439,12 +1471,12 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
+      addi zero, $operand_2, ->$operand_3
       $instruction_4
-      $instruction_5
       there:
       BSTART.STD FALL
-      mul $operand_2, a0, ->a4
-      add a4, $operand_3, ->a4
+      mul $operand_4, a0, ->a4
+      add a4, $operand_5, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1457,12 +1489,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions:
-      - [three pushes in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6e]
-      - [three pushes in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6e]
-      - [three pushes in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x72]
+    - [three pushes in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x6e]
+    - [three pushes in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x6e]
+    - [three pushes in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x72]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        s8: 0x33, x2: ram+0x102a, x3: 1}
+        s8: 0x33, x2: ram+0x1030, x3: 1}
   - run: |
       again:
       BSTART.STD FALL
@@ -1474,9 +1506,9 @@ cases:
       $instruction
       $instruction_2
       $instruction_3
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -1489,34 +1521,31 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect:
-      mem64@ram+0x100: [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94,
-        0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+  - expect: {mem64@ram+0x100: *data13}
 - name: $name
   sweep:
-    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, op, operand, operand_2, op_2, operand_3, instructions, want_mem64:
-      - [FDIV in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 1 after COND by a start, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20',
-        BSTART.STD FALL, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7',
-        'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a,
-        [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after DIRECT, 3, 7, ram+0x1026, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x39, [0, 0, 0]]
-      - [three pushes in slot 2 after RET, 3, 7, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u',
-        'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33, *data7]
-      - [three pushes in slot 2 after IND, 3, 7, ram+0x102a, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2,
-        BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:',
-        BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33, *data7]
-      - [FDIV in slot 1 after RET, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
-      - [FDIV in slot 1 after IND, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
-        BSTART.STD IND, BSTOP, 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL,
-        'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, operand, operand_2, operand_3, instruction_7, instruction_8, instruction_9, instruction_10, op_2, operand_4, operand_5, op_3, operand_6, instructions, want_mem64:
+    - [FDIV in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a, [0, 0, 2, 2, 0, 0]]
+    - [FDIV in slot 1 after COND by a start, 6, 0x33, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7a, [0, 0, 2, 2, 0, 0]]
+    - [FDIV in slot 2 after DIRECT, 3, 7, ram+0x1026, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x39, [0, 0, 0]]
+    - [three pushes in slot 2 after RET, 3, 7, ram+0x1030, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'setret there, ->ra',
+      BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', addi, zero, 1, t, 'addi zero, 2, ->u', 'addi zero, 3, ->t',
+      'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33, *data9]
+    - [three pushes in slot 2 after IND, 3, 7, ram+0x1030, 'addi s1, 0, ->t', 'addi s1, 16, ->t', setc.tgt x2,
+      BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', addi, zero, 1, t, 'addi zero, 2, ->u', 'addi zero, 3, ->t', 'there:',
+      BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x33, *data9]
+    - [FDIV in slot 1 after RET, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL,
+      BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+    - [FDIV in slot 1 after IND, 3, 7, ram+0x1028, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
+      BSTART.STD IND, BSTOP, fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4',
+      srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -1531,13 +1560,13 @@ cases:
       $instruction_4
       $instruction_5
       $instruction_6
+      $op $operand, $operand_2, ->$operand_3
       $instruction_7
       $instruction_8
       $instruction_9
       $instruction_10
-      $instruction_11
-      $op $operand, $operand_2, ->a4
-      $op_2 a4, $operand_3, ->a4
+      $op_2 $operand_4, $operand_5, ->a4
+      $op_3 a4, $operand_6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1549,32 +1578,29 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
-    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, op, operand, operand_2, op_2, operand_3, instructions, want_mem64:
-      - [three pushes in slot 3 after COND by BSTOP, 6, 0x33, ram+0x102e, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x70,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [FDIV in slot 2 after COND by BSTOP, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:',
-        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7c, [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after COND by a start, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20',
-        BSTART.STD FALL, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi,
-        31, 0x7c, [0, 0, 2, 2, 0, 0]]
-      - [three pushes in slot 2 after a late COND, 6, 0x33, ram+0x102e, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
-        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4',
-        'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x74,
-        [0x456789c1cdf0123c, 0x369d037ed0369d0a, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0xa3d70b5d70a3d74, 0xfb72ea72d950c842]]
-      - [FDIV in slot 1 after a late COND, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'fdiv.fd a0, zero, ->a7',
-        'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x80,
-        [0, 0, 2, 2, 0, 0]]
-      - [FDIV in slot 2 after RET, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:',
-        BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
-      - [FDIV in slot 2 after IND, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
-        BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', 'fdiv.fd a0, zero, ->a7', 'there:', BSTART.STD FALL,
-        BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+    name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, op, operand, operand_2, operand_3, instruction_8, instruction_9, instruction_10, instruction_11, op_2, operand_4, operand_5, op_3, operand_6, instructions, want_mem64:
+    - [three pushes in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1034, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 1, t,
+      'addi zero, 2, ->u', 'addi zero, 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x70, *data13]
+    - [FDIV in slot 2 after COND by BSTOP, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', fdiv.fd, a0, zero, a7, 'there:',
+      BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7c, [0, 0, 2, 2, 0, 0]]
+    - [FDIV in slot 2 after COND by a start, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', fdiv.fd, a0, zero, a7,
+      'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x7c, [0, 0, 2, 2, 0, 0]]
+    - [three pushes in slot 2 after a late COND, 6, 0x33, ram+0x1034, 'addi s1, 0, ->t', 'addi s1, 16, ->t',
+      'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', addi,
+      zero, 1, t, 'addi zero, 2, ->u', 'addi zero, 3, ->t', 'there:', BSTART.STD FALL, mul, t#1, a0, add, t#2, 0x74,
+      *data13]
+    - [FDIV in slot 1 after a late COND, 6, 0x33, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, fdiv.fd, a0, zero, a7,
+      'there:', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x80, [0, 0, 2, 2, 0, 0]]
+    - [FDIV in slot 2 after RET, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', fdiv.fd, a0, zero, a7, 'there:',
+      BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
+    - [FDIV in slot 2 after IND, 3, 7, ram+0x102c, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, setc.tgt x2,
+      BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', fdiv.fd, a0, zero, a7, 'there:', BSTART.STD FALL, BSTART.SYS FALL,
+      'ssrget 0x20, ->a4', srli, a4, 32, andi, 31, 0x3c, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -1590,13 +1616,13 @@ cases:
       $instruction_5
       $instruction_6
       $instruction_7
+      $op $operand, $operand_2, ->$operand_3
       $instruction_8
       $instruction_9
       $instruction_10
       $instruction_11
-      $instruction_12
-      $op $operand, $operand_2, ->a4
-      $op_2 a4, $operand_3, ->a4
+      $op_2 $operand_4, $operand_5, ->a4
+      $op_3 a4, $operand_6, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -1609,16 +1635,15 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instructions:
-      - [SDI over a reservation in slot 1 after DIRECT, ram+0x101a, 'BSTART.STD DIRECT, there', C.BSTOP,
-        'sdi s1, [s2, 8]', 0x2a]
-      - [SC.D in slot 1 after DIRECT, ram+0x101a, 'BSTART.STD DIRECT, there', C.BSTOP, 'sc.d s1, [s2], ->a7', 0x2a]
-      - [SDI over a reservation in slot 2 after J, ram+0x101c, j there, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x27]
-      - [SC.D in slot 2 after J, ram+0x101c, j there, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x27]
-      - [FENCE.I in slot 1 after J, ram+0x101c, j there, BSTART.SYS FALL, fence.i, 0x27]
-      - [SDI over a reservation in slot 2 after JR, ram+0x101c, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]',
-        0x27]
-      - [SC.D in slot 2 after JR, ram+0x101c, 'jr x2, 0', 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x27]
-      - [FENCE.I in slot 1 after JR, ram+0x101c, 'jr x2, 0', BSTART.SYS FALL, fence.i, 0x27]
+    - [SDI over a reservation in slot 1 after DIRECT, ram+0x101a, 'BSTART.STD DIRECT, there', C.BSTOP,
+      'sdi s1, [s2, 8]', 0x2a]
+    - [SC.D in slot 1 after DIRECT, ram+0x101a, 'BSTART.STD DIRECT, there', C.BSTOP, 'sc.d s1, [s2], ->a7', 0x2a]
+    - [SDI over a reservation in slot 2 after J, ram+0x101c, j there, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x27]
+    - [SC.D in slot 2 after J, ram+0x101c, j there, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x27]
+    - [FENCE.I in slot 1 after J, ram+0x101c, j there, BSTART.SYS FALL, fence.i, 0x27]
+    - [SDI over a reservation in slot 2 after JR, ram+0x101c, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x27]
+    - [SC.D in slot 2 after JR, ram+0x101c, 'jr x2, 0', 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x27]
+    - [FENCE.I in slot 1 after JR, ram+0x101c, 'jr x2, 0', BSTART.SYS FALL, fence.i, 0x27]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -1646,25 +1671,29 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
-      - [SDI in slot 1 after COND by BSTOP, BSTOP, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4',
-        &data8 [0x777666655554444, 0x777666655554444, 4, 3, 3, 3], mem64@ram+0x400, [3]]
-      - [SDI in slot 1 after COND by a start, BSTART.STD FALL, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data8,
-        mem64@ram+0x400, [3]]
-      - [LR.D in slot 1 after COND by BSTOP, BSTOP, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 0, 0, 1, 1],
-        mem64@ram+0x400, [0]]
-      - [LR.D in slot 1 after COND by a start, BSTART.STD FALL, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
-        [1, 1, 0, 0, 1, 1], mem64@ram+0x400, [0]]
-      - [LD.ADD in slot 1 after COND by BSTOP, BSTOP, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        mem64@ram+0x400, [0x77766665555444b]]
-      - [LD.ADD in slot 1 after COND by a start, BSTART.STD FALL, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        mem64@ram+0x400, [0x77766665555444b]]
-      - [FENTRY in slot 1 after COND by BSTOP, BSTOP, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        &data9 [ram+0xf00, ram+0xf00, ram+0xef0, ram+0xee0, ram+0xee0, ram+0xee0], mem64@ram+0xee0,
-        [3, ram+0x118, 4, ram+0x110]]
-      - [FENTRY in slot 1 after COND by a start, BSTART.STD FALL, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        *data9, mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
+    - [SDI in slot 1 after COND by BSTOP, BSTOP, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4',
+      &data14 [0x777666655554444, 0x777666655554444, 4, 3, 3, 3], mem64@ram+0x400, [3]]
+    - [SDI in slot 1 after COND by a start, BSTART.STD FALL, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data14,
+      mem64@ram+0x400, [3]]
+    - [LR.D in slot 1 after COND by BSTOP, BSTOP, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 0, 0, 1, 1],
+      mem64@ram+0x400, [0]]
+    - [LR.D in slot 1 after COND by a start, BSTART.STD FALL, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4',
+      [1, 1, 0, 0, 1, 1], mem64@ram+0x400, [0]]
+    -
+      - LD.ADD in slot 1 after COND by BSTOP
+      - BSTOP
+      - ld.add [s2], s1, ->a7
+      - ldi [s2, 0], ->a4
+      - &data15 [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b]
+      - mem64@ram+0x400
+      - [0x77766665555444b]
+    - [LD.ADD in slot 1 after COND by a start, BSTART.STD FALL, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data15,
+      mem64@ram+0x400, [0x77766665555444b]]
+    - [FENTRY in slot 1 after COND by BSTOP, BSTOP, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      &data16 [ram+0xf00, ram+0xf00, ram+0xef0, ram+0xee0, ram+0xee0, ram+0xee0], mem64@ram+0xee0,
+      [3, ram+0x118, 4, ram+0x110]]
+    - [FENTRY in slot 1 after COND by a start, BSTART.STD FALL, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      *data16, mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x101c, x3: 1}
@@ -1692,60 +1721,55 @@ cases:
 - name: $name
   sweep:
     name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64, want_mem64_2:
-      - [SDI in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x58, *data8, [3]]
-      - [SDI over a reservation in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7',
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x5c,
-        [0, 0, 1, 1, 0, 0], [0, 3]]
-      - [LR.D in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x58, [1, 1, 0, 0, 1, 1], [0]]
-      - [SC.D in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [0, 0, 1, 1, 0, 0], [0]]
-      - [LD.ADD in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x58,
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        [0x77766665555444b]]
-      - [SDI in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x58, *data8, [3]]
-      - [SDI over a reservation in slot 1 after COND by a start, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7',
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x5c,
-        [0, 0, 1, 1, 0, 0], [0, 3]]
-      - [LR.D in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x58, [1, 1, 0, 0, 1, 1],
-        [0]]
-      - [SC.D in slot 1 after COND by a start, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [0, 0, 1, 1, 0, 0],
-        [0]]
-      - [LD.ADD in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x58,
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        [0x77766665555444b]]
-      - [SDI in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5c, *data8, [3]]
-      - [LR.D in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [1, 1, 0, 0, 1, 1], [0]]
-      - [LD.ADD in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5c,
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        [0x77766665555444b]]
-      - [SDI over a reservation in slot 2 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there',
-        C.BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
-      - [SC.D in slot 2 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
-      - [FENCE.I in slot 1 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
-        BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
-      - [SDI over a reservation in slot 1 after RET, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'setret there, ->ra',
-        BSTART.STD RET, BSTART.STD FALL, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
-      - [SC.D in slot 1 after RET, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
-        BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
-      - [SDI over a reservation in slot 1 after IND, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND,
-        BSTOP, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
-      - [SC.D in slot 1 after IND, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
-      - [FENCE.I in slot 2 after J, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', j there, 'addi zero, 0, ->s4', BSTART.SYS FALL,
-        fence.i, 'sc.d zero, [s2], ->a4', 0x27, [0, 0, 0], [0]]
-      - [FENCE.I in slot 2 after JR, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'jr x2, 0', 'addi zero, 0, ->s4',
-        BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x27, [0, 0, 0], [0]]
+    - [SDI in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x58, *data14, [3]]
+    - [SDI over a reservation in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7',
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x5c,
+      [0, 0, 1, 1, 0, 0], [0, 3]]
+    - [LR.D in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x58, [1, 1, 0, 0, 1, 1], [0]]
+    - [SC.D in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [0, 0, 1, 1, 0, 0], [0]]
+    - [LD.ADD in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x58, *data15, [0x77766665555444b]]
+    - [SDI in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x58, *data14, [3]]
+    - [SDI over a reservation in slot 1 after COND by a start, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7',
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x5c,
+      [0, 0, 1, 1, 0, 0], [0, 3]]
+    - [LR.D in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x58, [1, 1, 0, 0, 1, 1], [0]]
+    - [SC.D in slot 1 after COND by a start, 6, 0x33, ram+0x1020, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [0, 0, 1, 1, 0, 0],
+      [0]]
+    - [LD.ADD in slot 2 after COND by a start, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x58, *data15,
+      [0x77766665555444b]]
+    - [SDI in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5c, *data14, [3]]
+    - [LR.D in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5c, [1, 1, 0, 0, 1, 1], [0]]
+    - [LD.ADD in slot 1 after a late COND, 6, 0x33, ram+0x1020, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5c, *data15,
+      [0x77766665555444b]]
+    - [SDI over a reservation in slot 2 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there',
+      C.BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
+    - [SC.D in slot 2 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
+    - [FENCE.I in slot 1 after DIRECT, 3, 7, ram+0x101e, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], [0]]
+    - [SDI over a reservation in slot 1 after RET, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'setret there, ->ra',
+      BSTART.STD RET, BSTART.STD FALL, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
+    - [SC.D in slot 1 after RET, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
+    - [SDI over a reservation in slot 1 after IND, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND,
+      BSTOP, 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
+    - [SC.D in slot 1 after IND, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], [0]]
+    - [FENCE.I in slot 2 after J, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', j there, 'addi zero, 0, ->s4', BSTART.SYS FALL,
+      fence.i, 'sc.d zero, [s2], ->a4', 0x27, [0, 0, 0], [0]]
+    - [FENCE.I in slot 2 after JR, 3, 7, ram+0x1020, 'lr.d [s2], ->a7', 'jr x2, 0', 'addi zero, 0, ->s4',
+      BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x27, [0, 0, 0], [0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -1774,9 +1798,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions:
-      - [FENTRY in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x58]
-      - [FENTRY in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x58]
-      - [FENTRY in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x5c]
+    - [FENTRY in slot 2 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 0x58]
+    - [FENTRY in slot 2 after COND by a start, 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 0x58]
+    - [FENTRY in slot 1 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0x5c]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1020, x3: 1}
@@ -1801,76 +1825,74 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
-  - expect: {mem64@ram+0x100: *data9, mem64@ram+0xee0: [3, ram+0x118, 4, ram+0x110]}
+  - expect: {mem64@ram+0x100: *data16, mem64@ram+0xee0: [3, ram+0x118, 4, ram+0x110]}
 - name: $name
   sweep:
     name, s1, s8, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instructions, want_mem64, want_place, want_value:
-      - [SDI in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5a, *data8,
-        mem64@ram+0x400, [3]]
-      - [SDI over a reservation in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]',
-        'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
-      - [LR.D in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5a,
-        [1, 1, 0, 0, 1, 1], mem64@ram+0x400, [0]]
-      - [SC.D in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
-        [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
-      - [LD.ADD in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5a,
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        mem64@ram+0x400, [0x77766665555444b]]
-      - [FENTRY in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x5a, *data9,
-        mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
-      - [FENCE.I in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTOP, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0],
-        mem64@ram+0x400, [0]]
-      - [SDI over a reservation in slot 2 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
-        'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]',
-        'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
-      - [SC.D in slot 2 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
-        [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
-      - [FENCE.I in slot 1 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'setc.ne x1, zero', BSTART.STD FALL, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x5e,
-        [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
-      - [SDI in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5e, *data8,
-        mem64@ram+0x400, [3]]
-      - [SDI over a reservation in slot 1 after a late COND, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
-        'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'sdi s1, [s2, 8]',
-        'sc.d zero, [s2], ->a4', 0x62, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
-      - [LR.D in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
-        [1, 1, 0, 0, 1, 1], mem64@ram+0x400, [0]]
-      - [SC.D in slot 1 after a late COND, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
-        'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x62,
-        [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
-      - [LD.ADD in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5e,
-        [0x777666655554444, 0x777666655554444, 0x777666655554448, 0x77766665555444b, 0x77766665555444b, 0x77766665555444b],
-        mem64@ram+0x400, [0x77766665555444b]]
-      - [FENTRY in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x5e, *data9, mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
-      - [FENCE.I in slot 2 after DIRECT, 3, 7, ram+0x1022, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SDI over a reservation in slot 2 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra',
-        BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d,
-        [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SC.D in slot 2 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0],
-        mem64@ram+0x400, [0]]
-      - [FENCE.I in slot 1 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
-        BSTART.STD FALL, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SDI over a reservation in slot 2 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND,
-        BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SC.D in slot 2 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
-        'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
-      - [FENCE.I in slot 1 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
-        BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SDI in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5a, *data14,
+      mem64@ram+0x400, [3]]
+    - [SDI over a reservation in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]',
+      'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
+    - [LR.D in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5a, [1, 1, 0, 0, 1, 1],
+      mem64@ram+0x400, [0]]
+    - [SC.D in slot 2 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
+      [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
+    - [LD.ADD in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5a, *data15,
+      mem64@ram+0x400, [0x77766665555444b]]
+    - [FENTRY in slot 3 after COND by BSTOP, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x5a, *data16,
+      mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
+    - [FENCE.I in slot 1 after COND by BSTOP, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTOP, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0],
+      mem64@ram+0x400, [0]]
+    - [SDI over a reservation in slot 2 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
+      'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]',
+      'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
+    - [SC.D in slot 2 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
+      [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
+    - [FENCE.I in slot 1 after COND by a start, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'setc.ne x1, zero', BSTART.STD FALL, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x5e, [0, 0, 1, 1, 0, 0],
+      mem64@ram+0x400, [0]]
+    - [SDI in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x5e, *data14,
+      mem64@ram+0x400, [3]]
+    - [SDI over a reservation in slot 1 after a late COND, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7',
+      'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'sdi s1, [s2, 8]',
+      'sc.d zero, [s2], ->a4', 0x62, [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0, 3]]
+    - [LR.D in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x5e,
+      [1, 1, 0, 0, 1, 1], mem64@ram+0x400, [0]]
+    - [SC.D in slot 1 after a late COND, 6, 0x33, ram+0x1024, 'lr.d [s2], ->a7', 'BSTART.STD COND, there',
+      'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x62,
+      [0, 0, 1, 1, 0, 0], mem64@ram+0x400, [0]]
+    - [LD.ADD in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x5e,
+      *data15, mem64@ram+0x400, [0x77766665555444b]]
+    - [FENTRY in slot 2 after a late COND, 6, 0x33, ram+0x1024, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x5e,
+      *data16, mem64@ram+0xee0, [3, ram+0x118, 4, ram+0x110]]
+    - [FENCE.I in slot 2 after DIRECT, 3, 7, ram+0x1022, 'lr.d [s2], ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2a, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SDI over a reservation in slot 2 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra',
+      BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d,
+      [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SC.D in slot 2 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0],
+      mem64@ram+0x400, [0]]
+    - [FENCE.I in slot 1 after RET, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', 'setret there, ->ra', BSTART.STD RET,
+      BSTART.STD FALL, BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SDI over a reservation in slot 2 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND,
+      BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SC.D in slot 2 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
+    - [FENCE.I in slot 1 after IND, 3, 7, ram+0x1024, 'lr.d [s2], ->a7', setc.tgt x2, BSTART.STD IND, BSTOP,
+      BSTART.SYS FALL, fence.i, 'sc.d zero, [s2], ->a4', 0x2d, [0, 0, 0], mem64@ram+0x400, [0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: $x2, x3: 1}
@@ -1900,24 +1922,24 @@ cases:
 - name: $name
   sweep:
     name, s1, s8, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instructions, want_mem64, want_mem64_2:
-      - [SDI over a reservation in slot 3 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi s1, [s2, 8]', 0x60, [0, 0, 1, 1, 0, 0], [0, 3]]
-      - [SC.D in slot 3 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7', 0x60, [0, 0, 1, 1, 0, 0], [0]]
-      - [FENCE.I in slot 2 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 0x60, [0, 0, 1, 1, 0, 0], [0]]
-      - [FENCE.I in slot 2 after COND by a start, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 0x60, [0, 0, 1, 1, 0, 0], [0]]
-      - [SDI over a reservation in slot 2 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x64, [0, 0, 1, 1, 0, 0], [0, 3]]
-      - [SC.D in slot 2 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
-        BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x64, [0, 0, 1, 1, 0, 0], [0]]
-      - [FENCE.I in slot 1 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
-        'setc.ne x0, zero', BSTART.STD FALL, BSTART.SYS FALL, fence.i, 0x64, [0, 0, 1, 1, 0, 0], [0]]
-      - [FENCE.I in slot 2 after RET, 3, 7, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
-        BSTART.SYS FALL, fence.i, 0x2d, [0, 0, 0], [0]]
-      - [FENCE.I in slot 2 after IND, 3, 7, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', BSTART.SYS FALL,
-        fence.i, 0x2d, [0, 0, 0], [0]]
+    - [SDI over a reservation in slot 3 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTOP, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sdi s1, [s2, 8]', 0x60, [0, 0, 1, 1, 0, 0], [0, 3]]
+    - [SC.D in slot 3 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'sc.d s1, [s2], ->a7', 0x60, [0, 0, 1, 1, 0, 0], [0]]
+    - [FENCE.I in slot 2 after COND by BSTOP, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 0x60, [0, 0, 1, 1, 0, 0], [0]]
+    - [FENCE.I in slot 2 after COND by a start, 6, 0x33, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'addi zero, 0, ->s4', BSTART.SYS FALL, fence.i, 0x60, [0, 0, 1, 1, 0, 0], [0]]
+    - [SDI over a reservation in slot 2 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0',
+      'setc.ne x0, zero', BSTART.STD FALL, 'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', 0x64, [0, 0, 1, 1, 0, 0], [0, 3]]
+    - [SC.D in slot 2 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, 'addi zero, 0, ->s4', 'sc.d s1, [s2], ->a7', 0x64, [0, 0, 1, 1, 0, 0], [0]]
+    - [FENCE.I in slot 1 after a late COND, 6, 0x33, 'BSTART.STD COND, there', 'divu x1, x3, ->x0', 'setc.ne x0, zero',
+      BSTART.STD FALL, BSTART.SYS FALL, fence.i, 0x64, [0, 0, 1, 1, 0, 0], [0]]
+    - [FENCE.I in slot 2 after RET, 3, 7, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'addi zero, 0, ->s4',
+      BSTART.SYS FALL, fence.i, 0x2d, [0, 0, 0], [0]]
+    - [FENCE.I in slot 2 after IND, 3, 7, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi zero, 0, ->s4', BSTART.SYS FALL,
+      fence.i, 0x2d, [0, 0, 0], [0]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00,
         mem64@ram+0x400: 0x777666655554444, s8: $s8, x2: ram+0x1028, x3: 1}
@@ -1948,16 +1970,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instructions, want_mem64:
-      - [SETRET in slot 1 after COND by BSTOP, BSTOP, 'setret tally, ->ra', ra, 0, 0x56,
-        [0, 0, ram+0x1024, ram+0x1024, ram+0x1024, ram+0x1024]]
-      - [J in slot 1 after COND by BSTOP, BSTOP, j tally, a4, 1, 0x52, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 1 after COND by BSTOP, BSTOP, 'BSTART.STD DIRECT, tally', a4, 1, 0x54,
-        [1, 2, 2, 2, 3, 4]]
-      - [SETRET in slot 1 after COND by a start, BSTART.STD FALL, 'setret tally, ->ra', ra, 0, 0x56,
-        [0, 0, ram+0x1024, ram+0x1024, ram+0x1024, ram+0x1024]]
-      - [J in slot 1 after COND by a start, BSTART.STD FALL, j tally, a4, 1, 0x52, [1, 2, 2, 2, 3, 4]]
-      - [a DIRECT start in slot 1 after COND by a start, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', a4, 1, 0x54,
-        [1, 2, 2, 2, 3, 4]]
+    - [SETRET in slot 1 after COND by BSTOP, BSTOP, 'setret tally, ->ra', ra, 0, 0x56,
+      [0, 0, ram+0x1024, ram+0x1024, ram+0x1024, ram+0x1024]]
+    - [J in slot 1 after COND by BSTOP, BSTOP, j tally, a4, 1, 0x52, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 1 after COND by BSTOP, BSTOP, 'BSTART.STD DIRECT, tally', a4, 1, 0x54, [1, 2, 2, 2, 3, 4]]
+    - [SETRET in slot 1 after COND by a start, BSTART.STD FALL, 'setret tally, ->ra', ra, 0, 0x56,
+      [0, 0, ram+0x1024, ram+0x1024, ram+0x1024, ram+0x1024]]
+    - [J in slot 1 after COND by a start, BSTART.STD FALL, j tally, a4, 1, 0x52, [1, 2, 2, 2, 3, 4]]
+    - [a DIRECT start in slot 1 after COND by a start, BSTART.STD FALL, 'BSTART.STD DIRECT, tally', a4, 1, 0x54,
+      [1, 2, 2, 2, 3, 4]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x101c, x3: 1}
@@ -1985,111 +2006,115 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [an illegal word in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 0x00007027,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, ebreak 0,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
-        'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, BSTOP,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'B.CATR {trap}',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an illegal word in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
-        BSTART.STD FALL, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, BSTOP,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
-        'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [SDI in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x2a, *data6]
-      - [LR.D in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
-      - [LD.ADD in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'ld.add [s2], s1, ->a7',
-        'ldi [s2, 0], ->a4', 0x2a, *data6]
-      - [FENTRY in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'setret tally, ->ra',
-        'addi ra, 0, ->a4', 0x2a, [ram+0x101c, ram+0x101c, ram+0x101c]]
-      - [J in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, j tally, 'addi a4, 1, ->a4',
-        0x2a, [1, 2, 3]]
-      - [a DIRECT start in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an illegal word in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0x00007027,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [EBREAK in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, ebreak 0,
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
-        'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTOP, 'addi a4, 1, ->a4',
-        0x2a, [1, 2, 3]]
-      - [B.CATR in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'B.CATR {trap}',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [SDI in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2a,
-        *data6]
-      - [LR.D in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a,
-        [1, 1, 1]]
-      - [LD.ADD in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        0x2a, *data6]
-      - [FENTRY in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2a,
-        [0, 0, 0]]
-      - [J in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, j tally, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a DIRECT start in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an illegal word in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 0x00007027, 'addi a4, 1, ->a4', 0x2a,
-        [1, 2, 3]]
-      - [EBREAK in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned load in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'ldi [a0, 0], ->a7',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [a misaligned store in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'sdi a0, [a0, 0]',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [an empty queue entry in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi u#4, 0, ->a7',
-        'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [BSTOP in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
-      - [B.CATR in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a,
-        [1, 2, 3]]
-      - [ADD in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [MUL in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [LDI in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU before another in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6',
-        'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
-      - [BSTART.ICALL in slot 2 after J, j there, 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        'addi ra, 0, ->a4', 0x24, [0, 0, 0]]
-      - [ADD in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [MUL in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [LDI in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU before another in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
-      - [BSTART.ICALL in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        'addi ra, 0, ->a4', 0x24, [0, 0, 0]]
+    - [an illegal word in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 0x00007027,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, ebreak 0,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP,
+      'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, BSTOP,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 1 after COND by BSTOP, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTOP, 'B.CATR {trap}',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an illegal word in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      0x00007027, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, ebreak 0,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero',
+      BSTART.STD FALL, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL, BSTOP,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 1 after COND by a start, 'BSTART.STD COND, there', 'setc.ne x1, zero', BSTART.STD FALL,
+      'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [SDI in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x2a, *data8]
+    - [LR.D in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'lr.d [s2], ->a7',
+      'sc.d zero, [s2], ->a4', 0x2a, [1, 1, 1]]
+    - [LD.ADD in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'ld.add [s2], s1, ->a7',
+      'ldi [s2, 0], ->a4', 0x2a, *data8]
+    - [FENTRY in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'FENTRY [s0 ~ s1], sp!, 16',
+      'addi sp, 0, ->a4', 0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'setret tally, ->ra',
+      'addi ra, 0, ->a4', 0x2a, [ram+0x101c, ram+0x101c, ram+0x101c]]
+    - [J in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, j tally, 'addi a4, 1, ->a4', 0x2a,
+      [1, 2, 3]]
+    - [a DIRECT start in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an illegal word in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 0x00007027,
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [EBREAK in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, ebreak 0, 'addi a4, 1, ->a4',
+      0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'sdi a0, [a0, 0]',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL,
+      'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, BSTOP, 'addi a4, 1, ->a4',
+      0x2a, [1, 2, 3]]
+    - [B.CATR in slot 1 after RET, 'setret there, ->ra', BSTART.STD RET, BSTART.STD FALL, 'B.CATR {trap}',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [SDI in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x2a,
+      *data8]
+    - [LR.D in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x2a,
+      [1, 1, 1]]
+    - [LD.ADD in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
+      0x2a, *data8]
+    - [FENTRY in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      0x2a, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x2a,
+      [0, 0, 0]]
+    - [J in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, j tally, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a DIRECT start in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an illegal word in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 0x00007027, 'addi a4, 1, ->a4', 0x2a,
+      [1, 2, 3]]
+    - [EBREAK in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, ebreak 0, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned load in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'ldi [a0, 0], ->a7',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [a misaligned store in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'sdi a0, [a0, 0]',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [an empty queue entry in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'addi u#4, 0, ->a7',
+      'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [BSTOP in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, BSTOP, 'addi a4, 1, ->a4', 0x2a, [1, 2, 3]]
+    - [B.CATR in slot 1 after IND, setc.tgt x2, BSTART.STD IND, BSTOP, 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x2a,
+      [1, 2, 3]]
+    - [ADD in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'add a7, a0, ->a7', 'addi a7, 0, ->a4',
+      0x27, [3, 2, 1]]
+    - [MUL in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'mul a7, a0, ->a7', 'addi a7, 0, ->a4',
+      0x27, [3, 2, 1]]
+    - [DIVU in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [LDI in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU before another in slot 2 after J, 'addi s1, 6, ->a7', j there, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6',
+      'divu a0, s1, ->a4', 0x27, *data7]
+    - [DIVU before its REMU in slot 2 after J, 'addi s1, 0, ->a7', j there, 'addi zero, 0, ->s4', 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
+    - [BSTART.ICALL in slot 2 after J, j there, 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      'addi ra, 0, ->a4', 0x24, [0, 0, 0]]
+    - [ADD in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [MUL in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [LDI in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU before another in slot 2 after JR, 'addi s1, 6, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x27, *data7]
+    - [DIVU before its REMU in slot 2 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
+    - [BSTART.ICALL in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      'addi ra, 0, ->a4', 0x24, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101c, x3: 1}
@@ -2117,46 +2142,48 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [ADD in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
-      - [MUL in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
-      - [DIVU in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
-      - [LDI in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
-      - [DIVU before another in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2a, [0, 1, 0]]
-      - [SDI in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x27, *data6]
-      - [LR.D in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x27, [1, 1, 1]]
-      - [LD.ADD in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x27, *data6]
-      - [FENTRY in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x27, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'setret tally, ->ra',
-        'addi ra, 0, ->a4', 0x27, [0, 0, 0]]
-      - [J in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', j tally,
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [an illegal word in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 0x00007027,
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [EBREAK in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', ebreak 0,
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [a misaligned load in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [a misaligned store in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
-        'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [BSTOP in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', BSTOP,
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [B.CATR in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'B.CATR {trap}',
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
-        'addi ra, 0, ->a4', 0x27, [0, 0, 0]]
+    - [ADD in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
+    - [MUL in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
+    - [DIVU in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
+    - [LDI in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP, 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', 0x2a, [3, 2, 1]]
+    - [DIVU before another in slot 1 after DIRECT, 'addi s1, 6, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x2a, *data7]
+    - [DIVU before its REMU in slot 1 after DIRECT, 'addi s1, 0, ->a7', 'BSTART.STD DIRECT, there', C.BSTOP,
+      'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x2a, [0, 1, 0]]
+    - [SDI in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x27, *data8]
+    - [LR.D in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
+      'sc.d zero, [s2], ->a4', 0x27, [1, 1, 1]]
+    - [LD.ADD in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x27, *data8]
+    - [FENTRY in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x27, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'setret tally, ->ra',
+      'addi ra, 0, ->a4', 0x27, [0, 0, 0]]
+    - [J in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4',
+      0x27, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [an illegal word in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 0x00007027,
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [EBREAK in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', ebreak 0,
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [a misaligned load in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [a misaligned store in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4',
+      'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [BSTOP in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', BSTOP,
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [B.CATR in slot 2 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, 'addi zero, 0, ->s4', 'B.CATR {trap}',
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after DIRECT, 'BSTART.STD DIRECT, there', C.BSTOP, setc.tgt x2, 'BSTART.ICALL 4, ->ra',
+      'addi ra, 0, ->a4', 0x27, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x101a, x3: 1}
@@ -2184,18 +2211,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [SSRSET in slot 1 after J, j there, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x27,
-        [0, 0, 0]]
-      - [SETC.TGT in slot 2 after J, j there, 'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [the return address in slot 1 after J, 'setret tally, ->ra', j there, 'setret there, ->ra', 'addi a4, 1, ->a4',
-        BSTART.STD RET, 0x2a, [1, 2, 3]]
-      - [SSRSET in slot 1 after JR, 'jr x2, 0', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4',
-        0x27, [0, 0, 0]]
-      - [SETC.TGT in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
-      - [the return address in slot 1 after JR, 'setret tally, ->ra', 'jr x2, 0', 'setret there, ->ra',
-        'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
+    - [SSRSET in slot 1 after J, j there, BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x27,
+      [0, 0, 0]]
+    - [SETC.TGT in slot 2 after J, j there, 'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [the return address in slot 1 after J, 'setret tally, ->ra', j there, 'setret there, ->ra', 'addi a4, 1, ->a4',
+      BSTART.STD RET, 0x2a, [1, 2, 3]]
+    - [SSRSET in slot 1 after JR, 'jr x2, 0', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.SYS FALL, 'ssrget 0, ->a4', 0x27,
+      [0, 0, 0]]
+    - [SETC.TGT in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', setc.tgt a0, 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x27, [1, 2, 3]]
+    - [the return address in slot 1 after JR, 'setret tally, ->ra', 'jr x2, 0', 'setret there, ->ra',
+      'addi a4, 1, ->a4', BSTART.STD RET, 0x2a, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1018, x3: 1}
@@ -2223,12 +2250,12 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6:
-      - [SETC.TGT in slot 1 after DIRECT, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, setc.tgt a0, 'there:',
-        BSTART.STD FALL, 'BSTART.STD DIRECT, tally']
-      - [SETC.EQ in slot 1 after J, ram+0x1014, j there, 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL]
-      - [SETC.EQ in slot 1 after JR, ram+0x1014, 'jr x2, 0', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
-        'BSTART.STD COND, tally', BSTART.STD FALL]
+    - [SETC.TGT in slot 1 after DIRECT, ram+0x1016, 'BSTART.STD DIRECT, there', C.BSTOP, setc.tgt a0, 'there:',
+      BSTART.STD FALL, 'BSTART.STD DIRECT, tally']
+    - [SETC.EQ in slot 1 after J, ram+0x1014, j there, 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
+      'BSTART.STD COND, tally', BSTART.STD FALL]
+    - [SETC.EQ in slot 1 after JR, ram+0x1014, 'jr x2, 0', 'setc.eq zero, zero', 'there:', BSTART.STD FALL,
+      'BSTART.STD COND, tally', BSTART.STD FALL]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: $x2, x3: 1}
@@ -2256,8 +2283,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, operand_2, instructions:
-      - [FENCE.I in slot 3 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 0x62]
-      - [FENCE.I in slot 2 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, 0x66]
+    - [FENCE.I in slot 3 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 0x62]
+    - [FENCE.I in slot 2 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, 0x66]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x102c, x3: 1}
@@ -2289,8 +2316,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, operand_2, instructions:
-      - [FDIV in slot 3 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 0x7e]
-      - [FDIV in slot 2 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, 0x82]
+    - [FDIV in slot 3 after COND by BSTOP, 'setc.ne x1, zero', BSTOP, 'addi zero, 0, ->s4', 1, s5, 0x7e]
+    - [FDIV in slot 2 after a late COND, 'divu x1, x3, ->x0', 'setc.ne x0, zero', BSTART.STD FALL, 0, s4, 0x82]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 0x33, x2: ram+0x1030, x3: 1}
@@ -2326,21 +2353,21 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - [SDI in slot 1 after DIRECT, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data6]
-      - [LR.D in slot 1 after DIRECT, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [LD.ADD in slot 1 after DIRECT, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data6]
-      - [FENTRY in slot 1 after DIRECT, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after DIRECT, 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
-      - [J in slot 1 after DIRECT, j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a DIRECT start in slot 1 after DIRECT, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an illegal word in slot 1 after DIRECT, 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [EBREAK in slot 1 after DIRECT, ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned load in slot 1 after DIRECT, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned store in slot 1 after DIRECT, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an empty queue entry in slot 1 after DIRECT, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [BSTOP in slot 1 after DIRECT, BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [B.CATR in slot 1 after DIRECT, 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [SDI in slot 1 after DIRECT, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data8]
+    - [LR.D in slot 1 after DIRECT, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [LD.ADD in slot 1 after DIRECT, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data8]
+    - [FENTRY in slot 1 after DIRECT, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after DIRECT, 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
+    - [J in slot 1 after DIRECT, j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a DIRECT start in slot 1 after DIRECT, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an illegal word in slot 1 after DIRECT, 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [EBREAK in slot 1 after DIRECT, ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned load in slot 1 after DIRECT, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned store in slot 1 after DIRECT, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an empty queue entry in slot 1 after DIRECT, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [BSTOP in slot 1 after DIRECT, BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [B.CATR in slot 1 after DIRECT, 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1016, x3: 1}
@@ -2367,73 +2394,74 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [ADD in slot 1 after J, 'addi s1, 0, ->a7', j there, 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [MUL in slot 1 after J, 'addi s1, 0, ->a7', j there, 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU in slot 1 after J, 'addi s1, 0, ->a7', j there, 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [LDI in slot 1 after J, 'addi s1, 0, ->a7', j there, 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
-      - [DIVU before another in slot 1 after J, 'addi s1, 0, ->a7', j there, 'divu a0, a7, ->a6', 'remu a0, s1, ->a4',
-        0x27, [0, 1, 0]]
-      - [SDI in slot 2 after J, j there, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x24, *data6]
-      - [LR.D in slot 2 after J, j there, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x24,
-        [1, 1, 1]]
-      - [LD.ADD in slot 2 after J, j there, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x24,
-        *data6]
-      - [FENTRY in slot 2 after J, j there, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x24,
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after J, j there, 'addi zero, 0, ->s4', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x24,
-        [0, 0, 0]]
-      - [J in slot 2 after J, j there, 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after J, j there, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [an illegal word in slot 2 after J, j there, 'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x24,
-        [1, 2, 3]]
-      - [EBREAK in slot 2 after J, j there, 'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [a misaligned load in slot 2 after J, j there, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4',
-        0x24, [1, 2, 3]]
-      - [a misaligned store in slot 2 after J, j there, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4',
-        0x24, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after J, j there, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4',
-        0x24, [1, 2, 3]]
-      - [BSTOP in slot 2 after J, j there, 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [B.CATR in slot 2 after J, j there, 'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after J, j there, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x24,
-        [0, 0, 0]]
-      - [ADD in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27,
-        [3, 2, 1]]
-      - [MUL in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27,
-        [3, 2, 1]]
-      - [DIVU in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x27,
-        [3, 2, 1]]
-      - [LDI in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x27,
-        [3, 2, 1]]
-      - [DIVU before another in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'divu a0, a7, ->a6',
-        'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
-      - [SDI in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x24, *data6]
-      - [LR.D in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x24,
-        [1, 1, 1]]
-      - [LD.ADD in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        0x24, *data6]
-      - [FENTRY in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x24, [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x24,
-        [0, 0, 0]]
-      - [J in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [an illegal word in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x24,
-        [1, 2, 3]]
-      - [EBREAK in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [a misaligned load in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7',
-        'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [a misaligned store in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4',
-        0x24, [1, 2, 3]]
-      - [an empty queue entry in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7',
-        'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [BSTOP in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
-      - [B.CATR in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x24,
-        [1, 2, 3]]
-      - [BSTART.ICALL in slot 1 after JR, 'jr x2, 0', setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x24,
-        [0, 0, 0]]
+    - [ADD in slot 1 after J, 'addi s1, 0, ->a7', j there, 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [MUL in slot 1 after J, 'addi s1, 0, ->a7', j there, 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU in slot 1 after J, 'addi s1, 0, ->a7', j there, 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [LDI in slot 1 after J, 'addi s1, 0, ->a7', j there, 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU before another in slot 1 after J, 'addi s1, 6, ->a7', j there, 'divu a0, a7, ->a6', 'divu a0, s1, ->a4',
+      0x27, *data7]
+    - [DIVU before its REMU in slot 1 after J, 'addi s1, 0, ->a7', j there, 'divu a0, a7, ->a6', 'remu a0, s1, ->a4',
+      0x27, [0, 1, 0]]
+    - [SDI in slot 2 after J, j there, 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x24, *data8]
+    - [LR.D in slot 2 after J, j there, 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x24,
+      [1, 1, 1]]
+    - [LD.ADD in slot 2 after J, j there, 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x24,
+      *data8]
+    - [FENTRY in slot 2 after J, j there, 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', 0x24,
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after J, j there, 'addi zero, 0, ->s4', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x24,
+      [0, 0, 0]]
+    - [J in slot 2 after J, j there, 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after J, j there, 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
+      0x24, [1, 2, 3]]
+    - [an illegal word in slot 2 after J, j there, 'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x24,
+      [1, 2, 3]]
+    - [EBREAK in slot 2 after J, j there, 'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [a misaligned load in slot 2 after J, j there, 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4',
+      0x24, [1, 2, 3]]
+    - [a misaligned store in slot 2 after J, j there, 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', 0x24,
+      [1, 2, 3]]
+    - [an empty queue entry in slot 2 after J, j there, 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4',
+      0x24, [1, 2, 3]]
+    - [BSTOP in slot 2 after J, j there, 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [B.CATR in slot 2 after J, j there, 'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after J, j there, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x24,
+      [0, 0, 0]]
+    - [ADD in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [MUL in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x27,
+      [3, 2, 1]]
+    - [LDI in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x27, [3, 2, 1]]
+    - [DIVU before another in slot 1 after JR, 'addi s1, 6, ->a7', 'jr x2, 0', 'divu a0, a7, ->a6', 'divu a0, s1, ->a4',
+      0x27, *data7]
+    - [DIVU before its REMU in slot 1 after JR, 'addi s1, 0, ->a7', 'jr x2, 0', 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', 0x27, [0, 1, 0]]
+    - [SDI in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x24, *data8]
+    - [LR.D in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x24,
+      [1, 1, 1]]
+    - [LD.ADD in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x24,
+      *data8]
+    - [FENTRY in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      0x24, [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x24,
+      [0, 0, 0]]
+    - [J in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', j tally, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [an illegal word in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 0x00007027, 'addi a4, 1, ->a4', 0x24,
+      [1, 2, 3]]
+    - [EBREAK in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', ebreak 0, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [a misaligned load in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4',
+      0x24, [1, 2, 3]]
+    - [a misaligned store in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4',
+      0x24, [1, 2, 3]]
+    - [an empty queue entry in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'addi u#4, 0, ->a7',
+      'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [BSTOP in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', BSTOP, 'addi a4, 1, ->a4', 0x24, [1, 2, 3]]
+    - [B.CATR in slot 2 after JR, 'jr x2, 0', 'addi zero, 0, ->s4', 'B.CATR {trap}', 'addi a4, 1, ->a4', 0x24,
+      [1, 2, 3]]
+    - [BSTART.ICALL in slot 1 after JR, 'jr x2, 0', setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'addi ra, 0, ->a4', 0x24,
+      [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1018, x3: 1}
@@ -2486,36 +2514,36 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - [SDI in slot 1 after J, j there, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data6]
-      - [LR.D in slot 1 after J, j there, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [LD.ADD in slot 1 after J, j there, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data6]
-      - [FENTRY in slot 1 after J, j there, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after J, j there, 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
-      - [J in slot 1 after J, j there, j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a DIRECT start in slot 1 after J, j there, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an illegal word in slot 1 after J, j there, 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [EBREAK in slot 1 after J, j there, ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned load in slot 1 after J, j there, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned store in slot 1 after J, j there, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an empty queue entry in slot 1 after J, j there, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [BSTOP in slot 1 after J, j there, BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [B.CATR in slot 1 after J, j there, 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [SDI in slot 1 after JR, 'jr x2, 0', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data6]
-      - [LR.D in slot 1 after JR, 'jr x2, 0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [LD.ADD in slot 1 after JR, 'jr x2, 0', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data6]
-      - [FENTRY in slot 1 after JR, 'jr x2, 0', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
-      - [SETRET in slot 1 after JR, 'jr x2, 0', 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
-      - [J in slot 1 after JR, 'jr x2, 0', j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a DIRECT start in slot 1 after JR, 'jr x2, 0', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an illegal word in slot 1 after JR, 'jr x2, 0', 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [EBREAK in slot 1 after JR, 'jr x2, 0', ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned load in slot 1 after JR, 'jr x2, 0', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [a misaligned store in slot 1 after JR, 'jr x2, 0', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [an empty queue entry in slot 1 after JR, 'jr x2, 0', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [BSTOP in slot 1 after JR, 'jr x2, 0', BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
-      - [B.CATR in slot 1 after JR, 'jr x2, 0', 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [SDI in slot 1 after J, j there, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data8]
+    - [LR.D in slot 1 after J, j there, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [LD.ADD in slot 1 after J, j there, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data8]
+    - [FENTRY in slot 1 after J, j there, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after J, j there, 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
+    - [J in slot 1 after J, j there, j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a DIRECT start in slot 1 after J, j there, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an illegal word in slot 1 after J, j there, 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [EBREAK in slot 1 after J, j there, ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned load in slot 1 after J, j there, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned store in slot 1 after J, j there, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an empty queue entry in slot 1 after J, j there, 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [BSTOP in slot 1 after J, j there, BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [B.CATR in slot 1 after J, j there, 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [SDI in slot 1 after JR, 'jr x2, 0', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', *data8]
+    - [LR.D in slot 1 after JR, 'jr x2, 0', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [LD.ADD in slot 1 after JR, 'jr x2, 0', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data8]
+    - [FENTRY in slot 1 after JR, 'jr x2, 0', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [SETRET in slot 1 after JR, 'jr x2, 0', 'setret tally, ->ra', 'addi ra, 0, ->a4', [0, 0, 0]]
+    - [J in slot 1 after JR, 'jr x2, 0', j tally, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a DIRECT start in slot 1 after JR, 'jr x2, 0', 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an illegal word in slot 1 after JR, 'jr x2, 0', 0x00007027, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [EBREAK in slot 1 after JR, 'jr x2, 0', ebreak 0, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned load in slot 1 after JR, 'jr x2, 0', 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [a misaligned store in slot 1 after JR, 'jr x2, 0', 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [an empty queue entry in slot 1 after JR, 'jr x2, 0', 'addi u#4, 0, ->a7', 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [BSTOP in slot 1 after JR, 'jr x2, 0', BSTOP, 'addi a4, 1, ->a4', [1, 2, 3]]
+    - [B.CATR in slot 1 after JR, 'jr x2, 0', 'B.CATR {trap}', 'addi a4, 1, ->a4', [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1014, x3: 1}
@@ -2541,10 +2569,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [SDI over a reservation in slot 1 after J, j there, 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after J, j there, 'sc.d s1, [s2], ->a7']
-      - [SDI over a reservation in slot 1 after JR, 'jr x2, 0', 'sdi s1, [s2, 8]']
-      - [SC.D in slot 1 after JR, 'jr x2, 0', 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after J, j there, 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after J, j there, 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation in slot 1 after JR, 'jr x2, 0', 'sdi s1, [s2, 8]']
+    - [SC.D in slot 1 after JR, 'jr x2, 0', 'sc.d s1, [s2], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         s8: 7, x2: ram+0x1018, x3: 1}
@@ -2570,25 +2598,27 @@ cases:
   - expect: {mem64@ram+0x100: [0, 0, 0], mem64@ram+0x400: [0]}
 - name: $name
   sweep:
-    name, instruction, op, operand, operand_2, want_mem64:
-      - [ADD just after FRET.STK, 'add a7, a0, ->a7', addi, a7, 0, [2, 1]]
-      - [MUL just after FRET.STK, 'mul a7, a0, ->a7', addi, a7, 0, [2, 1]]
-      - [DIVU just after FRET.STK, 'divu a0, a7, ->a7', addi, a7, 0, [2, 1]]
-      - [LDI just after FRET.STK, 'ldi [s2, 0], ->a7', addi, a7, 0, [2, 1]]
-      - [DIVU before another just after FRET.STK, 'divu a0, a7, ->a6', remu, a0, s1, [1, 0]]
+    name, operand, instruction, op, operand_2, operand_3, want_mem64:
+    - [ADD just after FRET.STK, 0, 'add a7, a0, ->a7', addi, a7, 0, [2, 1]]
+    - [MUL just after FRET.STK, 0, 'mul a7, a0, ->a7', addi, a7, 0, [2, 1]]
+    - [DIVU just after FRET.STK, 0, 'divu a0, a7, ->a7', addi, a7, 0, [2, 1]]
+    - [LDI just after FRET.STK, 0, 'ldi [s2, 0], ->a7', addi, a7, 0, [2, 1]]
+    - [DIVU before another just after FRET.STK, 6, 'divu a0, a7, ->a6', divu, a0, s1,
+      &data17 [0x76543217edcba98, 0xeca8642fdb97531]]
+    - [DIVU before its REMU just after FRET.STK, 0, 'divu a0, a7, ->a6', remu, a0, s1, [1, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014}
   - run: |
       again:
       BSTART.STD FALL
-      addi s1, 0, ->a7
+      addi s1, $operand, ->a7
       sdi x2, [sp, 0]
       FRET.STK [ra ~ ra], sp!, 8
       $instruction
       there:
       BSTART.STD FALL
-      $op $operand, $operand_2, ->a4
+      $op $operand_2, $operand_3, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -2601,12 +2631,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [SDI over a reservation just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'sdi s1, [s2, 8]', 0x18, [0, 0], mem64@ram+0x400, [0]]
-      - [SC.D just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sc.d s1, [s2], ->a7', 0x18,
-        [0, 0], mem64@ram+0x400, [0]]
-      - [SDI over a reservation just after FENCE.I, BSTART.SYS FALL, fence.i, 'sdi s1, [s2, 8]', 0x1a, [1, 1],
-        mem64@ram+0x408, [1]]
+    - [SDI over a reservation just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi s1, [s2, 8]',
+      0x18, [0, 0], mem64@ram+0x400, [0]]
+    - [SC.D just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sc.d s1, [s2], ->a7', 0x18, [0, 0],
+      mem64@ram+0x400, [0]]
+    - [SDI over a reservation just after FENCE.I, BSTART.SYS FALL, fence.i, 'sdi s1, [s2, 8]', 0x1a, [1, 1],
+      mem64@ram+0x408, [1]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014}
@@ -2632,10 +2662,10 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3:
-      - [ADDI to T just after FRET.STK, t, 'addi a0, 0, ->t', t#1, t#2]
-      - [ADDI to U just after FRET.STK, u, 'addi a0, 0, ->u', u#1, u#2]
-      - [DIVU to T just after FRET.STK, t, 'divu a0, s1, ->t', t#1, t#2]
-      - [LDI to U just after FRET.STK, u, 'ldi [s2, 0], ->u', u#1, u#2]
+    - [ADDI to T just after FRET.STK, t, 'addi a0, 0, ->t', t#1, t#2]
+    - [ADDI to U just after FRET.STK, u, 'addi a0, 0, ->u', u#1, u#2]
+    - [DIVU to T just after FRET.STK, t, 'divu a0, s1, ->t', t#1, t#2]
+    - [LDI to U just after FRET.STK, u, 'ldi [s2, 0], ->u', u#1, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1018}
@@ -2660,12 +2690,12 @@ cases:
       BSTART.STD FALL
     instructions: 0x1c
   - expect:
-      mem64@ram+0x100: &data10 [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
+      mem64@ram+0x100: &data18 [0xa3d70b5d70a3d74, 0xfb72ea72d950c842]
       mem64@ram+0xf00: [ram+0x1018, ram+0x1018]
 - name: three pushes just after FRET.STK
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x2: ram+0x101a}
+        x2: ram+0x1020}
   - run: |
       again:
       BSTART.STD FALL
@@ -2673,9 +2703,9 @@ cases:
       addi s1, 16, ->t
       sdi x2, [sp, 0]
       FRET.STK [ra ~ ra], sp!, 8
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -2688,22 +2718,21 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x1c
-  - expect: {mem64@ram+0x100: *data10, mem64@ram+0xf00: [ram+0x101a, ram+0x101a]}
+  - expect: {mem64@ram+0x100: *data18, mem64@ram+0xf00: [ram+0x1020, ram+0x1020]}
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - [SDI just after FRET.STK, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4',
-        &data11 [0x777666655554444, 0x777666655554444]]
-      - [LR.D just after FRET.STK, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1]]
-      - [LD.ADD just after FRET.STK, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data11]
-      - [FENTRY just after FRET.STK, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', [ram+0xf08, ram+0xf10]]
-      - [SETRET just after FRET.STK, 'setret tally, ->ra', 'addi ra, 0, ->a4', [ram+0x1010, ram+0x1010]]
-      - [J just after FRET.STK, j tally, 'addi a4, 1, ->a4', [1, 2]]
-      - [a DIRECT start just after FRET.STK, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2]]
-      - [an illegal word just after FRET.STK, 0x00007027, 'addi a4, 1, ->a4', [1, 2]]
-      - [EBREAK just after FRET.STK, ebreak 0, 'addi a4, 1, ->a4', [1, 2]]
-      - [a misaligned load just after FRET.STK, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2]]
-      - [a misaligned store just after FRET.STK, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2]]
+    - [SDI just after FRET.STK, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', &data19 [0x777666655554444, 0x777666655554444]]
+    - [LR.D just after FRET.STK, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [1, 1]]
+    - [LD.ADD just after FRET.STK, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data19]
+    - [FENTRY just after FRET.STK, 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4', [ram+0xf08, ram+0xf10]]
+    - [SETRET just after FRET.STK, 'setret tally, ->ra', 'addi ra, 0, ->a4', [ram+0x1010, ram+0x1010]]
+    - [J just after FRET.STK, j tally, 'addi a4, 1, ->a4', [1, 2]]
+    - [a DIRECT start just after FRET.STK, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', [1, 2]]
+    - [an illegal word just after FRET.STK, 0x00007027, 'addi a4, 1, ->a4', [1, 2]]
+    - [EBREAK just after FRET.STK, ebreak 0, 'addi a4, 1, ->a4', [1, 2]]
+    - [a misaligned load just after FRET.STK, 'ldi [a0, 0], ->a7', 'addi a4, 1, ->a4', [1, 2]]
+    - [a misaligned store just after FRET.STK, 'sdi a0, [a0, 0]', 'addi a4, 1, ->a4', [1, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1010}
@@ -2728,10 +2757,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - [SDI just after FENCE.I, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [2, 1], [1]]
-      - [LR.D just after FENCE.I, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0], [0]]
-      - [LD.ADD just after FENCE.I, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554446, 0x777666655554447], [0x777666655554447]]
+    - [SDI just after FENCE.I, 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [2, 1], [1]]
+    - [LR.D just after FENCE.I, 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0], [0]]
+    - [LD.ADD just after FENCE.I, 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', [0x777666655554446, 0x777666655554447],
+      [0x777666655554447]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1010}
@@ -2778,8 +2807,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [SDI over a reservation just after FRET.STK, 'sdi s1, [s2, 8]']
-      - [SC.D just after FRET.STK, 'sc.d s1, [s2], ->a7']
+    - [SDI over a reservation just after FRET.STK, 'sdi s1, [s2, 8]']
+    - [SC.D just after FRET.STK, 'sc.d s1, [s2], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014}
@@ -2805,11 +2834,11 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, instruction_7, want_place, want_value:
-      - [SSRSET just after FRET.STK, ram+0x1014, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', BSTART.SYS FALL,
-        'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', mem64@ram+0xf00,
-        [ram+0x1014, ram+0x1014]]
-      - [FENCE.I just after FRET.RA, ram+0x1018, 'lr.d [s2], ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        BSTART.SYS FALL, fence.i, 'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', mem64@ram+0x400, [0]]
+    - [SSRSET just after FRET.STK, ram+0x1014, 'sdi x2, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', BSTART.SYS FALL,
+      'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', mem64@ram+0xf00,
+      [ram+0x1014, ram+0x1014]]
+    - [FENCE.I just after FRET.RA, ram+0x1018, 'lr.d [s2], ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      BSTART.SYS FALL, fence.i, 'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', mem64@ram+0x400, [0]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2}
@@ -2888,28 +2917,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [ADD just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
-      - [MUL just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
-      - [DIVU just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
-      - [LDI just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
-      - [DIVU before another just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x18, [1, 0]]
-      - [ADD just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'add a7, a0, ->a7', 'addi a7, 0, ->a4',
-        0x1a, [0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - [MUL just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'mul a7, a0, ->a7', 'addi a7, 0, ->a4',
-        0x1a, [0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - [DIVU just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a7', 'addi a7, 0, ->a4',
-        0x1a, [0x76543217edcba98, 0xeca8642fdb97531]]
-      - [LDI just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4',
-        0x1a, *data11]
-      - [DIVU before another just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a6',
-        'remu a0, s1, ->a4', 0x1a, [1, 0]]
-      - [SC.D just after FENCE.I, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sc.d s1, [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x1a, [1, 1]]
+    - [ADD just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'add a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+    - [MUL just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'mul a7, a0, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+    - [DIVU just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'divu a0, a7, ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+    - [LDI just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4', 0x18, [2, 1]]
+    - [DIVU before another just after FRET.RA, 'addi s1, 6, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'divu a0, a7, ->a6', 'divu a0, s1, ->a4', 0x18, *data17]
+    - [DIVU before its REMU just after FRET.RA, 'addi s1, 0, ->a7', 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
+      'divu a0, a7, ->a6', 'remu a0, s1, ->a4', 0x18, [1, 0]]
+    - [ADD just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'add a7, a0, ->a7', 'addi a7, 0, ->a4',
+      0x1a, [0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - [MUL just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'mul a7, a0, ->a7', 'addi a7, 0, ->a4',
+      0x1a, [0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - [DIVU just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a7', 'addi a7, 0, ->a4',
+      0x1a, *data17]
+    - [LDI just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->a7', 'addi a7, 0, ->a4',
+      0x1a, *data19]
+    - [DIVU before another just after FENCE.I, 'addi s1, 6, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a6',
+      'divu a0, s1, ->a4', 0x1a, *data17]
+    - [DIVU before its REMU just after FENCE.I, 'addi s1, 0, ->a7', BSTART.SYS FALL, fence.i, 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', 0x1a, [1, 0]]
+    - [SC.D just after FENCE.I, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sc.d s1, [s2], ->a7',
+      'sc.d zero, [s2], ->a4', 0x1a, [1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014}
@@ -2935,22 +2968,22 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, instruction_3, operand_2, operand_3, instructions, want_mem64:
-      - [ADDI to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->t', t#1,
-        t#2, 0x1c, *data10]
-      - [ADDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->u', u#1,
-        u#2, 0x1c, *data10]
-      - [DIVU to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'divu a0, s1, ->t', t#1,
-        t#2, 0x1c, *data10]
-      - [LDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [s2, 0], ->u', u#1,
-        u#2, 0x1c, *data10]
-      - [ADDI to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->t', t#1, t#2, 0x1e,
-        [0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->u', u#1, u#2, 0x1e,
-        [0x431bd1417077d373, 0x431bd1417077d372]]
-      - [DIVU to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'divu a0, s1, ->t', t#1, t#2, 0x1e,
-        [0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - [LDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->u', u#1, u#2, 0x1e,
-        [0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+    - [ADDI to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->t', t#1, t#2,
+      0x1c, *data18]
+    - [ADDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'addi a0, 0, ->u', u#1, u#2,
+      0x1c, *data18]
+    - [DIVU to T just after FRET.RA, t, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'divu a0, s1, ->t', t#1, t#2,
+      0x1c, *data18]
+    - [LDI to U just after FRET.RA, u, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [s2, 0], ->u', u#1, u#2,
+      0x1c, *data18]
+    - [ADDI to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->t', t#1, t#2, 0x1e,
+      [0x431bd1417077d373, 0x431bd1417077d372]]
+    - [ADDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'addi a0, 0, ->u', u#1, u#2, 0x1e,
+      [0x431bd1417077d373, 0x431bd1417077d372]]
+    - [DIVU to T just after FENCE.I, t, BSTART.SYS FALL, fence.i, 'divu a0, s1, ->t', t#1, t#2, 0x1e,
+      [0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+    - [LDI to U just after FENCE.I, u, BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->u', u#1, u#2, 0x1e,
+      [0x594f7f33d6a92516, 0x594f7f33d6a92515]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1018}
@@ -2978,11 +3011,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_mem64:
-      - [three pushes just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x1c, *data10]
-      - [three pushes just after FENCE.I, BSTART.SYS FALL, fence.i, 0x22, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+    - [three pushes just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x1c, *data18]
+    - [three pushes just after FENCE.I, BSTART.SYS FALL, fence.i, 0x22, [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x2: ram+0x101a}
+        x2: ram+0x1020}
   - run: |
       again:
       BSTART.STD FALL
@@ -2990,9 +3023,9 @@ cases:
       addi s1, 16, ->t
       $instruction
       $instruction_2
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       there:
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -3009,33 +3042,33 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [SDI just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', 0x16, *data11]
-      - [LR.D just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', 0x16, [1, 1]]
-      - [LD.ADD just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ld.add [s2], s1, ->a7',
-        'ldi [s2, 0], ->a4', 0x16, *data11]
-      - [FENTRY just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi sp, 0, ->a4', 0x16, [ram+0xf08, ram+0xf10]]
-      - [SETRET just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'setret tally, ->ra',
-        'addi ra, 0, ->a4', 0x16, [ram+0x1010, ram+0x1010]]
-      - [J just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', j tally, 'addi a4, 1, ->a4', 0x16,
-        [1, 2]]
-      - [a DIRECT start just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8',
-        'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4', 0x16, [1, 2]]
-      - [an illegal word just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x00007027,
-        'addi a4, 1, ->a4', 0x16, [1, 2]]
-      - [EBREAK just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', ebreak 0, 'addi a4, 1, ->a4',
-        0x16, [1, 2]]
-      - [a misaligned load just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [a0, 0], ->a7',
-        'addi a4, 1, ->a4', 0x16, [1, 2]]
-      - [a misaligned store just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi a0, [a0, 0]',
-        'addi a4, 1, ->a4', 0x16, [1, 2]]
-      - [SETRET just after FENCE.I, BSTART.SYS FALL, fence.i, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x18,
-        [ram+0x1018, ram+0x1018]]
-      - [J just after FENCE.I, BSTART.SYS FALL, fence.i, j tally, 'addi a4, 1, ->a4', 0x14, [0, 0]]
-      - [a DIRECT start just after FENCE.I, BSTART.SYS FALL, fence.i, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
-        0x16, [0, 0]]
+    - [SDI just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', 0x16, *data19]
+    - [LR.D just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'lr.d [s2], ->a7',
+      'sc.d zero, [s2], ->a4', 0x16, [1, 1]]
+    - [LD.ADD just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ld.add [s2], s1, ->a7',
+      'ldi [s2, 0], ->a4', 0x16, *data19]
+    - [FENTRY just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'FENTRY [s0 ~ s1], sp!, 16',
+      'addi sp, 0, ->a4', 0x16, [ram+0xf08, ram+0xf10]]
+    - [SETRET just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'setret tally, ->ra',
+      'addi ra, 0, ->a4', 0x16, [ram+0x1010, ram+0x1010]]
+    - [J just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', j tally, 'addi a4, 1, ->a4', 0x16,
+      [1, 2]]
+    - [a DIRECT start just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x16, [1, 2]]
+    - [an illegal word just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x00007027,
+      'addi a4, 1, ->a4', 0x16, [1, 2]]
+    - [EBREAK just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', ebreak 0, 'addi a4, 1, ->a4', 0x16,
+      [1, 2]]
+    - [a misaligned load just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'ldi [a0, 0], ->a7',
+      'addi a4, 1, ->a4', 0x16, [1, 2]]
+    - [a misaligned store just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 'sdi a0, [a0, 0]',
+      'addi a4, 1, ->a4', 0x16, [1, 2]]
+    - [SETRET just after FENCE.I, BSTART.SYS FALL, fence.i, 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x18,
+      [ram+0x1018, ram+0x1018]]
+    - [J just after FENCE.I, BSTART.SYS FALL, fence.i, j tally, 'addi a4, 1, ->a4', 0x14, [0, 0]]
+    - [a DIRECT start just after FENCE.I, BSTART.SYS FALL, fence.i, 'BSTART.STD DIRECT, tally', 'addi a4, 1, ->a4',
+      0x16, [0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1010}
@@ -3060,12 +3093,12 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, op, instruction_7, instructions, want_mem64:
-      - [SSRSET just after FRET.RA, ram+0x1014, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', BSTART.SYS FALL,
-        'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x18, [0, 0]]
-      - [SSRSET just after FENCE.I, ram+0x1014, BSTART.SYS FALL, fence.i, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
-        BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x1c, [2, 1]]
-      - [FENCE.I just after FENCE.I, ram+0x1018, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, BSTART.SYS FALL, fence.i,
-        'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x1c, [1, 1]]
+    - [SSRSET just after FRET.RA, ram+0x1014, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', BSTART.SYS FALL,
+      'ssrset s1, 0', 'there:', BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x18, [0, 0]]
+    - [SSRSET just after FENCE.I, ram+0x1014, BSTART.SYS FALL, fence.i, BSTART.SYS FALL, 'ssrset s1, 0', 'there:',
+      BSTART.STD FALL, BSTART.SYS, 'ssrget 0, ->a4', 0x1c, [2, 1]]
+    - [FENCE.I just after FENCE.I, ram+0x1018, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, BSTART.SYS FALL, fence.i,
+      'there:', BSTART.STD, 'sc.d zero, [s2], ->a4', 0x1c, [1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2}
@@ -3092,8 +3125,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_mem64:
-      - [FDIV just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x22, [0, 0]]
-      - [FDIV just after FENCE.I, BSTART.SYS FALL, fence.i, 0x24, [2, 2]]
+    - [FDIV just after FRET.RA, 'setret there, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x22, [0, 0]]
+    - [FDIV just after FENCE.I, BSTART.SYS FALL, fence.i, 0x24, [2, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x101c}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, a5, instruction, instruction_2, instructions, want_mem64:
-      - [a refused SETC does not use up its block's, ram+0x1020, 'refused:', 'setc.eq u#4, zero', 0x20, [1, 2]]
-      - [a second SETC leaves the first, ram+0x1024, 'setc.ne zero, zero', 'refused:', 0x22, [0x101, 0x202]]
-      - [a refused SETC.TGT leaves the target, ram+0x1020, 'refused:', setc.tgt u#4, 0x20, [1, 2]]
+    - [a refused SETC does not use up its block's, ram+0x1020, 'refused:', 'setc.eq u#4, zero', 0x20, [1, 2]]
+    - [a second SETC leaves the first, ram+0x1024, 'setc.ne zero, zero', 'refused:', 0x22, [0x101, 0x202]]
+    - [a refused SETC.TGT leaves the target, ram+0x1020, 'refused:', setc.tgt u#4, 0x20, [1, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x15, a1: 0, a5: $a5, a6: ram+0x1038, x2: ram+0x1000}
   - run: |
@@ -48,9 +48,9 @@ cases:
 - name: $name
   sweep:
     name, a5, instruction, instruction_2, instruction_3, instruction_4:
-      - [a refused C.SETC.TGT does not use up its block's, ram+0x1020, 'refused:', c.setc.tgt u#4, 'c.movi 0, ->t',
-        c.setc.tgt a6]
-      - [a second C.SETC.TGT leaves the first, ram+0x1022, c.setc.tgt a6, 'refused:', c.setc.tgt a5, 'c.movi 0, ->t']
+    - [a refused C.SETC.TGT does not use up its block's, ram+0x1020, 'refused:', c.setc.tgt u#4, 'c.movi 0, ->t',
+      c.setc.tgt a6]
+    - [a second C.SETC.TGT leaves the first, ram+0x1022, c.setc.tgt a6, 'refused:', c.setc.tgt a5, 'c.movi 0, ->t']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x15, a1: 0, a5: $a5, a6: ram+0x103a, x2: ram+0x1000}
   - run: |

@@ -10,58 +10,25 @@ cases:
 - name: $name
   sweep:
     name, operand, instructions:
-      - [after 0 pushes to each, 0, 0x102]
-      - [after 1 pushes to each, 1, 0x112]
-      - [after 2 pushes to each, 2, 0x122]
-      - [after 3 pushes to each, 3, 0x132]
-      - [after 4 pushes to each, 4, 0x142]
-      - [after 5 pushes to each, 5, 0x152]
-      - [after 8 pushes to each, 8, 0x182]
-      - [after 9 pushes to each, 9, 0x192]
+    - [after 0 pushes to each, 0, 0x102]
+    - [after 1 pushes to each, 1, 0x112]
+    - [after 2 pushes to each, 2, 0x122]
+    - [after 3 pushes to each, 3, 0x132]
+    - [after 4 pushes to each, 4, 0x142]
+    - [after 5 pushes to each, 5, 0x152]
+    - [after 8 pushes to each, 8, 0x182]
+    - [after 9 pushes to each, 9, 0x192]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
   - run: |
-      there:
-      BSTART.SYS FALL
-      subi x0, 1, ->x0
-      .rept $operand
-      addi a0, 2, ->t
-      addi a0, 3, ->u
-      .endr
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      again:
-      BSTART.STD FALL
-      addi s2, 0x81, ->x0
-      addi a0, 0, ->t
-      addi a0, 1, ->u
-      addi s1, 0, ->t
-      addi s1, 16, ->u
-      addi s1, 64, ->t
-      addi s1, 144, ->u
-      addi s1, 256, ->t
-      addi s1, 400, ->u
-      addi s1, 576, ->t
-      addi s1, 784, ->u
-      ldi [x0, 0], ->a6
-      sub t#1, a4, ->a4
-      sub t#2, a4, ->a4
-      sub t#3, a4, ->a4
-      sub t#4, a4, ->a4
-      sub u#1, a4, ->a4
-      sub u#2, a4, ->a4
-      sub u#3, a4, ->a4
-      sub u#4, a4, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; subi x0, 1, ->x0; .rept $operand; addi a0, 2, ->t; addi a0, 3, ->u; .endr; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01
+      again: BSTART.STD FALL; addi s2, 0x81, ->x0; addi a0, 0, ->t; addi a0, 1, ->u; addi s1, 0, ->t; addi s1, 16, ->u
+        addi s1, 64, ->t; addi s1, 144, ->u; addi s1, 256, ->t; addi s1, 400, ->u; addi s1, 576, ->t; addi s1, 784, ->u
+        ldi [x0, 0], ->a6; sub t#1, a4, ->a4; sub t#2, a4, ->a4; sub t#3, a4, ->a4; sub t#4, a4, ->a4; sub u#1, a4, ->a4
+        sub u#2, a4, ->a4; sub u#3, a4, ->a4; sub u#4, a4, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: 0xfffb62178ed82400}

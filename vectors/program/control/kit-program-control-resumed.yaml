@@ -10,38 +10,42 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, op, instruction_5, want_mem64:
-      - [ADD in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
-        &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - [ADD in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'add a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data1]
-      - [MUL in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
-        &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - [MUL in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'mul a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data2]
-      - [DIVU in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
-        &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - [DIVU in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'divu a0, a7, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data3]
-      - [LDI in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
-        &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [LDI in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'ldi [s2, 0], ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data4]
-      - [DIVU before another in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
-      - [DIVU before another in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        'addi zero, 0, ->s4', 'divu a0, a7, ->a6', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
-      - [SSRSET in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset s1, 0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
-      - [SSRSET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
-      - [FENCE.I in slot -1 of a misaligned load, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'ldi [x0, 0], ->a6',
-        BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [FENCE.I in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', BSTART.SYS FALL, fence.i,
-        BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [ADD in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+      &data1 [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - [ADD in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'add a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data1]
+    - [MUL in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+      &data2 [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - [MUL in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'mul a7, a0, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data2]
+    - [DIVU in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+      &data3 [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - [DIVU in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'divu a0, a7, ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data3]
+    - [LDI in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'addi a7, 0, ->a4',
+      &data4 [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [LDI in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'ldi [s2, 0], ->a7', BSTART.STD, 'addi a7, 0, ->a4', *data4]
+    - [DIVU before another in slot -2 of a misaligned load, 'addi s1, 6, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'divu a0, s1, ->a4', *data3]
+    - [DIVU before another in slot 2 of a misaligned load, 'addi s1, 6, ->a7', 'ldi [x0, 0], ->a6',
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', BSTART.STD, 'divu a0, s1, ->a4', *data3]
+    - [DIVU before its REMU in slot -2 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
+    - [DIVU before its REMU in slot 2 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      'addi zero, 0, ->s4', 'divu a0, a7, ->a6', BSTART.STD, 'remu a0, s1, ->a4', [0, 1, 0]]
+    - [SSRSET in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset s1, 0', 'ldi [x0, 0], ->a6', BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
+    - [SSRSET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1]]
+    - [FENCE.I in slot -1 of a misaligned load, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'ldi [x0, 0], ->a6',
+      BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [FENCE.I in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', BSTART.SYS FALL, fence.i,
+      BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -77,34 +81,38 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, op, operand, operand_2, instructions, want_mem64:
-      - [ADD in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, *data1]
-      - [ADD in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'add a7, a0, ->a7', addi, a7, 0,
-        0x3e, *data1]
-      - [MUL in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, *data2]
-      - [MUL in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'mul a7, a0, ->a7', addi, a7, 0,
-        0x3e, *data2]
-      - [DIVU in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'ldi [x0, 0], ->a6', addi, a7,
-        0, 0x3e, *data3]
-      - [DIVU in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'divu a0, a7, ->a7', addi, a7, 0,
-        0x3e, *data3]
-      - [LDI in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
-        0x3e, *data4]
-      - [LDI in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a7', addi, a7, 0,
-        0x3e, *data4]
-      - [DIVU before another in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'ldi [x0, 0], ->a6', remu, a0, s1, 0x3e, [0, 1, 0]]
-      - [DIVU before another in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
-        'divu a0, a7, ->a6', remu, a0, s1, 0x3e, [0, 1, 0]]
-      - [SETRET in slot -2 of a misaligned load, 'setret tally, ->ra', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', addi,
-        ra, 0, 0x3e, [ram+0x103c, ram+0x103c, ram+0x103c]]
-      - [SETRET in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'setret tally, ->ra', addi,
-        ra, 0, 0x3e, [ram+0x103c, ram+0x103c, ram+0x103c]]
-      - [J in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x38,
-        [0, 0, 0]]
-      - [a DIRECT start in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'BSTART.STD DIRECT, tally', addi, a4, 1, 0x3b, [0, 0, 0]]
+    - [ADD in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
+      0x3e, *data1]
+    - [ADD in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'add a7, a0, ->a7', addi, a7, 0,
+      0x3e, *data1]
+    - [MUL in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
+      0x3e, *data2]
+    - [MUL in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'mul a7, a0, ->a7', addi, a7, 0,
+      0x3e, *data2]
+    - [DIVU in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
+      0x3e, *data3]
+    - [DIVU in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'divu a0, a7, ->a7', addi, a7, 0,
+      0x3e, *data3]
+    - [LDI in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->a6', addi, a7, 0,
+      0x3e, *data4]
+    - [LDI in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a7', addi, a7, 0,
+      0x3e, *data4]
+    - [DIVU before another in slot -1 of a misaligned load, 'addi s1, 6, ->a7', 'divu a0, a7, ->a6',
+      'ldi [x0, 0], ->a6', divu, a0, s1, 0x3e, *data3]
+    - [DIVU before another in slot 1 of a misaligned load, 'addi s1, 6, ->a7', 'ldi [x0, 0], ->a6', 'divu a0, a7, ->a6',
+      divu, a0, s1, 0x3e, *data3]
+    - [DIVU before its REMU in slot -1 of a misaligned load, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+      'ldi [x0, 0], ->a6', remu, a0, s1, 0x3e, [0, 1, 0]]
+    - [DIVU before its REMU in slot 1 of a misaligned load, 'addi s1, 0, ->a7', 'ldi [x0, 0], ->a6',
+      'divu a0, a7, ->a6', remu, a0, s1, 0x3e, [0, 1, 0]]
+    - [SETRET in slot -2 of a misaligned load, 'setret tally, ->ra', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', addi,
+      ra, 0, 0x3e, [ram+0x103c, ram+0x103c, ram+0x103c]]
+    - [SETRET in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'setret tally, ->ra', addi, ra,
+      0, 0x3e, [ram+0x103c, ram+0x103c, ram+0x103c]]
+    - [J in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', j tally, addi, a4, 1, 0x38,
+      [0, 0, 0]]
+    - [a DIRECT start in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'BSTART.STD DIRECT, tally', addi, a4, 1, 0x3b, [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -139,17 +147,17 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
-      - [ADDI to T in slot -2 of a misaligned load, t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
-        &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - [ADDI to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->t', t#1, t#2, *data5]
-      - [ADDI to U in slot -2 of a misaligned load, u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a6', u#1, u#2, *data5]
-      - [ADDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->u', u#1, u#2, *data5]
-      - [DIVU to T in slot -2 of a misaligned load, t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
-        &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - [DIVU to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'divu a0, s1, ->t', t#1, t#2, *data6]
-      - [LDI to U in slot -2 of a misaligned load, u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a6', u#1, u#2,
-        &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
-      - [LDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
+    - [ADDI to T in slot -2 of a misaligned load, t, 'addi a0, 0, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
+      &data5 [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+    - [ADDI to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->t', t#1, t#2, *data5]
+    - [ADDI to U in slot -2 of a misaligned load, u, 'addi a0, 0, ->u', 'ldi [x0, 0], ->a6', u#1, u#2, *data5]
+    - [ADDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'addi a0, 0, ->u', u#1, u#2, *data5]
+    - [DIVU to T in slot -2 of a misaligned load, t, 'divu a0, s1, ->t', 'ldi [x0, 0], ->a6', t#1, t#2,
+      &data6 [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+    - [DIVU to T in slot 2 of a misaligned load, t, 'ldi [x0, 0], ->a6', 'divu a0, s1, ->t', t#1, t#2, *data6]
+    - [LDI to U in slot -2 of a misaligned load, u, 'ldi [s2, 0], ->u', 'ldi [x0, 0], ->a6', u#1, u#2,
+      &data7 [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+    - [LDI to U in slot 2 of a misaligned load, u, 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -187,30 +195,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, want_mem64:
-      - [ADDI to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'addi a0, 0, ->t',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
-      - [ADDI to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        'addi a0, 0, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
-      - [ADDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'addi a0, 0, ->u',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
-      - [ADDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        'addi a0, 0, ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
-      - [DIVU to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'divu a0, s1, ->t',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
-      - [DIVU to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        'divu a0, s1, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
-      - [LDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [s2, 0], ->u',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
-      - [LDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
-        'ldi [s2, 0], ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
-      - [SSRSET in slot -2 of a misaligned load, BSTART.SYS FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
-      - [SSRSET in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', BSTART.SYS FALL,
-        'ssrset s1, 0', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
-      - [FENCE.I in slot -2 of a misaligned load, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD FALL, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [FENCE.I in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        BSTART.SYS FALL, fence.i, BSTART.STD FALL, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [ADDI to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'addi a0, 0, ->t',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
+    - [ADDI to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
+      'addi a0, 0, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data5]
+    - [ADDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'addi a0, 0, ->u',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+    - [ADDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
+      'addi a0, 0, ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data5]
+    - [DIVU to T in slot -1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'divu a0, s1, ->t',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
+    - [DIVU to T in slot 1 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
+      'divu a0, s1, ->t', BSTART.STD FALL, 'mul t#1, a0, ->a4', 'add a4, t#2, ->a4', *data6]
+    - [LDI to U in slot -1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [s2, 0], ->u',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
+    - [LDI to U in slot 1 of a misaligned load, 'addi s1, 0, ->u', 'addi s1, 16, ->u', 'ldi [x0, 0], ->a6',
+      'ldi [s2, 0], ->u', BSTART.STD FALL, 'mul u#1, a0, ->a4', 'add a4, u#2, ->a4', *data7]
+    - [SSRSET in slot -2 of a misaligned load, BSTART.SYS FALL, 'ssrset s1, 0', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+    - [SSRSET in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', BSTART.SYS FALL,
+      'ssrset s1, 0', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0, ->a4', [3, 2, 1]]
+    - [FENCE.I in slot -2 of a misaligned load, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD FALL, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [FENCE.I in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      BSTART.SYS FALL, fence.i, BSTART.STD FALL, 'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -247,18 +255,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, op, operand, operand_2, op_2, operand_3, want_mem64:
-      - [three pushes in slot -2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'c.movi 1, ->t',
-        'c.movi 2, ->u', 'c.movi 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1, a0, add,
-        t#2, &data8 [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
-      - [three pushes in slot 2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
-        'addi zero, 0, ->s4', 'c.movi 1, ->t', 'c.movi 2, ->u', 'c.movi 3, ->t', BSTART.STD FALL, mul, t#1, a0, add,
-        t#2, *data8]
-      - [FDIV in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
-        32, andi, 31, [2, 2, 2]]
-      - [FDIV in slot 1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
-        'ldi [x0, 0], ->a6', 'fdiv.fd a0, zero, ->a7', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
-        32, andi, 31, [2, 2, 2]]
+    - [three pushes in slot -2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'addi zero, 1, ->t',
+      'addi zero, 2, ->u', 'addi zero, 3, ->t', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD FALL, mul, t#1,
+      a0, add, t#2, &data8 [0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94, 0x2c5f92c8f92c5f94]]
+    - [three pushes in slot 2 of a misaligned load, 'addi s1, 0, ->t', 'addi s1, 16, ->t', 'ldi [x0, 0], ->a6',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->t', 'addi zero, 2, ->u', 'addi zero, 3, ->t', BSTART.STD FALL, mul, t#1,
+      a0, add, t#2, *data8]
+    - [FDIV in slot -1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL,
+      'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4,
+      32, andi, 31, [2, 2, 2]]
+    - [FDIV in slot 1 of a misaligned load, BSTART.SYS FALL, 'ssrset zero, 0x20', BSTART.STD FALL, 'ldi [x0, 0], ->a6',
+      'fdiv.fd a0, zero, ->a7', BSTART.STD FALL, BSTART.SYS FALL, 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31,
+      [2, 2, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -298,8 +306,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
-      - [three pushes in slot -1 of a misaligned load, 'c.movi 1, ->t', 2, u, 3, t, 'ldi [x0, 0], ->a6']
-      - [three pushes in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 1, t, 2, u, 'c.movi 3, ->t']
+    - [three pushes in slot -1 of a misaligned load, 'addi zero, 1, ->t', 2, u, 3, t, 'ldi [x0, 0], ->a6']
+    - [three pushes in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 1, t, 2, u, 'addi zero, 3, ->t']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -320,8 +328,8 @@ cases:
       addi s1, 0, ->t
       addi s1, 16, ->t
       $instruction
-      c.movi $operand, ->$operand_2
-      c.movi $operand_3, ->$operand_4
+      addi zero, $operand, ->$operand_2
+      addi zero, $operand_3, ->$operand_4
       $instruction_2
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -338,52 +346,56 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value:
-      - [SDI in slot -2 of a misaligned load, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
-        'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
-      - [SDI in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
-        'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
-      - [SDI over a reservation in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'sdi s1, [s2, 8]',
-        'ldi [x0, 0], ->a6', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
-      - [SDI over a reservation in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6',
-        'sdi s1, [s2, 8]', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
-      - [LR.D in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
-        'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
-      - [LR.D in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
-        'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
-      - [SC.D in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'sc.d s1, [s2], ->a7', 'ldi [x0, 0], ->a6',
-        'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
-      - [SC.D in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sc.d s1, [s2], ->a7',
-        'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
-      - [LD.ADD in slot -2 of a misaligned load, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
-        'ldi [s2, 0], ->a4', &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
-        [0x77766665555444a]]
-      - [LD.ADD in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7',
-        'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
-      - [FENTRY in slot -2 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
-        'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
-        &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
-      - [FENTRY in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16',
-        'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
-      - [ADD in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
-      - [ADD in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'add a7, a0, ->a7',
-        'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
-      - [MUL in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
-      - [MUL in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7',
-        'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
-      - [DIVU in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
-      - [DIVU in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7',
-        'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
-      - [LDI in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'sdi s1, [x0, 0]',
-        'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
-      - [LDI in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7',
-        'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
-      - [DIVU before another in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
-        'sdi s1, [x0, 0]', 'remu a0, s1, ->a4', [0, 1, 0], mem64@ram+0x480, [1]]
-      - [DIVU before another in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]',
-        'divu a0, a7, ->a6', 'remu a0, s1, ->a4', [0, 1, 0], mem64@ram+0x480, [1]]
+    - [SDI in slot -2 of a misaligned load, 'sdi s1, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
+      'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
+    - [SDI in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'sdi s1, [s2, 0]',
+      'ldi [s2, 0], ->a4', [3, 2, 1], mem64@ram+0x400, [1]]
+    - [SDI over a reservation in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'sdi s1, [s2, 8]',
+      'ldi [x0, 0], ->a6', 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
+    - [SDI over a reservation in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sdi s1, [s2, 8]',
+      'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408, [1]]
+    - [LR.D in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
+      'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
+    - [LR.D in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'lr.d [s2], ->a7',
+      'sc.d zero, [s2], ->a4', [0, 0, 0], mem64@ram+0x400, [0]]
+    - [SC.D in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'sc.d s1, [s2], ->a7', 'ldi [x0, 0], ->a6',
+      'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
+    - [SC.D in slot 1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sc.d s1, [s2], ->a7',
+      'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400, [1]]
+    - [LD.ADD in slot -2 of a misaligned load, 'ld.add [s2], s1, ->a7', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
+      'ldi [s2, 0], ->a4', &data9 [0x777666655554447, 0x777666655554449, 0x77766665555444a], mem64@ram+0x400,
+      [0x77766665555444a]]
+    - [LD.ADD in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'ld.add [s2], s1, ->a7',
+      'ldi [s2, 0], ->a4', *data9, mem64@ram+0x400, [0x77766665555444a]]
+    - [FENTRY in slot -2 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6',
+      'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0,
+      &data10 [1, ram+0x110, 2, ram+0x108, 3, ram+0x100]]
+    - [FENTRY in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4', 'FENTRY [s0 ~ s1], sp!, 16',
+      'addi sp, 0, ->a4', [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
+    - [ADD in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'add a7, a0, ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
+    - [ADD in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'add a7, a0, ->a7',
+      'addi a7, 0, ->a4', *data1, mem64@ram+0x480, [1]]
+    - [MUL in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'mul a7, a0, ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
+    - [MUL in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'mul a7, a0, ->a7',
+      'addi a7, 0, ->a4', *data2, mem64@ram+0x480, [1]]
+    - [DIVU in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
+    - [DIVU in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'divu a0, a7, ->a7',
+      'addi a7, 0, ->a4', *data3, mem64@ram+0x480, [1]]
+    - [LDI in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'ldi [s2, 0], ->a7', 'sdi s1, [x0, 0]',
+      'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
+    - [LDI in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a7',
+      'addi a7, 0, ->a4', *data4, mem64@ram+0x480, [1]]
+    - [DIVU before another in slot -1 of a misaligned store, 'addi s1, 6, ->a7', 'divu a0, a7, ->a6', 'sdi s1, [x0, 0]',
+      'divu a0, s1, ->a4', *data3, mem64@ram+0x480, [1]]
+    - [DIVU before another in slot 1 of a misaligned store, 'addi s1, 6, ->a7', 'sdi s1, [x0, 0]', 'divu a0, a7, ->a6',
+      'divu a0, s1, ->a4', *data3, mem64@ram+0x480, [1]]
+    - [DIVU before its REMU in slot -1 of a misaligned store, 'addi s1, 0, ->a7', 'divu a0, a7, ->a6',
+      'sdi s1, [x0, 0]', 'remu a0, s1, ->a4', [0, 1, 0], mem64@ram+0x480, [1]]
+    - [DIVU before its REMU in slot 1 of a misaligned store, 'addi s1, 0, ->a7', 'sdi s1, [x0, 0]', 'divu a0, a7, ->a6',
+      'remu a0, s1, ->a4', [0, 1, 0], mem64@ram+0x480, [1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -418,30 +430,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [SDI in slot -1 of a misaligned load, 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a4', 0x3b,
-        [3, 2, 1], mem64@ram+0x400, [1]]
-      - [SDI in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x3b,
-        [3, 2, 1], mem64@ram+0x400, [1]]
-      - [LR.D in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sc.d zero, [s2], ->a4', 0x3b,
-        [0, 0, 0], mem64@ram+0x400, [0]]
-      - [LR.D in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x3b,
-        [0, 0, 0], mem64@ram+0x400, [0]]
-      - [LD.ADD in slot -1 of a misaligned load, 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a4',
-        0x3b, *data9, mem64@ram+0x400, [0x77766665555444a]]
-      - [LD.ADD in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x3b,
-        *data9, mem64@ram+0x400, [0x77766665555444a]]
-      - [FENTRY in slot -1 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a6', 'addi sp, 0, ->a4',
-        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
-      - [FENTRY in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
-      - [SETRET in slot -1 of a misaligned store, 'setret tally, ->ra', 'sdi s1, [x0, 0]', 'addi ra, 0, ->a4', 0x3b,
-        &data11 [ram+0x1038, ram+0x1038, ram+0x1038], mem64@ram+0x480, [1]]
-      - [SETRET in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x3b,
-        *data11, mem64@ram+0x480, [1]]
-      - [J in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', j tally, 'addi a4, 1, ->a4', 0x35, [0, 0, 0],
-        mem64@ram+0x480, [1]]
-      - [a DIRECT start in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally',
-        'addi a4, 1, ->a4', 0x38, [0, 0, 0], mem64@ram+0x480, [1]]
+    - [SDI in slot -1 of a misaligned load, 'sdi s1, [s2, 0]', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a4', 0x3b,
+      [3, 2, 1], mem64@ram+0x400, [1]]
+    - [SDI in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', 0x3b, [3, 2, 1],
+      mem64@ram+0x400, [1]]
+    - [LR.D in slot -1 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'sc.d zero, [s2], ->a4', 0x3b,
+      [0, 0, 0], mem64@ram+0x400, [0]]
+    - [LR.D in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', 0x3b,
+      [0, 0, 0], mem64@ram+0x400, [0]]
+    - [LD.ADD in slot -1 of a misaligned load, 'ld.add [s2], s1, ->a7', 'ldi [x0, 0], ->a6', 'ldi [s2, 0], ->a4', 0x3b,
+      *data9, mem64@ram+0x400, [0x77766665555444a]]
+    - [LD.ADD in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', 0x3b,
+      *data9, mem64@ram+0x400, [0x77766665555444a]]
+    - [FENTRY in slot -1 of a misaligned load, 'FENTRY [s0 ~ s1], sp!, 16', 'ldi [x0, 0], ->a6', 'addi sp, 0, ->a4',
+      0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
+    - [FENTRY in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      0x3b, [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0xed0, *data10]
+    - [SETRET in slot -1 of a misaligned store, 'setret tally, ->ra', 'sdi s1, [x0, 0]', 'addi ra, 0, ->a4', 0x3b,
+      &data11 [ram+0x1038, ram+0x1038, ram+0x1038], mem64@ram+0x480, [1]]
+    - [SETRET in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'setret tally, ->ra', 'addi ra, 0, ->a4', 0x3b,
+      *data11, mem64@ram+0x480, [1]]
+    - [J in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', j tally, 'addi a4, 1, ->a4', 0x35, [0, 0, 0],
+      mem64@ram+0x480, [1]]
+    - [a DIRECT start in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'BSTART.STD DIRECT, tally',
+      'addi a4, 1, ->a4', 0x38, [0, 0, 0], mem64@ram+0x480, [1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -475,22 +487,22 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, op, instruction_5, want_mem64, want_place:
-      - [SDI over a reservation in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'sdi s1, [s2, 8]',
-        'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408]
-      - [SDI over a reservation in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6',
-        'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408]
-      - [SC.D in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'sc.d s1, [s2], ->a7', 'addi zero, 0, ->s4',
-        'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400]
-      - [SC.D in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
-        'sc.d s1, [s2], ->a7', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400]
-      - [SSRSET in slot -1 of a misaligned store, BSTART.SYS FALL, 'ssrset s1, 0', 'sdi s1, [x0, 0]', BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1], mem64@ram+0x480]
-      - [SSRSET in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.STD FALL,
-        BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1], mem64@ram+0x480]
-      - [FENCE.I in slot -1 of a misaligned store, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sdi s1, [x0, 0]',
-        BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x480]
-      - [FENCE.I in slot 1 of a misaligned store, 'lr.d [s2], ->a7', 'sdi s1, [x0, 0]', BSTART.SYS FALL, fence.i,
-        BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x480]
+    - [SDI over a reservation in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'sdi s1, [s2, 8]',
+      'addi zero, 0, ->s4', 'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408]
+    - [SDI over a reservation in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6',
+      'addi zero, 0, ->s4', 'sdi s1, [s2, 8]', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x408]
+    - [SC.D in slot -2 of a misaligned load, 'lr.d [s2], ->a7', 'sc.d s1, [s2], ->a7', 'addi zero, 0, ->s4',
+      'ldi [x0, 0], ->a6', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400]
+    - [SC.D in slot 2 of a misaligned load, 'lr.d [s2], ->a7', 'ldi [x0, 0], ->a6', 'addi zero, 0, ->s4',
+      'sc.d s1, [s2], ->a7', BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x400]
+    - [SSRSET in slot -1 of a misaligned store, BSTART.SYS FALL, 'ssrset s1, 0', 'sdi s1, [x0, 0]', BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1], mem64@ram+0x480]
+    - [SSRSET in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', BSTART.SYS FALL, 'ssrset s1, 0', BSTART.STD FALL,
+      BSTART.SYS, 'ssrget 0, ->a4', [3, 2, 1], mem64@ram+0x480]
+    - [FENCE.I in slot -1 of a misaligned store, 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, 'sdi s1, [x0, 0]',
+      BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x480]
+    - [FENCE.I in slot 1 of a misaligned store, 'lr.d [s2], ->a7', 'sdi s1, [x0, 0]', BSTART.SYS FALL, fence.i,
+      BSTART.STD, 'sc.d zero, [s2], ->a4', [1, 1, 1], mem64@ram+0x480]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -526,11 +538,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instructions, want_mem64:
-      - [SETRET in slot -1 of a misaligned load, 'setret tally, ->ra', 'ldi [x0, 0], ->a6', ra, 0, 0x3b, *data11]
-      - [SETRET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'setret tally, ->ra', ra, 0, 0x3b, *data11]
-      - [J in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', j tally, a4, 1, 0x35, [0, 0, 0]]
-      - [a DIRECT start in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'BSTART.STD DIRECT, tally', a4, 1, 0x38,
-        [0, 0, 0]]
+    - [SETRET in slot -1 of a misaligned load, 'setret tally, ->ra', 'ldi [x0, 0], ->a6', ra, 0, 0x3b, *data11]
+    - [SETRET in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'setret tally, ->ra', ra, 0, 0x3b, *data11]
+    - [J in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', j tally, a4, 1, 0x35, [0, 0, 0]]
+    - [a DIRECT start in slot 1 of a misaligned load, 'ldi [x0, 0], ->a6', 'BSTART.STD DIRECT, tally', a4, 1, 0x38,
+      [0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -564,8 +576,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FDIV in slot -2 of a misaligned load, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6']
-      - [FDIV in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'fdiv.fd a0, zero, ->a7']
+    - [FDIV in slot -2 of a misaligned load, 'fdiv.fd a0, zero, ->a7', 'ldi [x0, 0], ->a6']
+    - [FDIV in slot 2 of a misaligned load, 'ldi [x0, 0], ->a6', 'fdiv.fd a0, zero, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -606,14 +618,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, want_mem64:
-      - [ADDI to T in slot -1 of a misaligned store, t, 'addi a0, 0, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data5]
-      - [ADDI to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2, *data5]
-      - [ADDI to U in slot -1 of a misaligned store, u, 'addi a0, 0, ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data5]
-      - [ADDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2, *data5]
-      - [DIVU to T in slot -1 of a misaligned store, t, 'divu a0, s1, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data6]
-      - [DIVU to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2, *data6]
-      - [LDI to U in slot -1 of a misaligned store, u, 'ldi [s2, 0], ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data7]
-      - [LDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
+    - [ADDI to T in slot -1 of a misaligned store, t, 'addi a0, 0, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data5]
+    - [ADDI to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'addi a0, 0, ->t', t#1, t#2, *data5]
+    - [ADDI to U in slot -1 of a misaligned store, u, 'addi a0, 0, ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data5]
+    - [ADDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'addi a0, 0, ->u', u#1, u#2, *data5]
+    - [DIVU to T in slot -1 of a misaligned store, t, 'divu a0, s1, ->t', 'sdi s1, [x0, 0]', t#1, t#2, *data6]
+    - [DIVU to T in slot 1 of a misaligned store, t, 'sdi s1, [x0, 0]', 'divu a0, s1, ->t', t#1, t#2, *data6]
+    - [LDI to U in slot -1 of a misaligned store, u, 'ldi [s2, 0], ->u', 'sdi s1, [x0, 0]', u#1, u#2, *data7]
+    - [LDI to U in slot 1 of a misaligned store, u, 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->u', u#1, u#2, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -650,8 +662,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
-      - [three pushes in slot -1 of a misaligned store, 'c.movi 1, ->t', 2, u, 3, t, 'sdi s1, [x0, 0]']
-      - [three pushes in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 1, t, 2, u, 'c.movi 3, ->t']
+    - [three pushes in slot -1 of a misaligned store, 'addi zero, 1, ->t', 2, u, 3, t, 'sdi s1, [x0, 0]']
+    - [three pushes in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 1, t, 2, u, 'addi zero, 3, ->t']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -672,8 +684,8 @@ cases:
       addi s1, 0, ->t
       addi s1, 16, ->t
       $instruction
-      c.movi $operand, ->$operand_2
-      c.movi $operand_3, ->$operand_4
+      addi zero, $operand, ->$operand_2
+      addi zero, $operand_3, ->$operand_4
       $instruction_2
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -690,22 +702,22 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value, want_place_2, want_value_2:
-      - [SDI in slot -1 of a misaligned store, 'sdi s1, [s2, 0]', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1],
-        mem64@ram+0x400, [1], mem64@ram+0x480, [1]]
-      - [SDI in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1],
-        mem64@ram+0x400, [1], mem64@ram+0x480, [1]]
-      - [LR.D in slot -1 of a misaligned store, 'lr.d [s2], ->a7', 'sdi s1, [x0, 0]', 'sc.d zero, [s2], ->a4',
-        [0, 0, 0], mem64@ram+0x400, [0], mem64@ram+0x480, [1]]
-      - [LR.D in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0],
-        mem64@ram+0x400, [0], mem64@ram+0x480, [1]]
-      - [LD.ADD in slot -1 of a misaligned store, 'ld.add [s2], s1, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4',
-        *data9, mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
-      - [LD.ADD in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        *data9, mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
-      - [FENTRY in slot -1 of a misaligned store, 'FENTRY [s0 ~ s1], sp!, 16', 'sdi s1, [x0, 0]', 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
-      - [FENTRY in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
+    - [SDI in slot -1 of a misaligned store, 'sdi s1, [s2, 0]', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1],
+      mem64@ram+0x400, [1], mem64@ram+0x480, [1]]
+    - [SDI in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1],
+      mem64@ram+0x400, [1], mem64@ram+0x480, [1]]
+    - [LR.D in slot -1 of a misaligned store, 'lr.d [s2], ->a7', 'sdi s1, [x0, 0]', 'sc.d zero, [s2], ->a4', [0, 0, 0],
+      mem64@ram+0x400, [0], mem64@ram+0x480, [1]]
+    - [LR.D in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0],
+      mem64@ram+0x400, [0], mem64@ram+0x480, [1]]
+    - [LD.ADD in slot -1 of a misaligned store, 'ld.add [s2], s1, ->a7', 'sdi s1, [x0, 0]', 'ldi [s2, 0], ->a4', *data9,
+      mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
+    - [LD.ADD in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4', *data9,
+      mem64@ram+0x400, [0x77766665555444a], mem64@ram+0x480, [1]]
+    - [FENTRY in slot -1 of a misaligned store, 'FENTRY [s0 ~ s1], sp!, 16', 'sdi s1, [x0, 0]', 'addi sp, 0, ->a4',
+      [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
+    - [FENTRY in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'FENTRY [s0 ~ s1], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xef0, ram+0xee0, ram+0xed0], mem64@ram+0x480, [1], mem64@ram+0xed0, *data10]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -739,10 +751,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_place:
-      - [SDI over a reservation in slot -1 of a misaligned store, 'sdi s1, [s2, 8]', 'sdi s1, [x0, 0]', mem64@ram+0x408]
-      - [SDI over a reservation in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]', mem64@ram+0x408]
-      - [SC.D in slot -1 of a misaligned store, 'sc.d s1, [s2], ->a7', 'sdi s1, [x0, 0]', mem64@ram+0x400]
-      - [SC.D in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7', mem64@ram+0x400]
+    - [SDI over a reservation in slot -1 of a misaligned store, 'sdi s1, [s2, 8]', 'sdi s1, [x0, 0]', mem64@ram+0x408]
+    - [SDI over a reservation in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sdi s1, [s2, 8]', mem64@ram+0x408]
+    - [SC.D in slot -1 of a misaligned store, 'sc.d s1, [s2], ->a7', 'sdi s1, [x0, 0]', mem64@ram+0x400]
+    - [SC.D in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'sc.d s1, [s2], ->a7', mem64@ram+0x400]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -777,8 +789,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FDIV in slot -1 of a misaligned store, 'fdiv.fd a0, zero, ->a7', 'sdi s1, [x0, 0]']
-      - [FDIV in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'fdiv.fd a0, zero, ->a7']
+    - [FDIV in slot -1 of a misaligned store, 'fdiv.fd a0, zero, ->a7', 'sdi s1, [x0, 0]']
+    - [FDIV in slot 1 of a misaligned store, 'sdi s1, [x0, 0]', 'fdiv.fd a0, zero, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000}
@@ -854,12 +866,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_x3, want_mem64:
-      - [a block goes on where its target is set first, 'BSTART.STD COND, again', setc.tgt a5, 'ldi [x0, 0], ->a4',
-        'setc.ne x1, zero', 0x83, 6,
-        [0x777666655554444, 0x777666655554445, 0x777666655554445, 0x777666655554444, 0x777666655554444, 0x777666655554445]]
-      - [a block goes on where it traps twice, BSTART.STD FALL, 'ldi [x0, 0], ->a4', 'addi x0, 1, ->x0',
-        'ldi [x0, 0], ->a4', 0xb0, 0xc,
-        [0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445]]
+    - [a block goes on where its target is set first, 'BSTART.STD COND, again', setc.tgt a5, 'ldi [x0, 0], ->a4',
+      'setc.ne x1, zero', 0x83, 6,
+      [0x777666655554444, 0x777666655554445, 0x777666655554445, 0x777666655554444, 0x777666655554444, 0x777666655554445]]
+    - [a block goes on where it traps twice, BSTART.STD FALL, 'ldi [x0, 0], ->a4', 'addi x0, 1, ->x0',
+      'ldi [x0, 0], ->a4', 0xb0, 0xc,
+      [0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445, 0x777666655554445]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a5: ram+0x1044}
@@ -896,8 +908,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [a block goes on where it traps at its first word, BSTART.STD FALL]
-      - [a block goes on where no block is open, BSTOP]
+    - [a block goes on where it traps at its first word, BSTART.STD FALL]
+    - [a block goes on where no block is open, BSTOP]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a5: ram+0x103c}

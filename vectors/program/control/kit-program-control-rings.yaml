@@ -9,16 +9,18 @@ source: contract
 cases:
 - name: $name
   sweep:
-    name, instruction, op, operand, operand_2, want_mem64:
-      - ['ADD, and a system call', 'add a7, a0, ->a7', addi, a7, 0,
-        [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['MUL, and a system call', 'mul a7, a0, ->a7', addi, a7, 0,
-        [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['DIVU, and a system call', 'divu a0, a7, ->a7', addi, a7, 0,
-        [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['LDI, and a system call', 'ldi [s2, 0], ->a7', addi, a7, 0,
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - ['DIVU before another, and a system call', 'divu a0, a7, ->a6', remu, a0, s1, [0, 1, 0]]
+    name, operand, instruction, op, operand_2, operand_3, want_mem64:
+    - ['ADD, and a system call', 0, 'add a7, a0, ->a7', addi, a7, 0,
+      [0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['MUL, and a system call', 0, 'mul a7, a0, ->a7', addi, a7, 0,
+      [0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - ['DIVU, and a system call', 0, 'divu a0, a7, ->a7', addi, a7, 0,
+      [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['LDI, and a system call', 0, 'ldi [s2, 0], ->a7', addi, a7, 0,
+      [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - ['DIVU before another, and a system call', 6, 'divu a0, a7, ->a6', divu, a0, s1,
+      [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['DIVU before its REMU, and a system call', 0, 'divu a0, a7, ->a6', remu, a0, s1, [0, 1, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -33,12 +35,12 @@ cases:
       ssrset a3, 0x20
       again:
       BSTART.STD FALL
-      addi s1, 0, ->a7
+      addi s1, $operand, ->a7
       BSTART.SYS FALL
       $instruction
       acrc 0
       BSTART.STD FALL
-      $op $operand, $operand_2, ->a4
+      $op $operand_2, $operand_3, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -53,14 +55,14 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, want_mem64:
-      - ['ADDI to T, and a system call', t, 'addi a0, 0, ->t', t#1, t#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['ADDI to U, and a system call', u, 'addi a0, 0, ->u', u#1, u#2,
-        [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
-      - ['DIVU to T, and a system call', t, 'divu a0, s1, ->t', t#1, t#2,
-        [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
-      - ['LDI to U, and a system call', u, 'ldi [s2, 0], ->u', u#1, u#2,
-        [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
+    - ['ADDI to T, and a system call', t, 'addi a0, 0, ->t', t#1, t#2,
+      [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+    - ['ADDI to U, and a system call', u, 'addi a0, 0, ->u', u#1, u#2,
+      [0x431bd1417077d374, 0x431bd1417077d373, 0x431bd1417077d372]]
+    - ['DIVU to T, and a system call', t, 'divu a0, s1, ->t', t#1, t#2,
+      [0xc10945c07ad29bde, 0x1a28a57f395f2f2a, 0x431bd1417077d372]]
+    - ['LDI to U, and a system call', u, 'ldi [s2, 0], ->u', u#1, u#2,
+      [0x594f7f33d6a92517, 0x594f7f33d6a92516, 0x594f7f33d6a92515]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -112,9 +114,9 @@ cases:
       addi s1, 0, ->t
       addi s1, 16, ->t
       BSTART.SYS FALL
-      c.movi 1, ->t
-      c.movi 2, ->u
-      c.movi 3, ->t
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      addi zero, 3, ->t
       acrc 0
       BSTART.STD FALL
       mul t#1, a0, ->a4
@@ -133,10 +135,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['SDI, and a system call', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
-      - ['LR.D, and a system call', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], [0]]
-      - ['LD.ADD, and a system call', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554447, 0x777666655554449, 0x77766665555444a], [0x77766665555444a]]
+    - ['SDI, and a system call', 'sdi s1, [s2, 0]', 'ldi [s2, 0], ->a4', [3, 2, 1], [1]]
+    - ['LR.D, and a system call', 'lr.d [s2], ->a7', 'sc.d zero, [s2], ->a4', [0, 0, 0], [0]]
+    - ['LD.ADD, and a system call', 'ld.add [s2], s1, ->a7', 'ldi [s2, 0], ->a4',
+      [0x777666655554447, 0x777666655554449, 0x77766665555444a], [0x77766665555444a]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -170,8 +172,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_place:
-      - ['SDI over a reservation, and a system call', 'sdi s1, [s2, 8]', mem64@ram+0x408]
-      - ['SC.D, and a system call', 'sc.d s1, [s2], ->a7', mem64@ram+0x400]
+    - ['SDI over a reservation, and a system call', 'sdi s1, [s2, 8]', mem64@ram+0x408]
+    - ['SC.D, and a system call', 'sc.d s1, [s2], ->a7', mem64@ram+0x400]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}
@@ -237,10 +239,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, op, operand, op_2, instruction_4, want_mem64:
-      - ['SSRSET, and a system call', BSTART.SYS FALL, 'ssrset s1, 0', acrc 0, BSTART.STD, FALL, BSTART.SYS,
-        'ssrget 0, ->a4', [3, 2, 1]]
-      - ['FENCE.I, and a system call', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, acrc, 0, BSTART.STD,
-        'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - ['SSRSET, and a system call', BSTART.SYS FALL, 'ssrset s1, 0', acrc 0, BSTART.STD, FALL, BSTART.SYS,
+      'ssrget 0, ->a4', [3, 2, 1]]
+    - ['FENCE.I, and a system call', 'lr.d [s2], ->a7', BSTART.SYS FALL, fence.i, acrc, 0, BSTART.STD,
+      'sc.d zero, [s2], ->a4', [1, 1, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: 2}

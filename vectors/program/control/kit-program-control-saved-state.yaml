@@ -10,30 +10,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - ['the saved t#1, after ADD to its queue', 'add a0, s1, ->t', 0xf45, [0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['the saved t#1, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf45, [0x777666655554444, 0x777666655554444]]
-      - ['the saved t#1, after DIVU to its queue', 'divu a0, s1, ->t', 0xf45, [0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['the saved t#2, after ADD to its queue', 'add a0, s1, ->t', 0xf46, [0x242, 0x241]]
-      - ['the saved t#2, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf46, [0x242, 0x241]]
-      - ['the saved t#2, after DIVU to its queue', 'divu a0, s1, ->t', 0xf46, [0x242, 0x241]]
-      - ['the saved t#3, after ADD to its queue', 'add a0, s1, ->t', 0xf47, [0x102, 0x101]]
-      - ['the saved t#3, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf47, [0x102, 0x101]]
-      - ['the saved t#3, after DIVU to its queue', 'divu a0, s1, ->t', 0xf47, [0x102, 0x101]]
-      - ['the saved t#4, after ADD to its queue', 'add a0, s1, ->t', 0xf48, [0x42, 0x41]]
-      - ['the saved t#4, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf48, [0x42, 0x41]]
-      - ['the saved t#4, after DIVU to its queue', 'divu a0, s1, ->t', 0xf48, [0x42, 0x41]]
-      - ['the saved u#1, after ADD to its queue', 'add a0, s1, ->u', 0xf49, [0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['the saved u#1, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf49, [0x777666655554444, 0x777666655554444]]
-      - ['the saved u#1, after DIVU to its queue', 'divu a0, s1, ->u', 0xf49, [0x76543217edcba98, 0xeca8642fdb97531]]
-      - ['the saved u#2, after ADD to its queue', 'add a0, s1, ->u', 0xf4a, [0x312, 0x311]]
-      - ['the saved u#2, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4a, [0x312, 0x311]]
-      - ['the saved u#2, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4a, [0x312, 0x311]]
-      - ['the saved u#3, after ADD to its queue', 'add a0, s1, ->u', 0xf4b, [0x192, 0x191]]
-      - ['the saved u#3, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4b, [0x192, 0x191]]
-      - ['the saved u#3, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4b, [0x192, 0x191]]
-      - ['the saved u#4, after ADD to its queue', 'add a0, s1, ->u', 0xf4c, [0x92, 0x91]]
-      - ['the saved u#4, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4c, [0x92, 0x91]]
-      - ['the saved u#4, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4c, [0x92, 0x91]]
+    - ['the saved t#1, after ADD to its queue', 'add a0, s1, ->t', 0xf45, [0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['the saved t#1, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf45, [0x777666655554444, 0x777666655554444]]
+    - ['the saved t#1, after DIVU to its queue', 'divu a0, s1, ->t', 0xf45, [0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['the saved t#2, after ADD to its queue', 'add a0, s1, ->t', 0xf46, [0x242, 0x241]]
+    - ['the saved t#2, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf46, [0x242, 0x241]]
+    - ['the saved t#2, after DIVU to its queue', 'divu a0, s1, ->t', 0xf46, [0x242, 0x241]]
+    - ['the saved t#3, after ADD to its queue', 'add a0, s1, ->t', 0xf47, [0x102, 0x101]]
+    - ['the saved t#3, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf47, [0x102, 0x101]]
+    - ['the saved t#3, after DIVU to its queue', 'divu a0, s1, ->t', 0xf47, [0x102, 0x101]]
+    - ['the saved t#4, after ADD to its queue', 'add a0, s1, ->t', 0xf48, [0x42, 0x41]]
+    - ['the saved t#4, after LDI to its queue', 'ldi [s2, 0], ->t', 0xf48, [0x42, 0x41]]
+    - ['the saved t#4, after DIVU to its queue', 'divu a0, s1, ->t', 0xf48, [0x42, 0x41]]
+    - ['the saved u#1, after ADD to its queue', 'add a0, s1, ->u', 0xf49, [0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['the saved u#1, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf49, [0x777666655554444, 0x777666655554444]]
+    - ['the saved u#1, after DIVU to its queue', 'divu a0, s1, ->u', 0xf49, [0x76543217edcba98, 0xeca8642fdb97531]]
+    - ['the saved u#2, after ADD to its queue', 'add a0, s1, ->u', 0xf4a, [0x312, 0x311]]
+    - ['the saved u#2, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4a, [0x312, 0x311]]
+    - ['the saved u#2, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4a, [0x312, 0x311]]
+    - ['the saved u#3, after ADD to its queue', 'add a0, s1, ->u', 0xf4b, [0x192, 0x191]]
+    - ['the saved u#3, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4b, [0x192, 0x191]]
+    - ['the saved u#3, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4b, [0x192, 0x191]]
+    - ['the saved u#4, after ADD to its queue', 'add a0, s1, ->u', 0xf4c, [0x92, 0x91]]
+    - ['the saved u#4, after LDI to its queue', 'ldi [s2, 0], ->u', 0xf4c, [0x92, 0x91]]
+    - ['the saved u#4, after DIVU to its queue', 'divu a0, s1, ->u', 0xf4c, [0x92, 0x91]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1034}
@@ -67,19 +67,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, want_mem64:
-      - ['TRAPNO of a misaligned load, just after SSRSET of it', 0xf02, 'ldi [x0, 0], ->a7',
-        [0x4000000000000022, 0x4000000000000022]]
-      - ['TRAPNO of EBREAK, just after SSRSET of it', 0xf02, ebreak 3, [0x4000000003000032, 0x4000000003000032]]
-      - ['TRAPARG0 of a misaligned load, just after SSRSET of it', 0xf03, 'ldi [x0, 0], ->a7', [ram+0x401, ram+0x401]]
-      - ['TRAPARG0 of EBREAK, just after SSRSET of it', 0xf03, ebreak 3, [ram+0x1010, ram+0x1010]]
-      - ['EBARG0 of a misaligned load, just after SSRSET of it', 0xf40, 'ldi [x0, 0], ->a7', [0x170, 0x170]]
-      - ['EBARG0 of EBREAK, just after SSRSET of it', 0xf40, ebreak 3, [0x170, 0x170]]
-      - ['EBARG_TPC of a misaligned load, just after SSRSET of it', 0xf43, 'ldi [x0, 0], ->a7',
-        [ram+0x1010, ram+0x1010]]
-      - ['EBARG_TPC of EBREAK, just after SSRSET of it', 0xf43, ebreak 3, [ram+0x1010, ram+0x1010]]
-      - ['EBARG_BPC_CUR of a misaligned load, just after SSRSET of it', 0xf41, 'ldi [x0, 0], ->a7',
-        [ram+0x1008, ram+0x1008]]
-      - ['EBARG_BPC_CUR of EBREAK, just after SSRSET of it', 0xf41, ebreak 3, [ram+0x1008, ram+0x1008]]
+    - ['TRAPNO of a misaligned load, just after SSRSET of it', 0xf02, 'ldi [x0, 0], ->a7',
+      [0x4000000000000022, 0x4000000000000022]]
+    - ['TRAPNO of EBREAK, just after SSRSET of it', 0xf02, ebreak 3, [0x4000000003000032, 0x4000000003000032]]
+    - ['TRAPARG0 of a misaligned load, just after SSRSET of it', 0xf03, 'ldi [x0, 0], ->a7', [ram+0x401, ram+0x401]]
+    - ['TRAPARG0 of EBREAK, just after SSRSET of it', 0xf03, ebreak 3, [ram+0x1010, ram+0x1010]]
+    - ['EBARG0 of a misaligned load, just after SSRSET of it', 0xf40, 'ldi [x0, 0], ->a7', [0x170, 0x170]]
+    - ['EBARG0 of EBREAK, just after SSRSET of it', 0xf40, ebreak 3, [0x170, 0x170]]
+    - ['EBARG_TPC of a misaligned load, just after SSRSET of it', 0xf43, 'ldi [x0, 0], ->a7', [ram+0x1010, ram+0x1010]]
+    - ['EBARG_TPC of EBREAK, just after SSRSET of it', 0xf43, ebreak 3, [ram+0x1010, ram+0x1010]]
+    - ['EBARG_BPC_CUR of a misaligned load, just after SSRSET of it', 0xf41, 'ldi [x0, 0], ->a7',
+      [ram+0x1008, ram+0x1008]]
+    - ['EBARG_BPC_CUR of EBREAK, just after SSRSET of it', 0xf41, ebreak 3, [ram+0x1008, ram+0x1008]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1014}

@@ -10,35 +10,35 @@ cases:
 - name: $name
   sweep:
     name, a3, a5, a6, instruction, op, instruction_2, instruction_3, instruction_4, want_mem64:
-      - [SSRSET in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
-        'sdi s1, [x0, 0]', 'ssrset s1, 0', 'ssrget 0, ->a4',
-        &data1 [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
-      - [SSRSET in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
-        0x00007027, 'ssrset s1, 0', 'ssrget 0, ->a4', *data1]
-      - [HL.SSRSET in the block of a misaligned store, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05',
-        BSTART.SYS, 'sdi s1, [x0, 0]', 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
-      - [HL.SSRSET in the block of an illegal word, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05', BSTART.SYS,
-        0x00007027, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
-      - [EBREAK in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        'sdi s1, [x0, 0]', ebreak 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
-      - [EBREAK in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, ebreak 0, 'ssrget 0xf03, ->a4', &data2 [ram+0x1121, ram+0x1121, ram+0x1121]]
-      - [ASSERT in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        'sdi s1, [x0, 0]', assert zero, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
-      - [ASSERT in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, assert zero, 'ssrget 0xf03, ->a4', *data2]
-      - [ACRC in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        'sdi s1, [x0, 0]', acrc 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
-      - [ACRC in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, acrc 0, 'ssrget 0xf03, ->a4', *data2]
-      - [ACRE in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        'sdi s1, [x0, 0]', acre 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
-      - [ACRE in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
-        0x00007027, acre 0, 'ssrget 0xf03, ->a4', *data2]
-      - [BSTART.CALL in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra',
-        BSTART.STD, 'sdi s1, [x0, 0]', 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', [0x104, 0x103, 0x102]]
-      - [BSTART.CALL in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra',
-        BSTART.STD, 0x00007027, 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', [0x104, 0x103, 0x102]]
+    - [SSRSET in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
+      'sdi s1, [x0, 0]', 'ssrset s1, 0', 'ssrget 0, ->a4',
+      &data1 [0xeca8642fdb97632, 0xeca8642fdb97632, 0xeca8642fdb97632]]
+    - [SSRSET in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0', BSTART.SYS,
+      0x00007027, 'ssrset s1, 0', 'ssrget 0, ->a4', *data1]
+    - [HL.SSRSET in the block of a misaligned store, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05', BSTART.SYS,
+      'sdi s1, [x0, 0]', 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
+    - [HL.SSRSET in the block of an illegal word, ram+0x102a, ram+0x102e, ram+0x1036, 'ssrset a0, 0xf05', BSTART.SYS,
+      0x00007027, 'hl.ssrset s1, 0xf05', 'ssrget 0xf05, ->a4', *data1]
+    - [EBREAK in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      'sdi s1, [x0, 0]', ebreak 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
+    - [EBREAK in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      0x00007027, ebreak 0, 'ssrget 0xf03, ->a4', &data2 [ram+0x1121, ram+0x1121, ram+0x1121]]
+    - [ASSERT in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      'sdi s1, [x0, 0]', assert zero, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
+    - [ASSERT in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      0x00007027, assert zero, 'ssrget 0xf03, ->a4', *data2]
+    - [ACRC in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      'sdi s1, [x0, 0]', acrc 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
+    - [ACRC in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      0x00007027, acrc 0, 'ssrget 0xf03, ->a4', *data2]
+    - [ACRE in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      'sdi s1, [x0, 0]', acre 0, 'ssrget 0xf03, ->a4', [ram+0x502, ram+0x502, ram+0x502]]
+    - [ACRE in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'ssrset a0, 0xf03', BSTART.SYS,
+      0x00007027, acre 0, 'ssrget 0xf03, ->a4', *data2]
+    - [BSTART.CALL in the block of a misaligned store, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra',
+      BSTART.STD, 'sdi s1, [x0, 0]', 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', [0x104, 0x103, 0x102]]
+    - [BSTART.CALL in the block of an illegal word, ram+0x1028, ram+0x102c, ram+0x1034, 'addi s1, 0, ->ra', BSTART.STD,
+      0x00007027, 'BSTART.CALL right, 4, ->ra', 'addi ra, 0, ->a4', [0x104, 0x103, 0x102]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
@@ -76,8 +76,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [SSRGET in the block of a misaligned store, 'sdi s1, [x0, 0]']
-      - [SSRGET in the block of an illegal word, 0x00007027]
+    - [SSRGET in the block of a misaligned store, 'sdi s1, [x0, 0]']
+    - [SSRGET in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x102c, a5: ram+0x1030, a6: ram+0x1038}
@@ -116,10 +116,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FENCE.I in the block of a misaligned store, 'sdi s1, [x0, 0]', fence.i]
-      - [FENCE.I in the block of an illegal word, 0x00007027, fence.i]
-      - [FENCE.D in the block of a misaligned store, 'sdi s1, [x0, 0]', 'fence.d 3, 3']
-      - [FENCE.D in the block of an illegal word, 0x00007027, 'fence.d 3, 3']
+    - [FENCE.I in the block of a misaligned store, 'sdi s1, [x0, 0]', fence.i]
+    - [FENCE.I in the block of an illegal word, 0x00007027, fence.i]
+    - [FENCE.D in the block of a misaligned store, 'sdi s1, [x0, 0]', 'fence.d 3, 3']
+    - [FENCE.D in the block of an illegal word, 0x00007027, 'fence.d 3, 3']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1028, a5: ram+0x102c, a6: ram+0x1034}
@@ -158,16 +158,15 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, operand, instruction, instruction_2, instructions, want_mem64:
-      - [a true SETC in the block of a misaligned store, COND, 'sdi s1, [x0, 0]', 'setc.eq zero, zero', 0x32,
-        [0x101, 0x202, 0x303]]
-      - [a true SETC in the block of an illegal word, COND, 0x00007027, 'setc.eq zero, zero', 0x32,
-        [0x101, 0x202, 0x303]]
-      - [SETC.TGT in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', setc.tgt a5, 0x2f, [1, 2, 3]]
-      - [SETC.TGT in the block of an illegal word, DIRECT, 0x00007027, setc.tgt a5, 0x2f, [1, 2, 3]]
-      - [BSTOP in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', BSTOP, 0x2f, [1, 2, 3]]
-      - [BSTOP in the block of an illegal word, DIRECT, 0x00007027, BSTOP, 0x2f, [1, 2, 3]]
-      - [a start in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', BSTART.STD FALL, 0x2f, [1, 2, 3]]
-      - [a start in the block of an illegal word, DIRECT, 0x00007027, BSTART.STD FALL, 0x2f, [1, 2, 3]]
+    - [a true SETC in the block of a misaligned store, COND, 'sdi s1, [x0, 0]', 'setc.eq zero, zero', 0x32,
+      [0x101, 0x202, 0x303]]
+    - [a true SETC in the block of an illegal word, COND, 0x00007027, 'setc.eq zero, zero', 0x32, [0x101, 0x202, 0x303]]
+    - [SETC.TGT in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', setc.tgt a5, 0x2f, [1, 2, 3]]
+    - [SETC.TGT in the block of an illegal word, DIRECT, 0x00007027, setc.tgt a5, 0x2f, [1, 2, 3]]
+    - [BSTOP in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', BSTOP, 0x2f, [1, 2, 3]]
+    - [BSTOP in the block of an illegal word, DIRECT, 0x00007027, BSTOP, 0x2f, [1, 2, 3]]
+    - [a start in the block of a misaligned store, DIRECT, 'sdi s1, [x0, 0]', BSTART.STD FALL, 0x2f, [1, 2, 3]]
+    - [a start in the block of an illegal word, DIRECT, 0x00007027, BSTART.STD FALL, 0x2f, [1, 2, 3]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1024, a5: ram+0x1024, a6: ram+0x102c}
@@ -204,18 +203,18 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, a3, a5, a6, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4:
-      - [a first SETC in the block of a misaligned store, ram+0x1024, ram+0x1028, ram+0x1030, COND, right,
-        'sdi s1, [x0, 0]', 'setc.ne zero, zero', 'past:', 'setc.eq zero, zero']
-      - [a first SETC in the block of an illegal word, ram+0x1024, ram+0x1028, ram+0x1030, COND, right, 0x00007027,
-        'setc.ne zero, zero', 'past:', 'setc.eq zero, zero']
-      - [a second SETC in the block of a misaligned store, ram+0x1028, ram+0x1028, ram+0x1030, COND, right,
-        'setc.eq zero, zero', 'sdi s1, [x0, 0]', 'setc.ne zero, zero', 'past:']
-      - [a second SETC in the block of an illegal word, ram+0x1028, ram+0x1028, ram+0x1030, COND, right,
-        'setc.eq zero, zero', 0x00007027, 'setc.ne zero, zero', 'past:']
-      - [C.SETC.TGT in the block of a misaligned store, ram+0x1022, ram+0x1024, ram+0x102c, DIRECT, wrong,
-        'sdi s1, [x0, 0]', c.setc.tgt a5, 'past:', c.setc.tgt a6]
-      - [C.SETC.TGT in the block of an illegal word, ram+0x1022, ram+0x1024, ram+0x102c, DIRECT, wrong, 0x00007027,
-        c.setc.tgt a5, 'past:', c.setc.tgt a6]
+    - [a first SETC in the block of a misaligned store, ram+0x1024, ram+0x1028, ram+0x1030, COND, right,
+      'sdi s1, [x0, 0]', 'setc.ne zero, zero', 'past:', 'setc.eq zero, zero']
+    - [a first SETC in the block of an illegal word, ram+0x1024, ram+0x1028, ram+0x1030, COND, right, 0x00007027,
+      'setc.ne zero, zero', 'past:', 'setc.eq zero, zero']
+    - [a second SETC in the block of a misaligned store, ram+0x1028, ram+0x1028, ram+0x1030, COND, right,
+      'setc.eq zero, zero', 'sdi s1, [x0, 0]', 'setc.ne zero, zero', 'past:']
+    - [a second SETC in the block of an illegal word, ram+0x1028, ram+0x1028, ram+0x1030, COND, right,
+      'setc.eq zero, zero', 0x00007027, 'setc.ne zero, zero', 'past:']
+    - [C.SETC.TGT in the block of a misaligned store, ram+0x1022, ram+0x1024, ram+0x102c, DIRECT, wrong,
+      'sdi s1, [x0, 0]', c.setc.tgt a5, 'past:', c.setc.tgt a6]
+    - [C.SETC.TGT in the block of an illegal word, ram+0x1022, ram+0x1024, ram+0x102c, DIRECT, wrong, 0x00007027,
+      c.setc.tgt a5, 'past:', c.setc.tgt a6]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
@@ -252,8 +251,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [a DIRECT start in the block of a misaligned store, 'sdi s1, [x0, 0]']
-      - [a DIRECT start in the block of an illegal word, 0x00007027]
+    - [a DIRECT start in the block of a misaligned store, 'sdi s1, [x0, 0]']
+    - [a DIRECT start in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1024, a5: ram+0x1024, a6: ram+0x102c}
@@ -290,8 +289,8 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, instruction:
-      - [FEXIT in the block of a misaligned store, 'sdi s1, [x0, 0]']
-      - [FEXIT in the block of an illegal word, 0x00007027]
+    - [FEXIT in the block of a misaligned store, 'sdi s1, [x0, 0]']
+    - [FEXIT in the block of an illegal word, 0x00007027]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1028, a5: ram+0x102c, a6: ram+0x1034}

@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, operand, instruction, instruction_2:
-      - [SSRSET in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0, j there, 'ssrset s1, 0']
-      - [HL.SSRSET in slot 1 after J, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, j there, 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, ebreak 0]
-      - [ASSERT in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, assert zero]
-      - [ACRC in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acrc 0]
-      - [ACRE in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acre 0]
-      - [SSRSET in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0, 'jr x2, 0', 'ssrset s1, 0']
-      - [HL.SSRSET in slot 1 after JR, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', ebreak 0]
-      - [ASSERT in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', assert zero]
-      - [ACRC in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acrc 0]
-      - [ACRE in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acre 0]
+    - [SSRSET in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0, j there, 'ssrset s1, 0']
+    - [HL.SSRSET in slot 1 after J, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, ebreak 0]
+    - [ASSERT in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, assert zero]
+    - [ACRC in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acrc 0]
+    - [ACRE in slot 1 after J, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, j there, acre 0]
+    - [SSRSET in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0, 'jr x2, 0', 'ssrset s1, 0']
+    - [HL.SSRSET in slot 1 after JR, ram+0x1016, ram+0x101a, ram+0x1022, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', ebreak 0]
+    - [ASSERT in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', assert zero]
+    - [ACRC in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acrc 0]
+    - [ACRE in slot 1 after JR, ram+0x1014, ram+0x1018, ram+0x1020, 0xf03, 'jr x2, 0', acre 0]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
@@ -52,10 +52,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, op, operand, operand_2:
-      - [a true SETC in slot 3 after J, 'BSTART.STD COND, right', j there, setc.eq, zero, zero]
-      - [a DIRECT start in slot 3 after J, BSTART.STD FALL, j there, BSTART.STD, DIRECT, right]
-      - [a true SETC in slot 3 after JR, 'BSTART.STD COND, right', 'jr x2, 0', setc.eq, zero, zero]
-      - [a DIRECT start in slot 3 after JR, BSTART.STD FALL, 'jr x2, 0', BSTART.STD, DIRECT, right]
+    - [a true SETC in slot 3 after J, 'BSTART.STD COND, right', j there, setc.eq, zero, zero]
+    - [a DIRECT start in slot 3 after J, BSTART.STD FALL, j there, BSTART.STD, DIRECT, right]
+    - [a true SETC in slot 3 after JR, 'BSTART.STD COND, right', 'jr x2, 0', setc.eq, zero, zero]
+    - [a DIRECT start in slot 3 after JR, BSTART.STD FALL, 'jr x2, 0', BSTART.STD, DIRECT, right]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1018, a5: ram+0x1018, a6: ram+0x1020}
@@ -86,30 +86,30 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions:
-      - [a first SETC in slot 2 after J, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, j there, 'addi zero, 0, ->s4',
-        'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
-      - [a second SETC in slot 2 after J, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero',
-        j there, 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
-      - [SETC.TGT in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
-      - [C.SETC.TGT in slot 2 after J, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
-        c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
-      - [BSTOP in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
-      - [a start in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
-      - [a first SETC in slot 2 after JR, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
-      - [a second SETC in slot 2 after JR, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero',
-        'jr x2, 0', 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
-      - [SETC.TGT in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
-      - [C.SETC.TGT in slot 2 after JR, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, 'jr x2, 0',
-        'addi zero, 0, ->s4', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
-      - [BSTOP in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
-      - [a start in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
+    - [a first SETC in slot 2 after J, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, j there, 'addi zero, 0, ->s4',
+      'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
+    - [a second SETC in slot 2 after J, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero', j there,
+      'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
+    - [SETC.TGT in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
+    - [C.SETC.TGT in slot 2 after J, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
+      c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
+    - [BSTOP in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
+    - [a start in slot 3 after J, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, j there, 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
+    - [a first SETC in slot 2 after JR, ram+0x1014, ram+0x1018, ram+0x1020, COND, right, 'jr x2, 0',
+      'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27]
+    - [a second SETC in slot 2 after JR, ram+0x1018, ram+0x1018, ram+0x1020, COND, right, 'setc.eq zero, zero',
+      'jr x2, 0', 'addi zero, 0, ->s4', 'setc.ne zero, zero', 'there:', 0x27]
+    - [SETC.TGT in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', setc.tgt a5, 'there:', 0x24]
+    - [C.SETC.TGT in slot 2 after JR, ram+0x1012, ram+0x1014, ram+0x101c, DIRECT, wrong, 'jr x2, 0',
+      'addi zero, 0, ->s4', c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27]
+    - [BSTOP in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTOP, 'there:', 0x24]
+    - [a start in slot 3 after JR, ram+0x1018, ram+0x1018, ram+0x1020, DIRECT, right, 'jr x2, 0', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTART.STD FALL, 'there:', 0x24]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
@@ -140,13 +140,12 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [BSTART.CALL in slot 1 after J, ra, BSTART.STD FALL, j there, 'BSTART.CALL right, 4, ->ra', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [BSTART.CALL in slot 1 after JR, ra, BSTART.STD FALL, 'jr x2, 0', 'BSTART.CALL right, 4, ->ra', 0x2d,
-        [0x104, 0x103, 0x102]]
-      - [FEXIT in slot 1 after J, a7, 'BSTART.STD DIRECT, right', j there, 'FEXIT [a7 ~ a7], sp!, 8', 0x2a, [4, 3, 2]]
-      - [FEXIT in slot 1 after JR, a7, 'BSTART.STD DIRECT, right', 'jr x2, 0', 'FEXIT [a7 ~ a7], sp!, 8', 0x2a,
-        [4, 3, 2]]
+    - [BSTART.CALL in slot 1 after J, ra, BSTART.STD FALL, j there, 'BSTART.CALL right, 4, ->ra', 0x2d,
+      [0x104, 0x103, 0x102]]
+    - [BSTART.CALL in slot 1 after JR, ra, BSTART.STD FALL, 'jr x2, 0', 'BSTART.CALL right, 4, ->ra', 0x2d,
+      [0x104, 0x103, 0x102]]
+    - [FEXIT in slot 1 after J, a7, 'BSTART.STD DIRECT, right', j there, 'FEXIT [a7 ~ a7], sp!, 8', 0x2a, [4, 3, 2]]
+    - [FEXIT in slot 1 after JR, a7, 'BSTART.STD DIRECT, right', 'jr x2, 0', 'FEXIT [a7 ~ a7], sp!, 8', 0x2a, [4, 3, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014, a5: ram+0x1018, a6: ram+0x1020}
@@ -177,18 +176,18 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, operand, instruction, instruction_2:
-      - [SSRSET in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0, j there, 'ssrset s1, 0']
-      - [HL.SSRSET in slot 2 after J, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, j there, 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, ebreak 0]
-      - [ASSERT in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, assert zero]
-      - [ACRC in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acrc 0]
-      - [ACRE in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acre 0]
-      - [SSRSET in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0, 'jr x2, 0', 'ssrset s1, 0']
-      - [HL.SSRSET in slot 2 after JR, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', ebreak 0]
-      - [ASSERT in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', assert zero]
-      - [ACRC in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acrc 0]
-      - [ACRE in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acre 0]
+    - [SSRSET in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0, j there, 'ssrset s1, 0']
+    - [HL.SSRSET in slot 2 after J, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, ebreak 0]
+    - [ASSERT in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, assert zero]
+    - [ACRC in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acrc 0]
+    - [ACRE in slot 2 after J, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, j there, acre 0]
+    - [SSRSET in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0, 'jr x2, 0', 'ssrset s1, 0']
+    - [HL.SSRSET in slot 2 after JR, ram+0x101a, ram+0x101e, ram+0x1026, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', ebreak 0]
+    - [ASSERT in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', assert zero]
+    - [ACRC in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acrc 0]
+    - [ACRE in slot 2 after JR, ram+0x1018, ram+0x101c, ram+0x1024, 0xf03, 'jr x2, 0', acre 0]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
@@ -220,14 +219,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instructions:
-      - [SSRGET in slot 1 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 'ssrget 0, ->a7', a7,
-        0x30]
-      - [BSTART.CALL in slot 2 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4',
-        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
-      - [SSRGET in slot 1 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 'ssrget 0, ->a7',
-        a7, 0x30]
-      - [BSTART.CALL in slot 2 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4',
-        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+    - [SSRGET in slot 1 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 'ssrget 0, ->a7', a7,
+      0x30]
+    - [BSTART.CALL in slot 2 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4',
+      'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+    - [SSRGET in slot 1 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 'ssrget 0, ->a7', a7,
+      0x30]
+    - [BSTART.CALL in slot 2 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4',
+      'BSTART.CALL right, 4, ->ra', ra, 0x2d]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1018, a5: ram+0x101c, a6: ram+0x1024}
@@ -259,18 +258,18 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, operand, operand_2, instruction, instruction_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5:
-      - [a first SETC in slot 3 after J, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, j there, 'addi zero, 0, ->s4',
-        1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
-      - [a second SETC in slot 3 after J, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero',
-        j there, 0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
-      - [C.SETC.TGT in slot 3 after J, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
-        1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
-      - [a first SETC in slot 3 after JR, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
-      - [a second SETC in slot 3 after JR, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero',
-        'jr x2, 0', 0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
-      - [C.SETC.TGT in slot 3 after JR, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, 'jr x2, 0',
-        'addi zero, 0, ->s4', 1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
+    - [a first SETC in slot 3 after J, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, j there, 'addi zero, 0, ->s4',
+      1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
+    - [a second SETC in slot 3 after J, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero', j there,
+      0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
+    - [C.SETC.TGT in slot 3 after J, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, j there, 'addi zero, 0, ->s4',
+      1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
+    - [a first SETC in slot 3 after JR, ram+0x1018, ram+0x101c, ram+0x1024, COND, right, 'jr x2, 0',
+      'addi zero, 0, ->s4', 1, s5, 'setc.ne zero, zero', 'there:', 'setc.eq zero, zero']
+    - [a second SETC in slot 3 after JR, ram+0x101c, ram+0x101c, ram+0x1024, COND, right, 'setc.eq zero, zero',
+      'jr x2, 0', 0, s4, 'addi zero, 1, ->s5', 'setc.ne zero, zero', 'there:']
+    - [C.SETC.TGT in slot 3 after JR, ram+0x1016, ram+0x1018, ram+0x1020, DIRECT, wrong, 'jr x2, 0',
+      'addi zero, 0, ->s4', 1, s5, c.setc.tgt a5, 'there:', c.setc.tgt a6]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
@@ -333,18 +332,18 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, operand, instruction, instruction_2:
-      - [SSRSET in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0, j there, 'ssrset s1, 0']
-      - [HL.SSRSET in slot 3 after J, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, j there, 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, ebreak 0]
-      - [ASSERT in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, assert zero]
-      - [ACRC in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acrc 0]
-      - [ACRE in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acre 0]
-      - [SSRSET in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0, 'jr x2, 0', 'ssrset s1, 0']
-      - [HL.SSRSET in slot 3 after JR, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
-      - [EBREAK in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', ebreak 0]
-      - [ASSERT in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', assert zero]
-      - [ACRC in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acrc 0]
-      - [ACRE in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acre 0]
+    - [SSRSET in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0, j there, 'ssrset s1, 0']
+    - [HL.SSRSET in slot 3 after J, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, j there, 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, ebreak 0]
+    - [ASSERT in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, assert zero]
+    - [ACRC in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acrc 0]
+    - [ACRE in slot 3 after J, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, j there, acre 0]
+    - [SSRSET in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0, 'jr x2, 0', 'ssrset s1, 0']
+    - [HL.SSRSET in slot 3 after JR, ram+0x101e, ram+0x1022, ram+0x102a, 0xf05, 'jr x2, 0', 'hl.ssrset s1, 0xf05']
+    - [EBREAK in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', ebreak 0]
+    - [ASSERT in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', assert zero]
+    - [ACRC in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acrc 0]
+    - [ACRE in slot 3 after JR, ram+0x101c, ram+0x1020, ram+0x1028, 0xf03, 'jr x2, 0', acre 0]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}
@@ -377,14 +376,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, operand, operand_2, instruction_5, operand_3, instructions:
-      - [SSRGET in slot 2 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 0, s4,
-        'ssrget 0, ->a7', a7, 0x30]
-      - [BSTART.CALL in slot 3 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4', 1, s5,
-        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
-      - [SSRGET in slot 2 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 0, s4,
-        'ssrget 0, ->a7', a7, 0x30]
-      - [BSTART.CALL in slot 3 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4', 1, s5,
-        'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+    - [SSRGET in slot 2 after J, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, j there, 0, s4, 'ssrget 0, ->a7',
+      a7, 0x30]
+    - [BSTART.CALL in slot 3 after J, 'addi s1, 0, ->ra', BSTART.STD FALL, j there, 'addi zero, 0, ->s4', 1, s5,
+      'BSTART.CALL right, 4, ->ra', ra, 0x2d]
+    - [SSRGET in slot 2 after JR, 'ssrset a0, 0', 'addi s1, 0, ->a7', BSTART.SYS FALL, 'jr x2, 0', 0, s4,
+      'ssrget 0, ->a7', a7, 0x30]
+    - [BSTART.CALL in slot 3 after JR, 'addi s1, 0, ->ra', BSTART.STD FALL, 'jr x2, 0', 'addi zero, 0, ->s4', 1, s5,
+      'BSTART.CALL right, 4, ->ra', ra, 0x2d]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x101c, a5: ram+0x1020, a6: ram+0x1028}
@@ -482,10 +481,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FENCE.I in slot 1 after J, j there, fence.i]
-      - [FENCE.D in slot 1 after J, j there, 'fence.d 3, 3']
-      - [FENCE.I in slot 1 after JR, 'jr x2, 0', fence.i]
-      - [FENCE.D in slot 1 after JR, 'jr x2, 0', 'fence.d 3, 3']
+    - [FENCE.I in slot 1 after J, j there, fence.i]
+    - [FENCE.D in slot 1 after J, j there, 'fence.d 3, 3']
+    - [FENCE.I in slot 1 after JR, 'jr x2, 0', fence.i]
+    - [FENCE.D in slot 1 after JR, 'jr x2, 0', 'fence.d 3, 3']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1014, a5: ram+0x1018, a6: ram+0x1020}
@@ -516,10 +515,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FENCE.I in slot 2 after J, j there, fence.i]
-      - [FENCE.D in slot 2 after J, j there, 'fence.d 3, 3']
-      - [FENCE.I in slot 2 after JR, 'jr x2, 0', fence.i]
-      - [FENCE.D in slot 2 after JR, 'jr x2, 0', 'fence.d 3, 3']
+    - [FENCE.I in slot 2 after J, j there, fence.i]
+    - [FENCE.D in slot 2 after J, j there, 'fence.d 3, 3']
+    - [FENCE.I in slot 2 after JR, 'jr x2, 0', fence.i]
+    - [FENCE.D in slot 2 after JR, 'jr x2, 0', 'fence.d 3, 3']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1018, a5: ram+0x101c, a6: ram+0x1024}
@@ -551,10 +550,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [FENCE.I in slot 3 after J, j there, fence.i]
-      - [FENCE.D in slot 3 after J, j there, 'fence.d 3, 3']
-      - [FENCE.I in slot 3 after JR, 'jr x2, 0', fence.i]
-      - [FENCE.D in slot 3 after JR, 'jr x2, 0', 'fence.d 3, 3']
+    - [FENCE.I in slot 3 after J, j there, fence.i]
+    - [FENCE.D in slot 3 after J, j there, 'fence.d 3, 3']
+    - [FENCE.I in slot 3 after JR, 'jr x2, 0', fence.i]
+    - [FENCE.D in slot 3 after JR, 'jr x2, 0', 'fence.d 3, 3']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x101c, a5: ram+0x1020, a6: ram+0x1028}
@@ -587,20 +586,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [a true SETC in slot 1 after J, 'BSTART.STD COND, right', j there, 'setc.eq zero, zero', 0x27,
-        [0x101, 0x202, 0x303]]
-      - [SETC.TGT in slot 1 after J, 'BSTART.STD DIRECT, right', j there, setc.tgt a5, 0x24, [1, 2, 3]]
-      - [BSTOP in slot 1 after J, 'BSTART.STD DIRECT, right', j there, BSTOP, 0x24, [1, 2, 3]]
-      - [a start in slot 1 after J, 'BSTART.STD DIRECT, right', j there, BSTART.STD FALL, 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 1 after J, BSTART.STD FALL, j there, 'BSTART.STD DIRECT, right', 0x27,
-        [0x101, 0x202, 0x303]]
-      - [a true SETC in slot 1 after JR, 'BSTART.STD COND, right', 'jr x2, 0', 'setc.eq zero, zero', 0x27,
-        [0x101, 0x202, 0x303]]
-      - [SETC.TGT in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', setc.tgt a5, 0x24, [1, 2, 3]]
-      - [BSTOP in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', BSTOP, 0x24, [1, 2, 3]]
-      - [a start in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', BSTART.STD FALL, 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 1 after JR, BSTART.STD FALL, 'jr x2, 0', 'BSTART.STD DIRECT, right', 0x27,
-        [0x101, 0x202, 0x303]]
+    - [a true SETC in slot 1 after J, 'BSTART.STD COND, right', j there, 'setc.eq zero, zero', 0x27,
+      [0x101, 0x202, 0x303]]
+    - [SETC.TGT in slot 1 after J, 'BSTART.STD DIRECT, right', j there, setc.tgt a5, 0x24, [1, 2, 3]]
+    - [BSTOP in slot 1 after J, 'BSTART.STD DIRECT, right', j there, BSTOP, 0x24, [1, 2, 3]]
+    - [a start in slot 1 after J, 'BSTART.STD DIRECT, right', j there, BSTART.STD FALL, 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 1 after J, BSTART.STD FALL, j there, 'BSTART.STD DIRECT, right', 0x27,
+      [0x101, 0x202, 0x303]]
+    - [a true SETC in slot 1 after JR, 'BSTART.STD COND, right', 'jr x2, 0', 'setc.eq zero, zero', 0x27,
+      [0x101, 0x202, 0x303]]
+    - [SETC.TGT in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', setc.tgt a5, 0x24, [1, 2, 3]]
+    - [BSTOP in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', BSTOP, 0x24, [1, 2, 3]]
+    - [a start in slot 1 after JR, 'BSTART.STD DIRECT, right', 'jr x2, 0', BSTART.STD FALL, 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 1 after JR, BSTART.STD FALL, 'jr x2, 0', 'BSTART.STD DIRECT, right', 0x27,
+      [0x101, 0x202, 0x303]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: ram+0x1010, a5: ram+0x1010, a6: ram+0x1018}
@@ -629,38 +628,38 @@ cases:
 - name: $name
   sweep:
     name, x2, a5, a6, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [a true SETC in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', j there,
-        'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [a first SETC in slot 1 after J, ram+0x1010, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', j there,
-        'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
-      - [a second SETC in slot 1 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', j there, 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
-      - [SETC.TGT in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
-      - [C.SETC.TGT in slot 1 after J, ram+0x100e, ram+0x1010, ram+0x1018, 'BSTART.STD DIRECT, wrong', j there,
-        c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTOP in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', BSTOP, 'there:', 0x24, [1, 2, 3]]
-      - [a start in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
-        'addi zero, 0, ->s4', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, BSTART.STD FALL, j there,
-        'addi zero, 0, ->s4', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [a true SETC in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
-      - [a first SETC in slot 1 after JR, ram+0x1010, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', 'jr x2, 0',
-        'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
-      - [a second SETC in slot 1 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', 'jr x2, 0', 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
-      - [SETC.TGT in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
-      - [C.SETC.TGT in slot 1 after JR, ram+0x100e, ram+0x1010, ram+0x1018, 'BSTART.STD DIRECT, wrong', 'jr x2, 0',
-        c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
-      - [BSTOP in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', BSTOP, 'there:', 0x24, [1, 2, 3]]
-      - [a start in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
-        'addi zero, 0, ->s4', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
-      - [a DIRECT start in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, BSTART.STD FALL, 'jr x2, 0',
-        'addi zero, 0, ->s4', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
+    - [a true SETC in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', j there,
+      'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
+    - [a first SETC in slot 1 after J, ram+0x1010, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', j there,
+      'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
+    - [a second SETC in slot 1 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right',
+      'setc.eq zero, zero', j there, 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
+    - [SETC.TGT in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
+      'addi zero, 0, ->s4', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
+    - [C.SETC.TGT in slot 1 after J, ram+0x100e, ram+0x1010, ram+0x1018, 'BSTART.STD DIRECT, wrong', j there,
+      c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
+    - [BSTOP in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
+      'addi zero, 0, ->s4', BSTOP, 'there:', 0x24, [1, 2, 3]]
+    - [a start in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', j there,
+      'addi zero, 0, ->s4', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after J, ram+0x1014, ram+0x1014, ram+0x101c, BSTART.STD FALL, j there,
+      'addi zero, 0, ->s4', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
+    - [a true SETC in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', 'jr x2, 0',
+      'addi zero, 0, ->s4', 'setc.eq zero, zero', 'there:', 0x27, [0x101, 0x202, 0x303]]
+    - [a first SETC in slot 1 after JR, ram+0x1010, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right', 'jr x2, 0',
+      'setc.ne zero, zero', 'there:', 'setc.eq zero, zero', 0x27, [1, 2, 3]]
+    - [a second SETC in slot 1 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD COND, right',
+      'setc.eq zero, zero', 'jr x2, 0', 'setc.ne zero, zero', 'there:', 0x27, [1, 2, 3]]
+    - [SETC.TGT in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
+      'addi zero, 0, ->s4', setc.tgt a5, 'there:', 0x24, [1, 2, 3]]
+    - [C.SETC.TGT in slot 1 after JR, ram+0x100e, ram+0x1010, ram+0x1018, 'BSTART.STD DIRECT, wrong', 'jr x2, 0',
+      c.setc.tgt a5, 'there:', c.setc.tgt a6, 0x27, [1, 2, 3]]
+    - [BSTOP in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
+      'addi zero, 0, ->s4', BSTOP, 'there:', 0x24, [1, 2, 3]]
+    - [a start in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, 'BSTART.STD DIRECT, right', 'jr x2, 0',
+      'addi zero, 0, ->s4', BSTART.STD FALL, 'there:', 0x24, [1, 2, 3]]
+    - [a DIRECT start in slot 2 after JR, ram+0x1014, ram+0x1014, ram+0x101c, BSTART.STD FALL, 'jr x2, 0',
+      'addi zero, 0, ->s4', 'BSTART.STD DIRECT, right', 'there:', 0x27, [0x101, 0x202, 0x303]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x2: $x2, a5: $a5, a6: $a6}

@@ -3,37 +3,37 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-STRADDLING
 summary: A word may lie across a line or a page.
-mnemonic: [ADDI, BSTART.STD, BSTART.SYS, C.MOVI, J, SDI, SETC.NE, SSRSET, SUBI]
+mnemonic: [ADDI, BSTART.STD, BSTART.SYS, J, SDI, SETC.NE, SSRSET, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, operand, operand_2, instructions:
-      - ['ADDI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
-      - ['ADDI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
-      - ['ADDI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
-      - ['ADDI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
-      - ['ADDI with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
-      - ['ADDI with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
-      - ['ADDI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
-      - ['ADDI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
-      - ['ADDI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
-      - ['ADDI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
-      - ['ADDI with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
-      - ['ADDI with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
-      - ['ADDI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
-      - ['ADDI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
-      - ['ADDI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
-      - ['ADDI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
-      - ['ADDI with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
-      - ['ADDI with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
-      - ['ADDI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
-      - ['ADDI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
-      - ['ADDI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
-      - ['ADDI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
-      - ['ADDI with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
-      - ['ADDI with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
+    - ['ADDI with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+    - ['ADDI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+    - ['ADDI with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+    - ['ADDI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+    - ['ADDI with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
+    - ['ADDI with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
+    - ['ADDI with 0 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+    - ['ADDI with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+    - ['ADDI with 2 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+    - ['ADDI with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+    - ['ADDI with 4 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
+    - ['ADDI with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
+    - ['ADDI with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+    - ['ADDI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+    - ['ADDI with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+    - ['ADDI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+    - ['ADDI with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
+    - ['ADDI with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
+    - ['ADDI with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+    - ['ADDI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+    - ['ADDI with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+    - ['ADDI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
+    - ['ADDI with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
+    - ['ADDI with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -52,7 +52,7 @@ cases:
       lead:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.movi 1, ->t
+      addi zero, 2, ->s6
       word:
       addi a4, 0x123, ->a4
       BSTART.STD FALL
@@ -66,38 +66,38 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instructions:
-      - ['HL.SSRGET with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
-      - ['HL.SSRGET with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
-      - ['HL.SSRGET with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
-      - ['HL.SSRGET with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
-      - ['HL.SSRGET with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
-      - ['HL.SSRGET with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
-      - ['HL.SSRGET with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
-      - ['HL.SSRGET with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
-      - ['HL.SSRGET with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
-      - ['HL.SSRGET with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
-      - ['HL.SSRGET with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
-      - ['HL.SSRGET with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
-      - ['HL.SSRGET with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
-      - ['HL.SSRGET with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
-      - ['HL.SSRGET with 6 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
-      - ['HL.SSRGET with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
-      - ['HL.SSRGET with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
-      - ['HL.SSRGET with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
-      - ['HL.SSRGET with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
-      - ['HL.SSRGET with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
-      - ['HL.SSRGET with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
-      - ['HL.SSRGET with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
-      - ['HL.SSRGET with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
-      - ['HL.SSRGET with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
-      - ['HL.SSRGET with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
-      - ['HL.SSRGET with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
-      - ['HL.SSRGET with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
-      - ['HL.SSRGET with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
-      - ['HL.SSRGET with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
-      - ['HL.SSRGET with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
-      - ['HL.SSRGET with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
-      - ['HL.SSRGET with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
+    - ['HL.SSRGET with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+    - ['HL.SSRGET with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+    - ['HL.SSRGET with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+    - ['HL.SSRGET with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+    - ['HL.SSRGET with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
+    - ['HL.SSRGET with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
+    - ['HL.SSRGET with 6 bytes below 0x2008, as a target', word, ram+0x1ff6, 0x2d]
+    - ['HL.SSRGET with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff6, 0x36]
+    - ['HL.SSRGET with 0 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+    - ['HL.SSRGET with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+    - ['HL.SSRGET with 2 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+    - ['HL.SSRGET with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+    - ['HL.SSRGET with 4 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
+    - ['HL.SSRGET with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
+    - ['HL.SSRGET with 6 bytes below 0x2040, as a target', word, ram+0x202e, 0x2d]
+    - ['HL.SSRGET with 6 bytes below 0x2040, in sequence', lead, ram+0x202e, 0x36]
+    - ['HL.SSRGET with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+    - ['HL.SSRGET with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+    - ['HL.SSRGET with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+    - ['HL.SSRGET with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+    - ['HL.SSRGET with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
+    - ['HL.SSRGET with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
+    - ['HL.SSRGET with 6 bytes below 0x3000, as a target', word, ram+0x2fee, 0x2d]
+    - ['HL.SSRGET with 6 bytes below 0x3000, in sequence', lead, ram+0x2fee, 0x36]
+    - ['HL.SSRGET with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+    - ['HL.SSRGET with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+    - ['HL.SSRGET with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+    - ['HL.SSRGET with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
+    - ['HL.SSRGET with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
+    - ['HL.SSRGET with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
+    - ['HL.SSRGET with 6 bytes below 0x80000, as a target', word, ram+0x7ffee, 0x2d]
+    - ['HL.SSRGET with 6 bytes below 0x80000, in sequence', lead, ram+0x7ffee, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -116,7 +116,7 @@ cases:
       lead:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.movi 1, ->t
+      addi zero, 2, ->s6
       word:
       hl.ssrget 1, ->a4
       BSTART.STD FALL
@@ -129,47 +129,63 @@ cases:
   - expect: {mem64@ram+0x100: [0x113, 0x112, 0x111]}
 - name: $name
   sweep:
-    name, operand, operand_2, instructions:
-      - ['L.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
-      - ['L.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
-      - ['L.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
-      - ['L.BSTOP with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
-      - ['L.BSTOP with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
-      - ['L.BSTOP with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
-      - ['L.BSTOP with 6 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2d]
-      - ['L.BSTOP with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x36]
-      - ['L.BSTOP with 8 bytes below 0x2008, as a target', word, ram+0x1ff6, 0x2d]
-      - ['L.BSTOP with 8 bytes below 0x2008, in sequence', lead, ram+0x1ff6, 0x36]
-      - ['L.BSTOP with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
-      - ['L.BSTOP with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
-      - ['L.BSTOP with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
-      - ['L.BSTOP with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
-      - ['L.BSTOP with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
-      - ['L.BSTOP with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
-      - ['L.BSTOP with 6 bytes below 0x2040, as a target', word, ram+0x2030, 0x2d]
-      - ['L.BSTOP with 6 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x36]
-      - ['L.BSTOP with 8 bytes below 0x2040, as a target', word, ram+0x202e, 0x2d]
-      - ['L.BSTOP with 8 bytes below 0x2040, in sequence', lead, ram+0x202e, 0x36]
-      - ['L.BSTOP with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
-      - ['L.BSTOP with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
-      - ['L.BSTOP with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
-      - ['L.BSTOP with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
-      - ['L.BSTOP with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
-      - ['L.BSTOP with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
-      - ['L.BSTOP with 6 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2d]
-      - ['L.BSTOP with 6 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x36]
-      - ['L.BSTOP with 8 bytes below 0x3000, as a target', word, ram+0x2fee, 0x2d]
-      - ['L.BSTOP with 8 bytes below 0x3000, in sequence', lead, ram+0x2fee, 0x36]
-      - ['L.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
-      - ['L.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
-      - ['L.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
-      - ['L.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
-      - ['L.BSTOP with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
-      - ['L.BSTOP with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
-      - ['L.BSTOP with 6 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2d]
-      - ['L.BSTOP with 6 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x36]
-      - ['L.BSTOP with 8 bytes below 0x80000, as a target', word, ram+0x7ffee, 0x2d]
-      - ['L.BSTOP with 8 bytes below 0x80000, in sequence', lead, ram+0x7ffee, 0x36]
+    name, operand, operand_2, op, instructions:
+    - ['L.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, L.BSTOP, 0x36]
+    - ['L.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, L.BSTOP, 0x36]
+    - ['L.BSTOP with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, L.BSTOP, 0x36]
+    - ['L.BSTOP with 6 bytes below 0x2008, as a target', word, ram+0x1ff6, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 6 bytes below 0x2008, in sequence', lead, ram+0x1ff6, L.BSTOP, 0x36]
+    - ['L.BSTOP with 8 bytes below 0x2008, as a target', word, ram+0x1ff4, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 8 bytes below 0x2008, in sequence', lead, ram+0x1ff4, L.BSTOP, 0x36]
+    - ['L.BSTOP with 0 bytes below 0x2040, as a target', word, ram+0x2034, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, L.BSTOP, 0x36]
+    - ['L.BSTOP with 2 bytes below 0x2040, as a target', word, ram+0x2032, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, L.BSTOP, 0x36]
+    - ['L.BSTOP with 4 bytes below 0x2040, as a target', word, ram+0x2030, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, L.BSTOP, 0x36]
+    - ['L.BSTOP with 6 bytes below 0x2040, as a target', word, ram+0x202e, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 6 bytes below 0x2040, in sequence', lead, ram+0x202e, L.BSTOP, 0x36]
+    - ['L.BSTOP with 8 bytes below 0x2040, as a target', word, ram+0x202c, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 8 bytes below 0x2040, in sequence', lead, ram+0x202c, L.BSTOP, 0x36]
+    - ['L.BSTOP with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, L.BSTOP, 0x36]
+    - ['L.BSTOP with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, L.BSTOP, 0x36]
+    - ['L.BSTOP with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, L.BSTOP, 0x36]
+    - ['L.BSTOP with 6 bytes below 0x3000, as a target', word, ram+0x2fee, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 6 bytes below 0x3000, in sequence', lead, ram+0x2fee, L.BSTOP, 0x36]
+    - ['L.BSTOP with 8 bytes below 0x3000, as a target', word, ram+0x2fec, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 8 bytes below 0x3000, in sequence', lead, ram+0x2fec, L.BSTOP, 0x36]
+    - ['L.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, L.BSTOP, 0x36]
+    - ['L.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, L.BSTOP, 0x36]
+    - ['L.BSTOP with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, L.BSTOP, 0x36]
+    - ['L.BSTOP with 6 bytes below 0x80000, as a target', word, ram+0x7ffee, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 6 bytes below 0x80000, in sequence', lead, ram+0x7ffee, L.BSTOP, 0x36]
+    - ['L.BSTOP with 8 bytes below 0x80000, as a target', word, ram+0x7ffec, L.BSTOP, 0x2d]
+    - ['L.BSTOP with 8 bytes below 0x80000, in sequence', lead, ram+0x7ffec, L.BSTOP, 0x36]
+    - ['C.BSTOP with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, C.BSTOP, 0x36]
+    - ['C.BSTOP with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, C.BSTOP, 0x36]
+    - ['C.BSTOP with 0 bytes below 0x2040, as a target', word, ram+0x2034, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, C.BSTOP, 0x36]
+    - ['C.BSTOP with 2 bytes below 0x2040, as a target', word, ram+0x2032, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, C.BSTOP, 0x36]
+    - ['C.BSTOP with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, C.BSTOP, 0x36]
+    - ['C.BSTOP with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, C.BSTOP, 0x36]
+    - ['C.BSTOP with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, C.BSTOP, 0x36]
+    - ['C.BSTOP with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, C.BSTOP, 0x2d]
+    - ['C.BSTOP with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, C.BSTOP, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -188,9 +204,9 @@ cases:
       lead:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.movi 1, ->t
+      addi zero, 2, ->s6
       word:
-      L.BSTOP
+      $op
       BSTART.STD FALL
       addi a4, 16, ->a4
       on:
@@ -201,31 +217,55 @@ cases:
   - expect: {mem64@ram+0x100: [0x110, 0x220, 0x330]}
 - name: $name
   sweep:
-    name, operand, operand_2, instructions:
-      - ['a start with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2a]
-      - ['a start with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x33]
-      - ['a start with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2a]
-      - ['a start with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x33]
-      - ['a start with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2a]
-      - ['a start with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x33]
-      - ['a start with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2a]
-      - ['a start with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x33]
-      - ['a start with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2a]
-      - ['a start with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x33]
-      - ['a start with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2a]
-      - ['a start with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x33]
-      - ['a start with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2a]
-      - ['a start with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x33]
-      - ['a start with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2a]
-      - ['a start with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x33]
-      - ['a start with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2a]
-      - ['a start with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x33]
-      - ['a start with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2a]
-      - ['a start with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x33]
-      - ['a start with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2a]
-      - ['a start with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x33]
-      - ['a start with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2a]
-      - ['a start with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x33]
+    name, operand, operand_2, instruction, instructions:
+    - ['a start with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 0 bytes below 0x2040, as a target', word, ram+0x2034, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 2 bytes below 0x2040, as a target', word, ram+0x2032, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 4 bytes below 0x2040, as a target', word, ram+0x2030, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 'BSTART.STD DIRECT, on', 0x33]
+    - ['a start with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, 'BSTART.STD DIRECT, on', 0x2a]
+    - ['a start with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 'BSTART.STD DIRECT, on', 0x33]
+    - ['J with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, j on, 0x27]
+    - ['J with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, j on, 0x30]
+    - ['J with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, j on, 0x27]
+    - ['J with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, j on, 0x30]
+    - ['J with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, j on, 0x27]
+    - ['J with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, j on, 0x30]
+    - ['J with 0 bytes below 0x2040, as a target', word, ram+0x2034, j on, 0x27]
+    - ['J with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, j on, 0x30]
+    - ['J with 2 bytes below 0x2040, as a target', word, ram+0x2032, j on, 0x27]
+    - ['J with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, j on, 0x30]
+    - ['J with 4 bytes below 0x2040, as a target', word, ram+0x2030, j on, 0x27]
+    - ['J with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, j on, 0x30]
+    - ['J with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, j on, 0x27]
+    - ['J with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, j on, 0x30]
+    - ['J with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, j on, 0x27]
+    - ['J with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, j on, 0x30]
+    - ['J with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, j on, 0x27]
+    - ['J with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, j on, 0x30]
+    - ['J with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, j on, 0x27]
+    - ['J with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, j on, 0x30]
+    - ['J with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, j on, 0x27]
+    - ['J with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, j on, 0x30]
+    - ['J with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, j on, 0x27]
+    - ['J with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, j on, 0x30]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -244,9 +284,9 @@ cases:
       lead:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.movi 1, ->t
+      addi zero, 2, ->s6
       word:
-      BSTART.STD DIRECT, on
+      $instruction
       BSTART.STD FALL
       addi a4, 16, ->a4
       on:
@@ -258,30 +298,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instructions:
-      - ['J with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x27]
-      - ['J with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x30]
-      - ['J with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x27]
-      - ['J with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x30]
-      - ['J with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x27]
-      - ['J with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x30]
-      - ['J with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x27]
-      - ['J with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x30]
-      - ['J with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x27]
-      - ['J with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x30]
-      - ['J with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x27]
-      - ['J with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x30]
-      - ['J with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x27]
-      - ['J with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x30]
-      - ['J with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x27]
-      - ['J with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x30]
-      - ['J with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x27]
-      - ['J with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x30]
-      - ['J with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x27]
-      - ['J with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x30]
-      - ['J with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x27]
-      - ['J with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x30]
-      - ['J with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x27]
-      - ['J with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x30]
+    - ['C.MOVI with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
+    - ['C.MOVI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
+    - ['C.MOVI with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2d]
+    - ['C.MOVI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x36]
+    - ['C.MOVI with 0 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
+    - ['C.MOVI with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
+    - ['C.MOVI with 2 bytes below 0x2040, as a target', word, ram+0x2032, 0x2d]
+    - ['C.MOVI with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x36]
+    - ['C.MOVI with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
+    - ['C.MOVI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
+    - ['C.MOVI with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2d]
+    - ['C.MOVI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x36]
+    - ['C.MOVI with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
+    - ['C.MOVI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
+    - ['C.MOVI with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2d]
+    - ['C.MOVI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   - run: |
@@ -300,55 +332,7 @@ cases:
       lead:
       addi zero, 0, ->s4
       addi zero, 1, ->s5
-      c.movi 1, ->t
-      word:
-      j on
-      BSTART.STD FALL
-      addi a4, 16, ->a4
-      on:
-      BSTART.STD FALL
-      addi a4, 256, ->a4
-      j tally
-    instructions: $instructions
-  - expect: {mem64@ram+0x100: [0x100, 0x200, 0x300]}
-- name: $name
-  sweep:
-    name, operand, operand_2, instructions:
-      - ['C.MOVI with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2d]
-      - ['C.MOVI with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x36]
-      - ['C.MOVI with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2d]
-      - ['C.MOVI with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x36]
-      - ['C.MOVI with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2d]
-      - ['C.MOVI with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x36]
-      - ['C.MOVI with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2d]
-      - ['C.MOVI with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x36]
-      - ['C.MOVI with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2d]
-      - ['C.MOVI with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x36]
-      - ['C.MOVI with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2d]
-      - ['C.MOVI with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x36]
-      - ['C.MOVI with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2d]
-      - ['C.MOVI with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x36]
-      - ['C.MOVI with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2d]
-      - ['C.MOVI with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x36]
-  steps:
-  - set: {s0: ram+0x100, s1: 3}
-  - run: |
-      again:
-      BSTART.SYS FALL
-      ssrset s1, 1
-      j $operand
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      .org $operand_2
-      lead:
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      c.movi 1, ->t
+      addi zero, 2, ->s6
       word:
       c.movi 9, ->a4
       BSTART.STD FALL
@@ -362,30 +346,30 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instructions, instructions_2:
-      - ['BSTART.CALL with 0 bytes below 0x2008, as a target', word, ram+0x1ffe, 0x2a, 0x2d]
-      - ['BSTART.CALL with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffe, 0x33, 0x36]
-      - ['BSTART.CALL with 2 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2a, 0x2d]
-      - ['BSTART.CALL with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x33, 0x36]
-      - ['BSTART.CALL with 4 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2a, 0x2d]
-      - ['BSTART.CALL with 4 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x33, 0x36]
-      - ['BSTART.CALL with 0 bytes below 0x2040, as a target', word, ram+0x2036, 0x2a, 0x2d]
-      - ['BSTART.CALL with 0 bytes below 0x2040, in sequence', lead, ram+0x2036, 0x33, 0x36]
-      - ['BSTART.CALL with 2 bytes below 0x2040, as a target', word, ram+0x2034, 0x2a, 0x2d]
-      - ['BSTART.CALL with 2 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x33, 0x36]
-      - ['BSTART.CALL with 4 bytes below 0x2040, as a target', word, ram+0x2032, 0x2a, 0x2d]
-      - ['BSTART.CALL with 4 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x33, 0x36]
-      - ['BSTART.CALL with 0 bytes below 0x3000, as a target', word, ram+0x2ff6, 0x2a, 0x2d]
-      - ['BSTART.CALL with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff6, 0x33, 0x36]
-      - ['BSTART.CALL with 2 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2a, 0x2d]
-      - ['BSTART.CALL with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x33, 0x36]
-      - ['BSTART.CALL with 4 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2a, 0x2d]
-      - ['BSTART.CALL with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x33, 0x36]
-      - ['BSTART.CALL with 0 bytes below 0x80000, as a target', word, ram+0x7fff6, 0x2a, 0x2d]
-      - ['BSTART.CALL with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff6, 0x33, 0x36]
-      - ['BSTART.CALL with 2 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2a, 0x2d]
-      - ['BSTART.CALL with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x33, 0x36]
-      - ['BSTART.CALL with 4 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2a, 0x2d]
-      - ['BSTART.CALL with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x33, 0x36]
+    - ['BSTART.CALL with 0 bytes below 0x2008, as a target', word, ram+0x1ffc, 0x2a, 0x2d]
+    - ['BSTART.CALL with 0 bytes below 0x2008, in sequence', lead, ram+0x1ffc, 0x33, 0x36]
+    - ['BSTART.CALL with 2 bytes below 0x2008, as a target', word, ram+0x1ffa, 0x2a, 0x2d]
+    - ['BSTART.CALL with 2 bytes below 0x2008, in sequence', lead, ram+0x1ffa, 0x33, 0x36]
+    - ['BSTART.CALL with 4 bytes below 0x2008, as a target', word, ram+0x1ff8, 0x2a, 0x2d]
+    - ['BSTART.CALL with 4 bytes below 0x2008, in sequence', lead, ram+0x1ff8, 0x33, 0x36]
+    - ['BSTART.CALL with 0 bytes below 0x2040, as a target', word, ram+0x2034, 0x2a, 0x2d]
+    - ['BSTART.CALL with 0 bytes below 0x2040, in sequence', lead, ram+0x2034, 0x33, 0x36]
+    - ['BSTART.CALL with 2 bytes below 0x2040, as a target', word, ram+0x2032, 0x2a, 0x2d]
+    - ['BSTART.CALL with 2 bytes below 0x2040, in sequence', lead, ram+0x2032, 0x33, 0x36]
+    - ['BSTART.CALL with 4 bytes below 0x2040, as a target', word, ram+0x2030, 0x2a, 0x2d]
+    - ['BSTART.CALL with 4 bytes below 0x2040, in sequence', lead, ram+0x2030, 0x33, 0x36]
+    - ['BSTART.CALL with 0 bytes below 0x3000, as a target', word, ram+0x2ff4, 0x2a, 0x2d]
+    - ['BSTART.CALL with 0 bytes below 0x3000, in sequence', lead, ram+0x2ff4, 0x33, 0x36]
+    - ['BSTART.CALL with 2 bytes below 0x3000, as a target', word, ram+0x2ff2, 0x2a, 0x2d]
+    - ['BSTART.CALL with 2 bytes below 0x3000, in sequence', lead, ram+0x2ff2, 0x33, 0x36]
+    - ['BSTART.CALL with 4 bytes below 0x3000, as a target', word, ram+0x2ff0, 0x2a, 0x2d]
+    - ['BSTART.CALL with 4 bytes below 0x3000, in sequence', lead, ram+0x2ff0, 0x33, 0x36]
+    - ['BSTART.CALL with 0 bytes below 0x80000, as a target', word, ram+0x7fff4, 0x2a, 0x2d]
+    - ['BSTART.CALL with 0 bytes below 0x80000, in sequence', lead, ram+0x7fff4, 0x33, 0x36]
+    - ['BSTART.CALL with 2 bytes below 0x80000, as a target', word, ram+0x7fff2, 0x2a, 0x2d]
+    - ['BSTART.CALL with 2 bytes below 0x80000, in sequence', lead, ram+0x7fff2, 0x33, 0x36]
+    - ['BSTART.CALL with 4 bytes below 0x80000, as a target', word, ram+0x7fff0, 0x2a, 0x2d]
+    - ['BSTART.CALL with 4 bytes below 0x80000, in sequence', lead, ram+0x7fff0, 0x33, 0x36]
   steps:
   - set: {s0: ram+0x100, s1: 3}
   outcomes:
@@ -407,7 +391,7 @@ cases:
         lead:
         addi zero, 0, ->s4
         addi zero, 1, ->s5
-        c.movi 1, ->t
+        addi zero, 2, ->s6
         word:
         BSTART.CALL on, 4, ->ra
         BSTART.STD FALL
@@ -436,7 +420,7 @@ cases:
         lead:
         addi zero, 0, ->s4
         addi zero, 1, ->s5
-        c.movi 1, ->t
+        addi zero, 2, ->s6
         word:
         BSTART.CALL on, 4, ->ra
         BSTART.STD FALL

@@ -3,34 +3,34 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-CONTROL-SUSPENDED
 summary: A block keeps its state while a handler runs others.
-mnemonic: [ACRE, ADDI, BSTART.STD, BSTART.SYS, C.SETC.TGT, LDI, SDI, SETC.EQ, SETC.NE, SETRET, SSRGET, SSRSET, SUBI]
+mnemonic: [ACRE, ADDI, BSTART.STD, BSTART.SYS, LDI, SDI, SETC.EQ, SETC.NE, SETRET, SSRGET, SSRSET, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   needs: [trap-suspends-block]
   sweep:
-    name, a3, a5, instruction, instruction_2, instruction_3, instructions:
-      - [a block with a true condition goes on to a start, ram+0x1046, ram+0x104e, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', 'ldi [x0, 0], ->a7', 0x62]
-      - [a block with no SETC yet goes on to a start, ram+0x1046, ram+0x104e, 'BSTART.STD COND, right',
-        'ldi [x0, 0], ->a7', 'setc.eq zero, zero', 0x62]
-      - [a block with a DIRECT target goes on to BSTOP, ram+0x1046, ram+0x104e, 'BSTART.STD DIRECT, right',
-        'ldi [x0, 0], ->a7', BSTOP, 0x5e]
-      - [a block with a new target goes on to a start, ram+0x1046, ram+0x104e, 'BSTART.STD DIRECT, wrong', setc.tgt a5,
-        'ldi [x0, 0], ->a7', 0x62]
-      - [a block with no C.SETC.TGT yet goes on to a start, ram+0x1044, ram+0x104c, 'BSTART.STD DIRECT, wrong',
-        'ldi [x0, 0], ->a7', c.setc.tgt a5, 0x62]
-      - [a block with a return address goes on to a start, ram+0x1046, ram+0x104e, 'setret right, ->ra', BSTART.STD RET,
-        'ldi [x0, 0], ->a7', 0x62]
+    name, a3, a5, a6, op, instruction, instruction_2, instruction_3, instructions:
+    - [a block with a true condition goes on to a start, ram+0x1048, ram+0x1050, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'setc.eq zero, zero', 'ldi [x0, 0], ->a7', 0x62]
+    - [a block with no SETC yet goes on to a start, ram+0x1048, ram+0x1050, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', 0x62]
+    - [a block with a DIRECT target goes on to BSTOP, ram+0x1048, ram+0x1050, ram+0x1018, setc.tgt,
+      'BSTART.STD DIRECT, right', 'ldi [x0, 0], ->a7', BSTOP, 0x5e]
+    - [a block with a new target goes on to a start, ram+0x1048, ram+0x1050, ram+0x1018, setc.tgt,
+      'BSTART.STD DIRECT, wrong', setc.tgt a5, 'ldi [x0, 0], ->a7', 0x62]
+    - [a block with no C.SETC.TGT yet goes on to a start, ram+0x1044, ram+0x104c, ram+0x1016, c.setc.tgt,
+      'BSTART.STD DIRECT, wrong', 'ldi [x0, 0], ->a7', c.setc.tgt a5, 0x62]
+    - [a block with a return address goes on to a start, ram+0x1048, ram+0x1050, ram+0x1018, setc.tgt,
+      'setret right, ->ra', BSTART.STD RET, 'ldi [x0, 0], ->a7', 0x62]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
   - run: |
       there:
       BSTART.STD COND, own
       setret own, ->ra
-      c.setc.tgt a6
+      $op a6
       setc.eq x1, zero
       BSTART.STD FALL
       addi a4, 16, ->a4
@@ -67,31 +67,33 @@ cases:
 - name: $name
   needs: [trap-suspends-block]
   sweep:
-    name, a3, a5, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [a block with a true condition goes on to BSTOP, ram+0x104a, ram+0x1052, 'BSTART.STD COND, right',
-        'setc.eq zero, zero', 'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
-      - [a block with a condition that varies goes on to a start, ram+0x104a, ram+0x1052, 'BSTART.STD COND, right',
-        'andi s1, 2, ->x1', 'setc.ne x1, zero', 'ldi [x0, 0], ->a7', 0x6a, [0x102, 0x114, 0x126, 0x228]]
-      - [a block with its one SETC goes on to a start, ram+0x104a, ram+0x1052, 'BSTART.STD COND, right',
-        'setc.ne zero, zero', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', 0x96, [0x103, 0x206, 0x309, 0x40c]]
-      - [a block with no SETC yet goes on to BSTOP, ram+0x104a, ram+0x1052, 'BSTART.STD COND, right',
-        'ldi [x0, 0], ->a7', 'setc.eq zero, zero', BSTOP, 0x62, [2, 4, 6, 8]]
-      - [a block with a new target goes on to BSTOP, ram+0x104a, ram+0x1052, 'BSTART.STD DIRECT, wrong', setc.tgt a5,
-        'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
-      - [a block with no C.SETC.TGT yet goes on to BSTOP, ram+0x1048, ram+0x1050, 'BSTART.STD DIRECT, wrong',
-        'ldi [x0, 0], ->a7', c.setc.tgt a5, BSTOP, 0x62, [2, 4, 6, 8]]
-      - [a block with an IND target goes on to a start, ram+0x104a, ram+0x1052, BSTART.STD FALL, setc.tgt a5,
-        BSTART.STD IND, 'ldi [x0, 0], ->a7', 0x66, [2, 4, 6, 8]]
-      - [a block with a return address goes on to BSTOP, ram+0x104a, ram+0x1052, 'setret right, ->ra', BSTART.STD RET,
-        'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
+    name, a3, a5, a6, op, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
+    - [a block with a true condition goes on to BSTOP, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'setc.eq zero, zero', 'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
+    - [a block with a condition that varies goes on to a start, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'andi s1, 2, ->x1', 'setc.ne x1, zero', 'ldi [x0, 0], ->a7', 0x6a,
+      [0x102, 0x114, 0x126, 0x228]]
+    - [a block with its one SETC goes on to a start, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'setc.ne zero, zero', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', 0x96,
+      [0x103, 0x206, 0x309, 0x40c]]
+    - [a block with no SETC yet goes on to BSTOP, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', BSTOP, 0x62, [2, 4, 6, 8]]
+    - [a block with a new target goes on to BSTOP, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'BSTART.STD DIRECT, wrong', setc.tgt a5, 'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
+    - [a block with no C.SETC.TGT yet goes on to BSTOP, ram+0x1048, ram+0x1050, ram+0x1016, c.setc.tgt,
+      'BSTART.STD DIRECT, wrong', 'ldi [x0, 0], ->a7', c.setc.tgt a5, BSTOP, 0x62, [2, 4, 6, 8]]
+    - [a block with an IND target goes on to a start, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt, BSTART.STD FALL,
+      setc.tgt a5, BSTART.STD IND, 'ldi [x0, 0], ->a7', 0x66, [2, 4, 6, 8]]
+    - [a block with a return address goes on to BSTOP, ram+0x104c, ram+0x1054, ram+0x1018, setc.tgt,
+      'setret right, ->ra', BSTART.STD RET, 'ldi [x0, 0], ->a7', BSTOP, 0x62, [2, 4, 6, 8]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
   - run: |
       there:
       BSTART.STD COND, own
       setret own, ->ra
-      c.setc.tgt a6
+      $op a6
       setc.eq x1, zero
       BSTART.STD FALL
       addi a4, 16, ->a4
@@ -129,26 +131,29 @@ cases:
 - name: $name
   needs: [trap-suspends-block]
   sweep:
-    name, a3, a5, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [a block with a condition that varies goes on to BSTOP, ram+0x104e, ram+0x1056, 'BSTART.STD COND, right',
-        'andi s1, 2, ->x1', 'setc.ne x1, zero', 'ldi [x0, 0], ->a7', BSTOP, 0x6c, [0x102, 0x114, 0x126, 0x228]]
-      - [a block with its one SETC goes on to BSTOP, ram+0x104e, ram+0x1056, 'BSTART.STD COND, right',
-        'setc.ne zero, zero', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', BSTOP, 0x9a, [0x103, 0x206, 0x309, 0x40c]]
-      - [a block with its one C.SETC.TGT goes on to a start, ram+0x1048, ram+0x1050, 'BSTART.STD DIRECT, wrong',
-        c.setc.tgt a5, 'ldi [x0, 0], ->a7', c.setc.tgt a3, 'c.movi 0, ->t', 0x92, [3, 6, 9, 0xc]]
-      - [a block with an IND target goes on to BSTOP, ram+0x104e, ram+0x1056, BSTART.STD FALL, setc.tgt a5,
-        BSTART.STD IND, 'ldi [x0, 0], ->a7', BSTOP, 0x66, [2, 4, 6, 8]]
-      - [a block with its address goes on to a start, ram+0x104e, ram+0x1056, 'BSTART.STD DIRECT, wrong',
-        'ldi [x0, 0], ->a7', 'lsrget 0, ->t', 'sub t#1, a5, ->t', 'add a4, t#1, ->a4', 0x6e,
-        [0xe6, 0x1cc, 0x2b2, 0x398]]
+    name, a3, a5, a6, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
+    - [a block with a condition that varies goes on to BSTOP, ram+0x1050, ram+0x1058, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'andi s1, 2, ->x1', 'setc.ne x1, zero', 'ldi [x0, 0], ->a7', BSTOP, 0x6c,
+      [0x102, 0x114, 0x126, 0x228]]
+    - [a block with its one SETC goes on to BSTOP, ram+0x1050, ram+0x1058, ram+0x1018, setc.tgt,
+      'BSTART.STD COND, right', 'setc.ne zero, zero', 'ldi [x0, 0], ->a7', 'setc.eq zero, zero', BSTOP, 0x9a,
+      [0x103, 0x206, 0x309, 0x40c]]
+    - [a block with its one C.SETC.TGT goes on to a start, ram+0x1048, ram+0x1050, ram+0x1016, c.setc.tgt,
+      'BSTART.STD DIRECT, wrong', c.setc.tgt a5, 'ldi [x0, 0], ->a7', c.setc.tgt a3, 'c.movi 0, ->t', 0x92,
+      [3, 6, 9, 0xc]]
+    - [a block with an IND target goes on to BSTOP, ram+0x1050, ram+0x1058, ram+0x1018, setc.tgt, BSTART.STD FALL,
+      setc.tgt a5, BSTART.STD IND, 'ldi [x0, 0], ->a7', BSTOP, 0x66, [2, 4, 6, 8]]
+    - [a block with its address goes on to a start, ram+0x1050, ram+0x1058, ram+0x1018, setc.tgt,
+      'BSTART.STD DIRECT, wrong', 'ldi [x0, 0], ->a7', 'lsrget 0, ->t', 'sub t#1, a5, ->t', 'add a4, t#1, ->a4', 0x6e,
+      [0xe6, 0x1cc, 0x2b2, 0x398]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
   - run: |
       there:
       BSTART.STD COND, own
       setret own, ->ra
-      c.setc.tgt a6
+      $op a6
       setc.eq x1, zero
       BSTART.STD FALL
       addi a4, 16, ->a4
@@ -188,12 +193,12 @@ cases:
   needs: [trap-suspends-block]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1042, a5: ram+0x104a, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: ram+0x1044, a5: ram+0x104c, a6: ram+0x1018}
   - run: |
       there:
       BSTART.STD COND, own
       setret own, ->ra
-      c.setc.tgt a6
+      setc.tgt a6
       setc.eq x1, zero
       BSTART.STD FALL
       addi a4, 16, ->a4
@@ -229,19 +234,19 @@ cases:
 - name: $name
   needs: [trap-suspends-block]
   sweep:
-    name, a3, a5, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [a block with its one C.SETC.TGT goes on to BSTOP, ram+0x104c, ram+0x1054, c.setc.tgt a5, 'ldi [x0, 0], ->a7',
-        c.setc.tgt a3, 'c.movi 0, ->t', 0x92, [3, 6, 9, 0xc]]
-      - [a block with its address goes on to BSTOP, ram+0x1052, ram+0x105a, 'ldi [x0, 0], ->a7', 'lsrget 0, ->t',
-        'sub t#1, a5, ->t', 'add a4, t#1, ->a4', 0x72, [0xe2, 0x1c4, 0x2a6, 0x388]]
+    name, a3, a5, a6, op, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
+    - [a block with its one C.SETC.TGT goes on to BSTOP, ram+0x104c, ram+0x1054, ram+0x1016, c.setc.tgt, c.setc.tgt a5,
+      'ldi [x0, 0], ->a7', c.setc.tgt a3, 'c.movi 0, ->t', 0x92, [3, 6, 9, 0xc]]
+    - [a block with its address goes on to BSTOP, ram+0x1054, ram+0x105c, ram+0x1018, setc.tgt, 'ldi [x0, 0], ->a7',
+      'lsrget 0, ->t', 'sub t#1, a5, ->t', 'add a4, t#1, ->a4', 0x72, [0xe2, 0x1c4, 0x2a6, 0x388]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
-        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: ram+0x1016}
+        x0: ram+0x401, x2: ram+0x1000, a3: $a3, a5: $a5, a6: $a6}
   - run: |
       there:
       BSTART.STD COND, own
       setret own, ->ra
-      c.setc.tgt a6
+      $op a6
       setc.eq x1, zero
       BSTART.STD FALL
       addi a4, 16, ->a4

@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - [LR.D reserves nothing, 'lr.d [x0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
-      - [SHI stores nothing, 'shi s1, [x0, 0]', 'ldi [s2, 0], ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [FENTRY with too small a frame moves no sp, 'FENTRY [a0 ~ a2], sp!, 16', 'addi sp, 0, ->a4',
-        [ram+0xf00, ram+0xf00, ram+0xf00]]
+    - [LR.D reserves nothing, 'lr.d [x0], ->a7', 'sc.d zero, [s2], ->a4', [1, 1, 1]]
+    - [SHI stores nothing, 'shi s1, [x0, 0]', 'ldi [s2, 0], ->a4',
+      [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [FENTRY with too small a frame moves no sp, 'FENTRY [a0 ~ a2], sp!, 16', 'addi sp, 0, ->a4',
+      [ram+0xf00, ram+0xf00, ram+0xf00]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1010}
@@ -39,9 +39,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [LR.D keeps an older reservation, 'lr.d [a0], ->a7']
-      - [SDI keeps a reservation, 'sdi s1, [x0, 0]']
-      - [SC.D of an empty entry keeps its reservation, 'sc.d u#4, [s2], ->a7']
+    - [LR.D keeps an older reservation, 'lr.d [a0], ->a7']
+    - [SDI keeps a reservation, 'sdi s1, [x0, 0]']
+    - [SC.D of an empty entry keeps its reservation, 'sc.d u#4, [s2], ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1014}
@@ -67,12 +67,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - [LR.D writes nothing, 'addi s1, 0, ->a7', 'lr.d [x0], ->a7', 'addi a7, 0, ->a4', [3, 2, 1]]
-      - [SC.D stores nothing, 'lr.d [s2], ->a7', 'sc.d s1, [x0], ->a7', 'ldi [s2, 0], ->a4',
-        [0x777666655554444, 0x777666655554444, 0x777666655554444]]
-      - [LDI leaves a quotient to land, 'divu a0, s1, ->a7', 'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4',
-        [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
-      - [SSRGET writes nothing, 'addi s1, 0, ->a7', 'ssrget 0x7ff, ->a7', 'addi a7, 0, ->a4', [3, 2, 1]]
+    - [LR.D writes nothing, 'addi s1, 0, ->a7', 'lr.d [x0], ->a7', 'addi a7, 0, ->a4', [3, 2, 1]]
+    - [SC.D stores nothing, 'lr.d [s2], ->a7', 'sc.d s1, [x0], ->a7', 'ldi [s2, 0], ->a4',
+      [0x777666655554444, 0x777666655554444, 0x777666655554444]]
+    - [LDI leaves a quotient to land, 'divu a0, s1, ->a7', 'ldi [x0, 0], ->a7', 'addi a7, 0, ->a4',
+      [0x4ee2cc0ff3dd1bb, 0x76543217edcba98, 0xeca8642fdb97531]]
+    - [SSRGET writes nothing, 'addi s1, 0, ->a7', 'ssrget 0x7ff, ->a7', 'addi a7, 0, ->a4', [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1014}
@@ -98,10 +98,10 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, op, instruction_5:
-      - [SC.D writes nothing, ram+0x1018, 'lr.d [s2], ->a7', 'addi s1, 0, ->a7', 'sc.d s1, [x0], ->a7', 'there:',
-        BSTART.STD, 'addi a7, 0, ->a4']
-      - [SSRSET writes nothing, ram+0x1014, 'ssrset s1, 0', 'ssrset u#4, 0', 'there:', BSTART.STD FALL, BSTART.SYS,
-        'ssrget 0, ->a4']
+    - [SC.D writes nothing, ram+0x1018, 'lr.d [s2], ->a7', 'addi s1, 0, ->a7', 'sc.d s1, [x0], ->a7', 'there:',
+      BSTART.STD, 'addi a7, 0, ->a4']
+    - [SSRSET writes nothing, ram+0x1014, 'ssrset s1, 0', 'ssrset u#4, 0', 'there:', BSTART.STD FALL, BSTART.SYS,
+      'ssrget 0, ->a4']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: $x2}

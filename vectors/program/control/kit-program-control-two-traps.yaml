@@ -10,18 +10,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['a misaligned load, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
-      - ['a misaligned load, and a misaligned store at distance 1', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
-      - ['a misaligned load, and EBREAK at distance 1', 'ldi [x0, 0], ->a7', ebreak 3]
-      - ['a misaligned load, and an illegal word at distance 1', 'ldi [x0, 0], ->a7', 0x00007027]
-      - ['a misaligned load, and an odd JR at distance 1', 'ldi [x0, 0], ->a7', 'jr x0, 0']
-      - ['a misaligned load, and an empty queue entry at distance 1', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
-      - ['a misaligned store, and a misaligned load at distance 1', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
-      - ['a misaligned store, and a misaligned store at distance 1', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
-      - ['a misaligned store, and EBREAK at distance 1', 'sdi s1, [x0, 0]', ebreak 3]
-      - ['a misaligned store, and an illegal word at distance 1', 'sdi s1, [x0, 0]', 0x00007027]
-      - ['a misaligned store, and an odd JR at distance 1', 'sdi s1, [x0, 0]', 'jr x0, 0']
-      - ['a misaligned store, and an empty queue entry at distance 1', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
+    - ['a misaligned load, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
+    - ['a misaligned load, and a misaligned store at distance 1', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
+    - ['a misaligned load, and EBREAK at distance 1', 'ldi [x0, 0], ->a7', ebreak 3]
+    - ['a misaligned load, and an illegal word at distance 1', 'ldi [x0, 0], ->a7', 0x00007027]
+    - ['a misaligned load, and an odd JR at distance 1', 'ldi [x0, 0], ->a7', 'jr x0, 0']
+    - ['a misaligned load, and an empty queue entry at distance 1', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
+    - ['a misaligned store, and a misaligned load at distance 1', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
+    - ['a misaligned store, and a misaligned store at distance 1', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
+    - ['a misaligned store, and EBREAK at distance 1', 'sdi s1, [x0, 0]', ebreak 3]
+    - ['a misaligned store, and an illegal word at distance 1', 'sdi s1, [x0, 0]', 0x00007027]
+    - ['a misaligned store, and an odd JR at distance 1', 'sdi s1, [x0, 0]', 'jr x0, 0']
+    - ['a misaligned store, and an empty queue entry at distance 1', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -53,12 +53,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['EBREAK, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
-      - ['EBREAK, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
-      - ['EBREAK, and EBREAK at distance 1', ebreak 3]
-      - ['EBREAK, and an illegal word at distance 1', 0x00007027]
-      - ['EBREAK, and an odd JR at distance 1', 'jr x0, 0']
-      - ['EBREAK, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
+    - ['EBREAK, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+    - ['EBREAK, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
+    - ['EBREAK, and EBREAK at distance 1', ebreak 3]
+    - ['EBREAK, and an illegal word at distance 1', 0x00007027]
+    - ['EBREAK, and an odd JR at distance 1', 'jr x0, 0']
+    - ['EBREAK, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -90,18 +90,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['an illegal word, and a misaligned load at distance 1', 0x00007027, 'ldi [x0, 0], ->a7']
-      - ['an illegal word, and a misaligned store at distance 1', 0x00007027, 'sdi s1, [x0, 0]']
-      - ['an illegal word, and EBREAK at distance 1', 0x00007027, ebreak 3]
-      - ['an illegal word, and an illegal word at distance 1', 0x00007027, 0x00007027]
-      - ['an illegal word, and an odd JR at distance 1', 0x00007027, 'jr x0, 0']
-      - ['an illegal word, and an empty queue entry at distance 1', 0x00007027, 'addi u#4, 0, ->a7']
-      - ['an empty queue entry, and a misaligned load at distance 1', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
-      - ['an empty queue entry, and a misaligned store at distance 1', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
-      - ['an empty queue entry, and EBREAK at distance 1', 'addi u#4, 0, ->a7', ebreak 3]
-      - ['an empty queue entry, and an illegal word at distance 1', 'addi u#4, 0, ->a7', 0x00007027]
-      - ['an empty queue entry, and an odd JR at distance 1', 'addi u#4, 0, ->a7', 'jr x0, 0']
-      - ['an empty queue entry, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
+    - ['an illegal word, and a misaligned load at distance 1', 0x00007027, 'ldi [x0, 0], ->a7']
+    - ['an illegal word, and a misaligned store at distance 1', 0x00007027, 'sdi s1, [x0, 0]']
+    - ['an illegal word, and EBREAK at distance 1', 0x00007027, ebreak 3]
+    - ['an illegal word, and an illegal word at distance 1', 0x00007027, 0x00007027]
+    - ['an illegal word, and an odd JR at distance 1', 0x00007027, 'jr x0, 0']
+    - ['an illegal word, and an empty queue entry at distance 1', 0x00007027, 'addi u#4, 0, ->a7']
+    - ['an empty queue entry, and a misaligned load at distance 1', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
+    - ['an empty queue entry, and a misaligned store at distance 1', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
+    - ['an empty queue entry, and EBREAK at distance 1', 'addi u#4, 0, ->a7', ebreak 3]
+    - ['an empty queue entry, and an illegal word at distance 1', 'addi u#4, 0, ->a7', 0x00007027]
+    - ['an empty queue entry, and an odd JR at distance 1', 'addi u#4, 0, ->a7', 'jr x0, 0']
+    - ['an empty queue entry, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -131,12 +131,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['an odd JR, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
-      - ['an odd JR, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
-      - ['an odd JR, and EBREAK at distance 1', ebreak 3]
-      - ['an odd JR, and an illegal word at distance 1', 0x00007027]
-      - ['an odd JR, and an odd JR at distance 1', 'jr x0, 0']
-      - ['an odd JR, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
+    - ['an odd JR, and a misaligned load at distance 1', 'ldi [x0, 0], ->a7']
+    - ['an odd JR, and a misaligned store at distance 1', 'sdi s1, [x0, 0]']
+    - ['an odd JR, and EBREAK at distance 1', ebreak 3]
+    - ['an odd JR, and an illegal word at distance 1', 0x00007027]
+    - ['an odd JR, and an odd JR at distance 1', 'jr x0, 0']
+    - ['an odd JR, and an empty queue entry at distance 1', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1018}
@@ -168,18 +168,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['a misaligned load, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
-      - ['a misaligned load, and a misaligned store at distance 2', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
-      - ['a misaligned load, and EBREAK at distance 2', 'ldi [x0, 0], ->a7', ebreak 3]
-      - ['a misaligned load, and an illegal word at distance 2', 'ldi [x0, 0], ->a7', 0x00007027]
-      - ['a misaligned load, and an odd JR at distance 2', 'ldi [x0, 0], ->a7', 'jr x0, 0']
-      - ['a misaligned load, and an empty queue entry at distance 2', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
-      - ['a misaligned store, and a misaligned load at distance 2', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
-      - ['a misaligned store, and a misaligned store at distance 2', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
-      - ['a misaligned store, and EBREAK at distance 2', 'sdi s1, [x0, 0]', ebreak 3]
-      - ['a misaligned store, and an illegal word at distance 2', 'sdi s1, [x0, 0]', 0x00007027]
-      - ['a misaligned store, and an odd JR at distance 2', 'sdi s1, [x0, 0]', 'jr x0, 0']
-      - ['a misaligned store, and an empty queue entry at distance 2', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
+    - ['a misaligned load, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7', 'ldi [x0, 0], ->a7']
+    - ['a misaligned load, and a misaligned store at distance 2', 'ldi [x0, 0], ->a7', 'sdi s1, [x0, 0]']
+    - ['a misaligned load, and EBREAK at distance 2', 'ldi [x0, 0], ->a7', ebreak 3]
+    - ['a misaligned load, and an illegal word at distance 2', 'ldi [x0, 0], ->a7', 0x00007027]
+    - ['a misaligned load, and an odd JR at distance 2', 'ldi [x0, 0], ->a7', 'jr x0, 0']
+    - ['a misaligned load, and an empty queue entry at distance 2', 'ldi [x0, 0], ->a7', 'addi u#4, 0, ->a7']
+    - ['a misaligned store, and a misaligned load at distance 2', 'sdi s1, [x0, 0]', 'ldi [x0, 0], ->a7']
+    - ['a misaligned store, and a misaligned store at distance 2', 'sdi s1, [x0, 0]', 'sdi s1, [x0, 0]']
+    - ['a misaligned store, and EBREAK at distance 2', 'sdi s1, [x0, 0]', ebreak 3]
+    - ['a misaligned store, and an illegal word at distance 2', 'sdi s1, [x0, 0]', 0x00007027]
+    - ['a misaligned store, and an odd JR at distance 2', 'sdi s1, [x0, 0]', 'jr x0, 0']
+    - ['a misaligned store, and an empty queue entry at distance 2', 'sdi s1, [x0, 0]', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -210,12 +210,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['EBREAK, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
-      - ['EBREAK, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
-      - ['EBREAK, and EBREAK at distance 2', ebreak 3]
-      - ['EBREAK, and an illegal word at distance 2', 0x00007027]
-      - ['EBREAK, and an odd JR at distance 2', 'jr x0, 0']
-      - ['EBREAK, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
+    - ['EBREAK, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+    - ['EBREAK, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
+    - ['EBREAK, and EBREAK at distance 2', ebreak 3]
+    - ['EBREAK, and an illegal word at distance 2', 0x00007027]
+    - ['EBREAK, and an odd JR at distance 2', 'jr x0, 0']
+    - ['EBREAK, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -246,18 +246,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['an illegal word, and a misaligned load at distance 2', 0x00007027, 'ldi [x0, 0], ->a7']
-      - ['an illegal word, and a misaligned store at distance 2', 0x00007027, 'sdi s1, [x0, 0]']
-      - ['an illegal word, and EBREAK at distance 2', 0x00007027, ebreak 3]
-      - ['an illegal word, and an illegal word at distance 2', 0x00007027, 0x00007027]
-      - ['an illegal word, and an odd JR at distance 2', 0x00007027, 'jr x0, 0']
-      - ['an illegal word, and an empty queue entry at distance 2', 0x00007027, 'addi u#4, 0, ->a7']
-      - ['an empty queue entry, and a misaligned load at distance 2', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
-      - ['an empty queue entry, and a misaligned store at distance 2', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
-      - ['an empty queue entry, and EBREAK at distance 2', 'addi u#4, 0, ->a7', ebreak 3]
-      - ['an empty queue entry, and an illegal word at distance 2', 'addi u#4, 0, ->a7', 0x00007027]
-      - ['an empty queue entry, and an odd JR at distance 2', 'addi u#4, 0, ->a7', 'jr x0, 0']
-      - ['an empty queue entry, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
+    - ['an illegal word, and a misaligned load at distance 2', 0x00007027, 'ldi [x0, 0], ->a7']
+    - ['an illegal word, and a misaligned store at distance 2', 0x00007027, 'sdi s1, [x0, 0]']
+    - ['an illegal word, and EBREAK at distance 2', 0x00007027, ebreak 3]
+    - ['an illegal word, and an illegal word at distance 2', 0x00007027, 0x00007027]
+    - ['an illegal word, and an odd JR at distance 2', 0x00007027, 'jr x0, 0']
+    - ['an illegal word, and an empty queue entry at distance 2', 0x00007027, 'addi u#4, 0, ->a7']
+    - ['an empty queue entry, and a misaligned load at distance 2', 'addi u#4, 0, ->a7', 'ldi [x0, 0], ->a7']
+    - ['an empty queue entry, and a misaligned store at distance 2', 'addi u#4, 0, ->a7', 'sdi s1, [x0, 0]']
+    - ['an empty queue entry, and EBREAK at distance 2', 'addi u#4, 0, ->a7', ebreak 3]
+    - ['an empty queue entry, and an illegal word at distance 2', 'addi u#4, 0, ->a7', 0x00007027]
+    - ['an empty queue entry, and an odd JR at distance 2', 'addi u#4, 0, ->a7', 'jr x0, 0']
+    - ['an empty queue entry, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -288,12 +288,12 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['an odd JR, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
-      - ['an odd JR, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
-      - ['an odd JR, and EBREAK at distance 2', ebreak 3]
-      - ['an odd JR, and an illegal word at distance 2', 0x00007027]
-      - ['an odd JR, and an odd JR at distance 2', 'jr x0, 0']
-      - ['an odd JR, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
+    - ['an odd JR, and a misaligned load at distance 2', 'ldi [x0, 0], ->a7']
+    - ['an odd JR, and a misaligned store at distance 2', 'sdi s1, [x0, 0]']
+    - ['an odd JR, and EBREAK at distance 2', ebreak 3]
+    - ['an odd JR, and an illegal word at distance 2', 0x00007027]
+    - ['an odd JR, and an odd JR at distance 2', 'jr x0, 0']
+    - ['an odd JR, and an empty queue entry at distance 2', 'addi u#4, 0, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x101c}
@@ -326,8 +326,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [a misaligned load whose address comes from addi, 'ldi [x0, 0], ->a7']
-      - [a misaligned store whose address comes from addi, 'sdi s1, [x0, 0]']
+    - [a misaligned load whose address comes from addi, 'ldi [x0, 0], ->a7']
+    - [a misaligned store whose address comes from addi, 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1020}
@@ -359,8 +359,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [a misaligned load whose address comes from mul, 'ldi [x0, 0], ->a7']
-      - [a misaligned store whose address comes from mul, 'sdi s1, [x0, 0]']
+    - [a misaligned load whose address comes from mul, 'ldi [x0, 0], ->a7']
+    - [a misaligned store whose address comes from mul, 'sdi s1, [x0, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xeca8642fdb97531, s2: ram+0x400, sp: ram+0xf00, mem64@ram+0x400: 0x777666655554444,
         x0: ram+0x401, x2: ram+0x1024}

@@ -3,64 +3,64 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-DEPENDENCES-BLOCK-STATE
 summary: Conditions, targets, ra and system registers reach their readers.
-mnemonic: [ADDI, ANDI, BSTART.STD, CSEL, SDI, SETC.NE, SUBI]
+mnemonic: [ADD, ADDI, ANDI, BSTART.STD, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, s1, a0, a5, instruction, instruction_2, instruction_3, instructions, want_mem64:
-      - [SETC.NE into BSTOP at distance 1, 8, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right', 'setc.ne x1, zero',
-        BSTOP, 0x78, &data1 [0x101, 0x102, 0x103, 0x204, 0x305, 0x306, 0x307, 0x408]]
-      - [SETC.TGT into BSTOP at distance 1, 8, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a7, BSTOP,
-        0x78, *data1]
-      - [C.SETC.TGT into BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7,
-        BSTOP, 0x78, *data1]
-      - [SETC.NE into C.BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD COND, right', 'setc.ne x1, zero',
-        C.BSTOP, 0x78, *data1]
-      - [SETC.TGT into C.BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
-        C.BSTOP, 0x78, *data1]
-      - [C.SETC.TGT into C.BSTOP at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7,
-        C.BSTOP, 0x78, *data1]
-      - [SETC.NE into L.BSTOP at distance 1, 8, ram+0x1024, ram+0x101c, 'BSTART.STD COND, right', 'setc.ne x1, zero',
-        L.BSTOP, 0x78, *data1]
-      - [SETC.TGT into L.BSTOP at distance 1, 8, ram+0x1024, ram+0x101c, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
-        L.BSTOP, 0x78, *data1]
-      - [C.SETC.TGT into L.BSTOP at distance 1, 8, ram+0x1022, ram+0x101a, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7,
-        L.BSTOP, 0x78, *data1]
-      - [SETC.NE into LSRGET at distance 1, 6, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right', 'setc.ne x1, zero',
-        'lsrget 2, ->a4', 0x5d, &data2 [0xa1, 0x121, 0x121, 0xa1, 0xa1, 0x121]]
-      - [SETC.TGT into LSRGET at distance 1, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'lsrget 1, ->a4', j tally, 0x48,
-        [ram+0x1020, ram+0x1018, ram+0x1018, ram+0x1020, ram+0x1020, ram+0x1018]]
-      - [SETC.TGT into SETC.TGT at distance 1, 6, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a5,
-        setc.tgt a7, 0x5d, &data3 [1, 0x102, 0x203, 0x204, 0x205, 0x306]]
-      - [SETRET into a RET start at distance 1, 6, ram+0x1020, ram+0x1018, 'setret wrong, ->ra', 'setret right, ->ra',
-        BSTART.STD RET, 0x5a, [1, 2, 3, 4, 5, 6]]
-      - [SETRET into ADDI at distance 1, 6, ram+0x1020, ram+0x1018, 'addi a5, 0, ->ra', 'setret right, ->ra',
-        'addi ra, 0, ->a4', 0x60, [ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121]]
-      - [SSRSET into SSRGET at distance 1, 6, ram+0x1020, ram+0x1018, BSTART.SYS FALL, 'ssrset a7, 0', 'ssrget 0, ->a4',
-        0x60, [ram+0x1121, ram+0x1119, ram+0x1119, ram+0x1121, ram+0x1121, ram+0x1119]]
-      - [SSRSET into a trap at distance 1, 6, ram+0x1020, ram+0x1018, BSTART.SYS FALL, 'ssrset a7, 0xf01', ebreak 0,
-        0x5a, *data3]
-      - [SETC.NE into the next start at distance 2, 8, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right',
-        'setc.ne x1, zero', 'addi zero, 0, ->s4', 0x7c, *data1]
-      - [SETC.TGT into the next start at distance 2, 8, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
-        'addi zero, 0, ->s4', 0x7c, *data1]
-      - [C.SETC.TGT into the next start at distance 2, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong',
-        c.setc.tgt a7, 'addi zero, 0, ->s4', 0x7c, *data1]
-      - [SETC.TGT into an IND start at distance 2, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'addi zero, 0, ->s4',
-        BSTART.STD IND, 0x5d, *data3]
-      - [SETC.TGT into BSTART.ICALL at distance 2, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'addi zero, 0, ->s4',
-        'BSTART.ICALL 8, ->ra', 0x5d, *data3]
-      - [a start into LSRGET at distance 2, 6, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4',
-        'lsrget 0, ->a4', 0x60, &data4 [ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d]]
+    - [SETC.NE into BSTOP at distance 1, 8, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right', 'setc.ne x1, zero', BSTOP,
+      0x78, &data1 [0x101, 0x102, 0x103, 0x204, 0x305, 0x306, 0x307, 0x408]]
+    - [SETC.TGT into BSTOP at distance 1, 8, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a7, BSTOP,
+      0x78, *data1]
+    - [C.SETC.TGT into BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7, BSTOP,
+      0x78, *data1]
+    - [SETC.NE into C.BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD COND, right', 'setc.ne x1, zero',
+      C.BSTOP, 0x78, *data1]
+    - [SETC.TGT into C.BSTOP at distance 1, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong', setc.tgt a7, C.BSTOP,
+      0x78, *data1]
+    - [C.SETC.TGT into C.BSTOP at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7,
+      C.BSTOP, 0x78, *data1]
+    - [SETC.NE into L.BSTOP at distance 1, 8, ram+0x1024, ram+0x101c, 'BSTART.STD COND, right', 'setc.ne x1, zero',
+      L.BSTOP, 0x78, *data1]
+    - [SETC.TGT into L.BSTOP at distance 1, 8, ram+0x1024, ram+0x101c, 'BSTART.STD DIRECT, wrong', setc.tgt a7, L.BSTOP,
+      0x78, *data1]
+    - [C.SETC.TGT into L.BSTOP at distance 1, 8, ram+0x1022, ram+0x101a, 'BSTART.STD DIRECT, wrong', c.setc.tgt a7,
+      L.BSTOP, 0x78, *data1]
+    - [SETC.NE into LSRGET at distance 1, 6, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right', 'setc.ne x1, zero',
+      'lsrget 2, ->a4', 0x5d, &data2 [0xa1, 0x121, 0x121, 0xa1, 0xa1, 0x121]]
+    - [SETC.TGT into LSRGET at distance 1, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'lsrget 1, ->a4', j tally, 0x48,
+      [ram+0x1020, ram+0x1018, ram+0x1018, ram+0x1020, ram+0x1020, ram+0x1018]]
+    - [SETC.TGT into SETC.TGT at distance 1, 6, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a5,
+      setc.tgt a7, 0x5d, &data3 [1, 0x102, 0x203, 0x204, 0x205, 0x306]]
+    - [SETRET into a RET start at distance 1, 6, ram+0x1020, ram+0x1018, 'setret wrong, ->ra', 'setret right, ->ra',
+      BSTART.STD RET, 0x5a, [1, 2, 3, 4, 5, 6]]
+    - [SETRET into ADDI at distance 1, 6, ram+0x1020, ram+0x1018, 'addi a5, 0, ->ra', 'setret right, ->ra',
+      'addi ra, 0, ->a4', 0x60, [ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121, ram+0x1121]]
+    - [SSRSET into SSRGET at distance 1, 6, ram+0x1020, ram+0x1018, BSTART.SYS FALL, 'ssrset a7, 0', 'ssrget 0, ->a4',
+      0x60, [ram+0x1121, ram+0x1119, ram+0x1119, ram+0x1121, ram+0x1121, ram+0x1119]]
+    - [SSRSET into a trap at distance 1, 6, ram+0x1020, ram+0x1018, BSTART.SYS FALL, 'ssrset a7, 0xf01', ebreak 0, 0x5a,
+      *data3]
+    - [SETC.NE into the next start at distance 2, 8, ram+0x1020, ram+0x1018, 'BSTART.STD COND, right',
+      'setc.ne x1, zero', 'addi zero, 0, ->s4', 0x7c, *data1]
+    - [SETC.TGT into the next start at distance 2, 8, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
+      'addi zero, 0, ->s4', 0x7c, *data1]
+    - [C.SETC.TGT into the next start at distance 2, 8, ram+0x101e, ram+0x1016, 'BSTART.STD DIRECT, wrong',
+      c.setc.tgt a7, 'addi zero, 0, ->s4', 0x7c, *data1]
+    - [SETC.TGT into an IND start at distance 2, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'addi zero, 0, ->s4',
+      BSTART.STD IND, 0x5d, *data3]
+    - [SETC.TGT into BSTART.ICALL at distance 2, 6, ram+0x1020, ram+0x1018, setc.tgt a7, 'addi zero, 0, ->s4',
+      'BSTART.ICALL 8, ->ra', 0x5d, *data3]
+    - [a start into LSRGET at distance 2, 6, ram+0x1020, ram+0x1018, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4',
+      'lsrget 0, ->a4', 0x60, &data4 [ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d, ram+0x110d]]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -82,24 +82,24 @@ cases:
 - name: $name
   sweep:
     name, s1, a0, a5, instruction, instruction_2, instructions, want_mem64:
-      - [SETC.NE into the next start at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD COND, right',
-        'setc.ne x1, zero', 0x74, *data1]
-      - [SETC.TGT into the next start at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
-        0x74, *data1]
-      - [C.SETC.TGT into the next start at distance 1, 8, ram+0x101a, ram+0x1012, 'BSTART.STD DIRECT, wrong',
-        c.setc.tgt a7, 0x74, *data1]
-      - [SETC.TGT into an IND start at distance 1, 6, ram+0x101c, ram+0x1014, setc.tgt a7, BSTART.STD IND, 0x57, *data3]
-      - [SETC.TGT into BSTART.ICALL at distance 1, 6, ram+0x101c, ram+0x1014, setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0x57,
-        *data3]
-      - [a start into LSRGET at distance 1, 6, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', 'lsrget 0, ->a4',
-        0x5a, *data4]
+    - [SETC.NE into the next start at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD COND, right',
+      'setc.ne x1, zero', 0x74, *data1]
+    - [SETC.TGT into the next start at distance 1, 8, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', setc.tgt a7,
+      0x74, *data1]
+    - [C.SETC.TGT into the next start at distance 1, 8, ram+0x101a, ram+0x1012, 'BSTART.STD DIRECT, wrong',
+      c.setc.tgt a7, 0x74, *data1]
+    - [SETC.TGT into an IND start at distance 1, 6, ram+0x101c, ram+0x1014, setc.tgt a7, BSTART.STD IND, 0x57, *data3]
+    - [SETC.TGT into BSTART.ICALL at distance 1, 6, ram+0x101c, ram+0x1014, setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0x57,
+      *data3]
+    - [a start into LSRGET at distance 1, 6, ram+0x101c, ram+0x1014, 'BSTART.STD DIRECT, wrong', 'lsrget 0, ->a4', 0x5a,
+      *data4]
   steps:
   - set: {s0: ram+0x100, s1: $s1, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       wrong:
@@ -120,28 +120,28 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, operand, operand_2, instruction, instruction_2, instructions:
-      - [SETC.NE into BSTOP at distance 2, ram+0x1024, ram+0x101c, COND, right, 'setc.ne x1, zero', BSTOP, 0x80]
-      - [SETC.TGT into BSTOP at distance 2, ram+0x1024, ram+0x101c, DIRECT, wrong, setc.tgt a7, BSTOP, 0x80]
-      - [C.SETC.TGT into BSTOP at distance 2, ram+0x1022, ram+0x101a, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x80]
-      - [SETC.NE into C.BSTOP at distance 2, ram+0x1022, ram+0x101a, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x80]
-      - [SETC.TGT into C.BSTOP at distance 2, ram+0x1022, ram+0x101a, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x80]
-      - [C.SETC.TGT into C.BSTOP at distance 2, ram+0x1020, ram+0x1018, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x80]
-      - [SETC.NE into L.BSTOP at distance 2, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x80]
-      - [SETC.TGT into L.BSTOP at distance 2, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x80]
-      - [C.SETC.TGT into L.BSTOP at distance 2, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x80]
-      - [SETC.NE into the next start at distance 3, ram+0x1024, ram+0x101c, COND, right, 'setc.ne x1, zero',
-        'addi zero, 1, ->s5', 0x84]
-      - [SETC.TGT into the next start at distance 3, ram+0x1024, ram+0x101c, DIRECT, wrong, setc.tgt a7,
-        'addi zero, 1, ->s5', 0x84]
-      - [C.SETC.TGT into the next start at distance 3, ram+0x1022, ram+0x101a, DIRECT, wrong, c.setc.tgt a7,
-        'addi zero, 1, ->s5', 0x84]
+    - [SETC.NE into BSTOP at distance 2, ram+0x1024, ram+0x101c, COND, right, 'setc.ne x1, zero', BSTOP, 0x80]
+    - [SETC.TGT into BSTOP at distance 2, ram+0x1024, ram+0x101c, DIRECT, wrong, setc.tgt a7, BSTOP, 0x80]
+    - [C.SETC.TGT into BSTOP at distance 2, ram+0x1022, ram+0x101a, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x80]
+    - [SETC.NE into C.BSTOP at distance 2, ram+0x1022, ram+0x101a, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x80]
+    - [SETC.TGT into C.BSTOP at distance 2, ram+0x1022, ram+0x101a, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x80]
+    - [C.SETC.TGT into C.BSTOP at distance 2, ram+0x1020, ram+0x1018, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x80]
+    - [SETC.NE into L.BSTOP at distance 2, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x80]
+    - [SETC.TGT into L.BSTOP at distance 2, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x80]
+    - [C.SETC.TGT into L.BSTOP at distance 2, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x80]
+    - [SETC.NE into the next start at distance 3, ram+0x1024, ram+0x101c, COND, right, 'setc.ne x1, zero',
+      'addi zero, 1, ->s5', 0x84]
+    - [SETC.TGT into the next start at distance 3, ram+0x1024, ram+0x101c, DIRECT, wrong, setc.tgt a7,
+      'addi zero, 1, ->s5', 0x84]
+    - [C.SETC.TGT into the next start at distance 3, ram+0x1022, ram+0x101a, DIRECT, wrong, c.setc.tgt a7,
+      'addi zero, 1, ->s5', 0x84]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       BSTART.STD $operand, $operand_2
       $instruction
       addi zero, 0, ->s4
@@ -164,18 +164,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instructions:
-      - [SETC.TGT into SETC.TGT at distance 2, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, setc.tgt a7, 0x63]
-      - [SSRSET into a trap at distance 2, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, ebreak 0, 0x60]
-      - [SETC.TGT into an IND start at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, BSTART.STD IND, 0x63]
-      - [SETC.TGT into BSTART.ICALL at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 'BSTART.ICALL 8, ->ra',
-        0x63]
+    - [SETC.TGT into SETC.TGT at distance 2, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, setc.tgt a7, 0x63]
+    - [SSRSET into a trap at distance 2, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, ebreak 0, 0x60]
+    - [SETC.TGT into an IND start at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, BSTART.STD IND, 0x63]
+    - [SETC.TGT into BSTART.ICALL at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 'BSTART.ICALL 8, ->ra', 0x63]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1024, a1: 0, a5: ram+0x101c, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -198,29 +197,29 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64:
-      - [SETRET into FRET.RA at distance 1, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra',
-        'FRET.RA [s4 ~ s4], sp!, 8', 0x5a, [1, 2, 3, 4, 5, 6]]
-      - [SETRET into a RET start at distance 2, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
-        BSTART.STD RET, 0x60, [1, 2, 3, 4, 5, 6]]
-      - [BSTART.ICALL into ADDI at distance 1, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra',
-        'addi ra, 0, ->a4', 0x63, &data5 [ram+0x101d, ram+0x111d, ram+0x111d, ram+0x101d, ram+0x101d, ram+0x111d]]
-      - [SETC.NE into LSRGET at distance 2, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4',
-        'lsrget 2, ->a4', 0x63, *data2]
-      - [SETC.TGT into LSRGET at distance 2, setc.tgt a7, 'addi zero, 0, ->s4', 'lsrget 1, ->a4', j tally, 0x4e,
-        [ram+0x1024, ram+0x101c, ram+0x101c, ram+0x1024, ram+0x1024, ram+0x101c]]
-      - [SETRET into ADDI at distance 2, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
-        'addi ra, 0, ->a4', 0x66, [ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125]]
-      - [SSRSET into SSRGET at distance 2, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 'ssrget 0, ->a4',
-        0x66, [ram+0x1125, ram+0x111d, ram+0x111d, ram+0x1125, ram+0x1125, ram+0x111d]]
-      - [a start into LSRGET at distance 3, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lsrget 0, ->a4', 0x66, *data4]
+    - [SETRET into FRET.RA at distance 1, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra',
+      'FRET.RA [s4 ~ s4], sp!, 8', 0x5a, [1, 2, 3, 4, 5, 6]]
+    - [SETRET into a RET start at distance 2, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
+      BSTART.STD RET, 0x60, [1, 2, 3, 4, 5, 6]]
+    - [BSTART.ICALL into ADDI at distance 1, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra',
+      'addi ra, 0, ->a4', 0x63, &data5 [ram+0x101d, ram+0x111d, ram+0x111d, ram+0x101d, ram+0x101d, ram+0x111d]]
+    - [SETC.NE into LSRGET at distance 2, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4',
+      'lsrget 2, ->a4', 0x63, *data2]
+    - [SETC.TGT into LSRGET at distance 2, setc.tgt a7, 'addi zero, 0, ->s4', 'lsrget 1, ->a4', j tally, 0x4e,
+      [ram+0x1024, ram+0x101c, ram+0x101c, ram+0x1024, ram+0x1024, ram+0x101c]]
+    - [SETRET into ADDI at distance 2, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
+      'addi ra, 0, ->a4', 0x66, [ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125, ram+0x1125]]
+    - [SSRSET into SSRGET at distance 2, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 'ssrget 0, ->a4', 0x66,
+      [ram+0x1125, ram+0x111d, ram+0x111d, ram+0x1125, ram+0x1125, ram+0x111d]]
+    - [a start into LSRGET at distance 3, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'lsrget 0, ->a4', 0x66, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1024, a1: 0, a5: ram+0x101c, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -243,20 +242,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [FEXIT into a RET start at distance 1, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', BSTART.STD RET,
-        0x5d, *data3, mem64@ram+0xef8, [ram+0x1018]]
-      - [SDI into FRET.STK at distance 1, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 0x5a,
-        *data3, mem64@ram+0xef8, [ram+0x1018]]
-      - [FENTRY into LDI at distance 2, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 'ldi [sp, 8], ->a4', 0x60,
-        [ram+0x1121, ram+0x1119, ram+0x1119, ram+0x1121, ram+0x1121, ram+0x1119], mem64@ram+0xea0,
-        [0, ram+0x1018, 0, ram+0x1020, 0, ram+0x1020, 0, ram+0x1018, 0, ram+0x1018, 0, ram+0x1020]]
+    - [FEXIT into a RET start at distance 1, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', BSTART.STD RET,
+      0x5d, *data3, mem64@ram+0xef8, [ram+0x1018]]
+    - [SDI into FRET.STK at distance 1, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 0x5a,
+      *data3, mem64@ram+0xef8, [ram+0x1018]]
+    - [FENTRY into LDI at distance 2, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 'ldi [sp, 8], ->a4', 0x60,
+      [ram+0x1121, ram+0x1119, ram+0x1119, ram+0x1121, ram+0x1121, ram+0x1119], mem64@ram+0xea0,
+      [0, ram+0x1018, 0, ram+0x1020, 0, ram+0x1020, 0, ram+0x1018, 0, ram+0x1018, 0, ram+0x1020]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1020, a1: 0, a5: ram+0x1018, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -282,7 +281,7 @@ cases:
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       FENTRY [a7 ~ ra], sp!, 16
       ldi [sp, 8], ->a4
       wrong:
@@ -305,28 +304,28 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, operand, operand_2, instruction, instruction_2, instructions:
-      - [SETC.NE into BSTOP at distance 3, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero', BSTOP, 0x88]
-      - [SETC.TGT into BSTOP at distance 3, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7, BSTOP, 0x88]
-      - [C.SETC.TGT into BSTOP at distance 3, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x88]
-      - [SETC.NE into C.BSTOP at distance 3, ram+0x1026, ram+0x101e, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x88]
-      - [SETC.TGT into C.BSTOP at distance 3, ram+0x1026, ram+0x101e, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x88]
-      - [C.SETC.TGT into C.BSTOP at distance 3, ram+0x1024, ram+0x101c, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x88]
-      - [SETC.NE into L.BSTOP at distance 3, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x88]
-      - [SETC.TGT into L.BSTOP at distance 3, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x88]
-      - [C.SETC.TGT into L.BSTOP at distance 3, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x88]
-      - [SETC.NE into the next start at distance 4, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero',
-        'addi zero, 2, ->s6', 0x8c]
-      - [SETC.TGT into the next start at distance 4, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7,
-        'addi zero, 2, ->s6', 0x8c]
-      - [C.SETC.TGT into the next start at distance 4, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7,
-        'addi zero, 2, ->s6', 0x8c]
+    - [SETC.NE into BSTOP at distance 3, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero', BSTOP, 0x88]
+    - [SETC.TGT into BSTOP at distance 3, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7, BSTOP, 0x88]
+    - [C.SETC.TGT into BSTOP at distance 3, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x88]
+    - [SETC.NE into C.BSTOP at distance 3, ram+0x1026, ram+0x101e, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x88]
+    - [SETC.TGT into C.BSTOP at distance 3, ram+0x1026, ram+0x101e, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x88]
+    - [C.SETC.TGT into C.BSTOP at distance 3, ram+0x1024, ram+0x101c, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x88]
+    - [SETC.NE into L.BSTOP at distance 3, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x88]
+    - [SETC.TGT into L.BSTOP at distance 3, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x88]
+    - [C.SETC.TGT into L.BSTOP at distance 3, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x88]
+    - [SETC.NE into the next start at distance 4, ram+0x1028, ram+0x1020, COND, right, 'setc.ne x1, zero',
+      'addi zero, 2, ->s6', 0x8c]
+    - [SETC.TGT into the next start at distance 4, ram+0x1028, ram+0x1020, DIRECT, wrong, setc.tgt a7,
+      'addi zero, 2, ->s6', 0x8c]
+    - [C.SETC.TGT into the next start at distance 4, ram+0x1026, ram+0x101e, DIRECT, wrong, c.setc.tgt a7,
+      'addi zero, 2, ->s6', 0x8c]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       BSTART.STD $operand, $operand_2
       $instruction
       addi zero, 0, ->s4
@@ -350,19 +349,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instructions:
-      - [SETC.TGT into SETC.TGT at distance 3, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, 1, s5, setc.tgt a7, 0x69]
-      - [SSRSET into a trap at distance 3, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, 1, s5, ebreak 0, 0x66]
-      - [SETC.TGT into an IND start at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, BSTART.STD IND,
-        0x69]
-      - [SETC.TGT into BSTART.ICALL at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6,
-        'BSTART.ICALL 8, ->ra', 0x69]
+    - [SETC.TGT into SETC.TGT at distance 3, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, 1, s5, setc.tgt a7, 0x69]
+    - [SSRSET into a trap at distance 3, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, 1, s5, ebreak 0, 0x66]
+    - [SETC.TGT into an IND start at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, BSTART.STD IND, 0x69]
+    - [SETC.TGT into BSTART.ICALL at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6,
+      'BSTART.ICALL 8, ->ra', 0x69]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1028, a1: 0, a5: ram+0x1020, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -386,30 +384,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_mem64:
-      - [SETRET into FRET.RA at distance 2, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra',
-        'addi zero, 0, ->s4', 'FRET.RA [s4 ~ s4], sp!, 8', 0x60, [1, 2, 3, 4, 5, 6]]
-      - [SETRET into a RET start at distance 3, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', BSTART.STD RET, 0x66, [1, 2, 3, 4, 5, 6]]
-      - [BSTART.ICALL into ADDI at distance 2, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra',
-        'addi zero, 0, ->s4', 'addi ra, 0, ->a4', 0x69, *data5]
-      - [SETC.NE into LSRGET at distance 3, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'lsrget 2, ->a4', 0x69, *data2]
-      - [SETC.TGT into LSRGET at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'lsrget 1, ->a4',
-        j tally, 0x54, [ram+0x1028, ram+0x1020, ram+0x1020, ram+0x1028, ram+0x1028, ram+0x1020]]
-      - [SETRET into ADDI at distance 3, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
-        'addi zero, 1, ->s5', 'addi ra, 0, ->a4', 0x6c,
-        [ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129]]
-      - [SSRSET into SSRGET at distance 3, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'ssrget 0, ->a4', 0x6c, [ram+0x1129, ram+0x1121, ram+0x1121, ram+0x1129, ram+0x1129, ram+0x1121]]
-      - [a start into LSRGET at distance 4, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'addi zero, 2, ->s6', 'lsrget 0, ->a4', 0x6c, *data4]
+    - [SETRET into FRET.RA at distance 2, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra',
+      'addi zero, 0, ->s4', 'FRET.RA [s4 ~ s4], sp!, 8', 0x60, [1, 2, 3, 4, 5, 6]]
+    - [SETRET into a RET start at distance 3, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', BSTART.STD RET, 0x66, [1, 2, 3, 4, 5, 6]]
+    - [BSTART.ICALL into ADDI at distance 2, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra',
+      'addi zero, 0, ->s4', 'addi ra, 0, ->a4', 0x69, *data5]
+    - [SETC.NE into LSRGET at distance 3, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'lsrget 2, ->a4', 0x69, *data2]
+    - [SETC.TGT into LSRGET at distance 3, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'lsrget 1, ->a4',
+      j tally, 0x54, [ram+0x1028, ram+0x1020, ram+0x1020, ram+0x1028, ram+0x1028, ram+0x1020]]
+    - [SETRET into ADDI at distance 3, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4',
+      'addi zero, 1, ->s5', 'addi ra, 0, ->a4', 0x6c,
+      [ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129, ram+0x1129]]
+    - [SSRSET into SSRGET at distance 3, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'ssrget 0, ->a4', 0x6c, [ram+0x1129, ram+0x1121, ram+0x1121, ram+0x1129, ram+0x1129, ram+0x1121]]
+    - [a start into LSRGET at distance 4, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'addi zero, 2, ->s6', 'lsrget 0, ->a4', 0x6c, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1028, a1: 0, a5: ram+0x1020, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -433,20 +431,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [FEXIT into a RET start at distance 2, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4,
-        BSTART.STD RET, 0x63, *data3, mem64@ram+0xef8, [ram+0x101c]]
-      - [SDI into FRET.STK at distance 2, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 'FRET.STK [ra ~ ra], sp!, 8',
-        0x60, *data3, mem64@ram+0xef8, [ram+0x101c]]
-      - [FENTRY into LDI at distance 3, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 'ldi [sp, 8], ->a4',
-        0x66, [ram+0x1125, ram+0x111d, ram+0x111d, ram+0x1125, ram+0x1125, ram+0x111d], mem64@ram+0xea0,
-        [0, ram+0x101c, 0, ram+0x1024, 0, ram+0x1024, 0, ram+0x101c, 0, ram+0x101c, 0, ram+0x1024]]
+    - [FEXIT into a RET start at distance 2, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4,
+      BSTART.STD RET, 0x63, *data3, mem64@ram+0xef8, [ram+0x101c]]
+    - [SDI into FRET.STK at distance 2, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 'FRET.STK [ra ~ ra], sp!, 8',
+      0x60, *data3, mem64@ram+0xef8, [ram+0x101c]]
+    - [FENTRY into LDI at distance 3, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 'ldi [sp, 8], ->a4',
+      0x66, [ram+0x1125, ram+0x111d, ram+0x111d, ram+0x1125, ram+0x1125, ram+0x111d], mem64@ram+0xea0,
+      [0, ram+0x101c, 0, ram+0x1024, 0, ram+0x1024, 0, ram+0x101c, 0, ram+0x101c, 0, ram+0x1024]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1024, a1: 0, a5: ram+0x101c, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -469,28 +467,28 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, operand, operand_2, instruction, instruction_2, instructions:
-      - [SETC.NE into BSTOP at distance 4, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero', BSTOP, 0x90]
-      - [SETC.TGT into BSTOP at distance 4, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7, BSTOP, 0x90]
-      - [C.SETC.TGT into BSTOP at distance 4, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x90]
-      - [SETC.NE into C.BSTOP at distance 4, ram+0x102a, ram+0x1022, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x90]
-      - [SETC.TGT into C.BSTOP at distance 4, ram+0x102a, ram+0x1022, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x90]
-      - [C.SETC.TGT into C.BSTOP at distance 4, ram+0x1028, ram+0x1020, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x90]
-      - [SETC.NE into L.BSTOP at distance 4, ram+0x1030, ram+0x1028, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x90]
-      - [SETC.TGT into L.BSTOP at distance 4, ram+0x1030, ram+0x1028, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x90]
-      - [C.SETC.TGT into L.BSTOP at distance 4, ram+0x102e, ram+0x1026, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x90]
-      - [SETC.NE into the next start at distance 5, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero',
-        'addi zero, 3, ->s7', 0x94]
-      - [SETC.TGT into the next start at distance 5, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7,
-        'addi zero, 3, ->s7', 0x94]
-      - [C.SETC.TGT into the next start at distance 5, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7,
-        'addi zero, 3, ->s7', 0x94]
+    - [SETC.NE into BSTOP at distance 4, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero', BSTOP, 0x90]
+    - [SETC.TGT into BSTOP at distance 4, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7, BSTOP, 0x90]
+    - [C.SETC.TGT into BSTOP at distance 4, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7, BSTOP, 0x90]
+    - [SETC.NE into C.BSTOP at distance 4, ram+0x102a, ram+0x1022, COND, right, 'setc.ne x1, zero', C.BSTOP, 0x90]
+    - [SETC.TGT into C.BSTOP at distance 4, ram+0x102a, ram+0x1022, DIRECT, wrong, setc.tgt a7, C.BSTOP, 0x90]
+    - [C.SETC.TGT into C.BSTOP at distance 4, ram+0x1028, ram+0x1020, DIRECT, wrong, c.setc.tgt a7, C.BSTOP, 0x90]
+    - [SETC.NE into L.BSTOP at distance 4, ram+0x1030, ram+0x1028, COND, right, 'setc.ne x1, zero', L.BSTOP, 0x90]
+    - [SETC.TGT into L.BSTOP at distance 4, ram+0x1030, ram+0x1028, DIRECT, wrong, setc.tgt a7, L.BSTOP, 0x90]
+    - [C.SETC.TGT into L.BSTOP at distance 4, ram+0x102e, ram+0x1026, DIRECT, wrong, c.setc.tgt a7, L.BSTOP, 0x90]
+    - [SETC.NE into the next start at distance 5, ram+0x102c, ram+0x1024, COND, right, 'setc.ne x1, zero',
+      'addi zero, 3, ->s7', 0x94]
+    - [SETC.TGT into the next start at distance 5, ram+0x102c, ram+0x1024, DIRECT, wrong, setc.tgt a7,
+      'addi zero, 3, ->s7', 0x94]
+    - [C.SETC.TGT into the next start at distance 5, ram+0x102a, ram+0x1022, DIRECT, wrong, c.setc.tgt a7,
+      'addi zero, 3, ->s7', 0x94]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       BSTART.STD $operand, $operand_2
       $instruction
       addi zero, 0, ->s4
@@ -515,20 +513,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction_3, instructions:
-      - [SETC.TGT into SETC.TGT at distance 4, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, 1, s5, 2, s6,
-        setc.tgt a7, 0x6f]
-      - [SSRSET into a trap at distance 4, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, 1, s5, 2, s6, ebreak 0, 0x6c]
-      - [SETC.TGT into an IND start at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7,
-        BSTART.STD IND, 0x6f]
-      - [SETC.TGT into BSTART.ICALL at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7,
-        'BSTART.ICALL 8, ->ra', 0x6f]
+    - [SETC.TGT into SETC.TGT at distance 4, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 0, s4, 1, s5, 2, s6, setc.tgt a7,
+      0x6f]
+    - [SSRSET into a trap at distance 4, BSTART.SYS FALL, 'ssrset a7, 0xf01', 0, s4, 1, s5, 2, s6, ebreak 0, 0x6c]
+    - [SETC.TGT into an IND start at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7, BSTART.STD IND,
+      0x6f]
+    - [SETC.TGT into BSTART.ICALL at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7,
+      'BSTART.ICALL 8, ->ra', 0x6f]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x102c, a1: 0, a5: ram+0x1024, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -553,31 +551,31 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, operand_2, instruction_4, instruction_5, instructions, want_mem64:
-      - [SETRET into FRET.RA at distance 3, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra', 0, s4,
-        'addi zero, 1, ->s5', 'FRET.RA [s4 ~ s4], sp!, 8', 0x66, [1, 2, 3, 4, 5, 6]]
-      - [SETRET into a RET start at distance 4, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
-        'addi zero, 2, ->s6', BSTART.STD RET, 0x6c, [1, 2, 3, 4, 5, 6]]
-      - [BSTART.ICALL into ADDI at distance 3, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0, s4,
-        'addi zero, 1, ->s5', 'addi ra, 0, ->a4', 0x6f, *data5]
-      - [SETC.NE into LSRGET at distance 4, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4', 1, s5,
-        'addi zero, 2, ->s6', 'lsrget 2, ->a4', 0x6f, *data2]
-      - [SETC.TGT into LSRGET at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6,
-        'lsrget 1, ->a4', j tally, 0x5a, [ram+0x102c, ram+0x1024, ram+0x1024, ram+0x102c, ram+0x102c, ram+0x1024]]
-      - [SETRET into ADDI at distance 4, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
-        'addi zero, 2, ->s6', 'addi ra, 0, ->a4', 0x72,
-        [ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d]]
-      - [SSRSET into SSRGET at distance 4, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 1, s5,
-        'addi zero, 2, ->s6', 'ssrget 0, ->a4', 0x72,
-        [ram+0x112d, ram+0x1125, ram+0x1125, ram+0x112d, ram+0x112d, ram+0x1125]]
-      - [a start into LSRGET at distance 5, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2,
-        s6, 'addi zero, 3, ->s7', 'lsrget 0, ->a4', 0x72, *data4]
+    - [SETRET into FRET.RA at distance 3, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra', 0, s4,
+      'addi zero, 1, ->s5', 'FRET.RA [s4 ~ s4], sp!, 8', 0x66, [1, 2, 3, 4, 5, 6]]
+    - [SETRET into a RET start at distance 4, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
+      'addi zero, 2, ->s6', BSTART.STD RET, 0x6c, [1, 2, 3, 4, 5, 6]]
+    - [BSTART.ICALL into ADDI at distance 3, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0, s4,
+      'addi zero, 1, ->s5', 'addi ra, 0, ->a4', 0x6f, *data5]
+    - [SETC.NE into LSRGET at distance 4, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4', 1, s5,
+      'addi zero, 2, ->s6', 'lsrget 2, ->a4', 0x6f, *data2]
+    - [SETC.TGT into LSRGET at distance 4, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6,
+      'lsrget 1, ->a4', j tally, 0x5a, [ram+0x102c, ram+0x1024, ram+0x1024, ram+0x102c, ram+0x102c, ram+0x1024]]
+    - [SETRET into ADDI at distance 4, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
+      'addi zero, 2, ->s6', 'addi ra, 0, ->a4', 0x72,
+      [ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d, ram+0x112d]]
+    - [SSRSET into SSRGET at distance 4, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 1, s5,
+      'addi zero, 2, ->s6', 'ssrget 0, ->a4', 0x72,
+      [ram+0x112d, ram+0x1125, ram+0x1125, ram+0x112d, ram+0x112d, ram+0x1125]]
+    - [a start into LSRGET at distance 5, 'BSTART.STD DIRECT, wrong', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6,
+      'addi zero, 3, ->s7', 'lsrget 0, ->a4', 0x72, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x102c, a1: 0, a5: ram+0x1024, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -602,20 +600,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [FEXIT into a RET start at distance 3, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4, 1, s5,
-        BSTART.STD RET, 0x69, *data3, mem64@ram+0xef8, [ram+0x1020]]
-      - [SDI into FRET.STK at distance 3, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 1, s5,
-        'FRET.STK [ra ~ ra], sp!, 8', 0x66, *data3, mem64@ram+0xef8, [ram+0x1020]]
-      - [FENTRY into LDI at distance 4, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 2, s6,
-        'ldi [sp, 8], ->a4', 0x6c, [ram+0x1129, ram+0x1121, ram+0x1121, ram+0x1129, ram+0x1129, ram+0x1121],
-        mem64@ram+0xea0, [0, ram+0x1020, 0, ram+0x1028, 0, ram+0x1028, 0, ram+0x1020, 0, ram+0x1020, 0, ram+0x1028]]
+    - [FEXIT into a RET start at distance 3, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4, 1, s5,
+      BSTART.STD RET, 0x69, *data3, mem64@ram+0xef8, [ram+0x1020]]
+    - [SDI into FRET.STK at distance 3, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 1, s5,
+      'FRET.STK [ra ~ ra], sp!, 8', 0x66, *data3, mem64@ram+0xef8, [ram+0x1020]]
+    - [FENTRY into LDI at distance 4, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 2, s6,
+      'ldi [sp, 8], ->a4', 0x6c, [ram+0x1129, ram+0x1121, ram+0x1121, ram+0x1129, ram+0x1129, ram+0x1121],
+      mem64@ram+0xea0, [0, ram+0x1020, 0, ram+0x1028, 0, ram+0x1028, 0, ram+0x1020, 0, ram+0x1020, 0, ram+0x1028]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1028, a1: 0, a5: ram+0x1020, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -639,22 +637,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, operand, operand_2, instruction, op:
-      - [SETC.NE into BSTOP at distance 5, ram+0x1030, ram+0x1028, COND, right, 'setc.ne x1, zero', BSTOP]
-      - [SETC.TGT into BSTOP at distance 5, ram+0x1030, ram+0x1028, DIRECT, wrong, setc.tgt a7, BSTOP]
-      - [C.SETC.TGT into BSTOP at distance 5, ram+0x102e, ram+0x1026, DIRECT, wrong, c.setc.tgt a7, BSTOP]
-      - [SETC.NE into C.BSTOP at distance 5, ram+0x102e, ram+0x1026, COND, right, 'setc.ne x1, zero', C.BSTOP]
-      - [SETC.TGT into C.BSTOP at distance 5, ram+0x102e, ram+0x1026, DIRECT, wrong, setc.tgt a7, C.BSTOP]
-      - [C.SETC.TGT into C.BSTOP at distance 5, ram+0x102c, ram+0x1024, DIRECT, wrong, c.setc.tgt a7, C.BSTOP]
-      - [SETC.NE into L.BSTOP at distance 5, ram+0x1034, ram+0x102c, COND, right, 'setc.ne x1, zero', L.BSTOP]
-      - [SETC.TGT into L.BSTOP at distance 5, ram+0x1034, ram+0x102c, DIRECT, wrong, setc.tgt a7, L.BSTOP]
-      - [C.SETC.TGT into L.BSTOP at distance 5, ram+0x1032, ram+0x102a, DIRECT, wrong, c.setc.tgt a7, L.BSTOP]
+    - [SETC.NE into BSTOP at distance 5, ram+0x1030, ram+0x1028, COND, right, 'setc.ne x1, zero', BSTOP]
+    - [SETC.TGT into BSTOP at distance 5, ram+0x1030, ram+0x1028, DIRECT, wrong, setc.tgt a7, BSTOP]
+    - [C.SETC.TGT into BSTOP at distance 5, ram+0x102e, ram+0x1026, DIRECT, wrong, c.setc.tgt a7, BSTOP]
+    - [SETC.NE into C.BSTOP at distance 5, ram+0x102e, ram+0x1026, COND, right, 'setc.ne x1, zero', C.BSTOP]
+    - [SETC.TGT into C.BSTOP at distance 5, ram+0x102e, ram+0x1026, DIRECT, wrong, setc.tgt a7, C.BSTOP]
+    - [C.SETC.TGT into C.BSTOP at distance 5, ram+0x102c, ram+0x1024, DIRECT, wrong, c.setc.tgt a7, C.BSTOP]
+    - [SETC.NE into L.BSTOP at distance 5, ram+0x1034, ram+0x102c, COND, right, 'setc.ne x1, zero', L.BSTOP]
+    - [SETC.TGT into L.BSTOP at distance 5, ram+0x1034, ram+0x102c, DIRECT, wrong, setc.tgt a7, L.BSTOP]
+    - [C.SETC.TGT into L.BSTOP at distance 5, ram+0x1032, ram+0x102a, DIRECT, wrong, c.setc.tgt a7, L.BSTOP]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: $a0, a1: 0, a5: $a5, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       BSTART.STD $operand, $operand_2
       $instruction
       addi zero, 0, ->s4
@@ -680,33 +678,33 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, operand_2, operand_3, operand_4, instruction_4, instruction_5, instructions, want_mem64:
-      - [SETRET into FRET.RA at distance 4, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra', 0, s4, 1,
-        s5, 'addi zero, 2, ->s6', 'FRET.RA [s4 ~ s4], sp!, 8', 0x6c, [1, 2, 3, 4, 5, 6]]
-      - [SETRET into a RET start at distance 5, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
-        2, s6, 'addi zero, 3, ->s7', BSTART.STD RET, 0x72, [1, 2, 3, 4, 5, 6]]
-      - [BSTART.ICALL into ADDI at distance 4, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0, s4, 1, s5,
-        'addi zero, 2, ->s6', 'addi ra, 0, ->a4', 0x75, *data5]
-      - [SETC.NE into LSRGET at distance 5, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4', 1, s5,
-        2, s6, 'addi zero, 3, ->s7', 'lsrget 2, ->a4', 0x75, *data2]
-      - [SETC.TGT into LSRGET at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6, 3, s7,
-        'lsrget 1, ->a4', j tally, 0x60, [ram+0x1030, ram+0x1028, ram+0x1028, ram+0x1030, ram+0x1030, ram+0x1028]]
-      - [SETC.TGT into SETC.TGT at distance 5, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 'addi zero, 0, ->s4', 1, s5, 2,
-        s6, 'addi zero, 3, ->s7', setc.tgt a7, 0x75, *data3]
-      - [SSRSET into a trap at distance 5, BSTART.SYS FALL, 'ssrset a7, 0xf01', 'addi zero, 0, ->s4', 1, s5, 2, s6,
-        'addi zero, 3, ->s7', ebreak 0, 0x72, *data3]
-      - [SETRET into ADDI at distance 5, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5, 2, s6,
-        'addi zero, 3, ->s7', 'addi ra, 0, ->a4', 0x78,
-        [ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131]]
-      - [SSRSET into SSRGET at distance 5, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 1, s5, 2, s6,
-        'addi zero, 3, ->s7', 'ssrget 0, ->a4', 0x78,
-        [ram+0x1131, ram+0x1129, ram+0x1129, ram+0x1131, ram+0x1131, ram+0x1129]]
+    - [SETRET into FRET.RA at distance 4, 'setret wrong, ->ra', 'subi sp, 8, ->sp', 'setret right, ->ra', 0, s4, 1, s5,
+      'addi zero, 2, ->s6', 'FRET.RA [s4 ~ s4], sp!, 8', 0x6c, [1, 2, 3, 4, 5, 6]]
+    - [SETRET into a RET start at distance 5, 'setret wrong, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5,
+      2, s6, 'addi zero, 3, ->s7', BSTART.STD RET, 0x72, [1, 2, 3, 4, 5, 6]]
+    - [BSTART.ICALL into ADDI at distance 4, 'addi a5, 0, ->ra', setc.tgt a7, 'BSTART.ICALL 8, ->ra', 0, s4, 1, s5,
+      'addi zero, 2, ->s6', 'addi ra, 0, ->a4', 0x75, *data5]
+    - [SETC.NE into LSRGET at distance 5, 'BSTART.STD COND, right', 'setc.ne x1, zero', 'addi zero, 0, ->s4', 1, s5, 2,
+      s6, 'addi zero, 3, ->s7', 'lsrget 2, ->a4', 0x75, *data2]
+    - [SETC.TGT into LSRGET at distance 5, setc.tgt a7, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6, 3, s7,
+      'lsrget 1, ->a4', j tally, 0x60, [ram+0x1030, ram+0x1028, ram+0x1028, ram+0x1030, ram+0x1030, ram+0x1028]]
+    - [SETC.TGT into SETC.TGT at distance 5, 'BSTART.STD DIRECT, wrong', setc.tgt a5, 'addi zero, 0, ->s4', 1, s5, 2,
+      s6, 'addi zero, 3, ->s7', setc.tgt a7, 0x75, *data3]
+    - [SSRSET into a trap at distance 5, BSTART.SYS FALL, 'ssrset a7, 0xf01', 'addi zero, 0, ->s4', 1, s5, 2, s6,
+      'addi zero, 3, ->s7', ebreak 0, 0x72, *data3]
+    - [SETRET into ADDI at distance 5, 'addi a5, 0, ->ra', 'setret right, ->ra', 'addi zero, 0, ->s4', 1, s5, 2, s6,
+      'addi zero, 3, ->s7', 'addi ra, 0, ->a4', 0x78,
+      [ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131, ram+0x1131]]
+    - [SSRSET into SSRGET at distance 5, BSTART.SYS FALL, 'ssrset a7, 0', 'addi zero, 0, ->s4', 1, s5, 2, s6,
+      'addi zero, 3, ->s7', 'ssrget 0, ->a4', 0x78,
+      [ram+0x1131, ram+0x1129, ram+0x1129, ram+0x1131, ram+0x1131, ram+0x1129]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1030, a1: 0, a5: ram+0x1028, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $instruction_3
@@ -732,20 +730,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction_3, instructions, want_mem64, want_place, want_value:
-      - [FEXIT into a RET start at distance 4, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4, 1, s5, 2,
-        s6, BSTART.STD RET, 0x6f, *data3, mem64@ram+0xef8, [ram+0x1024]]
-      - [SDI into FRET.STK at distance 4, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 1, s5, 2, s6,
-        'FRET.STK [ra ~ ra], sp!, 8', 0x6c, *data3, mem64@ram+0xef8, [ram+0x1024]]
-      - [FENTRY into LDI at distance 5, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7,
-        'ldi [sp, 8], ->a4', 0x72, [ram+0x112d, ram+0x1125, ram+0x1125, ram+0x112d, ram+0x112d, ram+0x1125],
-        mem64@ram+0xea0, [0, ram+0x1024, 0, ram+0x102c, 0, ram+0x102c, 0, ram+0x1024, 0, ram+0x1024, 0, ram+0x102c]]
+    - [FEXIT into a RET start at distance 4, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', 0, s4, 1, s5, 2, s6,
+      BSTART.STD RET, 0x6f, *data3, mem64@ram+0xef8, [ram+0x1024]]
+    - [SDI into FRET.STK at distance 4, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 0, s4, 1, s5, 2, s6,
+      'FRET.STK [ra ~ ra], sp!, 8', 0x6c, *data3, mem64@ram+0xef8, [ram+0x1024]]
+    - [FENTRY into LDI at distance 5, 'FENTRY [a7 ~ ra], sp!, 16', 'addi zero, 0, ->s4', 1, s5, 2, s6, 3, s7,
+      'ldi [sp, 8], ->a4', 0x72, [ram+0x112d, ram+0x1125, ram+0x1125, ram+0x112d, ram+0x112d, ram+0x1125],
+      mem64@ram+0xea0, [0, ram+0x1024, 0, ram+0x102c, 0, ram+0x102c, 0, ram+0x1024, 0, ram+0x1024, 0, ram+0x102c]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x102c, a1: 0, a5: ram+0x1024, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, $operand, ->$operand_2
@@ -770,17 +768,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, op, operand, instruction_3, instructions, want_mem64:
-      - [SETRET into FRET.RA at distance 5, 'setret wrong, ->ra', 'subi sp, 8, ->sp', setret, right,
-        'FRET.RA [s4 ~ s4], sp!, 8', 0x72, [1, 2, 3, 4, 5, 6]]
-      - [BSTART.ICALL into ADDI at distance 5, 'addi a5, 0, ->ra', setc.tgt a7, BSTART.ICALL, 8, 'addi ra, 0, ->a4',
-        0x7b, *data5]
+    - [SETRET into FRET.RA at distance 5, 'setret wrong, ->ra', 'subi sp, 8, ->sp', setret, right,
+      'FRET.RA [s4 ~ s4], sp!, 8', 0x72, [1, 2, 3, 4, 5, 6]]
+    - [BSTART.ICALL into ADDI at distance 5, 'addi a5, 0, ->ra', setc.tgt a7, BSTART.ICALL, 8, 'addi ra, 0, ->a4', 0x7b,
+      *data5]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1034, a1: 0, a5: ram+0x102c, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       $op $operand, ->ra
@@ -807,16 +805,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions:
-      - [FEXIT into a RET start at distance 5, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', BSTART.STD RET,
-        0x75]
-      - [SDI into FRET.STK at distance 5, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 0x72]
+    - [FEXIT into a RET start at distance 5, 'FENTRY [a7 ~ a7], sp!, 8', 'FEXIT [ra ~ ra], sp!, 8', BSTART.STD RET,
+      0x75]
+    - [SDI into FRET.STK at distance 5, 'subi sp, 8, ->sp', 'sdi a7, [sp, 0]', 'FRET.STK [ra ~ ra], sp!, 8', 0x72]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: ram+0x1030, a1: 0, a5: ram+0x1028, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
       andi s1, 2, ->x1
-      csel x1, a0, a5, ->a7
+      add a5, x1<<2, ->a7
       $instruction
       $instruction_2
       addi zero, 0, ->s4

@@ -10,75 +10,91 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, instructions, want_mem64:
-      -
-        - ADD to a7 across a taken COND
-        - add a0, a6, ->a7
-        - zero
-        - a7
-        - a7
-        - 0x6c
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to t across a taken COND
-        - add a0, a6, ->t
-        - zero
-        - t
-        - t#1
-        - 0x6c
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      -
-        - ADD to u across a taken COND
-        - add a0, a6, ->u
-        - zero
-        - u
-        - u#1
-        - 0x6c
-        - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
-          0x13573b2002e6caaa]
-      - [ADD to a7 across an alternating COND, 'add a0, a6, ->a7', x1, a7, a7, 0x6f,
-        [0x107f5e3e1bfad9b7, 0x777666655554444, 0x11a28365452606e5, 0x777666655554444, 0x12c5a88c6e513413, 0x777666655554444]]
-      - [ADD to t across an alternating COND, 'add a0, a6, ->t', x1, t, t#1, 0x6f,
-        [0x107f5e3e1bfad9b7, 0x777666655554444, 0x11a28365452606e5, 0x777666655554444, 0x12c5a88c6e513413, 0x777666655554444]]
-      - [ADD to u across an alternating COND, 'add a0, a6, ->u', x1, u, u#1, 0x6f,
-        [0x107f5e3e1bfad9b7, 0x777666655554444, 0x11a28365452606e5, 0x777666655554444, 0x12c5a88c6e513413, 0x777666655554444]]
-      - [LDI to a7 across a taken COND, 'ldi [s2, 0], ->a7', zero, a7, a7, 0x6c,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to t across a taken COND, 'ldi [s2, 0], ->t', zero, t, t#1, 0x6c,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to u across a taken COND, 'ldi [s2, 0], ->u', zero, u, u#1, 0x6c,
-        [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]]
-      - [LDI to a7 across an alternating COND, 'ldi [s2, 0], ->a7', x1, a7, a7, 0x6f,
-        [0x123456789abcdef, 0x777666655554444, 0x2466a8eb2d6fb1d, 0x777666655554444, 0x3698fb5dc02284b, 0x777666655554444]]
-      - [LDI to t across an alternating COND, 'ldi [s2, 0], ->t', x1, t, t#1, 0x6f,
-        [0x123456789abcdef, 0x777666655554444, 0x2466a8eb2d6fb1d, 0x777666655554444, 0x3698fb5dc02284b, 0x777666655554444]]
-      - [LDI to u across an alternating COND, 'ldi [s2, 0], ->u', x1, u, u#1, 0x6f,
-        [0x123456789abcdef, 0x777666655554444, 0x2466a8eb2d6fb1d, 0x777666655554444, 0x3698fb5dc02284b, 0x777666655554444]]
-      - [MUL to a7 across a taken COND, 'mul a0, a6, ->a7', zero, a7, a7, 0x6c,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to t across a taken COND, 'mul a0, a6, ->t', zero, t, t#1, 0x6c,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to u across a taken COND, 'mul a0, a6, ->u', zero, u, u#1, 0x6c,
-        [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]]
-      - [MUL to a7 across an alternating COND, 'mul a0, a6, ->a7', x1, a7, a7, 0x6f,
-        [0xe8e8a80ac04b7ba6, 0x777666655554444, 0x1eadd01079732774, 0x777666655554444, 0x5472f816329ad342, 0x777666655554444]]
-      - [MUL to t across an alternating COND, 'mul a0, a6, ->t', x1, t, t#1, 0x6f,
-        [0xe8e8a80ac04b7ba6, 0x777666655554444, 0x1eadd01079732774, 0x777666655554444, 0x5472f816329ad342, 0x777666655554444]]
-      - [MUL to u across an alternating COND, 'mul a0, a6, ->u', x1, u, u#1, 0x6f,
-        [0xe8e8a80ac04b7ba6, 0x777666655554444, 0x1eadd01079732774, 0x777666655554444, 0x5472f816329ad342, 0x777666655554444]]
-      - [DIVU to a7 across a taken COND, 'divu a0, a3, ->a7', zero, a7, a7, 0x6c,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to t across a taken COND, 'divu a0, a3, ->t', zero, t, t#1, 0x6c,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to u across a taken COND, 'divu a0, a3, ->u', zero, u, u#1, 0x6c,
-        [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
-      - [DIVU to a7 across an alternating COND, 'divu a0, a3, ->a7', x1, a7, a7, 0x6f,
-        [0x919d53b4c076d7, 0x777666655554444, 0xf2a9b617cedb3c, 0x777666655554444, 0x153b6187add3fa0, 0x777666655554444]]
-      - [DIVU to t across an alternating COND, 'divu a0, a3, ->t', x1, t, t#1, 0x6f,
-        [0x919d53b4c076d7, 0x777666655554444, 0xf2a9b617cedb3c, 0x777666655554444, 0x153b6187add3fa0, 0x777666655554444]]
-      - [DIVU to u across an alternating COND, 'divu a0, a3, ->u', x1, u, u#1, 0x6f,
-        [0x919d53b4c076d7, 0x777666655554444, 0xf2a9b617cedb3c, 0x777666655554444, 0x153b6187add3fa0, 0x777666655554444]]
+    -
+      - ADD to a7 across a taken COND
+      - add a0, a6, ->a7
+      - zero
+      - a7
+      - a7
+      - 0x6c
+      - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
+        0x13573b2002e6caaa]
+    -
+      - ADD to t across a taken COND
+      - add a0, a6, ->t
+      - zero
+      - t
+      - t#1
+      - 0x6c
+      - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
+        0x13573b2002e6caaa]
+    -
+      - ADD to u across a taken COND
+      - add a0, a6, ->u
+      - zero
+      - u
+      - u#1
+      - 0x6c
+      - [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c, 0x12c5a88c6e513413,
+        0x13573b2002e6caaa]
+    -
+      - ADD to a7 across an alternating COND
+      - add a0, a6, ->a7
+      - x1
+      - a7
+      - a7
+      - 0x6f
+      - &data1 [0x107f5e3e1bfad9b7, 0x777666655554444, 0x11a28365452606e5, 0x777666655554444, 0x12c5a88c6e513413, 0x777666655554444]
+    - [ADD to t across an alternating COND, 'add a0, a6, ->t', x1, t, t#1, 0x6f, *data1]
+    - [ADD to u across an alternating COND, 'add a0, a6, ->u', x1, u, u#1, 0x6f, *data1]
+    -
+      - LDI to a7 across a taken COND
+      - ldi [s2, 0], ->a7
+      - zero
+      - a7
+      - a7
+      - 0x6c
+      - &data2 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
+    - [LDI to t across a taken COND, 'ldi [s2, 0], ->t', zero, t, t#1, 0x6c, *data2]
+    - [LDI to u across a taken COND, 'ldi [s2, 0], ->u', zero, u, u#1, 0x6c, *data2]
+    -
+      - LDI to a7 across an alternating COND
+      - ldi [s2, 0], ->a7
+      - x1
+      - a7
+      - a7
+      - 0x6f
+      - &data3 [0x123456789abcdef, 0x777666655554444, 0x2466a8eb2d6fb1d, 0x777666655554444, 0x3698fb5dc02284b, 0x777666655554444]
+    - [LDI to t across an alternating COND, 'ldi [s2, 0], ->t', x1, t, t#1, 0x6f, *data3]
+    - [LDI to u across an alternating COND, 'ldi [s2, 0], ->u', x1, u, u#1, 0x6f, *data3]
+    -
+      - MUL to a7 across a taken COND
+      - mul a0, a6, ->a7
+      - zero
+      - a7
+      - a7
+      - 0x6c
+      - &data4 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b, 0x5472f816329ad342, 0x6f558c190f2ea929]
+    - [MUL to t across a taken COND, 'mul a0, a6, ->t', zero, t, t#1, 0x6c, *data4]
+    - [MUL to u across a taken COND, 'mul a0, a6, ->u', zero, u, u#1, 0x6c, *data4]
+    -
+      - MUL to a7 across an alternating COND
+      - mul a0, a6, ->a7
+      - x1
+      - a7
+      - a7
+      - 0x6f
+      - &data5 [0xe8e8a80ac04b7ba6, 0x777666655554444, 0x1eadd01079732774, 0x777666655554444, 0x5472f816329ad342, 0x777666655554444]
+    - [MUL to t across an alternating COND, 'mul a0, a6, ->t', x1, t, t#1, 0x6f, *data5]
+    - [MUL to u across an alternating COND, 'mul a0, a6, ->u', x1, u, u#1, 0x6f, *data5]
+    - [DIVU to a7 across a taken COND, 'divu a0, a3, ->a7', zero, a7, a7, 0x6c,
+      &data6 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0, 0x1843c49ac6471d3]]
+    - [DIVU to t across a taken COND, 'divu a0, a3, ->t', zero, t, t#1, 0x6c, *data6]
+    - [DIVU to u across a taken COND, 'divu a0, a3, ->u', zero, u, u#1, 0x6c, *data6]
+    - [DIVU to a7 across an alternating COND, 'divu a0, a3, ->a7', x1, a7, a7, 0x6f,
+      &data7 [0x919d53b4c076d7, 0x777666655554444, 0xf2a9b617cedb3c, 0x777666655554444, 0x153b6187add3fa0, 0x777666655554444]]
+    - [DIVU to t across an alternating COND, 'divu a0, a3, ->t', x1, t, t#1, 0x6f, *data7]
+    - [DIVU to u across an alternating COND, 'divu a0, a3, ->u', x1, u, u#1, 0x6f, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -110,12 +126,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, operand_2:
-      - [ADD to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
-      - [ADD to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
-      - [ADD to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
-      - [ADD to a7 across J, BSTART.STD FALL, a7, j on, a7]
-      - [ADD to t across J, BSTART.STD FALL, t, j on, t#1]
-      - [ADD to u across J, BSTART.STD FALL, u, j on, u#1]
+    - [ADD to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+    - [ADD to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+    - [ADD to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+    - [ADD to a7 across J, BSTART.STD FALL, a7, j on, a7]
+    - [ADD to t across J, BSTART.STD FALL, t, j on, t#1]
+    - [ADD to u across J, BSTART.STD FALL, u, j on, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -149,12 +165,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, operand_2:
-      - [LDI to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
-      - [LDI to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
-      - [LDI to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
-      - [LDI to a7 across J, BSTART.STD FALL, a7, j on, a7]
-      - [LDI to t across J, BSTART.STD FALL, t, j on, t#1]
-      - [LDI to u across J, BSTART.STD FALL, u, j on, u#1]
+    - [LDI to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+    - [LDI to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+    - [LDI to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+    - [LDI to a7 across J, BSTART.STD FALL, a7, j on, a7]
+    - [LDI to t across J, BSTART.STD FALL, t, j on, t#1]
+    - [LDI to u across J, BSTART.STD FALL, u, j on, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -181,19 +197,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x66
-  - expect:
-      mem64@ram+0x100: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      mem64@ram+0x400: [0x3fb22497097bee2]
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [0x3fb22497097bee2]}
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, operand_2:
-      - [MUL to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
-      - [MUL to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
-      - [MUL to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
-      - [MUL to a7 across J, BSTART.STD FALL, a7, j on, a7]
-      - [MUL to t across J, BSTART.STD FALL, t, j on, t#1]
-      - [MUL to u across J, BSTART.STD FALL, u, j on, u#1]
+    - [MUL to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+    - [MUL to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+    - [MUL to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+    - [MUL to a7 across J, BSTART.STD FALL, a7, j on, a7]
+    - [MUL to t across J, BSTART.STD FALL, t, j on, t#1]
+    - [MUL to u across J, BSTART.STD FALL, u, j on, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -220,19 +233,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x66
-  - expect:
-      mem64@ram+0x100: [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b,
-        0x5472f816329ad342, 0x6f558c190f2ea929]
-      mem64@ram+0x400: [0x3fb22497097bee2]
+  - expect: {mem64@ram+0x100: *data4, mem64@ram+0x400: [0x3fb22497097bee2]}
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, operand_2:
-      - [DIVU to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
-      - [DIVU to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
-      - [DIVU to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
-      - [DIVU to a7 across J, BSTART.STD FALL, a7, j on, a7]
-      - [DIVU to t across J, BSTART.STD FALL, t, j on, t#1]
-      - [DIVU to u across J, BSTART.STD FALL, u, j on, u#1]
+    - [DIVU to a7 across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', a7, BSTOP, a7]
+    - [DIVU to t across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', t, BSTOP, t#1]
+    - [DIVU to u across a DIRECT block's BSTOP, 'BSTART.STD DIRECT, on', u, BSTOP, u#1]
+    - [DIVU to a7 across J, BSTART.STD FALL, a7, j on, a7]
+    - [DIVU to t across J, BSTART.STD FALL, t, j on, t#1]
+    - [DIVU to u across J, BSTART.STD FALL, u, j on, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -259,7 +269,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x66
-  - expect:
-      mem64@ram+0x100: [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e, 0x153b6187add3fa0,
-        0x1843c49ac6471d3]
-      mem64@ram+0x400: [0x3fb22497097bee2]
+  - expect: {mem64@ram+0x100: *data6, mem64@ram+0x400: [0x3fb22497097bee2]}

@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4:
-      - [ADD into C.SETC.TGT by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
-      - [ADD into C.SETC.TGT by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
-      - [ADD into C.SETC.TGT by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
-      - [MUL into C.SETC.TGT by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
-      - [MUL into C.SETC.TGT by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
-      - [MUL into C.SETC.TGT by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
-      - [DIVU into C.SETC.TGT by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
-      - [DIVU into C.SETC.TGT by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
-      - [DIVU into C.SETC.TGT by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
+    - [ADD into C.SETC.TGT by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
+    - [ADD into C.SETC.TGT by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
+    - [ADD into C.SETC.TGT by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
+    - [MUL into C.SETC.TGT by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
+    - [MUL into C.SETC.TGT by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
+    - [MUL into C.SETC.TGT by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
+    - [DIVU into C.SETC.TGT by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
+    - [DIVU into C.SETC.TGT by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
+    - [DIVU into C.SETC.TGT by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1026, a1: 0, a5: ram+0x101e, a3: $a3}
   - run: |
@@ -49,19 +49,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
-      - [ADD into C.SETC.TGT by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
-      - [ADD into C.SETC.TGT by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
-      - [ADD into C.SETC.TGT by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
-      - [MUL into C.SETC.TGT by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
-      - [MUL into C.SETC.TGT by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
-      - [MUL into C.SETC.TGT by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
-      - [DIVU into C.SETC.TGT by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
-      - [DIVU into C.SETC.TGT by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
-      - [DIVU into C.SETC.TGT by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
-      - [ADD into C.SETC.TGT by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
-      - [ADD into C.SETC.TGT by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
-      - [DIVU into C.SETC.TGT by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
-      - [DIVU into C.SETC.TGT by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
+    - [ADD into C.SETC.TGT by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
+    - [ADD into C.SETC.TGT by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
+    - [ADD into C.SETC.TGT by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
+    - [MUL into C.SETC.TGT by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
+    - [MUL into C.SETC.TGT by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
+    - [MUL into C.SETC.TGT by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
+    - [DIVU into C.SETC.TGT by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
+    - [DIVU into C.SETC.TGT by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
+    - [DIVU into C.SETC.TGT by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
+    - [ADD into C.SETC.TGT by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
+    - [ADD into C.SETC.TGT by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
+    - [DIVU into C.SETC.TGT by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
+    - [DIVU into C.SETC.TGT by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102a, a1: 0, a5: ram+0x1022, a3: $a3}
   - run: |
@@ -93,19 +93,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into C.SETC.TGT by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
-      - [ADD into C.SETC.TGT by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
-      - [ADD into C.SETC.TGT by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
-      - [MUL into C.SETC.TGT by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
-      - [MUL into C.SETC.TGT by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
-      - [MUL into C.SETC.TGT by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
-      - [DIVU into C.SETC.TGT by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
-      - [DIVU into C.SETC.TGT by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
-      - [DIVU into C.SETC.TGT by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
-      - [ADD into C.SETC.TGT by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
-      - [ADD into C.SETC.TGT by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
-      - [DIVU into C.SETC.TGT by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
-      - [DIVU into C.SETC.TGT by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
+    - [ADD into C.SETC.TGT by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
+    - [ADD into C.SETC.TGT by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
+    - [ADD into C.SETC.TGT by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
+    - [MUL into C.SETC.TGT by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
+    - [MUL into C.SETC.TGT by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
+    - [MUL into C.SETC.TGT by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
+    - [DIVU into C.SETC.TGT by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
+    - [DIVU into C.SETC.TGT by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
+    - [DIVU into C.SETC.TGT by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
+    - [ADD into C.SETC.TGT by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
+    - [ADD into C.SETC.TGT by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
+    - [DIVU into C.SETC.TGT by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
+    - [DIVU into C.SETC.TGT by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102e, a1: 0, a5: ram+0x1026, a3: $a3}
   - run: |
@@ -138,21 +138,21 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into C.SETC.TGT by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into C.SETC.TGT by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into C.SETC.TGT by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into C.SETC.TGT by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into C.SETC.TGT by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into C.SETC.TGT by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into C.SETC.TGT by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into C.SETC.TGT by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into C.SETC.TGT by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into C.SETC.TGT by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into C.SETC.TGT by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into C.SETC.TGT by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into C.SETC.TGT by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into C.SETC.TGT by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into C.SETC.TGT by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into C.SETC.TGT by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into C.SETC.TGT by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into C.SETC.TGT by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into C.SETC.TGT by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into C.SETC.TGT by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into C.SETC.TGT by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into C.SETC.TGT by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into C.SETC.TGT by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
+      t#4]
+    - [ADD into C.SETC.TGT by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
+      u#4]
+    - [DIVU into C.SETC.TGT by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into C.SETC.TGT by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1032, a1: 0, a5: ram+0x102a, a3: $a3}
   - run: |
@@ -186,9 +186,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into C.SETC.TGT by GPR at distance 1, a7, a7]
-      - [LDI into C.SETC.TGT by t at distance 1, t, t#1]
-      - [LDI into C.SETC.TGT by u at distance 1, u, u#1]
+    - [LDI into C.SETC.TGT by GPR at distance 1, a7, a7]
+    - [LDI into C.SETC.TGT by t at distance 1, t, t#1]
+    - [LDI into C.SETC.TGT by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102a, a1: 0, a5: ram+0x1022, s2: ram+0x400}
   - run: |
@@ -220,11 +220,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into C.SETC.TGT by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into C.SETC.TGT by t at distance 2, t, zero, s4, t#1]
-      - [LDI into C.SETC.TGT by u at distance 2, u, zero, s4, u#1]
-      - [LDI into C.SETC.TGT by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into C.SETC.TGT by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into C.SETC.TGT by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into C.SETC.TGT by t at distance 2, t, zero, s4, t#1]
+    - [LDI into C.SETC.TGT by u at distance 2, u, zero, s4, u#1]
+    - [LDI into C.SETC.TGT by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into C.SETC.TGT by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102e, a1: 0, a5: ram+0x1026, s2: ram+0x400}
   - run: |
@@ -257,11 +257,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [LDI into C.SETC.TGT by GPR at distance 3, a7, zero, s4, 1, s5, a7]
-      - [LDI into C.SETC.TGT by t at distance 3, t, zero, s4, 1, s5, t#1]
-      - [LDI into C.SETC.TGT by u at distance 3, u, zero, s4, 1, s5, u#1]
-      - [LDI into C.SETC.TGT by t and pushes at distance 3, t, a5, t, 0, t, t#3]
-      - [LDI into C.SETC.TGT by u and pushes at distance 3, u, a5, u, 0, u, u#3]
+    - [LDI into C.SETC.TGT by GPR at distance 3, a7, zero, s4, 1, s5, a7]
+    - [LDI into C.SETC.TGT by t at distance 3, t, zero, s4, 1, s5, t#1]
+    - [LDI into C.SETC.TGT by u at distance 3, u, zero, s4, 1, s5, u#1]
+    - [LDI into C.SETC.TGT by t and pushes at distance 3, t, a5, t, 0, t, t#3]
+    - [LDI into C.SETC.TGT by u and pushes at distance 3, u, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1032, a1: 0, a5: ram+0x102a, s2: ram+0x400}
   - run: |
@@ -295,11 +295,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into C.SETC.TGT by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into C.SETC.TGT by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into C.SETC.TGT by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into C.SETC.TGT by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into C.SETC.TGT by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into C.SETC.TGT by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into C.SETC.TGT by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into C.SETC.TGT by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into C.SETC.TGT by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into C.SETC.TGT by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1036, a1: 0, a5: ram+0x102e, s2: ram+0x400}
   - run: |
@@ -334,9 +334,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into C.SETC.TGT by GPR at distance 2, a7, a7]
-      - [SSRGET into C.SETC.TGT by t at distance 2, t, t#1]
-      - [SSRGET into C.SETC.TGT by u at distance 2, u, u#1]
+    - [SSRGET into C.SETC.TGT by GPR at distance 2, a7, a7]
+    - [SSRGET into C.SETC.TGT by t at distance 2, t, t#1]
+    - [SSRGET into C.SETC.TGT by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102a, a1: 0, a5: ram+0x1022}
   - run: |
@@ -368,9 +368,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into C.SETC.TGT by GPR at distance 3, a7, a7]
-      - [SSRGET into C.SETC.TGT by t at distance 3, t, t#1]
-      - [SSRGET into C.SETC.TGT by u at distance 3, u, u#1]
+    - [SSRGET into C.SETC.TGT by GPR at distance 3, a7, a7]
+    - [SSRGET into C.SETC.TGT by t at distance 3, t, t#1]
+    - [SSRGET into C.SETC.TGT by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102e, a1: 0, a5: ram+0x1026}
   - run: |
@@ -403,9 +403,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into C.SETC.TGT by GPR at distance 4, a7, a7]
-      - [SSRGET into C.SETC.TGT by t at distance 4, t, t#1]
-      - [SSRGET into C.SETC.TGT by u at distance 4, u, u#1]
+    - [SSRGET into C.SETC.TGT by GPR at distance 4, a7, a7]
+    - [SSRGET into C.SETC.TGT by t at distance 4, t, t#1]
+    - [SSRGET into C.SETC.TGT by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1032, a1: 0, a5: ram+0x102a}
   - run: |

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into CASD compare by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into CASD compare by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into CASD compare by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into CASD compare by GPR at distance 1, 4, a7, slli, 2, divu, a7]
-      - [DIVU into CASD compare by t at distance 1, 4, t, slli, 2, divu, t#1]
-      - [DIVU into CASD compare by u at distance 1, 4, u, slli, 2, divu, u#1]
+    - [ADD into CASD compare by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into CASD compare by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into CASD compare by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into CASD compare by GPR at distance 1, 4, a7, slli, 2, divu, a7]
+    - [DIVU into CASD compare by t at distance 1, 4, t, slli, 2, divu, t#1]
+    - [DIVU into CASD compare by u at distance 1, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -45,12 +45,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into CASD compare by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into CASD compare by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into CASD compare by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into CASD compare by GPR at distance 2, 4, a7, slli, 2, divu, a7]
-      - [DIVU into CASD compare by t at distance 2, 4, t, slli, 2, divu, t#1]
-      - [DIVU into CASD compare by u at distance 2, 4, u, slli, 2, divu, u#1]
+    - [ADD into CASD compare by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into CASD compare by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into CASD compare by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into CASD compare by GPR at distance 2, 4, a7, slli, 2, divu, a7]
+    - [DIVU into CASD compare by t at distance 2, 4, t, slli, 2, divu, t#1]
+    - [DIVU into CASD compare by u at distance 2, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -79,12 +79,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into CASD compare by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into CASD compare by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into CASD compare by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into CASD compare by GPR at distance 3, 4, a7, slli, 2, divu, a7]
-      - [DIVU into CASD compare by t at distance 3, 4, t, slli, 2, divu, t#1]
-      - [DIVU into CASD compare by u at distance 3, 4, u, slli, 2, divu, u#1]
+    - [ADD into CASD compare by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into CASD compare by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into CASD compare by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into CASD compare by GPR at distance 3, 4, a7, slli, 2, divu, a7]
+    - [DIVU into CASD compare by t at distance 3, 4, t, slli, 2, divu, t#1]
+    - [DIVU into CASD compare by u at distance 3, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -114,9 +114,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into CASD compare by GPR at distance 1, a7, a7]
-      - [LDI into CASD compare by t at distance 1, t, t#1]
-      - [LDI into CASD compare by u at distance 1, u, u#1]
+    - [LDI into CASD compare by GPR at distance 1, a7, a7]
+    - [LDI into CASD compare by t at distance 1, t, t#1]
+    - [LDI into CASD compare by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -145,9 +145,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into CASD compare by GPR at distance 2, a7, a7]
-      - [LDI into CASD compare by t at distance 2, t, t#1]
-      - [LDI into CASD compare by u at distance 2, u, u#1]
+    - [LDI into CASD compare by GPR at distance 2, a7, a7]
+    - [LDI into CASD compare by t at distance 2, t, t#1]
+    - [LDI into CASD compare by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -177,9 +177,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into CASD compare by GPR at distance 3, a7, a7]
-      - [LDI into CASD compare by t at distance 3, t, t#1]
-      - [LDI into CASD compare by u at distance 3, u, u#1]
+    - [LDI into CASD compare by GPR at distance 3, a7, a7]
+    - [LDI into CASD compare by t at distance 3, t, t#1]
+    - [LDI into CASD compare by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}

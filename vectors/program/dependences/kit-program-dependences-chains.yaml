@@ -10,42 +10,42 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, op_2, operand_4, want_mem64:
-      - [ADD and ADD in turn through a7, a7, add, a7, a6, add, a6,
-        [0x78090a130c0d0e0e, 0x789a9ca6a0a2a4a5, 0x792c2f3a35383b3c, 0x79bdc1cdc9cdd1d3]]
-      - [ADD and ADD in turn through t, t, add, t#1, a6, add, a6,
-        [0x78090a130c0d0e0e, 0x789a9ca6a0a2a4a5, 0x792c2f3a35383b3c, 0x79bdc1cdc9cdd1d3]]
-      - [ADD and MUL in turn through a7, a7, add, a7, a6, mul, a6,
-        [0x59068892d042f1aa, 0x8906fa93f0dc5f81, 0xb9076c951175cd58, 0xe907de96320f3b2f]]
-      - [ADD and MUL in turn through t, t, add, t#1, a6, mul, a6,
-        [0x59068892d042f1aa, 0x8906fa93f0dc5f81, 0xb9076c951175cd58, 0xe907de96320f3b2f]]
-      - [ADD and DIVU in turn through a7, a7, add, a7, a6, divu, a3,
-        [0x753482105921eab, 0x7551435ce842a02, 0x756e04a97763559, 0x758ac5f606840b0]]
-      - [ADD and DIVU in turn through t, t, add, t#1, a6, divu, a3,
-        [0x753482105921eab, 0x7551435ce842a02, 0x756e04a97763559, 0x758ac5f606840b0]]
-      - [MUL and ADD in turn through a7, a7, mul, a7, a6, add, a6,
-        [0xc9cbe4de0e9022ea, 0xf9cc56df2f2990c1, 0x29ccc8e04fc2fe98, 0x59cd3ae1705c6c6f]]
-      - [MUL and ADD in turn through t, t, mul, t#1, a6, add, a6,
-        [0xc9cbe4de0e9022ea, 0xf9cc56df2f2990c1, 0x29ccc8e04fc2fe98, 0x59cd3ae1705c6c6f]]
-      - [MUL and MUL in turn through a7, a7, mul, a7, a6, mul, a6,
-        [0x435dbc1493840586, 0x55d68145c82b3a9d, 0x684f4676fcd26fb4, 0x7ac80ba83179a4cb]]
-      - [MUL and MUL in turn through t, t, mul, t#1, a6, mul, a6,
-        [0x435dbc1493840586, 0x55d68145c82b3a9d, 0x684f4676fcd26fb4, 0x7ac80ba83179a4cb]]
-      - [MUL and DIVU in turn through a7, a7, mul, a7, a6, divu, a3,
-        [0x8f5bf11241608b2, 0x193a8631ace53bdc, 0x2e4503efd241204d, 0x43c8e4181fb0661b]]
-      - [MUL and DIVU in turn through t, t, mul, t#1, a6, divu, a3,
-        [0x8f5bf11241608b2, 0x193a8631ace53bdc, 0x2e4503efd241204d, 0x43c8e4181fb0661b]]
-      - [DIVU and ADD in turn through a7, a7, divu, a7, a3, add, a6,
-        [0x15ef0f1a7e9523cb, 0x15f0db2f47872f23, 0x15f2a74410793a7a, 0x15f47358d96b45d1]]
-      - [DIVU and ADD in turn through t, t, divu, t#1, a3, add, a6,
-        [0x15ef0f1a7e9523cb, 0x15f0db2f47872f23, 0x15f2a74410793a7a, 0x15f47358d96b45d1]]
-      - [DIVU and MUL in turn through a7, a7, divu, a7, a3, mul, a6,
-        [0x9af682d6fe5bbdb, 0xa3f1b2b0d9a65230, 0xea7aae0b9c75eac4, 0x494843d2080cca8b]]
-      - [DIVU and MUL in turn through t, t, divu, t#1, a3, mul, a6,
-        [0x9af682d6fe5bbdb, 0xa3f1b2b0d9a65230, 0xea7aae0b9c75eac4, 0x494843d2080cca8b]]
-      - [DIVU and DIVU in turn through a7, a7, divu, a7, a3, divu, a3,
-        [0x110b827b76dd, 0x16b997ed11de, 0x1c67ad5eacdf, 0x2215c2d047e0]]
-      - [DIVU and DIVU in turn through t, t, divu, t#1, a3, divu, a3,
-        [0x110b827b76dd, 0x16b997ed11de, 0x1c67ad5eacdf, 0x2215c2d047e0]]
+    - [ADD and ADD in turn through a7, a7, add, a7, a6, add, a6,
+      [0x78090a130c0d0e0e, 0x789a9ca6a0a2a4a5, 0x792c2f3a35383b3c, 0x79bdc1cdc9cdd1d3]]
+    - [ADD and ADD in turn through t, t, add, t#1, a6, add, a6,
+      [0x78090a130c0d0e0e, 0x789a9ca6a0a2a4a5, 0x792c2f3a35383b3c, 0x79bdc1cdc9cdd1d3]]
+    - [ADD and MUL in turn through a7, a7, add, a7, a6, mul, a6,
+      [0x59068892d042f1aa, 0x8906fa93f0dc5f81, 0xb9076c951175cd58, 0xe907de96320f3b2f]]
+    - [ADD and MUL in turn through t, t, add, t#1, a6, mul, a6,
+      [0x59068892d042f1aa, 0x8906fa93f0dc5f81, 0xb9076c951175cd58, 0xe907de96320f3b2f]]
+    - [ADD and DIVU in turn through a7, a7, add, a7, a6, divu, a3,
+      [0x753482105921eab, 0x7551435ce842a02, 0x756e04a97763559, 0x758ac5f606840b0]]
+    - [ADD and DIVU in turn through t, t, add, t#1, a6, divu, a3,
+      [0x753482105921eab, 0x7551435ce842a02, 0x756e04a97763559, 0x758ac5f606840b0]]
+    - [MUL and ADD in turn through a7, a7, mul, a7, a6, add, a6,
+      [0xc9cbe4de0e9022ea, 0xf9cc56df2f2990c1, 0x29ccc8e04fc2fe98, 0x59cd3ae1705c6c6f]]
+    - [MUL and ADD in turn through t, t, mul, t#1, a6, add, a6,
+      [0xc9cbe4de0e9022ea, 0xf9cc56df2f2990c1, 0x29ccc8e04fc2fe98, 0x59cd3ae1705c6c6f]]
+    - [MUL and MUL in turn through a7, a7, mul, a7, a6, mul, a6,
+      [0x435dbc1493840586, 0x55d68145c82b3a9d, 0x684f4676fcd26fb4, 0x7ac80ba83179a4cb]]
+    - [MUL and MUL in turn through t, t, mul, t#1, a6, mul, a6,
+      [0x435dbc1493840586, 0x55d68145c82b3a9d, 0x684f4676fcd26fb4, 0x7ac80ba83179a4cb]]
+    - [MUL and DIVU in turn through a7, a7, mul, a7, a6, divu, a3,
+      [0x8f5bf11241608b2, 0x193a8631ace53bdc, 0x2e4503efd241204d, 0x43c8e4181fb0661b]]
+    - [MUL and DIVU in turn through t, t, mul, t#1, a6, divu, a3,
+      [0x8f5bf11241608b2, 0x193a8631ace53bdc, 0x2e4503efd241204d, 0x43c8e4181fb0661b]]
+    - [DIVU and ADD in turn through a7, a7, divu, a7, a3, add, a6,
+      [0x15ef0f1a7e9523cb, 0x15f0db2f47872f23, 0x15f2a74410793a7a, 0x15f47358d96b45d1]]
+    - [DIVU and ADD in turn through t, t, divu, t#1, a3, add, a6,
+      [0x15ef0f1a7e9523cb, 0x15f0db2f47872f23, 0x15f2a74410793a7a, 0x15f47358d96b45d1]]
+    - [DIVU and MUL in turn through a7, a7, divu, a7, a3, mul, a6,
+      [0x9af682d6fe5bbdb, 0xa3f1b2b0d9a65230, 0xea7aae0b9c75eac4, 0x494843d2080cca8b]]
+    - [DIVU and MUL in turn through t, t, divu, t#1, a3, mul, a6,
+      [0x9af682d6fe5bbdb, 0xa3f1b2b0d9a65230, 0xea7aae0b9c75eac4, 0x494843d2080cca8b]]
+    - [DIVU and DIVU in turn through a7, a7, divu, a7, a3, divu, a3,
+      [0x110b827b76dd, 0x16b997ed11de, 0x1c67ad5eacdf, 0x2215c2d047e0]]
+    - [DIVU and DIVU in turn through t, t, divu, t#1, a3, divu, a3,
+      [0x110b827b76dd, 0x16b997ed11de, 0x1c67ad5eacdf, 0x2215c2d047e0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -78,9 +78,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI follows pointers through a4, a4, a4]
-      - [LDI follows pointers through t, t, t#1]
-      - [LDI follows pointers through u, u, u#1]
+    - [LDI follows pointers through a4, a4, a4]
+    - [LDI follows pointers through t, t, t#1]
+    - [LDI follows pointers through u, u, u#1]
   steps:
   - set:
       s0: ram+0x100

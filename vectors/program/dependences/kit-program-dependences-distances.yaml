@@ -10,56 +10,56 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
-      - ['MUL, and SUB at distances 1 to 13', 'mul a7, a1, ->a7', 'sub t#1, a7, ->a7', 0x1cda4ea800a6e3cd]
-      - ['MUL, and ADDI at distances 1 to 13', 'mul a7, a1, ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
-      - ['MUL, and a push at distances 1 to 13', 'mul a7, a1, ->a7', 'add a7, t#1, ->t', 0x9065304cda45efe1]
-      - ['MUL, and MUL at distances 1 to 13', 'mul a7, a1, ->a7', 'mul a7, a1, ->a7', 0xab7b34bd1b65664e]
-      - ['MUL, and DIVU at distances 1 to 13', 'mul a7, a1, ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
-      - ['MUL, and DIVU to T at distances 1 to 13', 'mul a7, a1, ->a7', 'divu a7, a3, ->t', 0x4cc75c8104158cf0]
-      - ['MUL, and LDI at distances 1 to 13', 'mul a7, a1, ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
-      - ['MUL, and LHI at distances 1 to 13', 'mul a7, a1, ->a7', 'lhi [s2, 2], ->t', 0x87295eb8bfab95f2]
-      - ['MUL, and SDI at distances 1 to 13', 'mul a7, a1, ->a7', 'sdi a7, [s2, 0]', 0x83a7ad74a33f94d1]
-      - ['MUL, and SHI at distances 1 to 13', 'mul a7, a1, ->a7', 'shi t#1, [s2, 2]', 0x2b91a4a0a8a4c27c]
-      - ['DIVU, and SUB at distances 1 to 13', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xf3debf39d4b4ea89]
-      - ['DIVU, and ADDI at distances 1 to 13', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
-      - ['DIVU, and a push at distances 1 to 13', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0x8215ff6927104ee5]
-      - ['DIVU, and MUL at distances 1 to 13', 'divu a0, a3, ->a7', 'mul a7, a1, ->a7', 0x31d4001ec9278e5f]
-      - ['DIVU, and DIVU at distances 1 to 13', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
-      - ['DIVU, and DIVU to T at distances 1 to 13', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xf4bfa721e7797d49]
-      - ['DIVU, and LDI at distances 1 to 13', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
-      - ['DIVU, and LHI at distances 1 to 13', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xf31aed8c3d0f8a6f]
-      - ['DIVU, and SDI at distances 1 to 13', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0x734d1c6c0fdf038f]
-      - ['DIVU, and SHI at distances 1 to 13', 'divu a0, a3, ->a7', 'shi t#1, [s2, 2]', 0x73ae33920a9d9d8b]
-      - ['DIVU to T, and SUB at distances 1 to 13', 'divu a7, a3, ->t', 'sub t#1, a7, ->a7', 0x159e3656a48c89ab]
-      - ['DIVU to T, and ADDI at distances 1 to 13', 'divu a7, a3, ->t', 'addi a0, 1, ->a7', 0x201942bccc731fb]
-      - ['DIVU to T, and a push at distances 1 to 13', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0x5c6572a1b2c9d2c9]
-      - ['DIVU to T, and MUL at distances 1 to 13', 'divu a7, a3, ->t', 'mul a7, a1, ->a7', 0x9bfaecc63567cef1]
-      - ['DIVU to T, and DIVU at distances 1 to 13', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xff561b8821fe66f5]
-      - ['DIVU to T, and DIVU to T at distances 1 to 13', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xc1eaa7631bb0f438]
-      - ['DIVU to T, and LDI at distances 1 to 13', 'divu a7, a3, ->t', 'ldi [s2, 0], ->a7', 0x201942bccc731d5]
-      - ['DIVU to T, and LHI at distances 1 to 13', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0x3647d9b6e4b15ba5]
-      - ['DIVU to T, and SDI at distances 1 to 13', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0x328346f1a9aff6ff]
-      - ['DIVU to T, and SHI at distances 1 to 13', 'divu a7, a3, ->t', 'shi t#1, [s2, 2]', 0x4385ee065ee1d02f]
-      - ['LDI, and SUB at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
-      - ['LDI, and ADDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
-      - ['LDI, and a push at distances 1 to 13', 'ldi [s2, 0], ->a7', 'add a7, t#1, ->t', 0x82d82dd0d82d82dd]
-      - ['LDI, and MUL at distances 1 to 13', 'ldi [s2, 0], ->a7', 'mul a7, a1, ->a7', 0xae80b050632a0a03]
-      - ['LDI, and DIVU at distances 1 to 13', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
-      - ['LDI, and DIVU to T at distances 1 to 13', 'ldi [s2, 0], ->a7', 'divu a7, a3, ->t', 0xf86a318114dbf86d]
-      - ['LDI, and LDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
-      - ['LDI, and LHI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0xf37c04c0159e246b]
-      - ['LDI, and SDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0x740f4ad3c0fc3787]
-      - ['LDI, and SHI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0x740f4ab88de43787]
-      - ['SDI, and SUB at distances 1 to 13', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
-      - ['SDI, and ADDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0x7156432e1e8d159d]
-      - ['SDI, and a push at distances 1 to 13', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0x38ba6d6c6b6a6969]
-      - ['SDI, and MUL at distances 1 to 13', 'sdi a7, [s2, 0]', 'mul a7, a1, ->a7', 0xc6492dd03595657b]
-      - ['SDI, and DIVU at distances 1 to 13', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0x7338ae224108b914]
-      - ['SDI, and DIVU to T at distances 1 to 13', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0x328346f1a9aff6ff]
-      - ['SDI, and LDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x9798def5f31021dd]
-      - ['SDI, and LHI at distances 1 to 13', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0x1a2036fcded334c2]
-      - ['SDI, and SDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
-      - ['SDI, and SHI at distances 1 to 13', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0xfbf5c82d168021dd]
+    - ['MUL, and SUB at distances 1 to 13', 'mul a7, a1, ->a7', 'sub t#1, a7, ->a7', 0x1cda4ea800a6e3cd]
+    - ['MUL, and ADDI at distances 1 to 13', 'mul a7, a1, ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
+    - ['MUL, and a push at distances 1 to 13', 'mul a7, a1, ->a7', 'add a7, t#1, ->t', 0x9065304cda45efe1]
+    - ['MUL, and MUL at distances 1 to 13', 'mul a7, a1, ->a7', 'mul a7, a1, ->a7', 0xab7b34bd1b65664e]
+    - ['MUL, and DIVU at distances 1 to 13', 'mul a7, a1, ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
+    - ['MUL, and DIVU to T at distances 1 to 13', 'mul a7, a1, ->a7', 'divu a7, a3, ->t', 0x4cc75c8104158cf0]
+    - ['MUL, and LDI at distances 1 to 13', 'mul a7, a1, ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
+    - ['MUL, and LHI at distances 1 to 13', 'mul a7, a1, ->a7', 'lhi [s2, 2], ->t', 0x87295eb8bfab95f2]
+    - ['MUL, and SDI at distances 1 to 13', 'mul a7, a1, ->a7', 'sdi a7, [s2, 0]', 0x83a7ad74a33f94d1]
+    - ['MUL, and SHI at distances 1 to 13', 'mul a7, a1, ->a7', 'shi t#1, [s2, 2]', 0x2b91a4a0a8a4c27c]
+    - ['DIVU, and SUB at distances 1 to 13', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xf3debf39d4b4ea89]
+    - ['DIVU, and ADDI at distances 1 to 13', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
+    - ['DIVU, and a push at distances 1 to 13', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0x8215ff6927104ee5]
+    - ['DIVU, and MUL at distances 1 to 13', 'divu a0, a3, ->a7', 'mul a7, a1, ->a7', 0x31d4001ec9278e5f]
+    - ['DIVU, and DIVU at distances 1 to 13', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
+    - ['DIVU, and DIVU to T at distances 1 to 13', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xf4bfa721e7797d49]
+    - ['DIVU, and LDI at distances 1 to 13', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
+    - ['DIVU, and LHI at distances 1 to 13', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xf31aed8c3d0f8a6f]
+    - ['DIVU, and SDI at distances 1 to 13', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0x734d1c6c0fdf038f]
+    - ['DIVU, and SHI at distances 1 to 13', 'divu a0, a3, ->a7', 'shi t#1, [s2, 2]', 0x73ae33920a9d9d8b]
+    - ['DIVU to T, and SUB at distances 1 to 13', 'divu a7, a3, ->t', 'sub t#1, a7, ->a7', 0x159e3656a48c89ab]
+    - ['DIVU to T, and ADDI at distances 1 to 13', 'divu a7, a3, ->t', 'addi a0, 1, ->a7', 0x201942bccc731fb]
+    - ['DIVU to T, and a push at distances 1 to 13', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0x5c6572a1b2c9d2c9]
+    - ['DIVU to T, and MUL at distances 1 to 13', 'divu a7, a3, ->t', 'mul a7, a1, ->a7', 0x9bfaecc63567cef1]
+    - ['DIVU to T, and DIVU at distances 1 to 13', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xff561b8821fe66f5]
+    - ['DIVU to T, and DIVU to T at distances 1 to 13', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xc1eaa7631bb0f438]
+    - ['DIVU to T, and LDI at distances 1 to 13', 'divu a7, a3, ->t', 'ldi [s2, 0], ->a7', 0x201942bccc731d5]
+    - ['DIVU to T, and LHI at distances 1 to 13', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0x3647d9b6e4b15ba5]
+    - ['DIVU to T, and SDI at distances 1 to 13', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0x328346f1a9aff6ff]
+    - ['DIVU to T, and SHI at distances 1 to 13', 'divu a7, a3, ->t', 'shi t#1, [s2, 2]', 0x4385ee065ee1d02f]
+    - ['LDI, and SUB at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
+    - ['LDI, and ADDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0x740f4ad3c0fc37a1]
+    - ['LDI, and a push at distances 1 to 13', 'ldi [s2, 0], ->a7', 'add a7, t#1, ->t', 0x82d82dd0d82d82dd]
+    - ['LDI, and MUL at distances 1 to 13', 'ldi [s2, 0], ->a7', 'mul a7, a1, ->a7', 0xae80b050632a0a03]
+    - ['LDI, and DIVU at distances 1 to 13', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
+    - ['LDI, and DIVU to T at distances 1 to 13', 'ldi [s2, 0], ->a7', 'divu a7, a3, ->t', 0xf86a318114dbf86d]
+    - ['LDI, and LDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
+    - ['LDI, and LHI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0xf37c04c0159e246b]
+    - ['LDI, and SDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0x740f4ad3c0fc3787]
+    - ['LDI, and SHI at distances 1 to 13', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0x740f4ab88de43787]
+    - ['SDI, and SUB at distances 1 to 13', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
+    - ['SDI, and ADDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0x7156432e1e8d159d]
+    - ['SDI, and a push at distances 1 to 13', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0x38ba6d6c6b6a6969]
+    - ['SDI, and MUL at distances 1 to 13', 'sdi a7, [s2, 0]', 'mul a7, a1, ->a7', 0xc6492dd03595657b]
+    - ['SDI, and DIVU at distances 1 to 13', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0x7338ae224108b914]
+    - ['SDI, and DIVU to T at distances 1 to 13', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0x328346f1a9aff6ff]
+    - ['SDI, and LDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x9798def5f31021dd]
+    - ['SDI, and LHI at distances 1 to 13', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0x1a2036fcded334c2]
+    - ['SDI, and SDI at distances 1 to 13', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
+    - ['SDI, and SHI at distances 1 to 13', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0xfbf5c82d168021dd]
   steps:
   - set:
       s0: ram+0x100
@@ -75,171 +75,41 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 1; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 4; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 7; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 10; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x17d
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['MUL, and J at distances 1 to 13', 'mul a7, a1, ->a7', 0xee4500513ecc27c]
-      - ['DIVU, and J at distances 1 to 13', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
-      - ['DIVU to T, and J at distances 1 to 13', 'divu a7, a3, ->t', 0x58758ff458e8653a]
-      - ['LDI, and J at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
-      - ['SDI, and J at distances 1 to 13', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
+    - ['MUL, and J at distances 1 to 13', 'mul a7, a1, ->a7', 0xee4500513ecc27c]
+    - ['DIVU, and J at distances 1 to 13', 'divu a0, a3, ->a7', 0x73ae339fe86d9d8b]
+    - ['DIVU to T, and J at distances 1 to 13', 'divu a7, a3, ->t', 0x58758ff458e8653a]
+    - ['LDI, and J at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x740f4ad3c0fc3787]
+    - ['SDI, and J at distances 1 to 13', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
   steps:
   - set:
       s0: ram+0x100
@@ -255,184 +125,41 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 1; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 4; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4; .endr; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 7; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 10; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x17d
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['MUL, and a branch at distances 1 to 13', 'mul a7, a1, ->a7', 0x1cf, 0xa77ad174adee427c]
-      - ['DIVU, and a branch at distances 1 to 13', 'divu a0, a3, ->a7', 0x1e5, 0x73ae339fe86d9da5]
-      - ['DIVU to T, and a branch at distances 1 to 13', 'divu a7, a3, ->t', 0x1cb, 0x58758ff458e8653a]
-      - ['LDI, and a branch at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x1e5, 0x740f4ad3c0fc37a1]
-      - ['SDI, and a branch at distances 1 to 13', 'sdi a7, [s2, 0]', 0x1ce, 0x9798dfbb7ead014e]
+    - ['MUL, and a branch at distances 1 to 13', 'mul a7, a1, ->a7', 0x1cf, 0xa77ad174adee427c]
+    - ['DIVU, and a branch at distances 1 to 13', 'divu a0, a3, ->a7', 0x1e5, 0x73ae339fe86d9da5]
+    - ['DIVU to T, and a branch at distances 1 to 13', 'divu a7, a3, ->t', 0x1cb, 0x58758ff458e8653a]
+    - ['LDI, and a branch at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x1e5, 0x740f4ad3c0fc37a1]
+    - ['SDI, and a branch at distances 1 to 13', 'sdi a7, [s2, 0]', 0x1ce, 0x9798dfbb7ead014e]
   steps:
   - set:
       s0: ram+0x100
@@ -448,228 +175,54 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7
+        BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 1; addi s4, 1, ->s4; .endr
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 2; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 4; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 5
+        addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; .rept 6; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 7; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 9
+        addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; .rept 10; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['eight stores, and SUB at distances 1 to 13', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
-      - ['eight stores, and ADDI at distances 1 to 13', 'addi a0, 1, ->a7', 0x7156432e1e8d159d]
-      - ['eight stores, and a push at distances 1 to 13', 'add a7, t#1, ->t', 0x38ba6d6c6b6a6969]
-      - ['eight stores, and MUL at distances 1 to 13', 'mul a7, a1, ->a7', 0xc6492dd03595657b]
-      - ['eight stores, and DIVU at distances 1 to 13', 'divu a0, a3, ->a7', 0x7338ae224108b914]
-      - ['eight stores, and DIVU to T at distances 1 to 13', 'divu a7, a3, ->t', 0x328346f1a9aff6ff]
-      - ['eight stores, and LDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x9798def5f31021dd]
-      - ['eight stores, and LHI at distances 1 to 13', 'lhi [s2, 2], ->t', 0x1a2036fcded334c2]
-      - ['eight stores, and SDI at distances 1 to 13', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
-      - ['eight stores, and SHI at distances 1 to 13', 'shi t#1, [s2, 2]', 0xfbf5c82d168021dd]
+    - ['eight stores, and SUB at distances 1 to 13', 'sub t#1, a7, ->a7', 0xf37da805fc26508d]
+    - ['eight stores, and ADDI at distances 1 to 13', 'addi a0, 1, ->a7', 0x7156432e1e8d159d]
+    - ['eight stores, and a push at distances 1 to 13', 'add a7, t#1, ->t', 0x38ba6d6c6b6a6969]
+    - ['eight stores, and MUL at distances 1 to 13', 'mul a7, a1, ->a7', 0xc6492dd03595657b]
+    - ['eight stores, and DIVU at distances 1 to 13', 'divu a0, a3, ->a7', 0x7338ae224108b914]
+    - ['eight stores, and DIVU to T at distances 1 to 13', 'divu a7, a3, ->t', 0x328346f1a9aff6ff]
+    - ['eight stores, and LDI at distances 1 to 13', 'ldi [s2, 0], ->a7', 0x9798def5f31021dd]
+    - ['eight stores, and LHI at distances 1 to 13', 'lhi [s2, 2], ->t', 0x1a2036fcded334c2]
+    - ['eight stores, and SDI at distances 1 to 13', 'sdi a7, [s2, 0]', 0x9798def5f31021dd]
+    - ['eight stores, and SHI at distances 1 to 13', 'shi t#1, [s2, 2]', 0xfbf5c82d168021dd]
   steps:
   - set:
       s0: ram+0x100
@@ -685,252 +238,46 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 1; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 2; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 3; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 5; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 8; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 9; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 11; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x233
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: eight stores, and J at distances 1 to 13
@@ -949,265 +296,48 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 1; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 2; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 3; addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 5
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 8
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 9
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 11
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12
+        addi s4, 1, ->s4; .endr; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x233
   - expect: {a4: 0x9798def5f31021dd, s4: 0x9c}
 - name: eight stores, and a branch at distances 1 to 13
@@ -1226,319 +356,70 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 1; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 2; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 3; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 5; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 7; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 8; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 9; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 11; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x284
   - expect: {a4: 0x9798dfbb7ead014e, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
-      - ['MUL, and LR.D at distances 1 to 13', 'mul a7, a1, ->a7', 'lr.d [s2], ->t', 0x8dfa1109eb1c715e]
-      - ['MUL, and SC.D at distances 1 to 13', 'mul a7, a1, ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
-      - ['DIVU, and LR.D at distances 1 to 13', 'divu a0, a3, ->a7', 'lr.d [s2], ->t', 0x5a21ea9d4dba8fdb]
-      - ['DIVU, and SC.D at distances 1 to 13', 'divu a0, a3, ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
-      - ['DIVU to T, and LR.D at distances 1 to 13', 'divu a7, a3, ->t', 'lr.d [s2], ->t', 0xd9710b785bcc1a92]
-      - ['DIVU to T, and SC.D at distances 1 to 13', 'divu a7, a3, ->t', 'sc.d a4, [s2], ->a7', 0xa191b8775d259c27]
-      - ['LDI, and LR.D at distances 1 to 13', 'ldi [s2, 0], ->a7', 'lr.d [s2], ->t', 0x147e5cb2b9cc6223]
-      - ['LDI, and SC.D at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
-      - ['SDI, and LR.D at distances 1 to 13', 'sdi a7, [s2, 0]', 'lr.d [s2], ->t', 0x935cc6488d8d8e82]
-      - ['SDI, and SC.D at distances 1 to 13', 'sdi a7, [s2, 0]', 'sc.d a4, [s2], ->a7', 0x7429e39c5c468acd]
+    - ['MUL, and LR.D at distances 1 to 13', 'mul a7, a1, ->a7', 'lr.d [s2], ->t', 0x8dfa1109eb1c715e]
+    - ['MUL, and SC.D at distances 1 to 13', 'mul a7, a1, ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
+    - ['DIVU, and LR.D at distances 1 to 13', 'divu a0, a3, ->a7', 'lr.d [s2], ->t', 0x5a21ea9d4dba8fdb]
+    - ['DIVU, and SC.D at distances 1 to 13', 'divu a0, a3, ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
+    - ['DIVU to T, and LR.D at distances 1 to 13', 'divu a7, a3, ->t', 'lr.d [s2], ->t', 0xd9710b785bcc1a92]
+    - ['DIVU to T, and SC.D at distances 1 to 13', 'divu a7, a3, ->t', 'sc.d a4, [s2], ->a7', 0xa191b8775d259c27]
+    - ['LDI, and LR.D at distances 1 to 13', 'ldi [s2, 0], ->a7', 'lr.d [s2], ->t', 0x147e5cb2b9cc6223]
+    - ['LDI, and SC.D at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sc.d a4, [s2], ->a7', 0xf37da805fc2650c1]
+    - ['SDI, and LR.D at distances 1 to 13', 'sdi a7, [s2, 0]', 'lr.d [s2], ->t', 0x935cc6488d8d8e82]
+    - ['SDI, and SC.D at distances 1 to 13', 'sdi a7, [s2, 0]', 'sc.d a4, [s2], ->a7', 0x7429e39c5c468acd]
   steps:
   - set:
       s0: ram+0x100
@@ -1554,194 +435,43 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 1; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 4; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 7; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 10; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x1b1
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['eight stores, and LR.D at distances 1 to 13', 'lr.d [s2], ->t', 0x935cc6488d8d8e82]
-      - ['eight stores, and SC.D at distances 1 to 13', 'sc.d a4, [s2], ->a7', 0x7429e39c5c468acd]
+    - ['eight stores, and LR.D at distances 1 to 13', 'lr.d [s2], ->t', 0x935cc6488d8d8e82]
+    - ['eight stores, and SC.D at distances 1 to 13', 'sc.d a4, [s2], ->a7', 0x7429e39c5c468acd]
   steps:
   - set:
       s0: ram+0x100
@@ -1757,293 +487,66 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 1; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 2
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 3; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 4; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 5; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 8
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 9; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 10; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 11; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x267
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, op, want_a4:
-      - ['MUL, and FENTRY at distances 1 to 13', 'mul a7, a1, ->a7', FENTRY, 0x9065304cda45efe1]
-      - ['MUL, and FEXIT at distances 1 to 13', 'mul a7, a1, ->a7', FEXIT, 0x77791ba65dffa4a3]
-      - ['DIVU, and FENTRY at distances 1 to 13', 'divu a0, a3, ->a7', FENTRY, 0x8215ff6927104ee5]
-      - ['DIVU, and FEXIT at distances 1 to 13', 'divu a0, a3, ->a7', FEXIT, 0x77791ba65dffa4a3]
-      - ['DIVU to T, and FENTRY at distances 1 to 13', 'divu a7, a3, ->t', FENTRY, 0x447b4aeab8320a7e]
-      - ['DIVU to T, and FEXIT at distances 1 to 13', 'divu a7, a3, ->t', FEXIT, 0x29e1f9880137ded7]
-      - ['LDI, and FENTRY at distances 1 to 13', 'ldi [s2, 0], ->a7', FENTRY, 0x82d82dd0d82d82dd]
-      - ['LDI, and FEXIT at distances 1 to 13', 'ldi [s2, 0], ->a7', FEXIT, 0x77791ba65dffa4a3]
-      - ['SDI, and FENTRY at distances 1 to 13', 'sdi a7, [s2, 0]', FENTRY, 0x5c6572a1b2c9d2c9]
-      - ['SDI, and FEXIT at distances 1 to 13', 'sdi a7, [s2, 0]', FEXIT, 0x6060809940345658]
+    - ['MUL, and FENTRY at distances 1 to 13', 'mul a7, a1, ->a7', FENTRY, 0x9065304cda45efe1]
+    - ['MUL, and FEXIT at distances 1 to 13', 'mul a7, a1, ->a7', FEXIT, 0x77791ba65dffa4a3]
+    - ['DIVU, and FENTRY at distances 1 to 13', 'divu a0, a3, ->a7', FENTRY, 0x8215ff6927104ee5]
+    - ['DIVU, and FEXIT at distances 1 to 13', 'divu a0, a3, ->a7', FEXIT, 0x77791ba65dffa4a3]
+    - ['DIVU to T, and FENTRY at distances 1 to 13', 'divu a7, a3, ->t', FENTRY, 0x447b4aeab8320a7e]
+    - ['DIVU to T, and FEXIT at distances 1 to 13', 'divu a7, a3, ->t', FEXIT, 0x29e1f9880137ded7]
+    - ['LDI, and FENTRY at distances 1 to 13', 'ldi [s2, 0], ->a7', FENTRY, 0x82d82dd0d82d82dd]
+    - ['LDI, and FEXIT at distances 1 to 13', 'ldi [s2, 0], ->a7', FEXIT, 0x77791ba65dffa4a3]
+    - ['SDI, and FENTRY at distances 1 to 13', 'sdi a7, [s2, 0]', FENTRY, 0x5c6572a1b2c9d2c9]
+    - ['SDI, and FEXIT at distances 1 to 13', 'sdi a7, [s2, 0]', FEXIT, 0x6060809940345658]
   steps:
   - set:
       s0: ram+0x100
@@ -2059,234 +562,49 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 1; addi s4, 1, ->s4
+        .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4
+        .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; .rept 4; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4
+        .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 7; addi s4, 1, ->s4
+        .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4
+        .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; .rept 10; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 11
+        addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x200
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, op, want_a4:
-      - ['eight stores, and FENTRY at distances 1 to 13', FENTRY, 0x5c6572a1b2c9d2c9]
-      - ['eight stores, and FEXIT at distances 1 to 13', FEXIT, 0x6060809940345658]
+    - ['eight stores, and FENTRY at distances 1 to 13', FENTRY, 0x5c6572a1b2c9d2c9]
+    - ['eight stores, and FEXIT at distances 1 to 13', FEXIT, 0x6060809940345658]
   steps:
   - set:
       s0: ram+0x100
@@ -2302,337 +620,75 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $op [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 1; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 2
+        addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 3; addi s4, 1, ->s4; .endr
+        $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 5; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6
+        addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7; addi s4, 1, ->s4; .endr
+        $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 8; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 9; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10
+        addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 11; addi s4, 1, ->s4; .endr
+        $op [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; $op [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2b6
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
-      - ['MUL, and a load that traps at distances 1 to 13', 'mul a7, a1, ->a7', 'ldi [x0, 0], ->t', 0x932afb46c9697955]
-      - ['MUL, and a store that traps at distances 1 to 13', 'mul a7, a1, ->a7', 'sdi a7, [x0, 0]', 0x932afb46c9697955]
-      - ['DIVU, and a load that traps at distances 1 to 13', 'divu a0, a3, ->a7', 'ldi [x0, 0], ->t',
-        0x73ae339fe86d9da5]
-      - ['DIVU, and a store that traps at distances 1 to 13', 'divu a0, a3, ->a7', 'sdi a7, [x0, 0]',
-        0x73ae339fe86d9da5]
-      - ['DIVU to T, and a load that traps at distances 1 to 13', 'divu a7, a3, ->t', 'ldi [x0, 0], ->t',
-        0x58758ff479f5e28d]
-      - ['DIVU to T, and a store that traps at distances 1 to 13', 'divu a7, a3, ->t', 'sdi a7, [x0, 0]',
-        0x58758ff479f5e28d]
-      - ['LDI, and a load that traps at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->t', 0x740f4ad3c0fc37a1]
-      - ['LDI, and a store that traps at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sdi a7, [x0, 0]', 0x740f4ad3c0fc37a1]
-      - ['SDI, and a load that traps at distances 1 to 13', 'sdi a7, [s2, 0]', 'ldi [x0, 0], ->t', 0x9798e01ddc9161d1]
-      - ['SDI, and a store that traps at distances 1 to 13', 'sdi a7, [s2, 0]', 'sdi a7, [x0, 0]', 0x9798e01ddc9161d1]
+    - ['MUL, and a load that traps at distances 1 to 13', 'mul a7, a1, ->a7', 'ldi [x0, 0], ->t', 0x932afb46c9697955]
+    - ['MUL, and a store that traps at distances 1 to 13', 'mul a7, a1, ->a7', 'sdi a7, [x0, 0]', 0x932afb46c9697955]
+    - ['DIVU, and a load that traps at distances 1 to 13', 'divu a0, a3, ->a7', 'ldi [x0, 0], ->t', 0x73ae339fe86d9da5]
+    - ['DIVU, and a store that traps at distances 1 to 13', 'divu a0, a3, ->a7', 'sdi a7, [x0, 0]', 0x73ae339fe86d9da5]
+    - ['DIVU to T, and a load that traps at distances 1 to 13', 'divu a7, a3, ->t', 'ldi [x0, 0], ->t',
+      0x58758ff479f5e28d]
+    - ['DIVU to T, and a store that traps at distances 1 to 13', 'divu a7, a3, ->t', 'sdi a7, [x0, 0]',
+      0x58758ff479f5e28d]
+    - ['LDI, and a load that traps at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ldi [x0, 0], ->t', 0x740f4ad3c0fc37a1]
+    - ['LDI, and a store that traps at distances 1 to 13', 'ldi [s2, 0], ->a7', 'sdi a7, [x0, 0]', 0x740f4ad3c0fc37a1]
+    - ['SDI, and a load that traps at distances 1 to 13', 'sdi a7, [s2, 0]', 'ldi [x0, 0], ->t', 0x9798e01ddc9161d1]
+    - ['SDI, and a store that traps at distances 1 to 13', 'sdi a7, [s2, 0]', 'sdi a7, [x0, 0]', 0x9798e01ddc9161d1]
   steps:
   - set:
       s0: ram+0x100
@@ -2649,178 +705,39 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 1; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 4; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 7; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        .rept 10; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x21b
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction:
-      - ['eight stores, and a load that traps at distances 1 to 13', 'ldi [x0, 0], ->t']
-      - ['eight stores, and a store that traps at distances 1 to 13', 'sdi a7, [x0, 0]']
+    - ['eight stores, and a load that traps at distances 1 to 13', 'ldi [x0, 0], ->t']
+    - ['eight stores, and a store that traps at distances 1 to 13', 'sdi a7, [x0, 0]']
   steps:
   - set:
       s0: ram+0x100
@@ -2837,282 +754,67 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 1; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 2; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 3; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 5; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 8; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        .rept 9; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 11; addi s4, 1, ->s4; .endr
+        $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2d1
   - expect: {a4: 0x9798e01ddc9161d1, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['MUL, and SSRSET at distances 1 to 13', 'mul a7, a1, ->a7', 'ssrset a7, 0', 0x1ce, 0x98e570bba221941]
-      - ['MUL, and SSRGET at distances 1 to 13', 'mul a7, a1, ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
-      - ['MUL, and EBREAK at distances 1 to 13', 'mul a7, a1, ->a7', ebreak 1, 0x26a, 0xaf05747bd2bafa60]
-      - ['DIVU, and SSRSET at distances 1 to 13', 'divu a0, a3, ->a7', 'ssrset a7, 0', 0x1ce, 0xf3debf39d4b4ea89]
-      - ['DIVU, and SSRGET at distances 1 to 13', 'divu a0, a3, ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
-      - ['DIVU, and EBREAK at distances 1 to 13', 'divu a0, a3, ->a7', ebreak 1, 0x26a, 0x49cd751a71e4da79]
-      - ['DIVU to T, and SSRSET at distances 1 to 13', 'divu a7, a3, ->t', 'ssrset a7, 0', 0x1ce, 0x55b46cf5fbe24bdc]
-      - ['DIVU to T, and SSRGET at distances 1 to 13', 'divu a7, a3, ->t', 'ssrget 0, ->a7', 0x1ce, 0x814f105683767630]
-      - ['DIVU to T, and EBREAK at distances 1 to 13', 'divu a7, a3, ->t', ebreak 1, 0x26a, 0x16b7182a575c7384]
-      - ['LDI, and SSRSET at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ssrset a7, 0', 0x1ce, 0xf4a0eda185d21e81]
-      - ['LDI, and SSRGET at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
-      - ['LDI, and EBREAK at distances 1 to 13', 'ldi [s2, 0], ->a7', ebreak 1, 0x26a, 0x47eb0a264b693703]
-      - ['SDI, and SSRSET at distances 1 to 13', 'sdi a7, [s2, 0]', 'ssrset a7, 0', 0x1ce, 0x2c877187485e748b]
-      - ['SDI, and SSRGET at distances 1 to 13', 'sdi a7, [s2, 0]', 'ssrget 0, ->a7', 0x1ce, 0x9b55d33f00c22e45]
-      - ['SDI, and EBREAK at distances 1 to 13', 'sdi a7, [s2, 0]', ebreak 1, 0x26a, 0x63f3f7b879e5a6bd]
+    - ['MUL, and SSRSET at distances 1 to 13', 'mul a7, a1, ->a7', 'ssrset a7, 0', 0x1ce, 0x98e570bba221941]
+    - ['MUL, and SSRGET at distances 1 to 13', 'mul a7, a1, ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
+    - ['MUL, and EBREAK at distances 1 to 13', 'mul a7, a1, ->a7', ebreak 1, 0x26a, 0xaf05747bd2bafa60]
+    - ['DIVU, and SSRSET at distances 1 to 13', 'divu a0, a3, ->a7', 'ssrset a7, 0', 0x1ce, 0xf3debf39d4b4ea89]
+    - ['DIVU, and SSRGET at distances 1 to 13', 'divu a0, a3, ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
+    - ['DIVU, and EBREAK at distances 1 to 13', 'divu a0, a3, ->a7', ebreak 1, 0x26a, 0x49cd751a71e4da79]
+    - ['DIVU to T, and SSRSET at distances 1 to 13', 'divu a7, a3, ->t', 'ssrset a7, 0', 0x1ce, 0x55b46cf5fbe24bdc]
+    - ['DIVU to T, and SSRGET at distances 1 to 13', 'divu a7, a3, ->t', 'ssrget 0, ->a7', 0x1ce, 0x814f105683767630]
+    - ['DIVU to T, and EBREAK at distances 1 to 13', 'divu a7, a3, ->t', ebreak 1, 0x26a, 0x16b7182a575c7384]
+    - ['LDI, and SSRSET at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ssrset a7, 0', 0x1ce, 0xf4a0eda185d21e81]
+    - ['LDI, and SSRGET at distances 1 to 13', 'ldi [s2, 0], ->a7', 'ssrget 0, ->a7', 0x1ce, 0x5b94596fa043d203]
+    - ['LDI, and EBREAK at distances 1 to 13', 'ldi [s2, 0], ->a7', ebreak 1, 0x26a, 0x47eb0a264b693703]
+    - ['SDI, and SSRSET at distances 1 to 13', 'sdi a7, [s2, 0]', 'ssrset a7, 0', 0x1ce, 0x2c877187485e748b]
+    - ['SDI, and SSRGET at distances 1 to 13', 'sdi a7, [s2, 0]', 'ssrget 0, ->a7', 0x1ce, 0x9b55d33f00c22e45]
+    - ['SDI, and EBREAK at distances 1 to 13', 'sdi a7, [s2, 0]', ebreak 1, 0x26a, 0x63f3f7b879e5a6bd]
   steps:
   - set:
       s0: ram+0x100
@@ -3129,219 +831,45 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      $instruction
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction_2
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; $instruction; .rept 0; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 1; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 2; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 3; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 4; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 5; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 6; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 7; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 8; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 9; addi s4, 1, ->s4; .endr; $instruction_2; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 10; addi s4, 1, ->s4; .endr; $instruction_2
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 11; addi s4, 1, ->s4; .endr
+        $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; $instruction; .rept 12; addi s4, 1, ->s4
+        .endr; $instruction_2; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, and SSRSET at distances 1 to 13', 'ssrset a7, 0', 0x284, 0x2c877187485e748b]
-      - ['eight stores, and SSRGET at distances 1 to 13', 'ssrget 0, ->a7', 0x284, 0x9b55d33f00c22e45]
-      - ['eight stores, and EBREAK at distances 1 to 13', ebreak 1, 0x320, 0x63f3f7b879e5a6bd]
+    - ['eight stores, and SSRSET at distances 1 to 13', 'ssrset a7, 0', 0x284, 0x2c877187485e748b]
+    - ['eight stores, and SSRGET at distances 1 to 13', 'ssrget 0, ->a7', 0x284, 0x9b55d33f00c22e45]
+    - ['eight stores, and EBREAK at distances 1 to 13', ebreak 1, 0x320, 0x63f3f7b879e5a6bd]
   steps:
   - set:
       s0: ram+0x100
@@ -3358,319 +886,71 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 0
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 1
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 2
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 3
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 4
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 5
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 6
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 7
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 8
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 9
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 10
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 11
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      .rept 12
-      addi s4, 1, ->s4
-      .endr
-      $instruction
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 0; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 1
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 2; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 3; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 4
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 5; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 6; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 7
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 8; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 9; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 10
+        addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; .rept 11; addi s4, 1, ->s4; .endr; $instruction; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; .rept 12; addi s4, 1, ->s4; .endr; $instruction
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4, s4: 0x9c}
 - name: $name
   sweep:
     name, x3, op, operand, operand_2, instruction, instructions, want_a4, want_s4:
-      - ['DIVU, and SUB at distances up to 72', ram+0x1138, divu, a3, 72, 'sub t#1, a7, ->a7', 0xe37,
-        0xf016be240ab15837, 0xa44]
-      - ['DIVU, and ADDI at distances up to 72', ram+0x1138, divu, a3, 72, 'addi a0, 1, ->a7', 0xe37,
-        0x5313546bd4145517, 0xa44]
-      - ['DIVU, and DIVU to T at distances up to 72', ram+0x1138, divu, a3, 72, 'divu a7, a3, ->t', 0xe37,
-        0x7fefd1d95be83bb1, 0xa44]
-      - ['DIVU, and LDI at distances up to 72', ram+0x1138, divu, a3, 72, 'ldi [s2, 0], ->a7', 0xe37,
-        0x5313546bd41454cf, 0xa44]
-      - ['FDIV, and SUB at distances up to 36', ram+0x10a8, fdiv.fd, a1, 36, 'sub t#1, a7, ->a7', 0x495,
-        0x2c75df35b498a957, 0x29a]
-      - ['FDIV, and ADDI at distances up to 36', ram+0x10a8, fdiv.fd, a1, 36, 'addi a0, 1, ->a7', 0x495,
-        0x2a1b4ce9aee01183, 0x29a]
+    - ['DIVU, and SUB at distances up to 72', ram+0x1138, divu, a3, 72, 'sub t#1, a7, ->a7', 0xe37, 0xf016be240ab15837,
+      0xa44]
+    - ['DIVU, and ADDI at distances up to 72', ram+0x1138, divu, a3, 72, 'addi a0, 1, ->a7', 0xe37, 0x5313546bd4145517,
+      0xa44]
+    - ['DIVU, and DIVU to T at distances up to 72', ram+0x1138, divu, a3, 72, 'divu a7, a3, ->t', 0xe37,
+      0x7fefd1d95be83bb1, 0xa44]
+    - ['DIVU, and LDI at distances up to 72', ram+0x1138, divu, a3, 72, 'ldi [s2, 0], ->a7', 0xe37, 0x5313546bd41454cf,
+      0xa44]
+    - ['FDIV, and SUB at distances up to 36', ram+0x10a8, fdiv.fd, a1, 36, 'sub t#1, a7, ->a7', 0x495,
+      0x2c75df35b498a957, 0x29a]
+    - ['FDIV, and ADDI at distances up to 36', ram+0x10a8, fdiv.fd, a1, 36, 'addi a0, 1, ->a7', 0x495,
+      0x2a1b4ce9aee01183, 0x29a]
   steps:
   - set:
       a0: 0xeca8642fdb97531
@@ -3714,8 +994,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['eight stores, and LDI at distances up to 36', 'ldi [s2, 0], ->a7', 0xd59cb2df784d9e85]
-      - ['eight stores, and SHI at distances up to 36', 'shi t#1, [s2, 2]', 0x907a29cd39a79e85]
+    - ['eight stores, and LDI at distances up to 36', 'ldi [s2, 0], ->a7', 0xd59cb2df784d9e85]
+    - ['eight stores, and SHI at distances up to 36', 'shi t#1, [s2, 2]', 0x907a29cd39a79e85]
   steps:
   - set:
       a0: 0xeca8642fdb97531

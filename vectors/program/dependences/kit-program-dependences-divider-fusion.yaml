@@ -10,18 +10,21 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, op_2, want_a4:
-      - ['DIV over its left, and REM of the same registers', div, a6, a3, a6, rem, 0xffffff6f52be2b3a]
-      - ['DIV over its right, and REM of the same registers', div, a0, a6, a6, rem, 0x81b2a456a]
-      - ['DIV to the T that it reads, and REM of the same registers', div, t#1, a3, t, rem, 0xfff5b54134db5a7f]
-      - ['DIVU over its left, and REMU of the same registers', divu, a6, a3, a6, remu, 0xffffff6f52be2b3a]
-      - ['DIVU over its right, and REMU of the same registers', divu, a0, a6, a6, remu, 0xfffffe21d602df94]
-      - ['DIVU to the T that it reads, and REMU of the same registers', divu, t#1, a3, t, remu, 0xfff5b541434120cc]
-      - ['REMU over its left, and DIVU of the same registers', remu, a6, a3, a6, divu, -0x971fd7e]
-      - ['REMU over its right, and DIVU of the same registers', remu, a0, a6, a6, divu, 0xfff7c52dd3571362]
-      - ['REMU to the T that it reads, and DIVU of the same registers', remu, t#1, a3, t, divu, 0xfff5b5413e179259]
-      - ['MUL over its left, and MUL of the same registers', mul, a6, a3, a6, mul, 0x40e6b604b2367dc]
-      - ['MUL over its right, and MUL of the same registers', mul, a0, a6, a6, mul, 0xf283234a8990b008]
-      - ['MUL to the T that it reads, and MUL of the same registers', mul, t#1, a3, t, mul, 0x67f44c2fcdefec53]
+    - ['DIV over its left, and REM of the same registers', div, a6, a3, a6, rem, 0xffffff6f52be2b3a]
+    - ['DIV over its right, and REM of the same registers', div, a0, a6, a6, rem, 0x81b2a456a]
+    - ['DIV to the T that it reads, and REM of the same registers', div, t#1, a3, t, rem, 0xfff5b54134db5a7f]
+    - ['DIVU over its left, and REMU of the same registers', divu, a6, a3, a6, remu, 0xffffff6f52be2b3a]
+    - ['DIVU over its right, and REMU of the same registers', divu, a0, a6, a6, remu, 0xfffffe21d602df94]
+    - ['DIVU to the T that it reads, and REMU of the same registers', divu, t#1, a3, t, remu, 0xfff5b541434120cc]
+    - ['REMU over its left, and DIVU of the same registers', remu, a6, a3, a6, divu, -0x971fd7e]
+    - ['REMU over its right, and DIVU of the same registers', remu, a0, a6, a6, divu, 0xfff7c52dd3571362]
+    - ['REMU to the T that it reads, and DIVU of the same registers', remu, t#1, a3, t, divu, 0xfff5b5413e179259]
+    - ['DIVU over its left, and DIVU of the same registers', divu, a6, a3, a6, divu, 0xffffff6f521bd5c9]
+    - ['DIVU over its right, and DIVU of the same registers', divu, a0, a6, a6, divu, 0xa44165d941f87]
+    - ['DIVU to the T that it reads, and DIVU of the same registers', divu, t#1, a3, t, divu, 0x59213a7951f968]
+    - ['MUL over its left, and MUL of the same registers', mul, a6, a3, a6, mul, 0x40e6b604b2367dc]
+    - ['MUL over its right, and MUL of the same registers', mul, a0, a6, a6, mul, 0xf283234a8990b008]
+    - ['MUL to the T that it reads, and MUL of the same registers', mul, t#1, a3, t, mul, 0x67f44c2fcdefec53]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x1356473fa5, a3: 0x1235}
   - run: |
@@ -46,10 +49,11 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_a4:
-      - ['DIV before a new left, and REM of the same registers', div, rem, 0xffffff6f52be2b3a]
-      - ['DIVU before a new left, and REMU of the same registers', divu, remu, 0xffffff6f52be2b3a]
-      - ['REMU before a new left, and DIVU of the same registers', remu, divu, -0x976c7c7]
-      - ['MUL before a new left, and MUL of the same registers', mul, mul, 0x40e6b60a255a0b0]
+    - ['DIV before a new left, and REM of the same registers', div, rem, 0xffffff6f52be2b3a]
+    - ['DIVU before a new left, and REMU of the same registers', divu, remu, 0xffffff6f52be2b3a]
+    - ['REMU before a new left, and DIVU of the same registers', remu, divu, -0x976c7c7]
+    - ['DIVU before a new left, and DIVU of the same registers', divu, divu, 0xffffff6f52170b80]
+    - ['MUL before a new left, and MUL of the same registers', mul, mul, 0x40e6b60a255a0b0]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x1356473fa5, a3: 0x1235}
   - run: |

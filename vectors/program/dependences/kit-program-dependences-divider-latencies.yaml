@@ -3,27 +3,26 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-DEPENDENCES-DIVIDER-LATENCIES
 summary: A result is awaited, however soon or late it comes.
-mnemonic: [ADD, ADDI, BSTART.STD, SDI, SETC.NE, SRL, SUB, SUBI]
+mnemonic: [ADD, ADDI, BSTART.STD, SDI, SETC.NE, SRLI, SUB, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, op, operand, operand_2:
-      - ['MUL with a left of each width, read at distance 1', mul, t#1, a3]
-      - ['MUL with a right of each width, read at distance 1', mul, a0, t#1]
-      - ['DIV with a left of each width, read at distance 1', div, t#1, a3]
-      - ['DIV with a right of each width, read at distance 1', div, a0, t#1]
-      - ['DIVU with a left of each width, read at distance 1', divu, t#1, a3]
-      - ['DIVU with a right of each width, read at distance 1', divu, a0, t#1]
+    - ['MUL with a left of each width, read at distance 1', mul, t#1, a3]
+    - ['MUL with a right of each width, read at distance 1', mul, a0, t#1]
+    - ['DIV with a left of each width, read at distance 1', div, t#1, a3]
+    - ['DIV with a right of each width, read at distance 1', div, a0, t#1]
+    - ['DIVU with a left of each width, read at distance 1', divu, t#1, a3]
+    - ['DIVU with a right of each width, read at distance 1', divu, a0, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 0x20, a0: 0xf1e2d3c4b5a69788, a1: 0x1356473fa5, a3: 3, a5: 0xf1e2d3c4b5a69788}
   - run: |
       again:
       BSTART.STD FALL
-      subi s1, 1, ->t
-      add t#1, t#1, ->t
-      srl a5, t#1, ->t
+      addi a5, 0, ->t
+      srli a5, 2, ->a5
       $op $operand, $operand_2, ->a6
       sub a6, s1, ->a7
       add a4, a6, ->a4
@@ -36,25 +35,24 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x1e0
+    instructions: 0x1c0
   - expect: {a4: 0x3a9f9b1aa56e2210}
 - name: $name
   sweep:
     name, op, operand, operand_2:
-      - ['MUL with a left of each width, read at distance 5', mul, t#1, a3]
-      - ['MUL with a right of each width, read at distance 5', mul, a0, t#1]
-      - ['DIV with a left of each width, read at distance 5', div, t#1, a3]
-      - ['DIV with a right of each width, read at distance 5', div, a0, t#1]
-      - ['DIVU with a left of each width, read at distance 5', divu, t#1, a3]
-      - ['DIVU with a right of each width, read at distance 5', divu, a0, t#1]
+    - ['MUL with a left of each width, read at distance 5', mul, t#1, a3]
+    - ['MUL with a right of each width, read at distance 5', mul, a0, t#1]
+    - ['DIV with a left of each width, read at distance 5', div, t#1, a3]
+    - ['DIV with a right of each width, read at distance 5', div, a0, t#1]
+    - ['DIVU with a left of each width, read at distance 5', divu, t#1, a3]
+    - ['DIVU with a right of each width, read at distance 5', divu, a0, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 0x20, a0: 0xf1e2d3c4b5a69788, a1: 0x1356473fa5, a3: 3, a5: 0xf1e2d3c4b5a69788}
   - run: |
       again:
       BSTART.STD FALL
-      subi s1, 1, ->t
-      add t#1, t#1, ->t
-      srl a5, t#1, ->t
+      addi a5, 0, ->t
+      srli a5, 2, ->a5
       $op $operand, $operand_2, ->a6
       addi zero, 0, ->s4
       addi zero, 1, ->s5
@@ -71,5 +69,5 @@ cases:
       sdi a4, [s0, -8]
       setc.ne s1, zero
       BSTART.STD FALL
-    instructions: 0x260
+    instructions: 0x240
   - expect: {a4: 0x3a9f9b1aa56e2210}

@@ -10,34 +10,34 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, operand_2, operand_3, operand_4, want_a4:
-      - [the base of C.LDI, ram+0x408, ram+0x400, c.ldi, a7, 0, t, t#1, 0xdde3bf2ff908c2a3]
-      - [the base of C.LWI, ram+0x408, ram+0x400, c.lwi, a7, 0, t, t#1, 0xa40ffaedf908c2a3]
-      - [the base of LB, ram+0x408, ram+0x400, lb, a7, zero, x0, x0, 0xadc940bf69097aa3]
-      - [the index of LB, 8, 0, lb, a2, a7, x0, x0, 0xadc940bf69097aa3]
-      - [the base of LBI, ram+0x408, ram+0x400, lbi, a7, 0, x0, x0, 0xadc940bf69097aa3]
-      - [the base of LBU, ram+0x408, ram+0x400, lbu, a7, zero, x0, x0, 0x8c7e3379430b46a3]
-      - [the index of LBU, 8, 0, lbu, a2, a7, x0, x0, 0x8c7e3379430b46a3]
-      - [the base of LBUI, ram+0x408, ram+0x400, lbui, a7, 0, x0, x0, 0x8c7e3379430b46a3]
-      - [the base of LD, ram+0x408, ram+0x400, ld, a7, zero, x0, x0, 0xdde3bf2ff908c2a3]
-      - [the index of LD, 8, 0, ld, a2, a7, x0, x0, 0xdde3bf2ff908c2a3]
-      - [the base of LDI, ram+0x408, ram+0x400, ldi, a7, 0, x0, x0, 0xdde3bf2ff908c2a3]
-      - [the base of LDI.U, ram+0x408, ram+0x400, ldi.u, a7, 0, x0, x0, 0xdde3bf2ff908c2a3]
-      - [the base of LH, ram+0x408, ram+0x400, lh, a7, zero, x0, x0, 0x23e91a61be46c2a3]
-      - [the index of LH, 8, 0, lh, a2, a7, x0, x0, 0x23e91a61be46c2a3]
-      - [the base of LHI, ram+0x408, ram+0x400, lhi, a7, 0, x0, x0, 0x23e91a61be46c2a3]
-      - [the base of LHI.U, ram+0x408, ram+0x400, lhi.u, a7, 0, x0, x0, 0x23e91a61be46c2a3]
-      - [the base of LHU, ram+0x408, ram+0x400, lhu, a7, zero, x0, x0, 0xddf03df736ccc2a3]
-      - [the index of LHU, 8, 0, lhu, a2, a7, x0, x0, 0xddf03df736ccc2a3]
-      - [the base of LHUI, ram+0x408, ram+0x400, lhui, a7, 0, x0, x0, 0xddf03df736ccc2a3]
-      - [the base of LHUI.U, ram+0x408, ram+0x400, lhui.u, a7, 0, x0, x0, 0xddf03df736ccc2a3]
-      - [the base of LW, ram+0x408, ram+0x400, lw, a7, zero, x0, x0, 0xa40ffaedf908c2a3]
-      - [the index of LW, 8, 0, lw, a2, a7, x0, x0, 0xa40ffaedf908c2a3]
-      - [the base of LWI, ram+0x408, ram+0x400, lwi, a7, 0, x0, x0, 0xa40ffaedf908c2a3]
-      - [the base of LWI.U, ram+0x408, ram+0x400, lwi.u, a7, 0, x0, x0, 0xa40ffaedf908c2a3]
-      - [the base of LWU, ram+0x408, ram+0x400, lwu, a7, zero, x0, x0, 0xc7a57373f908c2a3]
-      - [the index of LWU, 8, 0, lwu, a2, a7, x0, x0, 0xc7a57373f908c2a3]
-      - [the base of LWUI, ram+0x408, ram+0x400, lwui, a7, 0, x0, x0, 0xc7a57373f908c2a3]
-      - [the base of LWUI.U, ram+0x408, ram+0x400, lwui.u, a7, 0, x0, x0, 0xc7a57373f908c2a3]
+    - [the base of C.LDI, ram+0x408, ram+0x400, c.ldi, a7, 0, t, t#1, 0xdde3bf2ff908c2a3]
+    - [the base of C.LWI, ram+0x408, ram+0x400, c.lwi, a7, 0, t, t#1, 0xa40ffaedf908c2a3]
+    - [the base of LB, ram+0x408, ram+0x400, lb, a7, zero, x0, x0, 0xadc940bf69097aa3]
+    - [the index of LB, 8, 0, lb, a2, a7, x0, x0, 0xadc940bf69097aa3]
+    - [the base of LBI, ram+0x408, ram+0x400, lbi, a7, 0, x0, x0, 0xadc940bf69097aa3]
+    - [the base of LBU, ram+0x408, ram+0x400, lbu, a7, zero, x0, x0, 0x8c7e3379430b46a3]
+    - [the index of LBU, 8, 0, lbu, a2, a7, x0, x0, 0x8c7e3379430b46a3]
+    - [the base of LBUI, ram+0x408, ram+0x400, lbui, a7, 0, x0, x0, 0x8c7e3379430b46a3]
+    - [the base of LD, ram+0x408, ram+0x400, ld, a7, zero, x0, x0, 0xdde3bf2ff908c2a3]
+    - [the index of LD, 8, 0, ld, a2, a7, x0, x0, 0xdde3bf2ff908c2a3]
+    - [the base of LDI, ram+0x408, ram+0x400, ldi, a7, 0, x0, x0, 0xdde3bf2ff908c2a3]
+    - [the base of LDI.U, ram+0x408, ram+0x400, ldi.u, a7, 0, x0, x0, 0xdde3bf2ff908c2a3]
+    - [the base of LH, ram+0x408, ram+0x400, lh, a7, zero, x0, x0, 0x23e91a61be46c2a3]
+    - [the index of LH, 8, 0, lh, a2, a7, x0, x0, 0x23e91a61be46c2a3]
+    - [the base of LHI, ram+0x408, ram+0x400, lhi, a7, 0, x0, x0, 0x23e91a61be46c2a3]
+    - [the base of LHI.U, ram+0x408, ram+0x400, lhi.u, a7, 0, x0, x0, 0x23e91a61be46c2a3]
+    - [the base of LHU, ram+0x408, ram+0x400, lhu, a7, zero, x0, x0, 0xddf03df736ccc2a3]
+    - [the index of LHU, 8, 0, lhu, a2, a7, x0, x0, 0xddf03df736ccc2a3]
+    - [the base of LHUI, ram+0x408, ram+0x400, lhui, a7, 0, x0, x0, 0xddf03df736ccc2a3]
+    - [the base of LHUI.U, ram+0x408, ram+0x400, lhui.u, a7, 0, x0, x0, 0xddf03df736ccc2a3]
+    - [the base of LW, ram+0x408, ram+0x400, lw, a7, zero, x0, x0, 0xa40ffaedf908c2a3]
+    - [the index of LW, 8, 0, lw, a2, a7, x0, x0, 0xa40ffaedf908c2a3]
+    - [the base of LWI, ram+0x408, ram+0x400, lwi, a7, 0, x0, x0, 0xa40ffaedf908c2a3]
+    - [the base of LWI.U, ram+0x408, ram+0x400, lwi.u, a7, 0, x0, x0, 0xa40ffaedf908c2a3]
+    - [the base of LWU, ram+0x408, ram+0x400, lwu, a7, zero, x0, x0, 0xc7a57373f908c2a3]
+    - [the index of LWU, 8, 0, lwu, a2, a7, x0, x0, 0xc7a57373f908c2a3]
+    - [the base of LWUI, ram+0x408, ram+0x400, lwui, a7, 0, x0, x0, 0xc7a57373f908c2a3]
+    - [the base of LWUI.U, ram+0x408, ram+0x400, lwui.u, a7, 0, x0, x0, 0xc7a57373f908c2a3]
   steps:
   - set:
       s0: ram+0x100
@@ -53,94 +53,60 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op [$operand, $operand_2], ->$operand_3
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op [$operand, $operand_2], ->$operand_3
-      addi zero, 0, ->s4
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op [$operand, $operand_2], ->$operand_3
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op [$operand, $operand_2], ->$operand_3
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op [$operand, $operand_2], ->$operand_3
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op [$operand, $operand_2], ->$operand_3
-      add a4, $operand_4, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op [$operand, $operand_2], ->$operand_3; add a4, $operand_4, ->a4
+        add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; $op [$operand, $operand_2], ->$operand_3
+        addi zero, 0, ->s4; add a4, $operand_4, ->a4; add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op [$operand, $operand_2], ->$operand_3; addi zero, 0, ->s4; addi zero, 1, ->s5
+        add a4, $operand_4, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5
+        addi zero, 2, ->s6; $op [$operand, $operand_2], ->$operand_3; add a4, $operand_4, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op [$operand, $operand_2], ->$operand_3; add a4, $operand_4, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op [$operand, $operand_2], ->$operand_3; add a4, $operand_4, ->a4
+        add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, operand, instruction, want_a4:
-      - [the data of C.SDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.sdi t#1, [a2, 0]', 0x7b6f5dd3d982fd23]
-      - [the data of C.SWI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.swi t#1, [a2, 0]', 0x5d616847d982fd23]
-      - [the base of SB, ram+0x408, ram+0x400, a7, 'sb a4, [a7, zero]', 0xe35bd621f6b35d3a]
-      - [the index of SB, 8, 0, a7, 'sb a4, [a2, a7]', 0xe35bd621f6b35d3a]
-      - [the data of SB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sb a7, [a2, zero]', 0x43224894c118d523]
-      - [the base of SBI, ram+0x408, ram+0x400, a7, 'sbi a4, [a7, 0]', 0xe35bd621f6b35d3a]
-      - [the data of SBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sbi a7, [a2, 0]', 0x43224894c118d523]
-      - [the base of SD, ram+0x408, ram+0x400, a7, 'sd a4, [a7, zero<<3]', 0x4d72eb22dc5cca3a]
-      - [the index of SD, 8, 0, a7, 'sd a4, [a2, a7<<3]', 0x4d72eb22dc5cca3a]
-      - [the data of SD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd a7, [a2, zero<<3]', 0x7b6f5dd3d982fd23]
-      - [the base of SD.U, ram+0x408, ram+0x400, a7, 'sd.u a4, [a7, zero]', 0x4d72eb22dc5cca3a]
-      - [the index of SD.U, 8, 0, a7, 'sd.u a4, [a2, a7]', 0x4d72eb22dc5cca3a]
-      - [the data of SD.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd.u a7, [a2, zero]', 0x7b6f5dd3d982fd23]
-      - [the base of SDI, ram+0x408, ram+0x400, a7, 'sdi a4, [a7, 0]', 0x4d72eb22dc5cca3a]
-      - [the data of SDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi a7, [a2, 0]', 0x7b6f5dd3d982fd23]
-      - [the base of SDI.U, ram+0x408, ram+0x400, a7, 'sdi.u a4, [a7, 0]', 0x4d72eb22dc5cca3a]
-      - [the data of SDI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi.u a7, [a2, 0]', 0x7b6f5dd3d982fd23]
-      - [the base of SH, ram+0x408, ram+0x400, a7, 'sh a4, [a7, zero<<1]', 0x5d9f14587251ca3a]
-      - [the index of SH, 8, 0, a7, 'sh a4, [a2, a7<<1]', 0x5d9f14587251ca3a]
-      - [the data of SH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh a7, [a2, zero<<1]', 0x3ed429beeb8efd23]
-      - [the base of SH.U, ram+0x408, ram+0x400, a7, 'sh.u a4, [a7, zero]', 0x5d9f14587251ca3a]
-      - [the index of SH.U, 8, 0, a7, 'sh.u a4, [a2, a7]', 0x5d9f14587251ca3a]
-      - [the data of SH.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh.u a7, [a2, zero]', 0x3ed429beeb8efd23]
-      - [the base of SHI, ram+0x408, ram+0x400, a7, 'shi a4, [a7, 0]', 0x5d9f14587251ca3a]
-      - [the data of SHI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi a7, [a2, 0]', 0x3ed429beeb8efd23]
-      - [the base of SHI.U, ram+0x408, ram+0x400, a7, 'shi.u a4, [a7, 0]', 0x5d9f14587251ca3a]
-      - [the data of SHI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi.u a7, [a2, 0]', 0x3ed429beeb8efd23]
-      - [the base of SW, ram+0x408, ram+0x400, a7, 'sw a4, [a7, zero<<2]', 0xee2f3ed0dc5cca3a]
-      - [the index of SW, 8, 0, a7, 'sw a4, [a2, a7<<2]', 0xee2f3ed0dc5cca3a]
-      - [the data of SW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw a7, [a2, zero<<2]', 0x5d616847d982fd23]
-      - [the base of SW.U, ram+0x408, ram+0x400, a7, 'sw.u a4, [a7, zero]', 0xee2f3ed0dc5cca3a]
-      - [the index of SW.U, 8, 0, a7, 'sw.u a4, [a2, a7]', 0xee2f3ed0dc5cca3a]
-      - [the data of SW.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw.u a7, [a2, zero]', 0x5d616847d982fd23]
-      - [the base of SWI, ram+0x408, ram+0x400, a7, 'swi a4, [a7, 0]', 0xee2f3ed0dc5cca3a]
-      - [the data of SWI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi a7, [a2, 0]', 0x5d616847d982fd23]
-      - [the base of SWI.U, ram+0x408, ram+0x400, a7, 'swi.u a4, [a7, 0]', 0xee2f3ed0dc5cca3a]
-      - [the data of SWI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi.u a7, [a2, 0]', 0x5d616847d982fd23]
+    - [the data of C.SDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.sdi t#1, [a2, 0]', 0x7b6f5dd3d982fd23]
+    - [the data of C.SWI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.swi t#1, [a2, 0]', 0x5d616847d982fd23]
+    - [the base of SB, ram+0x408, ram+0x400, a7, 'sb a4, [a7, zero]', 0xe35bd621f6b35d3a]
+    - [the index of SB, 8, 0, a7, 'sb a4, [a2, a7]', 0xe35bd621f6b35d3a]
+    - [the data of SB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sb a7, [a2, zero]', 0x43224894c118d523]
+    - [the base of SBI, ram+0x408, ram+0x400, a7, 'sbi a4, [a7, 0]', 0xe35bd621f6b35d3a]
+    - [the data of SBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sbi a7, [a2, 0]', 0x43224894c118d523]
+    - [the base of SD, ram+0x408, ram+0x400, a7, 'sd a4, [a7, zero<<3]', 0x4d72eb22dc5cca3a]
+    - [the index of SD, 8, 0, a7, 'sd a4, [a2, a7<<3]', 0x4d72eb22dc5cca3a]
+    - [the data of SD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd a7, [a2, zero<<3]', 0x7b6f5dd3d982fd23]
+    - [the base of SD.U, ram+0x408, ram+0x400, a7, 'sd.u a4, [a7, zero]', 0x4d72eb22dc5cca3a]
+    - [the index of SD.U, 8, 0, a7, 'sd.u a4, [a2, a7]', 0x4d72eb22dc5cca3a]
+    - [the data of SD.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd.u a7, [a2, zero]', 0x7b6f5dd3d982fd23]
+    - [the base of SDI, ram+0x408, ram+0x400, a7, 'sdi a4, [a7, 0]', 0x4d72eb22dc5cca3a]
+    - [the data of SDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi a7, [a2, 0]', 0x7b6f5dd3d982fd23]
+    - [the base of SDI.U, ram+0x408, ram+0x400, a7, 'sdi.u a4, [a7, 0]', 0x4d72eb22dc5cca3a]
+    - [the data of SDI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi.u a7, [a2, 0]', 0x7b6f5dd3d982fd23]
+    - [the base of SH, ram+0x408, ram+0x400, a7, 'sh a4, [a7, zero<<1]', 0x5d9f14587251ca3a]
+    - [the index of SH, 8, 0, a7, 'sh a4, [a2, a7<<1]', 0x5d9f14587251ca3a]
+    - [the data of SH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh a7, [a2, zero<<1]', 0x3ed429beeb8efd23]
+    - [the base of SH.U, ram+0x408, ram+0x400, a7, 'sh.u a4, [a7, zero]', 0x5d9f14587251ca3a]
+    - [the index of SH.U, 8, 0, a7, 'sh.u a4, [a2, a7]', 0x5d9f14587251ca3a]
+    - [the data of SH.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh.u a7, [a2, zero]', 0x3ed429beeb8efd23]
+    - [the base of SHI, ram+0x408, ram+0x400, a7, 'shi a4, [a7, 0]', 0x5d9f14587251ca3a]
+    - [the data of SHI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi a7, [a2, 0]', 0x3ed429beeb8efd23]
+    - [the base of SHI.U, ram+0x408, ram+0x400, a7, 'shi.u a4, [a7, 0]', 0x5d9f14587251ca3a]
+    - [the data of SHI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi.u a7, [a2, 0]', 0x3ed429beeb8efd23]
+    - [the base of SW, ram+0x408, ram+0x400, a7, 'sw a4, [a7, zero<<2]', 0xee2f3ed0dc5cca3a]
+    - [the index of SW, 8, 0, a7, 'sw a4, [a2, a7<<2]', 0xee2f3ed0dc5cca3a]
+    - [the data of SW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw a7, [a2, zero<<2]', 0x5d616847d982fd23]
+    - [the base of SW.U, ram+0x408, ram+0x400, a7, 'sw.u a4, [a7, zero]', 0xee2f3ed0dc5cca3a]
+    - [the index of SW.U, 8, 0, a7, 'sw.u a4, [a2, a7]', 0xee2f3ed0dc5cca3a]
+    - [the data of SW.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw.u a7, [a2, zero]', 0x5d616847d982fd23]
+    - [the base of SWI, ram+0x408, ram+0x400, a7, 'swi a4, [a7, 0]', 0xee2f3ed0dc5cca3a]
+    - [the data of SWI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi a7, [a2, 0]', 0x5d616847d982fd23]
+    - [the base of SWI.U, ram+0x408, ram+0x400, a7, 'swi.u a4, [a7, 0]', 0xee2f3ed0dc5cca3a]
+    - [the data of SWI.U, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi.u a7, [a2, 0]', 0x5d616847d982fd23]
   steps:
   - set:
       s0: ram+0x100
@@ -156,64 +122,19 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->$operand
-      $instruction
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      $instruction
-      addi zero, 0, ->s4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $instruction
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->$operand
-      addi zero, 0, ->s4
-      $instruction
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->$operand
-      $instruction
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->$operand; $instruction; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->$operand; addi zero, 0, ->s4; $instruction
+        addi zero, 0, ->s4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+        addi a0, 0, ->$operand; addi zero, 0, ->s4; addi zero, 1, ->s5; $instruction; addi zero, 0, ->s4
+        addi zero, 1, ->s5; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->$operand; addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $instruction
+        ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; ldi [s3, 0], ->$operand
+        addi zero, 0, ->s4; $instruction; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 8], ->$operand; $instruction; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4
+        add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x6d
   - expect: {a4: $want_a4}
 - name: $name
@@ -234,103 +155,52 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a4, 0, ->t
-      addi a0, 0, ->a7
-      $op t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op t#1, [a7, 0]
-      addi zero, 0, ->s4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op t#1, [a7, 0]
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      addi a4, 0, ->t
-      ldi [s3, 8], ->a7
-      $op t#1, [a7, 0]
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a4, 0, ->t; addi a0, 0, ->a7; $op t#1, [a7, 0]; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; addi a4, 0, ->t; addi a1, 0, ->a7; addi zero, 0, ->s4; $op t#1, [a7, 0]
+        addi zero, 0, ->s4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+        addi a4, 0, ->t; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $op t#1, [a7, 0]; addi zero, 0, ->s4
+        addi zero, 1, ->s5; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+        addi a4, 0, ->t; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op t#1, [a7, 0]
+        ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; addi a4, 0, ->t
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op t#1, [a7, 0]; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; addi a4, 0, ->t; ldi [s3, 8], ->a7; $op t#1, [a7, 0]; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x79
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, op, operand, operand_2, operand_3, operand_4, want_a4:
-      - [the base of C.LDI from DIVU, ram+0x408, ram+0x400, c.ldi, a7, 0, t, t#1, 0x77efd7bfaff7989b]
-      - [the base of C.LWI from DIVU, ram+0x408, ram+0x400, c.lwi, a7, 0, t, t#1, 0x3d7f06a9aff7989b]
-      - [the base of LB from DIVU, ram+0x408, ram+0x400, lb, a7, zero, x0, x0, 0x3d7924d07b6e809b]
-      - [the index of LB from DIVU, 8, 0, lb, a2, a7, x0, x0, 0x3d7924d07b6e809b]
-      - [the base of LBI from DIVU, ram+0x408, ram+0x400, lbi, a7, 0, x0, x0, 0x3d7924d07b6e809b]
-      - [the base of LBU from DIVU, ram+0x408, ram+0x400, lbu, a7, zero, x0, x0, 0x3d7924d08e17c49b]
-      - [the index of LBU from DIVU, 8, 0, lbu, a2, a7, x0, x0, 0x3d7924d08e17c49b]
-      - [the base of LBUI from DIVU, ram+0x408, ram+0x400, lbui, a7, 0, x0, x0, 0x3d7924d08e17c49b]
-      - [the base of LD from DIVU, ram+0x408, ram+0x400, ld, a7, zero, x0, x0, 0x77efd7bfaff7989b]
-      - [the index of LD from DIVU, 8, 0, ld, a2, a7, x0, x0, 0x77efd7bfaff7989b]
-      - [the base of LDI from DIVU, ram+0x408, ram+0x400, ldi, a7, 0, x0, x0, 0x77efd7bfaff7989b]
-      - [the base of LDI.U from DIVU, ram+0x408, ram+0x400, ldi.u, a7, 0, x0, x0, 0x77efd7bfaff7989b]
-      - [the base of LH from DIVU, ram+0x408, ram+0x400, lh, a7, zero, x0, x0, 0x3d7924d87761989b]
-      - [the index of LH from DIVU, 8, 0, lh, a2, a7, x0, x0, 0x3d7924d87761989b]
-      - [the base of LHI from DIVU, ram+0x408, ram+0x400, lhi, a7, 0, x0, x0, 0x3d7924d87761989b]
-      - [the base of LHI.U from DIVU, ram+0x408, ram+0x400, lhi.u, a7, 0, x0, x0, 0x3d7924d87761989b]
-      - [the base of LHU from DIVU, ram+0x408, ram+0x400, lhu, a7, zero, x0, x0, 0x3d7924d903e3989b]
-      - [the index of LHU from DIVU, 8, 0, lhu, a2, a7, x0, x0, 0x3d7924d903e3989b]
-      - [the base of LHUI from DIVU, ram+0x408, ram+0x400, lhui, a7, 0, x0, x0, 0x3d7924d903e3989b]
-      - [the base of LHUI.U from DIVU, ram+0x408, ram+0x400, lhui.u, a7, 0, x0, x0, 0x3d7924d903e3989b]
-      - [the base of LW from DIVU, ram+0x408, ram+0x400, lw, a7, zero, x0, x0, 0x3d7f06a9aff7989b]
-      - [the index of LW from DIVU, 8, 0, lw, a2, a7, x0, x0, 0x3d7f06a9aff7989b]
-      - [the base of LWI from DIVU, ram+0x408, ram+0x400, lwi, a7, 0, x0, x0, 0x3d7f06a9aff7989b]
-      - [the base of LWI.U from DIVU, ram+0x408, ram+0x400, lwi.u, a7, 0, x0, x0, 0x3d7f06a9aff7989b]
-      - [the base of LWU from DIVU, ram+0x408, ram+0x400, lwu, a7, zero, x0, x0, 0x3d7f932baff7989b]
-      - [the index of LWU from DIVU, 8, 0, lwu, a2, a7, x0, x0, 0x3d7f932baff7989b]
-      - [the base of LWUI from DIVU, ram+0x408, ram+0x400, lwui, a7, 0, x0, x0, 0x3d7f932baff7989b]
-      - [the base of LWUI.U from DIVU, ram+0x408, ram+0x400, lwui.u, a7, 0, x0, x0, 0x3d7f932baff7989b]
+    - [the base of C.LDI from DIVU, ram+0x408, ram+0x400, c.ldi, a7, 0, t, t#1, 0x77efd7bfaff7989b]
+    - [the base of C.LWI from DIVU, ram+0x408, ram+0x400, c.lwi, a7, 0, t, t#1, 0x3d7f06a9aff7989b]
+    - [the base of LB from DIVU, ram+0x408, ram+0x400, lb, a7, zero, x0, x0, 0x3d7924d07b6e809b]
+    - [the index of LB from DIVU, 8, 0, lb, a2, a7, x0, x0, 0x3d7924d07b6e809b]
+    - [the base of LBI from DIVU, ram+0x408, ram+0x400, lbi, a7, 0, x0, x0, 0x3d7924d07b6e809b]
+    - [the base of LBU from DIVU, ram+0x408, ram+0x400, lbu, a7, zero, x0, x0, 0x3d7924d08e17c49b]
+    - [the index of LBU from DIVU, 8, 0, lbu, a2, a7, x0, x0, 0x3d7924d08e17c49b]
+    - [the base of LBUI from DIVU, ram+0x408, ram+0x400, lbui, a7, 0, x0, x0, 0x3d7924d08e17c49b]
+    - [the base of LD from DIVU, ram+0x408, ram+0x400, ld, a7, zero, x0, x0, 0x77efd7bfaff7989b]
+    - [the index of LD from DIVU, 8, 0, ld, a2, a7, x0, x0, 0x77efd7bfaff7989b]
+    - [the base of LDI from DIVU, ram+0x408, ram+0x400, ldi, a7, 0, x0, x0, 0x77efd7bfaff7989b]
+    - [the base of LDI.U from DIVU, ram+0x408, ram+0x400, ldi.u, a7, 0, x0, x0, 0x77efd7bfaff7989b]
+    - [the base of LH from DIVU, ram+0x408, ram+0x400, lh, a7, zero, x0, x0, 0x3d7924d87761989b]
+    - [the index of LH from DIVU, 8, 0, lh, a2, a7, x0, x0, 0x3d7924d87761989b]
+    - [the base of LHI from DIVU, ram+0x408, ram+0x400, lhi, a7, 0, x0, x0, 0x3d7924d87761989b]
+    - [the base of LHI.U from DIVU, ram+0x408, ram+0x400, lhi.u, a7, 0, x0, x0, 0x3d7924d87761989b]
+    - [the base of LHU from DIVU, ram+0x408, ram+0x400, lhu, a7, zero, x0, x0, 0x3d7924d903e3989b]
+    - [the index of LHU from DIVU, 8, 0, lhu, a2, a7, x0, x0, 0x3d7924d903e3989b]
+    - [the base of LHUI from DIVU, ram+0x408, ram+0x400, lhui, a7, 0, x0, x0, 0x3d7924d903e3989b]
+    - [the base of LHUI.U from DIVU, ram+0x408, ram+0x400, lhui.u, a7, 0, x0, x0, 0x3d7924d903e3989b]
+    - [the base of LW from DIVU, ram+0x408, ram+0x400, lw, a7, zero, x0, x0, 0x3d7f06a9aff7989b]
+    - [the index of LW from DIVU, 8, 0, lw, a2, a7, x0, x0, 0x3d7f06a9aff7989b]
+    - [the base of LWI from DIVU, ram+0x408, ram+0x400, lwi, a7, 0, x0, x0, 0x3d7f06a9aff7989b]
+    - [the base of LWI.U from DIVU, ram+0x408, ram+0x400, lwi.u, a7, 0, x0, x0, 0x3d7f06a9aff7989b]
+    - [the base of LWU from DIVU, ram+0x408, ram+0x400, lwu, a7, zero, x0, x0, 0x3d7f932baff7989b]
+    - [the index of LWU from DIVU, 8, 0, lwu, a2, a7, x0, x0, 0x3d7f932baff7989b]
+    - [the base of LWUI from DIVU, ram+0x408, ram+0x400, lwui, a7, 0, x0, x0, 0x3d7f932baff7989b]
+    - [the base of LWUI.U from DIVU, ram+0x408, ram+0x400, lwui.u, a7, 0, x0, x0, 0x3d7f932baff7989b]
   steps:
   - set:
       s0: ram+0x100
@@ -372,54 +242,46 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, instruction, want_a4:
-      - [the data of C.SDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.sdi t#1, [a2, 0]',
-        0xce09b49a3ce0ca1b]
-      - [the data of C.SWI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.swi t#1, [a2, 0]',
-        0x25bdfc163ce0ca1b]
-      - [the base of SB from DIVU, ram+0x408, ram+0x400, a7, 'sb a4, [a7, zero]', 0x269e85a739d4721a]
-      - [the index of SB from DIVU, 8, 0, a7, 'sb a4, [a2, a7]', 0x269e85a739d4721a]
-      - [the data of SB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sb a7, [a2, zero]', 0x269e85a778a0121b]
-      - [the base of SBI from DIVU, ram+0x408, ram+0x400, a7, 'sbi a4, [a7, 0]', 0x269e85a739d4721a]
-      - [the data of SBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sbi a7, [a2, 0]', 0x269e85a778a0121b]
-      - [the base of SD from DIVU, ram+0x408, ram+0x400, a7, 'sd a4, [a7, zero<<3]', 0x3730c98fc937ca1a]
-      - [the index of SD from DIVU, 8, 0, a7, 'sd a4, [a2, a7<<3]', 0x3730c98fc937ca1a]
-      - [the data of SD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd a7, [a2, zero<<3]',
-        0xce09b49a3ce0ca1b]
-      - [the base of SD.U from DIVU, ram+0x408, ram+0x400, a7, 'sd.u a4, [a7, zero]', 0x3730c98fc937ca1a]
-      - [the index of SD.U from DIVU, 8, 0, a7, 'sd.u a4, [a2, a7]', 0x3730c98fc937ca1a]
-      - [the data of SD.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd.u a7, [a2, zero]',
-        0xce09b49a3ce0ca1b]
-      - [the base of SDI from DIVU, ram+0x408, ram+0x400, a7, 'sdi a4, [a7, 0]', 0x3730c98fc937ca1a]
-      - [the data of SDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi a7, [a2, 0]', 0xce09b49a3ce0ca1b]
-      - [the base of SDI.U from DIVU, ram+0x408, ram+0x400, a7, 'sdi.u a4, [a7, 0]', 0x3730c98fc937ca1a]
-      - [the data of SDI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi.u a7, [a2, 0]',
-        0xce09b49a3ce0ca1b]
-      - [the base of SH from DIVU, ram+0x408, ram+0x400, a7, 'sh a4, [a7, zero<<1]', 0x269e849162a0ca1a]
-      - [the index of SH from DIVU, 8, 0, a7, 'sh a4, [a2, a7<<1]', 0x269e849162a0ca1a]
-      - [the data of SH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh a7, [a2, zero<<1]',
-        0x269e85537ee4ca1b]
-      - [the base of SH.U from DIVU, ram+0x408, ram+0x400, a7, 'sh.u a4, [a7, zero]', 0x269e849162a0ca1a]
-      - [the index of SH.U from DIVU, 8, 0, a7, 'sh.u a4, [a2, a7]', 0x269e849162a0ca1a]
-      - [the data of SH.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh.u a7, [a2, zero]',
-        0x269e85537ee4ca1b]
-      - [the base of SHI from DIVU, ram+0x408, ram+0x400, a7, 'shi a4, [a7, 0]', 0x269e849162a0ca1a]
-      - [the data of SHI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi a7, [a2, 0]', 0x269e85537ee4ca1b]
-      - [the base of SHI.U from DIVU, ram+0x408, ram+0x400, a7, 'shi.u a4, [a7, 0]', 0x269e849162a0ca1a]
-      - [the data of SHI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi.u a7, [a2, 0]',
-        0x269e85537ee4ca1b]
-      - [the base of SW from DIVU, ram+0x408, ram+0x400, a7, 'sw a4, [a7, zero<<2]', 0x26152384c937ca1a]
-      - [the index of SW from DIVU, 8, 0, a7, 'sw a4, [a2, a7<<2]', 0x26152384c937ca1a]
-      - [the data of SW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw a7, [a2, zero<<2]',
-        0x25bdfc163ce0ca1b]
-      - [the base of SW.U from DIVU, ram+0x408, ram+0x400, a7, 'sw.u a4, [a7, zero]', 0x26152384c937ca1a]
-      - [the index of SW.U from DIVU, 8, 0, a7, 'sw.u a4, [a2, a7]', 0x26152384c937ca1a]
-      - [the data of SW.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw.u a7, [a2, zero]',
-        0x25bdfc163ce0ca1b]
-      - [the base of SWI from DIVU, ram+0x408, ram+0x400, a7, 'swi a4, [a7, 0]', 0x26152384c937ca1a]
-      - [the data of SWI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi a7, [a2, 0]', 0x25bdfc163ce0ca1b]
-      - [the base of SWI.U from DIVU, ram+0x408, ram+0x400, a7, 'swi.u a4, [a7, 0]', 0x26152384c937ca1a]
-      - [the data of SWI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi.u a7, [a2, 0]',
-        0x25bdfc163ce0ca1b]
+    - [the data of C.SDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.sdi t#1, [a2, 0]', 0xce09b49a3ce0ca1b]
+    - [the data of C.SWI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.swi t#1, [a2, 0]', 0x25bdfc163ce0ca1b]
+    - [the base of SB from DIVU, ram+0x408, ram+0x400, a7, 'sb a4, [a7, zero]', 0x269e85a739d4721a]
+    - [the index of SB from DIVU, 8, 0, a7, 'sb a4, [a2, a7]', 0x269e85a739d4721a]
+    - [the data of SB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sb a7, [a2, zero]', 0x269e85a778a0121b]
+    - [the base of SBI from DIVU, ram+0x408, ram+0x400, a7, 'sbi a4, [a7, 0]', 0x269e85a739d4721a]
+    - [the data of SBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sbi a7, [a2, 0]', 0x269e85a778a0121b]
+    - [the base of SD from DIVU, ram+0x408, ram+0x400, a7, 'sd a4, [a7, zero<<3]', 0x3730c98fc937ca1a]
+    - [the index of SD from DIVU, 8, 0, a7, 'sd a4, [a2, a7<<3]', 0x3730c98fc937ca1a]
+    - [the data of SD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd a7, [a2, zero<<3]', 0xce09b49a3ce0ca1b]
+    - [the base of SD.U from DIVU, ram+0x408, ram+0x400, a7, 'sd.u a4, [a7, zero]', 0x3730c98fc937ca1a]
+    - [the index of SD.U from DIVU, 8, 0, a7, 'sd.u a4, [a2, a7]', 0x3730c98fc937ca1a]
+    - [the data of SD.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sd.u a7, [a2, zero]',
+      0xce09b49a3ce0ca1b]
+    - [the base of SDI from DIVU, ram+0x408, ram+0x400, a7, 'sdi a4, [a7, 0]', 0x3730c98fc937ca1a]
+    - [the data of SDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi a7, [a2, 0]', 0xce09b49a3ce0ca1b]
+    - [the base of SDI.U from DIVU, ram+0x408, ram+0x400, a7, 'sdi.u a4, [a7, 0]', 0x3730c98fc937ca1a]
+    - [the data of SDI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sdi.u a7, [a2, 0]', 0xce09b49a3ce0ca1b]
+    - [the base of SH from DIVU, ram+0x408, ram+0x400, a7, 'sh a4, [a7, zero<<1]', 0x269e849162a0ca1a]
+    - [the index of SH from DIVU, 8, 0, a7, 'sh a4, [a2, a7<<1]', 0x269e849162a0ca1a]
+    - [the data of SH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh a7, [a2, zero<<1]', 0x269e85537ee4ca1b]
+    - [the base of SH.U from DIVU, ram+0x408, ram+0x400, a7, 'sh.u a4, [a7, zero]', 0x269e849162a0ca1a]
+    - [the index of SH.U from DIVU, 8, 0, a7, 'sh.u a4, [a2, a7]', 0x269e849162a0ca1a]
+    - [the data of SH.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sh.u a7, [a2, zero]',
+      0x269e85537ee4ca1b]
+    - [the base of SHI from DIVU, ram+0x408, ram+0x400, a7, 'shi a4, [a7, 0]', 0x269e849162a0ca1a]
+    - [the data of SHI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi a7, [a2, 0]', 0x269e85537ee4ca1b]
+    - [the base of SHI.U from DIVU, ram+0x408, ram+0x400, a7, 'shi.u a4, [a7, 0]', 0x269e849162a0ca1a]
+    - [the data of SHI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'shi.u a7, [a2, 0]', 0x269e85537ee4ca1b]
+    - [the base of SW from DIVU, ram+0x408, ram+0x400, a7, 'sw a4, [a7, zero<<2]', 0x26152384c937ca1a]
+    - [the index of SW from DIVU, 8, 0, a7, 'sw a4, [a2, a7<<2]', 0x26152384c937ca1a]
+    - [the data of SW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw a7, [a2, zero<<2]', 0x25bdfc163ce0ca1b]
+    - [the base of SW.U from DIVU, ram+0x408, ram+0x400, a7, 'sw.u a4, [a7, zero]', 0x26152384c937ca1a]
+    - [the index of SW.U from DIVU, 8, 0, a7, 'sw.u a4, [a2, a7]', 0x26152384c937ca1a]
+    - [the data of SW.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sw.u a7, [a2, zero]',
+      0x25bdfc163ce0ca1b]
+    - [the base of SWI from DIVU, ram+0x408, ram+0x400, a7, 'swi a4, [a7, 0]', 0x26152384c937ca1a]
+    - [the data of SWI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi a7, [a2, 0]', 0x25bdfc163ce0ca1b]
+    - [the base of SWI.U from DIVU, ram+0x408, ram+0x400, a7, 'swi.u a4, [a7, 0]', 0x26152384c937ca1a]
+    - [the data of SWI.U from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'swi.u a7, [a2, 0]', 0x25bdfc163ce0ca1b]
   steps:
   - set:
       s0: ram+0x100
@@ -465,8 +327,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [the base of C.SDI from DIVU, c.sdi, 0x3730c98fc937ca1a]
-      - [the base of C.SWI from DIVU, c.swi, 0x26152384c937ca1a]
+    - [the base of C.SDI from DIVU, c.sdi, 0x3730c98fc937ca1a]
+    - [the base of C.SWI from DIVU, c.swi, 0x26152384c937ca1a]
   steps:
   - set:
       s0: ram+0x100

@@ -10,568 +10,378 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, instruction, operand, want_a4:
-      - [the left of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0,
-        0xee02e6e490169583]
-      - [the right of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0,
-        0xee02e6e490169583]
-      - [the left of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a7, a2, ->x0', x0,
-        0xd9039dbfb452b25b]
-      - [the right of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a2, a7, ->x0', x0,
-        0xd9039dbfb452b25b]
-      - [the left of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0, 0x20ea19b87c262c77]
-      - [the right of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0, 0x20ea19b87c262c77]
-      - [the left of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0', x0,
-        0x5ad393f84fac6177]
-      - [the right of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0', x0,
-        0x5ad393f84fac6177]
-      - [the left of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t', t#1,
-        0xee02e6e490169583]
-      - [the right of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t', t#1,
-        0xee02e6e490169583]
-      - [the left of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1, 0x20ea19b87c262c77]
-      - [the right of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1, 0x20ea19b87c262c77]
-      - [the left of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a7, a2, ->t', t#1, 0x3db8a6f6dc78ea7f]
-      - [the right of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a2, a7, ->t', t#1, 0x3db8a6f6dc78ea7f]
-      - [the left of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a7, a2, ->t', t#1,
-        0xb95bf81b1dc604c3]
-      - [the right of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a2, a7, ->t', t#1,
-        0x60b8b3201ba45d6b]
-      - [the left of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0,
-        0xa38196820f6441d7]
-      - [the right of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'div a2, a7, ->x0', x0,
-        0x769314b92a062057]
-      - [the left of DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'divu a7, a2, ->x0', x0, 0x48674d247bf1cb65]
-      - [the right of DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0, 0xbef6403cca2daad9]
-      - [the left of DIVUW, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', x0, 0x2af7c96ecf2038eb]
-      - [the right of DIVUW, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0, 0x53a3ab7fce9397eb]
-      - [the left of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0', x0,
-        0xa38196820f6441d7]
-      - [the right of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'divw a2, a7, ->x0', x0,
-        0x769314b92a062057]
-      - [the left of HL.BFI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.bfi a7, a2, 8, 23, ->x0',
-        x0, 0xe8dc80600d5e3123]
-      - [the right of HL.BFI, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0', x0,
-        0x822f7e961badaf77]
-      - [the left of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a7, a2, 3, ->x0',
-        x0, 0x22a9d5ae02672643]
-      - [the right of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a2, a7, 3, ->x0',
-        x0, 0x7b4d1aa90488cd9b]
-      - [the left of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a7, a2, 3, ->x0',
-        x0, 0x84b50951ab757403]
-      - [the right of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a2, a7, 3, ->x0',
-        x0, 0xd36e7f5ba7322553]
-      - [the left of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the right of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the left of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a7, a2, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the right of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a2, a7, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the left of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a7, a2, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the right of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a2, a7, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the left of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the right of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0', x0,
-        0x53af6f7fd6ee4d23]
-      - [the left of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a7, a2, ->x0', x0,
-        0xe7500530e65f2b77]
-      - [the right of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a2, a7, ->x0', x0,
-        0xe7500530e65f2b77]
-      - [the left of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a7, a2, ->x0', x0,
-        0xe7500530e65f2b77]
-      - [the right of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a2, a7, ->x0', x0,
-        0xe7500530e65f2b77]
-      - [the left of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a7, a2, ->x0', x0,
-        0xa00a1bace65f2b77]
-      - [the right of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a2, a7, ->x0', x0,
-        0xa00a1bace65f2b77]
-      - [the left of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a7, a2, ->x0', x0,
-        0xa00a1bace65f2b77]
-      - [the right of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a2, a7, ->x0', x0,
-        0xa00a1bace65f2b77]
-      - [the left of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a7, a2, ->x0', x0, 0x3db8a6f6dc78ea7f]
-      - [the right of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a2, a7, ->x0', x0, 0x3db8a6f6dc78ea7f]
-      - [the left of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a7, a2, ->x0', x0,
-        0x6b0024b4466dae4f]
-      - [the right of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a2, a7, ->x0', x0,
-        0x6b0024b4466dae4f]
-      - [the left of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a7, a2, ->x0', x0,
-        0xd17eff210a8c2723]
-      - [the right of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0,
-        0x991bd92093184247]
-      - [the left of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a7, a2, ->x0', x0,
-        0xc56d7b9e142915f3]
-      - [the right of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0', x0,
-        0x9d9f831c6005368b]
-      - [the left of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a7, a2, ->x0', x0,
-        0x2b9bcfa142915f3]
-      - [the right of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0', x0,
-        0xb0aa51cfa430788f]
-      - [the left of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'remw a7, a2, ->x0', x0,
-        0xe59df4a15f7a6847]
-      - [the right of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0', x0,
-        0x7873a80293184247]
-      - [the left of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a7, a2, ->x0', x0,
-        0x322437d7d5d13d17]
-      - [the right of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a2, a7, ->x0', x0,
-        0x8efe376061ec6117]
-      - [the left of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a7, a2, ->x0', x0,
-        0x6f3f5f95d5d13d17]
-      - [the right of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a2, a7, ->x0', x0,
-        0x74ebb6ad21ec6117]
-      - [the left of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a7, a2, ->x0', x0,
-        0x30d2a1bf5e5b0993]
-      - [the right of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a2, a7, ->x0', x0,
-        0x2b7ada27c84dab49]
-      - [the left of SRAW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sraw a7, a2, ->x0', x0,
-        0xdcda3fabdc5b0993]
-      - [the right of SRAW, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', x0, 0xe940524d67c858b1]
-      - [the left of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a7, a2, ->x0', x0,
-        0x76d2a1bf5e5b0993]
-      - [the right of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0,
-        0x9e695bf0adabccc9]
-      - [the left of SRLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', x0, 0x5b4d5bfdd6ee4d23]
-      - [the right of SRLW, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0, 0x6a13aaddb5069e91]
-      - [the left of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a7, a2, ->x0', x0,
-        0xb95bf81b1dc604c3]
-      - [the right of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a2, a7, ->x0', x0,
-        0x60b8b3201ba45d6b]
-      - [the left of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'subw a7, a2, ->x0', x0,
-        0xf3baf20f1dc604c3]
-      - [the right of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'subw a2, a7, ->x0', x0,
-        0xc9ce803f3fe07a43]
-      - [the left of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0,
-        0xe247d5432a2834c3]
-      - [the right of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0,
-        0xe247d5432a2834c3]
-      - [the left of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0', x0,
-        0x3b7d0b12a2834c3]
-      - [the right of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0', x0,
-        0x3b7d0b12a2834c3]
+    - [the left of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a7, a2, ->x0', x0,
+      0xee02e6e490169583]
+    - [the right of ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'add a2, a7, ->x0', x0,
+      0xee02e6e490169583]
+    - [the left of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a7, a2, ->x0', x0,
+      0xd9039dbfb452b25b]
+    - [the right of ADDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'addw a2, a7, ->x0', x0,
+      0xd9039dbfb452b25b]
+    - [the left of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a7, a2, ->x0', x0, 0x20ea19b87c262c77]
+    - [the right of AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'and a2, a7, ->x0', x0, 0x20ea19b87c262c77]
+    - [the left of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a7, a2, ->x0', x0,
+      0x5ad393f84fac6177]
+    - [the right of ANDW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'andw a2, a7, ->x0', x0,
+      0x5ad393f84fac6177]
+    - [the left of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a7, a2, ->t', t#1,
+      0xee02e6e490169583]
+    - [the right of C.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.add a2, a7, ->t', t#1,
+      0xee02e6e490169583]
+    - [the left of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a7, a2, ->t', t#1, 0x20ea19b87c262c77]
+    - [the right of C.AND, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'c.and a2, a7, ->t', t#1, 0x20ea19b87c262c77]
+    - [the left of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a7, a2, ->t', t#1, 0x3db8a6f6dc78ea7f]
+    - [the right of C.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'c.or a2, a7, ->t', t#1, 0x3db8a6f6dc78ea7f]
+    - [the left of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a7, a2, ->t', t#1,
+      0xb95bf81b1dc604c3]
+    - [the right of C.SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'c.sub a2, a7, ->t', t#1,
+      0x60b8b3201ba45d6b]
+    - [the left of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'div a7, a2, ->x0', x0,
+      0xa38196820f6441d7]
+    - [the right of DIV, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'div a2, a7, ->x0', x0,
+      0x769314b92a062057]
+    - [the left of DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'divu a7, a2, ->x0', x0, 0x48674d247bf1cb65]
+    - [the right of DIVU, 0xf1e2d3c4b5a69788, 0x1d, 0xf1e2d3c4b5a69788, 'divu a2, a7, ->x0', x0, 0xbef6403cca2daad9]
+    - [the left of DIVUW, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', x0, 0x2af7c96ecf2038eb]
+    - [the right of DIVUW, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0', x0, 0x53a3ab7fce9397eb]
+    - [the left of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'divw a7, a2, ->x0', x0,
+      0xa38196820f6441d7]
+    - [the right of DIVW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'divw a2, a7, ->x0', x0,
+      0x769314b92a062057]
+    - [the left of HL.BFI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.bfi a7, a2, 8, 23, ->x0', x0,
+      0xe8dc80600d5e3123]
+    - [the right of HL.BFI, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0', x0,
+      0x822f7e961badaf77]
+    - [the left of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a7, a2, 3, ->x0', x0,
+      0x22a9d5ae02672643]
+    - [the right of HL.MIADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.miadd a2, a7, 3, ->x0',
+      x0, 0x7b4d1aa90488cd9b]
+    - [the left of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a7, a2, 3, ->x0', x0,
+      0x84b50951ab757403]
+    - [the right of HL.MISUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'hl.misub a2, a7, 3, ->x0',
+      x0, 0xd36e7f5ba7322553]
+    - [the left of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a7, a2, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the right of MAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'max a2, a7, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the left of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a7, a2, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the right of MAXU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'maxu a2, a7, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the left of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a7, a2, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the right of MIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'min a2, a7, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the left of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a7, a2, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the right of MINU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'minu a2, a7, ->x0', x0,
+      0x53af6f7fd6ee4d23]
+    - [the left of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a7, a2, ->x0', x0,
+      0xe7500530e65f2b77]
+    - [the right of MUL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mul a2, a7, ->x0', x0,
+      0xe7500530e65f2b77]
+    - [the left of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a7, a2, ->x0', x0,
+      0xe7500530e65f2b77]
+    - [the right of MULU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulu a2, a7, ->x0', x0,
+      0xe7500530e65f2b77]
+    - [the left of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a7, a2, ->x0', x0,
+      0xa00a1bace65f2b77]
+    - [the right of MULUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'muluw a2, a7, ->x0', x0,
+      0xa00a1bace65f2b77]
+    - [the left of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a7, a2, ->x0', x0,
+      0xa00a1bace65f2b77]
+    - [the right of MULW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'mulw a2, a7, ->x0', x0,
+      0xa00a1bace65f2b77]
+    - [the left of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a7, a2, ->x0', x0, 0x3db8a6f6dc78ea7f]
+    - [the right of OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x1d, 'or a2, a7, ->x0', x0, 0x3db8a6f6dc78ea7f]
+    - [the left of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a7, a2, ->x0', x0,
+      0x6b0024b4466dae4f]
+    - [the right of ORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'orw a2, a7, ->x0', x0,
+      0x6b0024b4466dae4f]
+    - [the left of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a7, a2, ->x0', x0,
+      0xd17eff210a8c2723]
+    - [the right of REM, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'rem a2, a7, ->x0', x0,
+      0x991bd92093184247]
+    - [the left of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a7, a2, ->x0', x0,
+      0xc56d7b9e142915f3]
+    - [the right of REMU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remu a2, a7, ->x0', x0,
+      0x9d9f831c6005368b]
+    - [the left of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a7, a2, ->x0', x0,
+      0x2b9bcfa142915f3]
+    - [the right of REMUW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remuw a2, a7, ->x0', x0,
+      0xb0aa51cfa430788f]
+    - [the left of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'remw a7, a2, ->x0', x0,
+      0xe59df4a15f7a6847]
+    - [the right of REMW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'remw a2, a7, ->x0', x0,
+      0x7873a80293184247]
+    - [the left of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a7, a2, ->x0', x0,
+      0x322437d7d5d13d17]
+    - [the right of SLL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sll a2, a7, ->x0', x0,
+      0x8efe376061ec6117]
+    - [the left of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a7, a2, ->x0', x0,
+      0x6f3f5f95d5d13d17]
+    - [the right of SLLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sllw a2, a7, ->x0', x0,
+      0x74ebb6ad21ec6117]
+    - [the left of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a7, a2, ->x0', x0,
+      0x30d2a1bf5e5b0993]
+    - [the right of SRA, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sra a2, a7, ->x0', x0,
+      0x2b7ada27c84dab49]
+    - [the left of SRAW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sraw a7, a2, ->x0', x0,
+      0xdcda3fabdc5b0993]
+    - [the right of SRAW, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', x0, 0xe940524d67c858b1]
+    - [the left of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a7, a2, ->x0', x0,
+      0x76d2a1bf5e5b0993]
+    - [the right of SRL, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'srl a2, a7, ->x0', x0,
+      0x9e695bf0adabccc9]
+    - [the left of SRLW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', x0, 0x5b4d5bfdd6ee4d23]
+    - [the right of SRLW, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', x0, 0x6a13aaddb5069e91]
+    - [the left of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a7, a2, ->x0', x0,
+      0xb95bf81b1dc604c3]
+    - [the right of SUB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'sub a2, a7, ->x0', x0,
+      0x60b8b3201ba45d6b]
+    - [the left of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'subw a7, a2, ->x0', x0,
+      0xf3baf20f1dc604c3]
+    - [the right of SUBW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x19283746556473fa, 'subw a2, a7, ->x0', x0,
+      0xc9ce803f3fe07a43]
+    - [the left of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a7, a2, ->x0', x0,
+      0xe247d5432a2834c3]
+    - [the right of XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xor a2, a7, ->x0', x0,
+      0xe247d5432a2834c3]
+    - [the left of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a7, a2, ->x0', x0,
+      0x3b7d0b12a2834c3]
+    - [the right of XORW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0xf1e2d3c4b5a69788, 'xorw a2, a7, ->x0', x0,
+      0x3b7d0b12a2834c3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $instruction
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $instruction
-      addi zero, 0, ->s4
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $instruction
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $instruction
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $instruction
-      add a4, $operand, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $instruction; add a4, $operand, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->a7; addi zero, 0, ->s4; $instruction; addi zero, 0, ->s4; add a4, $operand, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $instruction; addi zero, 0, ->s4
+        addi zero, 1, ->s5; add a4, $operand, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; addi zero, 2, ->s6; $instruction; add a4, $operand, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $instruction; add a4, $operand, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 8], ->a7; $instruction; add a4, $operand, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, operand, instruction, operand_2, want_a4:
-      - [the left of ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
-      - [the left of ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0, 0xa2e97ad6047c5287]
-      - [the left of ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
-      - [the left of ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
-      - [the left of BCNT, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0, 0x216ce5adad045e97]
-      - [the left of BIC, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0, 0x2628c9be3115d123]
-      - [the left of BIS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0, 0x2175a30457140523]
-      - [the left of BXS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0, 0x84f352fd5e5b0993]
-      - [the left of BXU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0xddb6d19256a38d61]
-      - [the left of C.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1, 0x9b4b8e58047c5287]
-      - [the left of C.MOVR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0, 0x53af6f7fd6ee4d23]
-      - [the left of C.SEXT.B, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0xc540c9fe34837f75]
-      - [the left of C.SEXT.H, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1, 0xa709e21839ec4d23]
-      - [the left of C.SEXT.W, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1, 0x5b4d5bfdd6ee4d23]
-      - [the left of C.SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1, 0xc23324af6e7e1177]
-      - [the left of C.SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1, 0x65b20a581b16f677]
-      - [the left of C.ZEXT.B, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x415f727d6391e6a1]
-      - [the left of C.ZEXT.H, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x901746fe2d3c58a1]
-      - [the left of C.ZEXT.W, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x903e90b667690f75]
-      - [the left of CLZ, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0xbaac916da5a8cb1d]
-      - [the left of CTZ, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0xa38196820f6441d7]
-      - [the left of HL.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
-      - [the left of HL.ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0,
-        0xa2e97ad6047c5287]
-      - [the left of HL.ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
-      - [the left of HL.ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
-      - [the left of HL.ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
-      - [the left of HL.ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
-      - [the left of HL.SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
-      - [the left of HL.SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0,
-        0x13b13d25a96047bf]
-      - [the left of HL.XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
-      - [the left of HL.XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0,
-        0xa01a92b97626706f]
-      - [the left of ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
-      - [the left of ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
-      - [the left of REV, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x57c0e0a46ba0c8af]
-      - [the left of SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0, 0xc23324af6e7e1177]
-      - [the left of SLLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x2110f6bff2542407]
-      - [the left of SRAI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0, 0xa5b20a581b16f677]
-      - [the left of SRAIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0, 0x26a5c7e7db16f677]
-      - [the left of SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0, 0x65b20a581b16f677]
-      - [the left of SRLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x4d0088bc3fce418f]
-      - [the left of SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
-      - [the left of SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0, 0x13b13d25a96047bf]
-      - [the left of XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
-      - [the left of XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0, 0xa01a92b97626706f]
+    - [the left of ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
+    - [the left of ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0, 0xa2e97ad6047c5287]
+    - [the left of ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
+    - [the left of ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
+    - [the left of BCNT, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0, 0x216ce5adad045e97]
+    - [the left of BIC, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0, 0x2628c9be3115d123]
+    - [the left of BIS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0, 0x2175a30457140523]
+    - [the left of BXS, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0, 0x84f352fd5e5b0993]
+    - [the left of BXU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0xddb6d19256a38d61]
+    - [the left of C.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1, 0x9b4b8e58047c5287]
+    - [the left of C.MOVR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0, 0x53af6f7fd6ee4d23]
+    - [the left of C.SEXT.B, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0xc540c9fe34837f75]
+    - [the left of C.SEXT.H, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1, 0xa709e21839ec4d23]
+    - [the left of C.SEXT.W, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1, 0x5b4d5bfdd6ee4d23]
+    - [the left of C.SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1, 0xc23324af6e7e1177]
+    - [the left of C.SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1, 0x65b20a581b16f677]
+    - [the left of C.ZEXT.B, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x415f727d6391e6a1]
+    - [the left of C.ZEXT.H, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x901746fe2d3c58a1]
+    - [the left of C.ZEXT.W, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x903e90b667690f75]
+    - [the left of CLZ, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0xbaac916da5a8cb1d]
+    - [the left of CTZ, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0xa38196820f6441d7]
+    - [the left of HL.ADDI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0, 0x9b4b8e58047c5287]
+    - [the left of HL.ADDIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0, 0xa2e97ad6047c5287]
+    - [the left of HL.ANDI, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x8f2583b307759aa9]
+    - [the left of HL.ANDIW, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x8f2583b307759aa9]
+    - [the left of HL.ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
+    - [the left of HL.ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
+    - [the left of HL.SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
+    - [the left of HL.SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0, 0x13b13d25a96047bf]
+    - [the left of HL.XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
+    - [the left of HL.XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0, 0xa01a92b97626706f]
+    - [the left of ORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0, 0x99e41a49bd51617b]
+    - [the left of ORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0, 0xa18206c7bd51617b]
+    - [the left of REV, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x57c0e0a46ba0c8af]
+    - [the left of SLLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0, 0xc23324af6e7e1177]
+    - [the left of SLLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x2110f6bff2542407]
+    - [the left of SRAI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0, 0xa5b20a581b16f677]
+    - [the left of SRAIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0, 0x26a5c7e7db16f677]
+    - [the left of SRLI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0, 0x65b20a581b16f677]
+    - [the left of SRLIW, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x4d0088bc3fce418f]
+    - [the left of SUBI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0, 0xc1350a7a96047bf]
+    - [the left of SUBIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0, 0x13b13d25a96047bf]
+    - [the left of XORI, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0, 0x987ca63b7626706f]
+    - [the left of XORIW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0, 0xa01a92b97626706f]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->$operand
-      $instruction
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      $instruction
-      addi zero, 0, ->s4
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $instruction
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->$operand
-      addi zero, 0, ->s4
-      $instruction
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->$operand
-      $instruction
-      add a4, $operand_2, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->$operand; $instruction; add a4, $operand_2, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->$operand; addi zero, 0, ->s4; $instruction; addi zero, 0, ->s4; add a4, $operand_2, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->$operand; addi zero, 0, ->s4; addi zero, 1, ->s5; $instruction
+        addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, $operand_2, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->$operand
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $instruction; add a4, $operand_2, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 0], ->$operand; addi zero, 0, ->s4; $instruction; add a4, $operand_2, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->$operand; $instruction; add a4, $operand_2, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of CSEL, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x53af6f7fd6ee4d23]
-      - [the right of CSEL, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x53af6f7fd6ee4d23]
-      - [the predicate of CSEL, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x53af6f7fd6ee4d23]
-      - [the left of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x81a37c959f8773d7]
-      - [the right of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x81a37c959f8773d7]
-      - [the addend of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x68eb5b03c5456023]
-      - [the left of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x79c859b9f8773d7]
-      - [the right of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x79c859b9f8773d7]
-      - [the addend of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0xe2f71987c5456023]
+    - [the left of CSEL, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x53af6f7fd6ee4d23]
+    - [the right of CSEL, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x53af6f7fd6ee4d23]
+    - [the predicate of CSEL, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x53af6f7fd6ee4d23]
+    - [the left of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x81a37c959f8773d7]
+    - [the right of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x81a37c959f8773d7]
+    - [the addend of MADD, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x68eb5b03c5456023]
+    - [the left of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x79c859b9f8773d7]
+    - [the right of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x79c859b9f8773d7]
+    - [the addend of MADDW, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0xe2f71987c5456023]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1,
         a2: 0xf1e2d3c4b5a69788, a3: $a3}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2, $operand_3, ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, $operand_3, ->x0
+        addi zero, 0, ->s4; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op $operand, $operand_2, $operand_3, ->x0; addi zero, 0, ->s4; addi zero, 1, ->s5
+        add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5
+        addi zero, 2, ->s6; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a2, instruction, want_a4:
-      - [the left of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0x98fc7944b23bff83]
-      - [the right of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x18fc7944b23bff83]
-      - [the left of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0xd085813e684d02ab]
-      - [the right of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0xb616a38fe84d02ab]
-      - [the left of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
-      - [the right of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
-      - [the left of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
-      - [the right of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
-      - [the left of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
-      - [the right of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
-      - [the left of HL.DIVW, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
-      - [the right of HL.DIVW, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
-      - [the left of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xf6cdb2b9780f5143]
-      - [the right of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xf6cdb2b9780f5143]
-      - [the left of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x4bb4c07d750da47f]
-      - [the right of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x4bb4c07d750da47f]
-      - [the left of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
-      - [the right of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
-      - [the left of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
-      - [the right of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
-      - [the left of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
-      - [the right of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
-      - [the left of HL.REMW, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
-      - [the right of HL.REMW, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
+    - [the left of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0x98fc7944b23bff83]
+    - [the right of HL.CCAT, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x18fc7944b23bff83]
+    - [the left of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0xd085813e684d02ab]
+    - [the right of HL.CCATW, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0xb616a38fe84d02ab]
+    - [the left of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
+    - [the right of HL.DIV, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
+    - [the left of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
+    - [the right of HL.DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
+    - [the left of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
+    - [the right of HL.DIVUW, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
+    - [the left of HL.DIVW, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
+    - [the right of HL.DIVW, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
+    - [the left of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xf6cdb2b9780f5143]
+    - [the right of HL.MUL, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xf6cdb2b9780f5143]
+    - [the left of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x4bb4c07d750da47f]
+    - [the right of HL.MULU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x4bb4c07d750da47f]
+    - [the left of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe7f640057d3b37e3]
+    - [the right of HL.REM, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0xb046d40c295ccb8d]
+    - [the left of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0xdc987689aa6d9f39]
+    - [the right of HL.REMU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0xbb1c0848368afc87]
+    - [the left of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x19e4b7e5aa6d9f39]
+    - [the right of HL.REMUW, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0xc93cc0c9819ff2e1]
+    - [the left of HL.REMW, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0xe651aea8830fe0cd]
+    - [the right of HL.REMW, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x8f9ea2ee295ccb8d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: $a2}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $instruction
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $instruction
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $instruction
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $instruction
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $instruction
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $instruction; add a4, x0, ->a4; add a4, x1, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->a7; addi zero, 0, ->s4; $instruction; addi zero, 0, ->s4; add a4, x0, ->a4; add a4, x1, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $instruction; addi zero, 0, ->s4
+        addi zero, 1, ->s5; add a4, x0, ->a4; add a4, x1, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $instruction; add a4, x0, ->a4; add a4, x1, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $instruction; add a4, x0, ->a4; add a4, x1, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $instruction; add a4, x0, ->a4; add a4, x1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x61
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, want_a4:
-      - [the left of HL.MADD, hl.madd, a7, a2, a3, 0x91212a1e313799a3]
-      - [the right of HL.MADD, hl.madd, a2, a7, a3, 0x91212a1e313799a3]
-      - [the addend of HL.MADD, hl.madd, a2, a3, a7, 0x8421cb1647cc45c3]
-      - [the left of HL.MADDW, hl.maddw, a7, a2, a3, 0xd7116817e062d743]
-      - [the right of HL.MADDW, hl.maddw, a2, a7, a3, 0xd7116817e062d743]
-      - [the addend of HL.MADDW, hl.maddw, a2, a3, a7, 0x57d94761b02fe891]
+    - [the left of HL.MADD, hl.madd, a7, a2, a3, 0x91212a1e313799a3]
+    - [the right of HL.MADD, hl.madd, a2, a7, a3, 0x91212a1e313799a3]
+    - [the addend of HL.MADD, hl.madd, a2, a3, a7, 0x8421cb1647cc45c3]
+    - [the left of HL.MADDW, hl.maddw, a7, a2, a3, 0xd7116817e062d743]
+    - [the right of HL.MADDW, hl.maddw, a2, a7, a3, 0xd7116817e062d743]
+    - [the addend of HL.MADDW, hl.maddw, a2, a3, a7, 0x57d94761b02fe891]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2, $operand_3, ->x0, x1
-      add a4, x0, ->a4
-      add a4, x1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op $operand, $operand_2, $operand_3, ->x0, x1; add a4, x0, ->a4
+        add a4, x1, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4
+        $op $operand, $operand_2, $operand_3, ->x0, x1; addi zero, 0, ->s4; add a4, x0, ->a4; add a4, x1, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5
+        $op $operand, $operand_2, $operand_3, ->x0, x1; addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4
+        add a4, x1, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5
+        addi zero, 2, ->s6; $op $operand, $operand_2, $operand_3, ->x0, x1; add a4, x0, ->a4; add a4, x1, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, $operand_3, ->x0, x1
+        add a4, x0, ->a4; add a4, x1, ->a4; add a4, a4<<5, ->a4; ldi [s3, 8], ->a7
+        $op $operand, $operand_2, $operand_3, ->x0, x1; add a4, x0, ->a4; add a4, x1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x61
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, operand, want_a4:
-      - [the left of ADD from DIVU, 'add a7, a2, ->x0', x0, 0xe4e453c332c7643b]
-      - [the right of ADD from DIVU, 'add a2, a7, ->x0', x0, 0xe4e453c332c7643b]
-      - [the left of ANDW from DIVU, 'andw a7, a2, ->x0', x0, 0x3d73edc77b7f0a37]
-      - [the right of ANDW from DIVU, 'andw a2, a7, ->x0', x0, 0x3d73edc77b7f0a37]
-      - [the left of C.ADD from DIVU, 'c.add a7, a2, ->t', t#1, 0xe4e453c332c7643b]
-      - [the right of C.ADD from DIVU, 'c.add a2, a7, ->t', t#1, 0xe4e453c332c7643b]
-      - [the left of C.SUB from DIVU, 'c.sub a7, a2, ->t', t#1, 0x21208fff6f1553fb]
-      - [the right of C.SUB from DIVU, 'c.sub a2, a7, ->t', t#1, 0x59d1b9a18924c033]
-      - [the left of DIV from DIVU, 'div a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
-      - [the left of DIVW from DIVU, 'divw a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
-      - [the left of HL.BFI from DIVU, 'hl.bfi a7, a2, 8, 23, ->x0', x0, 0x30270ec9b4da81b]
-      - [the left of HL.MIADD from DIVU, 'hl.miadd a7, a2, 3, ->x0', x0, 0xa8a81786f679747b]
-      - [the right of HL.MIADD from DIVU, 'hl.miadd a2, a7, 3, ->x0', x0, 0x6ff6ede4dc6a0843]
-      - [the left of HL.MISUB from DIVU, 'hl.misub a7, a2, 3, ->x0', x0, 0x5d5ccc3bab6343bb]
-      - [the right of HL.MISUB from DIVU, 'hl.misub a2, a7, 3, ->x0', x0, 0xcebf1f7fdf821c2b]
-      - [the left of MAX from DIVU, 'max a7, a2, ->x0', x0, 0x30271e150ee5c1b]
-      - [the right of MAX from DIVU, 'max a2, a7, ->x0', x0, 0x30271e150ee5c1b]
-      - [the left of MINU from DIVU, 'minu a7, a2, ->x0', x0, 0x30271e150ee5c1b]
-      - [the right of MINU from DIVU, 'minu a2, a7, ->x0', x0, 0x30271e150ee5c1b]
-      - [the left of MUL from DIVU, 'mul a7, a2, ->x0', x0, 0xaca519110548f837]
-      - [the right of MUL from DIVU, 'mul a2, a7, ->x0', x0, 0xaca519110548f837]
-      - [the left of MULU from DIVU, 'mulu a7, a2, ->x0', x0, 0xaca519110548f837]
-      - [the right of MULU from DIVU, 'mulu a2, a7, ->x0', x0, 0xaca519110548f837]
-      - [the left of MULUW from DIVU, 'muluw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
-      - [the right of MULUW from DIVU, 'muluw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
-      - [the left of MULW from DIVU, 'mulw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
-      - [the right of MULW from DIVU, 'mulw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
-      - [the left of REM from DIVU, 'rem a7, a2, ->x0', x0, 0xe31eca762203fa1b]
-      - [the right of REM from DIVU, 'rem a2, a7, ->x0', x0, 0x1e78420bd5945d27]
-      - [the left of REMU from DIVU, 'remu a7, a2, ->x0', x0, 0x21fad3ac88ca70b]
-      - [the right of REMU from DIVU, 'remu a2, a7, ->x0', x0, 0x349d764f25a7d893]
-      - [the left of REMUW from DIVU, 'remuw a7, a2, ->x0', x0, 0x3d7953aec88ca70b]
-      - [the right of REMUW from DIVU, 'remuw a2, a7, ->x0', x0, 0x3d792ac73cb5233f]
-      - [the right of REMW from DIVU, 'remw a2, a7, ->x0', x0, 0x3d78fc01d5945d27]
-      - [the left of SLL from DIVU, 'sll a7, a2, ->x0', x0, 0xc6c635a54d6f0e17]
-      - [the right of SLL from DIVU, 'sll a2, a7, ->x0', x0, 0x603dcb58ddd21a17]
-      - [the left of SLLW from DIVU, 'sllw a7, a2, ->x0', x0, 0x3d73088f4d6f0e17]
-      - [the right of SLLW from DIVU, 'sllw a2, a7, ->x0', x0, 0x3d72e2fd1dd21a17]
-      - [the left of SRA from DIVU, 'sra a7, a2, ->x0', x0, 0x693eae1d8ce7b2eb]
-      - [the right of SRA from DIVU, 'sra a2, a7, ->x0', x0, 0x9a7a079522999a7d]
-      - [the left of SRAW from DIVU, 'sraw a7, a2, ->x0', x0, 0x3d791fbcb6e7b2eb]
-      - [the left of SRL from DIVU, 'srl a7, a2, ->x0', x0, 0x2b3eae1d8ce7b2eb]
-      - [the right of SRL from DIVU, 'srl a2, a7, ->x0', x0, 0x5c7a079522bcbafd]
-      - [the left of SUB from DIVU, 'sub a7, a2, ->x0', x0, 0x21208fff6f1553fb]
-      - [the right of SUB from DIVU, 'sub a2, a7, ->x0', x0, 0x59d1b9a18924c033]
-      - [the left of SUBW from DIVU, 'subw a7, a2, ->x0', x0, 0x3d78effb6f1553fb]
-      - [the left of XOR from DIVU, 'xor a7, a2, ->x0', x0, 0x6978c231340363fb]
-      - [the right of XOR from DIVU, 'xor a2, a7, ->x0', x0, 0x6978c231340363fb]
-      - [the left of XORW from DIVU, 'xorw a7, a2, ->x0', x0, 0x3d7913ab340363fb]
-      - [the right of XORW from DIVU, 'xorw a2, a7, ->x0', x0, 0x3d7913ab340363fb]
+    - [the left of ADD from DIVU, 'add a7, a2, ->x0', x0, 0xe4e453c332c7643b]
+    - [the right of ADD from DIVU, 'add a2, a7, ->x0', x0, 0xe4e453c332c7643b]
+    - [the left of ANDW from DIVU, 'andw a7, a2, ->x0', x0, 0x3d73edc77b7f0a37]
+    - [the right of ANDW from DIVU, 'andw a2, a7, ->x0', x0, 0x3d73edc77b7f0a37]
+    - [the left of C.ADD from DIVU, 'c.add a7, a2, ->t', t#1, 0xe4e453c332c7643b]
+    - [the right of C.ADD from DIVU, 'c.add a2, a7, ->t', t#1, 0xe4e453c332c7643b]
+    - [the left of C.SUB from DIVU, 'c.sub a7, a2, ->t', t#1, 0x21208fff6f1553fb]
+    - [the right of C.SUB from DIVU, 'c.sub a2, a7, ->t', t#1, 0x59d1b9a18924c033]
+    - [the left of DIV from DIVU, 'div a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
+    - [the left of DIVW from DIVU, 'divw a7, a2, ->x0', x0, 0x3d7924d07c2e9a57]
+    - [the left of HL.BFI from DIVU, 'hl.bfi a7, a2, 8, 23, ->x0', x0, 0x30270ec9b4da81b]
+    - [the left of HL.MIADD from DIVU, 'hl.miadd a7, a2, 3, ->x0', x0, 0xa8a81786f679747b]
+    - [the right of HL.MIADD from DIVU, 'hl.miadd a2, a7, 3, ->x0', x0, 0x6ff6ede4dc6a0843]
+    - [the left of HL.MISUB from DIVU, 'hl.misub a7, a2, 3, ->x0', x0, 0x5d5ccc3bab6343bb]
+    - [the right of HL.MISUB from DIVU, 'hl.misub a2, a7, 3, ->x0', x0, 0xcebf1f7fdf821c2b]
+    - [the left of MAX from DIVU, 'max a7, a2, ->x0', x0, 0x30271e150ee5c1b]
+    - [the right of MAX from DIVU, 'max a2, a7, ->x0', x0, 0x30271e150ee5c1b]
+    - [the left of MINU from DIVU, 'minu a7, a2, ->x0', x0, 0x30271e150ee5c1b]
+    - [the right of MINU from DIVU, 'minu a2, a7, ->x0', x0, 0x30271e150ee5c1b]
+    - [the left of MUL from DIVU, 'mul a7, a2, ->x0', x0, 0xaca519110548f837]
+    - [the right of MUL from DIVU, 'mul a2, a7, ->x0', x0, 0xaca519110548f837]
+    - [the left of MULU from DIVU, 'mulu a7, a2, ->x0', x0, 0xaca519110548f837]
+    - [the right of MULU from DIVU, 'mulu a2, a7, ->x0', x0, 0xaca519110548f837]
+    - [the left of MULUW from DIVU, 'muluw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
+    - [the right of MULUW from DIVU, 'muluw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
+    - [the left of MULW from DIVU, 'mulw a7, a2, ->x0', x0, 0x3d7c2be50548f837]
+    - [the right of MULW from DIVU, 'mulw a2, a7, ->x0', x0, 0x3d7c2be50548f837]
+    - [the left of REM from DIVU, 'rem a7, a2, ->x0', x0, 0xe31eca762203fa1b]
+    - [the right of REM from DIVU, 'rem a2, a7, ->x0', x0, 0x1e78420bd5945d27]
+    - [the left of REMU from DIVU, 'remu a7, a2, ->x0', x0, 0x21fad3ac88ca70b]
+    - [the right of REMU from DIVU, 'remu a2, a7, ->x0', x0, 0x349d764f25a7d893]
+    - [the left of REMUW from DIVU, 'remuw a7, a2, ->x0', x0, 0x3d7953aec88ca70b]
+    - [the right of REMUW from DIVU, 'remuw a2, a7, ->x0', x0, 0x3d792ac73cb5233f]
+    - [the right of REMW from DIVU, 'remw a2, a7, ->x0', x0, 0x3d78fc01d5945d27]
+    - [the left of SLL from DIVU, 'sll a7, a2, ->x0', x0, 0xc6c635a54d6f0e17]
+    - [the right of SLL from DIVU, 'sll a2, a7, ->x0', x0, 0x603dcb58ddd21a17]
+    - [the left of SLLW from DIVU, 'sllw a7, a2, ->x0', x0, 0x3d73088f4d6f0e17]
+    - [the right of SLLW from DIVU, 'sllw a2, a7, ->x0', x0, 0x3d72e2fd1dd21a17]
+    - [the left of SRA from DIVU, 'sra a7, a2, ->x0', x0, 0x693eae1d8ce7b2eb]
+    - [the right of SRA from DIVU, 'sra a2, a7, ->x0', x0, 0x9a7a079522999a7d]
+    - [the left of SRAW from DIVU, 'sraw a7, a2, ->x0', x0, 0x3d791fbcb6e7b2eb]
+    - [the left of SRL from DIVU, 'srl a7, a2, ->x0', x0, 0x2b3eae1d8ce7b2eb]
+    - [the right of SRL from DIVU, 'srl a2, a7, ->x0', x0, 0x5c7a079522bcbafd]
+    - [the left of SUB from DIVU, 'sub a7, a2, ->x0', x0, 0x21208fff6f1553fb]
+    - [the right of SUB from DIVU, 'sub a2, a7, ->x0', x0, 0x59d1b9a18924c033]
+    - [the left of SUBW from DIVU, 'subw a7, a2, ->x0', x0, 0x3d78effb6f1553fb]
+    - [the left of XOR from DIVU, 'xor a7, a2, ->x0', x0, 0x6978c231340363fb]
+    - [the right of XOR from DIVU, 'xor a2, a7, ->x0', x0, 0x6978c231340363fb]
+    - [the left of XORW from DIVU, 'xorw a7, a2, ->x0', x0, 0x3d7913ab340363fb]
+    - [the right of XORW from DIVU, 'xorw a2, a7, ->x0', x0, 0x3d7913ab340363fb]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788}
@@ -602,18 +412,18 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_a4:
-      - [the left of ADDW from DIVU, addw, a7, a2, 0x3d79be0f77c13483]
-      - [the right of ADDW from DIVU, addw, a2, a7, 0x3d79be0f77c13483]
-      - [the right of DIV from DIVU, div, a2, a7, 0x3d7924d07c0b79d7]
-      - [the right of DIVW from DIVU, divw, a2, a7, 0x3d7924d07c0b79d7]
-      - [the left of MAXU from DIVU, maxu, a7, a2, 0x30271e150ee5c1b]
-      - [the right of MAXU from DIVU, maxu, a2, a7, 0x30271e150ee5c1b]
-      - [the left of MIN from DIVU, min, a7, a2, 0x30271e150ee5c1b]
-      - [the right of MIN from DIVU, min, a2, a7, 0x30271e150ee5c1b]
-      - [the left of ORW from DIVU, orw, a7, a2, 0x3d789cc9d447ea7f]
-      - [the right of ORW from DIVU, orw, a2, a7, 0x3d789cc9d447ea7f]
-      - [the left of REMW from DIVU, remw, a7, a2, 0x3d73e22d047ebf27]
-      - [the right of SUBW from DIVU, subw, a2, a7, 0x3d725559ce1e907b]
+    - [the left of ADDW from DIVU, addw, a7, a2, 0x3d79be0f77c13483]
+    - [the right of ADDW from DIVU, addw, a2, a7, 0x3d79be0f77c13483]
+    - [the right of DIV from DIVU, div, a2, a7, 0x3d7924d07c0b79d7]
+    - [the right of DIVW from DIVU, divw, a2, a7, 0x3d7924d07c0b79d7]
+    - [the left of MAXU from DIVU, maxu, a7, a2, 0x30271e150ee5c1b]
+    - [the right of MAXU from DIVU, maxu, a2, a7, 0x30271e150ee5c1b]
+    - [the left of MIN from DIVU, min, a7, a2, 0x30271e150ee5c1b]
+    - [the right of MIN from DIVU, min, a2, a7, 0x30271e150ee5c1b]
+    - [the left of ORW from DIVU, orw, a7, a2, 0x3d789cc9d447ea7f]
+    - [the right of ORW from DIVU, orw, a2, a7, 0x3d789cc9d447ea7f]
+    - [the left of REMW from DIVU, remw, a7, a2, 0x3d73e22d047ebf27]
+    - [the right of SUBW from DIVU, subw, a2, a7, 0x3d725559ce1e907b]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: 0x19283746556473fa}
@@ -644,11 +454,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_a4:
-      - [the left of AND from DIVU, and, a7, a2, x0, x0, 0x3e5be97704832337]
-      - [the right of AND from DIVU, and, a2, a7, x0, x0, 0x3e5be97704832337]
-      - [the left of C.AND from DIVU, c.and, a7, a2, t, t#1, 0x3e5be97704832337]
-      - [the right of C.AND from DIVU, c.and, a2, a7, t, t#1, 0x3e5be97704832337]
-      - [the right of DIVU from DIVU, divu, a2, a7, x0, x0, 0x33939894bd0fd7ad]
+    - [the left of AND from DIVU, and, a7, a2, x0, x0, 0x3e5be97704832337]
+    - [the right of AND from DIVU, and, a2, a7, x0, x0, 0x3e5be97704832337]
+    - [the left of C.AND from DIVU, c.and, a7, a2, t, t#1, 0x3e5be97704832337]
+    - [the right of C.AND from DIVU, c.and, a2, a7, t, t#1, 0x3e5be97704832337]
+    - [the right of DIVU from DIVU, divu, a2, a7, x0, x0, 0x33939894bd0fd7ad]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: 0x1d,
         a2: 0xf1e2d3c4b5a69788}
@@ -679,11 +489,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_a4:
-      - [the left of C.OR from DIVU, c.or, a7, a2, t, t#1, 0x30271e1526d768f]
-      - [the right of C.OR from DIVU, c.or, a2, a7, t, t#1, 0x30271e1526d768f]
-      - [the left of DIVU from DIVU, divu, a7, a2, x0, x0, 0xda5a916722556b31]
-      - [the left of OR from DIVU, or, a7, a2, x0, x0, 0x30271e1526d768f]
-      - [the right of OR from DIVU, or, a2, a7, x0, x0, 0x30271e1526d768f]
+    - [the left of C.OR from DIVU, c.or, a7, a2, t, t#1, 0x30271e1526d768f]
+    - [the right of C.OR from DIVU, c.or, a2, a7, t, t#1, 0x30271e1526d768f]
+    - [the left of DIVU from DIVU, divu, a7, a2, x0, x0, 0xda5a916722556b31]
+    - [the left of OR from DIVU, or, a7, a2, x0, x0, 0x30271e1526d768f]
+    - [the right of OR from DIVU, or, a2, a7, x0, x0, 0x30271e1526d768f]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: 0x1d}
@@ -714,16 +524,14 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, instruction, want_a4:
-      - [the left of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', 0x3d7d6d8554381eb3]
-      - [the right of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0',
-        0x3d79460c44ac13b3]
-      - [the right of HL.BFI from DIVU, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0',
-        0x1f5b02c2452d2437]
-      - [the right of SRAW from DIVU, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0',
-        0x3d7953aeca0902f5]
-      - [the left of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', 0x3d74110b50ee5c1b]
-      - [the right of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0',
-        0x3d7908dbf4131f95]
+    - [the left of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 3, 'divuw a7, a2, ->x0', 0x3d7d6d8554381eb3]
+    - [the right of DIVUW from DIVU, 0xf1e2d3c4b5a69788, 3, 0xf1e2d3c4b5a69788, 'divuw a2, a7, ->x0',
+      0x3d79460c44ac13b3]
+    - [the right of HL.BFI from DIVU, 0x19283746556473fa, 0x1d, 0xf1e2d3c4b5a69788, 'hl.bfi a2, a7, 8, 23, ->x0',
+      0x1f5b02c2452d2437]
+    - [the right of SRAW from DIVU, 0x19283746556473fa, 0, 0x19283746556473fa, 'sraw a2, a7, ->x0', 0x3d7953aeca0902f5]
+    - [the left of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, 'srlw a7, a2, ->x0', 0x3d74110b50ee5c1b]
+    - [the right of SRLW from DIVU, 0xf1e2d3c4b5a69788, 0, 0xf1e2d3c4b5a69788, 'srlw a2, a7, ->x0', 0x3d7908dbf4131f95]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1, a2: $a2}
   - run: |
@@ -753,80 +561,79 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, instruction, operand_2, want_a4:
-      - [the left of ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0,
-        0x30271e1512657e7]
-      - [the left of ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0,
-        0x3d74110b512657e7]
-      - [the left of ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
-      - [the left of ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
-      - [the left of BCNT from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0,
-        0x3d7924d07d592e97]
-      - [the left of BIC from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0,
-        0xf4f0f8d08645881b]
-      - [the left of BIS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0,
-        0x79a3cd0739c441b]
-      - [the left of BXS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0,
-        0x3d7519878ce7b2eb]
-      - [the left of BXU from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0x3d870faf229bcc85]
-      - [the left of C.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1,
-        0x30271e1512657e7]
-      - [the left of C.MOVR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0,
-        0x30271e150ee5c1b]
-      - [the left of C.SEXT.B from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0x3d7924d073af79e1]
-      - [the left of C.SEXT.H from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1,
-        0x3d7924c957985c1b]
-      - [the left of C.SEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1,
-        0x3d74110b50ee5c1b]
-      - [the left of C.SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1,
-        0x69c38d5722a79a37]
-      - [the left of C.SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1,
-        0xf62a4e7296b71137]
-      - [the left of C.ZEXT.B from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x3d7924d08ddd0a45]
-      - [the left of C.ZEXT.H from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x3d7924d8b0c83045]
-      - [the left of C.ZEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x3d85feef048ea9e1]
-      - [the left of CLZ from DIVU, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0x3d7924d07c40b719]
-      - [the left of CTZ from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0x3d7924d07c2e9a57]
-      - [the left of HL.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0,
-        0x30271e1512657e7]
-      - [the left of HL.ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0,
-        0x3d74110b512657e7]
-      - [the left of HL.ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
-      - [the left of HL.ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
-      - [the left of HL.ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0,
-        0x30271e151253ee3]
-      - [the left of HL.ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0,
-        0x3d74110b51253ee3]
-      - [the left of HL.SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0,
-        0x30271e150b6604f]
-      - [the left of HL.SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0,
-        0x3d74110b50b6604f]
-      - [the left of HL.XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0,
-        0x30271e1512425df]
-      - [the left of HL.XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0,
-        0x3d74110b512425df]
-      - [the left of ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0,
-        0x30271e151253ee3]
-      - [the left of ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0,
-        0x3d74110b51253ee3]
-      - [the left of REV from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x3d83df926c1c389f]
-      - [the left of SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0,
-        0x69c38d5722a79a37]
-      - [the left of SLLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x3d734938bfaa0867]
-      - [the left of SRAI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0,
-        0xb62a4e7296b71137]
-      - [the left of SRAIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0,
-        0x3d788257d6b71137]
-      - [the left of SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0,
-        0xf62a4e7296b71137]
-      - [the left of SRLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x3d7ac0144d2ae63f]
-      - [the left of SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0,
-        0x30271e150b6604f]
-      - [the left of SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0,
-        0x3d74110b50b6604f]
-      - [the left of XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0,
-        0x30271e1512425df]
-      - [the left of XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0,
-        0x3d74110b512425df]
+    - [the left of ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addi a7, 3, ->x0', x0,
+      0x30271e1512657e7]
+    - [the left of ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'addiw a7, 3, ->x0', x0,
+      0x3d74110b512657e7]
+    - [the left of ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+    - [the left of ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+    - [the left of BCNT from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bcnt a7, 8, 32, ->x0', x0,
+      0x3d7924d07d592e97]
+    - [the left of BIC from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bic a7, 8, 32, ->x0', x0,
+      0xf4f0f8d08645881b]
+    - [the left of BIS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bis a7, 8, 32, ->x0', x0,
+      0x79a3cd0739c441b]
+    - [the left of BXS from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'bxs a7, 8, 32, ->x0', x0,
+      0x3d7519878ce7b2eb]
+    - [the left of BXU from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'bxu a7, 8, 32, ->x0', x0, 0x3d870faf229bcc85]
+    - [the left of C.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.addi a7, 3, ->t', t#1,
+      0x30271e1512657e7]
+    - [the left of C.MOVR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.movr a7, ->x0', x0,
+      0x30271e150ee5c1b]
+    - [the left of C.SEXT.B from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.sext.b a7, ->t', t#1, 0x3d7924d073af79e1]
+    - [the left of C.SEXT.H from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.h a7, ->t', t#1,
+      0x3d7924c957985c1b]
+    - [the left of C.SEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'c.sext.w a7, ->t', t#1,
+      0x3d74110b50ee5c1b]
+    - [the left of C.SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.slli t#1, 3, ->t', t#1,
+      0x69c38d5722a79a37]
+    - [the left of C.SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, t, 'c.srli t#1, 3, ->t', t#1,
+      0xf62a4e7296b71137]
+    - [the left of C.ZEXT.B from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.b a7, ->t', t#1, 0x3d7924d08ddd0a45]
+    - [the left of C.ZEXT.H from DIVU, 0x19283746556473fa, 0x1d, a7, 'c.zext.h a7, ->t', t#1, 0x3d7924d8b0c83045]
+    - [the left of C.ZEXT.W from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'c.zext.w a7, ->t', t#1, 0x3d85feef048ea9e1]
+    - [the left of CLZ from DIVU, 0x19283746556473fa, 0x1d, a7, 'clz a7, 8, 32, ->x0', x0, 0x3d7924d07c40b719]
+    - [the left of CTZ from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'ctz a7, 8, 32, ->x0', x0, 0x3d7924d07c2e9a57]
+    - [the left of HL.ADDI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addi a7, 3, ->x0', x0,
+      0x30271e1512657e7]
+    - [the left of HL.ADDIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.addiw a7, 3, ->x0', x0,
+      0x3d74110b512657e7]
+    - [the left of HL.ANDI from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andi a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+    - [the left of HL.ANDIW from DIVU, 0xf1e2d3c4b5a69788, 3, a7, 'hl.andiw a7, 3, ->x0', x0, 0x3d7924d07c1eaf9d]
+    - [the left of HL.ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.ori a7, 3, ->x0', x0,
+      0x30271e151253ee3]
+    - [the left of HL.ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.oriw a7, 3, ->x0', x0,
+      0x3d74110b51253ee3]
+    - [the left of HL.SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subi a7, 3, ->x0', x0,
+      0x30271e150b6604f]
+    - [the left of HL.SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.subiw a7, 3, ->x0', x0,
+      0x3d74110b50b6604f]
+    - [the left of HL.XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xori a7, 3, ->x0', x0,
+      0x30271e1512425df]
+    - [the left of HL.XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'hl.xoriw a7, 3, ->x0', x0,
+      0x3d74110b512425df]
+    - [the left of ORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'ori a7, 3, ->x0', x0, 0x30271e151253ee3]
+    - [the left of ORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'oriw a7, 3, ->x0', x0,
+      0x3d74110b51253ee3]
+    - [the left of REV from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'rev a7, 31, 8, ->x0', x0, 0x3d83df926c1c389f]
+    - [the left of SLLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'slli a7, 3, ->x0', x0,
+      0x69c38d5722a79a37]
+    - [the left of SLLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'slliw a7, 3, ->x0', x0, 0x3d734938bfaa0867]
+    - [the left of SRAI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srai a7, 3, ->x0', x0,
+      0xb62a4e7296b71137]
+    - [the left of SRAIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'sraiw a7, 3, ->x0', x0,
+      0x3d788257d6b71137]
+    - [the left of SRLI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'srli a7, 3, ->x0', x0,
+      0xf62a4e7296b71137]
+    - [the left of SRLIW from DIVU, 0xf1e2d3c4b5a69788, 0x1d, a7, 'srliw a7, 3, ->x0', x0, 0x3d7ac0144d2ae63f]
+    - [the left of SUBI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subi a7, 3, ->x0', x0,
+      0x30271e150b6604f]
+    - [the left of SUBIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'subiw a7, 3, ->x0', x0,
+      0x3d74110b50b6604f]
+    - [the left of XORI from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xori a7, 3, ->x0', x0,
+      0x30271e1512425df]
+    - [the left of XORIW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, a7, 'xoriw a7, 3, ->x0', x0,
+      0x3d74110b512425df]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
   - run: |
@@ -856,15 +663,15 @@ cases:
 - name: $name
   sweep:
     name, a1, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of CSEL from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x30271e150ee5c1b]
-      - [the right of CSEL from DIVU, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x30271e150ee5c1b]
-      - [the predicate of CSEL from DIVU, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x30271e150ee5c1b]
-      - [the left of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x8e86faf2e7220057]
-      - [the right of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x8e86faf2e7220057]
-      - [the addend of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x84822c1234c58d1b]
-      - [the left of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x3d774cf4e7220057]
-      - [the right of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x3d774cf4e7220057]
-      - [the addend of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0x3d76e03e34c58d1b]
+    - [the left of CSEL from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, csel, a3, a7, a2, 0x30271e150ee5c1b]
+    - [the right of CSEL from DIVU, 0x19283746556473fa, 0, csel, a3, a2, a7, 0x30271e150ee5c1b]
+    - [the predicate of CSEL from DIVU, 0, 0x19283746556473fa, csel, a7, a2, a3, 0x30271e150ee5c1b]
+    - [the left of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a7, a2, a3, 0x8e86faf2e7220057]
+    - [the right of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a7, a3, 0x8e86faf2e7220057]
+    - [the addend of MADD from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, madd, a2, a3, a7, 0x84822c1234c58d1b]
+    - [the left of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a7, a2, a3, 0x3d774cf4e7220057]
+    - [the right of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a7, a3, 0x3d774cf4e7220057]
+    - [the addend of MADDW from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, maddw, a2, a3, a7, 0x3d76e03e34c58d1b]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1,
         a2: 0xf1e2d3c4b5a69788, a3: $a3}
@@ -895,30 +702,30 @@ cases:
 - name: $name
   sweep:
     name, a2, instruction, want_a4:
-      - [the left of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0xb2668aaed2f2323b]
-      - [the right of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x32668aaed2f2323b]
-      - [the left of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0x3d7bb0415b8cc1f3]
-      - [the right of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0x3d803771db8cc1f3]
-      - [the left of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe31eca7622158a5b]
-      - [the right of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
-      - [the left of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
-      - [the right of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
-      - [the left of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
-      - [the right of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
-      - [the left of HL.DIVW from DIVU, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
-      - [the right of HL.DIVW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
-      - [the left of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xd6aab27e0d27ad7b]
-      - [the right of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xd6aab27e0d27ad7b]
-      - [the left of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x9d16c4356a5ab48f]
-      - [the right of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x9d16c4356a5ab48f]
-      - [the left of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe31eca7622158a5b]
-      - [the right of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
-      - [the left of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
-      - [the right of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
-      - [the left of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
-      - [the right of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
-      - [the left of HL.REMW from DIVU, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
-      - [the right of HL.REMW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
+    - [the left of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a7, a2, 3, ->x0, x1', 0xb2668aaed2f2323b]
+    - [the right of HL.CCAT from DIVU, 0xf1e2d3c4b5a69788, 'hl.ccat a2, a7, 3, ->x0, x1', 0x32668aaed2f2323b]
+    - [the left of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a7, a2, 3, ->x0, x1', 0x3d7bb0415b8cc1f3]
+    - [the right of HL.CCATW from DIVU, 0x19283746556473fa, 'hl.ccatw a2, a7, 3, ->x0, x1', 0x3d803771db8cc1f3]
+    - [the left of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a7, a2, ->x0, x1', 0xe31eca7622158a5b]
+    - [the right of HL.DIV from DIVU, 0xf1e2d3c4b5a69788, 'hl.div a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
+    - [the left of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
+    - [the right of HL.DIVU from DIVU, 0xf1e2d3c4b5a69788, 'hl.divu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
+    - [the left of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
+    - [the right of HL.DIVUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
+    - [the left of HL.DIVW from DIVU, 0x19283746556473fa, 'hl.divw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
+    - [the right of HL.DIVW from DIVU, 0xf1e2d3c4b5a69788, 'hl.divw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
+    - [the left of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a7, a2, ->x0, x1', 0xd6aab27e0d27ad7b]
+    - [the right of HL.MUL from DIVU, 0xf1e2d3c4b5a69788, 'hl.mul a2, a7, ->x0, x1', 0xd6aab27e0d27ad7b]
+    - [the left of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a7, a2, ->x0, x1', 0x9d16c4356a5ab48f]
+    - [the right of HL.MULU from DIVU, 0xf1e2d3c4b5a69788, 'hl.mulu a2, a7, ->x0, x1', 0x9d16c4356a5ab48f]
+    - [the left of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a7, a2, ->x0, x1', 0xe31eca7622158a5b]
+    - [the right of HL.REM from DIVU, 0xf1e2d3c4b5a69788, 'hl.rem a2, a7, ->x0, x1', 0x1e78420bd5a679e9]
+    - [the left of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a7, a2, ->x0, x1', 0x21fad3ac89ec3cd]
+    - [the right of HL.REMU from DIVU, 0xf1e2d3c4b5a69788, 'hl.remu a2, a7, ->x0, x1', 0x349d764f25bee5e7]
+    - [the left of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a7, a2, ->x0, x1', 0x3d7953aec89ec3cd]
+    - [the right of HL.REMUW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remuw a2, a7, ->x0, x1', 0x3d792ac73cc85905]
+    - [the left of HL.REMW from DIVU, 0x19283746556473fa, 'hl.remw a7, a2, ->x0, x1', 0x3d73e22d047f4ba9]
+    - [the right of HL.REMW from DIVU, 0xf1e2d3c4b5a69788, 'hl.remw a2, a7, ->x0, x1', 0x3d78fc01d5a679e9]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: $a2}
@@ -951,12 +758,12 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, want_a4:
-      - [the left of HL.MADD from DIVU, hl.madd, a7, a2, a3, 0xb88c945fef00b59b]
-      - [the right of HL.MADD from DIVU, hl.madd, a2, a7, a3, 0xb88c945fef00b59b]
-      - [the addend of HL.MADD from DIVU, hl.madd, a2, a3, a7, 0xe5c71869bb2f3efb]
-      - [the left of HL.MADDW from DIVU, hl.maddw, a7, a2, a3, 0x3d78c671d77d2f7b]
-      - [the right of HL.MADDW from DIVU, hl.maddw, a2, a7, a3, 0x3d78c671d77d2f7b]
-      - [the addend of HL.MADDW from DIVU, hl.maddw, a2, a3, a7, 0x3d787331c2448d95]
+    - [the left of HL.MADD from DIVU, hl.madd, a7, a2, a3, 0xb88c945fef00b59b]
+    - [the right of HL.MADD from DIVU, hl.madd, a2, a7, a3, 0xb88c945fef00b59b]
+    - [the addend of HL.MADD from DIVU, hl.madd, a2, a3, a7, 0xe5c71869bb2f3efb]
+    - [the left of HL.MADDW from DIVU, hl.maddw, a7, a2, a3, 0x3d78c671d77d2f7b]
+    - [the right of HL.MADDW from DIVU, hl.maddw, a2, a7, a3, 0x3d78c671d77d2f7b]
+    - [the addend of HL.MADDW from DIVU, hl.maddw, a2, a3, a7, 0x3d787331c2448d95]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788,
         a1: 0x19283746556473fa, a2: 0xf1e2d3c4b5a69788, a3: 0xf1e2d3c4b5a69788}

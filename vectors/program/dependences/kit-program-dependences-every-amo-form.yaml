@@ -10,65 +10,60 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a5, operand, instruction, want_a4:
-      - [the base of CASB, ram+0x408, ram+0x400, 0, a4, 'casb [a7], a4, a3, ->x0', 0x3c636f196b562377]
-      - [the data of CASB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casb [a2], a4, a7, ->x0', 0xec2d3248e499e192]
-      - [the base of CASD, ram+0x408, ram+0x400, 0, a4, 'casd [a7], a4, a3, ->x0', 0x769914482040d477]
-      - [the data of CASD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casd [a2], a4, a7, ->x0', 0xe5ea84e74ec4d692]
-      - [the base of CASH, ram+0x408, ram+0x400, 0, a4, 'cash [a7], a4, a3, ->x0', 0xeb2ff48bfbfad477]
-      - [the data of CASH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'cash [a2], a4, a7, ->x0', 0x9f5691b89a94d692]
-      - [the base of CASW, ram+0x408, ram+0x400, 0, a4, 'casw [a7], a4, a3, ->x0', 0x8513bbf42040d477]
-      - [the data of CASW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casw [a2], a4, a7, ->x0', 0x775335f54ec4d692]
-      - [the base of LD.ADD, ram+0x408, ram+0x400, 0, a4, 'ld.add [a7], a3, ->x0', 0xea52b35f980b182c]
-      - [the data of LD.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.add [a2], a7, ->x0', 0xc77eb28ad130283]
-      - [the base of LD.AND, ram+0x408, ram+0x400, 0, a4, 'ld.and [a7], a3, ->x0', 0xba26483553c9512]
-      - [the data of LD.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.and [a2], a7, ->x0', 0xdd366212acac4900]
-      - [the base of LD.OR, ram+0x408, ram+0x400, 0, a4, 'ld.or [a7], a3, ->x0', 0x9874580e1d01a8d9]
-      - [the data of LD.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.or [a2], a7, ->x0', 0x36a3624a3122bd91]
-      - [the base of LD.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'ld.smax [a7], a3, ->x0',
-        0x230e33c0b6ca635d]
-      - [the data of LD.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, 'ld.smax [a2], a7, ->x0',
-        0x9cbcf399d982fd23]
-      - [the base of LD.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'ld.smin [a7], a3, ->x0', 0xacc6248f792bbd2]
-      - [the data of LD.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, 'ld.smin [a2], a7, ->x0',
-        0x2c54360996e7d197]
-      - [the base of LD.UMAX, ram+0x408, ram+0x400, 0, a5, 'ld.umax [a7], a3, ->x0', 0x31e7891aaabcae9e]
-      - [the data of LD.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'ld.umax [a2], a7, ->x0',
-        0x7b6f5dd3d982fd23]
-      - [the base of LD.UMIN, ram+0x408, ram+0x400, -1, a5, 'ld.umin [a7], a3, ->x0', 0xfbf30cef03a07091]
-      - [the data of LD.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'ld.umin [a2], a7, ->x0',
-        0x4da1cbcf96e7d197]
-      - [the base of LD.XOR, ram+0x408, ram+0x400, 0, a4, 'ld.xor [a7], a3, ->x0', 0x98ceeb5362248e7e]
-      - [the data of LD.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.xor [a2], a7, ->x0', 0xbc435bc03c2e60b7]
-      - [the base of LW.ADD, ram+0x408, ram+0x400, 0, a4, 'lw.add [a7], a3, ->x0', 0xb65efb68980b182c]
-      - [the data of LW.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.add [a2], a7, ->x0', 0xf48a827fad130283]
-      - [the base of LW.AND, ram+0x408, ram+0x400, 0, a4, 'lw.and [a7], a3, ->x0', 0x6dbb5627553c9512]
-      - [the data of LW.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.and [a2], a7, ->x0', 0xfa7d5277acac4900]
-      - [the base of LW.OR, ram+0x408, ram+0x400, 0, a4, 'lw.or [a7], a3, ->x0', 0x2e734ee71d01a8d9]
-      - [the data of LW.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.or [a2], a7, ->x0', 0xefc87e923122bd91]
-      - [the base of LW.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'lw.smax [a7], a3, ->x0',
-        0xad5e59feb6ca635d]
-      - [the data of LW.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, 'lw.smax [a2], a7, ->x0',
-        0xa7acbd51d982fd23]
-      - [the base of LW.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'lw.smin [a7], a3, ->x0',
-        0x34f20c91f792bbd2]
-      - [the data of LW.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, 'lw.smin [a2], a7, ->x0',
-        0x559c6ccd96e7d197]
-      - [the base of LW.UMAX, ram+0x408, ram+0x400, 0, a5, 'lw.umax [a7], a3, ->x0', 0xfc12aa3aabcae9e]
-      - [the data of LW.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'lw.umax [a2], a7, ->x0',
-        0xc8fa5317d982fd23]
-      - [the base of LW.UMIN, ram+0x408, ram+0x400, -1, a5, 'lw.umin [a7], a3, ->x0', 0xd28f3bed03a07091]
-      - [the data of LW.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'lw.umin [a2], a7, ->x0',
-        0x344ed70796e7d197]
-      - [the base of LW.XOR, ram+0x408, ram+0x400, 0, a4, 'lw.xor [a7], a3, ->x0', 0x855a320b62248e7e]
-      - [the data of LW.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.xor [a2], a7, ->x0', 0xbb9802c43c2e60b7]
-      - [the base of SWAPB, ram+0x408, ram+0x400, 0, a4, 'swapb [a7], a3, ->x0', 0xe9c8ca7d1783a399]
-      - [the data of SWAPB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapb [a2], a7, ->x0', 0xec2d3248e499e192]
-      - [the base of SWAPD, ram+0x408, ram+0x400, 0, a4, 'swapd [a7], a3, ->x0', 0xdf321d9dd6b77c99]
-      - [the data of SWAPD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapd [a2], a7, ->x0', 0xe5ea84e74ec4d692]
-      - [the base of SWAPH, ram+0x408, ram+0x400, 0, a4, 'swaph [a7], a3, ->x0', 0x1658f88ea17d7c99]
-      - [the data of SWAPH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swaph [a2], a7, ->x0', 0x9f5691b89a94d692]
-      - [the base of SWAPW, ram+0x408, ram+0x400, 0, a4, 'swapw [a7], a3, ->x0', 0xadbc0ce2d6b77c99]
-      - [the data of SWAPW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapw [a2], a7, ->x0', 0x775335f54ec4d692]
+    - [the base of CASB, ram+0x408, ram+0x400, 0, a4, 'casb [a7], a4, a3, ->x0', 0x3c636f196b562377]
+    - [the data of CASB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casb [a2], a4, a7, ->x0', 0xec2d3248e499e192]
+    - [the base of CASD, ram+0x408, ram+0x400, 0, a4, 'casd [a7], a4, a3, ->x0', 0x769914482040d477]
+    - [the data of CASD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casd [a2], a4, a7, ->x0', 0xe5ea84e74ec4d692]
+    - [the base of CASH, ram+0x408, ram+0x400, 0, a4, 'cash [a7], a4, a3, ->x0', 0xeb2ff48bfbfad477]
+    - [the data of CASH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'cash [a2], a4, a7, ->x0', 0x9f5691b89a94d692]
+    - [the base of CASW, ram+0x408, ram+0x400, 0, a4, 'casw [a7], a4, a3, ->x0', 0x8513bbf42040d477]
+    - [the data of CASW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casw [a2], a4, a7, ->x0', 0x775335f54ec4d692]
+    - [the base of LD.ADD, ram+0x408, ram+0x400, 0, a4, 'ld.add [a7], a3, ->x0', 0xea52b35f980b182c]
+    - [the data of LD.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.add [a2], a7, ->x0', 0xc77eb28ad130283]
+    - [the base of LD.AND, ram+0x408, ram+0x400, 0, a4, 'ld.and [a7], a3, ->x0', 0xba26483553c9512]
+    - [the data of LD.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.and [a2], a7, ->x0', 0xdd366212acac4900]
+    - [the base of LD.OR, ram+0x408, ram+0x400, 0, a4, 'ld.or [a7], a3, ->x0', 0x9874580e1d01a8d9]
+    - [the data of LD.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.or [a2], a7, ->x0', 0x36a3624a3122bd91]
+    - [the base of LD.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'ld.smax [a7], a3, ->x0', 0x230e33c0b6ca635d]
+    - [the data of LD.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, 'ld.smax [a2], a7, ->x0',
+      0x9cbcf399d982fd23]
+    - [the base of LD.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'ld.smin [a7], a3, ->x0', 0xacc6248f792bbd2]
+    - [the data of LD.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, 'ld.smin [a2], a7, ->x0',
+      0x2c54360996e7d197]
+    - [the base of LD.UMAX, ram+0x408, ram+0x400, 0, a5, 'ld.umax [a7], a3, ->x0', 0x31e7891aaabcae9e]
+    - [the data of LD.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'ld.umax [a2], a7, ->x0', 0x7b6f5dd3d982fd23]
+    - [the base of LD.UMIN, ram+0x408, ram+0x400, -1, a5, 'ld.umin [a7], a3, ->x0', 0xfbf30cef03a07091]
+    - [the data of LD.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'ld.umin [a2], a7, ->x0',
+      0x4da1cbcf96e7d197]
+    - [the base of LD.XOR, ram+0x408, ram+0x400, 0, a4, 'ld.xor [a7], a3, ->x0', 0x98ceeb5362248e7e]
+    - [the data of LD.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.xor [a2], a7, ->x0', 0xbc435bc03c2e60b7]
+    - [the base of LW.ADD, ram+0x408, ram+0x400, 0, a4, 'lw.add [a7], a3, ->x0', 0xb65efb68980b182c]
+    - [the data of LW.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.add [a2], a7, ->x0', 0xf48a827fad130283]
+    - [the base of LW.AND, ram+0x408, ram+0x400, 0, a4, 'lw.and [a7], a3, ->x0', 0x6dbb5627553c9512]
+    - [the data of LW.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.and [a2], a7, ->x0', 0xfa7d5277acac4900]
+    - [the base of LW.OR, ram+0x408, ram+0x400, 0, a4, 'lw.or [a7], a3, ->x0', 0x2e734ee71d01a8d9]
+    - [the data of LW.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.or [a2], a7, ->x0', 0xefc87e923122bd91]
+    - [the base of LW.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'lw.smax [a7], a3, ->x0', 0xad5e59feb6ca635d]
+    - [the data of LW.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, 'lw.smax [a2], a7, ->x0',
+      0xa7acbd51d982fd23]
+    - [the base of LW.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'lw.smin [a7], a3, ->x0', 0x34f20c91f792bbd2]
+    - [the data of LW.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, 'lw.smin [a2], a7, ->x0',
+      0x559c6ccd96e7d197]
+    - [the base of LW.UMAX, ram+0x408, ram+0x400, 0, a5, 'lw.umax [a7], a3, ->x0', 0xfc12aa3aabcae9e]
+    - [the data of LW.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'lw.umax [a2], a7, ->x0', 0xc8fa5317d982fd23]
+    - [the base of LW.UMIN, ram+0x408, ram+0x400, -1, a5, 'lw.umin [a7], a3, ->x0', 0xd28f3bed03a07091]
+    - [the data of LW.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'lw.umin [a2], a7, ->x0',
+      0x344ed70796e7d197]
+    - [the base of LW.XOR, ram+0x408, ram+0x400, 0, a4, 'lw.xor [a7], a3, ->x0', 0x855a320b62248e7e]
+    - [the data of LW.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.xor [a2], a7, ->x0', 0xbb9802c43c2e60b7]
+    - [the base of SWAPB, ram+0x408, ram+0x400, 0, a4, 'swapb [a7], a3, ->x0', 0xe9c8ca7d1783a399]
+    - [the data of SWAPB, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapb [a2], a7, ->x0', 0xec2d3248e499e192]
+    - [the base of SWAPD, ram+0x408, ram+0x400, 0, a4, 'swapd [a7], a3, ->x0', 0xdf321d9dd6b77c99]
+    - [the data of SWAPD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapd [a2], a7, ->x0', 0xe5ea84e74ec4d692]
+    - [the base of SWAPH, ram+0x408, ram+0x400, 0, a4, 'swaph [a7], a3, ->x0', 0x1658f88ea17d7c99]
+    - [the data of SWAPH, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swaph [a2], a7, ->x0', 0x9f5691b89a94d692]
+    - [the base of SWAPW, ram+0x408, ram+0x400, 0, a4, 'swapw [a7], a3, ->x0', 0xadbc0ce2d6b77c99]
+    - [the data of SWAPW, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapw [a2], a7, ->x0', 0x775335f54ec4d692]
   steps:
   - set:
       s0: ram+0x100
@@ -84,85 +79,29 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      sdi $operand, [a2, 0]
-      addi a0, 0, ->a7
-      $instruction
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $instruction
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $instruction
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $instruction
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $instruction
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      ldi [s3, 8], ->a7
-      $instruction
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; sdi $operand, [a2, 0]; addi a0, 0, ->a7; $instruction; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a1, 0, ->a7
+        addi zero, 0, ->s4; $instruction; addi zero, 0, ->s4; add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $instruction; addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $instruction; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; ldi [s3, 0], ->a7
+        addi zero, 0, ->s4; $instruction; add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4
+        add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; ldi [s3, 8], ->a7; $instruction; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x85
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, op, want_a4:
-      - [the base of LR.B, lr.b, 0xa92e6abb209af7cc]
-      - [the base of LR.D, lr.d, 0x32188e09cab8e7cc]
-      - [the base of LR.H, lr.h, 0x96d65a0840a7e7cc]
-      - [the base of LR.W, lr.w, 0xe194dfe5cab8e7cc]
+    - [the base of LR.B, lr.b, 0xa92e6abb209af7cc]
+    - [the base of LR.D, lr.d, 0x32188e09cab8e7cc]
+    - [the base of LR.H, lr.h, 0x96d65a0840a7e7cc]
+    - [the base of LR.W, lr.w, 0xe194dfe5cab8e7cc]
   steps:
   - set:
       s0: ram+0x100
@@ -178,71 +117,29 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      sdi a4, [a2, 0]
-      addi a0, 0, ->a7
-      $op [a7], ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op [a7], ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op [a7], ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op [a7], ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op [a7], ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      ldi [s3, 8], ->a7
-      $op [a7], ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; sdi a4, [a2, 0]; addi a0, 0, ->a7; $op [a7], ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+        sdi a4, [a2, 0]; addi a1, 0, ->a7; addi zero, 0, ->s4; $op [a7], ->x0; addi zero, 0, ->s4; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; sdi a4, [a2, 0]; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $op [a7], ->x0
+        addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op [a7], ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; sdi a4, [a2, 0]; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op [a7], ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; sdi a4, [a2, 0]; ldi [s3, 8], ->a7; $op [a7], ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x61
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, op, operand, operand_2, want_a4:
-      - [the base of SC.B, ram+0x408, ram+0x400, sc.b, a3, a7, 0xc96c3bfb75e39a39]
-      - [the data of SC.B, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.b, a7, a2, 0x9d24b96b72de7b23]
-      - [the base of SC.D, ram+0x408, ram+0x400, sc.d, a3, a7, 0x54dd092e48d3e939]
-      - [the data of SC.D, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.d, a7, a2, 0x7b6f5dd3d982fd23]
-      - [the base of SC.H, ram+0x408, ram+0x400, sc.h, a3, a7, 0x8ae30abda2d7e939]
-      - [the data of SC.H, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.h, a7, a2, 0xad9ee7b6204efd23]
-      - [the base of SC.W, ram+0x408, ram+0x400, sc.w, a3, a7, 0x5b4ae59848d3e939]
-      - [the data of SC.W, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.w, a7, a2, 0xbf0be070d982fd23]
+    - [the base of SC.B, ram+0x408, ram+0x400, sc.b, a3, a7, 0xc96c3bfb75e39a39]
+    - [the data of SC.B, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.b, a7, a2, 0x9d24b96b72de7b23]
+    - [the base of SC.D, ram+0x408, ram+0x400, sc.d, a3, a7, 0x54dd092e48d3e939]
+    - [the data of SC.D, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.d, a7, a2, 0x7b6f5dd3d982fd23]
+    - [the base of SC.H, ram+0x408, ram+0x400, sc.h, a3, a7, 0x8ae30abda2d7e939]
+    - [the data of SC.H, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.h, a7, a2, 0xad9ee7b6204efd23]
+    - [the base of SC.W, ram+0x408, ram+0x400, sc.w, a3, a7, 0x5b4ae59848d3e939]
+    - [the data of SC.W, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.w, a7, a2, 0xbf0be070d982fd23]
   steps:
   - set:
       s0: ram+0x100
@@ -258,123 +155,63 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      addi a0, 0, ->a7
-      $op $operand, [$operand_2], ->x0
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, [$operand_2], ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, [$operand_2], ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, [$operand_2], ->x0
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, [$operand_2], ->x0
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi a4, [a2, 0]
-      lr.d [a2], ->zero
-      ldi [s3, 8], ->a7
-      $op $operand, [$operand_2], ->x0
-      add a4, x0, ->a4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; sdi a4, [a2, 0]; lr.d [a2], ->zero; addi a0, 0, ->a7; $op $operand, [$operand_2], ->x0
+        add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]
+        lr.d [a2], ->zero; addi a1, 0, ->a7; addi zero, 0, ->s4; $op $operand, [$operand_2], ->x0; addi zero, 0, ->s4
+        add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]
+        lr.d [a2], ->zero; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $op $operand, [$operand_2], ->x0
+        addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]; lr.d [a2], ->zero; addi a1, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; addi zero, 2, ->s6; $op $operand, [$operand_2], ->x0; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]; lr.d [a2], ->zero
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, [$operand_2], ->x0; add a4, x0, ->a4; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi a4, [a2, 0]; lr.d [a2], ->zero
+        ldi [s3, 8], ->a7; $op $operand, [$operand_2], ->x0; add a4, x0, ->a4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x91
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, a5, operand, op, operand_2, operand_3, want_a4:
-      - [the base of SD.ADD, ram+0x408, ram+0x400, 0, a4, sd.add, a7, a3, 0xa7043240e15e1fb3]
-      - [the data of SD.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.add, a2, a7, 0x7a153455056e5c92]
-      - [the base of SD.AND, ram+0x408, ram+0x400, 0, a4, sd.and, a7, a3, 0xc0278f90a8176100]
-      - [the data of SD.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.and, a2, a7, 0x2858bde9de2ba141]
-      - [the base of SD.OR, ram+0x408, ram+0x400, 0, a4, sd.or, a7, a3, 0x1aa6258e3058cf49]
-      - [the data of SD.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.or, a2, a7, 0x9583ed60c42091aa]
-      - [the base of SD.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, sd.smax, a7, a3, 0x5cc493efebda3a81]
-      - [the data of SD.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sd.smax, a2, a7,
-        0x7b6f5dd3d982fd23]
-      - [the base of SD.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sd.smin, a7, a3, 0x8946cf05275eb0bb]
-      - [the data of SD.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sd.smin, a2, a7,
-        0x7b6f5dd3d982fd23]
-      - [the base of SD.UMAX, ram+0x408, ram+0x400, 0, a5, sd.umax, a7, a3, 0xfa86cf0cebda3a81]
-      - [the data of SD.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sd.umax, a2, a7, 0x7b6f5dd3d982fd23]
-      - [the base of SD.UMIN, ram+0x408, ram+0x400, -1, a5, sd.umin, a7, a3, 0xeb8493e8275eb0bb]
-      - [the data of SD.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sd.umin, a2, a7, 0x7b6f5dd3d982fd23]
-      - [the base of SD.XOR, ram+0x408, ram+0x400, 0, a4, sd.xor, a7, a3, 0xf0f2112d7d7bc437]
-      - [the data of SD.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.xor, a2, a7, 0x35b7cf8708f76dc2]
-      - [the base of SW.ADD, ram+0x408, ram+0x400, 0, a4, sw.add, a7, a3, 0x52f9537be15e1fb3]
-      - [the data of SW.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.add, a2, a7, 0xa7f89145056e5c92]
-      - [the base of SW.AND, ram+0x408, ram+0x400, 0, a4, sw.and, a7, a3, 0x2925acda8176100]
-      - [the data of SW.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.and, a2, a7, 0xeb98063cde2ba141]
-      - [the base of SW.OR, ram+0x408, ram+0x400, 0, a4, sw.or, a7, a3, 0xf73a533e3058cf49]
-      - [the data of SW.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.or, a2, a7, 0x4b9d6786c42091aa]
-      - [the base of SW.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, sw.smax, a7, a3, 0x213b1dd7ebda3a81]
-      - [the data of SW.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sw.smax, a2, a7,
-        0xc8fa5317d982fd23]
-      - [the base of SW.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sw.smin, a7, a3, 0xab5af8a7275eb0bb]
-      - [the data of SW.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sw.smin, a2, a7,
-        0x621c690bd982fd23]
-      - [the base of SW.UMAX, ram+0x408, ram+0x400, 0, a5, sw.umax, a7, a3, 0xbefd58f4ebda3a81]
-      - [the data of SW.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sw.umax, a2, a7, 0xc8fa5317d982fd23]
-      - [the base of SW.UMIN, ram+0x408, ram+0x400, -1, a5, sw.umin, a7, a3, 0xd98bd8a275eb0bb]
-      - [the data of SW.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sw.umin, a2, a7, 0x621c690bd982fd23]
-      - [the base of SW.XOR, ram+0x408, ram+0x400, 0, a4, sw.xor, a7, a3, 0xaaadcc597d7bc437]
-      - [the data of SW.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.xor, a2, a7, 0xe531b93908f76dc2]
+    - [the base of SD.ADD, ram+0x408, ram+0x400, 0, a4, sd.add, a7, a3, 0xa7043240e15e1fb3]
+    - [the data of SD.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.add, a2, a7, 0x7a153455056e5c92]
+    - [the base of SD.AND, ram+0x408, ram+0x400, 0, a4, sd.and, a7, a3, 0xc0278f90a8176100]
+    - [the data of SD.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.and, a2, a7, 0x2858bde9de2ba141]
+    - [the base of SD.OR, ram+0x408, ram+0x400, 0, a4, sd.or, a7, a3, 0x1aa6258e3058cf49]
+    - [the data of SD.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.or, a2, a7, 0x9583ed60c42091aa]
+    - [the base of SD.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, sd.smax, a7, a3, 0x5cc493efebda3a81]
+    - [the data of SD.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sd.smax, a2, a7,
+      0x7b6f5dd3d982fd23]
+    - [the base of SD.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sd.smin, a7, a3, 0x8946cf05275eb0bb]
+    - [the data of SD.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sd.smin, a2, a7,
+      0x7b6f5dd3d982fd23]
+    - [the base of SD.UMAX, ram+0x408, ram+0x400, 0, a5, sd.umax, a7, a3, 0xfa86cf0cebda3a81]
+    - [the data of SD.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sd.umax, a2, a7, 0x7b6f5dd3d982fd23]
+    - [the base of SD.UMIN, ram+0x408, ram+0x400, -1, a5, sd.umin, a7, a3, 0xeb8493e8275eb0bb]
+    - [the data of SD.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sd.umin, a2, a7, 0x7b6f5dd3d982fd23]
+    - [the base of SD.XOR, ram+0x408, ram+0x400, 0, a4, sd.xor, a7, a3, 0xf0f2112d7d7bc437]
+    - [the data of SD.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.xor, a2, a7, 0x35b7cf8708f76dc2]
+    - [the base of SW.ADD, ram+0x408, ram+0x400, 0, a4, sw.add, a7, a3, 0x52f9537be15e1fb3]
+    - [the data of SW.ADD, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.add, a2, a7, 0xa7f89145056e5c92]
+    - [the base of SW.AND, ram+0x408, ram+0x400, 0, a4, sw.and, a7, a3, 0x2925acda8176100]
+    - [the data of SW.AND, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.and, a2, a7, 0xeb98063cde2ba141]
+    - [the base of SW.OR, ram+0x408, ram+0x400, 0, a4, sw.or, a7, a3, 0xf73a533e3058cf49]
+    - [the data of SW.OR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.or, a2, a7, 0x4b9d6786c42091aa]
+    - [the base of SW.SMAX, ram+0x408, ram+0x400, 0x8000000080000000, a5, sw.smax, a7, a3, 0x213b1dd7ebda3a81]
+    - [the data of SW.SMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sw.smax, a2, a7,
+      0xc8fa5317d982fd23]
+    - [the base of SW.SMIN, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sw.smin, a7, a3, 0xab5af8a7275eb0bb]
+    - [the data of SW.SMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sw.smin, a2, a7,
+      0x621c690bd982fd23]
+    - [the base of SW.UMAX, ram+0x408, ram+0x400, 0, a5, sw.umax, a7, a3, 0xbefd58f4ebda3a81]
+    - [the data of SW.UMAX, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sw.umax, a2, a7, 0xc8fa5317d982fd23]
+    - [the base of SW.UMIN, ram+0x408, ram+0x400, -1, a5, sw.umin, a7, a3, 0xd98bd8a275eb0bb]
+    - [the data of SW.UMIN, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sw.umin, a2, a7, 0x621c690bd982fd23]
+    - [the base of SW.XOR, ram+0x408, ram+0x400, 0, a4, sw.xor, a7, a3, 0xaaadcc597d7bc437]
+    - [the data of SW.XOR, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.xor, a2, a7, 0xe531b93908f76dc2]
   steps:
   - set:
       s0: ram+0x100
@@ -390,151 +227,101 @@ cases:
       mem64@ram+0x400: [0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x91929394959697, 0x91929394959697, 0x91929394959697,
         0x91929394959697, 0x91929394959697, 0x91929394959697, 0x91929394959697]
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      sdi $operand, [a2, 0]
-      addi a0, 0, ->a7
-      $op [$operand_2], $operand_3
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op [$operand_2], $operand_3
-      addi zero, 0, ->s4
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op [$operand_2], $operand_3
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op [$operand_2], $operand_3
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op [$operand_2], $operand_3
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      sdi $operand, [a2, 0]
-      ldi [s3, 8], ->a7
-      $op [$operand_2], $operand_3
-      ldi [a2, 0], ->u
-      add a4, a4<<5, ->a4
-      add a4, u#1, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; sdi $operand, [a2, 0]; addi a0, 0, ->a7; $op [$operand_2], $operand_3; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a1, 0, ->a7
+        addi zero, 0, ->s4; $op [$operand_2], $operand_3; addi zero, 0, ->s4; ldi [a2, 0], ->u; add a4, a4<<5, ->a4
+        add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op [$operand_2], $operand_3; addi zero, 0, ->s4; addi zero, 1, ->s5; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op [$operand_2], $operand_3; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; ldi [s3, 0], ->a7
+        addi zero, 0, ->s4; $op [$operand_2], $operand_3; ldi [a2, 0], ->u; add a4, a4<<5, ->a4; add a4, u#1, ->a4
+        add a4, a4<<5, ->a4; sdi $operand, [a2, 0]; ldi [s3, 8], ->a7; $op [$operand_2], $operand_3; ldi [a2, 0], ->u
+        add a4, a4<<5, ->a4; add a4, u#1, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x79
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, a5, operand, instruction, want_a4:
-      - [the base of CASB from DIVU, ram+0x408, ram+0x400, 0, a4, 'casb [a7], a4, a3, ->x0', 0xa3ecd9d43ccf577]
-      - [the data of CASB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casb [a2], a4, a7, ->x0',
-        0xa3e4276a47f71e2]
-      - [the base of CASD from DIVU, ram+0x408, ram+0x400, 0, a4, 'casd [a7], a4, a3, ->x0', 0x6a78f4e78ab2b677]
-      - [the data of CASD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casd [a2], a4, a7, ->x0',
-        0xe5ebe5a397c8d6e2]
-      - [the base of CASH from DIVU, ram+0x408, ram+0x400, 0, a4, 'cash [a7], a4, a3, ->x0', 0xadfccefde2cb677]
-      - [the data of CASH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'cash [a2], a4, a7, ->x0',
-        0xb105ff7bc18d6e2]
-      - [the base of CASW from DIVU, ram+0x408, ram+0x400, 0, a4, 'casw [a7], a4, a3, ->x0', 0xa6abc5968ab2b677]
-      - [the data of CASW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casw [a2], a4, a7, ->x0',
-        0x5f76eef97c8d6e2]
-      - [the base of LD.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.add [a7], a3, ->x0', 0xf5ada60eba945364]
-      - [the data of LD.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.add [a2], a7, ->x0',
-        0x13cdb7c9f19cbfb]
-      - [the base of LD.AND from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.and [a7], a3, ->x0', 0x2edcb3c5b838ca86]
-      - [the data of LD.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.and [a2], a7, ->x0',
-        0x70a6b392743dcf20]
-      - [the base of LD.OR from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.or [a7], a3, ->x0', 0xe0afd28a94a6f1f9]
-      - [the data of LD.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.or [a2], a7, ->x0',
-        0x3d817e413c24b271]
-      - [the base of LD.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'ld.smax [a7], a3, ->x0',
-        0x2d4ba1e7f7e4b8d9]
-      - [the data of LD.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5,
-        'ld.smax [a2], a7, ->x0', 0xaece19dc3ce0ca1b]
-      - [the base of LD.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'ld.smin [a7], a3, ->x0',
-        0x5d14a1d8919328a2]
-      - [the data of LD.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5,
-        'ld.smin [a2], a7, ->x0', 0xed454e107b57ff97]
-      - [the base of LD.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, 'ld.umax [a7], a3, ->x0', 0x79b2f304cacfcae6]
-      - [the data of LD.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'ld.umax [a2], a7, ->x0',
-        0xce09b49a3ce0ca1b]
-      - [the base of LD.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, 'ld.umin [a7], a3, ->x0', 0x10ad50bbbea81695]
-      - [the data of LD.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'ld.umin [a2], a7, ->x0',
-        0xce09b3527b57ff97]
-      - [the base of LD.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.xor [a7], a3, ->x0', 0x894f40e52b0b8912]
-      - [the data of LD.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.xor [a2], a7, ->x0',
-        0x45ea67f1f3c2dbf7]
-      - [the base of LW.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.add [a7], a3, ->x0', 0xa7cbd731ba945364]
-      - [the data of LW.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.add [a2], a7, ->x0',
-        0x83a7eeee9f19cbfb]
-      - [the base of LW.AND from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.and [a7], a3, ->x0', 0xa568f5e8b838ca86]
-      - [the data of LW.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.and [a2], a7, ->x0',
-        0xda843e5c743dcf20]
-      - [the base of LW.OR from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.or [a7], a3, ->x0', 0xa7bdcb6d94a6f1f9]
-      - [the data of LW.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.or [a2], a7, ->x0',
-        0x8b1feb33c24b271]
-      - [the base of LW.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'lw.smax [a7], a3, ->x0',
-        0xf7348f51f7e4b8d9]
-      - [the data of LW.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5,
-        'lw.smax [a2], a7, ->x0', 0x16aa9fc43ce0ca1b]
-      - [the base of LW.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'lw.smin [a7], a3, ->x0',
-        0x558894c5919328a2]
-      - [the data of LW.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5,
-        'lw.smin [a2], a7, ->x0', 0xe99bdefc7b57ff97]
-      - [the base of LW.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, 'lw.umax [a7], a3, ->x0', 0x2781cdb1cacfcae6]
-      - [the data of LW.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'lw.umax [a2], a7, ->x0',
-        0xf76f05063ce0ca1b]
-      - [the base of LW.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, 'lw.umin [a7], a3, ->x0', 0x253b5665bea81695]
-      - [the data of LW.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'lw.umin [a2], a7, ->x0',
-        0x8d779ba7b57ff97]
-      - [the base of LW.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.xor [a7], a3, ->x0', 0xa7afbf882b0b8912]
-      - [the data of LW.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.xor [a2], a7, ->x0',
-        0x1900677f3c2dbf7]
-      - [the base of SWAPB from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapb [a7], a3, ->x0', 0xa3ecd9d3b703191]
-      - [the data of SWAPB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapb [a2], a7, ->x0',
-        0xa3e4276a47f71e2]
-      - [the base of SWAPD from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapd [a7], a3, ->x0', 0x3c8439653088da91]
-      - [the data of SWAPD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapd [a2], a7, ->x0',
-        0xe5ebe5a397c8d6e2]
-      - [the base of SWAPH from DIVU, ram+0x408, ram+0x400, 0, a4, 'swaph [a7], a3, ->x0', 0xadfccf14b5eda91]
-      - [the data of SWAPH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swaph [a2], a7, ->x0',
-        0xb105ff7bc18d6e2]
-      - [the base of SWAPW from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapw [a7], a3, ->x0', 0xa69ca1163088da91]
-      - [the data of SWAPW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapw [a2], a7, ->x0',
-        0x5f76eef97c8d6e2]
+    - [the base of CASB from DIVU, ram+0x408, ram+0x400, 0, a4, 'casb [a7], a4, a3, ->x0', 0xa3ecd9d43ccf577]
+    - [the data of CASB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casb [a2], a4, a7, ->x0',
+      0xa3e4276a47f71e2]
+    - [the base of CASD from DIVU, ram+0x408, ram+0x400, 0, a4, 'casd [a7], a4, a3, ->x0', 0x6a78f4e78ab2b677]
+    - [the data of CASD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casd [a2], a4, a7, ->x0',
+      0xe5ebe5a397c8d6e2]
+    - [the base of CASH from DIVU, ram+0x408, ram+0x400, 0, a4, 'cash [a7], a4, a3, ->x0', 0xadfccefde2cb677]
+    - [the data of CASH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'cash [a2], a4, a7, ->x0',
+      0xb105ff7bc18d6e2]
+    - [the base of CASW from DIVU, ram+0x408, ram+0x400, 0, a4, 'casw [a7], a4, a3, ->x0', 0xa6abc5968ab2b677]
+    - [the data of CASW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'casw [a2], a4, a7, ->x0',
+      0x5f76eef97c8d6e2]
+    - [the base of LD.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.add [a7], a3, ->x0', 0xf5ada60eba945364]
+    - [the data of LD.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.add [a2], a7, ->x0',
+      0x13cdb7c9f19cbfb]
+    - [the base of LD.AND from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.and [a7], a3, ->x0', 0x2edcb3c5b838ca86]
+    - [the data of LD.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.and [a2], a7, ->x0',
+      0x70a6b392743dcf20]
+    - [the base of LD.OR from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.or [a7], a3, ->x0', 0xe0afd28a94a6f1f9]
+    - [the data of LD.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.or [a2], a7, ->x0',
+      0x3d817e413c24b271]
+    - [the base of LD.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'ld.smax [a7], a3, ->x0',
+      0x2d4ba1e7f7e4b8d9]
+    - [the data of LD.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5,
+      'ld.smax [a2], a7, ->x0', 0xaece19dc3ce0ca1b]
+    - [the base of LD.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'ld.smin [a7], a3, ->x0',
+      0x5d14a1d8919328a2]
+    - [the data of LD.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5,
+      'ld.smin [a2], a7, ->x0', 0xed454e107b57ff97]
+    - [the base of LD.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, 'ld.umax [a7], a3, ->x0', 0x79b2f304cacfcae6]
+    - [the data of LD.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'ld.umax [a2], a7, ->x0',
+      0xce09b49a3ce0ca1b]
+    - [the base of LD.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, 'ld.umin [a7], a3, ->x0', 0x10ad50bbbea81695]
+    - [the data of LD.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'ld.umin [a2], a7, ->x0',
+      0xce09b3527b57ff97]
+    - [the base of LD.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, 'ld.xor [a7], a3, ->x0', 0x894f40e52b0b8912]
+    - [the data of LD.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'ld.xor [a2], a7, ->x0',
+      0x45ea67f1f3c2dbf7]
+    - [the base of LW.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.add [a7], a3, ->x0', 0xa7cbd731ba945364]
+    - [the data of LW.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.add [a2], a7, ->x0',
+      0x83a7eeee9f19cbfb]
+    - [the base of LW.AND from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.and [a7], a3, ->x0', 0xa568f5e8b838ca86]
+    - [the data of LW.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.and [a2], a7, ->x0',
+      0xda843e5c743dcf20]
+    - [the base of LW.OR from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.or [a7], a3, ->x0', 0xa7bdcb6d94a6f1f9]
+    - [the data of LW.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.or [a2], a7, ->x0',
+      0x8b1feb33c24b271]
+    - [the base of LW.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, 'lw.smax [a7], a3, ->x0',
+      0xf7348f51f7e4b8d9]
+    - [the data of LW.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5,
+      'lw.smax [a2], a7, ->x0', 0x16aa9fc43ce0ca1b]
+    - [the base of LW.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, 'lw.smin [a7], a3, ->x0',
+      0x558894c5919328a2]
+    - [the data of LW.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5,
+      'lw.smin [a2], a7, ->x0', 0xe99bdefc7b57ff97]
+    - [the base of LW.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, 'lw.umax [a7], a3, ->x0', 0x2781cdb1cacfcae6]
+    - [the data of LW.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, 'lw.umax [a2], a7, ->x0',
+      0xf76f05063ce0ca1b]
+    - [the base of LW.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, 'lw.umin [a7], a3, ->x0', 0x253b5665bea81695]
+    - [the data of LW.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, 'lw.umin [a2], a7, ->x0',
+      0x8d779ba7b57ff97]
+    - [the base of LW.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, 'lw.xor [a7], a3, ->x0', 0xa7afbf882b0b8912]
+    - [the data of LW.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'lw.xor [a2], a7, ->x0',
+      0x1900677f3c2dbf7]
+    - [the base of SWAPB from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapb [a7], a3, ->x0', 0xa3ecd9d3b703191]
+    - [the data of SWAPB from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapb [a2], a7, ->x0',
+      0xa3e4276a47f71e2]
+    - [the base of SWAPD from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapd [a7], a3, ->x0', 0x3c8439653088da91]
+    - [the data of SWAPD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapd [a2], a7, ->x0',
+      0xe5ebe5a397c8d6e2]
+    - [the base of SWAPH from DIVU, ram+0x408, ram+0x400, 0, a4, 'swaph [a7], a3, ->x0', 0xadfccf14b5eda91]
+    - [the data of SWAPH from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swaph [a2], a7, ->x0',
+      0xb105ff7bc18d6e2]
+    - [the base of SWAPW from DIVU, ram+0x408, ram+0x400, 0, a4, 'swapw [a7], a3, ->x0', 0xa69ca1163088da91]
+    - [the data of SWAPW from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, 'swapw [a2], a7, ->x0',
+      0x5f76eef97c8d6e2]
   steps:
   - set:
       s0: ram+0x100
@@ -584,10 +371,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [the base of LR.B from DIVU, lr.b, 0x3d7924d08e2e3238]
-      - [the base of LR.D from DIVU, lr.d, 0x539ca5aed95e6138]
-      - [the base of LR.H from DIVU, lr.h, 0x3d7924d8e39e6138]
-      - [the base of LR.W from DIVU, lr.w, 0x3d7f460dd95e6138]
+    - [the base of LR.B from DIVU, lr.b, 0x3d7924d08e2e3238]
+    - [the base of LR.D from DIVU, lr.d, 0x539ca5aed95e6138]
+    - [the base of LR.H from DIVU, lr.h, 0x3d7924d8e39e6138]
+    - [the base of LR.W from DIVU, lr.w, 0x3d7f460dd95e6138]
   steps:
   - set:
       s0: ram+0x100
@@ -631,14 +418,14 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, operand_2, want_a4:
-      - [the base of SC.B from DIVU, ram+0x408, ram+0x400, sc.b, a3, a7, 0xa3d6fc733beda31]
-      - [the data of SC.B from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.b, a7, a2, 0xa3d6f255c5b6d1b]
-      - [the base of SC.D from DIVU, ram+0x408, ram+0x400, sc.d, a3, a7, 0x7e79331f71b4b631]
-      - [the data of SC.D from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.d, a7, a2, 0xce09b49a3ce0ca1b]
-      - [the base of SC.H from DIVU, ram+0x408, ram+0x400, sc.h, a3, a7, 0xa3d7113022db631]
-      - [the data of SC.H from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.h, a7, a2, 0xa3d7acd08e6ca1b]
-      - [the base of SC.W from DIVU, ram+0x408, ram+0x400, sc.w, a3, a7, 0xafe59b771b4b631]
-      - [the data of SC.W from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.w, a7, a2, 0x70bc00d23ce0ca1b]
+    - [the base of SC.B from DIVU, ram+0x408, ram+0x400, sc.b, a3, a7, 0xa3d6fc733beda31]
+    - [the data of SC.B from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.b, a7, a2, 0xa3d6f255c5b6d1b]
+    - [the base of SC.D from DIVU, ram+0x408, ram+0x400, sc.d, a3, a7, 0x7e79331f71b4b631]
+    - [the data of SC.D from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.d, a7, a2, 0xce09b49a3ce0ca1b]
+    - [the base of SC.H from DIVU, ram+0x408, ram+0x400, sc.h, a3, a7, 0xa3d7113022db631]
+    - [the data of SC.H from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.h, a7, a2, 0xa3d7acd08e6ca1b]
+    - [the base of SC.W from DIVU, ram+0x408, ram+0x400, sc.w, a3, a7, 0xafe59b771b4b631]
+    - [the data of SC.W from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, sc.w, a7, a2, 0x70bc00d23ce0ca1b]
   steps:
   - set:
       s0: ram+0x100
@@ -690,55 +477,46 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a5, operand, op, operand_2, operand_3, want_a4:
-      - [the base of SD.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, sd.add, a7, a3, 0x36f1ab8b2a917df3]
-      - [the data of SD.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.add, a2, a7,
-        0x8aaed21729d248e2]
-      - [the base of SD.AND from DIVU, ram+0x408, ram+0x400, 0, a4, sd.and, a7, a3, 0x51228b33d6f8728]
-      - [the data of SD.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.and, a2, a7,
-        0x6362114f337f1321]
-      - [the base of SD.OR from DIVU, ram+0x408, ram+0x400, 0, a4, sd.or, a7, a3, 0xe4d24226386e8319]
-      - [the data of SD.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.or, a2, a7, 0xa56cd5d8a21ce86a]
-      - [the base of SD.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, sd.smax, a7, a3,
-        0x1fc8c5613c2509e5]
-      - [the data of SD.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sd.smax, a2, a7,
-        0xce09b49a3ce0ca1b]
-      - [the base of SD.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sd.smin, a7, a3,
-        0x338664154fe2a8a3]
-      - [the data of SD.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sd.smin, a2, a7,
-        0xce09b49a3ce0ca1b]
-      - [the base of SD.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, sd.umax, a7, a3, 0x29a794c03c2509e5]
-      - [the data of SD.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sd.umax, a2, a7,
-        0xce09b49a3ce0ca1b]
-      - [the base of SD.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, sd.umin, a7, a3, 0x29a794b64fe2a8a3]
-      - [the data of SD.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sd.umin, a2, a7,
-        0xce09b49a3ce0ca1b]
-      - [the base of SD.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, sd.xor, a7, a3, 0x71d3d9c9a94b2437]
-      - [the data of SD.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.xor, a2, a7,
-        0x723964e059bb4dc2]
-      - [the base of SW.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, sw.add, a7, a3, 0xb8811562a917df3]
-      - [the data of SW.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.add, a2, a7,
-        0xe42f4c8629d248e2]
-      - [the base of SW.AND from DIVU, ram+0x408, ram+0x400, 0, a4, sw.and, a7, a3, 0x9c165623d6f8728]
-      - [the data of SW.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.and, a2, a7, 0x9359d3b337f1321]
-      - [the base of SW.OR from DIVU, ram+0x408, ram+0x400, 0, a4, sw.or, a7, a3, 0xb7a6416386e8319]
-      - [the data of SW.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.or, a2, a7, 0x71d1ff14a21ce86a]
-      - [the base of SW.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, sw.smax, a7, a3,
-        0xe3807b593c2509e5]
-      - [the data of SW.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sw.smax, a2, a7,
-        0xf76f05063ce0ca1b]
-      - [the base of SW.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sw.smin, a7, a3,
-        0xf4e8f14b4fe2a8a3]
-      - [the data of SW.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sw.smin, a2, a7,
-        0x8d77b023ce0ca1b]
-      - [the base of SW.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, sw.umax, a7, a3, 0xed5f4ab83c2509e5]
-      - [the data of SW.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sw.umax, a2, a7,
-        0xf76f05063ce0ca1b]
-      - [the base of SW.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, sw.umin, a7, a3, 0xeb0a21ec4fe2a8a3]
-      - [the data of SW.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sw.umin, a2, a7,
-        0x8d77b023ce0ca1b]
-      - [the base of SW.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, sw.xor, a7, a3, 0xb6cb6b5a94b2437]
-      - [the data of SW.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.xor, a2, a7,
-        0x2530e15e59bb4dc2]
+    - [the base of SD.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, sd.add, a7, a3, 0x36f1ab8b2a917df3]
+    - [the data of SD.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.add, a2, a7, 0x8aaed21729d248e2]
+    - [the base of SD.AND from DIVU, ram+0x408, ram+0x400, 0, a4, sd.and, a7, a3, 0x51228b33d6f8728]
+    - [the data of SD.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.and, a2, a7, 0x6362114f337f1321]
+    - [the base of SD.OR from DIVU, ram+0x408, ram+0x400, 0, a4, sd.or, a7, a3, 0xe4d24226386e8319]
+    - [the data of SD.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.or, a2, a7, 0xa56cd5d8a21ce86a]
+    - [the base of SD.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, sd.smax, a7, a3, 0x1fc8c5613c2509e5]
+    - [the data of SD.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sd.smax, a2, a7,
+      0xce09b49a3ce0ca1b]
+    - [the base of SD.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sd.smin, a7, a3, 0x338664154fe2a8a3]
+    - [the data of SD.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sd.smin, a2, a7,
+      0xce09b49a3ce0ca1b]
+    - [the base of SD.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, sd.umax, a7, a3, 0x29a794c03c2509e5]
+    - [the data of SD.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sd.umax, a2, a7,
+      0xce09b49a3ce0ca1b]
+    - [the base of SD.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, sd.umin, a7, a3, 0x29a794b64fe2a8a3]
+    - [the data of SD.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sd.umin, a2, a7,
+      0xce09b49a3ce0ca1b]
+    - [the base of SD.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, sd.xor, a7, a3, 0x71d3d9c9a94b2437]
+    - [the data of SD.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sd.xor, a2, a7, 0x723964e059bb4dc2]
+    - [the base of SW.ADD from DIVU, ram+0x408, ram+0x400, 0, a4, sw.add, a7, a3, 0xb8811562a917df3]
+    - [the data of SW.ADD from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.add, a2, a7, 0xe42f4c8629d248e2]
+    - [the base of SW.AND from DIVU, ram+0x408, ram+0x400, 0, a4, sw.and, a7, a3, 0x9c165623d6f8728]
+    - [the data of SW.AND from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.and, a2, a7, 0x9359d3b337f1321]
+    - [the base of SW.OR from DIVU, ram+0x408, ram+0x400, 0, a4, sw.or, a7, a3, 0xb7a6416386e8319]
+    - [the data of SW.OR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.or, a2, a7, 0x71d1ff14a21ce86a]
+    - [the base of SW.SMAX from DIVU, ram+0x408, ram+0x400, 0x8000000080000000, a5, sw.smax, a7, a3, 0xe3807b593c2509e5]
+    - [the data of SW.SMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x8000000080000000, a5, sw.smax, a2, a7,
+      0xf76f05063ce0ca1b]
+    - [the base of SW.SMIN from DIVU, ram+0x408, ram+0x400, 0x7fffffff7fffffff, a5, sw.smin, a7, a3, 0xf4e8f14b4fe2a8a3]
+    - [the data of SW.SMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0x7fffffff7fffffff, a5, sw.smin, a2, a7,
+      0x8d77b023ce0ca1b]
+    - [the base of SW.UMAX from DIVU, ram+0x408, ram+0x400, 0, a5, sw.umax, a7, a3, 0xed5f4ab83c2509e5]
+    - [the data of SW.UMAX from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a5, sw.umax, a2, a7,
+      0xf76f05063ce0ca1b]
+    - [the base of SW.UMIN from DIVU, ram+0x408, ram+0x400, -1, a5, sw.umin, a7, a3, 0xeb0a21ec4fe2a8a3]
+    - [the data of SW.UMIN from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, -1, a5, sw.umin, a2, a7,
+      0x8d77b023ce0ca1b]
+    - [the base of SW.XOR from DIVU, ram+0x408, ram+0x400, 0, a4, sw.xor, a7, a3, 0xb6cb6b5a94b2437]
+    - [the data of SW.XOR from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, 0, a4, sw.xor, a2, a7, 0x2530e15e59bb4dc2]
   steps:
   - set:
       s0: ram+0x100

@@ -10,358 +10,182 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, op, operand_2, operand_3, operand_4, operand_5, want_a4:
-      - [the left of C.CMP.EQI, 3, t, c.cmp.eqi, t#1, 3, t, t#1, 0x8dbe0fa4c04aa99d]
-      - [the left of C.CMP.NEI, 3, t, c.cmp.nei, t#1, 3, t, t#1, 0xa435508932f9ba5d]
-      - [the left of CMP.ANDI, 0x19283746556473fa, a7, cmp.andi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.EQI, 3, a7, cmp.eqi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.GEI, 0x19283746556473fa, a7, cmp.gei, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.GEUI, 0, a7, cmp.geui, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of CMP.LTI, 0x19283746556473fa, a7, cmp.lti, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of CMP.LTUI, 0, a7, cmp.ltui, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.NEI, 3, a7, cmp.nei, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of CMP.ORI, 0, a7, cmp.ori, a7, 0, x0, x0, 0xa435508932f9ba5d]
-      - [the left of HL.CMP.ANDI, 0x19283746556473fa, a7, hl.cmp.andi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.CMP.EQI, 3, a7, hl.cmp.eqi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.CMP.GEI, 0x19283746556473fa, a7, hl.cmp.gei, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.CMP.GEUI, 0, a7, hl.cmp.geui, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of HL.CMP.LTI, 0x19283746556473fa, a7, hl.cmp.lti, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of HL.CMP.LTUI, 0, a7, hl.cmp.ltui, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.CMP.NEI, 3, a7, hl.cmp.nei, a7, 3, x0, x0, 0xa435508932f9ba5d]
-      - [the left of HL.CMP.ORI, 0, a7, hl.cmp.ori, a7, 0, x0, x0, 0xa435508932f9ba5d]
+    - [the left of C.CMP.EQI, 3, t, c.cmp.eqi, t#1, 3, t, t#1, 0x8dbe0fa4c04aa99d]
+    - [the left of C.CMP.NEI, 3, t, c.cmp.nei, t#1, 3, t, t#1, 0xa435508932f9ba5d]
+    - [the left of CMP.ANDI, 0x19283746556473fa, a7, cmp.andi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.EQI, 3, a7, cmp.eqi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.GEI, 0x19283746556473fa, a7, cmp.gei, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.GEUI, 0, a7, cmp.geui, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of CMP.LTI, 0x19283746556473fa, a7, cmp.lti, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of CMP.LTUI, 0, a7, cmp.ltui, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.NEI, 3, a7, cmp.nei, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of CMP.ORI, 0, a7, cmp.ori, a7, 0, x0, x0, 0xa435508932f9ba5d]
+    - [the left of HL.CMP.ANDI, 0x19283746556473fa, a7, hl.cmp.andi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.CMP.EQI, 3, a7, hl.cmp.eqi, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.CMP.GEI, 0x19283746556473fa, a7, hl.cmp.gei, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.CMP.GEUI, 0, a7, hl.cmp.geui, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of HL.CMP.LTI, 0x19283746556473fa, a7, hl.cmp.lti, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of HL.CMP.LTUI, 0, a7, hl.cmp.ltui, a7, 3, x0, x0, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.CMP.NEI, 3, a7, hl.cmp.nei, a7, 3, x0, x0, 0xa435508932f9ba5d]
+    - [the left of HL.CMP.ORI, 0, a7, hl.cmp.ori, a7, 0, x0, x0, 0xa435508932f9ba5d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, 0, ->s4
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand_2, $operand_3, ->$operand_4
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->$operand
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand_2, $operand_3, ->$operand_4
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->$operand
-      addi zero, 0, ->s4
-      $op $operand_2, $operand_3, ->$operand_4
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->$operand
-      $op $operand_2, $operand_3, ->$operand_4
-      add a4, $operand_5, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->$operand; $op $operand_2, $operand_3, ->$operand_4; add a4, $operand_5, ->a4
+        add a4, a4<<5, ->a4; addi a1, 0, ->$operand; addi zero, 0, ->s4; $op $operand_2, $operand_3, ->$operand_4
+        addi zero, 0, ->s4; add a4, $operand_5, ->a4; add a4, a4<<5, ->a4; addi a0, 0, ->$operand; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op $operand_2, $operand_3, ->$operand_4; addi zero, 0, ->s4; addi zero, 1, ->s5
+        add a4, $operand_5, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->$operand; addi zero, 0, ->s4; addi zero, 1, ->s5
+        addi zero, 2, ->s6; $op $operand_2, $operand_3, ->$operand_4; add a4, $operand_5, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 0], ->$operand; addi zero, 0, ->s4; $op $operand_2, $operand_3, ->$operand_4; add a4, $operand_5, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->$operand; $op $operand_2, $operand_3, ->$operand_4; add a4, $operand_5, ->a4
+        add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of C.SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of C.SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a7, a2, 0xa435508932f9ba5d]
-      - [the right of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a2, a7, 0xa435508932f9ba5d]
-      - [the left of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.GE, 0x19283746556473fa, 0x19283746556473fa, setc.ge, a7, a2, 0xa435508932f9ba5d]
-      - [the right of SETC.GE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ge, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.GEU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.geu, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of SETC.GEU, 0x19283746556473fa, 0x19283746556473fa, setc.geu, a2, a7, 0xa435508932f9ba5d]
-      - [the left of SETC.LT, 0x19283746556473fa, 0x19283746556473fa, setc.lt, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of SETC.LT, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.lt, a2, a7, 0xa435508932f9ba5d]
-      - [the left of SETC.LTU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ltu, a7, a2, 0xa435508932f9ba5d]
-      - [the right of SETC.LTU, 0x19283746556473fa, 0x19283746556473fa, setc.ltu, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a7, a2, 0xa435508932f9ba5d]
-      - [the right of SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a2, a7, 0xa435508932f9ba5d]
-      - [the left of SETC.OR, 0, 0, setc.or, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of SETC.OR, 0, 0, setc.or, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of C.SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of C.SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a7, a2, 0xa435508932f9ba5d]
+    - [the right of C.SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a2, a7, 0xa435508932f9ba5d]
+    - [the left of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of SETC.AND, 3, 0xf1e2d3c4b5a69788, setc.and, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of SETC.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.GE, 0x19283746556473fa, 0x19283746556473fa, setc.ge, a7, a2, 0xa435508932f9ba5d]
+    - [the right of SETC.GE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ge, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.GEU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.geu, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of SETC.GEU, 0x19283746556473fa, 0x19283746556473fa, setc.geu, a2, a7, 0xa435508932f9ba5d]
+    - [the left of SETC.LT, 0x19283746556473fa, 0x19283746556473fa, setc.lt, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of SETC.LT, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.lt, a2, a7, 0xa435508932f9ba5d]
+    - [the left of SETC.LTU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ltu, a7, a2, 0xa435508932f9ba5d]
+    - [the right of SETC.LTU, 0x19283746556473fa, 0x19283746556473fa, setc.ltu, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a7, a2, 0xa435508932f9ba5d]
+    - [the right of SETC.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a2, a7, 0xa435508932f9ba5d]
+    - [the left of SETC.OR, 0, 0, setc.or, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of SETC.OR, 0, 0, setc.or, a2, a7, 0x8dbe0fa4c04aa99d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1, a2: $a2}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      BSTART.STD COND, past0
-      addi a0, 0, ->a7
-      $op $operand, $operand_2
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past0:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past1
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2
-      addi zero, 0, ->s4
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past1:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past2
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past2:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past3
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past3:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past4:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past5
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past5:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; BSTART.STD COND, past0; addi a0, 0, ->a7; $op $operand, $operand_2; BSTART.STD FALL
+        addi a4, 1, ->a4
+      past0: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past1; addi a1, 0, ->a7; addi zero, 0, ->s4
+        $op $operand, $operand_2; addi zero, 0, ->s4; BSTART.STD FALL; addi a4, 1, ->a4
+      past1: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past2; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op $operand, $operand_2; addi zero, 0, ->s4; addi zero, 1, ->s5; BSTART.STD FALL
+        addi a4, 1, ->a4
+      past2: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past3; addi a1, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; addi zero, 2, ->s6; $op $operand, $operand_2; BSTART.STD FALL; addi a4, 1, ->a4
+      past3: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past4; ldi [s3, 0], ->a7; addi zero, 0, ->s4
+        $op $operand, $operand_2; BSTART.STD FALL; addi a4, 1, ->a4
+      past4: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past5; ldi [s3, 8], ->a7; $op $operand, $operand_2
+        BSTART.STD FALL; addi a4, 1, ->a4
+      past5: BSTART.STD FALL; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x73
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a7, a2, 0xa435508932f9ba5d]
-      - [the right of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a2, a7, 0xa435508932f9ba5d]
-      - [the left of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a7, a2, 0xa435508932f9ba5d]
-      - [the right of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a2, a7, 0xa435508932f9ba5d]
-      - [the left of CMP.GE, 0x19283746556473fa, 0x19283746556473fa, cmp.ge, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of CMP.GE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ge, a2, a7, 0xa435508932f9ba5d]
-      - [the left of CMP.GEU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.geu, a7, a2, 0xa435508932f9ba5d]
-      - [the right of CMP.GEU, 0x19283746556473fa, 0x19283746556473fa, cmp.geu, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.LT, 0x19283746556473fa, 0x19283746556473fa, cmp.lt, a7, a2, 0xa435508932f9ba5d]
-      - [the right of CMP.LT, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.lt, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.LTU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ltu, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of CMP.LTU, 0x19283746556473fa, 0x19283746556473fa, cmp.ltu, a2, a7, 0xa435508932f9ba5d]
-      - [the left of CMP.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of CMP.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of CMP.OR, 0, 0, cmp.or, a7, a2, 0xa435508932f9ba5d]
-      - [the right of CMP.OR, 0, 0, cmp.or, a2, a7, 0xa435508932f9ba5d]
+    - [the left of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a7, a2, 0xa435508932f9ba5d]
+    - [the right of CMP.AND, 3, 0xf1e2d3c4b5a69788, cmp.and, a2, a7, 0xa435508932f9ba5d]
+    - [the left of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a7, a2, 0xa435508932f9ba5d]
+    - [the right of CMP.EQ, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a2, a7, 0xa435508932f9ba5d]
+    - [the left of CMP.GE, 0x19283746556473fa, 0x19283746556473fa, cmp.ge, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of CMP.GE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ge, a2, a7, 0xa435508932f9ba5d]
+    - [the left of CMP.GEU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.geu, a7, a2, 0xa435508932f9ba5d]
+    - [the right of CMP.GEU, 0x19283746556473fa, 0x19283746556473fa, cmp.geu, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.LT, 0x19283746556473fa, 0x19283746556473fa, cmp.lt, a7, a2, 0xa435508932f9ba5d]
+    - [the right of CMP.LT, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.lt, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.LTU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ltu, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of CMP.LTU, 0x19283746556473fa, 0x19283746556473fa, cmp.ltu, a2, a7, 0xa435508932f9ba5d]
+    - [the left of CMP.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of CMP.NE, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of CMP.OR, 0, 0, cmp.or, a7, a2, 0xa435508932f9ba5d]
+    - [the right of CMP.OR, 0, 0, cmp.or, a2, a7, 0xa435508932f9ba5d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1, a2: $a2}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2, ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op $operand, $operand_2, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, ->x0; addi zero, 0, ->s4; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $op $operand, $operand_2, ->x0
+        addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op $operand, $operand_2, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op $operand, $operand_2, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, op, operand, want_a4:
-      - [the left of HL.SETC.ANDI, 0x19283746556473fa, hl.setc.andi, 3, 0xa435508932f9ba5d]
-      - [the left of HL.SETC.EQI, 3, hl.setc.eqi, 3, 0xa435508932f9ba5d]
-      - [the left of HL.SETC.GEI, 0x19283746556473fa, hl.setc.gei, 3, 0xa435508932f9ba5d]
-      - [the left of HL.SETC.GEUI, 0, hl.setc.geui, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.SETC.LTI, 0x19283746556473fa, hl.setc.lti, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.SETC.LTUI, 0, hl.setc.ltui, 3, 0xa435508932f9ba5d]
-      - [the left of HL.SETC.NEI, 3, hl.setc.nei, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of HL.SETC.ORI, 0, hl.setc.ori, 0, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.ANDI, 0x19283746556473fa, setc.andi, 3, 0xa435508932f9ba5d]
-      - [the left of SETC.EQI, 3, setc.eqi, 3, 0xa435508932f9ba5d]
-      - [the left of SETC.GEI, 0x19283746556473fa, setc.gei, 3, 0xa435508932f9ba5d]
-      - [the left of SETC.GEUI, 0, setc.geui, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.LTI, 0x19283746556473fa, setc.lti, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.LTUI, 0, setc.ltui, 3, 0xa435508932f9ba5d]
-      - [the left of SETC.NEI, 3, setc.nei, 3, 0x8dbe0fa4c04aa99d]
-      - [the left of SETC.ORI, 0, setc.ori, 0, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.SETC.ANDI, 0x19283746556473fa, hl.setc.andi, 3, 0xa435508932f9ba5d]
+    - [the left of HL.SETC.EQI, 3, hl.setc.eqi, 3, 0xa435508932f9ba5d]
+    - [the left of HL.SETC.GEI, 0x19283746556473fa, hl.setc.gei, 3, 0xa435508932f9ba5d]
+    - [the left of HL.SETC.GEUI, 0, hl.setc.geui, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.SETC.LTI, 0x19283746556473fa, hl.setc.lti, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.SETC.LTUI, 0, hl.setc.ltui, 3, 0xa435508932f9ba5d]
+    - [the left of HL.SETC.NEI, 3, hl.setc.nei, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of HL.SETC.ORI, 0, hl.setc.ori, 0, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.ANDI, 0x19283746556473fa, setc.andi, 3, 0xa435508932f9ba5d]
+    - [the left of SETC.EQI, 3, setc.eqi, 3, 0xa435508932f9ba5d]
+    - [the left of SETC.GEI, 0x19283746556473fa, setc.gei, 3, 0xa435508932f9ba5d]
+    - [the left of SETC.GEUI, 0, setc.geui, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.LTI, 0x19283746556473fa, setc.lti, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.LTUI, 0, setc.ltui, 3, 0xa435508932f9ba5d]
+    - [the left of SETC.NEI, 3, setc.nei, 3, 0x8dbe0fa4c04aa99d]
+    - [the left of SETC.ORI, 0, setc.ori, 0, 0x8dbe0fa4c04aa99d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      BSTART.STD COND, past0
-      addi a0, 0, ->a7
-      $op a7, $operand<<0
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past0:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past1
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op a7, $operand<<0
-      addi zero, 0, ->s4
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past1:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past2
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op a7, $operand<<0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past2:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past3
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op a7, $operand<<0
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past3:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op a7, $operand<<0
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past4:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      BSTART.STD COND, past5
-      ldi [s3, 8], ->a7
-      $op a7, $operand<<0
-      BSTART.STD FALL
-      addi a4, 1, ->a4
-      past5:
-      BSTART.STD FALL
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; BSTART.STD COND, past0; addi a0, 0, ->a7; $op a7, $operand<<0; BSTART.STD FALL
+        addi a4, 1, ->a4
+      past0: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past1; addi a1, 0, ->a7; addi zero, 0, ->s4
+        $op a7, $operand<<0; addi zero, 0, ->s4; BSTART.STD FALL; addi a4, 1, ->a4
+      past1: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past2; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op a7, $operand<<0; addi zero, 0, ->s4; addi zero, 1, ->s5; BSTART.STD FALL
+        addi a4, 1, ->a4
+      past2: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past3; addi a1, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; addi zero, 2, ->s6; $op a7, $operand<<0; BSTART.STD FALL; addi a4, 1, ->a4
+      past3: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past4; ldi [s3, 0], ->a7; addi zero, 0, ->s4
+        $op a7, $operand<<0; BSTART.STD FALL; addi a4, 1, ->a4
+      past4: BSTART.STD FALL; add a4, a4<<5, ->a4; BSTART.STD COND, past5; ldi [s3, 8], ->a7; $op a7, $operand<<0
+        BSTART.STD FALL; addi a4, 1, ->a4
+      past5: BSTART.STD FALL; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x73
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, operand, op, operand_2, operand_3, operand_4, operand_5, want_a4:
-      - [the left of C.CMP.EQI from DIVU, 3, t, c.cmp.eqi, t#1, 3, t, t#1, 0x3d7924d07c1d9699]
-      - [the left of C.CMP.NEI from DIVU, 3, t, c.cmp.nei, t#1, 3, t, t#1, 0x3d7924d07c2f26d9]
-      - [the left of CMP.ANDI from DIVU, 0x19283746556473fa, a7, cmp.andi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of CMP.EQI from DIVU, 3, a7, cmp.eqi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of CMP.GEI from DIVU, 0x19283746556473fa, a7, cmp.gei, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of CMP.GEUI from DIVU, 0, a7, cmp.geui, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of CMP.LTI from DIVU, 0x19283746556473fa, a7, cmp.lti, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of CMP.LTUI from DIVU, 0, a7, cmp.ltui, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of CMP.NEI from DIVU, 3, a7, cmp.nei, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of CMP.ORI from DIVU, 0, a7, cmp.ori, a7, 0, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of HL.CMP.ANDI from DIVU, 0x19283746556473fa, a7, hl.cmp.andi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of HL.CMP.EQI from DIVU, 3, a7, hl.cmp.eqi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of HL.CMP.GEI from DIVU, 0x19283746556473fa, a7, hl.cmp.gei, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of HL.CMP.GEUI from DIVU, 0, a7, hl.cmp.geui, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of HL.CMP.LTI from DIVU, 0x19283746556473fa, a7, hl.cmp.lti, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of HL.CMP.LTUI from DIVU, 0, a7, hl.cmp.ltui, a7, 3, x0, x0, 0x3d7924d07c1d9699]
-      - [the left of HL.CMP.NEI from DIVU, 3, a7, hl.cmp.nei, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
-      - [the left of HL.CMP.ORI from DIVU, 0, a7, hl.cmp.ori, a7, 0, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of C.CMP.EQI from DIVU, 3, t, c.cmp.eqi, t#1, 3, t, t#1, 0x3d7924d07c1d9699]
+    - [the left of C.CMP.NEI from DIVU, 3, t, c.cmp.nei, t#1, 3, t, t#1, 0x3d7924d07c2f26d9]
+    - [the left of CMP.ANDI from DIVU, 0x19283746556473fa, a7, cmp.andi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of CMP.EQI from DIVU, 3, a7, cmp.eqi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of CMP.GEI from DIVU, 0x19283746556473fa, a7, cmp.gei, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of CMP.GEUI from DIVU, 0, a7, cmp.geui, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of CMP.LTI from DIVU, 0x19283746556473fa, a7, cmp.lti, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of CMP.LTUI from DIVU, 0, a7, cmp.ltui, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of CMP.NEI from DIVU, 3, a7, cmp.nei, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of CMP.ORI from DIVU, 0, a7, cmp.ori, a7, 0, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of HL.CMP.ANDI from DIVU, 0x19283746556473fa, a7, hl.cmp.andi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of HL.CMP.EQI from DIVU, 3, a7, hl.cmp.eqi, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of HL.CMP.GEI from DIVU, 0x19283746556473fa, a7, hl.cmp.gei, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of HL.CMP.GEUI from DIVU, 0, a7, hl.cmp.geui, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of HL.CMP.LTI from DIVU, 0x19283746556473fa, a7, hl.cmp.lti, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of HL.CMP.LTUI from DIVU, 0, a7, hl.cmp.ltui, a7, 3, x0, x0, 0x3d7924d07c1d9699]
+    - [the left of HL.CMP.NEI from DIVU, 3, a7, hl.cmp.nei, a7, 3, x0, x0, 0x3d7924d07c2f26d9]
+    - [the left of HL.CMP.ORI from DIVU, 0, a7, hl.cmp.ori, a7, 0, x0, x0, 0x3d7924d07c2f26d9]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1}
   - run: |
@@ -391,28 +215,26 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of C.SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of C.SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a2, a7,
-        0x3d7924d07c1d9699]
-      - [the left of C.SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of C.SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a2, a7,
-        0x3d7924d07c2f26d9]
-      - [the left of SETC.AND from DIVU, 3, 0xf1e2d3c4b5a69788, setc.and, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of SETC.AND from DIVU, 3, 0xf1e2d3c4b5a69788, setc.and, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of SETC.GE from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.ge, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of SETC.GE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ge, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of SETC.GEU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.geu, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of SETC.GEU from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.geu, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of SETC.LT from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.lt, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of SETC.LT from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.lt, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of SETC.LTU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ltu, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of SETC.LTU from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.ltu, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of SETC.OR from DIVU, 0, 0, setc.or, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of SETC.OR from DIVU, 0, 0, setc.or, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of C.SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of C.SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.eq, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of C.SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of C.SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, c.setc.ne, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of SETC.AND from DIVU, 3, 0xf1e2d3c4b5a69788, setc.and, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of SETC.AND from DIVU, 3, 0xf1e2d3c4b5a69788, setc.and, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of SETC.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.eq, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of SETC.GE from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.ge, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of SETC.GE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ge, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of SETC.GEU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.geu, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of SETC.GEU from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.geu, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of SETC.LT from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.lt, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of SETC.LT from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.lt, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of SETC.LTU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ltu, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of SETC.LTU from DIVU, 0x19283746556473fa, 0x19283746556473fa, setc.ltu, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of SETC.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, setc.ne, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of SETC.OR from DIVU, 0, 0, setc.or, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of SETC.OR from DIVU, 0, 0, setc.or, a2, a7, 0x3d7924d07c1d9699]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1, a2: $a2}
   - run: |
@@ -450,22 +272,22 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, op, operand, operand_2, want_a4:
-      - [the left of CMP.AND from DIVU, 3, 0xf1e2d3c4b5a69788, cmp.and, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of CMP.AND from DIVU, 3, 0xf1e2d3c4b5a69788, cmp.and, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of CMP.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of CMP.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of CMP.GE from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.ge, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of CMP.GE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ge, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of CMP.GEU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.geu, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of CMP.GEU from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.geu, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of CMP.LT from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.lt, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of CMP.LT from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.lt, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of CMP.LTU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ltu, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of CMP.LTU from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.ltu, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of CMP.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of CMP.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of CMP.OR from DIVU, 0, 0, cmp.or, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of CMP.OR from DIVU, 0, 0, cmp.or, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of CMP.AND from DIVU, 3, 0xf1e2d3c4b5a69788, cmp.and, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of CMP.AND from DIVU, 3, 0xf1e2d3c4b5a69788, cmp.and, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of CMP.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of CMP.EQ from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.eq, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of CMP.GE from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.ge, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of CMP.GE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ge, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of CMP.GEU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.geu, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of CMP.GEU from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.geu, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of CMP.LT from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.lt, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of CMP.LT from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.lt, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of CMP.LTU from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ltu, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of CMP.LTU from DIVU, 0x19283746556473fa, 0x19283746556473fa, cmp.ltu, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of CMP.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of CMP.NE from DIVU, 0x19283746556473fa, 0xf1e2d3c4b5a69788, cmp.ne, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of CMP.OR from DIVU, 0, 0, cmp.or, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of CMP.OR from DIVU, 0, 0, cmp.or, a2, a7, 0x3d7924d07c2f26d9]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1, a2: $a2}
   - run: |
@@ -495,22 +317,22 @@ cases:
 - name: $name
   sweep:
     name, a1, op, operand, want_a4:
-      - [the left of HL.SETC.ANDI from DIVU, 0x19283746556473fa, hl.setc.andi, 3, 0x3d7924d07c2f26d9]
-      - [the left of HL.SETC.EQI from DIVU, 3, hl.setc.eqi, 3, 0x3d7924d07c2f26d9]
-      - [the left of HL.SETC.GEI from DIVU, 0x19283746556473fa, hl.setc.gei, 3, 0x3d7924d07c2f26d9]
-      - [the left of HL.SETC.GEUI from DIVU, 0, hl.setc.geui, 3, 0x3d7924d07c1d9699]
-      - [the left of HL.SETC.LTI from DIVU, 0x19283746556473fa, hl.setc.lti, 3, 0x3d7924d07c1d9699]
-      - [the left of HL.SETC.LTUI from DIVU, 0, hl.setc.ltui, 3, 0x3d7924d07c2f26d9]
-      - [the left of HL.SETC.NEI from DIVU, 3, hl.setc.nei, 3, 0x3d7924d07c1d9699]
-      - [the left of HL.SETC.ORI from DIVU, 0, hl.setc.ori, 0, 0x3d7924d07c1d9699]
-      - [the left of SETC.ANDI from DIVU, 0x19283746556473fa, setc.andi, 3, 0x3d7924d07c2f26d9]
-      - [the left of SETC.EQI from DIVU, 3, setc.eqi, 3, 0x3d7924d07c2f26d9]
-      - [the left of SETC.GEI from DIVU, 0x19283746556473fa, setc.gei, 3, 0x3d7924d07c2f26d9]
-      - [the left of SETC.GEUI from DIVU, 0, setc.geui, 3, 0x3d7924d07c1d9699]
-      - [the left of SETC.LTI from DIVU, 0x19283746556473fa, setc.lti, 3, 0x3d7924d07c1d9699]
-      - [the left of SETC.LTUI from DIVU, 0, setc.ltui, 3, 0x3d7924d07c2f26d9]
-      - [the left of SETC.NEI from DIVU, 3, setc.nei, 3, 0x3d7924d07c1d9699]
-      - [the left of SETC.ORI from DIVU, 0, setc.ori, 0, 0x3d7924d07c1d9699]
+    - [the left of HL.SETC.ANDI from DIVU, 0x19283746556473fa, hl.setc.andi, 3, 0x3d7924d07c2f26d9]
+    - [the left of HL.SETC.EQI from DIVU, 3, hl.setc.eqi, 3, 0x3d7924d07c2f26d9]
+    - [the left of HL.SETC.GEI from DIVU, 0x19283746556473fa, hl.setc.gei, 3, 0x3d7924d07c2f26d9]
+    - [the left of HL.SETC.GEUI from DIVU, 0, hl.setc.geui, 3, 0x3d7924d07c1d9699]
+    - [the left of HL.SETC.LTI from DIVU, 0x19283746556473fa, hl.setc.lti, 3, 0x3d7924d07c1d9699]
+    - [the left of HL.SETC.LTUI from DIVU, 0, hl.setc.ltui, 3, 0x3d7924d07c2f26d9]
+    - [the left of HL.SETC.NEI from DIVU, 3, hl.setc.nei, 3, 0x3d7924d07c1d9699]
+    - [the left of HL.SETC.ORI from DIVU, 0, hl.setc.ori, 0, 0x3d7924d07c1d9699]
+    - [the left of SETC.ANDI from DIVU, 0x19283746556473fa, setc.andi, 3, 0x3d7924d07c2f26d9]
+    - [the left of SETC.EQI from DIVU, 3, setc.eqi, 3, 0x3d7924d07c2f26d9]
+    - [the left of SETC.GEI from DIVU, 0x19283746556473fa, setc.gei, 3, 0x3d7924d07c2f26d9]
+    - [the left of SETC.GEUI from DIVU, 0, setc.geui, 3, 0x3d7924d07c1d9699]
+    - [the left of SETC.LTI from DIVU, 0x19283746556473fa, setc.lti, 3, 0x3d7924d07c1d9699]
+    - [the left of SETC.LTUI from DIVU, 0, setc.ltui, 3, 0x3d7924d07c2f26d9]
+    - [the left of SETC.NEI from DIVU, 3, setc.nei, 3, 0x3d7924d07c1d9699]
+    - [the left of SETC.ORI from DIVU, 0, setc.ori, 0, 0x3d7924d07c1d9699]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0xf1e2d3c4b5a69788, a1: $a1}
   - run: |

@@ -10,232 +10,125 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4:
-      - [the left of FABS, 0x400921fb54442d18, 0x41a5bf0a8b145769, fabs.fd, 0x1d5ba35ebe97569d]
-      - [the left of FCVT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvt.fd2fd, 0x1d5ba35ebe97569d]
-      - [the left of FCVTA, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvta.fd2ud, 0xfef1a431c25390c1]
-      - [the left of FCVTM, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtm.fd2ud, 0xb63df5b2d723e707]
-      - [the left of FCVTN, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtn.fd2ud, 0xfef1a431c25390c1]
-      - [the left of FCVTP, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtp.fd2ud, 0xce1caaa590fde8d3]
-      - [the left of FCVTZ, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtz.fd2ud, 0xb63df5b2d723e707]
-      - [the left of FRECIP, 0x400921fb54442d18, 0x41a5bf0a8b145769, frecip.fd, 0xb3f1eadcf23b9739]
-      - [the left of FSQRT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fsqrt.fd, 0xc2bf3338a012f7bb]
-      - [the left of SCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, scvtf.sd2fd, 0x25bd1ae6bde0e3f5]
-      - [the left of UCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, ucvtf.ud2fd, 0x90b43c1212088281]
+    - [the left of FABS, 0x400921fb54442d18, 0x41a5bf0a8b145769, fabs.fd, 0x1d5ba35ebe97569d]
+    - [the left of FCVT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvt.fd2fd, 0x1d5ba35ebe97569d]
+    - [the left of FCVTA, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvta.fd2ud, 0xfef1a431c25390c1]
+    - [the left of FCVTM, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtm.fd2ud, 0xb63df5b2d723e707]
+    - [the left of FCVTN, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtn.fd2ud, 0xfef1a431c25390c1]
+    - [the left of FCVTP, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtp.fd2ud, 0xce1caaa590fde8d3]
+    - [the left of FCVTZ, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtz.fd2ud, 0xb63df5b2d723e707]
+    - [the left of FRECIP, 0x400921fb54442d18, 0x41a5bf0a8b145769, frecip.fd, 0xb3f1eadcf23b9739]
+    - [the left of FSQRT, 0x400921fb54442d18, 0x41a5bf0a8b145769, fsqrt.fd, 0xc2bf3338a012f7bb]
+    - [the left of SCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, scvtf.sd2fd, 0x25bd1ae6bde0e3f5]
+    - [the left of UCVTF, 0xf1e2d3c4b5a69788, 0x19283746556473fa, ucvtf.ud2fd, 0x90b43c1212088281]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op a7, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op a7, ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op a7, ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op a7, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op a7, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op a7, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op a7, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7
+        addi zero, 0, ->s4; $op a7, ->x0; addi zero, 0, ->s4; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a0, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; $op a7, ->x0; addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op a7, ->x0
+        add a4, x0, ->a4; add a4, a4<<5, ->a4; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op a7, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op a7, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a2, op, operand, operand_2, want_a4:
-      - [the left of FADD, 0x400921fb54442d18, fadd.fd, a7, a2, 0x39ac71aff4f6921b]
-      - [the right of FADD, 0x400921fb54442d18, fadd.fd, a2, a7, 0x39ac71aff4f6921b]
-      - [the left of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a7, a2, 0x215b9db914ca010b]
-      - [the right of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a2, a7, 0x9ff3aee2008330d5]
-      - [the left of FEQ, 0x41a5bf0a8b145769, feq.fd, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of FEQ, 0x41a5bf0a8b145769, feq.fd, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of FEQS, 0x41a5bf0a8b145769, feqs.fd, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of FEQS, 0x41a5bf0a8b145769, feqs.fd, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of FGE, 0x41a5bf0a8b145769, fge.fd, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of FGE, 0x400921fb54442d18, fge.fd, a2, a7, 0xa435508932f9ba5d]
-      - [the left of FGES, 0x41a5bf0a8b145769, fges.fd, a7, a2, 0x8dbe0fa4c04aa99d]
-      - [the right of FGES, 0x400921fb54442d18, fges.fd, a2, a7, 0xa435508932f9ba5d]
-      - [the left of FLT, 0x41a5bf0a8b145769, flt.fd, a7, a2, 0xa435508932f9ba5d]
-      - [the right of FLT, 0x400921fb54442d18, flt.fd, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of FLTS, 0x41a5bf0a8b145769, flts.fd, a7, a2, 0xa435508932f9ba5d]
-      - [the right of FLTS, 0x400921fb54442d18, flts.fd, a2, a7, 0x8dbe0fa4c04aa99d]
-      - [the left of FMAX, 0x400921fb54442d18, fmax.fd, a7, a2, 0x1d5ba35ebe97569d]
-      - [the right of FMAX, 0x400921fb54442d18, fmax.fd, a2, a7, 0x1d5ba35ebe97569d]
-      - [the left of FMIN, 0x41a5bf0a8b145769, fmin.fd, a7, a2, 0x1d5ba35ebe97569d]
-      - [the right of FMIN, 0x41a5bf0a8b145769, fmin.fd, a2, a7, 0x1d5ba35ebe97569d]
-      - [the left of FMUL, 0x41a5bf0a8b145769, fmul.fd, a7, a2, 0x25c76a88ab557d5d]
-      - [the right of FMUL, 0x41a5bf0a8b145769, fmul.fd, a2, a7, 0x25c76a88ab557d5d]
-      - [the left of FNE, 0x41a5bf0a8b145769, fne.fd, a7, a2, 0xa435508932f9ba5d]
-      - [the right of FNE, 0x41a5bf0a8b145769, fne.fd, a2, a7, 0xa435508932f9ba5d]
-      - [the left of FNES, 0x41a5bf0a8b145769, fnes.fd, a7, a2, 0xa435508932f9ba5d]
-      - [the right of FNES, 0x41a5bf0a8b145769, fnes.fd, a2, a7, 0xa435508932f9ba5d]
-      - [the left of FSUB, 0x41a5bf0a8b145769, fsub.fd, a7, a2, 0xe91c427742a99d8f]
-      - [the right of FSUB, 0x41a5bf0a8b145769, fsub.fd, a2, a7, 0xe91c427742a99d8f]
+    - [the left of FADD, 0x400921fb54442d18, fadd.fd, a7, a2, 0x39ac71aff4f6921b]
+    - [the right of FADD, 0x400921fb54442d18, fadd.fd, a2, a7, 0x39ac71aff4f6921b]
+    - [the left of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a7, a2, 0x215b9db914ca010b]
+    - [the right of FDIV, 0x41a5bf0a8b145769, fdiv.fd, a2, a7, 0x9ff3aee2008330d5]
+    - [the left of FEQ, 0x41a5bf0a8b145769, feq.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of FEQ, 0x41a5bf0a8b145769, feq.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of FEQS, 0x41a5bf0a8b145769, feqs.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of FEQS, 0x41a5bf0a8b145769, feqs.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of FGE, 0x41a5bf0a8b145769, fge.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of FGE, 0x400921fb54442d18, fge.fd, a2, a7, 0xa435508932f9ba5d]
+    - [the left of FGES, 0x41a5bf0a8b145769, fges.fd, a7, a2, 0x8dbe0fa4c04aa99d]
+    - [the right of FGES, 0x400921fb54442d18, fges.fd, a2, a7, 0xa435508932f9ba5d]
+    - [the left of FLT, 0x41a5bf0a8b145769, flt.fd, a7, a2, 0xa435508932f9ba5d]
+    - [the right of FLT, 0x400921fb54442d18, flt.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of FLTS, 0x41a5bf0a8b145769, flts.fd, a7, a2, 0xa435508932f9ba5d]
+    - [the right of FLTS, 0x400921fb54442d18, flts.fd, a2, a7, 0x8dbe0fa4c04aa99d]
+    - [the left of FMAX, 0x400921fb54442d18, fmax.fd, a7, a2, 0x1d5ba35ebe97569d]
+    - [the right of FMAX, 0x400921fb54442d18, fmax.fd, a2, a7, 0x1d5ba35ebe97569d]
+    - [the left of FMIN, 0x41a5bf0a8b145769, fmin.fd, a7, a2, 0x1d5ba35ebe97569d]
+    - [the right of FMIN, 0x41a5bf0a8b145769, fmin.fd, a2, a7, 0x1d5ba35ebe97569d]
+    - [the left of FMUL, 0x41a5bf0a8b145769, fmul.fd, a7, a2, 0x25c76a88ab557d5d]
+    - [the right of FMUL, 0x41a5bf0a8b145769, fmul.fd, a2, a7, 0x25c76a88ab557d5d]
+    - [the left of FNE, 0x41a5bf0a8b145769, fne.fd, a7, a2, 0xa435508932f9ba5d]
+    - [the right of FNE, 0x41a5bf0a8b145769, fne.fd, a2, a7, 0xa435508932f9ba5d]
+    - [the left of FNES, 0x41a5bf0a8b145769, fnes.fd, a7, a2, 0xa435508932f9ba5d]
+    - [the right of FNES, 0x41a5bf0a8b145769, fnes.fd, a2, a7, 0xa435508932f9ba5d]
+    - [the left of FSUB, 0x41a5bf0a8b145769, fsub.fd, a7, a2, 0xe91c427742a99d8f]
+    - [the right of FSUB, 0x41a5bf0a8b145769, fsub.fd, a2, a7, 0xe91c427742a99d8f]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0x400921fb54442d18,
         a1: 0x41a5bf0a8b145769, a2: $a2}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2, ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op $operand, $operand_2, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+        addi a1, 0, ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, ->x0; addi zero, 0, ->s4; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5; $op $operand, $operand_2, ->x0
+        addi zero, 0, ->s4; addi zero, 1, ->s5; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7
+        addi zero, 0, ->s4; addi zero, 1, ->s5; addi zero, 2, ->s6; $op $operand, $operand_2, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op $operand, $operand_2, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
-      - [the right of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
-      - [the addend of FMADD, 0x400921fb54442d18, fmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
-      - [the left of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
-      - [the right of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
-      - [the addend of FMSUB, 0x400921fb54442d18, fmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
-      - [the left of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
-      - [the right of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
-      - [the addend of FNMADD, 0x400921fb54442d18, fnmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
-      - [the left of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
-      - [the right of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
-      - [the addend of FNMSUB, 0x400921fb54442d18, fnmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
+    - [the left of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
+    - [the right of FMADD, 0x41a5bf0a8b145769, fmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
+    - [the addend of FMADD, 0x400921fb54442d18, fmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
+    - [the left of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
+    - [the right of FMSUB, 0x41a5bf0a8b145769, fmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
+    - [the addend of FMSUB, 0x400921fb54442d18, fmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
+    - [the left of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a7, a2, a3, 0x11eb8a7504d6095f]
+    - [the right of FNMADD, 0x41a5bf0a8b145769, fnmadd.fd, a2, a7, a3, 0x11eb8a7504d6095f]
+    - [the addend of FNMADD, 0x400921fb54442d18, fnmadd.fd, a2, a3, a7, 0xd145a8b1d3411a21]
+    - [the left of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a7, a2, a3, 0xea06cda2a7f17977]
+    - [the right of FNMSUB, 0x41a5bf0a8b145769, fnmsub.fd, a2, a7, a3, 0xea06cda2a7f17977]
+    - [the addend of FNMSUB, 0x400921fb54442d18, fnmsub.fd, a2, a3, a7, 0x27b3c0a4710abd89]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0x400921fb54442d18,
         a1: 0x41a5bf0a8b145769, a2: 0x41a5bf0a8b145769, a3: $a3}
   - run: |
-      BSTART.STD FALL
-      sdi a0, [s3, 0]
-      sdi a1, [s3, 8]
-      again:
-      BSTART.STD FALL
-      addi a0, 0, ->a7
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0
-      addi zero, 0, ->s4
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a0, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      $op $operand, $operand_2, $operand_3, ->x0
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      addi a1, 0, ->a7
-      addi zero, 0, ->s4
-      addi zero, 1, ->s5
-      addi zero, 2, ->s6
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 0], ->a7
-      addi zero, 0, ->s4
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      ldi [s3, 8], ->a7
-      $op $operand, $operand_2, $operand_3, ->x0
-      add a4, x0, ->a4
-      add a4, a4<<5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; sdi a0, [s3, 0]; sdi a1, [s3, 8]
+      again: BSTART.STD FALL; addi a0, 0, ->a7; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, $operand_3, ->x0
+        addi zero, 0, ->s4; add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a0, 0, ->a7; addi zero, 0, ->s4
+        addi zero, 1, ->s5; $op $operand, $operand_2, $operand_3, ->x0; addi zero, 0, ->s4; addi zero, 1, ->s5
+        add a4, x0, ->a4; add a4, a4<<5, ->a4; addi a1, 0, ->a7; addi zero, 0, ->s4; addi zero, 1, ->s5
+        addi zero, 2, ->s6; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4; add a4, a4<<5, ->a4
+        ldi [s3, 0], ->a7; addi zero, 0, ->s4; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4; ldi [s3, 8], ->a7; $op $operand, $operand_2, $operand_3, ->x0; add a4, x0, ->a4
+        add a4, a4<<5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x55
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a0, a1, op, want_a4:
-      - [the left of FABS from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fabs.fd, 0x226d16b2b887a599]
-      - [the left of FCVT from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvt.fd2fd, 0x226d16b2b887a599]
-      - [the left of FCVTA from DIVU, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvta.fd2ud, 0x3d79e9c08b003da5]
-      - [the left of FCVTM from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtm.fd2ud, 0x3d792ac83eb6c967]
-      - [the left of FCVTN from DIVU, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtn.fd2ud, 0x3d79e9c08b003da5]
-      - [the left of FCVTP from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtp.fd2ud, 0x3d792ac83ec972ab]
-      - [the left of FCVTZ from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtz.fd2ud, 0x3d792ac83eb6c967]
-      - [the left of FRECIP from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, frecip.fd, 0x80a2331defcf6bcd]
-      - [the left of FSQRT from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fsqrt.fd, 0x602856aa1dbabba3]
-      - [the left of SCVTF from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, scvtf.sd2fd, 0x1c9c05cf9959db61]
-      - [the left of UCVTF from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, ucvtf.ud2fd, 0xaafde7b17b3b98e5]
+    - [the left of FABS from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fabs.fd, 0x226d16b2b887a599]
+    - [the left of FCVT from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvt.fd2fd, 0x226d16b2b887a599]
+    - [the left of FCVTA from DIVU, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvta.fd2ud, 0x3d79e9c08b003da5]
+    - [the left of FCVTM from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtm.fd2ud, 0x3d792ac83eb6c967]
+    - [the left of FCVTN from DIVU, 0x41a5bf0a8b145769, 0x3ff6a09e667f3bcd, fcvtn.fd2ud, 0x3d79e9c08b003da5]
+    - [the left of FCVTP from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtp.fd2ud, 0x3d792ac83ec972ab]
+    - [the left of FCVTZ from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fcvtz.fd2ud, 0x3d792ac83eb6c967]
+    - [the left of FRECIP from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, frecip.fd, 0x80a2331defcf6bcd]
+    - [the left of FSQRT from DIVU, 0x400921fb54442d18, 0x41a5bf0a8b145769, fsqrt.fd, 0x602856aa1dbabba3]
+    - [the left of SCVTF from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, scvtf.sd2fd, 0x1c9c05cf9959db61]
+    - [the left of UCVTF from DIVU, 0xf1e2d3c4b5a69788, 0x19283746556473fa, ucvtf.ud2fd, 0xaafde7b17b3b98e5]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: $a0, a1: $a1}
   - run: |
@@ -265,34 +158,34 @@ cases:
 - name: $name
   sweep:
     name, a2, op, operand, operand_2, want_a4:
-      - [the left of FADD from DIVU, 0x400921fb54442d18, fadd.fd, a7, a2, 0xee8d1a258eb489c3]
-      - [the right of FADD from DIVU, 0x400921fb54442d18, fadd.fd, a2, a7, 0xee8d1a258eb489c3]
-      - [the left of FDIV from DIVU, 0x41a5bf0a8b145769, fdiv.fd, a7, a2, 0xf17e32d645e5c13]
-      - [the right of FDIV from DIVU, 0x41a5bf0a8b145769, fdiv.fd, a2, a7, 0x4ba9260271cc2501]
-      - [the left of FEQ from DIVU, 0x41a5bf0a8b145769, feq.fd, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of FEQ from DIVU, 0x41a5bf0a8b145769, feq.fd, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of FEQS from DIVU, 0x41a5bf0a8b145769, feqs.fd, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of FEQS from DIVU, 0x41a5bf0a8b145769, feqs.fd, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of FGE from DIVU, 0x41a5bf0a8b145769, fge.fd, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of FGE from DIVU, 0x400921fb54442d18, fge.fd, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of FGES from DIVU, 0x41a5bf0a8b145769, fges.fd, a7, a2, 0x3d7924d07c1d9699]
-      - [the right of FGES from DIVU, 0x400921fb54442d18, fges.fd, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of FLT from DIVU, 0x41a5bf0a8b145769, flt.fd, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of FLT from DIVU, 0x400921fb54442d18, flt.fd, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of FLTS from DIVU, 0x41a5bf0a8b145769, flts.fd, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of FLTS from DIVU, 0x400921fb54442d18, flts.fd, a2, a7, 0x3d7924d07c1d9699]
-      - [the left of FMAX from DIVU, 0x400921fb54442d18, fmax.fd, a7, a2, 0x226d16b2b887a599]
-      - [the right of FMAX from DIVU, 0x400921fb54442d18, fmax.fd, a2, a7, 0x226d16b2b887a599]
-      - [the left of FMIN from DIVU, 0x41a5bf0a8b145769, fmin.fd, a7, a2, 0x226d16b2b887a599]
-      - [the right of FMIN from DIVU, 0x41a5bf0a8b145769, fmin.fd, a2, a7, 0x226d16b2b887a599]
-      - [the left of FMUL from DIVU, 0x41a5bf0a8b145769, fmul.fd, a7, a2, 0xfd965fe7dfbfe7d9]
-      - [the right of FMUL from DIVU, 0x41a5bf0a8b145769, fmul.fd, a2, a7, 0xfd965fe7dfbfe7d9]
-      - [the left of FNE from DIVU, 0x41a5bf0a8b145769, fne.fd, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of FNE from DIVU, 0x41a5bf0a8b145769, fne.fd, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of FNES from DIVU, 0x41a5bf0a8b145769, fnes.fd, a7, a2, 0x3d7924d07c2f26d9]
-      - [the right of FNES from DIVU, 0x41a5bf0a8b145769, fnes.fd, a2, a7, 0x3d7924d07c2f26d9]
-      - [the left of FSUB from DIVU, 0x41a5bf0a8b145769, fsub.fd, a7, a2, 0x8cb667a4a4af5a3f]
-      - [the right of FSUB from DIVU, 0x41a5bf0a8b145769, fsub.fd, a2, a7, 0x8cb667a4a4af5a3f]
+    - [the left of FADD from DIVU, 0x400921fb54442d18, fadd.fd, a7, a2, 0xee8d1a258eb489c3]
+    - [the right of FADD from DIVU, 0x400921fb54442d18, fadd.fd, a2, a7, 0xee8d1a258eb489c3]
+    - [the left of FDIV from DIVU, 0x41a5bf0a8b145769, fdiv.fd, a7, a2, 0xf17e32d645e5c13]
+    - [the right of FDIV from DIVU, 0x41a5bf0a8b145769, fdiv.fd, a2, a7, 0x4ba9260271cc2501]
+    - [the left of FEQ from DIVU, 0x41a5bf0a8b145769, feq.fd, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of FEQ from DIVU, 0x41a5bf0a8b145769, feq.fd, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of FEQS from DIVU, 0x41a5bf0a8b145769, feqs.fd, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of FEQS from DIVU, 0x41a5bf0a8b145769, feqs.fd, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of FGE from DIVU, 0x41a5bf0a8b145769, fge.fd, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of FGE from DIVU, 0x400921fb54442d18, fge.fd, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of FGES from DIVU, 0x41a5bf0a8b145769, fges.fd, a7, a2, 0x3d7924d07c1d9699]
+    - [the right of FGES from DIVU, 0x400921fb54442d18, fges.fd, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of FLT from DIVU, 0x41a5bf0a8b145769, flt.fd, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of FLT from DIVU, 0x400921fb54442d18, flt.fd, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of FLTS from DIVU, 0x41a5bf0a8b145769, flts.fd, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of FLTS from DIVU, 0x400921fb54442d18, flts.fd, a2, a7, 0x3d7924d07c1d9699]
+    - [the left of FMAX from DIVU, 0x400921fb54442d18, fmax.fd, a7, a2, 0x226d16b2b887a599]
+    - [the right of FMAX from DIVU, 0x400921fb54442d18, fmax.fd, a2, a7, 0x226d16b2b887a599]
+    - [the left of FMIN from DIVU, 0x41a5bf0a8b145769, fmin.fd, a7, a2, 0x226d16b2b887a599]
+    - [the right of FMIN from DIVU, 0x41a5bf0a8b145769, fmin.fd, a2, a7, 0x226d16b2b887a599]
+    - [the left of FMUL from DIVU, 0x41a5bf0a8b145769, fmul.fd, a7, a2, 0xfd965fe7dfbfe7d9]
+    - [the right of FMUL from DIVU, 0x41a5bf0a8b145769, fmul.fd, a2, a7, 0xfd965fe7dfbfe7d9]
+    - [the left of FNE from DIVU, 0x41a5bf0a8b145769, fne.fd, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of FNE from DIVU, 0x41a5bf0a8b145769, fne.fd, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of FNES from DIVU, 0x41a5bf0a8b145769, fnes.fd, a7, a2, 0x3d7924d07c2f26d9]
+    - [the right of FNES from DIVU, 0x41a5bf0a8b145769, fnes.fd, a2, a7, 0x3d7924d07c2f26d9]
+    - [the left of FSUB from DIVU, 0x41a5bf0a8b145769, fsub.fd, a7, a2, 0x8cb667a4a4af5a3f]
+    - [the right of FSUB from DIVU, 0x41a5bf0a8b145769, fsub.fd, a2, a7, 0x8cb667a4a4af5a3f]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0x400921fb54442d18,
         a1: 0x41a5bf0a8b145769, a2: $a2}
@@ -323,18 +216,18 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, operand_3, want_a4:
-      - [the left of FMADD from DIVU, 0x41a5bf0a8b145769, fmadd.fd, a7, a2, a3, 0x759dce8e416b062f]
-      - [the right of FMADD from DIVU, 0x41a5bf0a8b145769, fmadd.fd, a2, a7, a3, 0x759dce8e416b062f]
-      - [the addend of FMADD from DIVU, 0x400921fb54442d18, fmadd.fd, a2, a3, a7, 0x9542c4db5b0830c5]
-      - [the left of FMSUB from DIVU, 0x41a5bf0a8b145769, fmsub.fd, a7, a2, a3, 0x9ac35af62b521237]
-      - [the right of FMSUB from DIVU, 0x41a5bf0a8b145769, fmsub.fd, a2, a7, a3, 0x9ac35af62b521237]
-      - [the addend of FMSUB from DIVU, 0x400921fb54442d18, fmsub.fd, a2, a3, a7, 0x394b714526b8eb3d]
-      - [the left of FNMADD from DIVU, 0x41a5bf0a8b145769, fnmadd.fd, a7, a2, a3, 0x759dce8e416b062f]
-      - [the right of FNMADD from DIVU, 0x41a5bf0a8b145769, fnmadd.fd, a2, a7, a3, 0x759dce8e416b062f]
-      - [the addend of FNMADD from DIVU, 0x400921fb54442d18, fnmadd.fd, a2, a3, a7, 0x9542c4db5b0830c5]
-      - [the left of FNMSUB from DIVU, 0x41a5bf0a8b145769, fnmsub.fd, a7, a2, a3, 0x9ac35af62b521237]
-      - [the right of FNMSUB from DIVU, 0x41a5bf0a8b145769, fnmsub.fd, a2, a7, a3, 0x9ac35af62b521237]
-      - [the addend of FNMSUB from DIVU, 0x400921fb54442d18, fnmsub.fd, a2, a3, a7, 0x394b714526b8eb3d]
+    - [the left of FMADD from DIVU, 0x41a5bf0a8b145769, fmadd.fd, a7, a2, a3, 0x759dce8e416b062f]
+    - [the right of FMADD from DIVU, 0x41a5bf0a8b145769, fmadd.fd, a2, a7, a3, 0x759dce8e416b062f]
+    - [the addend of FMADD from DIVU, 0x400921fb54442d18, fmadd.fd, a2, a3, a7, 0x9542c4db5b0830c5]
+    - [the left of FMSUB from DIVU, 0x41a5bf0a8b145769, fmsub.fd, a7, a2, a3, 0x9ac35af62b521237]
+    - [the right of FMSUB from DIVU, 0x41a5bf0a8b145769, fmsub.fd, a2, a7, a3, 0x9ac35af62b521237]
+    - [the addend of FMSUB from DIVU, 0x400921fb54442d18, fmsub.fd, a2, a3, a7, 0x394b714526b8eb3d]
+    - [the left of FNMADD from DIVU, 0x41a5bf0a8b145769, fnmadd.fd, a7, a2, a3, 0x759dce8e416b062f]
+    - [the right of FNMADD from DIVU, 0x41a5bf0a8b145769, fnmadd.fd, a2, a7, a3, 0x759dce8e416b062f]
+    - [the addend of FNMADD from DIVU, 0x400921fb54442d18, fnmadd.fd, a2, a3, a7, 0x9542c4db5b0830c5]
+    - [the left of FNMSUB from DIVU, 0x41a5bf0a8b145769, fnmsub.fd, a7, a2, a3, 0x9ac35af62b521237]
+    - [the right of FNMSUB from DIVU, 0x41a5bf0a8b145769, fnmsub.fd, a2, a7, a3, 0x9ac35af62b521237]
+    - [the addend of FNMSUB from DIVU, 0x400921fb54442d18, fnmsub.fd, a2, a3, a7, 0x394b714526b8eb3d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a4: 0x91929394959697, s3: ram+0x500, s8: 1, a0: 0x400921fb54442d18,
         a1: 0x41a5bf0a8b145769, a2: 0x41a5bf0a8b145769, a3: $a3}

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY saved by GPR at distance 1, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY saved by GPR at distance 1, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY saved by GPR at distance 1, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY saved by GPR at distance 1, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY saved by GPR at distance 1, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY saved by GPR at distance 1, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, sp: ram+0xf00, a3: $a3}
@@ -40,9 +40,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY saved by GPR at distance 2, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY saved by GPR at distance 2, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY saved by GPR at distance 2, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY saved by GPR at distance 2, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY saved by GPR at distance 2, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY saved by GPR at distance 2, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, sp: ram+0xf00, a3: $a3}
@@ -69,9 +69,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY saved by GPR at distance 3, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY saved by GPR at distance 3, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY saved by GPR at distance 3, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY saved by GPR at distance 3, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY saved by GPR at distance 3, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY saved by GPR at distance 3, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, sp: ram+0xf00, a3: $a3}
@@ -99,9 +99,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY saved by GPR at distance 4, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY saved by GPR at distance 4, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY saved by GPR at distance 4, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY saved by GPR at distance 4, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY saved by GPR at distance 4, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY saved by GPR at distance 4, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, sp: ram+0xf00, a3: $a3}

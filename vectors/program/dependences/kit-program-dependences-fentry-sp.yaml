@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY sp by GPR at distance 1, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY sp by GPR at distance 1, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY sp by GPR at distance 1, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY sp by GPR at distance 1, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY sp by GPR at distance 1, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY sp by GPR at distance 1, 4, slli, a0, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -21,8 +21,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -44,24 +43,16 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x500: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x500: &data2 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY sp by GPR at distance 2, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY sp by GPR at distance 2, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY sp by GPR at distance 2, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY sp by GPR at distance 2, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY sp by GPR at distance 2, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY sp by GPR at distance 2, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -81,24 +72,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY sp by GPR at distance 3, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY sp by GPR at distance 3, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY sp by GPR at distance 3, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY sp by GPR at distance 3, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY sp by GPR at distance 3, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY sp by GPR at distance 3, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -119,24 +102,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into FENTRY sp by GPR at distance 4, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into FENTRY sp by GPR at distance 4, -1, sub, zero, a0, mul]
-      - [DIVU into FENTRY sp by GPR at distance 4, 4, slli, a0, 2, divu]
+    - [ADD into FENTRY sp by GPR at distance 4, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into FENTRY sp by GPR at distance 4, -1, sub, zero, a0, mul]
+    - [DIVU into FENTRY sp by GPR at distance 4, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -158,19 +133,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: LDI into FENTRY sp by GPR at distance 1
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -190,19 +157,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data2}
 - name: LDI into FENTRY sp by GPR at distance 2
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -223,19 +182,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data2}
 - name: LDI into FENTRY sp by GPR at distance 3
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -257,19 +208,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data2}
 - name: LDI into FENTRY sp by GPR at distance 4
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -292,18 +235,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x500: *data2}
 - name: SSRGET into FENTRY sp by GPR at distance 1
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -322,18 +257,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: SSRGET into FENTRY sp by GPR at distance 2
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -353,18 +280,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: SSRGET into FENTRY sp by GPR at distance 3
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -385,18 +304,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}
 - name: SSRGET into FENTRY sp by GPR at distance 4
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -418,4 +329,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x500: *data2}

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_mem64:
-      - [the rounding mode into FDIV at distance 1, 0x4008000000000000, fdiv.fd,
-        &data1 [0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555556, 0x3fd5555555555555]]
-      - [the rounding mode into FADD at distance 1, 0x3c90000000000001, fadd.fd,
-        &data2 [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000000]]
+    - [the rounding mode into FDIV at distance 1, 0x4008000000000000, fdiv.fd,
+      &data1 [0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555556, 0x3fd5555555555555]]
+    - [the rounding mode into FADD at distance 1, 0x3c90000000000001, fadd.fd,
+      &data2 [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000000]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -35,14 +35,14 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, op, operand, operand_2, instruction_2, op_2, operand_3, operand_4, operand_5, op_3, operand_6, operand_7, want_mem64:
-      - [the flags of FDIV into SSRGET at distance 1, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1,
-        'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
-      - [the flags of FADD into SSRGET at distance 1, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1,
-        'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
-      - [the rounding mode into FDIV at distance 2, 0x4008000000000000, 'andi s1, 3, ->a2', slli, a2, 37,
-        'ssrset a2, 0x20', addi, zero, 0, s4, fdiv.fd, a0, a1, *data1]
-      - [the rounding mode into FADD at distance 2, 0x3c90000000000001, 'andi s1, 3, ->a2', slli, a2, 37,
-        'ssrset a2, 0x20', addi, zero, 0, s4, fadd.fd, a0, a1, *data2]
+    - [the flags of FDIV into SSRGET at distance 1, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1,
+      'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
+    - [the flags of FADD into SSRGET at distance 1, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1,
+      'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
+    - [the rounding mode into FDIV at distance 2, 0x4008000000000000, 'andi s1, 3, ->a2', slli, a2, 37,
+      'ssrset a2, 0x20', addi, zero, 0, s4, fdiv.fd, a0, a1, *data1]
+    - [the rounding mode into FADD at distance 2, 0x3c90000000000001, 'andi s1, 3, ->a2', slli, a2, 37,
+      'ssrset a2, 0x20', addi, zero, 0, s4, fadd.fd, a0, a1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -65,22 +65,22 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, instruction_2, instruction_3, instruction_4, instruction_5, op, operand, operand_2, operand_3, op_2, operand_4, operand_5, want_mem64:
-      - [SSRSET clears the flags of FDIV at distance 1, 0x4008000000000000, 'fdiv.fd a0, a1, ->a2', 'ssrset zero, 0x20',
-        'addi a2, 0, ->a4', 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, a2, add, a4, a2,
-        &data3 [0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555555]]
-      - [SSRSET clears the flags of FADD at distance 1, 0x3c90000000000001, 'fadd.fd a0, a1, ->a2', 'ssrset zero, 0x20',
-        'addi a2, 0, ->a4', 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, a2, add, a4, a2,
-        &data4 [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000]]
-      - [the flags of FDIV into SSRGET at distance 3, 0x4008000000000000, 'ssrset zero, 0x20', 'fdiv.fd a0, a1, ->a2',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31,
-        [0x10, 0x10, 0x10, 0x10]]
-      - [the flags of FADD into SSRGET at distance 3, 0x3c90000000000001, 'ssrset zero, 0x20', 'fadd.fd a0, a1, ->a2',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31,
-        [0x10, 0x10, 0x10, 0x10]]
-      - [the rounding mode into FDIV at distance 4, 0x4008000000000000, 'andi s1, 3, ->a2', 'slli a2, 37, ->a2',
-        'ssrset a2, 0x20', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, fdiv.fd, a0, a1, *data1]
-      - [the rounding mode into FADD at distance 4, 0x3c90000000000001, 'andi s1, 3, ->a2', 'slli a2, 37, ->a2',
-        'ssrset a2, 0x20', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, fadd.fd, a0, a1, *data2]
+    - [SSRSET clears the flags of FDIV at distance 1, 0x4008000000000000, 'fdiv.fd a0, a1, ->a2', 'ssrset zero, 0x20',
+      'addi a2, 0, ->a4', 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, a2, add, a4, a2,
+      &data3 [0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555555, 0x3fd5555555555555]]
+    - [SSRSET clears the flags of FADD at distance 1, 0x3c90000000000001, 'fadd.fd a0, a1, ->a2', 'ssrset zero, 0x20',
+      'addi a2, 0, ->a4', 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, a2, add, a4, a2,
+      &data4 [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000]]
+    - [the flags of FDIV into SSRGET at distance 3, 0x4008000000000000, 'ssrset zero, 0x20', 'fdiv.fd a0, a1, ->a2',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31,
+      [0x10, 0x10, 0x10, 0x10]]
+    - [the flags of FADD into SSRGET at distance 3, 0x3c90000000000001, 'ssrset zero, 0x20', 'fadd.fd a0, a1, ->a2',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31,
+      [0x10, 0x10, 0x10, 0x10]]
+    - [the rounding mode into FDIV at distance 4, 0x4008000000000000, 'andi s1, 3, ->a2', 'slli a2, 37, ->a2',
+      'ssrset a2, 0x20', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, fdiv.fd, a0, a1, *data1]
+    - [the rounding mode into FADD at distance 4, 0x3c90000000000001, 'andi s1, 3, ->a2', 'slli a2, 37, ->a2',
+      'ssrset a2, 0x20', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, fadd.fd, a0, a1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -105,14 +105,14 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, op, operand, operand_2, instruction_2, instruction_3, op_2, operand_3, operand_4, operand_5, op_3, operand_6, operand_7, want_mem64:
-      - [the flags of FDIV into SSRGET at distance 2, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1,
-        'addi zero, 0, ->s4', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
-      - [the flags of FADD into SSRGET at distance 2, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1,
-        'addi zero, 0, ->s4', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
-      - [the rounding mode into FDIV at distance 3, 0x4008000000000000, 'andi s1, 3, ->a2', slli, a2, 37,
-        'ssrset a2, 0x20', 'addi zero, 0, ->s4', addi, zero, 1, s5, fdiv.fd, a0, a1, *data1]
-      - [the rounding mode into FADD at distance 3, 0x3c90000000000001, 'andi s1, 3, ->a2', slli, a2, 37,
-        'ssrset a2, 0x20', 'addi zero, 0, ->s4', addi, zero, 1, s5, fadd.fd, a0, a1, *data2]
+    - [the flags of FDIV into SSRGET at distance 2, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1,
+      'addi zero, 0, ->s4', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
+    - [the flags of FADD into SSRGET at distance 2, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1,
+      'addi zero, 0, ->s4', 'ssrget 0x20, ->a4', srli, a4, 32, a4, andi, a4, 31, [0x10, 0x10, 0x10, 0x10]]
+    - [the rounding mode into FDIV at distance 3, 0x4008000000000000, 'andi s1, 3, ->a2', slli, a2, 37,
+      'ssrset a2, 0x20', 'addi zero, 0, ->s4', addi, zero, 1, s5, fdiv.fd, a0, a1, *data1]
+    - [the rounding mode into FADD at distance 3, 0x3c90000000000001, 'andi s1, 3, ->a2', slli, a2, 37,
+      'ssrset a2, 0x20', 'addi zero, 0, ->s4', addi, zero, 1, s5, fadd.fd, a0, a1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -136,16 +136,16 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, op, operand, operand_2, operand_3, instruction_2, operand_4, operand_5, operand_6, instruction_3, instruction_4, op_2, operand_7, operand_8, op_3, operand_9, want_mem64:
-      - [SSRSET clears the flags of FDIV at distance 2, 0x4008000000000000, 'fdiv.fd a0, a1, ->a2', addi, zero, 0, s4,
-        'ssrset zero, 0x20', a2, 0, a4, 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, add, a2, *data3]
-      - [SSRSET clears the flags of FADD at distance 2, 0x3c90000000000001, 'fadd.fd a0, a1, ->a2', addi, zero, 0, s4,
-        'ssrset zero, 0x20', a2, 0, a4, 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, add, a2, *data4]
-      - [the flags of FDIV into SSRGET at distance 4, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1, a2,
-        'addi zero, 0, ->s4', zero, 1, s5, 'addi zero, 2, ->s6', 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31,
-        [0x10, 0x10, 0x10, 0x10]]
-      - [the flags of FADD into SSRGET at distance 4, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1, a2,
-        'addi zero, 0, ->s4', zero, 1, s5, 'addi zero, 2, ->s6', 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31,
-        [0x10, 0x10, 0x10, 0x10]]
+    - [SSRSET clears the flags of FDIV at distance 2, 0x4008000000000000, 'fdiv.fd a0, a1, ->a2', addi, zero, 0, s4,
+      'ssrset zero, 0x20', a2, 0, a4, 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, add, a2, *data3]
+    - [SSRSET clears the flags of FADD at distance 2, 0x3c90000000000001, 'fadd.fd a0, a1, ->a2', addi, zero, 0, s4,
+      'ssrset zero, 0x20', a2, 0, a4, 'ssrget 0x20, ->a2', 'srli a2, 32, ->a2', andi, a2, 31, add, a2, *data4]
+    - [the flags of FDIV into SSRGET at distance 4, 0x4008000000000000, 'ssrset zero, 0x20', fdiv.fd, a0, a1, a2,
+      'addi zero, 0, ->s4', zero, 1, s5, 'addi zero, 2, ->s6', 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31,
+      [0x10, 0x10, 0x10, 0x10]]
+    - [the flags of FADD into SSRGET at distance 4, 0x3c90000000000001, 'ssrset zero, 0x20', fadd.fd, a0, a1, a2,
+      'addi zero, 0, ->s4', zero, 1, s5, 'addi zero, 2, ->s6', 'ssrget 0x20, ->a4', srli, a4, 32, andi, 31,
+      [0x10, 0x10, 0x10, 0x10]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -171,8 +171,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_mem64:
-      - [SSRSET clears the flags of FDIV at distance 3, 0x4008000000000000, fdiv.fd, *data3]
-      - [SSRSET clears the flags of FADD at distance 3, 0x3c90000000000001, fadd.fd, *data4]
+    - [SSRSET clears the flags of FDIV at distance 3, 0x4008000000000000, fdiv.fd, *data3]
+    - [SSRSET clears the flags of FADD at distance 3, 0x3c90000000000001, fadd.fd, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |
@@ -199,8 +199,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_mem64:
-      - [SSRSET clears the flags of FDIV at distance 4, 0x4008000000000000, fdiv.fd, *data3]
-      - [SSRSET clears the flags of FADD at distance 4, 0x3c90000000000001, fadd.fd, *data4]
+    - [SSRSET clears the flags of FDIV at distance 4, 0x4008000000000000, fdiv.fd, *data3]
+    - [SSRSET clears the flags of FADD at distance 4, 0x3c90000000000001, fadd.fd, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x3ff0000000000000, a1: $a1}
   - run: |

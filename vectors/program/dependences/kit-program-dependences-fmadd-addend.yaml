@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into FMADD addend by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into FMADD addend by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into FMADD addend by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into FMADD addend by GPR at distance 1, 4, a7, slli, 2, divu, a7]
-      - [DIVU into FMADD addend by t at distance 1, 4, t, slli, 2, divu, t#1]
-      - [DIVU into FMADD addend by u at distance 1, 4, u, slli, 2, divu, u#1]
+    - [ADD into FMADD addend by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into FMADD addend by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into FMADD addend by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into FMADD addend by GPR at distance 1, 4, a7, slli, 2, divu, a7]
+    - [DIVU into FMADD addend by t at distance 1, 4, t, slli, 2, divu, t#1]
+    - [DIVU into FMADD addend by u at distance 1, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -41,12 +41,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into FMADD addend by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into FMADD addend by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into FMADD addend by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into FMADD addend by GPR at distance 2, 4, a7, slli, 2, divu, a7]
-      - [DIVU into FMADD addend by t at distance 2, 4, t, slli, 2, divu, t#1]
-      - [DIVU into FMADD addend by u at distance 2, 4, u, slli, 2, divu, u#1]
+    - [ADD into FMADD addend by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into FMADD addend by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into FMADD addend by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into FMADD addend by GPR at distance 2, 4, a7, slli, 2, divu, a7]
+    - [DIVU into FMADD addend by t at distance 2, 4, t, slli, 2, divu, t#1]
+    - [DIVU into FMADD addend by u at distance 2, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -73,12 +73,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into FMADD addend by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into FMADD addend by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into FMADD addend by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into FMADD addend by GPR at distance 3, 4, a7, slli, 2, divu, a7]
-      - [DIVU into FMADD addend by t at distance 3, 4, t, slli, 2, divu, t#1]
-      - [DIVU into FMADD addend by u at distance 3, 4, u, slli, 2, divu, u#1]
+    - [ADD into FMADD addend by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into FMADD addend by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into FMADD addend by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into FMADD addend by GPR at distance 3, 4, a7, slli, 2, divu, a7]
+    - [DIVU into FMADD addend by t at distance 3, 4, t, slli, 2, divu, t#1]
+    - [DIVU into FMADD addend by u at distance 3, 4, u, slli, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -106,9 +106,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into FMADD addend by GPR at distance 1, a7, a7]
-      - [LDI into FMADD addend by t at distance 1, t, t#1]
-      - [LDI into FMADD addend by u at distance 1, u, u#1]
+    - [LDI into FMADD addend by GPR at distance 1, a7, a7]
+    - [LDI into FMADD addend by t at distance 1, t, t#1]
+    - [LDI into FMADD addend by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -135,9 +135,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into FMADD addend by GPR at distance 2, a7, a7]
-      - [LDI into FMADD addend by t at distance 2, t, t#1]
-      - [LDI into FMADD addend by u at distance 2, u, u#1]
+    - [LDI into FMADD addend by GPR at distance 2, a7, a7]
+    - [LDI into FMADD addend by t at distance 2, t, t#1]
+    - [LDI into FMADD addend by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -165,9 +165,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into FMADD addend by GPR at distance 3, a7, a7]
-      - [LDI into FMADD addend by t at distance 3, t, t#1]
-      - [LDI into FMADD addend by u at distance 3, u, u#1]
+    - [LDI into FMADD addend by GPR at distance 3, a7, a7]
+    - [LDI into FMADD addend by t at distance 3, t, t#1]
+    - [LDI into FMADD addend by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}

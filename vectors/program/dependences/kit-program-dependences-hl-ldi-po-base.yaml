@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.LDI.PO base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.LDI.PO base by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.LDI.PO base by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.LDI.PO base by GPR at distance 1, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.LDI.PO base by t at distance 1, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.LDI.PO base by u at distance 1, 4, u, slli, 2, divu, u#1]
+    - [ADD into HL.LDI.PO base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into HL.LDI.PO base by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into HL.LDI.PO base by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into HL.LDI.PO base by GPR at distance 1, 4, a7, slli, 2, divu, a7]
+    - [DIVU into HL.LDI.PO base by t at distance 1, 4, t, slli, 2, divu, t#1]
+    - [DIVU into HL.LDI.PO base by u at distance 1, 4, u, slli, 2, divu, u#1]
   steps:
   - set:
       s0: ram+0x100
@@ -24,8 +24,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -45,27 +44,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: &data2 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.LDI.PO base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.LDI.PO base by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.LDI.PO base by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.LDI.PO base by GPR at distance 2, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.LDI.PO base by t at distance 2, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.LDI.PO base by u at distance 2, 4, u, slli, 2, divu, u#1]
+    - [ADD into HL.LDI.PO base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into HL.LDI.PO base by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into HL.LDI.PO base by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into HL.LDI.PO base by GPR at distance 2, 4, a7, slli, 2, divu, a7]
+    - [DIVU into HL.LDI.PO base by t at distance 2, 4, t, slli, 2, divu, t#1]
+    - [DIVU into HL.LDI.PO base by u at distance 2, 4, u, slli, 2, divu, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -85,27 +76,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into HL.LDI.PO base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into HL.LDI.PO base by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into HL.LDI.PO base by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into HL.LDI.PO base by GPR at distance 3, 4, a7, slli, 2, divu, a7]
-      - [DIVU into HL.LDI.PO base by t at distance 3, 4, t, slli, 2, divu, t#1]
-      - [DIVU into HL.LDI.PO base by u at distance 3, 4, u, slli, 2, divu, u#1]
+    - [ADD into HL.LDI.PO base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into HL.LDI.PO base by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into HL.LDI.PO base by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into HL.LDI.PO base by GPR at distance 3, 4, a7, slli, 2, divu, a7]
+    - [DIVU into HL.LDI.PO base by t at distance 3, 4, t, slli, 2, divu, t#1]
+    - [DIVU into HL.LDI.PO base by u at distance 3, 4, u, slli, 2, divu, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -126,24 +109,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into HL.LDI.PO base by GPR at distance 1, a7, a7]
-      - [LDI into HL.LDI.PO base by t at distance 1, t, t#1]
-      - [LDI into HL.LDI.PO base by u at distance 1, u, u#1]
+    - [LDI into HL.LDI.PO base by GPR at distance 1, a7, a7]
+    - [LDI into HL.LDI.PO base by t at distance 1, t, t#1]
+    - [LDI into HL.LDI.PO base by u at distance 1, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -163,24 +138,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into HL.LDI.PO base by GPR at distance 2, a7, a7]
-      - [LDI into HL.LDI.PO base by t at distance 2, t, t#1]
-      - [LDI into HL.LDI.PO base by u at distance 2, u, u#1]
+    - [LDI into HL.LDI.PO base by GPR at distance 2, a7, a7]
+    - [LDI into HL.LDI.PO base by t at distance 2, t, t#1]
+    - [LDI into HL.LDI.PO base by u at distance 2, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -201,24 +168,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into HL.LDI.PO base by GPR at distance 3, a7, a7]
-      - [LDI into HL.LDI.PO base by t at distance 3, t, t#1]
-      - [LDI into HL.LDI.PO base by u at distance 3, u, u#1]
+    - [LDI into HL.LDI.PO base by GPR at distance 3, a7, a7]
+    - [LDI into HL.LDI.PO base by t at distance 3, t, t#1]
+    - [LDI into HL.LDI.PO base by u at distance 3, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -240,4 +199,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}

@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADD into HL.QPUSH by GPR at distance 1, a7, a7]
-      - [ADD into HL.QPUSH by t at distance 1, t, t#1]
+    - [ADD into HL.QPUSH by GPR at distance 1, a7, a7]
+    - [ADD into HL.QPUSH by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, a3: 0xeca8642fdb97531}
@@ -39,8 +39,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into HL.QPUSH by GPR at distance 1, a7, a7]
-      - [LDI into HL.QPUSH by t at distance 1, t, t#1]
+    - [LDI into HL.QPUSH by GPR at distance 1, a7, a7]
+    - [LDI into HL.QPUSH by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 2,
         s3: ram+0x500, s2: ram+0x400}

@@ -10,36 +10,36 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, a7, sub, a0, a3,
-        'add a2, a3, ->a7', a7]
-      - [ADD into JR by t at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
-        t#1]
-      - [ADD into JR by u at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
-        u#1]
-      - [MUL into JR by GPR at distance 1, ram+0x1028, ram+0x1020, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into JR by t at distance 1, ram+0x1028, ram+0x1020, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into JR by u at distance 1, ram+0x1028, ram+0x1020, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into JR by t at distance 1, ram+0x1028, ram+0x1020, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into JR by u at distance 1, ram+0x1028, ram+0x1020, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, a7, addi, a0, 0,
-        'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into JR by t at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, t, addi, a0, 0,
-        'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into JR by u at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, u, addi, a0, 0,
-        'csel a3, a2, a3, ->u', u#1]
-      - [REMU into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, a7, add, a0, a3,
-        'remu a2, a3, ->a7', a7]
-      - [REMU into JR by t at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, t, add, a0, a3,
-        'remu a2, a3, ->t', t#1]
-      - [REMU into JR by u at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, u, add, a0, a3,
-        'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into JR by GPR at distance 1, ram+0x102a, ram+0x1022, 4, a7, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into JR by t at distance 1, ram+0x102a, ram+0x1022, 4, t, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into JR by u at distance 1, ram+0x102a, ram+0x1022, 4, u, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7',
+      a7]
+    - [ADD into JR by t at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
+      t#1]
+    - [ADD into JR by u at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
+      u#1]
+    - [MUL into JR by GPR at distance 1, ram+0x1028, ram+0x1020, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into JR by t at distance 1, ram+0x1028, ram+0x1020, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into JR by u at distance 1, ram+0x1028, ram+0x1020, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into JR by t at distance 1, ram+0x1028, ram+0x1020, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into JR by u at distance 1, ram+0x1028, ram+0x1020, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, a7, addi, a0, 0,
+      'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into JR by t at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, t, addi, a0, 0,
+      'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into JR by u at distance 1, ram+0x1028, ram+0x1020, 0xeca8642fdb97531, u, addi, a0, 0,
+      'csel a3, a2, a3, ->u', u#1]
+    - [REMU into JR by GPR at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, a7, add, a0, a3,
+      'remu a2, a3, ->a7', a7]
+    - [REMU into JR by t at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t',
+      t#1]
+    - [REMU into JR by u at distance 1, ram+0x1028, ram+0x1020, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u',
+      u#1]
+    - [HL.REMU second into JR by GPR at distance 1, ram+0x102a, ram+0x1022, 4, a7, slli, a0, 2,
+      'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into JR by t at distance 1, ram+0x102a, ram+0x1022, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t',
+      t#1]
+    - [HL.REMU second into JR by u at distance 1, ram+0x102a, ram+0x1022, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u',
+      u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, a3: $a3}
   - run: |
@@ -70,46 +70,45 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, a7, sub, a0, a3,
-        'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into JR by t at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
-        zero, s4, t#1]
-      - [ADD into JR by u at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
-        zero, s4, u#1]
-      - [MUL into JR by GPR at distance 2, ram+0x102c, ram+0x1024, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4,
-        a7]
-      - [MUL into JR by t at distance 2, ram+0x102c, ram+0x1024, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into JR by u at distance 2, ram+0x102c, ram+0x1024, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4,
-        a7]
-      - [DIVU into JR by t at distance 2, ram+0x102c, ram+0x1024, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into JR by u at distance 2, ram+0x102c, ram+0x1024, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into JR by t and pushes at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, sub, a0, a3,
-        'add a2, a3, ->t', a5, t, t#2]
-      - [ADD into JR by u and pushes at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, sub, a0, a3,
-        'add a2, a3, ->u', a5, u, u#2]
-      - [DIVU into JR by t and pushes at distance 2, ram+0x102c, ram+0x1024, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5,
-        t, t#2]
-      - [DIVU into JR by u and pushes at distance 2, ram+0x102c, ram+0x1024, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5,
-        u, u#2]
-      - [CSEL into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, a7, addi, a0, 0,
-        'csel a3, a2, a3, ->a7', zero, s4, a7]
-      - [CSEL into JR by t at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, addi, a0, 0,
-        'csel a3, a2, a3, ->t', zero, s4, t#1]
-      - [CSEL into JR by u at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, addi, a0, 0,
-        'csel a3, a2, a3, ->u', zero, s4, u#1]
-      - [REMU into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, a7, add, a0, a3,
-        'remu a2, a3, ->a7', zero, s4, a7]
-      - [REMU into JR by t at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, t, add, a0, a3,
-        'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into JR by u at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, u, add, a0, a3,
-        'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into JR by GPR at distance 2, ram+0x102e, ram+0x1026, 4, a7, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
-      - [HL.REMU second into JR by t at distance 2, ram+0x102e, ram+0x1026, 4, t, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into JR by u at distance 2, ram+0x102e, ram+0x1026, 4, u, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7',
+      zero, s4, a7]
+    - [ADD into JR by t at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
+      zero, s4, t#1]
+    - [ADD into JR by u at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
+      zero, s4, u#1]
+    - [MUL into JR by GPR at distance 2, ram+0x102c, ram+0x1024, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4,
+      a7]
+    - [MUL into JR by t at distance 2, ram+0x102c, ram+0x1024, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into JR by u at distance 2, ram+0x102c, ram+0x1024, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into JR by t at distance 2, ram+0x102c, ram+0x1024, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into JR by u at distance 2, ram+0x102c, ram+0x1024, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into JR by t and pushes at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, sub, a0, a3,
+      'add a2, a3, ->t', a5, t, t#2]
+    - [ADD into JR by u and pushes at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, sub, a0, a3,
+      'add a2, a3, ->u', a5, u, u#2]
+    - [DIVU into JR by t and pushes at distance 2, ram+0x102c, ram+0x1024, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t,
+      t#2]
+    - [DIVU into JR by u and pushes at distance 2, ram+0x102c, ram+0x1024, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u,
+      u#2]
+    - [CSEL into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, a7, addi, a0, 0,
+      'csel a3, a2, a3, ->a7', zero, s4, a7]
+    - [CSEL into JR by t at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, t, addi, a0, 0,
+      'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into JR by u at distance 2, ram+0x102c, ram+0x1024, 0xeca8642fdb97531, u, addi, a0, 0,
+      'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into JR by GPR at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, a7, add, a0, a3,
+      'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into JR by t at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t',
+      zero, s4, t#1]
+    - [REMU into JR by u at distance 2, ram+0x102c, ram+0x1024, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u',
+      zero, s4, u#1]
+    - [HL.REMU second into JR by GPR at distance 2, ram+0x102e, ram+0x1026, 4, a7, slli, a0, 2,
+      'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into JR by t at distance 2, ram+0x102e, ram+0x1026, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t',
+      zero, s4, t#1]
+    - [HL.REMU second into JR by u at distance 2, ram+0x102e, ram+0x1026, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u',
+      zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, a3: $a3}
   - run: |
@@ -141,50 +140,50 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, a7, sub, a0, a3,
-        'add a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [ADD into JR by t at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
-        zero, s4, 1, s5, t#1]
-      - [ADD into JR by u at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
-        zero, s4, 1, s5, u#1]
-      - [MUL into JR by GPR at distance 3, ram+0x1030, ram+0x1028, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [MUL into JR by t at distance 3, ram+0x1030, ram+0x1028, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [MUL into JR by u at distance 3, ram+0x1030, ram+0x1028, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [DIVU into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [DIVU into JR by t at distance 3, ram+0x1030, ram+0x1028, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [DIVU into JR by u at distance 3, ram+0x1030, ram+0x1028, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [ADD into JR by t and pushes at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, sub, a0, a3,
-        'add a2, a3, ->t', a5, t, 0, t, t#3]
-      - [ADD into JR by u and pushes at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, sub, a0, a3,
-        'add a2, a3, ->u', a5, u, 0, u, u#3]
-      - [DIVU into JR by t and pushes at distance 3, ram+0x1030, ram+0x1028, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5,
-        t, 0, t, t#3]
-      - [DIVU into JR by u and pushes at distance 3, ram+0x1030, ram+0x1028, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5,
-        u, 0, u, u#3]
-      - [CSEL into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, a7, addi, a0, 0,
-        'csel a3, a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [CSEL into JR by t at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, addi, a0, 0,
-        'csel a3, a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [CSEL into JR by u at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, addi, a0, 0,
-        'csel a3, a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [REMU into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, a7, add, a0, a3,
-        'remu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [REMU into JR by t at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, t, add, a0, a3,
-        'remu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [REMU into JR by u at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, u, add, a0, a3,
-        'remu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [HL.REMU second into JR by GPR at distance 3, ram+0x1032, ram+0x102a, 4, a7, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, a7', zero, s4, 1, s5, a7]
-      - [HL.REMU second into JR by t at distance 3, ram+0x1032, ram+0x102a, 4, t, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5, t#1]
-      - [HL.REMU second into JR by u at distance 3, ram+0x1032, ram+0x102a, 4, u, slli, a0, 2,
-        'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5, u#1]
+    - [ADD into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7',
+      zero, s4, 1, s5, a7]
+    - [ADD into JR by t at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t',
+      zero, s4, 1, s5, t#1]
+    - [ADD into JR by u at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u',
+      zero, s4, 1, s5, u#1]
+    - [MUL into JR by GPR at distance 3, ram+0x1030, ram+0x1028, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [MUL into JR by t at distance 3, ram+0x1030, ram+0x1028, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [MUL into JR by u at distance 3, ram+0x1030, ram+0x1028, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [DIVU into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [DIVU into JR by t at distance 3, ram+0x1030, ram+0x1028, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [DIVU into JR by u at distance 3, ram+0x1030, ram+0x1028, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [ADD into JR by t and pushes at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, sub, a0, a3,
+      'add a2, a3, ->t', a5, t, 0, t, t#3]
+    - [ADD into JR by u and pushes at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, sub, a0, a3,
+      'add a2, a3, ->u', a5, u, 0, u, u#3]
+    - [DIVU into JR by t and pushes at distance 3, ram+0x1030, ram+0x1028, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t,
+      0, t, t#3]
+    - [DIVU into JR by u and pushes at distance 3, ram+0x1030, ram+0x1028, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u,
+      0, u, u#3]
+    - [CSEL into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, a7, addi, a0, 0,
+      'csel a3, a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [CSEL into JR by t at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, t, addi, a0, 0,
+      'csel a3, a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [CSEL into JR by u at distance 3, ram+0x1030, ram+0x1028, 0xeca8642fdb97531, u, addi, a0, 0,
+      'csel a3, a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [REMU into JR by GPR at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, a7, add, a0, a3,
+      'remu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [REMU into JR by t at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t',
+      zero, s4, 1, s5, t#1]
+    - [REMU into JR by u at distance 3, ram+0x1030, ram+0x1028, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u',
+      zero, s4, 1, s5, u#1]
+    - [HL.REMU second into JR by GPR at distance 3, ram+0x1032, ram+0x102a, 4, a7, slli, a0, 2,
+      'hl.remu a2, a3, ->a2, a7', zero, s4, 1, s5, a7]
+    - [HL.REMU second into JR by t at distance 3, ram+0x1032, ram+0x102a, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t',
+      zero, s4, 1, s5, t#1]
+    - [HL.REMU second into JR by u at distance 3, ram+0x1032, ram+0x102a, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u',
+      zero, s4, 1, s5, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, a3: $a3}
   - run: |
@@ -217,19 +216,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into JR by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into JR by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into JR by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into JR by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into JR by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into JR by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into JR by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into JR by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into JR by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into JR by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
-      - [ADD into JR by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
-      - [DIVU into JR by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into JR by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into JR by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into JR by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into JR by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into JR by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into JR by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into JR by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into JR by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into JR by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into JR by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into JR by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into JR by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into JR by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into JR by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1034, a1: 0, a5: ram+0x102c, a3: $a3}
   - run: |
@@ -263,20 +262,20 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [LDI into JR by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7',
-        a7, [ram+0x102c, 0]]
-      - [LDI into JR by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', t#1,
-        [ram+0x102c, 0]]
-      - [LDI into JR by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1,
-        [ram+0x102c, 0]]
-      - [LR.D into JR by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
-        a7, [ram+0x102c]]
-      - [LR.D into JR by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1,
-        [ram+0x102c]]
-      - [LR.D into JR by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1,
-        [ram+0x102c]]
-      - [FEXIT into JR by GPR at distance 1, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
-        'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x102c]]
+    - [LDI into JR by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7,
+      [ram+0x102c, 0]]
+    - [LDI into JR by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', t#1,
+      [ram+0x102c, 0]]
+    - [LDI into JR by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', u#1,
+      [ram+0x102c, 0]]
+    - [LR.D into JR by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7,
+      [ram+0x102c]]
+    - [LR.D into JR by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1,
+      [ram+0x102c]]
+    - [LR.D into JR by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1,
+      [ram+0x102c]]
+    - [FEXIT into JR by GPR at distance 1, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x102c]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102c, a1: 0, a5: ram+0x1024, s2: ram+0x400}
   - run: |
@@ -308,12 +307,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [HL.LDIP first into JR by GPR at distance 2, a7, 0, a7, a2, a7]
-      - [HL.LDIP first into JR by t at distance 2, t, 0, t, a2, t#1]
-      - [HL.LDIP first into JR by u at distance 2, u, 0, u, a2, u#1]
-      - [HL.LDIP second into JR by GPR at distance 2, a7, -8, a2, a7, a7]
-      - [HL.LDIP second into JR by t at distance 2, t, -8, a2, t, t#1]
-      - [HL.LDIP second into JR by u at distance 2, u, -8, a2, u, u#1]
+    - [HL.LDIP first into JR by GPR at distance 2, a7, 0, a7, a2, a7]
+    - [HL.LDIP first into JR by t at distance 2, t, 0, t, a2, t#1]
+    - [HL.LDIP first into JR by u at distance 2, u, 0, u, a2, u#1]
+    - [HL.LDIP second into JR by GPR at distance 2, a7, -8, a2, a7, a7]
+    - [HL.LDIP second into JR by t at distance 2, t, -8, a2, t, t#1]
+    - [HL.LDIP second into JR by u at distance 2, u, -8, a2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102e, a1: 0, a5: ram+0x1026, s2: ram+0x400}
   - run: |
@@ -345,24 +344,24 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into JR by GPR at distance 2, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7',
-        zero, s4, a7, [ram+0x1030, 0]]
-      - [LDI into JR by t at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', zero,
-        s4, t#1, [ram+0x1030, 0]]
-      - [LDI into JR by u at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', zero,
-        s4, u#1, [ram+0x1030, 0]]
-      - [LDI into JR by t and pushes at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x1030, 0]]
-      - [LDI into JR by u and pushes at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x1030, 0]]
-      - [LR.D into JR by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
-        zero, s5, a7, [ram+0x1030]]
-      - [LR.D into JR by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', zero,
-        s5, t#1, [ram+0x1030]]
-      - [LR.D into JR by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', zero,
-        s5, u#1, [ram+0x1030]]
-      - [FEXIT into JR by GPR at distance 2, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
-        'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x1030]]
+    - [LDI into JR by GPR at distance 2, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7',
+      zero, s4, a7, [ram+0x1030, 0]]
+    - [LDI into JR by t at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t', zero,
+      s4, t#1, [ram+0x1030, 0]]
+    - [LDI into JR by u at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u', zero,
+      s4, u#1, [ram+0x1030, 0]]
+    - [LDI into JR by t and pushes at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x1030, 0]]
+    - [LDI into JR by u and pushes at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x1030, 0]]
+    - [LR.D into JR by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4',
+      zero, s5, a7, [ram+0x1030]]
+    - [LR.D into JR by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', zero,
+      s5, t#1, [ram+0x1030]]
+    - [LR.D into JR by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', zero,
+      s5, u#1, [ram+0x1030]]
+    - [FEXIT into JR by GPR at distance 2, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x1030]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1030, a1: 0, a5: ram+0x1028, s2: ram+0x400}
   - run: |
@@ -395,12 +394,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [HL.LDIP first into JR by GPR at distance 3, a7, 0, a7, a2, a7]
-      - [HL.LDIP first into JR by t at distance 3, t, 0, t, a2, t#1]
-      - [HL.LDIP first into JR by u at distance 3, u, 0, u, a2, u#1]
-      - [HL.LDIP second into JR by GPR at distance 3, a7, -8, a2, a7, a7]
-      - [HL.LDIP second into JR by t at distance 3, t, -8, a2, t, t#1]
-      - [HL.LDIP second into JR by u at distance 3, u, -8, a2, u, u#1]
+    - [HL.LDIP first into JR by GPR at distance 3, a7, 0, a7, a2, a7]
+    - [HL.LDIP first into JR by t at distance 3, t, 0, t, a2, t#1]
+    - [HL.LDIP first into JR by u at distance 3, u, 0, u, a2, u#1]
+    - [HL.LDIP second into JR by GPR at distance 3, a7, -8, a2, a7, a7]
+    - [HL.LDIP second into JR by t at distance 3, t, -8, a2, t, t#1]
+    - [HL.LDIP second into JR by u at distance 3, u, -8, a2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1032, a1: 0, a5: ram+0x102a, s2: ram+0x400}
   - run: |
@@ -433,18 +432,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into JR by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [ram+0x1034, 0]]
-      - [LDI into JR by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [ram+0x1034, 0]]
-      - [LDI into JR by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [ram+0x1034, 0]]
-      - [LDI into JR by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [ram+0x1034, 0]]
-      - [LDI into JR by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [ram+0x1034, 0]]
-      - [FEXIT into JR by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
-        [ram+0x1034]]
+    - [LDI into JR by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [ram+0x1034, 0]]
+    - [LDI into JR by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [ram+0x1034, 0]]
+    - [LDI into JR by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [ram+0x1034, 0]]
+    - [LDI into JR by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [ram+0x1034, 0]]
+    - [LDI into JR by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [ram+0x1034, 0]]
+    - [FEXIT into JR by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
+      [ram+0x1034]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1034, a1: 0, a5: ram+0x102c, s2: ram+0x400}
   - run: |
@@ -478,11 +477,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into JR by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into JR by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into JR by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into JR by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into JR by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into JR by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into JR by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into JR by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into JR by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into JR by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1038, a1: 0, a5: ram+0x1030, s2: ram+0x400}
   - run: |
@@ -517,17 +516,15 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into JR by GPR at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into JR by t at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into JR by u at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into JR by GPR at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2,
-        a7]
-      - [C.MOVR into JR by t at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into JR by u at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into JR by GPR at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1,
-        a7]
-      - [HL.SSRGET into JR by t at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into JR by u at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into JR by GPR at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into JR by t at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into JR by u at distance 1, ram+0x1028, ram+0x1020, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into JR by GPR at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into JR by t at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into JR by u at distance 1, ram+0x1026, ram+0x101e, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into JR by GPR at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into JR by t at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into JR by u at distance 1, ram+0x102a, ram+0x1022, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5}
   - run: |
@@ -558,17 +555,15 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into JR by GPR at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into JR by t at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into JR by u at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into JR by GPR at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2,
-        a7]
-      - [C.MOVR into JR by t at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into JR by u at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into JR by GPR at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1,
-        a7]
-      - [HL.SSRGET into JR by t at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into JR by u at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into JR by GPR at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into JR by t at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into JR by u at distance 2, ram+0x102c, ram+0x1024, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into JR by GPR at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into JR by t at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into JR by u at distance 2, ram+0x102a, ram+0x1022, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into JR by GPR at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into JR by t at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into JR by u at distance 2, ram+0x102e, ram+0x1026, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5}
   - run: |
@@ -600,17 +595,15 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into JR by GPR at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into JR by t at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into JR by u at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into JR by GPR at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2,
-        a7]
-      - [C.MOVR into JR by t at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into JR by u at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into JR by GPR at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1,
-        a7]
-      - [HL.SSRGET into JR by t at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into JR by u at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into JR by GPR at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into JR by t at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into JR by u at distance 3, ram+0x1030, ram+0x1028, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into JR by GPR at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into JR by t at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into JR by u at distance 3, ram+0x102e, ram+0x1026, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into JR by GPR at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into JR by t at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into JR by u at distance 3, ram+0x1032, ram+0x102a, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5}
   - run: |
@@ -643,9 +636,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into JR by GPR at distance 4, a7, a7]
-      - [SSRGET into JR by t at distance 4, t, t#1]
-      - [SSRGET into JR by u at distance 4, u, u#1]
+    - [SSRGET into JR by GPR at distance 4, a7, a7]
+    - [SSRGET into JR by t at distance 4, t, t#1]
+    - [SSRGET into JR by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1034, a1: 0, a5: ram+0x102c}
   - run: |
@@ -679,15 +672,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into JR by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x1028]]
-      - [LD into JR by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x1028]]
-      - [LD into JR by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x1028]]
-      - [SWAPD into JR by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into JR by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x1028]]
+    - [LD into JR by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x1028]]
+    - [LD into JR by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x1028]]
+    - [SWAPD into JR by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1028, a1: 0, a5: ram+0x1020, s2: ram+0x400, a3: $a3}
   - run: |
@@ -718,15 +711,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into JR by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x102c]]
-      - [LD into JR by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x102c]]
-      - [LD into JR by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x102c]]
-      - [SWAPD into JR by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into JR by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x102c]]
+    - [LD into JR by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x102c]]
+    - [LD into JR by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x102c]]
+    - [SWAPD into JR by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102c, a1: 0, a5: ram+0x1024, s2: ram+0x400, a3: $a3}
   - run: |
@@ -758,15 +751,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into JR by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x1030]]
-      - [LD into JR by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x1030]]
-      - [LD into JR by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x1030]]
-      - [SWAPD into JR by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into JR by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into JR by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x1030]]
+    - [LD into JR by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x1030]]
+    - [LD into JR by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x1030]]
+    - [SWAPD into JR by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into JR by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1030, a1: 0, a5: ram+0x1028, s2: ram+0x400, a3: $a3}
   - run: |
@@ -799,21 +792,21 @@ cases:
 - name: $name
   sweep:
     name, a0, a5, operand, instruction, operand_2, want_mem64:
-      - [LR.D into JR by GPR at distance 1, ram+0x1028, ram+0x1020, a7, 'lr.d [s2], ->a7', a7, [ram+0x1028]]
-      - [LR.D into JR by t at distance 1, ram+0x1028, ram+0x1020, t, 'lr.d [s2], ->t', t#1, [ram+0x1028]]
-      - [LR.D into JR by u at distance 1, ram+0x1028, ram+0x1020, u, 'lr.d [s2], ->u', u#1, [ram+0x1028]]
-      - [HL.LDIP first into JR by GPR at distance 1, ram+0x102a, ram+0x1022, a7, 'hl.ldip [s2, 0], ->a7, a2', a7,
-        [ram+0x102a]]
-      - [HL.LDIP first into JR by t at distance 1, ram+0x102a, ram+0x1022, t, 'hl.ldip [s2, 0], ->t, a2', t#1,
-        [ram+0x102a]]
-      - [HL.LDIP first into JR by u at distance 1, ram+0x102a, ram+0x1022, u, 'hl.ldip [s2, 0], ->u, a2', u#1,
-        [ram+0x102a]]
-      - [HL.LDIP second into JR by GPR at distance 1, ram+0x102a, ram+0x1022, a7, 'hl.ldip [s2, -8], ->a2, a7', a7,
-        [ram+0x102a]]
-      - [HL.LDIP second into JR by t at distance 1, ram+0x102a, ram+0x1022, t, 'hl.ldip [s2, -8], ->a2, t', t#1,
-        [ram+0x102a]]
-      - [HL.LDIP second into JR by u at distance 1, ram+0x102a, ram+0x1022, u, 'hl.ldip [s2, -8], ->a2, u', u#1,
-        [ram+0x102a]]
+    - [LR.D into JR by GPR at distance 1, ram+0x1028, ram+0x1020, a7, 'lr.d [s2], ->a7', a7, [ram+0x1028]]
+    - [LR.D into JR by t at distance 1, ram+0x1028, ram+0x1020, t, 'lr.d [s2], ->t', t#1, [ram+0x1028]]
+    - [LR.D into JR by u at distance 1, ram+0x1028, ram+0x1020, u, 'lr.d [s2], ->u', u#1, [ram+0x1028]]
+    - [HL.LDIP first into JR by GPR at distance 1, ram+0x102a, ram+0x1022, a7, 'hl.ldip [s2, 0], ->a7, a2', a7,
+      [ram+0x102a]]
+    - [HL.LDIP first into JR by t at distance 1, ram+0x102a, ram+0x1022, t, 'hl.ldip [s2, 0], ->t, a2', t#1,
+      [ram+0x102a]]
+    - [HL.LDIP first into JR by u at distance 1, ram+0x102a, ram+0x1022, u, 'hl.ldip [s2, 0], ->u, a2', u#1,
+      [ram+0x102a]]
+    - [HL.LDIP second into JR by GPR at distance 1, ram+0x102a, ram+0x1022, a7, 'hl.ldip [s2, -8], ->a2, a7', a7,
+      [ram+0x102a]]
+    - [HL.LDIP second into JR by t at distance 1, ram+0x102a, ram+0x1022, t, 'hl.ldip [s2, -8], ->a2, t', t#1,
+      [ram+0x102a]]
+    - [HL.LDIP second into JR by u at distance 1, ram+0x102a, ram+0x1022, u, 'hl.ldip [s2, -8], ->a2, u', u#1,
+      [ram+0x102a]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: $a0, a1: 0, a5: $a5, s2: ram+0x400}
   - run: |
@@ -844,9 +837,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into JR by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into JR by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into JR by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into JR by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into JR by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into JR by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1038, a1: 0, a5: ram+0x1030, a3: $a3}
   - run: |
@@ -881,9 +874,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into JR by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into JR by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into JR by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into JR by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into JR by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into JR by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x103c, a1: 0, a5: ram+0x1034, a3: $a3}
   - run: |
@@ -919,9 +912,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into JR by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into JR by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into JR by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into JR by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into JR by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into JR by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1048, a1: 0, a5: ram+0x1040, a3: $a3}
   - run: |

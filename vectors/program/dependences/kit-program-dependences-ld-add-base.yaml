@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into LD.ADD base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into LD.ADD base by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into LD.ADD base by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into LD.ADD base by GPR at distance 1, 4, a7, slli, 2, divu, a7]
-      - [DIVU into LD.ADD base by t at distance 1, 4, t, slli, 2, divu, t#1]
-      - [DIVU into LD.ADD base by u at distance 1, 4, u, slli, 2, divu, u#1]
+    - [ADD into LD.ADD base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into LD.ADD base by t at distance 1, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into LD.ADD base by u at distance 1, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into LD.ADD base by GPR at distance 1, 4, a7, slli, 2, divu, a7]
+    - [DIVU into LD.ADD base by t at distance 1, 4, t, slli, 2, divu, t#1]
+    - [DIVU into LD.ADD base by u at distance 1, 4, u, slli, 2, divu, u#1]
   steps:
   - set:
       s0: ram+0x100
@@ -24,8 +24,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -46,28 +45,20 @@ cases:
       BSTART.STD FALL
     instructions: 0x38
   - expect:
-      mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
-      mem64@ram+0x508: &data2 [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
+      mem64@ram+0x100: &data2 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]
+      mem64@ram+0x508: &data3 [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into LD.ADD base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into LD.ADD base by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into LD.ADD base by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into LD.ADD base by GPR at distance 2, 4, a7, slli, 2, divu, a7]
-      - [DIVU into LD.ADD base by t at distance 2, 4, t, slli, 2, divu, t#1]
-      - [DIVU into LD.ADD base by u at distance 2, 4, u, slli, 2, divu, u#1]
+    - [ADD into LD.ADD base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into LD.ADD base by t at distance 2, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into LD.ADD base by u at distance 2, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into LD.ADD base by GPR at distance 2, 4, a7, slli, 2, divu, a7]
+    - [DIVU into LD.ADD base by t at distance 2, 4, t, slli, 2, divu, t#1]
+    - [DIVU into LD.ADD base by u at distance 2, 4, u, slli, 2, divu, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -87,27 +78,19 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data2}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x508: *data3}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, op_2, operand_3:
-      - [ADD into LD.ADD base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
-      - [ADD into LD.ADD base by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
-      - [ADD into LD.ADD base by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
-      - [DIVU into LD.ADD base by GPR at distance 3, 4, a7, slli, 2, divu, a7]
-      - [DIVU into LD.ADD base by t at distance 3, 4, t, slli, 2, divu, t#1]
-      - [DIVU into LD.ADD base by u at distance 3, 4, u, slli, 2, divu, u#1]
+    - [ADD into LD.ADD base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a3, add, a7]
+    - [ADD into LD.ADD base by t at distance 3, 0xeca8642fdb97531, t, sub, a3, add, t#1]
+    - [ADD into LD.ADD base by u at distance 3, 0xeca8642fdb97531, u, sub, a3, add, u#1]
+    - [DIVU into LD.ADD base by GPR at distance 3, 4, a7, slli, 2, divu, a7]
+    - [DIVU into LD.ADD base by t at distance 3, 4, t, slli, 2, divu, t#1]
+    - [DIVU into LD.ADD base by u at distance 3, 4, u, slli, 2, divu, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -128,24 +111,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data2}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x508: *data3}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into LD.ADD base by GPR at distance 1, a7, a7]
-      - [LDI into LD.ADD base by t at distance 1, t, t#1]
-      - [LDI into LD.ADD base by u at distance 1, u, u#1]
+    - [LDI into LD.ADD base by GPR at distance 1, a7, a7]
+    - [LDI into LD.ADD base by t at distance 1, t, t#1]
+    - [LDI into LD.ADD base by u at distance 1, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -165,24 +140,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data3}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into LD.ADD base by GPR at distance 2, a7, a7]
-      - [LDI into LD.ADD base by t at distance 2, t, t#1]
-      - [LDI into LD.ADD base by u at distance 2, u, u#1]
+    - [LDI into LD.ADD base by GPR at distance 2, a7, a7]
+    - [LDI into LD.ADD base by t at distance 2, t, t#1]
+    - [LDI into LD.ADD base by u at distance 2, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -203,24 +170,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data3}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into LD.ADD base by GPR at distance 3, a7, a7]
-      - [LDI into LD.ADD base by t at distance 3, t, t#1]
-      - [LDI into LD.ADD base by u at distance 3, u, u#1]
+    - [LDI into LD.ADD base by GPR at distance 3, a7, a7]
+    - [LDI into LD.ADD base by t at distance 3, t, t#1]
+    - [LDI into LD.ADD base by u at distance 3, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -242,4 +201,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data3}

@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4:
-      - [ADD into LR.D base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
-      - [ADD into LR.D base by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
-      - [ADD into LR.D base by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
-      - [MUL into LR.D base by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
-      - [MUL into LR.D base by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
-      - [MUL into LR.D base by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
-      - [DIVU into LR.D base by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
-      - [DIVU into LR.D base by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
-      - [DIVU into LR.D base by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
+    - [ADD into LR.D base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
+    - [ADD into LR.D base by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
+    - [ADD into LR.D base by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
+    - [MUL into LR.D base by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
+    - [MUL into LR.D base by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
+    - [MUL into LR.D base by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
+    - [DIVU into LR.D base by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
+    - [DIVU into LR.D base by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
+    - [DIVU into LR.D base by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
   steps:
   - set:
       s0: ram+0x100
@@ -27,8 +27,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -48,34 +47,26 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: &data1 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
+  - expect: {mem64@ram+0x100: &data2 [0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b]}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
-      - [ADD into LR.D base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
-      - [ADD into LR.D base by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
-      - [ADD into LR.D base by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
-      - [MUL into LR.D base by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
-      - [MUL into LR.D base by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
-      - [MUL into LR.D base by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
-      - [DIVU into LR.D base by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
-      - [DIVU into LR.D base by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
-      - [DIVU into LR.D base by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
-      - [ADD into LR.D base by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
-      - [ADD into LR.D base by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
-      - [DIVU into LR.D base by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
-      - [DIVU into LR.D base by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
+    - [ADD into LR.D base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
+    - [ADD into LR.D base by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
+    - [ADD into LR.D base by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
+    - [MUL into LR.D base by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
+    - [MUL into LR.D base by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
+    - [MUL into LR.D base by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
+    - [DIVU into LR.D base by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
+    - [DIVU into LR.D base by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
+    - [DIVU into LR.D base by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
+    - [ADD into LR.D base by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
+    - [ADD into LR.D base by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
+    - [DIVU into LR.D base by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
+    - [DIVU into LR.D base by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -95,34 +86,26 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into LR.D base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
-      - [ADD into LR.D base by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
-      - [ADD into LR.D base by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
-      - [MUL into LR.D base by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
-      - [MUL into LR.D base by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
-      - [MUL into LR.D base by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
-      - [DIVU into LR.D base by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
-      - [DIVU into LR.D base by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
-      - [DIVU into LR.D base by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
-      - [ADD into LR.D base by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
-      - [ADD into LR.D base by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
-      - [DIVU into LR.D base by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
-      - [DIVU into LR.D base by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
+    - [ADD into LR.D base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
+    - [ADD into LR.D base by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
+    - [ADD into LR.D base by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
+    - [MUL into LR.D base by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
+    - [MUL into LR.D base by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
+    - [MUL into LR.D base by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
+    - [DIVU into LR.D base by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
+    - [DIVU into LR.D base by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
+    - [DIVU into LR.D base by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
+    - [ADD into LR.D base by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
+    - [ADD into LR.D base by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
+    - [DIVU into LR.D base by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
+    - [DIVU into LR.D base by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -143,36 +126,26 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into LR.D base by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into LR.D base by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into LR.D base by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into LR.D base by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into LR.D base by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into LR.D base by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into LR.D base by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into LR.D base by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into LR.D base by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into LR.D base by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into LR.D base by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into LR.D base by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into LR.D base by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into LR.D base by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into LR.D base by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into LR.D base by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into LR.D base by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into LR.D base by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into LR.D base by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into LR.D base by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into LR.D base by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into LR.D base by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into LR.D base by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into LR.D base by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into LR.D base by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into LR.D base by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -194,24 +167,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into LR.D base by GPR at distance 1, a7, a7]
-      - [LDI into LR.D base by t at distance 1, t, t#1]
-      - [LDI into LR.D base by u at distance 1, u, u#1]
+    - [LDI into LR.D base by GPR at distance 1, a7, a7]
+    - [LDI into LR.D base by t at distance 1, t, t#1]
+    - [LDI into LR.D base by u at distance 1, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -231,26 +196,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into LR.D base by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into LR.D base by t at distance 2, t, zero, s4, t#1]
-      - [LDI into LR.D base by u at distance 2, u, zero, s4, u#1]
-      - [LDI into LR.D base by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into LR.D base by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into LR.D base by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into LR.D base by t at distance 2, t, zero, s4, t#1]
+    - [LDI into LR.D base by u at distance 2, u, zero, s4, u#1]
+    - [LDI into LR.D base by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into LR.D base by u and pushes at distance 2, u, a5, u, u#2]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -271,26 +228,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [LDI into LR.D base by GPR at distance 3, a7, zero, s4, 1, s5, a7]
-      - [LDI into LR.D base by t at distance 3, t, zero, s4, 1, s5, t#1]
-      - [LDI into LR.D base by u at distance 3, u, zero, s4, 1, s5, u#1]
-      - [LDI into LR.D base by t and pushes at distance 3, t, a5, t, 0, t, t#3]
-      - [LDI into LR.D base by u and pushes at distance 3, u, a5, u, 0, u, u#3]
+    - [LDI into LR.D base by GPR at distance 3, a7, zero, s4, 1, s5, a7]
+    - [LDI into LR.D base by t at distance 3, t, zero, s4, 1, s5, t#1]
+    - [LDI into LR.D base by u at distance 3, u, zero, s4, 1, s5, u#1]
+    - [LDI into LR.D base by t and pushes at distance 3, t, a5, t, 0, t, t#3]
+    - [LDI into LR.D base by u and pushes at distance 3, u, a5, u, 0, u, u#3]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -312,26 +261,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into LR.D base by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into LR.D base by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into LR.D base by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into LR.D base by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into LR.D base by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into LR.D base by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into LR.D base by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into LR.D base by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into LR.D base by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into LR.D base by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -354,23 +295,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0]}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into LR.D base by GPR at distance 1, a7, a7]
-      - [SSRGET into LR.D base by t at distance 1, t, t#1]
-      - [SSRGET into LR.D base by u at distance 1, u, u#1]
+    - [SSRGET into LR.D base by GPR at distance 1, a7, a7]
+    - [SSRGET into LR.D base by t at distance 1, t, t#1]
+    - [SSRGET into LR.D base by u at distance 1, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -389,23 +322,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into LR.D base by GPR at distance 2, a7, a7]
-      - [SSRGET into LR.D base by t at distance 2, t, t#1]
-      - [SSRGET into LR.D base by u at distance 2, u, u#1]
+    - [SSRGET into LR.D base by GPR at distance 2, a7, a7]
+    - [SSRGET into LR.D base by t at distance 2, t, t#1]
+    - [SSRGET into LR.D base by u at distance 2, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -425,23 +350,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into LR.D base by GPR at distance 3, a7, a7]
-      - [SSRGET into LR.D base by t at distance 3, t, t#1]
-      - [SSRGET into LR.D base by u at distance 3, u, u#1]
+    - [SSRGET into LR.D base by GPR at distance 3, a7, a7]
+    - [SSRGET into LR.D base by t at distance 3, t, t#1]
+    - [SSRGET into LR.D base by u at distance 3, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -462,23 +379,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into LR.D base by GPR at distance 4, a7, a7]
-      - [SSRGET into LR.D base by t at distance 4, t, t#1]
-      - [SSRGET into LR.D base by u at distance 4, u, u#1]
+    - [SSRGET into LR.D base by GPR at distance 4, a7, a7]
+    - [SSRGET into LR.D base by t at distance 4, t, t#1]
+    - [SSRGET into LR.D base by u at distance 4, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -500,4 +409,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1}
+  - expect: {mem64@ram+0x100: *data2}

@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY length by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY length by GPR at distance 1, 4, slli, 2, divu]
+    - [ADD into MCOPY length by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY length by GPR at distance 1, 4, slli, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -21,8 +21,7 @@ cases:
       a5: 0
       a6: ram+0x510
       s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -44,25 +43,15 @@ cases:
       BSTART.STD FALL
     instructions: 0x3c
   - expect:
-      mem64@ram+0x100: &data1 [0x123456789abcd1d, 0x123456789abfb1d, 0x123456789d6fb1d, 0x1234567b2d6fb1d]
+      mem64@ram+0x100: &data2 [0x123456789abcd1d, 0x123456789abfb1d, 0x123456789d6fb1d, 0x1234567b2d6fb1d]
       mem64@ram+0x500: [0x1234567b2d6fb1d]
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY length by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY length by GPR at distance 2, 4, slli, 2, divu]
+    - [ADD into MCOPY length by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY length by GPR at distance 2, 4, slli, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0
-      a1: 1
-      a5: 0
-      a6: ram+0x510
-      s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: 0, a1: 1, a5: 0, a6: ram+0x510, s3: ram+0x500, mem64@ram+0x500: *data1, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -83,24 +72,14 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x500: [0x1234567b2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x500: [0x1234567b2d6fb1d]}
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY length by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY length by GPR at distance 3, 4, slli, 2, divu]
+    - [ADD into MCOPY length by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY length by GPR at distance 3, 4, slli, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0
-      a1: 1
-      a5: 0
-      a6: ram+0x510
-      s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: 0, a1: 1, a5: 0, a6: ram+0x510, s3: ram+0x500, mem64@ram+0x500: *data1, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -122,20 +101,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x500: [0x1234567b2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x500: [0x1234567b2d6fb1d]}
 - name: LDI into MCOPY length by GPR at distance 1
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0
-      a1: 1
-      a5: 0
-      a6: ram+0x510
-      s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: 0, a1: 1, a5: 0, a6: ram+0x510, s3: ram+0x500, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -156,20 +126,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}
 - name: LDI into MCOPY length by GPR at distance 2
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0
-      a1: 1
-      a5: 0
-      a6: ram+0x510
-      s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: 0, a1: 1, a5: 0, a6: ram+0x510, s3: ram+0x500, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -191,20 +152,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}
 - name: LDI into MCOPY length by GPR at distance 3
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: 0
-      a1: 1
-      a5: 0
-      a6: ram+0x510
-      s3: ram+0x500
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: 0, a1: 1, a5: 0, a6: ram+0x510, s3: ram+0x500, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -227,4 +179,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [4, 0], mem64@ram+0x500: [0x1234567b2d6fb1d]}

@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY target by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY target by GPR at distance 1, 4, slli, 2, divu]
+    - [ADD into MCOPY target by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY target by GPR at distance 1, 4, slli, 2, divu]
   steps:
   - set:
       s0: ram+0x100
@@ -20,8 +20,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       s3: ram+0x528
       a3: $a3
   - run: |
@@ -44,25 +43,16 @@ cases:
       BSTART.STD FALL
     instructions: 0x3c
   - expect:
-      mem64@ram+0x100: &data1 [0x3fb22497097bee2, 0x3fb22497097bee2, 0x3fb22497097bee2, 0x3fb22497097bee2]
-      mem64@ram+0x508: *data1
+      mem64@ram+0x100: &data2 [0x3fb22497097bee2, 0x3fb22497097bee2, 0x3fb22497097bee2, 0x3fb22497097bee2]
+      mem64@ram+0x508: *data2
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY target by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY target by GPR at distance 2, 4, slli, 2, divu]
+    - [ADD into MCOPY target by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY target by GPR at distance 2, 4, slli, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 8, mem64@ram+0x500: *data1, s3: ram+0x528,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -83,24 +73,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MCOPY target by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MCOPY target by GPR at distance 3, 4, slli, 2, divu]
+    - [ADD into MCOPY target by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MCOPY target by GPR at distance 3, 4, slli, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 8, mem64@ram+0x500: *data1, s3: ram+0x528,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -122,20 +103,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x508: *data2}
 - name: LDI into MCOPY target by GPR at distance 1
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 8, mem64@ram+0x500: *data1, s3: ram+0x528,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -156,20 +128,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: LDI into MCOPY target by GPR at distance 2
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 8, mem64@ram+0x500: *data1, s3: ram+0x528,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -191,20 +154,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: LDI into MCOPY target by GPR at distance 3
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 8
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s3: ram+0x528
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 8, mem64@ram+0x500: *data1, s3: ram+0x528,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -227,4 +181,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: *data2, mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-DEPENDENCES-MIXTURES
-summary: Seeded loops of arithmetic, accesses and branches on a few registers give their results.
+summary: Seeded loops of arithmetic, accesses and branches on a few registers give their results. Seeds below 12 mix in rarer forms.
 mnemonic: [ADD, ADDI, BSTART.STD, SDI, SETC.LTU, SETC.NE, SUBI]
 kind: execution
 source: contract
@@ -13,91 +13,28 @@ cases:
         a3: 0xf728b4fa42485e3a, a5: 0x7c65c1e582e2e662, s2: ram+0x400,
         mem64@ram+0x400: [0xbff773ce32b2c492, 0xbff773ce32b2c492]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      divu t#1, s1, ->a2
-      setc.ltu a3, a2
-      addw u#1, a4, ->u
-      add t#1, t#2, ->a2
-      xor a1, a4, ->u
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block3
-      add a4, a1, ->a4
-      csel t#1, u#1, a3, ->u
-      mul a2, a3, ->u
-      setc.ltu u#3, u#3
-      lbui [s2, 12], ->u
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu t#1, t#2
-      addw t#1, u#1, ->a0
-      block3:
-      BSTART.STD FALL
-      addw a2, a4, ->a1
-      block4:
-      BSTART.STD COND, block5
-      sub a0, u#1, ->a0
-      setc.ltu u#1, a1
-      block5:
-      C.BSTART COND, block6
-      sub a3, a1, ->t
-      setc.ltu a3, t#1
-      block6:
-      BSTART.STD COND, block8
-      setc.ltu t#1, a4
-      addw t#4, u#1, ->a1
-      csel u#1, u#1, t#4, ->t
-      sub u#3, t#1, ->a3
-      mul u#1, t#1, ->a1
-      srli a4, 4, ->a3
-      sub a3, u#3, ->a3
-      block7:
-      BSTART.STD COND, block8
-      sub u#1, t#4, ->t
-      setc.ltu u#3, u#1
-      add t#2, a3, ->t
-      csel u#1, a3, a0, ->t
-      sbi t#1, [s2, 15]
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu a4, a4
-      add a4, a2, ->a4
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      csel a3, t#4, a4, ->t
-      sub a0, a2, ->a1
-      addw a0, t#1, ->a1
-      add a4, t#4, ->a4
-      addw t#1, t#2, ->a0
-      lbui [s2, 9], ->a3
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block2; divu t#1, s1, ->a2; setc.ltu a3, a2; addw u#1, a4, ->u; add t#1, t#2, ->a2
+        xor a1, a4, ->u; C.BSTOP
+      block1: BSTART.STD COND, block3; add a4, a1, ->a4; csel t#1, u#1, a3, ->u; mul a2, a3, ->u; setc.ltu u#3, u#3
+        lbui [s2, 12], ->u
+      block2: BSTART.STD COND, block4; setc.ltu t#1, t#2; addw t#1, u#1, ->a0
+      block3: BSTART.STD FALL; addw a2, a4, ->a1
+      block4: BSTART.STD COND, block5; sub a0, u#1, ->a0; setc.ltu u#1, a1
+      block5: C.BSTART COND, block6; sub a3, a1, ->t; setc.ltu a3, t#1
+      block6: BSTART.STD COND, block8; setc.ltu t#1, a4; addw t#4, u#1, ->a1; csel u#1, u#1, t#4, ->t
+        sub u#3, t#1, ->a3; mul u#1, t#1, ->a1; srli a4, 4, ->a3; sub a3, u#3, ->a3
+      block7: BSTART.STD COND, block8; sub u#1, t#4, ->t; setc.ltu u#3, u#1; add t#2, a3, ->t; csel u#1, a3, a0, ->t
+        sbi t#1, [s2, 15]
+      block8: BSTART.STD COND, block10; setc.ltu a4, a4; add a4, a2, ->a4; C.BSTOP
+      block9: BSTART.STD FALL; csel a3, t#4, a4, ->t; sub a0, a2, ->a1; addw a0, t#1, ->a1; add a4, t#4, ->a4
+        addw t#1, t#2, ->a0; lbui [s2, 9], ->a3
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2fd
   - expect:
       a0: 0x7c65c1e6005e4db0
@@ -114,90 +51,26 @@ cases:
         a3: 0x1e2feb89414c343c, a5: 0xc2ce6f447ed4d57b, s2: ram+0x400,
         mem64@ram+0x400: [0x513dd1a6e9d40f2b, 0x513dd1a6e9d40f2b]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block2
-      add t#4, u#3, ->a3
-      add a4, t#4, ->a2
-      setc.ltu a1, a4
-      add a4, u#3, ->a4
-      addw a3, u#3, ->a1
-      block1:
-      BSTART.STD COND, block4
-      sub a4, u#1, ->a3
-      add a4, a3, ->a4
-      sbi t#4, [s2, 5]
-      setc.ltu t#1, a0
-      srli a0, 4, ->t
-      mul t#2, u#1, ->a2
-      ldi [s2, 0], ->a1
-      C.BSTOP
-      block2:
-      BSTART.STD FALL
-      xor u#1, u#1, ->a2
-      divu u#1, s1, ->a0
-      addi a3, 2378, ->a0
-      csel t#4, u#3, t#1, ->t
-      c.movr t#2, ->a3
-      block3:
-      BSTART.STD COND, block5
-      setc.ltu t#2, u#3
-      shi t#2, [s2, 14]
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      xor u#3, u#3, ->a3
-      setc.ltu t#4, a1
-      sub t#1, t#1, ->t
-      c.movr u#1, ->t
-      BSTOP
-      block5:
-      BSTART.STD COND, block7
-      add a4, u#1, ->a4
-      add a4, a2, ->a4
-      setc.ltu t#1, t#1
-      c.movr u#3, ->a3
-      block6:
-      C.BSTART.STD FALL
-      ldi [s2, 0], ->u
-      block7:
-      BSTART.STD COND, block8
-      csel t#1, u#1, u#1, ->u
-      setc.ltu a1, a0
-      block8:
-      BSTART.STD FALL
-      lbui [s2, 13], ->a0
-      BSTOP
-      block9:
-      BSTART.STD COND, block10
-      sbi a3, [s2, 13]
-      setc.ltu t#2, a1
-      add a4, t#1, ->a4
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART COND, block2; add t#4, u#3, ->a3; add a4, t#4, ->a2; setc.ltu a1, a4; add a4, u#3, ->a4
+        addw a3, u#3, ->a1
+      block1: BSTART.STD COND, block4; sub a4, u#1, ->a3; add a4, a3, ->a4; sbi t#4, [s2, 5]; setc.ltu t#1, a0
+        srli a0, 4, ->t; mul t#2, u#1, ->a2; ldi [s2, 0], ->a1; C.BSTOP
+      block2: BSTART.STD FALL; xor u#1, u#1, ->a2; divu u#1, s1, ->a0; addi a3, 2378, ->a0; csel t#4, u#3, t#1, ->t
+        c.movr t#2, ->a3
+      block3: BSTART.STD COND, block5; setc.ltu t#2, u#3; shi t#2, [s2, 14]; C.BSTOP
+      block4: BSTART.STD COND, block7; xor u#3, u#3, ->a3; setc.ltu t#4, a1; sub t#1, t#1, ->t; c.movr u#1, ->t; BSTOP
+      block5: BSTART.STD COND, block7; add a4, u#1, ->a4; add a4, a2, ->a4; setc.ltu t#1, t#1; c.movr u#3, ->a3
+      block6: C.BSTART.STD FALL; ldi [s2, 0], ->u
+      block7: BSTART.STD COND, block8; csel t#1, u#1, u#1, ->u; setc.ltu a1, a0
+      block8: BSTART.STD FALL; lbui [s2, 13], ->a0; BSTOP
+      block9: BSTART.STD COND, block10; sbi a3, [s2, 13]; setc.ltu t#2, a1; add a4, t#1, ->a4
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x25f
   - expect:
       a0: 0xc2ce6f447ed4d57b
@@ -214,200 +87,64 @@ cases:
         a3: 0xd7e11b1b7aa6540d, a5: 0xfd5e5ee3374cb756, s2: ram+0x400,
         mem64@ram+0x400: [0x2a8c477d5ebb3741, 0x2a8c477d5ebb3741]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      mul u#1, a2, ->t
-      sbi a3, [s2, 13]
-      add a4, a1, ->t
-      swi a2, [s2, 12]
-      block1:
-      C.BSTART.STD FALL
-      mul u#3, u#3, ->u
-      add u#1, t#2, ->a2
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      add a4, a1, ->a4
-      setc.ltu a3, a1
-      block3:
-      BSTART.STD COND, block5
-      add a2, t#2, ->a2
-      setc.ltu u#3, a3
-      block4:
-      BSTART.STD FALL
-      csel a0, u#1, a1, ->a3
-      mul a0, t#2, ->a1
-      block5:
-      C.BSTART COND, block8
-      setc.ltu a4, a0
-      ldi [s2, 0], ->t
-      add t#4, u#1, ->u
-      block6:
-      BSTART.STD COND, block8
-      ldi [s2, 8], ->a1
-      csel u#3, a1, a2, ->a0
-      c.movr u#1, ->a3
-      lbui [s2, 1], ->t
-      setc.ltu t#4, u#1
-      csel a3, u#1, a2, ->u
-      block7:
-      C.BSTART COND, block10
-      add a4, u#1, ->a4
-      swi a3, [s2, 12]
-      sub u#1, u#1, ->a0
-      lhui [s2, 8], ->a0
-      c.movr t#2, ->a3
-      setc.ltu u#1, u#3
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block9
-      add u#3, t#1, ->a1
-      csel u#1, a2, t#1, ->a1
-      add a4, t#2, ->a4
-      mul u#3, u#1, ->t
-      lhui [s2, 8], ->a1
-      c.movr t#4, ->t
-      setc.ltu u#3, a4
-      block9:
-      BSTART.STD COND, block10
-      setc.ltu t#4, t#1
-      mul a1, u#1, ->t
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x24d
+      block0: BSTART.STD FALL; mul u#1, a2, ->t; sbi a3, [s2, 13]; add a4, a1, ->t; swi a2, [s2, 12]
+      block1: BSTART.STD FALL; mul u#3, u#3, ->u; add u#1, t#2, ->a2; BSTOP
+      block2: BSTART.STD COND, block4; add a4, a1, ->a4; setc.ltu a3, a1
+      block3: BSTART.STD COND, block5; add a2, t#2, ->a2; setc.ltu u#3, a3
+      block4: BSTART.STD FALL; cmp.ltu u#1, a1, ->a3; mul a0, t#2, ->a1
+      block5: BSTART.STD COND, block8; setc.ltu a4, a0; ldi [s2, 0], ->t; add t#4, u#1, ->u
+      block6: BSTART.STD COND, block8; ldi [s2, 8], ->a1; cmp.ltu a1, a2, ->a0; slli u#1, 1, ->a3; lbi [s2, 1], ->t
+        setc.ltu t#4, u#1; cmp.ltu u#1, a2, ->u
+      block7: BSTART.STD COND, block10; add a4, u#1, ->a4; swi a3, [s2, 12]; sub u#1, u#1, ->a0; lhi [s2, 8], ->a0
+        slli t#2, 1, ->a3; setc.ltu u#1, u#3; C.BSTOP
+      block8: BSTART.STD COND, block9; add u#3, t#1, ->a1; cmp.ltu a2, t#1, ->a1; add a4, t#2, ->a4; mul u#3, u#1, ->t
+        lhi [s2, 8], ->a1; slli t#4, 1, ->t; setc.ltu u#3, a4
+      block9: BSTART.STD COND, block10; setc.ltu t#4, t#1; mul a1, u#1, ->t
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x242
   - expect:
-      a0: 0xe6b8b20f733acbef
+      a0: 0xf2d7da70147fcbef
       a1: 0xfd5e5ee3374cee97
-      a2: 0x5cc31db2aad27117
-      a3: 0x5b91c11fc9d7f16f
-      mem64@ram+0x100: [0x8f0d48e860c2cbf6, 0xde91ce2c672f3086, 0x7b62efe6f3aaaf70, 0x607877d6c134bf2c,
-        0x57129a12c8b7230f, 0xfb5ece4eaaf04cb3, 0x556d81b4316a95e1, 0x515fceeb454a13b5, 0xe7702efedd2b349a,
-        0x16b2f0d9667cc49b, 0x32b948f3cd391d8f, 0xfc9b3f73283e3558]
-      mem64@ram+0x408: [0xf02c7dac5ebb3741]
+      a2: 0xbcec8fbf7b3c27cf
+      a3: 0xfd5e5ee3374cb757
+      mem64@ram+0x100: [0x94c47c359e482aeb, 0x49c9516fac8ddd60, 0x64ff1195d818c064, 0xb014436de22efc7c,
+        0x6a69c098887132d0, 0xafac31a08ce61f9d, 0xf058723420d18df0, 0x4f58b6e50a8f2edc, 0xa185444d95c3ff26,
+        0x305b35af9f60e04b, 0x3bf697ea8d48bcb2, 0x1d2b15918780f03e]
+      mem64@ram+0x408: [0x942064675ebb3741]
 - name: seed 2
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xdcf4bb99f4bea973, a1: 0xd95bafc8f2a4d27b, a2: 0x177219d30e7a269f,
         a3: 0x5c6e433715ba2bdd, a5: 0x2b491044d5e34124, s2: ram+0x400,
         mem64@ram+0x400: [0xfe0717e961b4b18e, 0xfe0717e961b4b18e]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      add a4, t#1, ->a4
-      lwui [s2, 0], ->t
-      setc.ltu t#1, a4
-      mul t#2, u#1, ->a1
-      shi u#1, [s2, 14]
-      add a4, t#2, ->a4
-      addi u#3, 3986, ->a3
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block4
-      setc.ltu a3, a2
-      xor u#1, u#1, ->t
-      addw t#1, a4, ->a0
-      sub u#1, a2, ->u
-      add a0, t#1, ->a2
-      add a0, a4, ->a0
-      block2:
-      BSTART.STD COND, block4
-      setc.ltu t#4, a3
-      sub t#1, u#1, ->t
-      block3:
-      BSTART.STD FALL
-      lbui [s2, 0], ->u
-      add t#4, u#1, ->a2
-      sbi a4, [s2, 8]
-      srli u#3, 8, ->t
-      mul u#1, u#1, ->t
-      addi a0, 719, ->a3
-      block4:
-      BSTART.STD COND, block7
-      setc.ltu u#1, u#1
-      c.movr u#1, ->a3
-      block5:
-      C.BSTART COND, block8
-      addw u#1, u#1, ->a1
-      c.movr u#1, ->a2
-      xor u#3, a0, ->u
-      setc.ltu a2, t#1
-      add a4, t#1, ->a4
-      BSTOP
-      block6:
-      C.BSTART COND, block7
-      sbi a1, [s2, 10]
-      setc.ltu t#1, t#1
-      BSTOP
-      block7:
-      BSTART.STD FALL
-      sdi t#1, [s2, 8]
-      mul u#1, t#1, ->t
-      block8:
-      BSTART.STD COND, block9
-      csel t#4, u#3, a0, ->a1
-      setc.ltu a4, u#1
-      addi a1, 2693, ->t
-      add a2, t#4, ->t
-      lhui [s2, 12], ->t
-      lwui [s2, 8], ->a3
-      addw u#3, t#2, ->t
-      C.BSTOP
-      block9:
-      C.BSTART.STD FALL
-      lhui [s2, 8], ->a3
-      shi t#1, [s2, 14]
-      sbi u#1, [s2, 15]
-      mul a0, a1, ->t
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block2; add a4, t#1, ->a4; lwui [s2, 0], ->t; setc.ltu t#1, a4; mul t#2, u#1, ->a1
+        shi u#1, [s2, 14]; add a4, t#2, ->a4; addi u#3, 3986, ->a3; C.BSTOP
+      block1: BSTART.STD COND, block4; setc.ltu a3, a2; xor u#1, u#1, ->t; addw t#1, a4, ->a0; sub u#1, a2, ->u
+        add a0, t#1, ->a2; add a0, a4, ->a0
+      block2: BSTART.STD COND, block4; setc.ltu t#4, a3; sub t#1, u#1, ->t
+      block3: BSTART.STD FALL; lbui [s2, 0], ->u; add t#4, u#1, ->a2; sbi a4, [s2, 8]; srli u#3, 8, ->t
+        mul u#1, u#1, ->t; addi a0, 719, ->a3
+      block4: BSTART.STD COND, block7; setc.ltu u#1, u#1; c.movr u#1, ->a3
+      block5: C.BSTART COND, block8; addw u#1, u#1, ->a1; c.movr u#1, ->a2; xor u#3, a0, ->u; setc.ltu a2, t#1
+        add a4, t#1, ->a4; BSTOP
+      block6: C.BSTART COND, block7; sbi a1, [s2, 10]; setc.ltu t#1, t#1; BSTOP
+      block7: BSTART.STD FALL; sdi t#1, [s2, 8]; mul u#1, t#1, ->t
+      block8: BSTART.STD COND, block9; csel t#4, u#3, a0, ->a1; setc.ltu a4, u#1; addi a1, 2693, ->t; add a2, t#4, ->t
+        lhui [s2, 12], ->t; lwui [s2, 8], ->a3; addw u#3, t#2, ->t; C.BSTOP
+      block9: C.BSTART.STD FALL; lhui [s2, 8], ->a3; shi t#1, [s2, 14]; sbi u#1, [s2, 15]; mul a0, a1, ->t; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2ae
   - expect:
       a0: 0xe4617ed3fb65b723
@@ -424,100 +161,29 @@ cases:
         a3: 0x96d373742f9a039, a5: 0x254499c7001d9a88, s2: ram+0x400,
         mem64@ram+0x400: [0x2f1cc025f7114a9c, 0x2f1cc025f7114a9c]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      lwui [s2, 8], ->u
-      xor u#1, u#1, ->t
-      csel a4, t#1, t#2, ->u
-      add a1, a0, ->t
-      c.movr u#3, ->a1
-      c.movr a1, ->t
-      block1:
-      C.BSTART.STD FALL
-      swi t#1, [s2, 8]
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      ldi [s2, 0], ->a0
-      divu a1, s1, ->a3
-      add a4, t#4, ->a4
-      divu a3, s1, ->t
-      sdi u#1, [s2, 8]
-      setc.ltu a2, u#1
-      BSTOP
-      block3:
-      BSTART.STD COND, block6
-      sdi u#1, [s2, 8]
-      c.movr a0, ->a0
-      add a4, t#1, ->a4
-      addw t#1, a2, ->t
-      xor a0, u#3, ->a3
-      c.movr a2, ->t
-      setc.ltu t#4, t#4
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      setc.ltu a2, a4
-      xor t#4, a4, ->t
-      xor u#1, t#1, ->a2
-      c.movr a3, ->t
-      block5:
-      C.BSTART COND, block7
-      add u#1, a2, ->a3
-      lhui [s2, 4], ->t
-      add a3, a3, ->t
-      mul u#1, t#2, ->a1
-      setc.ltu a4, t#1
-      block6:
-      BSTART.STD FALL
-      sub a2, a2, ->a1
-      lbui [s2, 11], ->t
-      sub a3, u#1, ->t
-      lbui [s2, 3], ->a3
-      c.movr u#3, ->a2
-      addw t#1, u#1, ->a0
-      block7:
-      BSTART.STD FALL
-      sbi t#2, [s2, 11]
-      addi a0, 2238, ->u
-      sub a3, u#3, ->a3
-      lhi [s2, 2], ->a0
-      add t#4, t#4, ->u
-      add a4, t#2, ->a4
-      block8:
-      C.BSTART.STD FALL
-      mul a1, t#2, ->t
-      xor u#1, a0, ->t
-      block9:
-      BSTART.STD COND, block10
-      setc.ltu a4, a3
-      c.movr u#1, ->t
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART.STD FALL; lwui [s2, 8], ->u; xor u#1, u#1, ->t; csel a4, t#1, t#2, ->u; add a1, a0, ->t
+        c.movr u#3, ->a1; c.movr a1, ->t
+      block1: C.BSTART.STD FALL; swi t#1, [s2, 8]; BSTOP
+      block2: BSTART.STD COND, block4; ldi [s2, 0], ->a0; divu a1, s1, ->a3; add a4, t#4, ->a4; divu a3, s1, ->t
+        sdi u#1, [s2, 8]; setc.ltu a2, u#1; BSTOP
+      block3: BSTART.STD COND, block6; sdi u#1, [s2, 8]; c.movr a0, ->a0; add a4, t#1, ->a4; addw t#1, a2, ->t
+        xor a0, u#3, ->a3; c.movr a2, ->t; setc.ltu t#4, t#4; C.BSTOP
+      block4: BSTART.STD COND, block7; setc.ltu a2, a4; xor t#4, a4, ->t; xor u#1, t#1, ->a2; c.movr a3, ->t
+      block5: C.BSTART COND, block7; add u#1, a2, ->a3; lhui [s2, 4], ->t; add a3, a3, ->t; mul u#1, t#2, ->a1
+        setc.ltu a4, t#1
+      block6: BSTART.STD FALL; sub a2, a2, ->a1; lbui [s2, 11], ->t; sub a3, u#1, ->t; lbui [s2, 3], ->a3
+        c.movr u#3, ->a2; addw t#1, u#1, ->a0
+      block7: BSTART.STD FALL; sbi t#2, [s2, 11]; addi a0, 2238, ->u; sub a3, u#3, ->a3; lhi [s2, 2], ->a0
+        add t#4, t#4, ->u; add a4, t#2, ->a4
+      block8: C.BSTART.STD FALL; mul a1, t#2, ->t; xor u#1, a0, ->t
+      block9: BSTART.STD COND, block10; setc.ltu a4, a3; c.movr u#1, ->t
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x30e
   - expect:
       a0: 0x254499c7001d9199
@@ -534,321 +200,106 @@ cases:
         a3: 0x45f21da156393d8, a5: 0x4e86c4fa978f18a7, s2: ram+0x400,
         mem64@ram+0x400: [0x5b9642d76e25bd61, 0x5b9642d76e25bd61]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      shi t#2, [s2, 6]
-      c.movr a0, ->a0
-      setc.ltu u#3, u#1
-      add a4, a0, ->a4
-      addi u#1, 3957, ->u
-      block1:
-      BSTART.STD COND, block2
-      add a4, a1, ->a4
-      addw t#1, u#1, ->a2
-      sub a4, t#4, ->a1
-      setc.ltu u#1, a3
-      srli a0, 4, ->a3
-      sub a4, a0, ->t
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      add a3, a1, ->a0
-      srli t#4, 2, ->t
-      mul u#1, t#1, ->a3
-      setc.ltu a3, a2
-      block3:
-      BSTART.STD FALL
-      add a4, u#1, ->a4
-      lhui [s2, 12], ->u
-      xor a1, t#2, ->t
-      BSTOP
-      block4:
-      BSTART.STD COND, block6
-      divu a0, s1, ->a3
-      xor t#1, a2, ->a3
-      shi t#2, [s2, 10]
-      divu a0, s1, ->a2
-      setc.ltu a2, u#1
-      block5:
-      BSTART.STD COND, block6
-      addi a4, 641, ->a3
-      sub a0, a2, ->t
-      setc.ltu a1, t#1
-      block6:
-      BSTART.STD COND, block7
-      lhui [s2, 6], ->a1
-      setc.ltu t#1, a4
-      csel t#1, u#3, t#1, ->t
-      block7:
-      BSTART.STD COND, block8
-      setc.ltu u#1, u#1
-      lwui [s2, 12], ->a1
-      sdi t#4, [s2, 8]
-      swi a2, [s2, 12]
-      divu a3, s1, ->u
-      xor a0, a4, ->a0
-      csel u#3, u#1, u#1, ->a3
-      block8:
-      C.BSTART COND, block9
-      setc.ltu a2, a2
-      csel t#2, u#3, a3, ->u
-      csel u#3, t#1, a4, ->a0
-      divu t#1, s1, ->u
-      addi t#1, 1617, ->t
-      lhui [s2, 8], ->a0
-      block9:
-      BSTART.STD FALL
-      sub u#3, u#1, ->t
-      addw a2, a3, ->a2
-      addw u#1, t#2, ->u
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x331
+      block0: BSTART.STD COND, block2; shi t#2, [s2, 6]; slli a0, 1, ->a0; setc.ltu u#3, u#1; add a4, a0, ->a4
+        addi u#1, 3957, ->u
+      block1: BSTART.STD COND, block2; add a4, a1, ->a4; add t#1, u#1, ->a2; sub a4, t#4, ->a1; setc.ltu u#1, a3
+        srli a0, 4, ->a3; sub a4, a0, ->t; BSTOP
+      block2: BSTART.STD COND, block4; add a3, a1, ->a0; srli t#4, 2, ->t; mul u#1, t#1, ->a3; setc.ltu a3, a2
+      block3: BSTART.STD FALL; add a4, u#1, ->a4; lhi [s2, 12], ->u; or a1, t#2, ->t; BSTOP
+      block4: BSTART.STD COND, block6; divu a0, s1, ->a3; or t#1, a2, ->a3; shi t#2, [s2, 10]; divu a0, s1, ->a2
+        setc.ltu a2, u#1
+      block5: BSTART.STD COND, block6; addi a4, 641, ->a3; sub a0, a2, ->t; setc.ltu a1, t#1
+      block6: BSTART.STD COND, block7; lhi [s2, 6], ->a1; setc.ltu t#1, a4; cmp.ltu u#3, t#1, ->t
+      block7: BSTART.STD COND, block8; setc.ltu u#1, u#1; lwi [s2, 12], ->a1; sdi t#4, [s2, 8]; swi a2, [s2, 12]
+        divu a3, s1, ->u; or a0, a4, ->a0; cmp.ltu u#1, u#1, ->a3
+      block8: BSTART.STD COND, block9; setc.ltu a2, a2; cmp.ltu u#3, a3, ->u; cmp.ltu t#1, a4, ->a0; divu t#1, s1, ->u
+        addi t#1, 1617, ->t; lhi [s2, 8], ->a0
+      block9: BSTART.STD FALL; sub u#3, u#1, ->t; add a2, a3, ->a2; add u#1, t#2, ->u; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2ff
   - expect:
-      a0: 0x4e86c4fa978fcee0
-      a1: 0x4e86c4fb6ee9f18b
-      a2: 0x4e86c4faf7911c89
-      a3: 0x25ec1be58202a42c
-      mem64@ram+0x100: [0x520f89f0ea75f3d0, 0x3ef4fb14f37d1f21, 0xd5bccd95309e4636, 0x6266288af67206ae,
-        0x1259f22659df316, 0x95293d30f9d67f2f, 0x43bdc11ece0d660a, 0xe9a081a2526960a3, 0x804c2c2e669cef68,
-        0x9774ca0e9ac5b701, 0x88de91f05f23e276, 0xe8e5c1c16a810a24]
-      mem64@ram+0x400: [0xf60a42d76e25bd61, 0x758e785d75d6b639]
+      a0: 0x4e86c4fa978ec31a
+      a1: 0x4e86c4fa63ead27b
+      a2: 0xeb944eefad3d3650
+      a3: 0x4e86c4fa978f18a7
+      mem64@ram+0x100: [0x19f6a07780afb2d7, 0xff664ae1a2a899f0, 0xe643768c94c09f19, 0xcedf5ca37e4a2c08,
+        0xb9a9abc14f266c01, 0xa741ef9ee0c5c971, 0x989779d24d208911, 0x8f293349d6530d11, 0x8d9533a651d8baf1,
+        0x9917aa2d2f5c2b89, 0xbec70d076fa3bbd6, 0x32fd34dbdf0892fc]
+      mem64@ram+0x400: [0x65242d76e25bd61, 0x15ae1da92f3daa73]
 - name: seed 24
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x62032801b65c1c28, a1: 0x9530fcd9d6fd1d9b, a2: 0x37e06c7b2ebe5794,
         a3: 0x2ad61d54ff8f735c, a5: 0x2b5c138b31b03dd5, s2: ram+0x400,
         mem64@ram+0x400: [0x65e0955ee30e3db1, 0x65e0955ee30e3db1]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      addw u#3, a1, ->t
-      divu a0, s1, ->a1
-      setc.ltu u#3, u#1
-      c.movr u#1, ->t
-      mul t#1, t#1, ->t
-      add a4, t#4, ->a4
-      xor t#4, a3, ->t
-      block1:
-      BSTART.STD COND, block4
-      lbui [s2, 15], ->a3
-      xor t#1, a3, ->a2
-      csel t#2, a0, a1, ->a2
-      setc.ltu t#1, t#1
-      add t#1, t#1, ->a2
-      BSTOP
-      block2:
-      C.BSTART COND, block5
-      addi u#3, 158, ->a2
-      xor a3, a2, ->t
-      addi a0, 1500, ->a0
-      setc.ltu t#2, u#3
-      sbi a1, [s2, 15]
-      block3:
-      C.BSTART COND, block5
-      srli a1, 8, ->t
-      setc.ltu a0, a3
-      c.movr u#3, ->a1
-      addi a3, 3728, ->t
-      block4:
-      C.BSTART.STD FALL
-      csel t#1, t#4, u#3, ->t
-      xor a0, a3, ->a2
-      sub a1, t#1, ->a3
-      C.BSTOP
-      block5:
-      BSTART.STD COND, block7
-      addw t#1, u#3, ->u
-      setc.ltu u#1, u#3
-      block6:
-      BSTART.STD FALL
-      add t#1, u#1, ->u
-      srli a1, 8, ->a3
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block9
-      srli u#3, 6, ->a2
-      srli t#1, 5, ->a3
-      srli u#3, 2, ->t
-      swi t#4, [s2, 4]
-      setc.ltu a4, u#1
-      addw u#1, a0, ->a1
-      lwui [s2, 4], ->u
-      block8:
-      BSTART.STD COND, block9
-      lbui [s2, 0], ->a2
-      divu a2, s1, ->a0
-      addw a1, a3, ->u
-      divu a3, s1, ->a1
-      ldi [s2, 0], ->t
-      mul t#2, t#2, ->a1
-      setc.ltu u#3, t#4
-      block9:
-      BSTART.STD FALL
-      divu a1, s1, ->a1
-      srli a1, 6, ->a2
-      divu a2, s1, ->t
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2e2
+      block0: BSTART.STD COND, block2; add u#3, a1, ->t; divu a0, s1, ->a1; setc.ltu u#3, u#1; slli u#1, 1, ->t
+        mul t#1, t#1, ->t; add a4, t#4, ->a4; or t#4, a3, ->t
+      block1: BSTART.STD COND, block4; lbi [s2, 15], ->a3; or t#1, a3, ->a2; cmp.ltu a0, a1, ->a2; setc.ltu t#1, t#1
+        add t#1, t#1, ->a2; BSTOP
+      block2: BSTART.STD COND, block5; addi u#3, 158, ->a2; or a3, a2, ->t; addi a0, 1500, ->a0; setc.ltu t#2, u#3
+        sbi a1, [s2, 15]
+      block3: BSTART.STD COND, block5; srli a1, 8, ->t; setc.ltu a0, a3; slli u#3, 1, ->a1; addi a3, 3728, ->t
+      block4: BSTART.STD FALL; cmp.ltu t#4, u#3, ->t; or a0, a3, ->a2; sub a1, t#1, ->a3; C.BSTOP
+      block5: BSTART.STD COND, block7; add t#1, u#3, ->u; setc.ltu u#1, u#3
+      block6: BSTART.STD FALL; add t#1, u#1, ->u; srli a1, 8, ->a3; C.BSTOP
+      block7: BSTART.STD COND, block9; srli u#3, 6, ->a2; srli t#1, 5, ->a3; srli u#3, 2, ->t; swi t#4, [s2, 4]
+        setc.ltu a4, u#1; add u#1, a0, ->a1; lwi [s2, 4], ->u
+      block8: BSTART.STD COND, block9; lbi [s2, 0], ->a2; divu a2, s1, ->a0; add a1, a3, ->u; divu a3, s1, ->a1
+        ldi [s2, 0], ->t; mul t#2, t#2, ->a1; setc.ltu u#3, t#4
+      block9: BSTART.STD FALL; divu a1, s1, ->a1; srli a1, 6, ->a2; divu a2, s1, ->t
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2ec
   - expect:
-      a0: 0xad704e2cc6c10914
-      a1: 0x2b5c138b81702d97
-      a2: 0x2b5c138b32ef3d94
-      a3: 0x335c138b309afa68
-      mem64@ram+0x100: [0x3ef31b6a5069dbd5, 0x716146bd024c70a, 0xb67259456433bcf5, 0x66ef7d9e64b2846c,
-        0x15eb85f62fc42630, 0xf01e1831201e92ff, 0xaa8d5a3fdf5e2734, 0x73e0afcf39a67065, 0x23ef4cbcf9e3354d,
-        0x54cefbd17bab2351, 0x616938312ef29354, 0x98edc0ffdadd65dd]
-      mem64@ram+0x400: [0xf91e5910e30e3db1, 0x63e0955ee30e3db1]
+      a0: 0x2b5c138b31b03d86
+      a1: 0x467d408c84fc2d36
+      a2: 0x2bc8983f36fd6d92
+      a3: 0x2b5c138b31b03dd5
+      mem64@ram+0x100: [0xf42d3d2f7a96cef7, 0xbc8d9cda1283bbd7, 0x931a8495a24ddf42, 0x66ab45839fab56ec,
+        0x3db39ab2f69284dc, 0x253fa38e6d6695db, 0x375eadca6bf4d59b, 0x951beab8f2a2ee10, 0x190c4bee23df4f42,
+        0xe07713285d421949, 0x6fcc012cc28a8682, 0x398a2166b5fcc41b]
+      mem64@ram+0x400: [0x8b31b03de30e3db1, 0xade0955ee30e3db1]
 - name: seed 3
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x97b750923ceb3ffd, a1: 0x216363698b529b4a, a2: 0xea7b5bf55eb561a4,
         a3: 0x795b929e9a9a80fd, a5: 0x94b2b8fda02f34a6, s2: ram+0x400,
         mem64@ram+0x400: [0x7bd521e9af80d1cb, 0x7bd521e9af80d1cb]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block3
-      setc.ltu a3, u#3
-      sdi a0, [s2, 8]
-      block1:
-      BSTART.STD COND, block2
-      setc.ltu t#2, a2
-      divu t#2, s1, ->a0
-      addw t#4, u#1, ->t
-      lhui [s2, 8], ->a3
-      addi u#1, 2758, ->t
-      sbi t#1, [s2, 6]
-      block2:
-      BSTART.STD COND, block5
-      divu t#2, s1, ->u
-      c.movr u#1, ->a0
-      mul t#2, t#1, ->t
-      setc.ltu u#1, t#2
-      C.BSTOP
-      block3:
-      BSTART.STD FALL
-      csel t#2, u#1, a1, ->t
-      mul u#1, t#1, ->a0
-      swi u#3, [s2, 12]
-      add a4, a0, ->a4
-      add a2, t#1, ->a1
-      lhui [s2, 8], ->t
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      c.movr t#1, ->u
-      addi u#1, 277, ->a2
-      divu t#1, s1, ->u
-      setc.ltu t#1, t#2
-      C.BSTOP
-      block5:
-      BSTART.STD COND, block6
-      srli a0, 7, ->a1
-      setc.ltu a3, a1
-      addw a0, a4, ->a3
-      addi a3, 404, ->a0
-      sbi t#1, [s2, 13]
-      C.BSTOP
-      block6:
-      BSTART.STD COND, block7
-      setc.ltu t#1, u#1
-      lwui [s2, 4], ->u
-      C.BSTOP
-      block7:
-      BSTART.STD FALL
-      xor t#2, a0, ->a3
-      lbi [s2, 15], ->u
-      mul u#3, t#2, ->t
-      ldi [s2, 0], ->t
-      ldi [s2, 0], ->t
-      block8:
-      C.BSTART COND, block9
-      add a4, u#1, ->a4
-      setc.ltu u#1, u#1
-      lwui [s2, 0], ->u
-      block9:
-      BSTART.STD COND, block10
-      addw a4, a0, ->a3
-      csel a1, u#3, t#2, ->a1
-      sub u#1, t#1, ->u
-      lhi [s2, 2], ->u
-      ldi [s2, 8], ->t
-      setc.ltu u#1, u#1
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART COND, block3; setc.ltu a3, u#3; sdi a0, [s2, 8]
+      block1: BSTART.STD COND, block2; setc.ltu t#2, a2; divu t#2, s1, ->a0; addw t#4, u#1, ->t; lhui [s2, 8], ->a3
+        addi u#1, 2758, ->t; sbi t#1, [s2, 6]
+      block2: BSTART.STD COND, block5; divu t#2, s1, ->u; c.movr u#1, ->a0; mul t#2, t#1, ->t; setc.ltu u#1, t#2
+        C.BSTOP
+      block3: BSTART.STD FALL; csel t#2, u#1, a1, ->t; mul u#1, t#1, ->a0; swi u#3, [s2, 12]; add a4, a0, ->a4
+        add a2, t#1, ->a1; lhui [s2, 8], ->t; C.BSTOP
+      block4: BSTART.STD COND, block7; c.movr t#1, ->u; addi u#1, 277, ->a2; divu t#1, s1, ->u; setc.ltu t#1, t#2
+        C.BSTOP
+      block5: BSTART.STD COND, block6; srli a0, 7, ->a1; setc.ltu a3, a1; addw a0, a4, ->a3; addi a3, 404, ->a0
+        sbi t#1, [s2, 13]; C.BSTOP
+      block6: BSTART.STD COND, block7; setc.ltu t#1, u#1; lwui [s2, 4], ->u; C.BSTOP
+      block7: BSTART.STD FALL; xor t#2, a0, ->a3; lbi [s2, 15], ->u; mul u#3, t#2, ->t; ldi [s2, 0], ->t
+        ldi [s2, 0], ->t
+      block8: C.BSTART COND, block9; add a4, u#1, ->a4; setc.ltu u#1, u#1; lwui [s2, 0], ->u
+      block9: BSTART.STD COND, block10; addw a4, a0, ->a3; csel a1, u#3, t#2, ->a1; sub u#1, t#1, ->u; lhi [s2, 2], ->u
+        ldi [s2, 8], ->t; setc.ltu u#1, u#1; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2d8
   - expect:
       a0: 0x94b2b8fdd63a6287
@@ -865,101 +316,29 @@ cases:
         a3: 0x766bad0734c2da80, a5: 0x7dc59a3ad035d259, s2: ram+0x400,
         mem64@ram+0x400: [0x7587e11994038f33, 0x7587e11994038f33]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      sub u#3, a2, ->a0
-      addi t#2, 3450, ->t
-      sub u#3, t#1, ->t
-      block1:
-      C.BSTART.STD FALL
-      add a4, t#1, ->a4
-      xor u#1, a2, ->u
-      BSTOP
-      block2:
-      C.BSTART.STD FALL
-      lbui [s2, 3], ->a1
-      addi t#2, 1461, ->a1
-      add u#3, u#3, ->u
-      addi u#1, 1987, ->a0
-      shi t#2, [s2, 8]
-      BSTOP
-      block3:
-      C.BSTART.STD FALL
-      ldi [s2, 8], ->t
-      sbi a0, [s2, 1]
-      add a4, t#4, ->a4
-      shi u#1, [s2, 6]
-      addw a0, a1, ->a2
-      BSTOP
-      block4:
-      C.BSTART.STD FALL
-      c.movr t#1, ->a3
-      addw a1, u#3, ->a2
-      BSTOP
-      block5:
-      BSTART.STD COND, block7
-      setc.ltu u#1, a0
-      add a4, t#2, ->a4
-      divu t#4, s1, ->u
-      swi t#4, [s2, 8]
-      csel a4, a1, a4, ->t
-      srli a0, 6, ->a2
-      block6:
-      BSTART.STD FALL
-      c.movr a4, ->a3
-      lwi [s2, 0], ->u
-      add a4, u#1, ->a4
-      swi a1, [s2, 0]
-      lhui [s2, 10], ->t
-      BSTOP
-      block7:
-      C.BSTART COND, block10
-      sub a2, a0, ->u
-      setc.ltu a1, u#1
-      add a4, a0, ->a4
-      sbi t#1, [s2, 12]
-      ldi [s2, 8], ->a3
-      csel a3, a2, u#1, ->t
-      addi a4, 3892, ->t
-      BSTOP
-      block8:
-      BSTART.STD COND, block9
-      setc.ltu a0, u#3
-      add u#1, t#2, ->t
-      BSTOP
-      block9:
-      BSTART.STD COND, block10
-      csel a0, a2, a4, ->a0
-      setc.ltu a0, a4
-      sub a3, a3, ->a1
-      ldi [s2, 0], ->a0
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART.STD FALL; sub u#3, a2, ->a0; addi t#2, 3450, ->t; sub u#3, t#1, ->t
+      block1: C.BSTART.STD FALL; add a4, t#1, ->a4; xor u#1, a2, ->u; BSTOP
+      block2: C.BSTART.STD FALL; lbui [s2, 3], ->a1; addi t#2, 1461, ->a1; add u#3, u#3, ->u; addi u#1, 1987, ->a0
+        shi t#2, [s2, 8]; BSTOP
+      block3: C.BSTART.STD FALL; ldi [s2, 8], ->t; sbi a0, [s2, 1]; add a4, t#4, ->a4; shi u#1, [s2, 6]
+        addw a0, a1, ->a2; BSTOP
+      block4: C.BSTART.STD FALL; c.movr t#1, ->a3; addw a1, u#3, ->a2; BSTOP
+      block5: BSTART.STD COND, block7; setc.ltu u#1, a0; add a4, t#2, ->a4; divu t#4, s1, ->u; swi t#4, [s2, 8]
+        csel a4, a1, a4, ->t; srli a0, 6, ->a2
+      block6: BSTART.STD FALL; c.movr a4, ->a3; lwi [s2, 0], ->u; add a4, u#1, ->a4; swi a1, [s2, 0]; lhui [s2, 10], ->t
+        BSTOP
+      block7: C.BSTART COND, block10; sub a2, a0, ->u; setc.ltu a1, u#1; add a4, a0, ->a4; sbi t#1, [s2, 12]
+        ldi [s2, 8], ->a3; csel a3, a2, u#1, ->t; addi a4, 3892, ->t; BSTOP
+      block8: BSTART.STD COND, block9; setc.ltu a0, u#3; add u#1, t#2, ->t; BSTOP
+      block9: BSTART.STD COND, block10; csel a0, a2, a4, ->a0; setc.ltu a0, a4; sub a3, a3, ->a1; ldi [s2, 0], ->a0
+        BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2c0
   - expect:
       a0: 0x834ae07a317004c4
@@ -976,88 +355,25 @@ cases:
         a3: 0x1710cf5327ac435a, a5: 0x512bd1311072231, s2: ram+0x400,
         mem64@ram+0x400: [0x695c49807033d01d, 0x695c49807033d01d]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      divu u#1, s1, ->u
-      add a4, a0, ->a4
-      csel t#4, a1, u#1, ->a2
-      swi a0, [s2, 4]
-      block1:
-      BSTART.STD COND, block2
-      c.movr a0, ->a0
-      setc.ltu t#1, t#4
-      add a4, a1, ->a4
-      srli u#3, 4, ->a1
-      block2:
-      BSTART.STD COND, block5
-      setc.ltu t#1, u#1
-      mul t#1, a4, ->a0
-      block3:
-      C.BSTART.STD FALL
-      addi t#1, 2714, ->a2
-      sub t#1, t#1, ->a2
-      addw a0, a4, ->a1
-      sdi t#1, [s2, 0]
-      BSTOP
-      block4:
-      BSTART.STD COND, block6
-      srli a3, 1, ->a3
-      add a4, u#1, ->a4
-      addi u#1, 4049, ->t
-      setc.ltu a1, t#1
-      divu t#1, s1, ->t
-      block5:
-      C.BSTART.STD FALL
-      lwi [s2, 0], ->a1
-      block6:
-      BSTART.STD COND, block9
-      c.movr a2, ->t
-      setc.ltu u#1, a2
-      addw a2, u#3, ->t
-      block7:
-      C.BSTART.STD FALL
-      c.movr a1, ->a0
-      add a4, t#2, ->a4
-      addi u#1, 1604, ->a3
-      block8:
-      BSTART.STD FALL
-      addw a2, t#1, ->a3
-      addi u#1, 2010, ->a3
-      sbi u#3, [s2, 10]
-      addi t#2, 1091, ->a2
-      addi t#1, 631, ->a1
-      xor t#1, u#3, ->a2
-      block9:
-      BSTART.STD COND, block10
-      srli u#1, 8, ->t
-      add a4, u#1, ->a4
-      setc.ltu t#2, t#1
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART.STD FALL; divu u#1, s1, ->u; add a4, a0, ->a4; csel t#4, a1, u#1, ->a2; swi a0, [s2, 4]
+      block1: BSTART.STD COND, block2; c.movr a0, ->a0; setc.ltu t#1, t#4; add a4, a1, ->a4; srli u#3, 4, ->a1
+      block2: BSTART.STD COND, block5; setc.ltu t#1, u#1; mul t#1, a4, ->a0
+      block3: C.BSTART.STD FALL; addi t#1, 2714, ->a2; sub t#1, t#1, ->a2; addw a0, a4, ->a1; sdi t#1, [s2, 0]; BSTOP
+      block4: BSTART.STD COND, block6; srli a3, 1, ->a3; add a4, u#1, ->a4; addi u#1, 4049, ->t; setc.ltu a1, t#1
+        divu t#1, s1, ->t
+      block5: C.BSTART.STD FALL; lwi [s2, 0], ->a1
+      block6: BSTART.STD COND, block9; c.movr a2, ->t; setc.ltu u#1, a2; addw a2, u#3, ->t
+      block7: C.BSTART.STD FALL; c.movr a1, ->a0; add a4, t#2, ->a4; addi u#1, 1604, ->a3
+      block8: BSTART.STD FALL; addw a2, t#1, ->a3; addi u#1, 2010, ->a3; sbi u#3, [s2, 10]; addi t#2, 1091, ->a2
+        addi t#1, 631, ->a1; xor t#1, u#3, ->a2
+      block9: BSTART.STD COND, block10; srli u#1, 8, ->t; add a4, u#1, ->a4; setc.ltu t#2, t#1
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x1fd
   - expect:
       a0: 0x27e84ae384b1b809
@@ -1074,108 +390,29 @@ cases:
         a3: 0xd76d4330f1446bea, a5: 0xa6eb8c9ebd69fe29, s2: ram+0x400,
         mem64@ram+0x400: [0x28b6e9aea742b744, 0x28b6e9aea742b744]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      srli a0, 2, ->u
-      lhi [s2, 0], ->a0
-      c.movr a2, ->a1
-      lwi [s2, 4], ->a2
-      add t#1, a0, ->a2
-      block1:
-      BSTART.STD COND, block3
-      setc.ltu u#1, a4
-      divu t#1, s1, ->t
-      add a0, a4, ->a2
-      add a4, a0, ->a4
-      block2:
-      C.BSTART COND, block5
-      xor a0, t#2, ->a0
-      swi u#3, [s2, 4]
-      divu a2, s1, ->a0
-      setc.ltu a2, a0
-      block3:
-      BSTART.STD COND, block5
-      sub t#1, a3, ->a1
-      sdi t#1, [s2, 0]
-      sdi t#1, [s2, 0]
-      sub t#1, a2, ->a0
-      setc.ltu a4, u#3
-      block4:
-      C.BSTART.STD FALL
-      divu t#1, s1, ->t
-      ldi [s2, 8], ->a2
-      c.movr t#1, ->u
-      divu t#1, s1, ->a2
-      block5:
-      C.BSTART.STD FALL
-      addi t#4, 1478, ->t
-      swi a0, [s2, 4]
-      divu t#1, s1, ->t
-      add a4, t#2, ->a4
-      lhi [s2, 12], ->a2
-      block6:
-      BSTART.STD COND, block8
-      mul a1, t#1, ->u
-      ldi [s2, 8], ->t
-      csel t#2, t#2, a2, ->t
-      setc.ltu u#1, t#4
-      mul t#4, t#1, ->a1
-      mul t#2, a0, ->a3
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block8
-      csel u#1, u#1, a4, ->a0
-      sdi a4, [s2, 8]
-      shi a1, [s2, 0]
-      lhui [s2, 8], ->a3
-      sdi t#1, [s2, 8]
-      setc.ltu t#2, a1
-      xor t#1, u#1, ->a1
-      BSTOP
-      block8:
-      BSTART.STD FALL
-      sbi t#4, [s2, 7]
-      addw a2, a2, ->t
-      mul u#3, t#2, ->t
-      sub a0, t#2, ->a0
-      divu a2, s1, ->a2
-      add t#1, u#1, ->a1
-      C.BSTOP
-      block9:
-      BSTART.STD COND, block10
-      add a4, a0, ->a4
-      addw a1, u#1, ->a0
-      add a4, u#3, ->a4
-      setc.ltu a1, a3
-      c.movr t#2, ->a1
-      sub a4, a2, ->a3
-      lwui [s2, 0], ->t
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD FALL; srli a0, 2, ->u; lhi [s2, 0], ->a0; c.movr a2, ->a1; lwi [s2, 4], ->a2; add t#1, a0, ->a2
+      block1: BSTART.STD COND, block3; setc.ltu u#1, a4; divu t#1, s1, ->t; add a0, a4, ->a2; add a4, a0, ->a4
+      block2: C.BSTART COND, block5; xor a0, t#2, ->a0; swi u#3, [s2, 4]; divu a2, s1, ->a0; setc.ltu a2, a0
+      block3: BSTART.STD COND, block5; sub t#1, a3, ->a1; sdi t#1, [s2, 0]; sdi t#1, [s2, 0]; sub t#1, a2, ->a0
+        setc.ltu a4, u#3
+      block4: C.BSTART.STD FALL; divu t#1, s1, ->t; ldi [s2, 8], ->a2; c.movr t#1, ->u; divu t#1, s1, ->a2
+      block5: C.BSTART.STD FALL; addi t#4, 1478, ->t; swi a0, [s2, 4]; divu t#1, s1, ->t; add a4, t#2, ->a4
+        lhi [s2, 12], ->a2
+      block6: BSTART.STD COND, block8; mul a1, t#1, ->u; ldi [s2, 8], ->t; csel t#2, t#2, a2, ->t; setc.ltu u#1, t#4
+        mul t#4, t#1, ->a1; mul t#2, a0, ->a3; C.BSTOP
+      block7: BSTART.STD COND, block8; csel u#1, u#1, a4, ->a0; sdi a4, [s2, 8]; shi a1, [s2, 0]; lhui [s2, 8], ->a3
+        sdi t#1, [s2, 8]; setc.ltu t#2, a1; xor t#1, u#1, ->a1; BSTOP
+      block8: BSTART.STD FALL; sbi t#4, [s2, 7]; addw a2, a2, ->t; mul u#3, t#2, ->t; sub a0, t#2, ->a0
+        divu a2, s1, ->a2; add t#1, u#1, ->a1; C.BSTOP
+      block9: BSTART.STD COND, block10; add a4, a0, ->a4; addw a1, u#1, ->a0; add a4, u#3, ->a4; setc.ltu a1, a3
+        c.movr t#2, ->a1; sub a4, a2, ->a3; lwui [s2, 0], ->t
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x383
   - expect:
       a0: 0xa6eb8c9ee53519dd
@@ -1192,99 +429,29 @@ cases:
         a3: 0xd23f0824128b2f33, a5: 0x1818e811892f902b, s2: ram+0x400,
         mem64@ram+0x400: [0xb0f873b2114e068, 0xb0f873b2114e068]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      xor u#1, a0, ->t
-      setc.ltu t#1, a1
-      sub u#1, t#2, ->a0
-      addi u#1, 964, ->a2
-      C.BSTOP
-      block1:
-      C.BSTART.STD FALL
-      shi a1, [s2, 14]
-      add a4, t#1, ->a4
-      sbi t#4, [s2, 3]
-      sbi t#2, [s2, 10]
-      sdi a1, [s2, 0]
-      swi a4, [s2, 0]
-      block2:
-      C.BSTART.STD FALL
-      divu a4, s1, ->a3
-      addi a2, 2939, ->u
-      block3:
-      C.BSTART COND, block5
-      setc.ltu t#4, u#3
-      add a4, t#4, ->a4
-      C.BSTOP
-      block4:
-      BSTART.STD FALL
-      c.movr t#2, ->a3
-      addw t#4, a2, ->a0
-      add a4, u#1, ->a4
-      xor u#1, t#1, ->a3
-      block5:
-      BSTART.STD COND, block7
-      add t#1, t#4, ->u
-      setc.ltu t#2, u#3
-      add a4, u#1, ->a4
-      add a4, a3, ->a4
-      add a4, a0, ->a4
-      add a4, t#4, ->a4
-      lbi [s2, 15], ->t
-      block6:
-      BSTART.STD COND, block8
-      sdi a4, [s2, 0]
-      setc.ltu u#3, t#1
-      block7:
-      BSTART.STD COND, block10
-      setc.ltu a1, t#4
-      c.movr u#1, ->a0
-      mul a0, t#1, ->a1
-      sdi a0, [s2, 8]
-      sub a2, u#1, ->a0
-      addw t#1, u#3, ->t
-      block8:
-      BSTART.STD COND, block9
-      divu u#1, s1, ->t
-      xor u#1, a3, ->u
-      add a4, a3, ->a4
-      srli a2, 7, ->a1
-      setc.ltu t#4, t#4
-      add a4, a4, ->a4
-      block9:
-      BSTART.STD COND, block10
-      divu t#1, s1, ->t
-      shi a2, [s2, 12]
-      add a4, t#1, ->a0
-      swi u#3, [s2, 0]
-      setc.ltu t#2, t#1
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block1; xor u#1, a0, ->t; setc.ltu t#1, a1; sub u#1, t#2, ->a0; addi u#1, 964, ->a2
+        C.BSTOP
+      block1: C.BSTART.STD FALL; shi a1, [s2, 14]; add a4, t#1, ->a4; sbi t#4, [s2, 3]; sbi t#2, [s2, 10]
+        sdi a1, [s2, 0]; swi a4, [s2, 0]
+      block2: C.BSTART.STD FALL; divu a4, s1, ->a3; addi a2, 2939, ->u
+      block3: C.BSTART COND, block5; setc.ltu t#4, u#3; add a4, t#4, ->a4; C.BSTOP
+      block4: BSTART.STD FALL; c.movr t#2, ->a3; addw t#4, a2, ->a0; add a4, u#1, ->a4; xor u#1, t#1, ->a3
+      block5: BSTART.STD COND, block7; add t#1, t#4, ->u; setc.ltu t#2, u#3; add a4, u#1, ->a4; add a4, a3, ->a4
+        add a4, a0, ->a4; add a4, t#4, ->a4; lbi [s2, 15], ->t
+      block6: BSTART.STD COND, block8; sdi a4, [s2, 0]; setc.ltu u#3, t#1
+      block7: BSTART.STD COND, block10; setc.ltu a1, t#4; c.movr u#1, ->a0; mul a0, t#1, ->a1; sdi a0, [s2, 8]
+        sub a2, u#1, ->a0; addw t#1, u#3, ->t
+      block8: BSTART.STD COND, block9; divu u#1, s1, ->t; xor u#1, a3, ->u; add a4, a3, ->a4; srli a2, 7, ->a1
+        setc.ltu t#4, t#4; add a4, a4, ->a4
+      block9: BSTART.STD COND, block10; divu t#1, s1, ->t; shi a2, [s2, 12]; add a4, t#1, ->a0; swi u#3, [s2, 0]
+        setc.ltu t#2, t#1; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x321
   - expect:
       a0: 0x30be9a95d356bc73
@@ -1301,99 +468,29 @@ cases:
         a3: 0xad38835eddd6ff55, a5: 0x569c803601a5ba50, s2: ram+0x400,
         mem64@ram+0x400: [0xf9764635f401fa9, 0xf9764635f401fa9]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      setc.ltu u#1, a1
-      lwui [s2, 0], ->a0
-      addw a2, a2, ->a1
-      add a4, t#1, ->a4
-      srli a0, 7, ->t
-      xor t#2, a4, ->u
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block4
-      addi u#1, 1574, ->a3
-      sub u#1, a4, ->a0
-      setc.ltu a0, t#2
-      xor a1, a4, ->a3
-      add t#1, a1, ->u
-      block2:
-      BSTART.STD FALL
-      sub a3, t#4, ->a2
-      ldi [s2, 8], ->u
-      BSTOP
-      block3:
-      C.BSTART COND, block5
-      setc.ltu a2, a3
-      addi t#1, 1401, ->a2
-      lhi [s2, 0], ->a0
-      xor t#1, u#1, ->a0
-      lbui [s2, 2], ->a2
-      mul u#1, a2, ->t
-      block4:
-      BSTART.STD FALL
-      xor a2, t#4, ->a3
-      mul u#3, a0, ->t
-      BSTOP
-      block5:
-      BSTART.STD COND, block7
-      sbi t#4, [s2, 0]
-      c.movr a3, ->t
-      shi u#1, [s2, 2]
-      setc.ltu a2, a1
-      sbi a0, [s2, 10]
-      block6:
-      C.BSTART.STD FALL
-      xor a3, t#4, ->u
-      xor u#3, a1, ->a2
-      addw a3, a0, ->a2
-      divu u#1, s1, ->a0
-      addw a2, t#1, ->a0
-      lhi [s2, 12], ->a3
-      block7:
-      C.BSTART.STD FALL
-      add a4, t#1, ->a4
-      xor a1, a2, ->a2
-      ldi [s2, 0], ->t
-      block8:
-      C.BSTART.STD FALL
-      add a4, u#1, ->a4
-      lwui [s2, 4], ->a1
-      lhi [s2, 10], ->u
-      divu u#1, s1, ->u
-      sdi u#1, [s2, 0]
-      block9:
-      BSTART.STD COND, block10
-      setc.ltu a4, t#1
-      addw a4, u#3, ->a2
-      lhui [s2, 4], ->a2
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block2; setc.ltu u#1, a1; lwui [s2, 0], ->a0; addw a2, a2, ->a1; add a4, t#1, ->a4
+        srli a0, 7, ->t; xor t#2, a4, ->u; C.BSTOP
+      block1: BSTART.STD COND, block4; addi u#1, 1574, ->a3; sub u#1, a4, ->a0; setc.ltu a0, t#2; xor a1, a4, ->a3
+        add t#1, a1, ->u
+      block2: BSTART.STD FALL; sub a3, t#4, ->a2; ldi [s2, 8], ->u; BSTOP
+      block3: C.BSTART COND, block5; setc.ltu a2, a3; addi t#1, 1401, ->a2; lhi [s2, 0], ->a0; xor t#1, u#1, ->a0
+        lbui [s2, 2], ->a2; mul u#1, a2, ->t
+      block4: BSTART.STD FALL; xor a2, t#4, ->a3; mul u#3, a0, ->t; BSTOP
+      block5: BSTART.STD COND, block7; sbi t#4, [s2, 0]; c.movr a3, ->t; shi u#1, [s2, 2]; setc.ltu a2, a1
+        sbi a0, [s2, 10]
+      block6: C.BSTART.STD FALL; xor a3, t#4, ->u; xor u#3, a1, ->a2; addw a3, a0, ->a2; divu u#1, s1, ->a0
+        addw a2, t#1, ->a0; lhi [s2, 12], ->a3
+      block7: C.BSTART.STD FALL; add a4, t#1, ->a4; xor a1, a2, ->a2; ldi [s2, 0], ->t
+      block8: C.BSTART.STD FALL; add a4, u#1, ->a4; lwui [s2, 4], ->a1; lhi [s2, 10], ->u; divu u#1, s1, ->u
+        sdi u#1, [s2, 0]
+      block9: BSTART.STD COND, block10; setc.ltu a4, t#1; addw a4, u#3, ->a2; lhui [s2, 4], ->a2; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2d7
   - expect:
       a0: 0x6633e499613bda46
@@ -1410,419 +507,139 @@ cases:
         a3: 0x17f9ee6725ed09d, a5: 0xdaa8b2a668d605d4, s2: ram+0x400,
         mem64@ram+0x400: [0x43592f132b88041d, 0x43592f132b88041d]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      csel t#1, a4, t#1, ->a1
-      csel t#4, a0, a3, ->t
-      setc.ltu a0, u#1
-      addi a3, 704, ->a2
-      sbi t#1, [s2, 9]
-      add a2, t#1, ->a2
-      mul t#4, t#4, ->a0
-      block1:
-      C.BSTART.STD FALL
-      xor u#3, t#2, ->t
-      lbui [s2, 12], ->a1
-      addw a2, u#3, ->t
-      swi a1, [s2, 12]
-      lbi [s2, 0], ->a0
-      ldi [s2, 0], ->a0
-      block2:
-      BSTART.STD FALL
-      c.movr t#2, ->a1
-      csel a1, u#3, t#2, ->u
-      addw a4, t#4, ->a1
-      add a4, a4, ->a4
-      block3:
-      C.BSTART COND, block5
-      add t#1, t#2, ->a0
-      mul a3, t#1, ->a3
-      setc.ltu u#3, u#3
-      c.movr u#3, ->t
-      xor t#4, u#1, ->a3
-      block4:
-      C.BSTART COND, block5
-      addi a0, 2822, ->t
-      setc.ltu t#2, t#1
-      add a4, t#4, ->a4
-      block5:
-      BSTART.STD COND, block7
-      xor t#2, u#1, ->a1
-      lbui [s2, 6], ->a3
-      lhi [s2, 12], ->t
-      c.movr a0, ->t
-      setc.ltu u#1, a1
-      add u#3, u#1, ->a2
-      C.BSTOP
-      block6:
-      BSTART.STD COND, block7
-      mul t#1, t#4, ->a1
-      setc.ltu t#1, t#2
-      divu u#1, s1, ->a2
-      ldi [s2, 0], ->u
-      c.movr t#1, ->a2
-      divu a1, s1, ->a1
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block9
-      addw t#1, a3, ->a1
-      setc.ltu a3, u#3
-      xor a4, t#1, ->a1
-      srli a4, 7, ->t
-      block8:
-      BSTART.STD FALL
-      lbui [s2, 4], ->a2
-      srli a1, 6, ->a2
-      C.BSTOP
-      block9:
-      C.BSTART.STD FALL
-      srli t#1, 3, ->a3
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2cc
+      block0: BSTART.STD COND, block2; cmp.ltu a4, t#1, ->a1; cmp.ltu a0, a3, ->t; setc.ltu a0, u#1; addi a3, 704, ->a2
+        sbi t#1, [s2, 9]; add a2, t#1, ->a2; mul t#4, t#4, ->a0
+      block1: BSTART.STD FALL; or u#3, t#2, ->t; lbi [s2, 12], ->a1; add a2, u#3, ->t; swi a1, [s2, 12]
+        lbi [s2, 0], ->a0; ldi [s2, 0], ->a0
+      block2: BSTART.STD FALL; slli t#2, 1, ->a1; cmp.ltu u#3, t#2, ->u; add a4, t#4, ->a1; add a4, a4, ->a4
+      block3: BSTART.STD COND, block5; add t#1, t#2, ->a0; mul a3, t#1, ->a3; setc.ltu u#3, u#3; slli u#3, 1, ->t
+        or t#4, u#1, ->a3
+      block4: BSTART.STD COND, block5; addi a0, 2822, ->t; setc.ltu t#2, t#1; add a4, t#4, ->a4
+      block5: BSTART.STD COND, block7; or t#2, u#1, ->a1; lbi [s2, 6], ->a3; lhi [s2, 12], ->t; slli a0, 1, ->t
+        setc.ltu u#1, a1; add u#3, u#1, ->a2; C.BSTOP
+      block6: BSTART.STD COND, block7; mul t#1, t#4, ->a1; setc.ltu t#1, t#2; divu u#1, s1, ->a2; ldi [s2, 0], ->u
+        slli t#1, 1, ->a2; divu a1, s1, ->a1; C.BSTOP
+      block7: BSTART.STD COND, block9; add t#1, a3, ->a1; setc.ltu a3, u#3; or a4, t#1, ->a1; srli a4, 7, ->t
+      block8: BSTART.STD FALL; lbi [s2, 4], ->a2; srli a1, 6, ->a2; C.BSTOP
+      block9: BSTART.STD FALL; srli t#1, 3, ->a3
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x302
   - expect:
-      a0: 0xdc0e5862c44e8cc8
-      a1: 0xde7fd3f3cdf641f1
-      a2: 0x2519b76256359e65
-      a3: 0xdaa95f47a5259c02
-      mem64@ram+0x100: [0x80c9ed6a0c958dfd, 0xf4064dc8b1941c9b, 0x894630f03b080af8, 0xa50e6ecbc2a50e51,
-        0x83e800200f28ea9b, 0xc90aab8743fd00f0, 0xa3bf451e826691a7, 0x81240ff13b982c19, 0xc114ccc8fe70d9c2,
-        0x85c3b3ec94bb226d, 0xa66f9a85c66787, 0xbd03c7f1cbf8c409]
-      mem64@ram+0x408: [0x132b88801d]
+      a0: 0xb5c3d7011e8e6df8
+      a1: 0xd2a82f9be4cfd8ad
+      a2: 0xde88b09a3ec5ed1f
+      a3: 0xdac22df3a134f044
+      mem64@ram+0x100: [0xed2bb211eb909aa8, 0x6f6f0df06c21a97b, 0x2833c417bb5e9201, 0x98da1850cb028ee9,
+        0x3220791182d8d443, 0xa50e64770a2bd466, 0x951cf7e288174953, 0x32ba2ea9b446c1e7, 0xa74aacc0464bee6b,
+        0x991f38eab82b010f, 0x32c3bd3d0d70450d, 0xa7a41a0c5f02e6a1]
+      mem64@ram+0x408: [0x132b88011d]
 - name: seed 29
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x137c56af8c5187c1, a1: 0x993955be58886f39, a2: 0x9b11bf0cd848292d,
         a3: 0x1634106f49e1859f, a5: 0xed60f36482a5f8b3, s2: ram+0x400,
         mem64@ram+0x400: [0xb77c5432da03af33, 0xb77c5432da03af33]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block3
-      sbi t#2, [s2, 3]
-      setc.ltu t#1, t#1
-      ldi [s2, 0], ->t
-      lhui [s2, 12], ->t
-      C.BSTOP
-      block1:
-      C.BSTART.STD FALL
-      xor u#3, t#4, ->a3
-      add a4, u#1, ->a4
-      mul a4, a4, ->t
-      sub t#2, a2, ->a2
-      add a0, u#1, ->u
-      sub a4, a3, ->a2
-      block2:
-      C.BSTART COND, block5
-      setc.ltu t#2, a0
-      add a4, u#3, ->a4
-      csel u#1, a3, u#3, ->a3
-      BSTOP
-      block3:
-      C.BSTART.STD FALL
-      swi a0, [s2, 12]
-      srli t#2, 8, ->t
-      sdi u#1, [s2, 0]
-      srli a0, 2, ->t
-      C.BSTOP
-      block4:
-      C.BSTART COND, block5
-      setc.ltu u#1, u#1
-      srli a4, 1, ->a0
-      c.movr t#2, ->t
-      block5:
-      C.BSTART COND, block8
-      add a4, a1, ->a4
-      add a4, t#1, ->a4
-      setc.ltu a0, u#3
-      addi a1, 1014, ->t
-      c.movr u#1, ->a3
-      csel a4, t#2, t#4, ->a3
-      c.movr u#1, ->a1
-      block6:
-      C.BSTART COND, block7
-      sub a2, a0, ->a2
-      addi a1, 3120, ->a2
-      lbi [s2, 1], ->a1
-      divu a4, s1, ->u
-      setc.ltu a1, t#1
-      block7:
-      BSTART.STD COND, block9
-      setc.ltu t#1, u#1
-      srli a4, 4, ->t
-      block8:
-      BSTART.STD COND, block9
-      add a0, t#2, ->a1
-      setc.ltu u#1, u#1
-      csel a1, a3, t#4, ->a3
-      C.BSTOP
-      block9:
-      BSTART.STD COND, block10
-      sbi a0, [s2, 7]
-      xor a3, u#1, ->u
-      add a4, u#3, ->a4
-      addi a3, 3993, ->a0
-      add a4, t#1, ->a4
-      setc.ltu u#1, a2
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2dc
+      block0: BSTART.STD COND, block3; sbi t#2, [s2, 3]; setc.ltu t#1, t#1; ldi [s2, 0], ->t; lhi [s2, 12], ->t; C.BSTOP
+      block1: BSTART.STD FALL; or u#3, t#4, ->a3; add a4, u#1, ->a4; mul a4, a4, ->t; sub t#2, a2, ->a2
+        add a0, u#1, ->u; sub a4, a3, ->a2
+      block2: BSTART.STD COND, block5; setc.ltu t#2, a0; add a4, u#3, ->a4; cmp.ltu a3, u#3, ->a3; BSTOP
+      block3: BSTART.STD FALL; swi a0, [s2, 12]; srli t#2, 8, ->t; sdi u#1, [s2, 0]; srli a0, 2, ->t; C.BSTOP
+      block4: BSTART.STD COND, block5; setc.ltu u#1, u#1; srli a4, 1, ->a0; slli t#2, 1, ->t
+      block5: BSTART.STD COND, block8; add a4, a1, ->a4; add a4, t#1, ->a4; setc.ltu a0, u#3; addi a1, 1014, ->t
+        slli u#1, 1, ->a3; cmp.ltu t#2, t#4, ->a3; slli u#1, 1, ->a1
+      block6: BSTART.STD COND, block7; sub a2, a0, ->a2; addi a1, 3120, ->a2; lbi [s2, 1], ->a1; divu a4, s1, ->u
+        setc.ltu a1, t#1
+      block7: BSTART.STD COND, block9; setc.ltu t#1, u#1; srli a4, 4, ->t
+      block8: BSTART.STD COND, block9; add a0, t#2, ->a1; setc.ltu u#1, u#1; cmp.ltu a3, t#4, ->a3; C.BSTOP
+      block9: BSTART.STD COND, block10; sbi a0, [s2, 7]; or a3, u#1, ->u; add a4, u#3, ->a4; addi a3, 3993, ->a0
+        add a4, t#1, ->a4; setc.ltu u#1, a2
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2e0
   - expect:
-      a0: 0x7442cb2eb4111750
-      a1: 0x8ad293394f23bd28
-      a2: 0x9b6b4c9ef5181e8b
-      a3: 0x7442cb2eb41107b7
-      mem64@ram+0x100: [0xa7b86871d2193388, 0xc0ae46b45f0e691e, 0x4475c4cf40c48225, 0x6619a50311b64a0b,
-        0x3ccfacaf4e607f88, 0xfe5e9843114faee3, 0xa6667ce5009e5fe6, 0x53fbb51df69de6ae, 0xdff92d1e5afae67a,
-        0x7bec55ea085bdb40, 0xe145cfe758b2eeb3, 0x58d3b2ec662aedbf]
-      mem64@ram+0x400: [0x1d7c54328f03af33]
+      a0: 0xed60f36482a6084d
+      a1: 0xed60f36482a5f862
+      a2: 0x19f9c1792e20cc47
+      a3: 0xed60f36482a5f8b4
+      mem64@ram+0x100: [0x264709dfcf97d8df, 0x11ee70a3b90b13bb, 0xc1a93a9f61cce441, 0x933013a69a23e9e0,
+        0x3d0b308d72c1e93c, 0x409d96aef1059b51, 0x91b4a06c3c9edf6c, 0xb522d38a3f5f1d4d, 0xd5329830f2b195e,
+        0xee0963b1d6d3af33, 0xeef20eb4cc7e837d, 0x40437e7218daa7a]
+      mem64@ram+0x400: [0x4d7c54324303af33]
 - name: seed 30
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xcede24428a013fda, a1: 0x9c6ab7104a08c720, a2: 0x9f3344d507b07fa3,
         a3: 0xd3b9c9d9a754ac3e, a5: 0xfa17fea535c3212d, s2: ram+0x400,
         mem64@ram+0x400: [0x28f12ffef05c0903, 0x28f12ffef05c0903]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      setc.ltu a2, a3
-      srli a0, 1, ->a3
-      divu a0, s1, ->a1
-      csel a2, t#2, u#1, ->a0
-      block1:
-      BSTART.STD COND, block3
-      swi a0, [s2, 4]
-      setc.ltu a1, a0
-      block2:
-      C.BSTART COND, block5
-      lwui [s2, 8], ->a3
-      ldi [s2, 8], ->a1
-      csel a4, t#1, u#3, ->u
-      divu u#1, s1, ->a0
-      setc.ltu a0, a4
-      BSTOP
-      block3:
-      BSTART.STD COND, block5
-      ldi [s2, 8], ->u
-      add u#1, a1, ->t
-      add a4, a2, ->a4
-      addi t#1, 2917, ->a3
-      setc.ltu t#1, a3
-      addw a1, a3, ->a2
-      addi a1, 2817, ->a0
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block5
-      srli a2, 8, ->a1
-      add t#1, u#3, ->t
-      divu a4, s1, ->t
-      setc.ltu u#1, a1
-      BSTOP
-      block5:
-      BSTART.STD COND, block6
-      setc.ltu t#1, a2
-      divu a3, s1, ->t
-      C.BSTOP
-      block6:
-      C.BSTART COND, block7
-      addi t#1, 3333, ->u
-      add a0, u#1, ->t
-      add u#1, t#4, ->t
-      setc.ltu t#2, u#3
-      xor u#3, u#3, ->a0
-      block7:
-      C.BSTART.STD FALL
-      addi u#1, 364, ->a2
-      divu t#4, s1, ->a2
-      srli a0, 6, ->t
-      addw u#1, a2, ->u
-      srli t#1, 6, ->a0
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu u#3, t#1
-      mul t#1, a2, ->a0
-      C.BSTOP
-      block9:
-      BSTART.STD COND, block10
-      add a4, u#1, ->a4
-      setc.ltu a4, t#2
-      sbi a4, [s2, 14]
-      addi u#1, 3920, ->t
-      c.movr a1, ->t
-      add a4, a0, ->a4
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2b9
+      block0: BSTART.STD COND, block2; setc.ltu a2, a3; srli a0, 1, ->a3; divu a0, s1, ->a1; cmp.ltu t#2, u#1, ->a0
+      block1: BSTART.STD COND, block3; swi a0, [s2, 4]; setc.ltu a1, a0
+      block2: BSTART.STD COND, block5; lwi [s2, 8], ->a3; ldi [s2, 8], ->a1; cmp.ltu t#1, u#3, ->u; divu u#1, s1, ->a0
+        setc.ltu a0, a4; BSTOP
+      block3: BSTART.STD COND, block5; ldi [s2, 8], ->u; add u#1, a1, ->t; add a4, a2, ->a4; addi t#1, 2917, ->a3
+        setc.ltu t#1, a3; add a1, a3, ->a2; addi a1, 2817, ->a0; C.BSTOP
+      block4: BSTART.STD COND, block5; srli a2, 8, ->a1; add t#1, u#3, ->t; divu a4, s1, ->t; setc.ltu u#1, a1; BSTOP
+      block5: BSTART.STD COND, block6; setc.ltu t#1, a2; divu a3, s1, ->t; C.BSTOP
+      block6: BSTART.STD COND, block7; addi t#1, 3333, ->u; add a0, u#1, ->t; add u#1, t#4, ->t; setc.ltu t#2, u#3
+        or u#3, u#3, ->a0
+      block7: BSTART.STD FALL; addi u#1, 364, ->a2; divu t#4, s1, ->a2; srli a0, 6, ->t; add u#1, a2, ->u
+        srli t#1, 6, ->a0
+      block8: BSTART.STD COND, block10; setc.ltu u#3, t#1; mul t#1, a2, ->a0; C.BSTOP
+      block9: BSTART.STD COND, block10; add a4, u#1, ->a4; setc.ltu a4, t#2; sbi a4, [s2, 14]; addi u#1, 3920, ->t
+        slli a1, 1, ->t; add a4, a0, ->a4
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x26a
   - expect:
-      a0: 0xfa17fea535c3212d
-      a1: 0x22af2ea4261f2a30
-      a2: 0x222f2ea4261f2a30
-      a3: 0xfa17fea6261f2a30
-      mem64@ram+0x100: [0x939acbc27ff3d3c, 0x1d97ad22acf44087, 0x3228c2eaacd48091, 0x47bd649c267eee6c,
-        0x5e205530b866158b, 0xc0c09e72566bc7c8, 0xd7f32a84e379d020, 0xf103c5195ea8dfac, 0xba9fbadcab28a2b,
-        0x8ba2063945657b90, 0xb031c8cd65b42cd2, 0xe9402360ee8ceb9a]
-      mem64@ram+0x400: [0xfc171e95f05c0903, 0x28dd2ffef05c0903]
+      a0: 0x951b7c86920b3a89
+      a1: 0x225d2ea4261f2a30
+      a2: 0xfb6e65a7eb502c46
+      a3: 0xfa17fea5261f2a30
+      mem64@ram+0x100: [0x16df676627ff3d3c, 0xb2cd7924d0651450, 0xb15625ba1f1c709a, 0x55a8a81b6076590b,
+        0xad0b14b844749fef, 0x63bf7366214726b5, 0x7cc1a2a81b4e4c07, 0xe141a70ed296ac95, 0xde094c714fbc00b9,
+        0xea24851765099cf3, 0x90c5106de1358ad3, 0x3dc41fe5aacf4602]
+      mem64@ram+0x400: [0x1f05c0903, 0x28452ffef05c0903]
 - name: seed 8
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x5ed34fe53a096533, a1: 0x6018366cf658f7a7, a2: 0x317017a6205738d1,
         a3: 0xb3510b0b46ee1da, a5: 0x230824d215ceb3a1, s2: ram+0x400,
         mem64@ram+0x400: [0xf2144654ae1ce25c, 0xf2144654ae1ce25c]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block1
-      c.movr u#1, ->a3
-      setc.ltu a1, a1
-      lhui [s2, 0], ->a3
-      BSTOP
-      block1:
-      BSTART.STD COND, block2
-      c.movr t#2, ->t
-      sbi u#1, [s2, 1]
-      setc.ltu t#2, t#1
-      addw a4, u#1, ->a3
-      csel a2, u#1, a4, ->a2
-      divu u#1, s1, ->a0
-      BSTOP
-      block2:
-      BSTART.STD COND, block3
-      setc.ltu t#1, a4
-      lhi [s2, 0], ->a0
-      ldi [s2, 0], ->t
-      block3:
-      BSTART.STD COND, block5
-      add a1, u#3, ->a0
-      setc.ltu u#3, u#1
-      block4:
-      BSTART.STD COND, block5
-      sub t#1, t#1, ->a2
-      srli u#1, 2, ->a1
-      mul t#4, t#4, ->u
-      c.movr a4, ->t
-      setc.ltu t#1, a1
-      lbui [s2, 6], ->a0
-      c.movr u#1, ->t
-      block5:
-      BSTART.STD COND, block7
-      add a4, u#3, ->a4
-      csel t#2, t#1, u#3, ->u
-      xor a3, t#1, ->a3
-      divu t#1, s1, ->a0
-      setc.ltu t#1, t#1
-      BSTOP
-      block6:
-      BSTART.STD FALL
-      addw t#1, a3, ->a1
-      divu a1, s1, ->a0
-      BSTOP
-      block7:
-      BSTART.STD FALL
-      xor u#3, t#1, ->t
-      srli a2, 1, ->u
-      divu t#1, s1, ->a2
-      add a4, t#2, ->a4
-      block8:
-      C.BSTART.STD FALL
-      addw u#1, a4, ->a1
-      block9:
-      C.BSTART COND, block10
-      shi t#1, [s2, 4]
-      swi u#3, [s2, 12]
-      setc.ltu a2, t#1
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: C.BSTART COND, block1; c.movr u#1, ->a3; setc.ltu a1, a1; lhui [s2, 0], ->a3; BSTOP
+      block1: BSTART.STD COND, block2; c.movr t#2, ->t; sbi u#1, [s2, 1]; setc.ltu t#2, t#1; addw a4, u#1, ->a3
+        csel a2, u#1, a4, ->a2; divu u#1, s1, ->a0; BSTOP
+      block2: BSTART.STD COND, block3; setc.ltu t#1, a4; lhi [s2, 0], ->a0; ldi [s2, 0], ->t
+      block3: BSTART.STD COND, block5; add a1, u#3, ->a0; setc.ltu u#3, u#1
+      block4: BSTART.STD COND, block5; sub t#1, t#1, ->a2; srli u#1, 2, ->a1; mul t#4, t#4, ->u; c.movr a4, ->t
+        setc.ltu t#1, a1; lbui [s2, 6], ->a0; c.movr u#1, ->t
+      block5: BSTART.STD COND, block7; add a4, u#3, ->a4; csel t#2, t#1, u#3, ->u; xor a3, t#1, ->a3; divu t#1, s1, ->a0
+        setc.ltu t#1, t#1; BSTOP
+      block6: BSTART.STD FALL; addw t#1, a3, ->a1; divu a1, s1, ->a0; BSTOP
+      block7: BSTART.STD FALL; xor u#3, t#1, ->t; srli a2, 1, ->u; divu t#1, s1, ->a2; add a4, t#2, ->a4
+      block8: C.BSTART.STD FALL; addw u#1, a4, ->a1
+      block9: C.BSTART COND, block10; shi t#1, [s2, 4]; swi u#3, [s2, 12]; setc.ltu a2, t#1
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x314
   - expect:
       a0: 0x230824d2939681dc
@@ -1839,200 +656,65 @@ cases:
         a3: 0x12ee52d232477961, a5: 0x4120ac1510bc09c5, s2: ram+0x400,
         mem64@ram+0x400: [0x6841f1f6b1db70e8, 0x6841f1f6b1db70e8]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      xor t#1, t#1, ->a2
-      sdi t#2, [s2, 0]
-      sub t#1, a2, ->t
-      addi u#3, 1242, ->a0
-      shi u#3, [s2, 10]
-      block1:
-      BSTART.STD COND, block2
-      swi a2, [s2, 0]
-      setc.ltu t#4, t#1
-      divu u#1, s1, ->a2
-      C.BSTOP
-      block2:
-      C.BSTART COND, block4
-      setc.ltu a0, u#1
-      c.movr u#1, ->a2
-      BSTOP
-      block3:
-      C.BSTART COND, block5
-      lbi [s2, 5], ->t
-      xor a3, a4, ->a2
-      setc.ltu u#1, a4
-      divu t#1, s1, ->a1
-      c.movr a0, ->a3
-      block4:
-      C.BSTART.STD FALL
-      addw a1, t#4, ->t
-      shi t#2, [s2, 4]
-      block5:
-      C.BSTART.STD FALL
-      addi a3, 2700, ->t
-      xor a0, t#1, ->a1
-      addw u#1, a4, ->u
-      xor u#3, a4, ->a1
-      srli t#4, 4, ->a2
-      block6:
-      BSTART.STD COND, block7
-      addi t#1, 4002, ->a2
-      setc.ltu u#1, a0
-      block7:
-      C.BSTART.STD FALL
-      lbui [s2, 4], ->a0
-      srli u#1, 8, ->a2
-      divu u#1, s1, ->t
-      addw t#4, t#1, ->t
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      swi a0, [s2, 12]
-      setc.ltu u#1, a2
-      c.movr u#3, ->a2
-      block9:
-      C.BSTART COND, block10
-      addw u#3, t#2, ->a3
-      lhui [s2, 4], ->a3
-      lwui [s2, 8], ->a1
-      setc.ltu a1, t#4
-      add a0, u#1, ->t
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2ee
+      block0: BSTART.STD FALL; or t#1, t#1, ->a2; sdi t#2, [s2, 0]; sub t#1, a2, ->t; addi u#3, 1242, ->a0
+        shi u#3, [s2, 10]
+      block1: BSTART.STD COND, block2; swi a2, [s2, 0]; setc.ltu t#4, t#1; divu u#1, s1, ->a2; C.BSTOP
+      block2: BSTART.STD COND, block4; setc.ltu a0, u#1; slli u#1, 1, ->a2; BSTOP
+      block3: BSTART.STD COND, block5; lbi [s2, 5], ->t; or a3, a4, ->a2; setc.ltu u#1, a4; divu t#1, s1, ->a1
+        slli a0, 1, ->a3
+      block4: BSTART.STD FALL; add a1, t#4, ->t; shi t#2, [s2, 4]
+      block5: BSTART.STD FALL; addi a3, 2700, ->t; or a0, t#1, ->a1; add u#1, a4, ->u; or u#3, a4, ->a1
+        srli t#4, 4, ->a2
+      block6: BSTART.STD COND, block7; addi t#1, 4002, ->a2; setc.ltu u#1, a0
+      block7: BSTART.STD FALL; lbi [s2, 4], ->a0; srli u#1, 8, ->a2; divu u#1, s1, ->t; add t#4, t#1, ->t; C.BSTOP
+      block8: BSTART.STD COND, block10; swi a0, [s2, 12]; setc.ltu u#1, a2; slli u#3, 1, ->a2
+      block9: BSTART.STD COND, block10; add u#3, t#2, ->a3; lhi [s2, 4], ->a3; lwi [s2, 8], ->a1; setc.ltu a1, t#4
+        add a0, u#1, ->t; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2ec
   - expect:
       a0: 0x4120ac1510bc09c5
-      a1: 0x4120ac15820e7aad
-      a2: 0x4120ac1560955125
+      a1: 0x4120ac14a6137aad
+      a2: 0xa8492f0e0cdcbd83
       a3: 0x4120ac1510bc09c5
-      mem64@ram+0x100: [0x4db866cb2c4ca0a9, 0x652969f1a9c5b206, 0x69ac1a46985ec363, 0x6e2eca9bb3447569,
-        0x72b17af01899695b, 0x77342b44c8529668, 0x7bb6db99eeb33340, 0x80398beea3163973, 0x84bc3c438926d60e,
-        0x893eec97f453178d, 0x8dc19cec35d5693f, 0x92444d4139f1489b]
-      mem64@ram+0x400: [0, 0x715270e8]
+      mem64@ram+0x100: [0x96ee1d40214ca7ea, 0xc14d7338d10d0f20, 0xebacc931f1ed99de, 0x43e859ab55677470,
+        0x1ebed09602e56d68, 0xd0eed9e4a35e99f6, 0xaef96898884af64, 0x826df45ae7e59fdc, 0x9bca05f4fb6bc488,
+        0xcb0544a2b9f0d63c, 0xff1c6c05f7a598e6, 0x6ac79f52cc0de4a0]
+      mem64@ram+0x400: [0x3f4c00003801301b, 0x955770e8]
 - name: seed 11
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xdda1494c73cf256d, a1: 0xdb5b5fab8f4d3e27, a2: 0xc7fde805ec99108d,
         a3: 0x73ab48767734d7c1, a5: 0xdae445508201e2bd, s2: ram+0x400,
         mem64@ram+0x400: [0x61976f87abda3a97, 0x61976f87abda3a97]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      sub a3, a2, ->u
-      srli u#1, 1, ->a3
-      csel u#1, u#1, a0, ->u
-      setc.ltu a1, a0
-      xor t#4, a0, ->t
-      lhui [s2, 8], ->a2
-      block1:
-      BSTART.STD FALL
-      divu a3, s1, ->a3
-      addw t#1, a1, ->a2
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      addw a2, u#3, ->t
-      setc.ltu u#3, a2
-      addw t#2, t#2, ->a1
-      xor a0, a2, ->a1
-      shi a3, [s2, 0]
-      block3:
-      BSTART.STD COND, block5
-      setc.ltu a4, a1
-      lhui [s2, 4], ->t
-      sbi a1, [s2, 8]
-      block4:
-      BSTART.STD COND, block5
-      setc.ltu t#4, t#1
-      divu t#4, s1, ->t
-      mul t#2, t#4, ->a1
-      C.BSTOP
-      block5:
-      BSTART.STD COND, block8
-      xor a2, u#1, ->a0
-      add a4, a1, ->a4
-      xor a4, a0, ->t
-      xor t#2, a0, ->u
-      setc.ltu a1, u#1
-      sbi a1, [s2, 8]
-      C.BSTOP
-      block6:
-      BSTART.STD FALL
-      sdi u#1, [s2, 0]
-      block7:
-      BSTART.STD COND, block10
-      add a4, a2, ->a4
-      add a4, t#2, ->a4
-      setc.ltu a3, t#2
-      addw a3, a2, ->a1
-      BSTOP
-      block8:
-      BSTART.STD COND, block10
-      sub u#1, t#4, ->t
-      add u#3, a4, ->a2
-      add a4, a3, ->a4
-      shi u#3, [s2, 14]
-      setc.ltu u#3, u#1
-      addi u#1, 2231, ->a0
-      add t#2, a4, ->a1
-      block9:
-      BSTART.STD COND, block10
-      csel t#2, t#1, u#3, ->a1
-      lbui [s2, 11], ->a2
-      mul t#1, t#4, ->a0
-      csel t#4, t#4, a2, ->t
-      setc.ltu u#1, t#1
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      block0: BSTART.STD COND, block1; sub a3, a2, ->u; srli u#1, 1, ->a3; csel u#1, u#1, a0, ->u; setc.ltu a1, a0
+        xor t#4, a0, ->t; lhui [s2, 8], ->a2
+      block1: BSTART.STD FALL; divu a3, s1, ->a3; addw t#1, a1, ->a2; BSTOP
+      block2: BSTART.STD COND, block4; addw a2, u#3, ->t; setc.ltu u#3, a2; addw t#2, t#2, ->a1; xor a0, a2, ->a1
+        shi a3, [s2, 0]
+      block3: BSTART.STD COND, block5; setc.ltu a4, a1; lhui [s2, 4], ->t; sbi a1, [s2, 8]
+      block4: BSTART.STD COND, block5; setc.ltu t#4, t#1; divu t#4, s1, ->t; mul t#2, t#4, ->a1; C.BSTOP
+      block5: BSTART.STD COND, block8; xor a2, u#1, ->a0; add a4, a1, ->a4; xor a4, a0, ->t; xor t#2, a0, ->u
+        setc.ltu a1, u#1; sbi a1, [s2, 8]; C.BSTOP
+      block6: BSTART.STD FALL; sdi u#1, [s2, 0]
+      block7: BSTART.STD COND, block10; add a4, a2, ->a4; add a4, t#2, ->a4; setc.ltu a3, t#2; addw a3, a2, ->a1; BSTOP
+      block8: BSTART.STD COND, block10; sub u#1, t#4, ->t; add u#3, a4, ->a2; add a4, a3, ->a4; shi u#3, [s2, 14]
+        setc.ltu u#3, u#1; addi u#1, 2231, ->a0; add t#2, a4, ->a1
+      block9: BSTART.STD COND, block10; csel t#2, t#1, u#3, ->a1; lbui [s2, 11], ->a2; mul t#1, t#4, ->a0
+        csel t#4, t#4, a2, ->t; setc.ltu u#1, t#1
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x2b1
   - expect:
       a0: 0x8319a16dce1af3e3
@@ -2049,1411 +731,489 @@ cases:
         a3: 0x331241a982f11ec0, a5: 0x58e00e8c64beb012, s2: ram+0x400,
         mem64@ram+0x400: [0x9d8edb38fb3f549d, 0x9d8edb38fb3f549d]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block3
-      addw t#1, u#1, ->a1
-      xor t#1, t#1, ->a0
-      addi a1, 3244, ->a0
-      setc.ltu u#1, a2
-      sbi t#2, [s2, 6]
-      sdi u#1, [s2, 0]
-      block1:
-      C.BSTART.STD FALL
-      sdi a1, [s2, 8]
-      sub t#2, t#1, ->t
-      block2:
-      BSTART.STD COND, block3
-      divu t#2, s1, ->a3
-      shi a1, [s2, 12]
-      add a4, a1, ->a4
-      xor t#1, a3, ->a2
-      setc.ltu a1, t#1
-      csel u#1, a3, t#1, ->t
-      swi u#3, [s2, 12]
-      BSTOP
-      block3:
-      C.BSTART COND, block5
-      addw t#2, u#3, ->a2
-      add a4, u#3, ->a4
-      srli t#4, 5, ->t
-      sub t#2, a0, ->a1
-      csel a3, a4, u#3, ->a1
-      srli a1, 8, ->u
-      setc.ltu a1, u#3
-      block4:
-      C.BSTART COND, block7
-      shi a2, [s2, 14]
-      setc.ltu a4, u#1
-      add a4, a3, ->a4
-      ldi [s2, 0], ->t
-      block5:
-      BSTART.STD COND, block7
-      add t#4, a2, ->t
-      setc.ltu a0, a2
-      lbui [s2, 8], ->u
-      block6:
-      BSTART.STD COND, block9
-      csel a2, t#2, a0, ->a2
-      setc.ltu t#1, t#1
-      lbi [s2, 2], ->a0
-      block7:
-      BSTART.STD COND, block8
-      setc.ltu a0, u#1
-      swi u#1, [s2, 4]
-      block8:
-      BSTART.STD COND, block10
-      sbi t#2, [s2, 6]
-      setc.ltu t#1, u#1
-      xor a3, u#3, ->t
-      lhui [s2, 14], ->a0
-      block9:
-      BSTART.STD COND, block10
-      addi u#3, 2153, ->a1
-      divu a4, s1, ->t
-      lwui [s2, 0], ->u
-      add a4, a0, ->a4
-      setc.ltu t#4, t#2
-      add u#3, a2, ->a3
-      csel t#1, u#3, t#4, ->a1
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2ce
+      block0: BSTART.STD COND, block3; add t#1, u#1, ->a1; or t#1, t#1, ->a0; addi a1, 3244, ->a0; setc.ltu u#1, a2
+        sbi t#2, [s2, 6]; sdi u#1, [s2, 0]
+      block1: BSTART.STD FALL; sdi a1, [s2, 8]; sub t#2, t#1, ->t
+      block2: BSTART.STD COND, block3; divu t#2, s1, ->a3; shi a1, [s2, 12]; add a4, a1, ->a4; or t#1, a3, ->a2
+        setc.ltu a1, t#1; cmp.ltu a3, t#1, ->t; swi u#3, [s2, 12]; BSTOP
+      block3: BSTART.STD COND, block5; add t#2, u#3, ->a2; add a4, u#3, ->a4; srli t#4, 5, ->t; sub t#2, a0, ->a1
+        cmp.ltu a4, u#3, ->a1; srli a1, 8, ->u; setc.ltu a1, u#3
+      block4: BSTART.STD COND, block7; shi a2, [s2, 14]; setc.ltu a4, u#1; add a4, a3, ->a4; ldi [s2, 0], ->t
+      block5: BSTART.STD COND, block7; add t#4, a2, ->t; setc.ltu a0, a2; lbi [s2, 8], ->u
+      block6: BSTART.STD COND, block9; cmp.ltu t#2, a0, ->a2; setc.ltu t#1, t#1; lbi [s2, 2], ->a0
+      block7: BSTART.STD COND, block8; setc.ltu a0, u#1; swi u#1, [s2, 4]
+      block8: BSTART.STD COND, block10; sbi t#2, [s2, 6]; setc.ltu t#1, u#1; or a3, u#3, ->t; lhi [s2, 14], ->a0
+      block9: BSTART.STD COND, block10; addi u#3, 2153, ->a1; divu a4, s1, ->t; lwi [s2, 0], ->u; add a4, a0, ->a4
+        setc.ltu t#4, t#2; add u#3, a2, ->a3; cmp.ltu u#3, t#4, ->a1
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x302
   - expect:
-      a0: 0x58e00e8c64beb919
-      a1: 0x599d6d5d9f542287
-      a2: 0x58e00e8c78a0b919
-      a3: 0x599d6d5db3362b8e
-      mem64@ram+0x100: [0x4ec5da84dacc697c, 0xd8fecb9b5fbe709, 0xcaab4ad07c11176b, 0x88bcc51468f8746d,
-        0x47c58f237133fb7b, 0x5c9850bcf7f998e, 0xc2c68fa0d84ef0e4, 0x80b8954ade13492e, 0x3fa16e0fc222d387,
-        0xfd84f36556a3f625, 0xbc610c2446aa2319, 0x7c379cb1fbd46011]
-      mem64@ram+0x400: [0xc0008082f11ec0, 0x907f34605e23d80]
+      a0: 0x58e00e8c64beb012
+      a1: 0x58e00e8c64beb013
+      a2: 0x343f64be1d3f4a06
+      a3: 0x343f64be1d3f4a06
+      mem64@ram+0x100: [0x842cc07df7f240ed, 0x56d5c6913d66368a, 0xbc8cef11646f3c0c, 0x3c7ef05f69311649,
+        0x87e2dd6f729793eb, 0xe0cfaff0e739a912, 0x2f63971df7c8f29c, 0x69ef2626a3d2d83f, 0xbbc41fe3a3dba2a6,
+        0x5dc06e69252f63, 0x1afa6771d64652eb, 0x59d9f7d521c1ad23]
+      mem64@ram+0x400: [0xff0007fffffffc, 0x477f6607]
 - name: seed 25
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xc4bb895c608099f6, a1: 0xd7f20e07ed4202ed, a2: 0x3ed3511d7ec202a,
         a3: 0xee544eeb36cbb404, a5: 0x4e0433b7df28434d, s2: ram+0x400,
         mem64@ram+0x400: [0x91e34a1a2a6eb4a0, 0x91e34a1a2a6eb4a0]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      addw t#4, a0, ->u
-      addw u#1, u#3, ->t
-      swi u#3, [s2, 12]
-      srli a1, 3, ->a3
-      sdi u#1, [s2, 8]
-      ldi [s2, 8], ->a0
-      block1:
-      BSTART.STD COND, block3
-      shi a1, [s2, 4]
-      setc.ltu t#4, t#4
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      add u#3, t#2, ->a3
-      setc.ltu a1, a1
-      divu a4, s1, ->u
-      addw u#1, a0, ->a0
-      xor t#2, u#3, ->t
-      C.BSTOP
-      block3:
-      BSTART.STD COND, block6
-      add t#1, a4, ->a1
-      setc.ltu t#1, t#1
-      block4:
-      BSTART.STD COND, block6
-      mul a0, a2, ->a2
-      shi t#1, [s2, 14]
-      addw t#1, t#1, ->u
-      setc.ltu u#1, a0
-      block5:
-      BSTART.STD COND, block6
-      setc.ltu t#2, u#1
-      addw u#3, a1, ->t
-      c.movr a1, ->u
-      block6:
-      BSTART.STD COND, block7
-      c.movr a4, ->a1
-      srli a2, 2, ->t
-      c.movr t#2, ->u
-      setc.ltu t#1, u#1
-      sub a1, t#4, ->a3
-      shi t#1, [s2, 6]
-      addw t#1, a0, ->u
-      block7:
-      BSTART.STD COND, block9
-      sdi t#1, [s2, 8]
-      c.movr t#4, ->a0
-      addw a1, a0, ->u
-      mul u#3, u#3, ->t
-      add a4, u#1, ->a4
-      sbi a4, [s2, 15]
-      setc.ltu t#2, u#1
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu t#1, u#1
-      sub u#1, a1, ->t
-      C.BSTOP
-      block9:
-      BSTART.STD FALL
-      add t#1, a4, ->a3
-      add a4, t#2, ->a4
-      c.movr u#1, ->a0
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x31c
+      block0: BSTART.STD FALL; add t#4, a0, ->u; add u#1, u#3, ->t; swi u#3, [s2, 12]; srli a1, 3, ->a3
+        sdi u#1, [s2, 8]; ldi [s2, 8], ->a0
+      block1: BSTART.STD COND, block3; shi a1, [s2, 4]; setc.ltu t#4, t#4; BSTOP
+      block2: BSTART.STD COND, block4; add u#3, t#2, ->a3; setc.ltu a1, a1; divu a4, s1, ->u; add u#1, a0, ->a0
+        or t#2, u#3, ->t; C.BSTOP
+      block3: BSTART.STD COND, block6; add t#1, a4, ->a1; setc.ltu t#1, t#1
+      block4: BSTART.STD COND, block6; mul a0, a2, ->a2; shi t#1, [s2, 14]; add t#1, t#1, ->u; setc.ltu u#1, a0
+      block5: BSTART.STD COND, block6; setc.ltu t#2, u#1; add u#3, a1, ->t; slli a1, 1, ->u
+      block6: BSTART.STD COND, block7; slli a4, 1, ->a1; srli a2, 2, ->t; slli t#2, 1, ->u; setc.ltu t#1, u#1
+        sub a1, t#4, ->a3; shi t#1, [s2, 6]; add t#1, a0, ->u
+      block7: BSTART.STD COND, block9; sdi t#1, [s2, 8]; slli t#4, 1, ->a0; add a1, a0, ->u; mul u#3, u#3, ->t
+        add a4, u#1, ->a4; sbi a4, [s2, 15]; setc.ltu t#2, u#1; C.BSTOP
+      block8: BSTART.STD COND, block10; setc.ltu t#1, u#1; sub u#1, a1, ->t; C.BSTOP
+      block9: BSTART.STD FALL; add t#1, a4, ->a3; add a4, t#2, ->a4; slli u#1, 1, ->a0; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x32e
   - expect:
-      a0: 0x4e0433b77d955e3c
-      a1: 0x90aab9bb137b70ac
-      a2: 0x4b42b5175a7112d7
-      a3: 0xd9a4d626598140f4
-      mem64@ram+0x100: [0xe93f055895acc5f0, 0x2995614e363713e, 0x6e7a38a580d2df52, 0x169ee45656aae59e,
-        0xe5bad94f9d6a9d2, 0x871d85b1ebc939cf, 0xa537655971d33abe, 0x3d1a324dcfdc9c86, 0x1bd5f61308ea5fdd,
-        0x11088a1048ca825, 0x42a6860334532d5f, 0x858c9f0af6959ee3]
-      mem64@ram+0x400: [0x33e2eb722a6eb4a0, 0x4e4fa057ded233e2]
+      a0: 0x1318a2e56c6c94ad
+      a1: 0xa7e9c385767eebd7
+      a2: 0x8627b5a00330e71f
+      a3: 0x1106880cfdf13942
+      mem64@ram+0x100: [0x7557226abab25ec8, 0x10ebd58004f33d5e, 0x2e19bb4e94da82c2, 0xc3c5dedc60f2ccc2,
+        0x622c1ae0d64ce05d, 0xfd6fd0bde58346d5, 0x3b5050559e07c828, 0xb0ec4d92d51e7395, 0x288809b6768e042c,
+        0x310fb18c552dcfb8, 0x2cf2c7e6cbab5445, 0x6fb6840f7f5d46ce]
+      mem64@ram+0x400: [0x28f4e2bd2a6eb4a0, 0xf508e07a090228f4]
 - name: seed 28
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xbe0ae8fa1ceac2cc, a1: 0x8bb01460217f871c, a2: 0xb64ba4fd98e616ec,
         a3: 0x39f5c88e2d94628b, a5: 0xa34faab921eb4e08, s2: ram+0x400,
         mem64@ram+0x400: [0x24b4c627eff2bafe, 0x24b4c627eff2bafe]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block3
-      add t#2, a3, ->a1
-      divu t#2, s1, ->a0
-      setc.ltu a2, t#2
-      divu u#1, s1, ->t
-      sub a1, u#1, ->t
-      block1:
-      C.BSTART.STD FALL
-      lhui [s2, 6], ->t
-      mul a0, a3, ->a1
-      shi a4, [s2, 14]
-      divu t#1, s1, ->a1
-      C.BSTOP
-      block2:
-      BSTART.STD FALL
-      addw a0, u#3, ->a3
-      xor u#1, a2, ->a0
-      srli t#4, 7, ->a2
-      csel u#3, u#1, t#1, ->t
-      shi t#4, [s2, 2]
-      block3:
-      BSTART.STD COND, block5
-      ldi [s2, 0], ->a0
-      sub a0, a0, ->t
-      xor t#1, a4, ->t
-      addi u#1, 3699, ->t
-      srli a3, 1, ->a3
-      setc.ltu t#1, t#1
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      setc.ltu t#2, a1
-      lwi [s2, 0], ->a3
-      add a2, t#1, ->t
-      divu a0, s1, ->a2
-      BSTOP
-      block5:
-      C.BSTART.STD FALL
-      divu a1, s1, ->u
-      ldi [s2, 8], ->a0
-      block6:
-      BSTART.STD COND, block8
-      addi a2, 491, ->a2
-      csel a1, a3, t#4, ->u
-      addi t#1, 3134, ->u
-      mul a0, a4, ->a1
-      addw a3, t#1, ->u
-      setc.ltu a0, t#1
-      BSTOP
-      block7:
-      BSTART.STD COND, block9
-      setc.ltu t#1, t#1
-      swi t#1, [s2, 12]
-      block8:
-      BSTART.STD COND, block10
-      add u#3, a1, ->a0
-      setc.ltu a3, t#1
-      BSTOP
-      block9:
-      C.BSTART.STD FALL
-      add t#1, a4, ->a2
-      sbi a0, [s2, 5]
-      mul t#2, t#2, ->t
-      csel u#3, t#2, t#1, ->a0
-      addw a1, u#1, ->u
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x290
+      block0: BSTART.STD COND, block3; add t#2, a3, ->a1; divu t#2, s1, ->a0; setc.ltu a2, t#2; divu u#1, s1, ->t
+        sub a1, u#1, ->t
+      block1: BSTART.STD FALL; lhi [s2, 6], ->t; mul a0, a3, ->a1; shi a4, [s2, 14]; divu t#1, s1, ->a1; C.BSTOP
+      block2: BSTART.STD FALL; add a0, u#3, ->a3; or u#1, a2, ->a0; srli t#4, 7, ->a2; cmp.ltu u#1, t#1, ->t
+        shi t#4, [s2, 2]
+      block3: BSTART.STD COND, block5; ldi [s2, 0], ->a0; sub a0, a0, ->t; or t#1, a4, ->t; addi u#1, 3699, ->t
+        srli a3, 1, ->a3; setc.ltu t#1, t#1; C.BSTOP
+      block4: BSTART.STD COND, block7; setc.ltu t#2, a1; lwi [s2, 0], ->a3; add a2, t#1, ->t; divu a0, s1, ->a2; BSTOP
+      block5: BSTART.STD FALL; divu a1, s1, ->u; ldi [s2, 8], ->a0
+      block6: BSTART.STD COND, block8; addi a2, 491, ->a2; cmp.ltu a3, t#4, ->u; addi t#1, 3134, ->u; mul a0, a4, ->a1
+        add a3, t#1, ->u; setc.ltu a0, t#1; BSTOP
+      block7: BSTART.STD COND, block9; setc.ltu t#1, t#1; swi t#1, [s2, 12]
+      block8: BSTART.STD COND, block10; add u#3, a1, ->a0; setc.ltu a3, t#1; BSTOP
+      block9: BSTART.STD FALL; add t#1, a4, ->a2; sbi a0, [s2, 5]; mul t#2, t#2, ->t; cmp.ltu t#2, t#1, ->a0
+        add a1, u#1, ->u
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2e2
   - expect:
-      a0: 0x469f5571ed99cb30
-      a1: 0x469f5571da641032
-      a2: 0xc80470e035210906
-      a3: 0xa34faab935210906
-      mem64@ram+0x100: [0x1bfdcfc7f212ba97, 0xebe0fb9c377ae570, 0xe3fd028a35518d0, 0xe631e682e1913d74,
-        0x7778801a8ff7870a, 0xd4bdadec6fed3f56, 0xe0190c28cea4352f, 0x64a35a7b142bdfe0, 0x41ae8c5b875a0ff3,
-        0x21c8cebeaccb80b7, 0x8013228557090a6, 0x93f8a587b07e14]
-      mem64@ram+0x400: [0x24b4c6271335bafe, 0x2edde4abeff2bafe]
+      a0: 0x662709f3e7ab331e
+      a1: 0x662709f3e7ab331e
+      a2: 0xc803d8e09f0b0af1
+      a3: 0xa34faab99f0b0906
+      mem64@ram+0x100: [0x1bfdcfc7f212ba97, 0xebe0fb9c173f2a72, 0x399ed3c1f3827acc, 0x81dacade1f37a3a6,
+        0x93b426c2bf9e9b3, 0x870970285e4d5454, 0x6a25ae8634f47e4e, 0xe9a565ea9ef2a575, 0x6d6427a8c28de169,
+        0x64160033d4ebf531, 0xfa76553f0b7288f5, 0x3217ecc118df0328]
+      mem64@ram+0x400: [0x24b42e277d1fbafe, 0x5b000166eff2bafe]
 - name: seed 12
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x44dcda6a797d76de, a1: 0x87751d4ca8501e2c, a2: 0x598b88dbaa99e079,
         a3: 0x61b339ff248174e5, a5: 0xff22a27b02c7bff2, s2: ram+0x400,
         mem64@ram+0x400: [0x50e0c1d7d497855d, 0x50e0c1d7d497855d]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      add a4, t#4, ->a4
-      setc.ltu a4, a0
-      sub a3, a0, ->t
-      mul u#3, u#1, ->a1
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block3
-      xor u#1, a1, ->a3
-      add a4, a3, ->a4
-      setc.ltu u#1, u#1
-      block2:
-      C.BSTART.STD FALL
-      addw t#2, t#2, ->a0
-      block3:
-      BSTART.STD FALL
-      c.movr t#1, ->a3
-      add a4, t#1, ->a4
-      add a2, a3, ->u
-      divu u#1, s1, ->a1
-      addi u#3, 2897, ->a1
-      csel a4, t#4, t#1, ->t
-      block4:
-      C.BSTART.STD FALL
-      sub a0, a2, ->t
-      lwi [s2, 0], ->t
-      mul a3, u#1, ->t
-      csel a4, a0, a0, ->a0
-      ldi [s2, 0], ->t
-      lwui [s2, 4], ->a0
-      block5:
-      BSTART.STD COND, block7
-      add a4, t#4, ->a4
-      srli a1, 4, ->a0
-      setc.ltu t#1, a2
-      C.BSTOP
-      block6:
-      C.BSTART.STD FALL
-      lhi [s2, 14], ->t
-      sbi u#3, [s2, 3]
-      shi u#3, [s2, 4]
-      add a4, a0, ->a4
-      block7:
-      BSTART.STD COND, block10
-      ldi [s2, 8], ->t
-      sub t#4, t#2, ->a3
-      add u#3, a4, ->u
-      csel a3, u#1, t#1, ->a0
-      setc.ltu a0, a4
-      c.movr a3, ->u
-      add a4, a1, ->a4
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu a3, a1
-      xor a2, t#4, ->u
-      BSTOP
-      block9:
-      BSTART.STD COND, block10
-      sbi a0, [s2, 3]
-      setc.ltu t#2, u#3
-      C.BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2af
+      block0: BSTART.STD COND, block2; add a4, t#4, ->a4; setc.ltu a4, a0; sub a3, a0, ->t; mul u#3, u#1, ->a1; C.BSTOP
+      block1: BSTART.STD COND, block3; or u#1, a1, ->a3; add a4, a3, ->a4; setc.ltu u#1, u#1
+      block2: BSTART.STD FALL; add t#2, t#2, ->a0
+      block3: BSTART.STD FALL; slli t#1, 1, ->a3; add a4, t#1, ->a4; add a2, a3, ->u; divu u#1, s1, ->a1
+        addi u#3, 2897, ->a1; cmp.ltu t#4, t#1, ->t
+      block4: BSTART.STD FALL; sub a0, a2, ->t; lwi [s2, 0], ->t; mul a3, u#1, ->t; cmp.ltu a0, a0, ->a0
+        ldi [s2, 0], ->t; lwi [s2, 4], ->a0
+      block5: BSTART.STD COND, block7; add a4, t#4, ->a4; srli a1, 4, ->a0; setc.ltu t#1, a2; C.BSTOP
+      block6: BSTART.STD FALL; lhi [s2, 14], ->t; sbi u#3, [s2, 3]; shi u#3, [s2, 4]; add a4, a0, ->a4
+      block7: BSTART.STD COND, block10; ldi [s2, 8], ->t; sub t#4, t#2, ->a3; add u#3, a4, ->u; cmp.ltu u#1, t#1, ->a0
+        setc.ltu a0, a4; slli a3, 1, ->u; add a4, a1, ->a4
+      block8: BSTART.STD COND, block10; setc.ltu a3, a1; or a2, t#4, ->u; BSTOP
+      block9: BSTART.STD COND, block10; sbi a0, [s2, 3]; setc.ltu t#2, u#3; C.BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x275
   - expect:
-      a0: 0x7ef1f4149005b735
-      a1: 0xae41e0a302c7cb43
+      a0: 0xff22a27b02c7bff3
+      a1: 0x8d6c0e0cac3c9ce
       a2: 0x4f2b269fcbf6dfd1
-      a3: 0x8f0f7821fd87ef2
-      mem64@ram+0x100: [0xf68101390562c82c, 0xc3b18302b6835cbd, 0xd184ddf66a8ae2a9, 0xfa80369c5b1ceead,
-        0xafba06431bb38fab, 0x97e90ac73f3d78b5, 0xad56d63ac4105c5, 0x79edaca5f20ae9a6, 0xe36b7cdca2e19fa0,
-        0x1e7d8b5e44c96f91, 0x219fe3330fc69655, 0x51f44730bdae3cf]
-      mem64@ram+0x400: [0x50e000000097855d]
+      a3: 0x3243a2a170692f58
+      mem64@ram+0x100: [0xef9a81c8335b3408, 0xdd85bad625193e1, 0xfbb0662498c83b22, 0xf75910022f1c6999,
+        0xde3d293e8cabede4, 0xa968c09ed88fa50e, 0x285ec3a5c85717c6, 0xf3311c1dee3a347e, 0x9868b1f243860c0,
+        0x2be7ca3b088561a, 0xd3e89b7f996ed2b, 0xa1ce5453dc95c0c5]
+      mem64@ram+0x400: [0x50e0fe8b8b97855d]
 - name: seed 13
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x4a6f188a424e617b, a1: 0xe8d79f49af6d114c, a2: 0xcd502d42af1ffe0d,
         a3: 0xe3d6e4b9d96e182d, a5: 0xa6ea1c0d2f8b9e9d, s2: ram+0x400,
         mem64@ram+0x400: [0x7a67fccc3bbc81ce, 0x7a67fccc3bbc81ce]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      csel u#1, u#3, a2, ->u
-      setc.ltu a3, t#4
-      lbui [s2, 8], ->a1
-      C.BSTOP
-      block1:
-      C.BSTART.STD FALL
-      divu t#2, s1, ->a2
-      add a4, t#4, ->a4
-      srli t#1, 3, ->a3
-      swi u#1, [s2, 4]
-      sdi t#2, [s2, 0]
-      BSTOP
-      block2:
-      BSTART.STD COND, block4
-      sub t#1, t#1, ->a1
-      addw u#1, a4, ->t
-      add a3, a2, ->a0
-      sub a2, t#1, ->a0
-      setc.ltu a3, t#1
-      sub a0, t#1, ->a2
-      c.movr t#2, ->t
-      block3:
-      C.BSTART.STD FALL
-      xor t#1, t#2, ->a1
-      sub a0, u#1, ->a0
-      c.movr t#1, ->a3
-      sdi t#1, [s2, 8]
-      sub t#4, u#1, ->t
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block6
-      c.movr a2, ->a1
-      setc.ltu a3, t#1
-      sub a0, a4, ->a1
-      xor a1, u#1, ->a1
-      lhui [s2, 0], ->a0
-      lwi [s2, 0], ->u
-      divu t#4, s1, ->a2
-      BSTOP
-      block5:
-      BSTART.STD COND, block6
-      c.movr t#4, ->a2
-      csel a0, a0, u#1, ->a0
-      setc.ltu u#1, a4
-      block6:
-      BSTART.STD COND, block8
-      mul a4, a4, ->t
-      srli u#3, 8, ->t
-      setc.ltu a0, u#1
-      BSTOP
-      block7:
-      BSTART.STD COND, block10
-      mul u#3, a3, ->t
-      mul t#4, t#1, ->u
-      lbui [s2, 1], ->a1
-      setc.ltu a1, t#4
-      C.BSTOP
-      block8:
-      C.BSTART.STD FALL
-      sbi t#2, [s2, 6]
-      sub t#2, t#1, ->u
-      csel u#1, a1, t#1, ->a1
-      block9:
-      C.BSTART.STD FALL
-      addi a1, 1739, ->a1
-      lbui [s2, 7], ->a0
-      addi a4, 912, ->u
-      ldi [s2, 8], ->u
-      divu t#1, s1, ->t
-      sub a2, a3, ->t
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2e4
+      block0: BSTART.STD COND, block2; cmp.ltu u#3, a2, ->u; setc.ltu a3, t#4; lbi [s2, 8], ->a1; C.BSTOP
+      block1: BSTART.STD FALL; divu t#2, s1, ->a2; add a4, t#4, ->a4; srli t#1, 3, ->a3; swi u#1, [s2, 4]
+        sdi t#2, [s2, 0]; BSTOP
+      block2: BSTART.STD COND, block4; sub t#1, t#1, ->a1; add u#1, a4, ->t; add a3, a2, ->a0; sub a2, t#1, ->a0
+        setc.ltu a3, t#1; sub a0, t#1, ->a2; slli t#2, 1, ->t
+      block3: BSTART.STD FALL; or t#1, t#2, ->a1; sub a0, u#1, ->a0; slli t#1, 1, ->a3; sdi t#1, [s2, 8]
+        sub t#4, u#1, ->t; C.BSTOP
+      block4: BSTART.STD COND, block6; slli a2, 1, ->a1; setc.ltu a3, t#1; sub a0, a4, ->a1; or a1, u#1, ->a1
+        lhi [s2, 0], ->a0; lwi [s2, 0], ->u; divu t#4, s1, ->a2; BSTOP
+      block5: BSTART.STD COND, block6; slli t#4, 1, ->a2; cmp.ltu a0, u#1, ->a0; setc.ltu u#1, a4
+      block6: BSTART.STD COND, block8; mul a4, a4, ->t; srli u#3, 8, ->t; setc.ltu a0, u#1; BSTOP
+      block7: BSTART.STD COND, block10; mul u#3, a3, ->t; mul t#4, t#1, ->u; lbi [s2, 1], ->a1; setc.ltu a1, t#4
+        C.BSTOP
+      block8: BSTART.STD FALL; sbi t#2, [s2, 6]; sub t#2, t#1, ->u; cmp.ltu a1, t#1, ->a1
+      block9: BSTART.STD FALL; addi a1, 1739, ->a1; lbi [s2, 7], ->a0; addi a4, 912, ->u; ldi [s2, 8], ->u
+        divu t#1, s1, ->t; sub a2, a3, ->t; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x30e
   - expect:
-      a0: 0xa6ea1c0d2f8b9e9d
-      a1: 0xafe36ab72ef1e9f6
-      a2: 0xa74eb8772fdbd8bb
-      a3: 0xba5655e4ae68a1de
-      mem64@ram+0x100: [0x4229dd8ec025e13a, 0x379f92007d926d5f, 0x83f174b02c5c79d0, 0x408e55616bcb22d0,
-        0x4c1d38a66c6ac72b, 0x234aeb377d74ee9a, 0xdc9b31a74128d398, 0x436d0101d59f1ac2, 0x43d395a9ec97b285,
-        0x308422e194886de8, 0xf494d4644abcee88, 0xaf78431dbd2e53f4]
-      mem64@ram+0x400: [0x409c6a00503a1e, 0xc938d400a0743ced]
+      a0: 0xa6ea1c0d2f8b9ed2
+      a1: 0xa6ea1c0d2f8ba568
+      a2: 0xdc261392ddac78cb
+      a3: 0xc65501f036995870
+      mem64@ram+0x100: [0x13ae691bca42a562, 0x6c019b4b36c801a9, 0x901c35540bfba926, 0x2da81fa1651bc86e,
+        0xbe1acd2ad23f5cb5, 0xf93f8bd35b9ec9b1, 0xdb49094b291fa710, 0xffa232d7c1e0468c, 0x29457ea88d8c9740,
+        0xd99a87dbb7e5dcc4, 0xad796c94ca9ddbf9, 0x9e3c101e23755653]
+      mem64@ram+0x400: [0x35e5f785ae20da2e, 0x7355ebe57a64e5f4]
 - name: seed 14
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x9daa37e51b591d75, a1: 0xc15521b1b3dca50a, a2: 0x86f0ce2ea6ec39c1,
         a3: 0x3f372617f0baef3a, a5: 0xbc3199944567ceb1, s2: ram+0x400,
         mem64@ram+0x400: [0xe617b7d81f3ccb95, 0xe617b7d81f3ccb95]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block1
-      addw t#1, a4, ->a0
-      setc.ltu t#2, t#2
-      mul t#1, a3, ->u
-      add a2, u#1, ->t
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block2
-      c.movr u#1, ->u
-      xor t#1, t#4, ->t
-      xor t#1, t#1, ->a0
-      setc.ltu t#2, a3
-      lhui [s2, 12], ->t
-      BSTOP
-      block2:
-      C.BSTART COND, block4
-      lhui [s2, 14], ->t
-      sub t#2, a0, ->a2
-      setc.ltu a0, u#1
-      add u#3, u#1, ->a3
-      c.movr a0, ->t
-      add a4, a0, ->a4
-      C.BSTOP
-      block3:
-      C.BSTART COND, block4
-      add a4, a2, ->a4
-      setc.ltu a1, a0
-      addw t#4, u#1, ->a0
-      lhi [s2, 6], ->a0
-      mul a0, a1, ->a2
-      divu a4, s1, ->a1
-      addw t#4, t#1, ->a0
-      block4:
-      BSTART.STD FALL
-      add a2, t#2, ->t
-      block5:
-      BSTART.STD COND, block7
-      lbui [s2, 7], ->t
-      csel a2, t#2, t#4, ->a2
-      setc.ltu t#4, a0
-      block6:
-      C.BSTART.STD FALL
-      sdi u#1, [s2, 8]
-      xor a3, t#2, ->u
-      xor a3, a1, ->a3
-      add a4, a1, ->a4
-      block7:
-      BSTART.STD COND, block9
-      divu t#4, s1, ->u
-      add a4, t#1, ->a4
-      mul u#3, t#1, ->a2
-      setc.ltu u#1, t#4
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu a2, t#1
-      divu a2, s1, ->a1
-      addw a2, t#1, ->a1
-      lbui [s2, 7], ->a3
-      BSTOP
-      block9:
-      BSTART.STD COND, block10
-      setc.ltu u#3, u#3
-      add a4, a1, ->a4
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2ae
+      block0: BSTART.STD COND, block1; add t#1, a4, ->a0; setc.ltu t#2, t#2; mul t#1, a3, ->u; add a2, u#1, ->t; C.BSTOP
+      block1: BSTART.STD COND, block2; slli u#1, 1, ->u; or t#1, t#4, ->t; or t#1, t#1, ->a0; setc.ltu t#2, a3
+        lhi [s2, 12], ->t; BSTOP
+      block2: BSTART.STD COND, block4; lhi [s2, 14], ->t; sub t#2, a0, ->a2; setc.ltu a0, u#1; add u#3, u#1, ->a3
+        slli a0, 1, ->t; add a4, a0, ->a4; C.BSTOP
+      block3: BSTART.STD COND, block4; add a4, a2, ->a4; setc.ltu a1, a0; add t#4, u#1, ->a0; lhi [s2, 6], ->a0
+        mul a0, a1, ->a2; divu a4, s1, ->a1; add t#4, t#1, ->a0
+      block4: BSTART.STD FALL; add a2, t#2, ->t
+      block5: BSTART.STD COND, block7; lbi [s2, 7], ->t; cmp.ltu t#2, t#4, ->a2; setc.ltu t#4, a0
+      block6: BSTART.STD FALL; sdi u#1, [s2, 8]; or a3, t#2, ->u; or a3, a1, ->a3; add a4, a1, ->a4
+      block7: BSTART.STD COND, block9; divu t#4, s1, ->u; add a4, t#1, ->a4; mul u#3, t#1, ->a2; setc.ltu u#1, t#4
+        C.BSTOP
+      block8: BSTART.STD COND, block10; setc.ltu a2, t#1; divu a2, s1, ->a1; add a2, t#1, ->a1; lbi [s2, 7], ->a3; BSTOP
+      block9: BSTART.STD COND, block10; setc.ltu u#3, u#3; add a4, a1, ->a4
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2db
   - expect:
-      a0: 0xbc3199944567ceb1
-      a1: 0xbc3199947e33114f
-      a2: 0x9966b1997e331069
-      a3: 0xbc3199944567cf97
-      mem64@ram+0x100: [0xb2d248760e302e74, 0x8aa0f914bdd5ca94, 0x6dcbdafbb21f139, 0xce769ccee8135a93,
-        0xf455bea5933a24b2, 0x9bc74df930bd0ef0, 0x504f20cac8d310ca, 0x84a73865b5e0da7b, 0xa91bdb03d936607a,
-        0x641a1aa8750f2fd1, 0xb3bca8ae018a8918, 0x592ee21570de1341]
-      mem64@ram+0x408: [0x3d10ed2ec54170b4]
+      a0: 0xbc3199944567ceae
+      a1: 0xcb8c43b9513f4ce3
+      a2: 0xcb8c43b9513f4cfd
+      a3: 0xbc3199944567ce97
+      mem64@ram+0x100: [0xe8dd47f11d9823e0, 0x91548c4facf04c91, 0x2deb73f58e6d706b, 0x16a2a53acba879be,
+        0x7baf9eddb18e069b, 0xd09f95a30bb9f57e, 0x9504741c9b627514, 0x9e3fa44d3fd103f8, 0xbae30a4b5a006c3d,
+        0xab9e6eb66c3e35f, 0xbe873fbb0d177a6e, 0xce02fa563a65a52d]
+      mem64@ram+0x408: [0x5887f3b457646404]
 - name: seed 15
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x357fbc5af71a1bfc, a1: 0x8575062102fbcd4f, a2: 0x942dc06bc69f265,
         a3: 0xe9bb466a28738582, a5: 0x3d2bd371fc80be13, s2: ram+0x400,
         mem64@ram+0x400: [0xebb380b5abf5b7bc, 0xebb380b5abf5b7bc]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block3
-      divu a0, s1, ->a1
-      setc.ltu a3, a3
-      block1:
-      BSTART.STD FALL
-      add a4, t#1, ->a4
-      addi t#4, 539, ->a2
-      lbui [s2, 9], ->u
-      BSTOP
-      block2:
-      C.BSTART COND, block3
-      addi u#1, 2898, ->a3
-      addw u#3, t#1, ->a3
-      setc.ltu u#1, t#2
-      sdi u#3, [s2, 0]
-      xor a0, t#1, ->a1
-      ldi [s2, 8], ->a1
-      lwui [s2, 12], ->a0
-      C.BSTOP
-      block3:
-      BSTART.STD FALL
-      sdi t#1, [s2, 8]
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block7
-      mul a4, a3, ->a2
-      setc.ltu a4, u#3
-      add t#1, a1, ->a2
-      addw a1, a2, ->t
-      block5:
-      BSTART.STD COND, block8
-      add a4, u#1, ->a4
-      xor a2, a0, ->a3
-      sub a4, t#4, ->t
-      sdi t#2, [s2, 0]
-      setc.ltu a2, t#2
-      block6:
-      C.BSTART COND, block7
-      addi t#1, 3702, ->t
-      sbi a0, [s2, 14]
-      add a4, u#1, ->a4
-      setc.ltu u#3, t#1
-      ldi [s2, 0], ->a2
-      block7:
-      BSTART.STD COND, block10
-      divu t#1, s1, ->u
-      addw a2, u#1, ->a2
-      setc.ltu a1, a2
-      lhui [s2, 12], ->u
-      add a4, a4, ->a4
-      BSTOP
-      block8:
-      BSTART.STD COND, block10
-      setc.ltu u#1, a0
-      divu u#3, s1, ->a1
-      c.movr t#4, ->u
-      block9:
-      BSTART.STD COND, block10
-      setc.ltu t#2, a4
-      ldi [s2, 8], ->a2
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2b4
+      block0: BSTART.STD COND, block3; divu a0, s1, ->a1; setc.ltu a3, a3
+      block1: BSTART.STD FALL; add a4, t#1, ->a4; addi t#4, 539, ->a2; lbi [s2, 9], ->u; BSTOP
+      block2: BSTART.STD COND, block3; addi u#1, 2898, ->a3; add u#3, t#1, ->a3; setc.ltu u#1, t#2; sdi u#3, [s2, 0]
+        or a0, t#1, ->a1; ldi [s2, 8], ->a1; lwi [s2, 12], ->a0; C.BSTOP
+      block3: BSTART.STD FALL; sdi t#1, [s2, 8]; C.BSTOP
+      block4: BSTART.STD COND, block7; mul a4, a3, ->a2; setc.ltu a4, u#3; add t#1, a1, ->a2; add a1, a2, ->t
+      block5: BSTART.STD COND, block8; add a4, u#1, ->a4; or a2, a0, ->a3; sub a4, t#4, ->t; sdi t#2, [s2, 0]
+        setc.ltu a2, t#2
+      block6: BSTART.STD COND, block7; addi t#1, 3702, ->t; sbi a0, [s2, 14]; add a4, u#1, ->a4; setc.ltu u#3, t#1
+        ldi [s2, 0], ->a2
+      block7: BSTART.STD COND, block10; divu t#1, s1, ->u; add a2, u#1, ->a2; setc.ltu a1, a2; lhi [s2, 12], ->u
+        add a4, a4, ->a4; BSTOP
+      block8: BSTART.STD COND, block10; setc.ltu u#1, a0; divu u#3, s1, ->a1; slli t#4, 1, ->u
+      block9: BSTART.STD COND, block10; setc.ltu t#2, a4; ldi [s2, 8], ->a2
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2d2
   - expect:
-      a0: 0x3d2bd37204d06f19
-      a1: 0x3d2bd371fc816f19
-      a2: 0x79ccaa927419f7e1
-      a3: 0x79ccaa927c5746db
-      mem64@ram+0x100: [0x8a0db4c7ff76ce36, 0x1f58be9f116d00e9, 0xa5951744f4ce273b, 0xeac0a2ba6f66fbe,
-        0x928c5d046bcd7c80, 0x368a183264b9f646, 0x682424380c6b2672, 0x45b1ce8c38d5d559, 0x8bd557b03a51b754,
-        0x2be075147d086e61, 0xcdbcbf5422df5e6f, 0x6ffee177759bd102]
-      mem64@ram+0x400: [-0x71c6e124, 0x3451261a60f954c0]
+      a0: 0x3d2bd3719177de6e
+      a1: 0x3d2bd371fc80bdf4
+      a2: 0x9a8774d1559b08a8
+      a3: 0x3d2bd371b97fea6e
+      mem64@ram+0x100: [0xa6f8a7cd1cc230c6, 0x60e0854633411f44, 0x5d13b33a8395170c, 0x117b4af0a5f62b6a,
+        0x47e12defee17952, 0xf3389be87bfcbf43, 0x33af80afbbb3a219, 0x8382a85c85a2b199, 0x81573d96edce60a2,
+        0x855ce1fb4bf3bad2, 0x64578570b908ec01, 0xd69f3cc6c159fc28]
+      mem64@ram+0x400: [0x87e0e21700840e11, 0x5d5ba15f591a4a95]
 - name: seed 31
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x783646bf0324aac3, a1: 0xc393fd0e1cc62be5, a2: 0x240f16a76490fd4a,
         a3: 0xb13a023af11bab1, a5: 0xf344bafb23813fa9, s2: ram+0x400,
         mem64@ram+0x400: [0xf5d63836797eda3f, 0xf5d63836797eda3f]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART.STD FALL
-      shi u#1, [s2, 4]
-      C.BSTOP
-      block1:
-      C.BSTART COND, block3
-      setc.ltu t#2, u#1
-      srli a1, 4, ->u
-      C.BSTOP
-      block2:
-      C.BSTART.STD FALL
-      shi a0, [s2, 6]
-      BSTOP
-      block3:
-      BSTART.STD COND, block4
-      lhi [s2, 14], ->a2
-      csel a2, t#4, u#3, ->t
-      c.movr a1, ->a1
-      setc.ltu t#4, t#1
-      divu a1, s1, ->a1
-      mul a1, u#3, ->a0
-      swi a0, [s2, 8]
-      block4:
-      C.BSTART.STD FALL
-      sub a1, t#2, ->t
-      block5:
-      BSTART.STD FALL
-      sdi a2, [s2, 0]
-      addi t#1, 1569, ->a2
-      c.movr a0, ->a0
-      divu t#2, s1, ->a2
-      ldi [s2, 8], ->a1
-      addw a4, a3, ->a1
-      block6:
-      BSTART.STD COND, block7
-      mul a4, t#4, ->a3
-      csel t#1, t#1, t#4, ->u
-      add a4, a3, ->a4
-      divu a1, s1, ->t
-      srli t#1, 1, ->a3
-      setc.ltu t#1, t#1
-      block7:
-      C.BSTART.STD FALL
-      sub a0, t#1, ->a1
-      sdi t#2, [s2, 0]
-      sdi t#1, [s2, 0]
-      sub t#1, a0, ->t
-      add a4, u#3, ->a4
-      C.BSTOP
-      block8:
-      BSTART.STD COND, block10
-      srli a1, 3, ->a0
-      setc.ltu a1, u#1
-      xor t#1, t#1, ->a2
-      divu a2, s1, ->a1
-      block9:
-      C.BSTART COND, block10
-      add a4, u#1, ->a4
-      setc.ltu a2, a4
-      addi t#1, 984, ->t
-      divu t#1, s1, ->t
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x319
+      block0: BSTART.STD FALL; shi u#1, [s2, 4]; C.BSTOP
+      block1: BSTART.STD COND, block3; setc.ltu t#2, u#1; srli a1, 4, ->u; C.BSTOP
+      block2: BSTART.STD FALL; shi a0, [s2, 6]; BSTOP
+      block3: BSTART.STD COND, block4; lhi [s2, 14], ->a2; cmp.ltu t#4, u#3, ->t; slli a1, 1, ->a1; setc.ltu t#4, t#1
+        divu a1, s1, ->a1; mul a1, u#3, ->a0; swi a0, [s2, 8]
+      block4: BSTART.STD FALL; sub a1, t#2, ->t
+      block5: BSTART.STD FALL; sdi a2, [s2, 0]; addi t#1, 1569, ->a2; slli a0, 1, ->a0; divu t#2, s1, ->a2
+        ldi [s2, 8], ->a1; add a4, a3, ->a1
+      block6: BSTART.STD COND, block7; mul a4, t#4, ->a3; cmp.ltu t#1, t#4, ->u; add a4, a3, ->a4; divu a1, s1, ->t
+        srli t#1, 1, ->a3; setc.ltu t#1, t#1
+      block7: BSTART.STD FALL; sub a0, t#1, ->a1; sdi t#2, [s2, 0]; sdi t#1, [s2, 0]; sub t#1, a0, ->t
+        add a4, u#3, ->a4; C.BSTOP
+      block8: BSTART.STD COND, block10; srli a1, 3, ->a0; setc.ltu a1, u#1; or t#1, t#1, ->a2; divu a2, s1, ->a1
+      block9: BSTART.STD COND, block10; add a4, u#1, ->a4; setc.ltu a2, a4; addi t#1, 984, ->t; divu t#1, s1, ->t
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x320
   - expect:
-      a0: 0xf86337d9901d1b78
-      a1: 0xf344bafb23813fa9
-      a2: 0xf344bafb23813fa9
-      a3: 0xf344bafb4a86ab71
-      mem64@ram+0x100: [0x29489921549bdba, 0x1e80f25e7ee8fde0, 0xa922accc00c110a1, 0xf58293d53ea29600,
-        0xc2ee98c939f36504, 0x4fb5c34ddbb3c514, 0x52bafe68f66f8ba4, 0x8bb581562e3569c8, 0xc82a978b50cb2013,
-        0xdb1af02f64b84b01, 0x15740120433238d4, 0x2a9d2576629ee137]
-      mem64@ram+0x400: [0x4e0ad791, 0xf5d63836b2e9b60a]
+      a0: 0xf7128b63a1d4aed7
+      a1: 0xd4d637b730e5c637
+      a2: 0xd4d637b730e5c637
+      a3: 0x2a878fed372dde90
+      mem64@ram+0x100: [0x9684cab859fd8de1, 0xa8d74f1d0828e83c, 0xb6aad19429a7c74a, 0x4863d404282b15ea,
+        0xe8725b597dd4a2af, 0x6a1d6918c456373b, 0x3da1c5640fd1511f, 0xfba7c88f956c57b8, 0xfb7ab04177d68608,
+        0x81c344919ed2ac81, 0x5d70a8414c3dc2e7, 0xbb2083d0a304245e]
+      mem64@ram+0x400: [0x6e85a9e427593dce, 0xf5d638360cfa5ba0]
 - name: seed 17
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x6a06e9ab85a0bcc1, a1: 0x4dad2986ce834960, a2: 0x5d998017f5e2fc57,
         a3: 0x2cb85f3f4a24e39a, a5: 0xb48438b5c41f9dfd, s2: ram+0x400,
         mem64@ram+0x400: [0xc404f2bfed24ba6b, 0xc404f2bfed24ba6b]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block2
-      add a4, u#1, ->a4
-      c.movr u#3, ->t
-      setc.ltu t#1, t#1
-      sbi u#1, [s2, 9]
-      add a4, u#1, ->a4
-      srli a0, 2, ->a2
-      mul u#1, t#1, ->a0
-      block1:
-      C.BSTART COND, block3
-      setc.ltu a3, a0
-      divu a1, s1, ->t
-      shi u#3, [s2, 8]
-      divu a0, s1, ->t
-      C.BSTOP
-      block2:
-      C.BSTART.STD FALL
-      lhui [s2, 12], ->a0
-      csel u#1, t#4, a1, ->t
-      xor a0, a4, ->a3
-      block3:
-      BSTART.STD COND, block5
-      srli t#1, 6, ->a2
-      setc.ltu a0, t#1
-      xor u#1, t#1, ->a2
-      mul u#1, a1, ->t
-      sdi u#1, [s2, 0]
-      block4:
-      BSTART.STD COND, block7
-      addw u#3, a4, ->a0
-      setc.ltu a3, u#1
-      sub a0, t#4, ->t
-      add a4, a3, ->a4
-      srli a1, 6, ->u
-      c.movr t#4, ->a3
-      C.BSTOP
-      block5:
-      BSTART.STD COND, block8
-      setc.ltu t#1, a3
-      add a4, t#1, ->a4
-      add a4, t#4, ->a4
-      BSTOP
-      block6:
-      C.BSTART.STD FALL
-      lbi [s2, 3], ->a2
-      mul a3, a2, ->a0
-      divu a4, s1, ->a2
-      block7:
-      BSTART.STD COND, block10
-      c.movr t#1, ->a3
-      csel t#2, t#1, a0, ->a0
-      c.movr t#4, ->u
-      setc.ltu t#1, a4
-      mul a3, u#3, ->u
-      srli u#1, 4, ->t
-      block8:
-      BSTART.STD COND, block10
-      shi a3, [s2, 14]
-      mul a1, a2, ->a3
-      setc.ltu u#1, a0
-      csel u#1, a0, a1, ->a2
-      block9:
-      BSTART.STD COND, block10
-      sbi t#1, [s2, 1]
-      sbi u#1, [s2, 11]
-      xor t#1, a3, ->a0
-      sub a0, a4, ->a3
-      csel a3, u#3, t#1, ->a0
-      addw t#1, u#1, ->a2
-      setc.ltu t#1, a4
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2d9
+      block0: BSTART.STD COND, block2; add a4, u#1, ->a4; slli u#3, 1, ->t; setc.ltu t#1, t#1; sbi u#1, [s2, 9]
+        add a4, u#1, ->a4; srli a0, 2, ->a2; mul u#1, t#1, ->a0
+      block1: BSTART.STD COND, block3; setc.ltu a3, a0; divu a1, s1, ->t; shi u#3, [s2, 8]; divu a0, s1, ->t; C.BSTOP
+      block2: BSTART.STD FALL; lhi [s2, 12], ->a0; cmp.ltu t#4, a1, ->t; or a0, a4, ->a3
+      block3: BSTART.STD COND, block5; srli t#1, 6, ->a2; setc.ltu a0, t#1; or u#1, t#1, ->a2; mul u#1, a1, ->t
+        sdi u#1, [s2, 0]
+      block4: BSTART.STD COND, block7; add u#3, a4, ->a0; setc.ltu a3, u#1; sub a0, t#4, ->t; add a4, a3, ->a4
+        srli a1, 6, ->u; slli t#4, 1, ->a3; C.BSTOP
+      block5: BSTART.STD COND, block8; setc.ltu t#1, a3; add a4, t#1, ->a4; add a4, t#4, ->a4; BSTOP
+      block6: BSTART.STD FALL; lbi [s2, 3], ->a2; mul a3, a2, ->a0; divu a4, s1, ->a2
+      block7: BSTART.STD COND, block10; slli t#1, 1, ->a3; cmp.ltu t#1, a0, ->a0; slli t#4, 1, ->u; setc.ltu t#1, a4
+        mul a3, u#3, ->u; srli u#1, 4, ->t
+      block8: BSTART.STD COND, block10; shi a3, [s2, 14]; mul a1, a2, ->a3; setc.ltu u#1, a0; cmp.ltu a0, a1, ->a2
+      block9: BSTART.STD COND, block10; sbi t#1, [s2, 1]; sbi u#1, [s2, 11]; or t#1, a3, ->a0; sub a0, a4, ->a3
+        cmp.ltu u#3, t#1, ->a0; add t#1, u#1, ->a2; setc.ltu t#1, a4; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x30d
   - expect:
-      a0: 0x1f67d715b2d0fdfd
+      a0: 0xddc0a16c634b68de
       a1: 0xc3dfd20bfffeb13c
-      a2: 0xb48438b5fc4f9dfd
-      a3: 0xaa3b1cf23dbc4588
-      mem64@ram+0x100: [0x3a0c24f47cd8977b, 0x5090c43e42b6cbc9, 0x5dbb34bd33758bf0, 0xe67e9c1f07cadcfb,
-        0xf8b1e9e5d9f8cc3c, 0x7b177fbe5de659de, 0xed9b611c5a61ee42, 0x74cea3f53b8b67df, 0x8153481b665d4c8c,
-        0x6d47b41d2bb9d44b, 0xa7c0eda7f9480536, 0x4fd42bad77f66b33]
-      mem64@ram+0x400: [0x27533e41dc30000, 0x7789f2bf00246000]
+      a2: 0xb48438b5c41f9dfd
+      a3: 0x2ad303c47a61e468
+      mem64@ram+0x100: [0xf9f8044665abdc67, 0x11cd441e3c202980, 0x5f6ba863015e297f, 0x34a282ae251565d1,
+        0xb07b36540c073557, 0xace806758e76c448, 0xccb5f77ca84161ff, 0x7fd890e817828444, 0x40c3bddc8f412285,
+        0x42f6999215402b54, 0x1a9bb3bf4ee7248d, 0xceab10c4300169fb]
+      mem64@ram+0x400: [0x16b5d8281defdd5, 0x5c8f2bf0024aaaa]
 - name: seed 18
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0x1f70d5dc2e675fc7, a1: 0x72e63ac7a9538322, a2: 0x3d4fa08455a5b465,
         a3: 0xf3b08f6932ac2b62, a5: 0xa0d0e9b47d50e092, s2: ram+0x400,
         mem64@ram+0x400: [0x2f31ce12a1767fd0, 0x2f31ce12a1767fd0]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      addi a2, 1606, ->a2
-      divu a3, s1, ->a1
-      csel t#1, a0, t#1, ->a3
-      ldi [s2, 0], ->a2
-      setc.ltu t#4, u#1
-      block1:
-      BSTART.STD COND, block4
-      swi u#1, [s2, 12]
-      add a1, a3, ->t
-      mul a2, a4, ->u
-      csel a4, t#1, a4, ->a3
-      lbui [s2, 13], ->t
-      sdi u#1, [s2, 0]
-      setc.ltu a2, a3
-      block2:
-      BSTART.STD FALL
-      addi t#1, 479, ->t
-      addw u#1, a2, ->a1
-      block3:
-      C.BSTART.STD FALL
-      add a1, u#1, ->a2
-      addi t#1, 3295, ->u
-      sdi t#1, [s2, 0]
-      block4:
-      BSTART.STD COND, block6
-      lbui [s2, 7], ->u
-      setc.ltu t#4, u#1
-      add a4, u#3, ->a4
-      add a4, a4, ->a4
-      addi a0, 140, ->a1
-      block5:
-      BSTART.STD COND, block7
-      setc.ltu a1, t#4
-      add t#1, t#4, ->a0
-      xor a3, u#3, ->t
-      sdi a2, [s2, 0]
-      ldi [s2, 8], ->a1
-      xor u#3, t#1, ->t
-      block6:
-      BSTART.STD COND, block8
-      add a4, t#4, ->a4
-      c.movr a3, ->a2
-      setc.ltu u#1, t#1
-      addi a0, 1230, ->a0
-      C.BSTOP
-      block7:
-      BSTART.STD COND, block10
-      addw t#1, t#1, ->a2
-      c.movr t#1, ->a1
-      csel t#4, t#4, a2, ->a2
-      add a4, a0, ->a4
-      setc.ltu t#2, u#1
-      c.movr a0, ->u
-      block8:
-      C.BSTART COND, block10
-      add a4, u#1, ->a4
-      c.movr u#1, ->t
-      xor t#2, a3, ->a2
-      add a4, t#1, ->a4
-      setc.ltu t#2, t#2
-      add t#1, t#1, ->u
-      add a4, a0, ->a4
-      block9:
-      BSTART.STD COND, block10
-      divu t#2, s1, ->a3
-      sub a2, a0, ->t
-      add a4, a0, ->a4
-      setc.ltu u#3, a1
-      divu t#2, s1, ->t
-      add a4, u#3, ->a4
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x338
+      block0: BSTART.STD COND, block2; addi a2, 1606, ->a2; divu a3, s1, ->a1; cmp.ltu a0, t#1, ->a3; ldi [s2, 0], ->a2
+        setc.ltu t#4, u#1
+      block1: BSTART.STD COND, block4; swi u#1, [s2, 12]; add a1, a3, ->t; mul a2, a4, ->u; cmp.ltu t#1, a4, ->a3
+        lbi [s2, 13], ->t; sdi u#1, [s2, 0]; setc.ltu a2, a3
+      block2: BSTART.STD FALL; addi t#1, 479, ->t; add u#1, a2, ->a1
+      block3: BSTART.STD FALL; add a1, u#1, ->a2; addi t#1, 3295, ->u; sdi t#1, [s2, 0]
+      block4: BSTART.STD COND, block6; lbi [s2, 7], ->u; setc.ltu t#4, u#1; add a4, u#3, ->a4; add a4, a4, ->a4
+        addi a0, 140, ->a1
+      block5: BSTART.STD COND, block7; setc.ltu a1, t#4; add t#1, t#4, ->a0; or a3, u#3, ->t; sdi a2, [s2, 0]
+        ldi [s2, 8], ->a1; or u#3, t#1, ->t
+      block6: BSTART.STD COND, block8; add a4, t#4, ->a4; slli a3, 1, ->a2; setc.ltu u#1, t#1; addi a0, 1230, ->a0
+        C.BSTOP
+      block7: BSTART.STD COND, block10; add t#1, t#1, ->a2; slli t#1, 1, ->a1; cmp.ltu t#4, a2, ->a2; add a4, a0, ->a4
+        setc.ltu t#2, u#1; slli a0, 1, ->u
+      block8: BSTART.STD COND, block10; add a4, u#1, ->a4; slli u#1, 1, ->t; or t#2, a3, ->a2; add a4, t#1, ->a4
+        setc.ltu t#2, t#2; add t#1, t#1, ->u; add a4, a0, ->a4
+      block9: BSTART.STD COND, block10; divu t#2, s1, ->a3; sub a2, a0, ->t; add a4, a0, ->a4; setc.ltu u#3, a1
+        divu t#2, s1, ->t; add a4, u#3, ->a4
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x339
   - expect:
-      a0: 0xa0d0e9b47d50d9e5
-      a1: 0x6e980c803c430a7e
-      a2: 0xa0d0e9b47d50e092
-      a3: 0x6e980c803c430a7e
-      mem64@ram+0x100: [0xf43d1522b4df4ebd, 0xa9012629ddb3e24b, 0x7ad31f686a702812, 0x9b06fa5ca022b829,
-        0x749baffe1dd4a4eb, 0x3c37a5423de0dc81, 0xc9522c01c7ec3647, 0x666e506a47b12cc5, 0xd0c0d9b4844d57d5,
-        0x5812855fd1f95d57, 0xd2957cb130f3239d, 0xc3fce5cbd50df55b]
-      mem64@ram+0x400: [0x391b4903db7332bc, 0xa1767fd0]
+      a0: 0xa0d0e9b47d50e73f
+      a1: 0xa0d0e9b51ec76062
+      a2: 0x723e040eb08b352b
+      a3: 0x723e040eb08b352b
+      mem64@ram+0x100: [0x3cdcaf6c6167fdc, 0x57365f4cd9424e62, 0x24940f9bdc1064eb, 0x1fd47e2926ffcc55,
+        0xb4d01522313ac777, 0x21452f34049888cf, 0x397b311c4e3708d5, 0x2700b59a5a267070, 0xa628a14b0678c431,
+        0x6c6a47cbd41b4361, 0xbe00527f0d944268, 0x44f8b5397ecbfc0f]
+      mem64@ram+0x400: [0x3ca2b5d5e031378f, 0xa1767fd0]
 - name: seed 20
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xb9096a04e7d80068, a1: 0xc963cfe0afae5a3b, a2: 0xe1454c40c439f34a,
         a3: 0x26b563b1e794ee14, a5: 0xac8be7d742840d2b, s2: ram+0x400,
         mem64@ram+0x400: [0x5572ac531ab78905, 0x5572ac531ab78905]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block2
-      add a4, a1, ->a4
-      add a4, t#4, ->a4
-      c.movr t#1, ->a0
-      add a1, a1, ->a1
-      divu t#1, s1, ->a1
-      setc.ltu a1, a4
-      addi a2, 1253, ->t
-      block1:
-      BSTART.STD COND, block2
-      xor t#2, t#1, ->a1
-      setc.ltu u#1, t#2
-      swi a1, [s2, 12]
-      csel t#1, u#1, t#1, ->a0
-      mul u#3, a0, ->u
-      srli t#1, 2, ->a3
-      block2:
-      C.BSTART.STD FALL
-      addw a1, t#4, ->a3
-      lwi [s2, 4], ->a2
-      add t#1, a4, ->a2
-      addw a4, a4, ->t
-      mul a0, a0, ->a1
-      sdi t#2, [s2, 8]
-      block3:
-      BSTART.STD COND, block5
-      setc.ltu u#3, t#4
-      add a4, t#1, ->a4
-      add a4, a1, ->a4
-      csel t#2, u#1, a2, ->a0
-      block4:
-      BSTART.STD COND, block6
-      mul a4, a2, ->a3
-      csel t#1, u#3, a4, ->t
-      setc.ltu a3, u#3
-      xor t#4, u#3, ->a1
-      block5:
-      BSTART.STD COND, block8
-      sub a2, t#1, ->a2
-      setc.ltu a4, u#1
-      block6:
-      BSTART.STD FALL
-      sdi a4, [s2, 0]
-      xor a2, a2, ->a1
-      lbui [s2, 6], ->t
-      lhi [s2, 4], ->a2
-      lhui [s2, 2], ->t
-      addi u#1, 3640, ->t
-      BSTOP
-      block7:
-      BSTART.STD COND, block8
-      swi u#1, [s2, 4]
-      setc.ltu u#3, a3
-      csel a1, t#2, t#1, ->u
-      xor a0, t#1, ->u
-      sbi u#3, [s2, 5]
-      shi t#2, [s2, 12]
-      addw a4, u#3, ->u
-      block8:
-      C.BSTART.STD FALL
-      add a4, t#1, ->a4
-      shi u#1, [s2, 10]
-      block9:
-      BSTART.STD COND, block10
-      xor t#1, a2, ->a1
-      divu a1, s1, ->a0
-      sub a4, a0, ->a3
-      divu a0, s1, ->a0
-      xor a1, u#3, ->a3
-      setc.ltu a1, t#4
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x2c9
+      block0: BSTART.STD COND, block2; add a4, a1, ->a4; add a4, t#4, ->a4; slli t#1, 1, ->a0; add a1, a1, ->a1
+        divu t#1, s1, ->a1; setc.ltu a1, a4; addi a2, 1253, ->t
+      block1: BSTART.STD COND, block2; or t#2, t#1, ->a1; setc.ltu u#1, t#2; swi a1, [s2, 12]; cmp.ltu u#1, t#1, ->a0
+        mul u#3, a0, ->u; srli t#1, 2, ->a3
+      block2: BSTART.STD FALL; add a1, t#4, ->a3; lwi [s2, 4], ->a2; add t#1, a4, ->a2; add a4, a4, ->t
+        mul a0, a0, ->a1; sdi t#2, [s2, 8]
+      block3: BSTART.STD COND, block5; setc.ltu u#3, t#4; add a4, t#1, ->a4; add a4, a1, ->a4; cmp.ltu u#1, a2, ->a0
+      block4: BSTART.STD COND, block6; mul a4, a2, ->a3; cmp.ltu u#3, a4, ->t; setc.ltu a3, u#3; or t#4, u#3, ->a1
+      block5: BSTART.STD COND, block8; sub a2, t#1, ->a2; setc.ltu a4, u#1
+      block6: BSTART.STD FALL; sdi a4, [s2, 0]; or a2, a2, ->a1; lbi [s2, 6], ->t; lhi [s2, 4], ->a2; lhi [s2, 2], ->t
+        addi u#1, 3640, ->t; BSTOP
+      block7: BSTART.STD COND, block8; swi u#1, [s2, 4]; setc.ltu u#3, a3; cmp.ltu t#2, t#1, ->u; or a0, t#1, ->u
+        sbi u#3, [s2, 5]; shi t#2, [s2, 12]; add a4, u#3, ->u
+      block8: BSTART.STD FALL; add a4, t#1, ->a4; shi u#1, [s2, 10]
+      block9: BSTART.STD COND, block10; or t#1, a2, ->a1; divu a1, s1, ->a0; sub a4, a0, ->a3; divu a0, s1, ->a0
+        or a1, u#3, ->a3; setc.ltu a1, t#4; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x2e1
   - expect:
-      a0: 0x40b7ce4cf9f0ba1b
-      a1: 0x40b7ce4cf9f0ba1b
-      a2: 0x40b7ce4cc496b5c9
-      a3: 0x40b7ce4d3e6c176f
-      mem64@ram+0x100: [0x58273d4c189cd5e8, 0x9bb491be38f75de7, 0x61633153ab06f0a1, 0x83779ffa2fe5ffa0,
-        0x6eab35ad8204e0de, 0xa2b419e2d3edebb0, 0x4102a796b81fbecb, 0x8d1a4bb5ff875cce, 0x40028a3277bb6606,
-        0xa6a9470cc4e6bafb, 0x3b1416c692fc1ca3, 0x41d3b10b33a32391]
-      mem64@ram+0x400: [0xe0cce5e56bb82fcf, 0x652177fe1ce0aad5]
+      a0: 0xac0983533c630ca8
+      a1: 0xac0983533c630ca8
+      a2: 0x5f982f0cc1ce4a0
+      a3: 0xac0983533c630ca8
+      mem64@ram+0x100: [0xb95efd02717951ff, 0x6a7d05a43264dd0f, 0x6f45e350d7823bd4, 0xbba83ac57d4e505d,
+        0x28a66d4d8a28fbcc, 0x938d5e32637b1165, 0x42d8ef4d5e6d37cf, 0x1a9dbd9cd78d5ded, 0xbc6628d7698aa22c,
+        0x5720fcda595c8f91, 0xc351a4b95ee70aa6, 0x5b0cc068de3f4c82]
+      mem64@ram+0x400: [0xb32ba5a5a1ab6f2d, 0xac8be7d724d2f403]
 - name: seed 22
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xe848f808f54d35bf, a1: 0x3e1c26d323ef323e, a2: 0x9cf342ca060bb525,
         a3: 0x72775666ffa64239, a5: 0xb3b3406c2f2b3f2c, s2: ram+0x400,
         mem64@ram+0x400: [0x29946acb010c897, 0x29946acb010c897]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      C.BSTART COND, block3
-      setc.ltu u#1, a0
-      addi a4, 2205, ->a2
-      C.BSTOP
-      block1:
-      BSTART.STD COND, block2
-      addi t#1, 501, ->a1
-      sub t#2, t#1, ->u
-      lwui [s2, 12], ->t
-      setc.ltu u#3, u#1
-      BSTOP
-      block2:
-      BSTART.STD FALL
-      lbui [s2, 13], ->a2
-      BSTOP
-      block3:
-      BSTART.STD FALL
-      sdi a2, [s2, 8]
-      mul a0, a1, ->t
-      block4:
-      BSTART.STD COND, block7
-      setc.ltu a4, u#1
-      addw a4, u#1, ->a1
-      lbui [s2, 5], ->a0
-      c.movr a4, ->a1
-      c.movr u#1, ->a3
-      block5:
-      BSTART.STD COND, block8
-      setc.ltu a3, a1
-      lbui [s2, 6], ->u
-      block6:
-      BSTART.STD COND, block7
-      setc.ltu t#1, a0
-      divu u#3, s1, ->a1
-      block7:
-      BSTART.STD COND, block9
-      add t#4, u#3, ->a1
-      divu a4, s1, ->t
-      lwi [s2, 12], ->a1
-      sub t#1, a1, ->a3
-      setc.ltu u#1, u#1
-      add u#1, u#1, ->u
-      csel a2, a1, u#1, ->t
-      C.BSTOP
-      block8:
-      BSTART.STD FALL
-      sub t#1, u#3, ->u
-      addi a1, 923, ->a2
-      srli a2, 3, ->a2
-      BSTOP
-      block9:
-      C.BSTART COND, block10
-      sub u#1, u#1, ->a1
-      xor t#1, a3, ->u
-      ldi [s2, 0], ->a1
-      setc.ltu t#1, a3
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x206
+      block0: BSTART.STD COND, block3; setc.ltu u#1, a0; addi a4, 2205, ->a2; C.BSTOP
+      block1: BSTART.STD COND, block2; addi t#1, 501, ->a1; sub t#2, t#1, ->u; lwi [s2, 12], ->t; setc.ltu u#3, u#1
+        BSTOP
+      block2: BSTART.STD FALL; lbi [s2, 13], ->a2; BSTOP
+      block3: BSTART.STD FALL; sdi a2, [s2, 8]; mul a0, a1, ->t
+      block4: BSTART.STD COND, block7; setc.ltu a4, u#1; add a4, u#1, ->a1; lbi [s2, 5], ->a0; slli a4, 1, ->a1
+        slli u#1, 1, ->a3
+      block5: BSTART.STD COND, block8; setc.ltu a3, a1; lbi [s2, 6], ->u
+      block6: BSTART.STD COND, block7; setc.ltu t#1, a0; divu u#3, s1, ->a1
+      block7: BSTART.STD COND, block9; add t#4, u#3, ->a1; divu a4, s1, ->t; lwi [s2, 12], ->a1; sub t#1, a1, ->a3
+        setc.ltu u#1, u#1; add u#1, u#1, ->u; cmp.ltu a1, u#1, ->t; C.BSTOP
+      block8: BSTART.STD FALL; sub t#1, u#3, ->u; addi a1, 923, ->a2; srli a2, 3, ->a2; BSTOP
+      block9: BSTART.STD COND, block10; sub u#1, u#1, ->a1; or t#1, a3, ->u; ldi [s2, 0], ->a1; setc.ltu t#1, a3
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x228
   - expect:
       a0: 0xb3b3406c2f2b3f72
       a1: 0xb64c8718df3c07c3
-      a2: 0xb447afe5eafa51d8
-      a3: 0xb3b3406c2f2b3f2c
-      mem64@ram+0x100: [0xd166485d6cbdc600, 0xbcf959c6871344c0, 0xe118a0260e18e52e, 0xcea1fc883c99c7d4,
-        0xf4f6573ffa5038a4, 0xe4fb6a85665805b8, 0xe1af2fcc9463e45, 0xe14499b9cf2ccc0e, 0x9ed4817bf359d66,
-        0xdc91397823da1713, 0x4a37bcdde7891cb, 0xd69e33a507056a04]
-      mem64@ram+0x408: [0x4a37bcdde789a68]
+      a2: 0xd0d3bd91bd8cf20a
+      a3: 0x2af326030a0b2728
+      mem64@ram+0x100: [0xd166485d6cbdc600, 0xb72622d234aafd82, 0xbadd0844e66bb197, 0xbf9bccde2900b773,
+        0xc8f58ed79336411f, 0xdc802e22efca2b89, 0x450669fbaf566857, 0x243ac78b35f30cdf, 0x1a4bec2f92a9b8a9,
+        0xf4762df219484d8d, 0xf481f4963986c9ae, 0x5a489fb00f862a15]
+      mem64@ram+0x408: [0xf481f4963986d24b]
 - name: seed 26
   steps:
   - set: {s0: ram+0x100, s1: 0xc, a0: 0xe81f9b0cbf4e7af6, a1: 0xa8d4293433e798a0, a2: 0x6eb58eea34854702,
         a3: 0x8b4486c599cb381b, a5: 0x20bc3fd70e87a553, s2: ram+0x400,
         mem64@ram+0x400: [0xe8aafb0a1322d810, 0xe8aafb0a1322d810]}
   - run: |
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t; addi a0, 0, ->u; addi a1, 0, ->u
+        addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD COND, block3
-      add a0, a4, ->t
-      add u#3, a3, ->a1
-      add a4, a0, ->a4
-      ldi [s2, 0], ->a3
-      setc.ltu a2, a0
-      block1:
-      BSTART.STD FALL
-      xor a2, u#1, ->t
-      BSTOP
-      block2:
-      C.BSTART COND, block4
-      xor t#2, a4, ->a3
-      setc.ltu t#1, u#1
-      BSTOP
-      block3:
-      BSTART.STD COND, block4
-      addw u#1, t#4, ->t
-      lbui [s2, 5], ->a3
-      lhui [s2, 2], ->a2
-      setc.ltu t#1, u#3
-      C.BSTOP
-      block4:
-      BSTART.STD COND, block6
-      lbi [s2, 6], ->a0
-      setc.ltu u#3, u#1
-      mul t#2, u#1, ->u
-      sbi a3, [s2, 6]
-      mul a3, a0, ->t
-      addw u#1, a4, ->a1
-      csel a0, t#2, a4, ->t
-      BSTOP
-      block5:
-      BSTART.STD COND, block6
-      lwui [s2, 8], ->a2
-      lwui [s2, 4], ->t
-      addw a4, u#1, ->a0
-      setc.ltu a3, t#1
-      addw a0, a0, ->t
-      shi t#2, [s2, 12]
-      block6:
-      C.BSTART COND, block8
-      shi a1, [s2, 10]
-      xor a1, t#4, ->a3
-      srli t#1, 2, ->t
-      lbui [s2, 5], ->u
-      xor u#1, a3, ->a2
-      setc.ltu u#1, u#3
-      add a4, u#1, ->a4
-      block7:
-      BSTART.STD COND, block9
-      add a4, a4, ->a4
-      mul t#1, a3, ->t
-      ldi [s2, 8], ->a1
-      c.movr t#2, ->a0
-      add a0, t#4, ->a2
-      sbi u#1, [s2, 5]
-      setc.ltu t#2, t#1
-      BSTOP
-      block8:
-      C.BSTART.STD FALL
-      csel t#4, t#1, t#1, ->t
-      c.movr u#3, ->a0
-      sub t#4, u#3, ->a1
-      sub a4, a4, ->a3
-      block9:
-      BSTART.STD COND, block10
-      csel t#2, a0, a4, ->t
-      add a0, a1, ->a0
-      sbi u#1, [s2, 8]
-      add a4, t#1, ->a4
-      lwui [s2, 0], ->u
-      setc.ltu a0, u#1
-      BSTOP
-      block10:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x320
+      block0: BSTART.STD COND, block3; add a0, a4, ->t; add u#3, a3, ->a1; add a4, a0, ->a4; ldi [s2, 0], ->a3
+        setc.ltu a2, a0
+      block1: BSTART.STD FALL; or a2, u#1, ->t; BSTOP
+      block2: BSTART.STD COND, block4; or t#2, a4, ->a3; setc.ltu t#1, u#1; BSTOP
+      block3: BSTART.STD COND, block4; add u#1, t#4, ->t; lbi [s2, 5], ->a3; lhi [s2, 2], ->a2; setc.ltu t#1, u#3
+        C.BSTOP
+      block4: BSTART.STD COND, block6; lbi [s2, 6], ->a0; setc.ltu u#3, u#1; mul t#2, u#1, ->u; sbi a3, [s2, 6]
+        mul a3, a0, ->t; add u#1, a4, ->a1; cmp.ltu t#2, a4, ->t; BSTOP
+      block5: BSTART.STD COND, block6; lwi [s2, 8], ->a2; lwi [s2, 4], ->t; add a4, u#1, ->a0; setc.ltu a3, t#1
+        add a0, a0, ->t; shi t#2, [s2, 12]
+      block6: BSTART.STD COND, block8; shi a1, [s2, 10]; or a1, t#4, ->a3; srli t#1, 2, ->t; lbi [s2, 5], ->u
+        or u#1, a3, ->a2; setc.ltu u#1, u#3; add a4, u#1, ->a4
+      block7: BSTART.STD COND, block9; add a4, a4, ->a4; mul t#1, a3, ->t; ldi [s2, 8], ->a1; slli t#2, 1, ->a0
+        add a0, t#4, ->a2; sbi u#1, [s2, 5]; setc.ltu t#2, t#1; BSTOP
+      block8: BSTART.STD FALL; cmp.ltu t#1, t#1, ->t; slli u#3, 1, ->a0; sub t#4, u#3, ->a1; sub a4, a4, ->a3
+      block9: BSTART.STD COND, block10; cmp.ltu a0, a4, ->t; add a0, a1, ->a0; sbi u#1, [s2, 8]; add a4, t#1, ->a4
+        lwi [s2, 0], ->u; setc.ltu a0, u#1; BSTOP
+      block10: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x385
   - expect:
-      a0: 0x20bc3fd7f783a05d
-      a1: 0x20bc3fd7e460c84d
-      a2: 0x20bc3fd762ed789b
-      a3: 0x20bc3fd70e87a553
-      mem64@ram+0x100: [0x6b109a6b2cd7f10e, 0xebdd9a1427529bf, 0xb26b18d7964a46b5, 0x5618580d6ddce73d,
-        0xf9c59743d3301ecd, 0x9d72d67a35fb25ad, 0x412015b031bdbfad, 0xe4cd54e5cfa417ad, 0x887a941be6fe97ad,
-        0x2c27d352155697ad, 0xcfd51287efd697ad, 0x738251be47d697ad]
-      mem64@ram+0x400: [0xe8fbfb0a1322d810, 0xe8aafb0a28aad8fb]
+      a0: 0x5bc1eaf5d117fe8e
+      a1: 0x9673ae18ec97e4e
+      a2: 0x7316efeb39d2209d
+      a3: 0xf316efeb50d625ac
+      mem64@ram+0x100: [0x5646635803310017, 0x1de6a311b5064c26, 0x521f533c0c478b07, 0x81147d9535da8d5a,
+        0xa8f9cb6a1d2c41fa, 0x2111f9fb792d10da, 0x8c1d92bf75a0857a, 0xa52b3dc605efedda, 0x692c5ac7a3670f99,
+        0xf578aeb3d965ac92, 0xc3d614d49e92a36f, 0xa8d4c9640e96d97e]
+      mem64@ram+0x400: [0xe8fbfb0a1322d810, 0xe8aafb0a8041d8fb]

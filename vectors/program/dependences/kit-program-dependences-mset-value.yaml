@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MSET value by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MSET value by GPR at distance 1, 4, slli, 2, divu]
+    - [ADD into MSET value by GPR at distance 1, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MSET value by GPR at distance 1, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
         s3: ram+0x500, a3: $a3}
@@ -40,8 +40,8 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MSET value by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MSET value by GPR at distance 2, 4, slli, 2, divu]
+    - [ADD into MSET value by GPR at distance 2, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MSET value by GPR at distance 2, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
         s3: ram+0x500, a3: $a3}
@@ -69,8 +69,8 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, op_2:
-      - [ADD into MSET value by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
-      - [DIVU into MSET value by GPR at distance 3, 4, slli, 2, divu]
+    - [ADD into MSET value by GPR at distance 3, 0xeca8642fdb97531, sub, a3, add]
+    - [DIVU into MSET value by GPR at distance 3, 4, slli, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444, a6: 5,
         s3: ram+0x500, a3: $a3}

@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into MUL left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into MUL left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into MUL left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into MUL left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into MUL left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into MUL left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into MUL left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into MUL left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into MUL left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into MUL left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into MUL left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into MUL left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into MUL left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into MUL left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into MUL left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into MUL left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into MUL left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into MUL left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into MUL left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into MUL left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into MUL left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into MUL left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into MUL left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into MUL left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into MUL left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into MUL left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into MUL left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into MUL left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into MUL left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -53,34 +53,34 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into MUL left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
-        &data2 [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
-      - [LUI into MUL left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into MUL left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into MUL left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
-        &data3 [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
-      - [C.MOVI into MUL left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into MUL left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into MUL left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
-        &data4 [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
-      - [ADDW into MUL left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into MUL left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into MUL left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        &data5 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [CMP.LTU into MUL left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into MUL left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into MUL left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
-        &data6 [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
-      - [LSRGET into MUL left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into MUL left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into MUL left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        &data7 [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
-      - [FDIV into MUL left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into MUL left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into MUL left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
-        &data8 [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
-      - [FADD into MUL left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into MUL left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into MUL left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+      &data2 [0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000, 0xba987ccccb6cb000]]
+    - [LUI into MUL left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into MUL left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into MUL left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+      &data3 [0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9, 0x9876542b0fedcba9]]
+    - [C.MOVI into MUL left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into MUL left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into MUL left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+      &data4 [0x966533ff8096f74c, 0x20466c8e39bea31a, 0xac6e2febf2e64ee8, 0x364f687aac0dfab6]]
+    - [ADDW into MUL left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into MUL left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into MUL left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+      &data5 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+    - [CMP.LTU into MUL left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into MUL left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into MUL left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+      &data6 [0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880, 0x6543217edcba9880]]
+    - [LSRGET into MUL left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into MUL left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into MUL left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+      &data7 [0x4b761b6fb62d1526, 0xd40043b07aa3c6a9, 0x6b54f2343cd3ed5d, 0xf3df1a75014a9ee0]]
+    - [FDIV into MUL left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into MUL left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into MUL left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+      &data8 [0x5b34ce0a895240bb, 0x46d8028e444aa890, 0xca7cd94badc9b54d, 0x5f1c56f9152c8958]]
+    - [FADD into MUL left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into MUL left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -106,35 +106,31 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into MUL left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into MUL left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into MUL left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into MUL left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into MUL left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into MUL left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into MUL left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into MUL left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        t#2]
-      - [ADD into MUL left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        u#2]
-      - [DIVU into MUL left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into MUL left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        a7]
-      - [CSEL into MUL left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into MUL left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into MUL left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        a7]
-      - [REMU into MUL left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into MUL left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        a7]
-      - [HL.REMU second into MUL left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into MUL left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into MUL left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into MUL left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into MUL left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into MUL left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into MUL left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into MUL left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into MUL left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into MUL left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into MUL left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into MUL left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into MUL left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      a7]
+    - [CSEL into MUL left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into MUL left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into MUL left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into MUL left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into MUL left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into MUL left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into MUL left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into MUL left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -161,27 +157,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into MUL left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into MUL left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into MUL left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into MUL left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into MUL left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into MUL left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into MUL left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into MUL left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into MUL left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into MUL left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into MUL left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into MUL left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into MUL left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into MUL left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into MUL left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into MUL left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into MUL left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into MUL left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into MUL left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into MUL left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into MUL left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into MUL left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into MUL left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into MUL left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into MUL left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into MUL left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into MUL left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into MUL left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into MUL left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into MUL left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into MUL left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into MUL left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into MUL left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into MUL left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into MUL left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into MUL left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into MUL left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into MUL left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into MUL left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into MUL left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into MUL left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into MUL left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -208,42 +204,40 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [ADD into MUL left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [ADD into MUL left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [MUL into MUL left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into MUL left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into MUL left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into MUL left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into MUL left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into MUL left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into MUL left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        0, t, t#3]
-      - [ADD into MUL left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        0, u, u#3]
-      - [DIVU into MUL left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into MUL left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [CSEL into MUL left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [CSEL into MUL left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [REMU into MUL left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [REMU into MUL left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [REMU into MUL left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [HL.REMU second into MUL left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
-        s5, a7]
-      - [HL.REMU second into MUL left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
-        t#1]
-      - [HL.REMU second into MUL left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
-        u#1]
+    - [ADD into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1, s5,
+      a7]
+    - [ADD into MUL left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [ADD into MUL left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [MUL into MUL left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into MUL left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into MUL left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into MUL left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into MUL left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into MUL left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into MUL left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t, 0,
+      t, t#3]
+    - [ADD into MUL left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u, 0,
+      u, u#3]
+    - [DIVU into MUL left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into MUL left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [CSEL into MUL left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [CSEL into MUL left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [REMU into MUL left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [REMU into MUL left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [REMU into MUL left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [HL.REMU second into MUL left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
+      s5, a7]
+    - [HL.REMU second into MUL left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
+      t#1]
+    - [HL.REMU second into MUL left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
+      u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -271,21 +265,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into MUL left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into MUL left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into MUL left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into MUL left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into MUL left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into MUL left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into MUL left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into MUL left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into MUL left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into MUL left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into MUL left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into MUL left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into MUL left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into MUL left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into MUL left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into MUL left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into MUL left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into MUL left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into MUL left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into MUL left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into MUL left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into MUL left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into MUL left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into MUL left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into MUL left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into MUL left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -314,9 +306,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into MUL left by GPR at distance 1, a7, a7]
-      - [LDI into MUL left by t at distance 1, t, t#1]
-      - [LDI into MUL left by u at distance 1, u, u#1]
+    - [LDI into MUL left by GPR at distance 1, a7, a7]
+    - [LDI into MUL left by t at distance 1, t, t#1]
+    - [LDI into MUL left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -343,23 +335,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into MUL left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into MUL left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into MUL left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into MUL left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into MUL left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into MUL left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7]
+    - [HL.LDIP first into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into MUL left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into MUL left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into MUL left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -386,9 +377,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into MUL left by GPR at distance 2, a7, a7]
-      - [LBI into MUL left by t at distance 2, t, t#1]
-      - [LBI into MUL left by u at distance 2, u, u#1]
+    - [LBI into MUL left by GPR at distance 2, a7, a7]
+    - [LBI into MUL left by t at distance 2, t, t#1]
+    - [LBI into MUL left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -417,9 +408,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into MUL left by GPR at distance 2, a7, a7]
-      - [LHI into MUL left by t at distance 2, t, t#1]
-      - [LHI into MUL left by u at distance 2, u, u#1]
+    - [LHI into MUL left by GPR at distance 2, a7, a7]
+    - [LHI into MUL left by t at distance 2, t, t#1]
+    - [LHI into MUL left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -448,9 +439,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into MUL left by GPR at distance 2, a7, a7]
-      - [LWUI into MUL left by t at distance 2, t, t#1]
-      - [LWUI into MUL left by u at distance 2, u, u#1]
+    - [LWUI into MUL left by GPR at distance 2, a7, a7]
+    - [LWUI into MUL left by t at distance 2, t, t#1]
+    - [LWUI into MUL left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -479,9 +470,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into MUL left by GPR at distance 2, a7, a7]
-      - [SC.D into MUL left by t at distance 2, t, t#1]
-      - [SC.D into MUL left by u at distance 2, u, u#1]
+    - [SC.D into MUL left by GPR at distance 2, a7, a7]
+    - [SC.D into MUL left by t at distance 2, t, t#1]
+    - [SC.D into MUL left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -508,11 +499,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into MUL left by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into MUL left by t at distance 2, t, zero, s4, t#1]
-      - [LDI into MUL left by u at distance 2, u, zero, s4, u#1]
-      - [LDI into MUL left by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into MUL left by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into MUL left by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into MUL left by t at distance 2, t, zero, s4, t#1]
+    - [LDI into MUL left by u at distance 2, u, zero, s4, u#1]
+    - [LDI into MUL left by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into MUL left by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -540,23 +531,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into MUL left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into MUL left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into MUL left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into MUL left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into MUL left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into MUL left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7]
+    - [HL.LDIP first into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into MUL left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into MUL left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into MUL left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -584,9 +574,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into MUL left by GPR at distance 3, a7, a7]
-      - [LBI into MUL left by t at distance 3, t, t#1]
-      - [LBI into MUL left by u at distance 3, u, u#1]
+    - [LBI into MUL left by GPR at distance 3, a7, a7]
+    - [LBI into MUL left by t at distance 3, t, t#1]
+    - [LBI into MUL left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -614,9 +604,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into MUL left by GPR at distance 3, a7, a7]
-      - [LHI into MUL left by t at distance 3, t, t#1]
-      - [LHI into MUL left by u at distance 3, u, u#1]
+    - [LHI into MUL left by GPR at distance 3, a7, a7]
+    - [LHI into MUL left by t at distance 3, t, t#1]
+    - [LHI into MUL left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -644,9 +634,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into MUL left by GPR at distance 3, a7, a7]
-      - [LWUI into MUL left by t at distance 3, t, t#1]
-      - [LWUI into MUL left by u at distance 3, u, u#1]
+    - [LWUI into MUL left by GPR at distance 3, a7, a7]
+    - [LWUI into MUL left by t at distance 3, t, t#1]
+    - [LWUI into MUL left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -674,9 +664,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into MUL left by GPR at distance 3, a7, a7]
-      - [SC.D into MUL left by t at distance 3, t, t#1]
-      - [SC.D into MUL left by u at distance 3, u, u#1]
+    - [SC.D into MUL left by GPR at distance 3, a7, a7]
+    - [SC.D into MUL left by t at distance 3, t, t#1]
+    - [SC.D into MUL left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -704,18 +694,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into MUL left by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into MUL left by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [0x3698fb5dc02284b, 0]]
-      - [FEXIT into MUL left by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
-        a7, [0x3698fb5dc02284b]]
+    - [LDI into MUL left by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into MUL left by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into MUL left by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into MUL left by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into MUL left by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [0x3698fb5dc02284b, 0]]
+    - [FEXIT into MUL left by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -744,11 +734,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into MUL left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into MUL left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into MUL left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into MUL left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into MUL left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into MUL left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into MUL left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into MUL left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into MUL left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into MUL left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -778,15 +768,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into MUL left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into MUL left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into MUL left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into MUL left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into MUL left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into MUL left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into MUL left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into MUL left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into MUL left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into MUL left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into MUL left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into MUL left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into MUL left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into MUL left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into MUL left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into MUL left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into MUL left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into MUL left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -812,15 +802,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into MUL left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into MUL left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into MUL left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into MUL left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into MUL left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into MUL left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into MUL left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into MUL left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into MUL left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into MUL left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into MUL left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into MUL left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into MUL left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into MUL left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into MUL left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into MUL left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into MUL left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into MUL left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -847,15 +837,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into MUL left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into MUL left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into MUL left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into MUL left by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into MUL left by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into MUL left by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into MUL left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into MUL left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into MUL left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into MUL left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into MUL left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into MUL left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into MUL left by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into MUL left by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into MUL left by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into MUL left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into MUL left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into MUL left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -883,9 +873,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into MUL left by GPR at distance 4, a7, a7]
-      - [SSRGET into MUL left by t at distance 4, t, t#1]
-      - [SSRGET into MUL left by u at distance 4, u, u#1]
+    - [SSRGET into MUL left by GPR at distance 4, a7, a7]
+    - [SSRGET into MUL left by t at distance 4, t, t#1]
+    - [SSRGET into MUL left by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -914,18 +904,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into MUL left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into MUL left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into MUL left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into MUL left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into MUL left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -951,18 +939,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into MUL left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into MUL left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into MUL left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into MUL left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into MUL left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -989,18 +975,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into MUL left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into MUL left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into MUL left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into MUL left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into MUL left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into MUL left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into MUL left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into MUL left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -1028,31 +1012,28 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
-      - [LR.D into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
-      - [LR.D into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
-      - [HL.LDIP first into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        *data1]
-      - [HL.LDIP first into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
-      - [HL.LDIP first into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
-      - [HL.LDIP second into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        *data1]
-      - [HL.LDIP second into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        *data1]
-      - [HL.LDIP second into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        *data1]
-      - [LBI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
-      - [LBI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
-      - [LBI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
-      - [LHI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
-      - [LHI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
-      - [LHI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
-      - [LWUI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
-      - [LWUI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
-      - [LWUI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
-      - [SC.D into MUL left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
-      - [SC.D into MUL left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
-      - [SC.D into MUL left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
+    - [LR.D into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+    - [LR.D into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+    - [LR.D into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+    - [HL.LDIP first into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7, *data1]
+    - [HL.LDIP first into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+    - [HL.LDIP first into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+    - [HL.LDIP second into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+      *data1]
+    - [HL.LDIP second into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1, *data1]
+    - [HL.LDIP second into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1, *data1]
+    - [LBI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
+    - [LBI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
+    - [LBI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
+    - [LHI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
+    - [LHI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
+    - [LHI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
+    - [LWUI into MUL left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
+    - [LWUI into MUL left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
+    - [LWUI into MUL left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
+    - [SC.D into MUL left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
+    - [SC.D into MUL left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
+    - [SC.D into MUL left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1078,27 +1059,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into MUL left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into MUL left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into MUL left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into MUL left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into MUL left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into MUL left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into MUL left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into MUL left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into MUL left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into MUL left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into MUL left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into MUL left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into MUL left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into MUL left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into MUL left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into MUL left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into MUL left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into MUL left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into MUL left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into MUL left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into MUL left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into MUL left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into MUL left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into MUL left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into MUL left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into MUL left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into MUL left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into MUL left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into MUL left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into MUL left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into MUL left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into MUL left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into MUL left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into MUL left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into MUL left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into MUL left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into MUL left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into MUL left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into MUL left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into MUL left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into MUL left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into MUL left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1123,9 +1104,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into MUL left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into MUL left by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into MUL left by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into MUL left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into MUL left by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into MUL left by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1155,9 +1136,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into MUL left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into MUL left by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into MUL left by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into MUL left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into MUL left by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into MUL left by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1188,9 +1169,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into MUL left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into MUL left by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into MUL left by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into MUL left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into MUL left by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into MUL left by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}

@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, want_mem64:
-      - ['ADD to zero, and sub zero, a6, ->a4 at distance 1', 'add a0, a6, ->zero', zero, a6,
-        &data1 [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
-      - ['ADD to zero, and sub a6, zero, ->a4 at distance 1', 'add a0, a6, ->zero', a6, zero,
-        &data2 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 1', 'ldi [s2, 0], ->zero', zero, a6, *data1]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 1', 'ldi [s2, 0], ->zero', a6, zero, *data2]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 1', 'mul a0, a6, ->zero', zero, a6, *data1]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 1', 'mul a0, a6, ->zero', a6, zero, *data2]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 1', 'divu a0, a3, ->zero', zero, a6, *data1]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 1', 'divu a0, a3, ->zero', a6, zero, *data2]
+    - ['ADD to zero, and sub zero, a6, ->a4 at distance 1', 'add a0, a6, ->zero', zero, a6,
+      &data1 [0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf, 0xf13579bd02468acf]]
+    - ['ADD to zero, and sub a6, zero, ->a4 at distance 1', 'add a0, a6, ->zero', a6, zero,
+      &data2 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+    - ['LDI to zero, and sub zero, a6, ->a4 at distance 1', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+    - ['LDI to zero, and sub a6, zero, ->a4 at distance 1', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+    - ['MUL to zero, and sub zero, a6, ->a4 at distance 1', 'mul a0, a6, ->zero', zero, a6, *data1]
+    - ['MUL to zero, and sub a6, zero, ->a4 at distance 1', 'mul a0, a6, ->zero', a6, zero, *data2]
+    - ['DIVU to zero, and sub zero, a6, ->a4 at distance 1', 'divu a0, a3, ->zero', zero, a6, *data1]
+    - ['DIVU to zero, and sub a6, zero, ->a4 at distance 1', 'divu a0, a3, ->zero', a6, zero, *data2]
   steps:
   - set:
       s0: ram+0x100
@@ -52,10 +52,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 1', 'add a0, a6, ->zero']
-      - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 1', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 1', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 1', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 1', 'add a0, a6, ->zero']
+    - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 1', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 1', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 1', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
@@ -80,10 +80,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and SETC at distance 1', 'add a0, a6, ->zero']
-      - ['LDI to zero, and SETC at distance 1', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and SETC at distance 1', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and SETC at distance 1', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and SETC at distance 1', 'add a0, a6, ->zero']
+    - ['LDI to zero, and SETC at distance 1', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and SETC at distance 1', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and SETC at distance 1', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -115,14 +115,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, want_mem64:
-      - ['ADD to zero, and sub zero, a6, ->a4 at distance 2', 'add a0, a6, ->zero', zero, a6, *data1]
-      - ['ADD to zero, and sub a6, zero, ->a4 at distance 2', 'add a0, a6, ->zero', a6, zero, *data2]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 2', 'ldi [s2, 0], ->zero', zero, a6, *data1]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 2', 'ldi [s2, 0], ->zero', a6, zero, *data2]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 2', 'mul a0, a6, ->zero', zero, a6, *data1]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 2', 'mul a0, a6, ->zero', a6, zero, *data2]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 2', 'divu a0, a3, ->zero', zero, a6, *data1]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 2', 'divu a0, a3, ->zero', a6, zero, *data2]
+    - ['ADD to zero, and sub zero, a6, ->a4 at distance 2', 'add a0, a6, ->zero', zero, a6, *data1]
+    - ['ADD to zero, and sub a6, zero, ->a4 at distance 2', 'add a0, a6, ->zero', a6, zero, *data2]
+    - ['LDI to zero, and sub zero, a6, ->a4 at distance 2', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+    - ['LDI to zero, and sub a6, zero, ->a4 at distance 2', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+    - ['MUL to zero, and sub zero, a6, ->a4 at distance 2', 'mul a0, a6, ->zero', zero, a6, *data1]
+    - ['MUL to zero, and sub a6, zero, ->a4 at distance 2', 'mul a0, a6, ->zero', a6, zero, *data2]
+    - ['DIVU to zero, and sub zero, a6, ->a4 at distance 2', 'divu a0, a3, ->zero', zero, a6, *data1]
+    - ['DIVU to zero, and sub a6, zero, ->a4 at distance 2', 'divu a0, a3, ->zero', a6, zero, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
@@ -148,10 +148,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 2', 'add a0, a6, ->zero']
-      - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 2', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 2', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 2', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 2', 'add a0, a6, ->zero']
+    - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 2', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 2', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 2', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
@@ -177,20 +177,20 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['ADD to t, and a reader of u#4 at distance 1', t, u#4,
-        &data4 [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
-      - ['ADD to u, and a reader of u#3 at distance 1', u, u#3,
-        &data5 [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
-      - ['ADD to t, and a reader of u#1 at distance 1', t, u#1,
-        &data6 [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
-      - ['ADD to u, and a reader of t#1 at distance 1', u, t#1,
-        &data7 [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
-      - ['ADD to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
-      - ['ADD to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
-      - ['ADD to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
-      - ['ADD to t, and a reader of x3 at distance 1', t, x3,
-        &data8 [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - ['ADD to u, and a reader of x2 at distance 1', u, x2, *data8]
+    - ['ADD to t, and a reader of u#4 at distance 1', t, u#4,
+      &data4 [0xff6e6d6c6b6a696e, 0xff6e6d6c6b6a696d, 0xff6e6d6c6b6a696c, 0xff6e6d6c6b6a696b]]
+    - ['ADD to u, and a reader of u#3 at distance 1', u, u#3,
+      &data5 [0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970, 0xff6e6d6c6b6a696f]]
+    - ['ADD to t, and a reader of u#1 at distance 1', t, u#1,
+      &data6 [0xff6e6d6c6b6a6974, 0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971]]
+    - ['ADD to u, and a reader of t#1 at distance 1', u, t#1,
+      &data7 [0xff6e6d6c6b6a6973, 0xff6e6d6c6b6a6972, 0xff6e6d6c6b6a6971, 0xff6e6d6c6b6a6970]]
+    - ['ADD to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
+    - ['ADD to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
+    - ['ADD to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
+    - ['ADD to t, and a reader of x3 at distance 1', t, x3,
+      &data8 [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
+    - ['ADD to u, and a reader of x2 at distance 1', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -223,15 +223,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['LDI to t, and a reader of u#4 at distance 1', t, u#4, *data4]
-      - ['LDI to u, and a reader of u#3 at distance 1', u, u#3, *data5]
-      - ['LDI to t, and a reader of u#1 at distance 1', t, u#1, *data6]
-      - ['LDI to u, and a reader of t#1 at distance 1', u, t#1, *data7]
-      - ['LDI to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
-      - ['LDI to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
-      - ['LDI to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
-      - ['LDI to t, and a reader of x3 at distance 1', t, x3, *data8]
-      - ['LDI to u, and a reader of x2 at distance 1', u, x2, *data8]
+    - ['LDI to t, and a reader of u#4 at distance 1', t, u#4, *data4]
+    - ['LDI to u, and a reader of u#3 at distance 1', u, u#3, *data5]
+    - ['LDI to t, and a reader of u#1 at distance 1', t, u#1, *data6]
+    - ['LDI to u, and a reader of t#1 at distance 1', u, t#1, *data7]
+    - ['LDI to 24, and a reader of t#1 at distance 1', 24, t#1, *data7]
+    - ['LDI to 28, and a reader of u#1 at distance 1', 28, u#1, *data6]
+    - ['LDI to a6, and a reader of t#1 at distance 1', a6, t#1, *data7]
+    - ['LDI to t, and a reader of x3 at distance 1', t, x3, *data8]
+    - ['LDI to u, and a reader of x2 at distance 1', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -264,10 +264,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and SETC at distance 2', 'add a0, a6, ->zero']
-      - ['LDI to zero, and SETC at distance 2', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and SETC at distance 2', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and SETC at distance 2', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and SETC at distance 2', 'add a0, a6, ->zero']
+    - ['LDI to zero, and SETC at distance 2', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and SETC at distance 2', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and SETC at distance 2', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -300,14 +300,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, want_mem64:
-      - ['ADD to zero, and sub zero, a6, ->a4 at distance 3', 'add a0, a6, ->zero', zero, a6, *data1]
-      - ['ADD to zero, and sub a6, zero, ->a4 at distance 3', 'add a0, a6, ->zero', a6, zero, *data2]
-      - ['LDI to zero, and sub zero, a6, ->a4 at distance 3', 'ldi [s2, 0], ->zero', zero, a6, *data1]
-      - ['LDI to zero, and sub a6, zero, ->a4 at distance 3', 'ldi [s2, 0], ->zero', a6, zero, *data2]
-      - ['MUL to zero, and sub zero, a6, ->a4 at distance 3', 'mul a0, a6, ->zero', zero, a6, *data1]
-      - ['MUL to zero, and sub a6, zero, ->a4 at distance 3', 'mul a0, a6, ->zero', a6, zero, *data2]
-      - ['DIVU to zero, and sub zero, a6, ->a4 at distance 3', 'divu a0, a3, ->zero', zero, a6, *data1]
-      - ['DIVU to zero, and sub a6, zero, ->a4 at distance 3', 'divu a0, a3, ->zero', a6, zero, *data2]
+    - ['ADD to zero, and sub zero, a6, ->a4 at distance 3', 'add a0, a6, ->zero', zero, a6, *data1]
+    - ['ADD to zero, and sub a6, zero, ->a4 at distance 3', 'add a0, a6, ->zero', a6, zero, *data2]
+    - ['LDI to zero, and sub zero, a6, ->a4 at distance 3', 'ldi [s2, 0], ->zero', zero, a6, *data1]
+    - ['LDI to zero, and sub a6, zero, ->a4 at distance 3', 'ldi [s2, 0], ->zero', a6, zero, *data2]
+    - ['MUL to zero, and sub zero, a6, ->a4 at distance 3', 'mul a0, a6, ->zero', zero, a6, *data1]
+    - ['MUL to zero, and sub a6, zero, ->a4 at distance 3', 'mul a0, a6, ->zero', a6, zero, *data2]
+    - ['DIVU to zero, and sub zero, a6, ->a4 at distance 3', 'divu a0, a3, ->zero', zero, a6, *data1]
+    - ['DIVU to zero, and sub a6, zero, ->a4 at distance 3', 'divu a0, a3, ->zero', a6, zero, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
@@ -334,10 +334,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 3', 'add a0, a6, ->zero']
-      - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 3', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 3', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 3', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and sdi zero, [s0, 0x100] at distance 3', 'add a0, a6, ->zero']
+    - ['LDI to zero, and sdi zero, [s0, 0x100] at distance 3', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and sdi zero, [s0, 0x100] at distance 3', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and sdi zero, [s0, 0x100] at distance 3', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0x200: *data3}
@@ -364,15 +364,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['ADD to t, and a reader of u#4 at distance 2', t, u#4, *data4]
-      - ['ADD to u, and a reader of u#3 at distance 2', u, u#3, *data5]
-      - ['ADD to t, and a reader of u#1 at distance 2', t, u#1, *data6]
-      - ['ADD to u, and a reader of t#1 at distance 2', u, t#1, *data7]
-      - ['ADD to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
-      - ['ADD to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
-      - ['ADD to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
-      - ['ADD to t, and a reader of x3 at distance 2', t, x3, *data8]
-      - ['ADD to u, and a reader of x2 at distance 2', u, x2, *data8]
+    - ['ADD to t, and a reader of u#4 at distance 2', t, u#4, *data4]
+    - ['ADD to u, and a reader of u#3 at distance 2', u, u#3, *data5]
+    - ['ADD to t, and a reader of u#1 at distance 2', t, u#1, *data6]
+    - ['ADD to u, and a reader of t#1 at distance 2', u, t#1, *data7]
+    - ['ADD to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
+    - ['ADD to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
+    - ['ADD to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
+    - ['ADD to t, and a reader of x3 at distance 2', t, x3, *data8]
+    - ['ADD to u, and a reader of x2 at distance 2', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -406,15 +406,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['LDI to t, and a reader of u#4 at distance 2', t, u#4, *data4]
-      - ['LDI to u, and a reader of u#3 at distance 2', u, u#3, *data5]
-      - ['LDI to t, and a reader of u#1 at distance 2', t, u#1, *data6]
-      - ['LDI to u, and a reader of t#1 at distance 2', u, t#1, *data7]
-      - ['LDI to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
-      - ['LDI to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
-      - ['LDI to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
-      - ['LDI to t, and a reader of x3 at distance 2', t, x3, *data8]
-      - ['LDI to u, and a reader of x2 at distance 2', u, x2, *data8]
+    - ['LDI to t, and a reader of u#4 at distance 2', t, u#4, *data4]
+    - ['LDI to u, and a reader of u#3 at distance 2', u, u#3, *data5]
+    - ['LDI to t, and a reader of u#1 at distance 2', t, u#1, *data6]
+    - ['LDI to u, and a reader of t#1 at distance 2', u, t#1, *data7]
+    - ['LDI to 24, and a reader of t#1 at distance 2', 24, t#1, *data7]
+    - ['LDI to 28, and a reader of u#1 at distance 2', 28, u#1, *data6]
+    - ['LDI to a6, and a reader of t#1 at distance 2', a6, t#1, *data7]
+    - ['LDI to t, and a reader of x3 at distance 2', t, x3, *data8]
+    - ['LDI to u, and a reader of x2 at distance 2', u, x2, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -448,10 +448,10 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['ADD to zero, and SETC at distance 3', 'add a0, a6, ->zero']
-      - ['LDI to zero, and SETC at distance 3', 'ldi [s2, 0], ->zero']
-      - ['MUL to zero, and SETC at distance 3', 'mul a0, a6, ->zero']
-      - ['DIVU to zero, and SETC at distance 3', 'divu a0, a3, ->zero']
+    - ['ADD to zero, and SETC at distance 3', 'add a0, a6, ->zero']
+    - ['LDI to zero, and SETC at distance 3', 'ldi [s2, 0], ->zero']
+    - ['MUL to zero, and SETC at distance 3', 'mul a0, a6, ->zero']
+    - ['DIVU to zero, and SETC at distance 3', 'divu a0, a3, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -485,12 +485,12 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, instruction:
-      - ['ADD to zero, and three readers', 0xeca8642fdb97531, sub, a0, a3, 'add a2, a3, ->zero']
-      - ['MUL to zero, and three readers', -1, sub, zero, a0, 'mul a2, a3, ->zero']
-      - ['DIVU to zero, and three readers', 4, slli, a0, 2, 'divu a2, a3, ->zero']
-      - ['CSEL to zero, and three readers', 0xeca8642fdb97531, addi, a0, 0, 'csel a3, a2, a3, ->zero']
-      - ['REMU to zero, and three readers', 0x6000000000000000, add, a0, a3, 'remu a2, a3, ->zero']
-      - ['HL.REMU second to zero, and three readers', 4, slli, a0, 2, 'hl.remu a2, a3, ->a2, zero']
+    - ['ADD to zero, and three readers', 0xeca8642fdb97531, sub, a0, a3, 'add a2, a3, ->zero']
+    - ['MUL to zero, and three readers', -1, sub, zero, a0, 'mul a2, a3, ->zero']
+    - ['DIVU to zero, and three readers', 4, slli, a0, 2, 'divu a2, a3, ->zero']
+    - ['CSEL to zero, and three readers', 0xeca8642fdb97531, addi, a0, 0, 'csel a3, a2, a3, ->zero']
+    - ['REMU to zero, and three readers', 0x6000000000000000, add, a0, a3, 'remu a2, a3, ->zero']
+    - ['HL.REMU second to zero, and three readers', 4, slli, a0, 2, 'hl.remu a2, a3, ->a2, zero']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -536,9 +536,9 @@ cases:
 - name: $name
   sweep:
     name, op, instruction, op_2, operand:
-      - ['SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 0', ssrget, 0]
-      - ['C.MOVR to zero, and three readers', BSTART.STD, 'addi a0, 0, ->a2', c.movr, a2]
-      - ['HL.SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 1', hl.ssrget, 1]
+    - ['SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 0', ssrget, 0]
+    - ['C.MOVR to zero, and three readers', BSTART.STD, 'addi a0, 0, ->a2', c.movr, a2]
+    - ['HL.SSRGET to zero, and three readers', BSTART.SYS, 'ssrset a0, 1', hl.ssrget, 1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -562,9 +562,9 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, instruction, want_place, want_value:
-      - ['LD to zero, and three readers', 2, 16, 'ld [s2, a3<<3], ->zero', mem64@ram+0x410, [0x123456789abcdef]]
-      - ['SWAPD to zero, and three readers', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->zero', mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - ['LD to zero, and three readers', 2, 16, 'ld [s2, a3<<3], ->zero', mem64@ram+0x410, [0x123456789abcdef]]
+    - ['SWAPD to zero, and three readers', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->zero', mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -588,13 +588,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['LR.D to zero, and three readers', 'sdi a0, [s2, 0]', 'lr.d [s2], ->zero']
-      - ['HL.LDIP first to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->zero, a2']
-      - ['HL.LDIP second to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, zero']
-      - ['LBI to zero, and three readers', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->zero']
-      - ['LHI to zero, and three readers', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->zero']
-      - ['LWUI to zero, and three readers', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->zero']
-      - ['SC.D to zero, and three readers', 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->zero']
+    - ['LR.D to zero, and three readers', 'sdi a0, [s2, 0]', 'lr.d [s2], ->zero']
+    - ['HL.LDIP first to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->zero, a2']
+    - ['HL.LDIP second to zero, and three readers', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, zero']
+    - ['LBI to zero, and three readers', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->zero']
+    - ['LHI to zero, and three readers', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->zero']
+    - ['LWUI to zero, and three readers', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->zero']
+    - ['SC.D to zero, and three readers', 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -618,13 +618,13 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['LUI to zero, and three readers', 'lui -0x12345, ->zero']
-      - ['C.MOVI to zero, and three readers', 'c.movi -7, ->zero']
-      - ['ADDW to zero, and three readers', 'addw a0, a0, ->zero']
-      - ['CMP.LTU to zero, and three readers', 'cmp.ltu zero, a0, ->zero']
-      - ['LSRGET to zero, and three readers', 'lsrget 2, ->zero']
-      - ['FDIV to zero, and three readers', 'fdiv.fd a0, a1, ->zero']
-      - ['FADD to zero, and three readers', 'fadd.fd a0, a1, ->zero']
+    - ['LUI to zero, and three readers', 'lui -0x12345, ->zero']
+    - ['C.MOVI to zero, and three readers', 'c.movi -7, ->zero']
+    - ['ADDW to zero, and three readers', 'addw a0, a0, ->zero']
+    - ['CMP.LTU to zero, and three readers', 'cmp.ltu zero, a0, ->zero']
+    - ['LSRGET to zero, and three readers', 'lsrget 2, ->zero']
+    - ['FDIV to zero, and three readers', 'fdiv.fd a0, a1, ->zero']
+    - ['FADD to zero, and three readers', 'fadd.fd a0, a1, ->zero']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -647,12 +647,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['ADD to a7, and addi a5, 9, ->a4 at distance 1', 'add a0, a6, ->a7', 'addi a5, 9, ->a4',
-        &data9 [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
-      - ['ADD to a7, and lui 0x948, ->a4 at distance 1', 'add a0, a6, ->a7', 'lui 0x948, ->a4',
-        &data10 [0x948000, 0x948000, 0x948000, 0x948000]]
-      - ['LDI to a7, and addi a5, 9, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
-      - ['LDI to a7, and lui 0x948, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
+    - ['ADD to a7, and addi a5, 9, ->a4 at distance 1', 'add a0, a6, ->a7', 'addi a5, 9, ->a4',
+      &data9 [0x77766665555444d, 0x77766665555444d, 0x77766665555444d, 0x77766665555444d]]
+    - ['ADD to a7, and lui 0x948, ->a4 at distance 1', 'add a0, a6, ->a7', 'lui 0x948, ->a4',
+      &data10 [0x948000, 0x948000, 0x948000, 0x948000]]
+    - ['LDI to a7, and addi a5, 9, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
+    - ['LDI to a7, and lui 0x948, ->a4 at distance 1', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -677,10 +677,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['ADD to a7, and addi a5, 9, ->a4 at distance 2', 'add a0, a6, ->a7', 'addi a5, 9, ->a4', *data9]
-      - ['ADD to a7, and lui 0x948, ->a4 at distance 2', 'add a0, a6, ->a7', 'lui 0x948, ->a4', *data10]
-      - ['LDI to a7, and addi a5, 9, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
-      - ['LDI to a7, and lui 0x948, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
+    - ['ADD to a7, and addi a5, 9, ->a4 at distance 2', 'add a0, a6, ->a7', 'addi a5, 9, ->a4', *data9]
+    - ['ADD to a7, and lui 0x948, ->a4 at distance 2', 'add a0, a6, ->a7', 'lui 0x948, ->a4', *data10]
+    - ['LDI to a7, and addi a5, 9, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'addi a5, 9, ->a4', *data9]
+    - ['LDI to a7, and lui 0x948, ->a4 at distance 2', 'ldi [s2, 0], ->a7', 'lui 0x948, ->a4', *data10]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}

@@ -10,19 +10,18 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, instruction, instruction_2:
-      - ['DIVU, and ADD at distance 1', 0xeca8642fdb97531, sub, a0, a3, 'divu a5, a1, ->a7', 'add a2, a3, ->a7']
-      - ['LDI, and ADD at distance 1', 0xeca8642fdb97531, sub, a0, a3, 'ldi [s0, 0x100], ->a7', 'add a2, a3, ->a7']
-      - ['DIVU, and MUL at distance 1', -1, sub, zero, a0, 'divu a5, a1, ->a7', 'mul a2, a3, ->a7']
-      - ['LDI, and MUL at distance 1', -1, sub, zero, a0, 'ldi [s0, 0x100], ->a7', 'mul a2, a3, ->a7']
-      - ['DIVU, and DIVU at distance 1', 4, slli, a0, 2, 'divu a5, a1, ->a7', 'divu a2, a3, ->a7']
-      - ['LDI, and DIVU at distance 1', 4, slli, a0, 2, 'ldi [s0, 0x100], ->a7', 'divu a2, a3, ->a7']
-      - ['DIVU, and CSEL at distance 1', 0xeca8642fdb97531, addi, a0, 0, 'divu a5, a1, ->a7', 'csel a3, a2, a3, ->a7']
-      - ['LDI, and CSEL at distance 1', 0xeca8642fdb97531, addi, a0, 0, 'ldi [s0, 0x100], ->a7',
-        'csel a3, a2, a3, ->a7']
-      - ['DIVU, and REMU at distance 1', 0x6000000000000000, add, a0, a3, 'divu a5, a1, ->a7', 'remu a2, a3, ->a7']
-      - ['LDI, and REMU at distance 1', 0x6000000000000000, add, a0, a3, 'ldi [s0, 0x100], ->a7', 'remu a2, a3, ->a7']
-      - ['DIVU, and HL.REMU second at distance 1', 4, slli, a0, 2, 'divu a5, a1, ->a7', 'hl.remu a2, a3, ->a2, a7']
-      - ['LDI, and HL.REMU second at distance 1', 4, slli, a0, 2, 'ldi [s0, 0x100], ->a7', 'hl.remu a2, a3, ->a2, a7']
+    - ['DIVU, and ADD at distance 1', 0xeca8642fdb97531, sub, a0, a3, 'divu a5, a1, ->a7', 'add a2, a3, ->a7']
+    - ['LDI, and ADD at distance 1', 0xeca8642fdb97531, sub, a0, a3, 'ldi [s0, 0x100], ->a7', 'add a2, a3, ->a7']
+    - ['DIVU, and MUL at distance 1', -1, sub, zero, a0, 'divu a5, a1, ->a7', 'mul a2, a3, ->a7']
+    - ['LDI, and MUL at distance 1', -1, sub, zero, a0, 'ldi [s0, 0x100], ->a7', 'mul a2, a3, ->a7']
+    - ['DIVU, and DIVU at distance 1', 4, slli, a0, 2, 'divu a5, a1, ->a7', 'divu a2, a3, ->a7']
+    - ['LDI, and DIVU at distance 1', 4, slli, a0, 2, 'ldi [s0, 0x100], ->a7', 'divu a2, a3, ->a7']
+    - ['DIVU, and CSEL at distance 1', 0xeca8642fdb97531, addi, a0, 0, 'divu a5, a1, ->a7', 'csel a3, a2, a3, ->a7']
+    - ['LDI, and CSEL at distance 1', 0xeca8642fdb97531, addi, a0, 0, 'ldi [s0, 0x100], ->a7', 'csel a3, a2, a3, ->a7']
+    - ['DIVU, and REMU at distance 1', 0x6000000000000000, add, a0, a3, 'divu a5, a1, ->a7', 'remu a2, a3, ->a7']
+    - ['LDI, and REMU at distance 1', 0x6000000000000000, add, a0, a3, 'ldi [s0, 0x100], ->a7', 'remu a2, a3, ->a7']
+    - ['DIVU, and HL.REMU second at distance 1', 4, slli, a0, 2, 'divu a5, a1, ->a7', 'hl.remu a2, a3, ->a2, a7']
+    - ['LDI, and HL.REMU second at distance 1', 4, slli, a0, 2, 'ldi [s0, 0x100], ->a7', 'hl.remu a2, a3, ->a2, a7']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -51,12 +50,12 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, instruction:
-      - ['DIVU, and ADD at distance 3', 0xeca8642fdb97531, sub, a0, a3, 'add a2, a3, ->a7']
-      - ['DIVU, and MUL at distance 3', -1, sub, zero, a0, 'mul a2, a3, ->a7']
-      - ['DIVU, and DIVU at distance 3', 4, slli, a0, 2, 'divu a2, a3, ->a7']
-      - ['DIVU, and CSEL at distance 3', 0xeca8642fdb97531, addi, a0, 0, 'csel a3, a2, a3, ->a7']
-      - ['DIVU, and REMU at distance 3', 0x6000000000000000, add, a0, a3, 'remu a2, a3, ->a7']
-      - ['DIVU, and HL.REMU second at distance 3', 4, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7']
+    - ['DIVU, and ADD at distance 3', 0xeca8642fdb97531, sub, a0, a3, 'add a2, a3, ->a7']
+    - ['DIVU, and MUL at distance 3', -1, sub, zero, a0, 'mul a2, a3, ->a7']
+    - ['DIVU, and DIVU at distance 3', 4, slli, a0, 2, 'divu a2, a3, ->a7']
+    - ['DIVU, and CSEL at distance 3', 0xeca8642fdb97531, addi, a0, 0, 'csel a3, a2, a3, ->a7']
+    - ['DIVU, and REMU at distance 3', 0x6000000000000000, add, a0, a3, 'remu a2, a3, ->a7']
+    - ['DIVU, and HL.REMU second at distance 3', 4, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7']
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -87,14 +86,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['DIVU, and LDI at distance 1', 'sdi zero, [s2, 8]', 'divu a5, a1, ->a7', 'ldi [s2, 0], ->a7',
-        [0x2466a8eb2d6fb1d, 0]]
-      - ['LDI, and LDI at distance 1', 'sdi zero, [s2, 8]', 'ldi [s0, 0x100], ->a7', 'ldi [s2, 0], ->a7',
-        [0x2466a8eb2d6fb1d, 0]]
-      - ['DIVU, and FEXIT at distance 1', 'addi s2, 0, ->sp', 'divu a5, a1, ->a7', 'FEXIT [a7 ~ a7], sp!, 8',
-        [0x2466a8eb2d6fb1d]]
-      - ['LDI, and FEXIT at distance 1', 'addi s2, 0, ->sp', 'ldi [s0, 0x100], ->a7', 'FEXIT [a7 ~ a7], sp!, 8',
-        [0x2466a8eb2d6fb1d]]
+    - ['DIVU, and LDI at distance 1', 'sdi zero, [s2, 8]', 'divu a5, a1, ->a7', 'ldi [s2, 0], ->a7',
+      [0x2466a8eb2d6fb1d, 0]]
+    - ['LDI, and LDI at distance 1', 'sdi zero, [s2, 8]', 'ldi [s0, 0x100], ->a7', 'ldi [s2, 0], ->a7',
+      [0x2466a8eb2d6fb1d, 0]]
+    - ['DIVU, and FEXIT at distance 1', 'addi s2, 0, ->sp', 'divu a5, a1, ->a7', 'FEXIT [a7 ~ a7], sp!, 8',
+      [0x2466a8eb2d6fb1d]]
+    - ['LDI, and FEXIT at distance 1', 'addi s2, 0, ->sp', 'ldi [s0, 0x100], ->a7', 'FEXIT [a7 ~ a7], sp!, 8',
+      [0x2466a8eb2d6fb1d]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -124,8 +123,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['DIVU, and LDI at distance 3', 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', [0x2466a8eb2d6fb1d, 0]]
-      - ['DIVU, and FEXIT at distance 3', 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', [0x2466a8eb2d6fb1d]]
+    - ['DIVU, and LDI at distance 3', 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', [0x2466a8eb2d6fb1d, 0]]
+    - ['DIVU, and FEXIT at distance 3', 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', [0x2466a8eb2d6fb1d]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -157,12 +156,12 @@ cases:
 - name: $name
   sweep:
     name, op, instruction, instruction_2, op_2, operand:
-      - ['DIVU, and SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 0', 'divu a5, a1, ->a7', ssrget, 0]
-      - ['LDI, and SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 0', 'ldi [s0, 0x100], ->a7', ssrget, 0]
-      - ['DIVU, and C.MOVR at distance 1', BSTART.STD, 'addi a0, 0, ->a2', 'divu a5, a1, ->a7', c.movr, a2]
-      - ['LDI, and C.MOVR at distance 1', BSTART.STD, 'addi a0, 0, ->a2', 'ldi [s0, 0x100], ->a7', c.movr, a2]
-      - ['DIVU, and HL.SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 1', 'divu a5, a1, ->a7', hl.ssrget, 1]
-      - ['LDI, and HL.SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 1', 'ldi [s0, 0x100], ->a7', hl.ssrget, 1]
+    - ['DIVU, and SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 0', 'divu a5, a1, ->a7', ssrget, 0]
+    - ['LDI, and SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 0', 'ldi [s0, 0x100], ->a7', ssrget, 0]
+    - ['DIVU, and C.MOVR at distance 1', BSTART.STD, 'addi a0, 0, ->a2', 'divu a5, a1, ->a7', c.movr, a2]
+    - ['LDI, and C.MOVR at distance 1', BSTART.STD, 'addi a0, 0, ->a2', 'ldi [s0, 0x100], ->a7', c.movr, a2]
+    - ['DIVU, and HL.SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 1', 'divu a5, a1, ->a7', hl.ssrget, 1]
+    - ['LDI, and HL.SSRGET at distance 1', BSTART.SYS, 'ssrset a0, 1', 'ldi [s0, 0x100], ->a7', hl.ssrget, 1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -191,9 +190,9 @@ cases:
 - name: $name
   sweep:
     name, op, instruction, op_2, operand:
-      - ['DIVU, and SSRGET at distance 3', BSTART.SYS, 'ssrset a0, 0', ssrget, 0]
-      - ['DIVU, and C.MOVR at distance 3', BSTART.STD, 'addi a0, 0, ->a2', c.movr, a2]
-      - ['DIVU, and HL.SSRGET at distance 3', BSTART.SYS, 'ssrset a0, 1', hl.ssrget, 1]
+    - ['DIVU, and SSRGET at distance 3', BSTART.SYS, 'ssrset a0, 0', ssrget, 0]
+    - ['DIVU, and C.MOVR at distance 3', BSTART.STD, 'addi a0, 0, ->a2', c.movr, a2]
+    - ['DIVU, and HL.SSRGET at distance 3', BSTART.SYS, 'ssrset a0, 1', hl.ssrget, 1]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -224,14 +223,14 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, instruction, instruction_2, want_place, want_value:
-      - ['DIVU, and LD at distance 1', 2, 16, 'divu a5, a1, ->a7', 'ld [s2, a3<<3], ->a7', mem64@ram+0x410,
-        [0x2466a8eb2d6fb1d]]
-      - ['LDI, and LD at distance 1', 2, 16, 'ldi [s0, 0x100], ->a7', 'ld [s2, a3<<3], ->a7', mem64@ram+0x410,
-        [0x2466a8eb2d6fb1d]]
-      - ['DIVU, and SWAPD at distance 1', 0xeca8642fdb97531, 0, 'divu a5, a1, ->a7', 'swapd [s2], a3, ->a7',
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - ['LDI, and SWAPD at distance 1', 0xeca8642fdb97531, 0, 'ldi [s0, 0x100], ->a7', 'swapd [s2], a3, ->a7',
-        mem64@ram+0x400, [0xeca8642fdb97531]]
+    - ['DIVU, and LD at distance 1', 2, 16, 'divu a5, a1, ->a7', 'ld [s2, a3<<3], ->a7', mem64@ram+0x410,
+      [0x2466a8eb2d6fb1d]]
+    - ['LDI, and LD at distance 1', 2, 16, 'ldi [s0, 0x100], ->a7', 'ld [s2, a3<<3], ->a7', mem64@ram+0x410,
+      [0x2466a8eb2d6fb1d]]
+    - ['DIVU, and SWAPD at distance 1', 0xeca8642fdb97531, 0, 'divu a5, a1, ->a7', 'swapd [s2], a3, ->a7',
+      mem64@ram+0x400, [0xeca8642fdb97531]]
+    - ['LDI, and SWAPD at distance 1', 0xeca8642fdb97531, 0, 'ldi [s0, 0x100], ->a7', 'swapd [s2], a3, ->a7',
+      mem64@ram+0x400, [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -260,9 +259,9 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, instruction, want_place, want_value:
-      - ['DIVU, and LD at distance 3', 2, 16, 'ld [s2, a3<<3], ->a7', mem64@ram+0x410, [0x2466a8eb2d6fb1d]]
-      - ['DIVU, and SWAPD at distance 3', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->a7', mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - ['DIVU, and LD at distance 3', 2, 16, 'ld [s2, a3<<3], ->a7', mem64@ram+0x410, [0x2466a8eb2d6fb1d]]
+    - ['DIVU, and SWAPD at distance 3', 0xeca8642fdb97531, 0, 'swapd [s2], a3, ->a7', mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -293,27 +292,26 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['DIVU, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lr.d [s2], ->a7', *data1]
-      - ['LDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lr.d [s2], ->a7', *data1]
-      - ['DIVU, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, 0], ->a7, a2',
-        *data1]
-      - ['LDI, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7',
-        'hl.ldip [s2, 0], ->a7, a2', *data1]
-      - ['DIVU, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, -8], ->a2, a7',
-        *data1]
-      - ['LDI, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7',
-        'hl.ldip [s2, -8], ->a2, a7', *data1]
-      - ['DIVU, and LBI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
-      - ['LDI, and LBI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
-      - ['DIVU, and LHI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
-      - ['LDI, and LHI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lhi [s2, 2], ->a7',
-        [0x1e41, -0x4d2a]]
-      - ['DIVU, and LWUI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lwui [s2, 4], ->a7',
-        [0x1b4d7fb, 0x2466a8e]]
-      - ['LDI, and LWUI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lwui [s2, 4], ->a7',
-        [0x1b4d7fb, 0x2466a8e]]
-      - ['DIVU, and SC.D at distance 1', 'lr.d [s2], ->a2', 'divu a5, a1, ->a7', 'sc.d a0, [s2], ->a7', [0, 0]]
-      - ['LDI, and SC.D at distance 1', 'lr.d [s2], ->a2', 'ldi [s0, 0x100], ->a7', 'sc.d a0, [s2], ->a7', [0, 0]]
+    - ['DIVU, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lr.d [s2], ->a7', *data1]
+    - ['LDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lr.d [s2], ->a7', *data1]
+    - ['DIVU, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, 0], ->a7, a2',
+      *data1]
+    - ['LDI, and HL.LDIP first at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'hl.ldip [s2, 0], ->a7, a2',
+      *data1]
+    - ['DIVU, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'hl.ldip [s2, -8], ->a2, a7',
+      *data1]
+    - ['LDI, and HL.LDIP second at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7',
+      'hl.ldip [s2, -8], ->a2, a7', *data1]
+    - ['DIVU, and LBI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
+    - ['LDI, and LBI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lbi [s2, 1], ->a7', [0x64, -5]]
+    - ['DIVU, and LHI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
+    - ['LDI, and LHI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
+    - ['DIVU, and LWUI at distance 1', 'sdi a0, [s2, 0]', 'divu a5, a1, ->a7', 'lwui [s2, 4], ->a7',
+      [0x1b4d7fb, 0x2466a8e]]
+    - ['LDI, and LWUI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s0, 0x100], ->a7', 'lwui [s2, 4], ->a7',
+      [0x1b4d7fb, 0x2466a8e]]
+    - ['DIVU, and SC.D at distance 1', 'lr.d [s2], ->a2', 'divu a5, a1, ->a7', 'sc.d a0, [s2], ->a7', [0, 0]]
+    - ['LDI, and SC.D at distance 1', 'lr.d [s2], ->a2', 'ldi [s0, 0x100], ->a7', 'sc.d a0, [s2], ->a7', [0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -342,13 +340,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['DIVU, and LR.D at distance 3', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', *data1]
-      - ['DIVU, and HL.LDIP first at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', *data1]
-      - ['DIVU, and HL.LDIP second at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', *data1]
-      - ['DIVU, and LBI at distance 3', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', [0x64, -5]]
-      - ['DIVU, and LHI at distance 3', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
-      - ['DIVU, and LWUI at distance 3', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', [0x1b4d7fb, 0x2466a8e]]
-      - ['DIVU, and SC.D at distance 3', 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', [0, 0]]
+    - ['DIVU, and LR.D at distance 3', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', *data1]
+    - ['DIVU, and HL.LDIP first at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', *data1]
+    - ['DIVU, and HL.LDIP second at distance 3', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', *data1]
+    - ['DIVU, and LBI at distance 3', 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', [0x64, -5]]
+    - ['DIVU, and LHI at distance 3', 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', [0x1e41, -0x4d2a]]
+    - ['DIVU, and LWUI at distance 3', 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', [0x1b4d7fb, 0x2466a8e]]
+    - ['DIVU, and SC.D at distance 3', 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', [0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -379,22 +377,22 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['DIVU, and LUI at distance 1', 'divu a5, a1, ->a7', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
-      - ['LDI, and LUI at distance 1', 'ldi [s0, 0x100], ->a7', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
-      - ['DIVU, and C.MOVI at distance 1', 'divu a5, a1, ->a7', 'c.movi -7, ->a7', [-7, -7]]
-      - ['LDI, and C.MOVI at distance 1', 'ldi [s0, 0x100], ->a7', 'c.movi -7, ->a7', [-7, -7]]
-      - ['DIVU, and ADDW at distance 1', 'divu a5, a1, ->a7', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
-      - ['LDI, and ADDW at distance 1', 'ldi [s0, 0x100], ->a7', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
-      - ['DIVU, and CMP.LTU at distance 1', 'divu a5, a1, ->a7', 'cmp.ltu zero, a0, ->a7', [1, 1]]
-      - ['LDI, and CMP.LTU at distance 1', 'ldi [s0, 0x100], ->a7', 'cmp.ltu zero, a0, ->a7', [1, 1]]
-      - ['DIVU, and LSRGET at distance 1', 'divu a5, a1, ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
-      - ['LDI, and LSRGET at distance 1', 'ldi [s0, 0x100], ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
-      - ['DIVU, and FDIV at distance 1', 'divu a5, a1, ->a7', 'fdiv.fd a0, a1, ->a7',
-        &data2 [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
-      - ['LDI, and FDIV at distance 1', 'ldi [s0, 0x100], ->a7', 'fdiv.fd a0, a1, ->a7', *data2]
-      - ['DIVU, and FADD at distance 1', 'divu a5, a1, ->a7', 'fadd.fd a0, a1, ->a7',
-        &data3 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
-      - ['LDI, and FADD at distance 1', 'ldi [s0, 0x100], ->a7', 'fadd.fd a0, a1, ->a7', *data3]
+    - ['DIVU, and LUI at distance 1', 'divu a5, a1, ->a7', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
+    - ['LDI, and LUI at distance 1', 'ldi [s0, 0x100], ->a7', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
+    - ['DIVU, and C.MOVI at distance 1', 'divu a5, a1, ->a7', 'c.movi -7, ->a7', [-7, -7]]
+    - ['LDI, and C.MOVI at distance 1', 'ldi [s0, 0x100], ->a7', 'c.movi -7, ->a7', [-7, -7]]
+    - ['DIVU, and ADDW at distance 1', 'divu a5, a1, ->a7', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
+    - ['LDI, and ADDW at distance 1', 'ldi [s0, 0x100], ->a7', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
+    - ['DIVU, and CMP.LTU at distance 1', 'divu a5, a1, ->a7', 'cmp.ltu zero, a0, ->a7', [1, 1]]
+    - ['LDI, and CMP.LTU at distance 1', 'ldi [s0, 0x100], ->a7', 'cmp.ltu zero, a0, ->a7', [1, 1]]
+    - ['DIVU, and LSRGET at distance 1', 'divu a5, a1, ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
+    - ['LDI, and LSRGET at distance 1', 'ldi [s0, 0x100], ->a7', 'lsrget 2, ->a7', [0x80, 0x80]]
+    - ['DIVU, and FDIV at distance 1', 'divu a5, a1, ->a7', 'fdiv.fd a0, a1, ->a7',
+      &data2 [0x4112fa771fdc3606, 0x41a46903edc2eaf9]]
+    - ['LDI, and FDIV at distance 1', 'ldi [s0, 0x100], ->a7', 'fdiv.fd a0, a1, ->a7', *data2]
+    - ['DIVU, and FADD at distance 1', 'divu a5, a1, ->a7', 'fadd.fd a0, a1, ->a7',
+      &data3 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90]]
+    - ['LDI, and FADD at distance 1', 'ldi [s0, 0x100], ->a7', 'fadd.fd a0, a1, ->a7', *data3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -422,13 +420,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - ['DIVU, and LUI at distance 3', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
-      - ['DIVU, and C.MOVI at distance 3', 'c.movi -7, ->a7', [-7, -7]]
-      - ['DIVU, and ADDW at distance 3', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
-      - ['DIVU, and CMP.LTU at distance 3', 'cmp.ltu zero, a0, ->a7', [1, 1]]
-      - ['DIVU, and LSRGET at distance 3', 'lsrget 2, ->a7', [0x80, 0x80]]
-      - ['DIVU, and FDIV at distance 3', 'fdiv.fd a0, a1, ->a7', *data2]
-      - ['DIVU, and FADD at distance 3', 'fadd.fd a0, a1, ->a7', *data3]
+    - ['DIVU, and LUI at distance 3', 'lui -0x12345, ->a7', [-0x12345000, -0x12345000]]
+    - ['DIVU, and C.MOVI at distance 3', 'c.movi -7, ->a7', [-7, -7]]
+    - ['DIVU, and ADDW at distance 3', 'addw a0, a0, ->a7', [0x3c82c90c, 0x65adf63a]]
+    - ['DIVU, and CMP.LTU at distance 3', 'cmp.ltu zero, a0, ->a7', [1, 1]]
+    - ['DIVU, and LSRGET at distance 3', 'lsrget 2, ->a7', [0x80, 0x80]]
+    - ['DIVU, and FDIV at distance 3', 'fdiv.fd a0, a1, ->a7', *data2]
+    - ['DIVU, and FADD at distance 3', 'fadd.fd a0, a1, ->a7', *data3]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -458,14 +456,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, op, want_mem64, want_mem64_2:
-      - ['DIVU to a5, and FENTRY of a5 to a7', 24, a5, FENTRY, &data4 [0x919d53b4c076d7, 0xc22384e647a909],
-        [0, 0xeca8642fdb97531, 0xc22384e647a909]]
-      - ['DIVU to a5, and FEXIT of a5 to a7', 0, a5, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
-      - ['DIVU to a6, and FENTRY of a5 to a7', 24, a6, FENTRY, *data4, [0, 0xc22384e647a909, 0x777666655554444]]
-      - ['DIVU to a6, and FEXIT of a5 to a7', 0, a6, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
-      - ['DIVU to a7, and FENTRY of a5 to a7', 24, a7, FENTRY, *data4,
-        [0xc22384e647a909, 0xeca8642fdb97531, 0x777666655554444]]
-      - ['DIVU to a7, and FEXIT of a5 to a7', 0, a7, FEXIT, [0x123456789abcdef, 0x1b4d7fb1e416486], [0x1b4d7fb1e416486]]
+    - ['DIVU to a5, and FENTRY of a5 to a7', 24, a5, FENTRY, &data4 [0x919d53b4c076d7, 0xc22384e647a909],
+      [0, 0xeca8642fdb97531, 0xc22384e647a909]]
+    - ['DIVU to a5, and FEXIT of a5 to a7', 0, a5, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
+    - ['DIVU to a6, and FENTRY of a5 to a7', 24, a6, FENTRY, *data4, [0, 0xc22384e647a909, 0x777666655554444]]
+    - ['DIVU to a6, and FEXIT of a5 to a7', 0, a6, FEXIT, [0, 0], [0x1b4d7fb1e416486]]
+    - ['DIVU to a7, and FENTRY of a5 to a7', 24, a7, FENTRY, *data4,
+      [0xc22384e647a909, 0xeca8642fdb97531, 0x777666655554444]]
+    - ['DIVU to a7, and FEXIT of a5 to a7', 0, a7, FEXIT, [0x123456789abcdef, 0x1b4d7fb1e416486], [0x1b4d7fb1e416486]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}

@@ -10,18 +10,21 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
-      - ['MUL reads a7, which is written 1 later', a7, mul, a7, a6,
-        &data1 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL reads t, which is written 1 later', t, mul, t#1, a6, *data1]
-      - ['MUL reads u, which is written 1 later', u, mul, u#1, a6, *data1]
-      - ['DIVU left reads a7, which is written 1 later', a7, divu, a7, a3,
-        &data2 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU left reads t, which is written 1 later', t, divu, t#1, a3, *data2]
-      - ['DIVU left reads u, which is written 1 later', u, divu, u#1, a3, *data2]
-      - ['REMU right reads a7, which is written 1 later', a7, remu, a6, a7,
-        &data3 [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
-      - ['REMU right reads t, which is written 1 later', t, remu, a6, t#1, *data3]
-      - ['REMU right reads u, which is written 1 later', u, remu, a6, u#1, *data3]
+    - ['MUL reads a7, which is written 1 later', a7, mul, a7, a6,
+      &data1 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+    - ['MUL reads t, which is written 1 later', t, mul, t#1, a6, *data1]
+    - ['MUL reads u, which is written 1 later', u, mul, u#1, a6, *data1]
+    - ['DIVU left reads a7, which is written 1 later', a7, divu, a7, a3,
+      &data2 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+    - ['DIVU left reads t, which is written 1 later', t, divu, t#1, a3, *data2]
+    - ['DIVU left reads u, which is written 1 later', u, divu, u#1, a3, *data2]
+    - ['DIVU right reads a7, which is written 1 later', a7, divu, a6, a7, [8, 6, 5, 4]]
+    - ['DIVU right reads t, which is written 1 later', t, divu, a6, t#1, [8, 6, 5, 4]]
+    - ['DIVU right reads u, which is written 1 later', u, divu, a6, u#1, [8, 6, 5, 4]]
+    - ['REMU right reads a7, which is written 1 later', a7, remu, a6, a7,
+      &data3 [0x123c66a0bae5101, 0x12406eaccaf9283, 0x929497989a9cad, 0x124476b8db0d405]]
+    - ['REMU right reads t, which is written 1 later', t, remu, a6, t#1, *data3]
+    - ['REMU right reads u, which is written 1 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -47,15 +50,18 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
-      - ['MUL reads a7, which is written 2 later', a7, mul, a7, a6, *data1]
-      - ['MUL reads t, which is written 2 later', t, mul, t#1, a6, *data1]
-      - ['MUL reads u, which is written 2 later', u, mul, u#1, a6, *data1]
-      - ['DIVU left reads a7, which is written 2 later', a7, divu, a7, a3, *data2]
-      - ['DIVU left reads t, which is written 2 later', t, divu, t#1, a3, *data2]
-      - ['DIVU left reads u, which is written 2 later', u, divu, u#1, a3, *data2]
-      - ['REMU right reads a7, which is written 2 later', a7, remu, a6, a7, *data3]
-      - ['REMU right reads t, which is written 2 later', t, remu, a6, t#1, *data3]
-      - ['REMU right reads u, which is written 2 later', u, remu, a6, u#1, *data3]
+    - ['MUL reads a7, which is written 2 later', a7, mul, a7, a6, *data1]
+    - ['MUL reads t, which is written 2 later', t, mul, t#1, a6, *data1]
+    - ['MUL reads u, which is written 2 later', u, mul, u#1, a6, *data1]
+    - ['DIVU left reads a7, which is written 2 later', a7, divu, a7, a3, *data2]
+    - ['DIVU left reads t, which is written 2 later', t, divu, t#1, a3, *data2]
+    - ['DIVU left reads u, which is written 2 later', u, divu, u#1, a3, *data2]
+    - ['DIVU right reads a7, which is written 2 later', a7, divu, a6, a7, [8, 6, 5, 4]]
+    - ['DIVU right reads t, which is written 2 later', t, divu, a6, t#1, [8, 6, 5, 4]]
+    - ['DIVU right reads u, which is written 2 later', u, divu, a6, u#1, [8, 6, 5, 4]]
+    - ['REMU right reads a7, which is written 2 later', a7, remu, a6, a7, *data3]
+    - ['REMU right reads t, which is written 2 later', t, remu, a6, t#1, *data3]
+    - ['REMU right reads u, which is written 2 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -82,15 +88,18 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, want_mem64:
-      - ['MUL reads a7, which is written 3 later', a7, mul, a7, a6, *data1]
-      - ['MUL reads t, which is written 3 later', t, mul, t#1, a6, *data1]
-      - ['MUL reads u, which is written 3 later', u, mul, u#1, a6, *data1]
-      - ['DIVU left reads a7, which is written 3 later', a7, divu, a7, a3, *data2]
-      - ['DIVU left reads t, which is written 3 later', t, divu, t#1, a3, *data2]
-      - ['DIVU left reads u, which is written 3 later', u, divu, u#1, a3, *data2]
-      - ['REMU right reads a7, which is written 3 later', a7, remu, a6, a7, *data3]
-      - ['REMU right reads t, which is written 3 later', t, remu, a6, t#1, *data3]
-      - ['REMU right reads u, which is written 3 later', u, remu, a6, u#1, *data3]
+    - ['MUL reads a7, which is written 3 later', a7, mul, a7, a6, *data1]
+    - ['MUL reads t, which is written 3 later', t, mul, t#1, a6, *data1]
+    - ['MUL reads u, which is written 3 later', u, mul, u#1, a6, *data1]
+    - ['DIVU left reads a7, which is written 3 later', a7, divu, a7, a3, *data2]
+    - ['DIVU left reads t, which is written 3 later', t, divu, t#1, a3, *data2]
+    - ['DIVU left reads u, which is written 3 later', u, divu, u#1, a3, *data2]
+    - ['DIVU right reads a7, which is written 3 later', a7, divu, a6, a7, [8, 6, 5, 4]]
+    - ['DIVU right reads t, which is written 3 later', t, divu, a6, t#1, [8, 6, 5, 4]]
+    - ['DIVU right reads u, which is written 3 later', u, divu, a6, u#1, [8, 6, 5, 4]]
+    - ['REMU right reads a7, which is written 3 later', a7, remu, a6, a7, *data3]
+    - ['REMU right reads t, which is written 3 later', t, remu, a6, t#1, *data3]
+    - ['REMU right reads u, which is written 3 later', u, remu, a6, u#1, *data3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -118,9 +127,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['SDI reads a7, which is written 1 later', a7, a7]
-      - ['SDI reads t, which is written 1 later', t, t#1]
-      - ['SDI reads u, which is written 1 later', u, u#1]
+    - ['SDI reads a7, which is written 1 later', a7, a7]
+    - ['SDI reads t, which is written 1 later', t, t#1]
+    - ['SDI reads u, which is written 1 later', u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -149,9 +158,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['SDI reads a7, which is written 2 later', a7, a7]
-      - ['SDI reads t, which is written 2 later', t, t#1]
-      - ['SDI reads u, which is written 2 later', u, u#1]
+    - ['SDI reads a7, which is written 2 later', a7, a7]
+    - ['SDI reads t, which is written 2 later', t, t#1]
+    - ['SDI reads u, which is written 2 later', u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -178,9 +187,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['SDI reads a7, which is written 3 later', a7, a7]
-      - ['SDI reads t, which is written 3 later', t, t#1]
-      - ['SDI reads u, which is written 3 later', u, u#1]
+    - ['SDI reads a7, which is written 3 later', a7, a7]
+    - ['SDI reads t, which is written 3 later', t, t#1]
+    - ['SDI reads u, which is written 3 later', u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}

@@ -10,11 +10,11 @@ cases:
 - name: $name
   sweep:
     name, place, place_2, place_3, place_4, place_5, place_6, operand, operand_2, operand_2_2:
-      - [register zero, a1, sp, a0, a2, a6, s5, zero, a3, 0x333330000]
-      - [register a1, a2, a0, sp, a5, s0, s8, a1, a3, 0x3333329a3]
-      - [register a3, a0, a2, a5, sp, s2, x1, a3, a1, 0x3333329a3]
-      - [register a4, sp, a5, a2, a0, s3, x2, a4, a1, 0x3333329a3]
-      - [register a5, sp, a4, a3, a1, s4, x3, a5, a0, 0x3333329a3]
+    - [register zero, a1, sp, a0, a2, a6, s5, zero, a3, 0x333330000]
+    - [register a1, a2, a0, sp, a5, s0, s8, a1, a3, 0x3333329a3]
+    - [register a3, a0, a2, a5, sp, s2, x1, a3, a1, 0x3333329a3]
+    - [register a4, sp, a5, a2, a0, s3, x2, a4, a1, 0x3333329a3]
+    - [register a5, sp, a4, a3, a1, s4, x3, a5, a0, 0x3333329a3]
   steps:
   - set: {$place: 3, $place_2: 0x10000, $place_3: 0x100000, $place_4: 0x1000000, $place_5: 0x10000000,
         $place_6: 0x100000000}
@@ -43,9 +43,9 @@ cases:
 - name: $name
   sweep:
     name, place, place_2, value_2, place_3, value_3, place_4, place_5, operand, operand_2, operand_3, operand_4, operand_5, operand_2_2:
-      - [register sp, a0, a1, 0x100000, a3, 0x1000000, a7, s6, sp, a2, zero, a1, a3, 0x3333029a3]
-      - [register a0, sp, a1, 0x10000, a4, 0x1000000, ra, s7, a0, a2, a1, zero, a4, 0x3330329a3]
-      - [register a2, sp, a3, 0x10000, a4, 0x100000, s1, x0, a2, a0, a3, a4, zero, 0x3303329a3]
+    - [register sp, a0, a1, 0x100000, a3, 0x1000000, a7, s6, sp, a2, zero, a1, a3, 0x3333029a3]
+    - [register a0, sp, a1, 0x10000, a4, 0x1000000, ra, s7, a0, a2, a1, zero, a4, 0x3330329a3]
+    - [register a2, sp, a3, 0x10000, a4, 0x100000, s1, x0, a2, a0, a3, a4, zero, 0x3303329a3]
   steps:
   - set: {$place: 3, $place_2: $value_2, $place_3: $value_3, $place_4: 0x10000000, $place_5: 0x100000000}
   - run: |
@@ -98,20 +98,20 @@ cases:
 - name: $name
   sweep:
     name, place, place_2, place_3, place_4, place_5, operand, operand_2:
-      - [register a7, a0, a6, s0, s2, sp, a7, a1]
-      - [register ra, sp, s0, a6, s3, a0, ra, a1]
-      - [register s0, sp, ra, a7, s4, a1, s0, a0]
-      - [register s1, sp, s2, s3, a6, a2, s1, a0]
-      - [register s2, sp, s1, s4, a7, a3, s2, a0]
-      - [register s3, sp, s4, s1, ra, a4, s3, a0]
-      - [register s4, sp, s3, s2, s0, a5, s4, a0]
-      - [register s6, a0, s5, s8, x1, sp, s6, a1]
-      - [register s7, sp, s8, s5, x2, a0, s7, a1]
-      - [register s8, sp, s7, s6, x3, a1, s8, a0]
-      - [register x0, sp, x1, x2, s5, a2, x0, a0]
-      - [register x1, sp, x0, x3, s6, a3, x1, a0]
-      - [register x2, sp, x3, x0, s7, a4, x2, a0]
-      - [register x3, sp, x2, x1, s8, a5, x3, a0]
+    - [register a7, a0, a6, s0, s2, sp, a7, a1]
+    - [register ra, sp, s0, a6, s3, a0, ra, a1]
+    - [register s0, sp, ra, a7, s4, a1, s0, a0]
+    - [register s1, sp, s2, s3, a6, a2, s1, a0]
+    - [register s2, sp, s1, s4, a7, a3, s2, a0]
+    - [register s3, sp, s4, s1, ra, a4, s3, a0]
+    - [register s4, sp, s3, s2, s0, a5, s4, a0]
+    - [register s6, a0, s5, s8, x1, sp, s6, a1]
+    - [register s7, sp, s8, s5, x2, a0, s7, a1]
+    - [register s8, sp, s7, s6, x3, a1, s8, a0]
+    - [register x0, sp, x1, x2, s5, a2, x0, a0]
+    - [register x1, sp, x0, x3, s6, a3, x1, a0]
+    - [register x2, sp, x3, x0, s7, a4, x2, a0]
+    - [register x3, sp, x2, x1, s8, a5, x3, a0]
   steps:
   - set: {$place: 3, $place_2: 0x10000, $place_3: 0x100000, $place_4: 0x1000000, $place_5: 0x10000000}
   - run: |

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions:
-      - [ADDI into a RET start at distance 1, 'addi a0, 0, ->ra', BSTART.STD RET, 0x44]
-      - [ADDI into FRET.RA at distance 1, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
-      - [LDI into a RET start at distance 1, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x44]
-      - [LDI into FRET.RA at distance 1, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
-      - [DIVU into a RET start at distance 1, 'divu a0, a3, ->ra', BSTART.STD RET, 0x44]
-      - [DIVU into FRET.RA at distance 1, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
+    - [ADDI into a RET start at distance 1, 'addi a0, 0, ->ra', BSTART.STD RET, 0x44]
+    - [ADDI into FRET.RA at distance 1, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
+    - [LDI into a RET start at distance 1, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x44]
+    - [LDI into FRET.RA at distance 1, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
+    - [DIVU into a RET start at distance 1, 'divu a0, a3, ->ra', BSTART.STD RET, 0x44]
+    - [DIVU into FRET.RA at distance 1, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x40]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1028, a1: 0, a5: ram+0x1020, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   outcomes:
@@ -76,12 +76,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, op:
-      - ['ADDI, and SETRET at distance 1', 'addi a0, 0, ->ra', setret]
-      - ['ADDI, and BSTART.ICALL at distance 1', 'addi a0, 0, ->ra', BSTART.ICALL]
-      - ['LDI, and SETRET at distance 1', 'ldi [s2, 0], ->ra', setret]
-      - ['LDI, and BSTART.ICALL at distance 1', 'ldi [s2, 0], ->ra', BSTART.ICALL]
-      - ['DIVU, and SETRET at distance 1', 'divu a0, a3, ->ra', setret]
-      - ['DIVU, and BSTART.ICALL at distance 1', 'divu a0, a3, ->ra', BSTART.ICALL]
+    - ['ADDI, and SETRET at distance 1', 'addi a0, 0, ->ra', setret]
+    - ['ADDI, and BSTART.ICALL at distance 1', 'addi a0, 0, ->ra', BSTART.ICALL]
+    - ['LDI, and SETRET at distance 1', 'ldi [s2, 0], ->ra', setret]
+    - ['LDI, and BSTART.ICALL at distance 1', 'ldi [s2, 0], ->ra', BSTART.ICALL]
+    - ['DIVU, and SETRET at distance 1', 'divu a0, a3, ->ra', setret]
+    - ['DIVU, and BSTART.ICALL at distance 1', 'divu a0, a3, ->ra', BSTART.ICALL]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: ram+0x500, a1: 0, a5: ram+0x1020, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   - run: |
@@ -121,12 +121,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions:
-      - [ADDI into a RET start at distance 2, 'addi a0, 0, ->ra', BSTART.STD RET, 0x48]
-      - [ADDI into FRET.RA at distance 2, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
-      - [LDI into a RET start at distance 2, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x48]
-      - [LDI into FRET.RA at distance 2, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
-      - [DIVU into a RET start at distance 2, 'divu a0, a3, ->ra', BSTART.STD RET, 0x48]
-      - [DIVU into FRET.RA at distance 2, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
+    - [ADDI into a RET start at distance 2, 'addi a0, 0, ->ra', BSTART.STD RET, 0x48]
+    - [ADDI into FRET.RA at distance 2, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
+    - [LDI into a RET start at distance 2, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x48]
+    - [LDI into FRET.RA at distance 2, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
+    - [DIVU into a RET start at distance 2, 'divu a0, a3, ->ra', BSTART.STD RET, 0x48]
+    - [DIVU into FRET.RA at distance 2, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x44]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x102c, a1: 0, a5: ram+0x1024, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   outcomes:
@@ -189,12 +189,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, op:
-      - ['ADDI, and SETRET at distance 2', 'addi a0, 0, ->ra', setret]
-      - ['ADDI, and BSTART.ICALL at distance 2', 'addi a0, 0, ->ra', BSTART.ICALL]
-      - ['LDI, and SETRET at distance 2', 'ldi [s2, 0], ->ra', setret]
-      - ['LDI, and BSTART.ICALL at distance 2', 'ldi [s2, 0], ->ra', BSTART.ICALL]
-      - ['DIVU, and SETRET at distance 2', 'divu a0, a3, ->ra', setret]
-      - ['DIVU, and BSTART.ICALL at distance 2', 'divu a0, a3, ->ra', BSTART.ICALL]
+    - ['ADDI, and SETRET at distance 2', 'addi a0, 0, ->ra', setret]
+    - ['ADDI, and BSTART.ICALL at distance 2', 'addi a0, 0, ->ra', BSTART.ICALL]
+    - ['LDI, and SETRET at distance 2', 'ldi [s2, 0], ->ra', setret]
+    - ['LDI, and BSTART.ICALL at distance 2', 'ldi [s2, 0], ->ra', BSTART.ICALL]
+    - ['DIVU, and SETRET at distance 2', 'divu a0, a3, ->ra', setret]
+    - ['DIVU, and BSTART.ICALL at distance 2', 'divu a0, a3, ->ra', BSTART.ICALL]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: ram+0x500, a1: 0, a5: ram+0x1024, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   - run: |
@@ -235,12 +235,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions:
-      - [ADDI into a RET start at distance 3, 'addi a0, 0, ->ra', BSTART.STD RET, 0x4c]
-      - [ADDI into FRET.RA at distance 3, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
-      - [LDI into a RET start at distance 3, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x4c]
-      - [LDI into FRET.RA at distance 3, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
-      - [DIVU into a RET start at distance 3, 'divu a0, a3, ->ra', BSTART.STD RET, 0x4c]
-      - [DIVU into FRET.RA at distance 3, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
+    - [ADDI into a RET start at distance 3, 'addi a0, 0, ->ra', BSTART.STD RET, 0x4c]
+    - [ADDI into FRET.RA at distance 3, 'addi a0, 0, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
+    - [LDI into a RET start at distance 3, 'ldi [s2, 0], ->ra', BSTART.STD RET, 0x4c]
+    - [LDI into FRET.RA at distance 3, 'ldi [s2, 0], ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
+    - [DIVU into a RET start at distance 3, 'divu a0, a3, ->ra', BSTART.STD RET, 0x4c]
+    - [DIVU into FRET.RA at distance 3, 'divu a0, a3, ->ra', 'FRET.RA [s4 ~ s4], sp!, 8', 0x48]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x1030, a1: 0, a5: ram+0x1028, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   outcomes:
@@ -305,12 +305,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, op:
-      - ['ADDI, and SETRET at distance 3', 'addi a0, 0, ->ra', setret]
-      - ['ADDI, and BSTART.ICALL at distance 3', 'addi a0, 0, ->ra', BSTART.ICALL]
-      - ['LDI, and SETRET at distance 3', 'ldi [s2, 0], ->ra', setret]
-      - ['LDI, and BSTART.ICALL at distance 3', 'ldi [s2, 0], ->ra', BSTART.ICALL]
-      - ['DIVU, and SETRET at distance 3', 'divu a0, a3, ->ra', setret]
-      - ['DIVU, and BSTART.ICALL at distance 3', 'divu a0, a3, ->ra', BSTART.ICALL]
+    - ['ADDI, and SETRET at distance 3', 'addi a0, 0, ->ra', setret]
+    - ['ADDI, and BSTART.ICALL at distance 3', 'addi a0, 0, ->ra', BSTART.ICALL]
+    - ['LDI, and SETRET at distance 3', 'ldi [s2, 0], ->ra', setret]
+    - ['LDI, and BSTART.ICALL at distance 3', 'ldi [s2, 0], ->ra', BSTART.ICALL]
+    - ['DIVU, and SETRET at distance 3', 'divu a0, a3, ->ra', setret]
+    - ['DIVU, and BSTART.ICALL at distance 3', 'divu a0, a3, ->ra', BSTART.ICALL]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: ram+0x500, a1: 0, a5: ram+0x1028, a3: 1, s2: ram+0x400, sp: ram+0xf00}
   - run: |

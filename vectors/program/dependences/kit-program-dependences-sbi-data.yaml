@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4:
-      - [ADD into SBI data by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
-      - [ADD into SBI data by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
-      - [ADD into SBI data by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
-      - [MUL into SBI data by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
-      - [MUL into SBI data by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
-      - [MUL into SBI data by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
-      - [DIVU into SBI data by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
-      - [DIVU into SBI data by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
-      - [DIVU into SBI data by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
+    - [ADD into SBI data by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
+    - [ADD into SBI data by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
+    - [ADD into SBI data by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
+    - [MUL into SBI data by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
+    - [MUL into SBI data by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
+    - [MUL into SBI data by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
+    - [DIVU into SBI data by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
+    - [DIVU into SBI data by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
+    - [DIVU into SBI data by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -45,19 +45,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
-      - [ADD into SBI data by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
-      - [ADD into SBI data by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
-      - [ADD into SBI data by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
-      - [MUL into SBI data by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
-      - [MUL into SBI data by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
-      - [MUL into SBI data by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
-      - [DIVU into SBI data by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
-      - [DIVU into SBI data by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
-      - [DIVU into SBI data by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
-      - [ADD into SBI data by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
-      - [ADD into SBI data by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
-      - [DIVU into SBI data by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
-      - [DIVU into SBI data by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
+    - [ADD into SBI data by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
+    - [ADD into SBI data by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
+    - [ADD into SBI data by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
+    - [MUL into SBI data by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
+    - [MUL into SBI data by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
+    - [MUL into SBI data by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
+    - [DIVU into SBI data by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
+    - [DIVU into SBI data by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
+    - [DIVU into SBI data by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
+    - [ADD into SBI data by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
+    - [ADD into SBI data by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
+    - [DIVU into SBI data by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
+    - [DIVU into SBI data by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -85,19 +85,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SBI data by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
-      - [ADD into SBI data by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
-      - [ADD into SBI data by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
-      - [MUL into SBI data by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
-      - [MUL into SBI data by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
-      - [MUL into SBI data by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
-      - [DIVU into SBI data by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
-      - [DIVU into SBI data by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
-      - [DIVU into SBI data by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
-      - [ADD into SBI data by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
-      - [ADD into SBI data by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
-      - [DIVU into SBI data by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
-      - [DIVU into SBI data by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
+    - [ADD into SBI data by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
+    - [ADD into SBI data by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
+    - [ADD into SBI data by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
+    - [MUL into SBI data by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
+    - [MUL into SBI data by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
+    - [MUL into SBI data by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
+    - [DIVU into SBI data by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
+    - [DIVU into SBI data by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
+    - [DIVU into SBI data by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
+    - [ADD into SBI data by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
+    - [ADD into SBI data by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
+    - [DIVU into SBI data by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
+    - [DIVU into SBI data by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -126,21 +126,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SBI data by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SBI data by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SBI data by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SBI data by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SBI data by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SBI data by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SBI data by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SBI data by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SBI data by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SBI data by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SBI data by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SBI data by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SBI data by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SBI data by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SBI data by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SBI data by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SBI data by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SBI data by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SBI data by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SBI data by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SBI data by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SBI data by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SBI data by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SBI data by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SBI data by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SBI data by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -170,9 +168,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into SBI data by GPR at distance 1, a7, a7]
-      - [LDI into SBI data by t at distance 1, t, t#1]
-      - [LDI into SBI data by u at distance 1, u, u#1]
+    - [LDI into SBI data by GPR at distance 1, a7, a7]
+    - [LDI into SBI data by t at distance 1, t, t#1]
+    - [LDI into SBI data by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -200,11 +198,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SBI data by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SBI data by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SBI data by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SBI data by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SBI data by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SBI data by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SBI data by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SBI data by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SBI data by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SBI data by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -233,11 +231,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [LDI into SBI data by GPR at distance 3, a7, zero, s4, 1, s5, a7]
-      - [LDI into SBI data by t at distance 3, t, zero, s4, 1, s5, t#1]
-      - [LDI into SBI data by u at distance 3, u, zero, s4, 1, s5, u#1]
-      - [LDI into SBI data by t and pushes at distance 3, t, a5, t, 0, t, t#3]
-      - [LDI into SBI data by u and pushes at distance 3, u, a5, u, 0, u, u#3]
+    - [LDI into SBI data by GPR at distance 3, a7, zero, s4, 1, s5, a7]
+    - [LDI into SBI data by t at distance 3, t, zero, s4, 1, s5, t#1]
+    - [LDI into SBI data by u at distance 3, u, zero, s4, 1, s5, u#1]
+    - [LDI into SBI data by t and pushes at distance 3, t, a5, t, 0, t, t#3]
+    - [LDI into SBI data by u and pushes at distance 3, u, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -267,11 +265,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SBI data by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SBI data by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SBI data by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SBI data by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SBI data by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SBI data by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SBI data by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SBI data by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SBI data by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SBI data by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -302,9 +300,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SBI data by GPR at distance 1, a7, a7]
-      - [SSRGET into SBI data by t at distance 1, t, t#1]
-      - [SSRGET into SBI data by u at distance 1, u, u#1]
+    - [SSRGET into SBI data by GPR at distance 1, a7, a7]
+    - [SSRGET into SBI data by t at distance 1, t, t#1]
+    - [SSRGET into SBI data by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -331,9 +329,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SBI data by GPR at distance 2, a7, a7]
-      - [SSRGET into SBI data by t at distance 2, t, t#1]
-      - [SSRGET into SBI data by u at distance 2, u, u#1]
+    - [SSRGET into SBI data by GPR at distance 2, a7, a7]
+    - [SSRGET into SBI data by t at distance 2, t, t#1]
+    - [SSRGET into SBI data by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -361,9 +359,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SBI data by GPR at distance 3, a7, a7]
-      - [SSRGET into SBI data by t at distance 3, t, t#1]
-      - [SSRGET into SBI data by u at distance 3, u, u#1]
+    - [SSRGET into SBI data by GPR at distance 3, a7, a7]
+    - [SSRGET into SBI data by t at distance 3, t, t#1]
+    - [SSRGET into SBI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -392,9 +390,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SBI data by GPR at distance 4, a7, a7]
-      - [SSRGET into SBI data by t at distance 4, t, t#1]
-      - [SSRGET into SBI data by u at distance 4, u, u#1]
+    - [SSRGET into SBI data by GPR at distance 4, a7, a7]
+    - [SSRGET into SBI data by t at distance 4, t, t#1]
+    - [SSRGET into SBI data by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}

@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into SDI base by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into SDI base by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into SDI base by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into SDI base by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into SDI base by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into SDI base by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into SDI base by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into SDI base by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into SDI base by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into SDI base by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into SDI base by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into SDI base by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into SDI base by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into SDI base by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into SDI base by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into SDI base by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into SDI base by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into SDI base by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into SDI base by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into SDI base by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into SDI base by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into SDI base by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into SDI base by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into SDI base by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into SDI base by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into SDI base by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into SDI base by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into SDI base by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into SDI base by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into SDI base by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into SDI base by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into SDI base by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set:
       s0: ram+0x100
@@ -36,8 +36,7 @@ cases:
       a1: 8
       a5: ram+0x500
       a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+      mem64@ram+0x500: &data1 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b, 0x3fb22497097bee2]
       a3: $a3
   - run: |
       again:
@@ -59,50 +58,38 @@ cases:
     instructions: 0x38
   - expect:
       mem64@ram+0x100: [0, 0, 0, 0]
-      mem64@ram+0x508: &data1 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
+      mem64@ram+0x508: &data2 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into SDI base by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into SDI base by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into SDI base by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into SDI base by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into SDI base by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into SDI base by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into SDI base by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into SDI base by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into SDI base by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        t#2]
-      - [ADD into SDI base by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        u#2]
-      - [DIVU into SDI base by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into SDI base by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        a7]
-      - [CSEL into SDI base by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into SDI base by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into SDI base by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        a7]
-      - [REMU into SDI base by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into SDI base by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into SDI base by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        a7]
-      - [HL.REMU second into SDI base by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into SDI base by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into SDI base by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into SDI base by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into SDI base by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into SDI base by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into SDI base by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into SDI base by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into SDI base by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into SDI base by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into SDI base by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into SDI base by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into SDI base by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into SDI base by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      a7]
+    - [CSEL into SDI base by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into SDI base by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into SDI base by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into SDI base by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into SDI base by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into SDI base by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into SDI base by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into SDI base by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -122,57 +109,47 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [ADD into SDI base by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [ADD into SDI base by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [MUL into SDI base by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into SDI base by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into SDI base by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into SDI base by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into SDI base by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into SDI base by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into SDI base by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        0, t, t#3]
-      - [ADD into SDI base by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        0, u, u#3]
-      - [DIVU into SDI base by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into SDI base by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [CSEL into SDI base by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [CSEL into SDI base by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [REMU into SDI base by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [REMU into SDI base by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [REMU into SDI base by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [HL.REMU second into SDI base by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
-        s5, a7]
-      - [HL.REMU second into SDI base by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
-        t#1]
-      - [HL.REMU second into SDI base by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
-        u#1]
+    - [ADD into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1, s5,
+      a7]
+    - [ADD into SDI base by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [ADD into SDI base by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [MUL into SDI base by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into SDI base by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into SDI base by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into SDI base by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into SDI base by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into SDI base by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into SDI base by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t, 0,
+      t, t#3]
+    - [ADD into SDI base by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u, 0,
+      u, u#3]
+    - [DIVU into SDI base by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into SDI base by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [CSEL into SDI base by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [CSEL into SDI base by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [REMU into SDI base by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [REMU into SDI base by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [REMU into SDI base by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [HL.REMU second into SDI base by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
+      s5, a7]
+    - [HL.REMU second into SDI base by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
+      t#1]
+    - [HL.REMU second into SDI base by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
+      u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -193,36 +170,26 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SDI base by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SDI base by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SDI base by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SDI base by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SDI base by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SDI base by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SDI base by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SDI base by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SDI base by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SDI base by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SDI base by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SDI base by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SDI base by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SDI base by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SDI base by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SDI base by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SDI base by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SDI base by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SDI base by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SDI base by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SDI base by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SDI base by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SDI base by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SDI base by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SDI base by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SDI base by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -244,47 +211,39 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, want_mem64:
-      - [LDI into SDI base by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->a7', a7, [ram+0x520, 0]]
-      - [LDI into SDI base by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t',
-        t#1, [ram+0x520, 0]]
-      - [LDI into SDI base by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u',
-        u#1, [ram+0x520, 0]]
-      - [LR.D into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', a7, [ram+0x520]]
-      - [LR.D into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4',
-        t#1, [ram+0x520]]
-      - [LR.D into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4',
-        u#1, [ram+0x520]]
-      - [FEXIT into SDI base by GPR at distance 1, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
-        'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x520]]
-      - [HL.LDIP first into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7, [ram+0x520]]
-      - [HL.LDIP first into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1, [ram+0x520]]
-      - [HL.LDIP first into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1, [ram+0x520]]
-      - [HL.LDIP second into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [ram+0x520]]
-      - [HL.LDIP second into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1, [ram+0x520]]
-      - [HL.LDIP second into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1, [ram+0x520]]
+    - [LDI into SDI base by GPR at distance 1, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->a7', a7, [ram+0x520, 0]]
+    - [LDI into SDI base by t at distance 1, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t',
+      t#1, [ram+0x520, 0]]
+    - [LDI into SDI base by u at distance 1, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u',
+      u#1, [ram+0x520, 0]]
+    - [LR.D into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
+      'addi zero, 0, ->s4', a7, [ram+0x520]]
+    - [LR.D into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4',
+      t#1, [ram+0x520]]
+    - [LR.D into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4',
+      u#1, [ram+0x520]]
+    - [FEXIT into SDI base by GPR at distance 1, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', a7, [ram+0x520]]
+    - [HL.LDIP first into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7, [ram+0x520]]
+    - [HL.LDIP first into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1, [ram+0x520]]
+    - [HL.LDIP first into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1, [ram+0x520]]
+    - [HL.LDIP second into SDI base by GPR at distance 2, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7, [ram+0x520]]
+    - [HL.LDIP second into SDI base by t at distance 2, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1, [ram+0x520]]
+    - [HL.LDIP second into SDI base by u at distance 2, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1, [ram+0x520]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -304,51 +263,43 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into SDI base by GPR at distance 2, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->a7', zero, s4, a7, [ram+0x520, 0]]
-      - [LDI into SDI base by t at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t',
-        zero, s4, t#1, [ram+0x520, 0]]
-      - [LDI into SDI base by u at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u',
-        zero, s4, u#1, [ram+0x520, 0]]
-      - [LDI into SDI base by t and pushes at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x520, 0]]
-      - [LDI into SDI base by u and pushes at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x520, 0]]
-      - [LR.D into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
-      - [LR.D into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4',
-        zero, s5, t#1, [ram+0x520]]
-      - [LR.D into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4',
-        zero, s5, u#1, [ram+0x520]]
-      - [FEXIT into SDI base by GPR at distance 2, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
-        'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x520]]
-      - [HL.LDIP first into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
-      - [HL.LDIP first into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x520]]
-      - [HL.LDIP first into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x520]]
-      - [HL.LDIP second into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
-      - [HL.LDIP second into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x520]]
-      - [HL.LDIP second into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x520]]
+    - [LDI into SDI base by GPR at distance 2, a7, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->a7', zero, s4, a7, [ram+0x520, 0]]
+    - [LDI into SDI base by t at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->t',
+      zero, s4, t#1, [ram+0x520, 0]]
+    - [LDI into SDI base by u at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5', 'ldi [s2, 0], ->u',
+      zero, s4, u#1, [ram+0x520, 0]]
+    - [LDI into SDI base by t and pushes at distance 2, t, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->t', a5, t, t#2, [ram+0x520, 0]]
+    - [LDI into SDI base by u and pushes at distance 2, u, 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->u', a5, u, u#2, [ram+0x520, 0]]
+    - [LR.D into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
+      'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
+    - [LR.D into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4',
+      zero, s5, t#1, [ram+0x520]]
+    - [LR.D into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4',
+      zero, s5, u#1, [ram+0x520]]
+    - [FEXIT into SDI base by GPR at distance 2, a7, 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', zero, s4, a7, [ram+0x520]]
+    - [HL.LDIP first into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
+    - [HL.LDIP first into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x520]]
+    - [HL.LDIP first into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x520]]
+    - [HL.LDIP second into SDI base by GPR at distance 3, a7, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', zero, s5, a7, [ram+0x520]]
+    - [HL.LDIP second into SDI base by t at distance 3, t, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', zero, s5, t#1, [ram+0x520]]
+    - [HL.LDIP second into SDI base by u at distance 3, u, 'addi zero, 0, ->s4', 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', zero, s5, u#1, [ram+0x520]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -369,33 +320,25 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into SDI base by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [ram+0x520, 0]]
-      - [LDI into SDI base by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [ram+0x520, 0]]
-      - [LDI into SDI base by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [ram+0x520, 0]]
-      - [LDI into SDI base by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [ram+0x520, 0]]
-      - [LDI into SDI base by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [ram+0x520, 0]]
-      - [FEXIT into SDI base by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
-        a7, [ram+0x520]]
+    - [LDI into SDI base by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [ram+0x520, 0]]
+    - [LDI into SDI base by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [ram+0x520, 0]]
+    - [LDI into SDI base by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [ram+0x520, 0]]
+    - [LDI into SDI base by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [ram+0x520, 0]]
+    - [LDI into SDI base by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [ram+0x520, 0]]
+    - [FEXIT into SDI base by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
+      [ram+0x520]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -417,26 +360,18 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: $want_mem64, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SDI base by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SDI base by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SDI base by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SDI base by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SDI base by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SDI base by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SDI base by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SDI base by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SDI base by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SDI base by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -459,29 +394,21 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI base by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI base by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI base by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI base by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI base by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI base by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI base by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI base by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI base by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI base by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI base by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI base by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI base by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI base by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI base by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI base by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI base by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI base by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       $op FALL
@@ -500,29 +427,21 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI base by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI base by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI base by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI base by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI base by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI base by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI base by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI base by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI base by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI base by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI base by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI base by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI base by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI base by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI base by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI base by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI base by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI base by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       $op FALL
@@ -542,29 +461,21 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI base by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI base by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI base by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI base by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI base by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI base by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI base by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI base by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI base by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI base by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI base by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI base by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI base by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI base by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI base by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI base by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI base by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI base by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       $op FALL
@@ -585,23 +496,15 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SDI base by GPR at distance 4, a7, a7]
-      - [SSRGET into SDI base by t at distance 4, t, t#1]
-      - [SSRGET into SDI base by u at distance 4, u, u#1]
+    - [SSRGET into SDI base by GPR at distance 4, a7, a7]
+    - [SSRGET into SDI base by t at distance 4, t, t#1]
+    - [SSRGET into SDI base by u at distance 4, u, u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -623,31 +526,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x44
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI base by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
-      - [SWAPD into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI base by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
+    - [SWAPD into SDI base by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -666,31 +560,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI base by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
-      - [SWAPD into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI base by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
+    - [SWAPD into SDI base by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -710,31 +595,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x3c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI base by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
-      - [LD into SDI base by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
-      - [SWAPD into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI base by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI base by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [ram+0x520]]
+    - [LD into SDI base by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [ram+0x520]]
+    - [SWAPD into SDI base by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI base by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400, a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -755,30 +631,22 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x40
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], $want_place: $want_value, mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, operand, instruction, operand_2:
-      - [LR.D into SDI base by GPR at distance 1, a7, 'lr.d [s2], ->a7', a7]
-      - [LR.D into SDI base by t at distance 1, t, 'lr.d [s2], ->t', t#1]
-      - [LR.D into SDI base by u at distance 1, u, 'lr.d [s2], ->u', u#1]
-      - [HL.LDIP first into SDI base by GPR at distance 1, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
-      - [HL.LDIP first into SDI base by t at distance 1, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
-      - [HL.LDIP first into SDI base by u at distance 1, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
-      - [HL.LDIP second into SDI base by GPR at distance 1, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
-      - [HL.LDIP second into SDI base by t at distance 1, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
-      - [HL.LDIP second into SDI base by u at distance 1, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
+    - [LR.D into SDI base by GPR at distance 1, a7, 'lr.d [s2], ->a7', a7]
+    - [LR.D into SDI base by t at distance 1, t, 'lr.d [s2], ->t', t#1]
+    - [LR.D into SDI base by u at distance 1, u, 'lr.d [s2], ->u', u#1]
+    - [HL.LDIP first into SDI base by GPR at distance 1, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
+    - [HL.LDIP first into SDI base by t at distance 1, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
+    - [HL.LDIP first into SDI base by u at distance 1, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
+    - [HL.LDIP second into SDI base by GPR at distance 1, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
+    - [HL.LDIP second into SDI base by t at distance 1, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
+    - [HL.LDIP second into SDI base by u at distance 1, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -797,24 +665,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x38
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI base by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI base by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into SDI base by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into SDI base by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI base by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into SDI base by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -837,24 +697,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI base by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI base by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into SDI base by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into SDI base by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI base by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into SDI base by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -878,24 +730,16 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI base by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI base by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into SDI base by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into SDI base by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI base by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into SDI base by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      a3: $a3
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        a3: $a3}
   - run: |
       again:
       BSTART.STD FALL
@@ -922,19 +766,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: LDI into SDI base by GPR at distance 5
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -958,19 +794,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: LDI into SDI base by GPR at distance 6
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -995,19 +823,11 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: LDI into SDI base by GPR at distance 9
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
-      s2: ram+0x400
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1,
+        s2: ram+0x400}
   - run: |
       again:
       BSTART.STD FALL
@@ -1035,18 +855,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x5c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x400: [ram+0x520, 0], mem64@ram+0x508: *data2}
 - name: SSRGET into SDI base by GPR at distance 5
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -1069,18 +881,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x48
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: SSRGET into SDI base by GPR at distance 6
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -1104,18 +908,10 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4c
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}
 - name: SSRGET into SDI base by GPR at distance 9
   steps:
-  - set:
-      s0: ram+0x100
-      s1: 4
-      a0: ram+0x500
-      a1: 8
-      a5: ram+0x500
-      a6: 0xeca8642fdb97531
-      mem64@ram+0x500: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4, 0x3698fb5dc02284b,
-        0x3fb22497097bee2]
+  - set: {s0: ram+0x100, s1: 4, a0: ram+0x500, a1: 8, a5: ram+0x500, a6: 0xeca8642fdb97531, mem64@ram+0x500: *data1}
   - run: |
       again:
       BSTART.SYS FALL
@@ -1142,4 +938,4 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x58
-  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data1}
+  - expect: {mem64@ram+0x100: [0, 0, 0, 0], mem64@ram+0x508: *data2}

@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into SDI data by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into SDI data by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into SDI data by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into SDI data by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into SDI data by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into SDI data by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into SDI data by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into SDI data by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into SDI data by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into SDI data by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into SDI data by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into SDI data by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into SDI data by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into SDI data by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into SDI data by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into SDI data by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into SDI data by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into SDI data by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into SDI data by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into SDI data by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into SDI data by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into SDI data by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into SDI data by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into SDI data by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into SDI data by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into SDI data by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into SDI data by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into SDI data by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into SDI data by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -56,35 +56,35 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SDI data by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
-        &data2 [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
-      - [LUI into SDI data by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SDI data by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SDI data by GPR at distance 2, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by t at distance 2, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by u at distance 2, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
-        &data3 [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
-      - [ADDW into SDI data by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data3]
-      - [ADDW into SDI data by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data3]
-      - [CMP.LTU into SDI data by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
-      - [LSRGET into SDI data by GPR at distance 2, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by t at distance 2, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by u at distance 2, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        &data4 [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
-      - [FDIV into SDI data by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
-      - [FDIV into SDI data by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
-      - [FADD into SDI data by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
-        &data5 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
-      - [FADD into SDI data by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
-      - [FADD into SDI data by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
-      - [HL.LDI.PO base into SDI data by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
-        &data6 [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
-      - [HL.LDI.PO base into SDI data by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
-      - [HL.LDI.PO base into SDI data by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
+    - [LUI into SDI data by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+      &data2 [-0x12345000, -0x12345000, -0x12345000, -0x12345000]]
+    - [LUI into SDI data by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SDI data by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SDI data by GPR at distance 2, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by t at distance 2, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by u at distance 2, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
+    - [ADDW into SDI data by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+      &data3 [0x3c82c90c, 0x65adf63a, -0x7126dc98, -0x47fbaf6a]]
+    - [ADDW into SDI data by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data3]
+    - [ADDW into SDI data by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data3]
+    - [CMP.LTU into SDI data by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
+    - [LSRGET into SDI data by GPR at distance 2, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by t at distance 2, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by u at distance 2, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
+    - [FDIV into SDI data by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+      &data4 [0x4112fa771fdc3606, 0x41a46903edc2eaf9, 0x4235d790bba99fed, 0x42c7461d899054e0]]
+    - [FDIV into SDI data by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+    - [FDIV into SDI data by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+    - [FADD into SDI data by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+      &data5 [0x1b4d7ff82e649ab, 0x2466a8eb5094d90, 0x2d7fd22476daadd, 0x3698fb5dc0228d8]]
+    - [FADD into SDI data by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+    - [FADD into SDI data by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+    - [HL.LDI.PO base into SDI data by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
+      &data6 [ram+0x418, ram+0x418, ram+0x418, ram+0x418]]
+    - [HL.LDI.PO base into SDI data by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+    - [HL.LDI.PO base into SDI data by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -111,35 +111,31 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into SDI data by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into SDI data by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into SDI data by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into SDI data by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into SDI data by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into SDI data by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into SDI data by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into SDI data by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        t#2]
-      - [ADD into SDI data by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        u#2]
-      - [DIVU into SDI data by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into SDI data by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        a7]
-      - [CSEL into SDI data by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into SDI data by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into SDI data by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        a7]
-      - [REMU into SDI data by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into SDI data by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        a7]
-      - [HL.REMU second into SDI data by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into SDI data by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into SDI data by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into SDI data by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into SDI data by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into SDI data by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into SDI data by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into SDI data by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into SDI data by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into SDI data by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into SDI data by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into SDI data by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into SDI data by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      a7]
+    - [CSEL into SDI data by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into SDI data by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into SDI data by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into SDI data by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into SDI data by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into SDI data by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into SDI data by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into SDI data by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -167,30 +163,30 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SDI data by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SDI data by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SDI data by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SDI data by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by t at distance 3, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by u at distance 3, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data3]
-      - [ADDW into SDI data by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data3]
-      - [ADDW into SDI data by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data3]
-      - [CMP.LTU into SDI data by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
-      - [LSRGET into SDI data by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by t at distance 3, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by u at distance 3, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
-      - [FDIV into SDI data by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
-      - [FDIV into SDI data by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
-      - [FADD into SDI data by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
-      - [FADD into SDI data by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
-      - [FADD into SDI data by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
-      - [HL.LDI.PO base into SDI data by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
-      - [HL.LDI.PO base into SDI data by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
-      - [HL.LDI.PO base into SDI data by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
+    - [LUI into SDI data by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SDI data by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SDI data by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SDI data by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by t at distance 3, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by u at distance 3, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
+    - [ADDW into SDI data by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data3]
+    - [ADDW into SDI data by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data3]
+    - [ADDW into SDI data by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data3]
+    - [CMP.LTU into SDI data by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
+    - [LSRGET into SDI data by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by t at distance 3, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by u at distance 3, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
+    - [FDIV into SDI data by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
+    - [FDIV into SDI data by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+    - [FDIV into SDI data by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+    - [FADD into SDI data by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
+    - [FADD into SDI data by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+    - [FADD into SDI data by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+    - [HL.LDI.PO base into SDI data by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
+    - [HL.LDI.PO base into SDI data by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+    - [HL.LDI.PO base into SDI data by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -218,42 +214,40 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [ADD into SDI data by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [ADD into SDI data by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [MUL into SDI data by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into SDI data by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into SDI data by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into SDI data by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into SDI data by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into SDI data by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into SDI data by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        0, t, t#3]
-      - [ADD into SDI data by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        0, u, u#3]
-      - [DIVU into SDI data by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into SDI data by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [CSEL into SDI data by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [CSEL into SDI data by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [REMU into SDI data by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [REMU into SDI data by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [REMU into SDI data by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [HL.REMU second into SDI data by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
-        s5, a7]
-      - [HL.REMU second into SDI data by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
-        t#1]
-      - [HL.REMU second into SDI data by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
-        u#1]
+    - [ADD into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1, s5,
+      a7]
+    - [ADD into SDI data by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [ADD into SDI data by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [MUL into SDI data by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into SDI data by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into SDI data by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into SDI data by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into SDI data by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into SDI data by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into SDI data by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t, 0,
+      t, t#3]
+    - [ADD into SDI data by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u, 0,
+      u, u#3]
+    - [DIVU into SDI data by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into SDI data by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [CSEL into SDI data by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [CSEL into SDI data by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [REMU into SDI data by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [REMU into SDI data by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [REMU into SDI data by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [HL.REMU second into SDI data by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
+      s5, a7]
+    - [HL.REMU second into SDI data by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
+      t#1]
+    - [HL.REMU second into SDI data by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
+      u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -282,21 +276,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SDI data by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SDI data by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SDI data by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SDI data by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SDI data by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SDI data by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SDI data by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SDI data by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SDI data by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SDI data by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SDI data by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SDI data by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SDI data by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SDI data by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SDI data by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SDI data by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SDI data by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SDI data by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SDI data by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SDI data by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SDI data by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SDI data by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SDI data by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SDI data by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SDI data by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SDI data by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -326,57 +318,57 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, instruction_3, instruction_4, operand_4, want_mem64, want_mem64_2:
-      - [LDI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4,
-        'addi zero, 1, ->s5', 'ldi [s2, 0], ->a7', a7, [0x3698fb5dc02284b, 0], *data1]
-      - [LDI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->t', t#1, [0x3698fb5dc02284b, 0], *data1]
-      - [LDI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
-        'ldi [s2, 0], ->u', u#1, [0x3698fb5dc02284b, 0], *data1]
-      - [LR.D into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
-      - [LR.D into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
-      - [LR.D into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
-      - [FEXIT into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4,
-        'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP first into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP first into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP first into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP second into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP second into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
-      - [HL.LDIP second into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
-      - [LBI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lbi [s2, 1], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
-      - [LHI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lhi [s2, 2], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LWUI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b],
-        &data7 [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
-      - [LWUI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data7]
-      - [LWUI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data7]
-      - [SC.D into SDI data by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
-        'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
-        'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
-      - [SC.D into SDI data by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
-        'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+    - [LDI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->a7', a7, [0x3698fb5dc02284b, 0], *data1]
+    - [LDI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->t', t#1, [0x3698fb5dc02284b, 0], *data1]
+    - [LDI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'sdi zero, [s2, 8]', 0, s4, 'addi zero, 1, ->s5',
+      'ldi [s2, 0], ->u', u#1, [0x3698fb5dc02284b, 0], *data1]
+    - [LR.D into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->a7',
+      'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+    - [LR.D into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->t',
+      'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+    - [LR.D into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lr.d [s2], ->u',
+      'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+    - [FEXIT into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'addi s2, 0, ->sp', 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', a7, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP first into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP first into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP first into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP second into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP second into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data1]
+    - [HL.LDIP second into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data1]
+    - [LBI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->a7',
+      'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+    - [LBI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->t',
+      'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+    - [LBI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lbi [s2, 1], ->u',
+      'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x64, -5, -0x6f, 0x28]]
+    - [LHI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->a7',
+      'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LHI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->t',
+      'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LHI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lhi [s2, 2], ->u',
+      'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LWUI into SDI data by GPR at distance 2, a7, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      'lwui [s2, 4], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b],
+      &data7 [0x1b4d7fb, 0x2466a8e, 0x2d7fd22, 0x3698fb5]]
+    - [LWUI into SDI data by t at distance 2, t, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->t',
+      'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], *data7]
+    - [LWUI into SDI data by u at distance 2, u, 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5, 'lwui [s2, 4], ->u',
+      'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], *data7]
+    - [SC.D into SDI data by GPR at distance 2, a7, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5,
+      'sc.d a0, [s2], ->a7', 'addi zero, 0, ->s4', a7, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+    - [SC.D into SDI data by t at distance 2, t, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->t',
+      'addi zero, 0, ->s4', t#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
+    - [SC.D into SDI data by u at distance 2, u, 'lr.d [s2], ->a2', 'addi zero, 0, ->s4', 1, s5, 'sc.d a0, [s2], ->u',
+      'addi zero, 0, ->s4', u#1, [0x3698fb5dc02284b], [0, 0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -404,9 +396,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SDI data by GPR at distance 3, a7, a7]
-      - [HL.SDI.PR base into SDI data by t at distance 3, t, t#1]
-      - [HL.SDI.PR base into SDI data by u at distance 3, u, u#1]
+    - [HL.SDI.PR base into SDI data by GPR at distance 3, a7, a7]
+    - [HL.SDI.PR base into SDI data by t at distance 3, t, t#1]
+    - [HL.SDI.PR base into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -434,11 +426,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SDI data by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SDI data by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SDI data by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SDI data by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SDI data by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SDI data by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SDI data by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SDI data by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SDI data by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SDI data by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -467,23 +459,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into SDI data by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into SDI data by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into SDI data by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into SDI data by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into SDI data by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into SDI data by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7]
+    - [HL.LDIP first into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into SDI data by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into SDI data by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into SDI data by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -512,9 +503,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into SDI data by GPR at distance 3, a7, a7]
-      - [LBI into SDI data by t at distance 3, t, t#1]
-      - [LBI into SDI data by u at distance 3, u, u#1]
+    - [LBI into SDI data by GPR at distance 3, a7, a7]
+    - [LBI into SDI data by t at distance 3, t, t#1]
+    - [LBI into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -544,9 +535,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into SDI data by GPR at distance 3, a7, a7]
-      - [LHI into SDI data by t at distance 3, t, t#1]
-      - [LHI into SDI data by u at distance 3, u, u#1]
+    - [LHI into SDI data by GPR at distance 3, a7, a7]
+    - [LHI into SDI data by t at distance 3, t, t#1]
+    - [LHI into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -576,9 +567,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into SDI data by GPR at distance 3, a7, a7]
-      - [LWUI into SDI data by t at distance 3, t, t#1]
-      - [LWUI into SDI data by u at distance 3, u, u#1]
+    - [LWUI into SDI data by GPR at distance 3, a7, a7]
+    - [LWUI into SDI data by t at distance 3, t, t#1]
+    - [LWUI into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -607,9 +598,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into SDI data by GPR at distance 3, a7, a7]
-      - [SC.D into SDI data by t at distance 3, t, t#1]
-      - [SC.D into SDI data by u at distance 3, u, u#1]
+    - [SC.D into SDI data by GPR at distance 3, a7, a7]
+    - [SC.D into SDI data by t at distance 3, t, t#1]
+    - [SC.D into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -638,18 +629,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into SDI data by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SDI data by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SDI data by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SDI data by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SDI data by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [0x3698fb5dc02284b, 0]]
-      - [FEXIT into SDI data by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
-        a7, [0x3698fb5dc02284b]]
+    - [LDI into SDI data by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SDI data by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SDI data by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SDI data by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SDI data by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [0x3698fb5dc02284b, 0]]
+    - [FEXIT into SDI data by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -679,11 +670,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SDI data by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SDI data by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SDI data by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SDI data by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SDI data by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SDI data by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SDI data by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SDI data by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SDI data by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SDI data by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -714,15 +705,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI data by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI data by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI data by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI data by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI data by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI data by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI data by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI data by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI data by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -749,9 +740,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SDI data by GPR at distance 2, a7, a7]
-      - [ADDTPC into SDI data by t at distance 2, t, t#1]
-      - [ADDTPC into SDI data by u at distance 2, u, u#1]
+    - [ADDTPC into SDI data by GPR at distance 2, a7, a7]
+    - [ADDTPC into SDI data by t at distance 2, t, t#1]
+    - [ADDTPC into SDI data by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -778,15 +769,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI data by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI data by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI data by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI data by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI data by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI data by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI data by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI data by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI data by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -814,9 +805,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SDI data by GPR at distance 3, a7, a7]
-      - [ADDTPC into SDI data by t at distance 3, t, t#1]
-      - [ADDTPC into SDI data by u at distance 3, u, u#1]
+    - [ADDTPC into SDI data by GPR at distance 3, a7, a7]
+    - [ADDTPC into SDI data by t at distance 3, t, t#1]
+    - [ADDTPC into SDI data by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -844,15 +835,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SDI data by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SDI data by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SDI data by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SDI data by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SDI data by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SDI data by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SDI data by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SDI data by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SDI data by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SDI data by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SDI data by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SDI data by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SDI data by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SDI data by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SDI data by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SDI data by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SDI data by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SDI data by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -881,9 +872,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SDI data by GPR at distance 4, a7, a7]
-      - [SSRGET into SDI data by t at distance 4, t, t#1]
-      - [SSRGET into SDI data by u at distance 4, u, u#1]
+    - [SSRGET into SDI data by GPR at distance 4, a7, a7]
+    - [SSRGET into SDI data by t at distance 4, t, t#1]
+    - [SSRGET into SDI data by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -913,18 +904,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI data by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI data by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SDI data by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SDI data by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SDI data by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400, a3: $a3}
@@ -951,18 +940,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI data by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI data by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SDI data by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SDI data by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SDI data by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400, a3: $a3}
@@ -990,18 +977,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SDI data by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SDI data by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SDI data by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SDI data by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SDI data by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SDI data by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SDI data by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SDI data by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400, a3: $a3}
@@ -1030,35 +1015,31 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
-      - [LR.D into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
-      - [LR.D into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
-      - [HL.LDIP first into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        *data1]
-      - [HL.LDIP first into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
-      - [HL.LDIP first into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
-      - [HL.LDIP second into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        *data1]
-      - [HL.LDIP second into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        *data1]
-      - [HL.LDIP second into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        *data1]
-      - [LBI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7,
-        [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, [0x64, -5, -0x6f, 0x28]]
-      - [LBI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, [0x64, -5, -0x6f, 0x28]]
-      - [LHI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7,
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1,
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LHI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1,
-        [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
-      - [LWUI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data7]
-      - [LWUI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data7]
-      - [LWUI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data7]
-      - [SC.D into SDI data by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
-      - [SC.D into SDI data by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
-      - [SC.D into SDI data by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
+    - [LR.D into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+    - [LR.D into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+    - [LR.D into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+    - [HL.LDIP first into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7, *data1]
+    - [HL.LDIP first into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+    - [HL.LDIP first into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+    - [HL.LDIP second into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+      *data1]
+    - [HL.LDIP second into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1, *data1]
+    - [HL.LDIP second into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1, *data1]
+    - [LBI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, [0x64, -5, -0x6f, 0x28]]
+    - [LBI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, [0x64, -5, -0x6f, 0x28]]
+    - [LBI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, [0x64, -5, -0x6f, 0x28]]
+    - [LHI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7,
+      [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LHI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1,
+      [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LHI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1,
+      [0x1e41, -0x4d2a, 0x476c, -0x23fe]]
+    - [LWUI into SDI data by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data7]
+    - [LWUI into SDI data by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data7]
+    - [LWUI into SDI data by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data7]
+    - [SC.D into SDI data by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, [0, 0, 0, 0]]
+    - [SC.D into SDI data by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, [0, 0, 0, 0]]
+    - [SC.D into SDI data by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, [0, 0, 0, 0]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -1085,9 +1066,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SDI data by GPR at distance 2, a7, a7]
-      - [HL.SDI.PR base into SDI data by t at distance 2, t, t#1]
-      - [HL.SDI.PR base into SDI data by u at distance 2, u, u#1]
+    - [HL.SDI.PR base into SDI data by GPR at distance 2, a7, a7]
+    - [HL.SDI.PR base into SDI data by t at distance 2, t, t#1]
+    - [HL.SDI.PR base into SDI data by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -1114,30 +1095,30 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SDI data by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SDI data by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SDI data by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SDI data by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by t at distance 1, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
-      - [C.MOVI into SDI data by u at distance 1, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
-      - [ADDW into SDI data by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data3]
-      - [ADDW into SDI data by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data3]
-      - [ADDW into SDI data by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data3]
-      - [CMP.LTU into SDI data by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
-      - [CMP.LTU into SDI data by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
-      - [LSRGET into SDI data by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by t at distance 1, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
-      - [LSRGET into SDI data by u at distance 1, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
-      - [FDIV into SDI data by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
-      - [FDIV into SDI data by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
-      - [FDIV into SDI data by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
-      - [FADD into SDI data by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
-      - [FADD into SDI data by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
-      - [FADD into SDI data by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
-      - [HL.LDI.PO base into SDI data by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
-      - [HL.LDI.PO base into SDI data by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
-      - [HL.LDI.PO base into SDI data by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
+    - [LUI into SDI data by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SDI data by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SDI data by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SDI data by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by t at distance 1, t, 'c.movi -7, ->t', t#1, [-7, -7, -7, -7]]
+    - [C.MOVI into SDI data by u at distance 1, u, 'c.movi -7, ->u', u#1, [-7, -7, -7, -7]]
+    - [ADDW into SDI data by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data3]
+    - [ADDW into SDI data by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data3]
+    - [ADDW into SDI data by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data3]
+    - [CMP.LTU into SDI data by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, [1, 1, 1, 1]]
+    - [CMP.LTU into SDI data by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, [1, 1, 1, 1]]
+    - [LSRGET into SDI data by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by t at distance 1, t, 'lsrget 2, ->t', t#1, [0x80, 0x80, 0x80, 0x80]]
+    - [LSRGET into SDI data by u at distance 1, u, 'lsrget 2, ->u', u#1, [0x80, 0x80, 0x80, 0x80]]
+    - [FDIV into SDI data by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data4]
+    - [FDIV into SDI data by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data4]
+    - [FDIV into SDI data by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data4]
+    - [FADD into SDI data by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data5]
+    - [FADD into SDI data by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data5]
+    - [FADD into SDI data by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data5]
+    - [HL.LDI.PO base into SDI data by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data6]
+    - [HL.LDI.PO base into SDI data by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data6]
+    - [HL.LDI.PO base into SDI data by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}
@@ -1163,9 +1144,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI data by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI data by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into SDI data by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into SDI data by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI data by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into SDI data by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -1196,9 +1177,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI data by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI data by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into SDI data by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into SDI data by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI data by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into SDI data by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -1230,9 +1211,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SDI data by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SDI data by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into SDI data by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into SDI data by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SDI data by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into SDI data by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, a3: $a3}
@@ -1448,9 +1429,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SDI data by GPR at distance 1, a7, a7]
-      - [ADDTPC into SDI data by t at distance 1, t, t#1]
-      - [ADDTPC into SDI data by u at distance 1, u, u#1]
+    - [ADDTPC into SDI data by GPR at distance 1, a7, a7]
+    - [ADDTPC into SDI data by t at distance 1, t, t#1]
+    - [ADDTPC into SDI data by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500}
@@ -1476,9 +1457,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SDI data by GPR at distance 1, a7, a7]
-      - [HL.SDI.PR base into SDI data by t at distance 1, t, t#1]
-      - [HL.SDI.PR base into SDI data by u at distance 1, u, u#1]
+    - [HL.SDI.PR base into SDI data by GPR at distance 1, a7, a7]
+    - [HL.SDI.PR base into SDI data by t at distance 1, t, t#1]
+    - [HL.SDI.PR base into SDI data by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s3: ram+0x500, s2: ram+0x400}

@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into SETC.EQ left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into SETC.EQ left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into SETC.EQ left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into SETC.EQ left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into SETC.EQ left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into SETC.EQ left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into SETC.EQ left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into SETC.EQ left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into SETC.EQ left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into SETC.EQ left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into SETC.EQ left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into SETC.EQ left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into SETC.EQ left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into SETC.EQ left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into SETC.EQ left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into SETC.EQ left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into SETC.EQ left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into SETC.EQ left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into SETC.EQ left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into SETC.EQ left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into SETC.EQ left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into SETC.EQ left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into SETC.EQ left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into SETC.EQ left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -59,40 +59,35 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4,
-        a7]
-      - [ADD into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into SETC.EQ left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into SETC.EQ left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into SETC.EQ left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into SETC.EQ left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into SETC.EQ left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into SETC.EQ left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into SETC.EQ left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5,
-        t, t#2]
-      - [ADD into SETC.EQ left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5,
-        u, u#2]
-      - [DIVU into SETC.EQ left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into SETC.EQ left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
-        s4, a7]
-      - [CSEL into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into SETC.EQ left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero,
-        s4, a7]
-      - [REMU into SETC.EQ left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4,
-        t#1]
-      - [REMU into SETC.EQ left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4,
-        u#1]
-      - [HL.REMU second into SETC.EQ left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero,
-        s4, a7]
-      - [HL.REMU second into SETC.EQ left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4,
-        t#1]
-      - [HL.REMU second into SETC.EQ left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4,
-        u#1]
+    - [ADD into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into SETC.EQ left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into SETC.EQ left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into SETC.EQ left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into SETC.EQ left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into SETC.EQ left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into SETC.EQ left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into SETC.EQ left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into SETC.EQ left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into SETC.EQ left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into SETC.EQ left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
+      s4, a7]
+    - [CSEL into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+      t#1]
+    - [CSEL into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+      u#1]
+    - [REMU into SETC.EQ left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+      a7]
+    - [REMU into SETC.EQ left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into SETC.EQ left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into SETC.EQ left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+      a7]
+    - [HL.REMU second into SETC.EQ left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into SETC.EQ left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -125,42 +120,42 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [ADD into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [ADD into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [MUL into SETC.EQ left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into SETC.EQ left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into SETC.EQ left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into SETC.EQ left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into SETC.EQ left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into SETC.EQ left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into SETC.EQ left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5,
-        t, 0, t, t#3]
-      - [ADD into SETC.EQ left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5,
-        u, 0, u, u#3]
-      - [DIVU into SETC.EQ left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into SETC.EQ left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
-        s4, 1, s5, a7]
-      - [CSEL into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        1, s5, t#1]
-      - [CSEL into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        1, s5, u#1]
-      - [REMU into SETC.EQ left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero,
-        s4, 1, s5, a7]
-      - [REMU into SETC.EQ left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [REMU into SETC.EQ left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [HL.REMU second into SETC.EQ left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero,
-        s4, 1, s5, a7]
-      - [HL.REMU second into SETC.EQ left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1,
-        s5, t#1]
-      - [HL.REMU second into SETC.EQ left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1,
-        s5, u#1]
+    - [ADD into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [ADD into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [ADD into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [MUL into SETC.EQ left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into SETC.EQ left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into SETC.EQ left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into SETC.EQ left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into SETC.EQ left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into SETC.EQ left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into SETC.EQ left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      0, t, t#3]
+    - [ADD into SETC.EQ left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      0, u, u#3]
+    - [DIVU into SETC.EQ left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into SETC.EQ left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
+      s4, 1, s5, a7]
+    - [CSEL into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
+      1, s5, t#1]
+    - [CSEL into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
+      1, s5, u#1]
+    - [REMU into SETC.EQ left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [REMU into SETC.EQ left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [REMU into SETC.EQ left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [HL.REMU second into SETC.EQ left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
+      1, s5, a7]
+    - [HL.REMU second into SETC.EQ left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1,
+      s5, t#1]
+    - [HL.REMU second into SETC.EQ left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1,
+      s5, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -194,22 +189,21 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SETC.EQ left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6,
-        a7]
-      - [ADD into SETC.EQ left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SETC.EQ left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SETC.EQ left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SETC.EQ left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SETC.EQ left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SETC.EQ left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SETC.EQ left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SETC.EQ left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SETC.EQ left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SETC.EQ left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SETC.EQ left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SETC.EQ left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SETC.EQ left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SETC.EQ left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SETC.EQ left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SETC.EQ left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SETC.EQ left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SETC.EQ left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SETC.EQ left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SETC.EQ left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SETC.EQ left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SETC.EQ left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
+      t#4]
+    - [ADD into SETC.EQ left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
+      u#4]
+    - [DIVU into SETC.EQ left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SETC.EQ left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -244,9 +238,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into SETC.EQ left by GPR at distance 1, a7, a7]
-      - [LDI into SETC.EQ left by t at distance 1, t, t#1]
-      - [LDI into SETC.EQ left by u at distance 1, u, u#1]
+    - [LDI into SETC.EQ left by GPR at distance 1, a7, a7]
+    - [LDI into SETC.EQ left by t at distance 1, t, t#1]
+    - [LDI into SETC.EQ left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -279,15 +273,15 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2:
-      - [LR.D into SETC.EQ left by GPR at distance 2, a7, 'lr.d [s2], ->a7', a7]
-      - [LR.D into SETC.EQ left by t at distance 2, t, 'lr.d [s2], ->t', t#1]
-      - [LR.D into SETC.EQ left by u at distance 2, u, 'lr.d [s2], ->u', u#1]
-      - [HL.LDIP first into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
-      - [HL.LDIP first into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
-      - [HL.LDIP first into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
-      - [HL.LDIP second into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
-      - [HL.LDIP second into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
-      - [HL.LDIP second into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
+    - [LR.D into SETC.EQ left by GPR at distance 2, a7, 'lr.d [s2], ->a7', a7]
+    - [LR.D into SETC.EQ left by t at distance 2, t, 'lr.d [s2], ->t', t#1]
+    - [LR.D into SETC.EQ left by u at distance 2, u, 'lr.d [s2], ->u', u#1]
+    - [HL.LDIP first into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
+    - [HL.LDIP first into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
+    - [HL.LDIP first into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
+    - [HL.LDIP second into SETC.EQ left by GPR at distance 2, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
+    - [HL.LDIP second into SETC.EQ left by t at distance 2, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
+    - [HL.LDIP second into SETC.EQ left by u at distance 2, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -320,11 +314,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SETC.EQ left by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SETC.EQ left by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SETC.EQ left by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SETC.EQ left by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SETC.EQ left by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SETC.EQ left by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SETC.EQ left by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SETC.EQ left by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SETC.EQ left by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SETC.EQ left by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -358,26 +352,26 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5, instruction_2, instruction_3, instruction_4, operand_6:
-      - [LR.D into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5, 'lr.d [s2], ->a7',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
-      - [LR.D into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5, 'lr.d [s2], ->t',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
-      - [LR.D into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5, 'lr.d [s2], ->u',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
-      - [FEXIT into SETC.EQ left by GPR at distance 2, BSTART.STD FALL, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5',
-        'FEXIT [a7 ~ a7], sp!, 8', 'BSTART.STD COND, right', a7]
-      - [HL.LDIP first into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
-        'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
-      - [HL.LDIP first into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
-        'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
-      - [HL.LDIP first into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
-        'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
-      - [HL.LDIP second into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
-        'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
-      - [HL.LDIP second into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
-        'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
-      - [HL.LDIP second into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
-        'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+    - [LR.D into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5, 'lr.d [s2], ->a7',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+    - [LR.D into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5, 'lr.d [s2], ->t',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+    - [LR.D into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5, 'lr.d [s2], ->u',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+    - [FEXIT into SETC.EQ left by GPR at distance 2, BSTART.STD FALL, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5',
+      'FEXIT [a7 ~ a7], sp!, 8', 'BSTART.STD COND, right', a7]
+    - [HL.LDIP first into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
+      'hl.ldip [s2, 0], ->a7, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+    - [HL.LDIP first into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
+      'hl.ldip [s2, 0], ->t, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+    - [HL.LDIP first into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
+      'hl.ldip [s2, 0], ->u, a2', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
+    - [HL.LDIP second into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, zero, s4, 1, s5,
+      'hl.ldip [s2, -8], ->a2, a7', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', a7]
+    - [HL.LDIP second into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, zero, s4, 1, s5,
+      'hl.ldip [s2, -8], ->a2, t', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', t#1]
+    - [HL.LDIP second into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, zero, s4, 1, s5,
+      'hl.ldip [s2, -8], ->a2, u', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -411,18 +405,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, instruction_3, instruction_4, operand_2, operand_3, operand_4, operand_5, want_mem64:
-      - [LDI into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'sdi zero, [s2, 8]',
-        'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', zero, 1, s5, a7, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t',
-        'addi zero, 0, ->s4', zero, 1, s5, t#1, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u',
-        'addi zero, 0, ->s4', zero, 1, s5, u#1, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by t and pushes at distance 3, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]',
-        'ldi [s2, 0], ->t', 'addi a5, 0, ->t', a5, 0, t, t#3, [0x3698fb5dc02284b, 0]]
-      - [LDI into SETC.EQ left by u and pushes at distance 3, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]',
-        'ldi [s2, 0], ->u', 'addi a5, 0, ->u', a5, 0, u, u#3, [0x3698fb5dc02284b, 0]]
-      - [FEXIT into SETC.EQ left by GPR at distance 3, BSTART.STD FALL, a7, 'addi s2, 0, ->sp',
-        'FEXIT [a7 ~ a7], sp!, 8', 'BSTART.STD COND, right', zero, 1, s5, a7, [0x3698fb5dc02284b]]
+    - [LDI into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'sdi zero, [s2, 8]',
+      'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', zero, 1, s5, a7, [0x3698fb5dc02284b, 0]]
+    - [LDI into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t',
+      'addi zero, 0, ->s4', zero, 1, s5, t#1, [0x3698fb5dc02284b, 0]]
+    - [LDI into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u',
+      'addi zero, 0, ->s4', zero, 1, s5, u#1, [0x3698fb5dc02284b, 0]]
+    - [LDI into SETC.EQ left by t and pushes at distance 3, 'BSTART.STD COND, right', t, 'sdi zero, [s2, 8]',
+      'ldi [s2, 0], ->t', 'addi a5, 0, ->t', a5, 0, t, t#3, [0x3698fb5dc02284b, 0]]
+    - [LDI into SETC.EQ left by u and pushes at distance 3, 'BSTART.STD COND, right', u, 'sdi zero, [s2, 8]',
+      'ldi [s2, 0], ->u', 'addi a5, 0, ->u', a5, 0, u, u#3, [0x3698fb5dc02284b, 0]]
+    - [FEXIT into SETC.EQ left by GPR at distance 3, BSTART.STD FALL, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8',
+      'BSTART.STD COND, right', zero, 1, s5, a7, [0x3698fb5dc02284b]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -457,11 +451,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SETC.EQ left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SETC.EQ left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SETC.EQ left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SETC.EQ left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SETC.EQ left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SETC.EQ left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SETC.EQ left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SETC.EQ left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SETC.EQ left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SETC.EQ left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -497,24 +491,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, op, operand_2, instruction_3, operand_3:
-      - [SSRGET into SETC.EQ left by GPR at distance 2, BSTART.SYS FALL, a7, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', a7]
-      - [SSRGET into SETC.EQ left by t at distance 2, BSTART.SYS FALL, t, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', t#1]
-      - [SSRGET into SETC.EQ left by u at distance 2, BSTART.SYS FALL, u, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', u#1]
-      - [C.MOVR into SETC.EQ left by GPR at distance 2, 'BSTART.STD COND, right', a7, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', a7]
-      - [C.MOVR into SETC.EQ left by t at distance 2, 'BSTART.STD COND, right', t, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', t#1]
-      - [C.MOVR into SETC.EQ left by u at distance 2, 'BSTART.STD COND, right', u, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', u#1]
-      - [HL.SSRGET into SETC.EQ left by GPR at distance 2, BSTART.SYS FALL, a7, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', a7]
-      - [HL.SSRGET into SETC.EQ left by t at distance 2, BSTART.SYS FALL, t, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', t#1]
-      - [HL.SSRGET into SETC.EQ left by u at distance 2, BSTART.SYS FALL, u, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', u#1]
+    - [SSRGET into SETC.EQ left by GPR at distance 2, BSTART.SYS FALL, a7, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', a7]
+    - [SSRGET into SETC.EQ left by t at distance 2, BSTART.SYS FALL, t, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', t#1]
+    - [SSRGET into SETC.EQ left by u at distance 2, BSTART.SYS FALL, u, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', u#1]
+    - [C.MOVR into SETC.EQ left by GPR at distance 2, 'BSTART.STD COND, right', a7, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', a7]
+    - [C.MOVR into SETC.EQ left by t at distance 2, 'BSTART.STD COND, right', t, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', t#1]
+    - [C.MOVR into SETC.EQ left by u at distance 2, 'BSTART.STD COND, right', u, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', u#1]
+    - [HL.SSRGET into SETC.EQ left by GPR at distance 2, BSTART.SYS FALL, a7, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', a7]
+    - [HL.SSRGET into SETC.EQ left by t at distance 2, BSTART.SYS FALL, t, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', t#1]
+    - [HL.SSRGET into SETC.EQ left by u at distance 2, BSTART.SYS FALL, u, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -547,24 +541,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, instruction_2, op, operand_2, instruction_3, operand_3:
-      - [SSRGET into SETC.EQ left by GPR at distance 3, BSTART.SYS FALL, a7, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', a7]
-      - [SSRGET into SETC.EQ left by t at distance 3, BSTART.SYS FALL, t, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', t#1]
-      - [SSRGET into SETC.EQ left by u at distance 3, BSTART.SYS FALL, u, 'ssrset a0, 0', ssrget, 0,
-        'BSTART.STD COND, right', u#1]
-      - [C.MOVR into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', a7]
-      - [C.MOVR into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', t#1]
-      - [C.MOVR into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'addi a0, 0, ->a2', c.movr, a2,
-        'addi zero, 0, ->s4', u#1]
-      - [HL.SSRGET into SETC.EQ left by GPR at distance 3, BSTART.SYS FALL, a7, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', a7]
-      - [HL.SSRGET into SETC.EQ left by t at distance 3, BSTART.SYS FALL, t, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', t#1]
-      - [HL.SSRGET into SETC.EQ left by u at distance 3, BSTART.SYS FALL, u, 'ssrset a0, 1', hl.ssrget, 1,
-        'BSTART.STD COND, right', u#1]
+    - [SSRGET into SETC.EQ left by GPR at distance 3, BSTART.SYS FALL, a7, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', a7]
+    - [SSRGET into SETC.EQ left by t at distance 3, BSTART.SYS FALL, t, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', t#1]
+    - [SSRGET into SETC.EQ left by u at distance 3, BSTART.SYS FALL, u, 'ssrset a0, 0', ssrget, 0,
+      'BSTART.STD COND, right', u#1]
+    - [C.MOVR into SETC.EQ left by GPR at distance 3, 'BSTART.STD COND, right', a7, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', a7]
+    - [C.MOVR into SETC.EQ left by t at distance 3, 'BSTART.STD COND, right', t, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', t#1]
+    - [C.MOVR into SETC.EQ left by u at distance 3, 'BSTART.STD COND, right', u, 'addi a0, 0, ->a2', c.movr, a2,
+      'addi zero, 0, ->s4', u#1]
+    - [HL.SSRGET into SETC.EQ left by GPR at distance 3, BSTART.SYS FALL, a7, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', a7]
+    - [HL.SSRGET into SETC.EQ left by t at distance 3, BSTART.SYS FALL, t, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', t#1]
+    - [HL.SSRGET into SETC.EQ left by u at distance 3, BSTART.SYS FALL, u, 'ssrset a0, 1', hl.ssrget, 1,
+      'BSTART.STD COND, right', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -598,9 +592,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SETC.EQ left by GPR at distance 4, a7, a7]
-      - [SSRGET into SETC.EQ left by t at distance 4, t, t#1]
-      - [SSRGET into SETC.EQ left by u at distance 4, u, u#1]
+    - [SSRGET into SETC.EQ left by GPR at distance 4, a7, a7]
+    - [SSRGET into SETC.EQ left by t at distance 4, t, t#1]
+    - [SSRGET into SETC.EQ left by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -635,9 +629,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [C.MOVR into SETC.EQ left by GPR at distance 1, a7, a7]
-      - [C.MOVR into SETC.EQ left by t at distance 1, t, t#1]
-      - [C.MOVR into SETC.EQ left by u at distance 1, u, u#1]
+    - [C.MOVR into SETC.EQ left by GPR at distance 1, a7, a7]
+    - [C.MOVR into SETC.EQ left by t at distance 1, t, t#1]
+    - [C.MOVR into SETC.EQ left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -669,18 +663,18 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SETC.EQ left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [LD into SETC.EQ left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [SWAPD into SETC.EQ left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
+      mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -712,18 +706,18 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SETC.EQ left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [LD into SETC.EQ left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [SWAPD into SETC.EQ left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
+      mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -756,18 +750,18 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SETC.EQ left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SETC.EQ left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [LD into SETC.EQ left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SETC.EQ left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [SWAPD into SETC.EQ left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
+      mem64@ram+0x400, [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SETC.EQ left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -801,15 +795,15 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2:
-      - [LR.D into SETC.EQ left by GPR at distance 1, a7, 'lr.d [s2], ->a7', a7]
-      - [LR.D into SETC.EQ left by t at distance 1, t, 'lr.d [s2], ->t', t#1]
-      - [LR.D into SETC.EQ left by u at distance 1, u, 'lr.d [s2], ->u', u#1]
-      - [HL.LDIP first into SETC.EQ left by GPR at distance 1, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
-      - [HL.LDIP first into SETC.EQ left by t at distance 1, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
-      - [HL.LDIP first into SETC.EQ left by u at distance 1, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
-      - [HL.LDIP second into SETC.EQ left by GPR at distance 1, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
-      - [HL.LDIP second into SETC.EQ left by t at distance 1, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
-      - [HL.LDIP second into SETC.EQ left by u at distance 1, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
+    - [LR.D into SETC.EQ left by GPR at distance 1, a7, 'lr.d [s2], ->a7', a7]
+    - [LR.D into SETC.EQ left by t at distance 1, t, 'lr.d [s2], ->t', t#1]
+    - [LR.D into SETC.EQ left by u at distance 1, u, 'lr.d [s2], ->u', u#1]
+    - [HL.LDIP first into SETC.EQ left by GPR at distance 1, a7, 'hl.ldip [s2, 0], ->a7, a2', a7]
+    - [HL.LDIP first into SETC.EQ left by t at distance 1, t, 'hl.ldip [s2, 0], ->t, a2', t#1]
+    - [HL.LDIP first into SETC.EQ left by u at distance 1, u, 'hl.ldip [s2, 0], ->u, a2', u#1]
+    - [HL.LDIP second into SETC.EQ left by GPR at distance 1, a7, 'hl.ldip [s2, -8], ->a2, a7', a7]
+    - [HL.LDIP second into SETC.EQ left by t at distance 1, t, 'hl.ldip [s2, -8], ->a2, t', t#1]
+    - [HL.LDIP second into SETC.EQ left by u at distance 1, u, 'hl.ldip [s2, -8], ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -841,9 +835,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SETC.EQ left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SETC.EQ left by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into SETC.EQ left by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into SETC.EQ left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SETC.EQ left by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into SETC.EQ left by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -879,9 +873,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SETC.EQ left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SETC.EQ left by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into SETC.EQ left by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into SETC.EQ left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SETC.EQ left by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into SETC.EQ left by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -918,9 +912,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SETC.EQ left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SETC.EQ left by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into SETC.EQ left by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into SETC.EQ left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SETC.EQ left by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into SETC.EQ left by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}

@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4:
-      - [ADD into SLLI by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
-      - [ADD into SLLI by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
-      - [ADD into SLLI by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
-      - [MUL into SLLI by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
-      - [MUL into SLLI by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
-      - [MUL into SLLI by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
-      - [DIVU into SLLI by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
-      - [DIVU into SLLI by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
-      - [DIVU into SLLI by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
+    - [ADD into SLLI by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, add, a7]
+    - [ADD into SLLI by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, add, t#1]
+    - [ADD into SLLI by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, add, u#1]
+    - [MUL into SLLI by GPR at distance 1, -1, a7, sub, zero, a0, mul, a7]
+    - [MUL into SLLI by t at distance 1, -1, t, sub, zero, a0, mul, t#1]
+    - [MUL into SLLI by u at distance 1, -1, u, sub, zero, a0, mul, u#1]
+    - [DIVU into SLLI by GPR at distance 1, 4, a7, slli, a0, 2, divu, a7]
+    - [DIVU into SLLI by t at distance 1, 4, t, slli, a0, 2, divu, t#1]
+    - [DIVU into SLLI by u at distance 1, 4, u, slli, a0, 2, divu, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -44,19 +44,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6:
-      - [ADD into SLLI by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
-      - [ADD into SLLI by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
-      - [ADD into SLLI by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
-      - [MUL into SLLI by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
-      - [MUL into SLLI by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
-      - [MUL into SLLI by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
-      - [DIVU into SLLI by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
-      - [DIVU into SLLI by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
-      - [DIVU into SLLI by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
-      - [ADD into SLLI by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
-      - [ADD into SLLI by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
-      - [DIVU into SLLI by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
-      - [DIVU into SLLI by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
+    - [ADD into SLLI by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, a7]
+    - [ADD into SLLI by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, t#1]
+    - [ADD into SLLI by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, u#1]
+    - [MUL into SLLI by GPR at distance 2, -1, a7, sub, zero, a0, mul, zero, s4, a7]
+    - [MUL into SLLI by t at distance 2, -1, t, sub, zero, a0, mul, zero, s4, t#1]
+    - [MUL into SLLI by u at distance 2, -1, u, sub, zero, a0, mul, zero, s4, u#1]
+    - [DIVU into SLLI by GPR at distance 2, 4, a7, slli, a0, 2, divu, zero, s4, a7]
+    - [DIVU into SLLI by t at distance 2, 4, t, slli, a0, 2, divu, zero, s4, t#1]
+    - [DIVU into SLLI by u at distance 2, 4, u, slli, a0, 2, divu, zero, s4, u#1]
+    - [ADD into SLLI by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, t#2]
+    - [ADD into SLLI by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, u#2]
+    - [DIVU into SLLI by t and pushes at distance 2, 4, t, slli, a0, 2, divu, a5, t, t#2]
+    - [DIVU into SLLI by u and pushes at distance 2, 4, u, slli, a0, 2, divu, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -83,19 +83,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SLLI by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
-      - [ADD into SLLI by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
-      - [ADD into SLLI by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
-      - [MUL into SLLI by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
-      - [MUL into SLLI by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
-      - [MUL into SLLI by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
-      - [DIVU into SLLI by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
-      - [DIVU into SLLI by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
-      - [DIVU into SLLI by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
-      - [ADD into SLLI by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
-      - [ADD into SLLI by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
-      - [DIVU into SLLI by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
-      - [DIVU into SLLI by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
+    - [ADD into SLLI by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, a7]
+    - [ADD into SLLI by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, t#1]
+    - [ADD into SLLI by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, u#1]
+    - [MUL into SLLI by GPR at distance 3, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, a7]
+    - [MUL into SLLI by t at distance 3, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, t#1]
+    - [MUL into SLLI by u at distance 3, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, u#1]
+    - [DIVU into SLLI by GPR at distance 3, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, a7]
+    - [DIVU into SLLI by t at distance 3, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, t#1]
+    - [DIVU into SLLI by u at distance 3, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, u#1]
+    - [ADD into SLLI by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, t#3]
+    - [ADD into SLLI by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, u#3]
+    - [DIVU into SLLI by t and pushes at distance 3, 4, t, slli, a0, 2, divu, a5, t, 0, t, t#3]
+    - [DIVU into SLLI by u and pushes at distance 3, 4, u, slli, a0, 2, divu, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -123,19 +123,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SLLI by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SLLI by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SLLI by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SLLI by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SLLI by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SLLI by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SLLI by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SLLI by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SLLI by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SLLI by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
-      - [ADD into SLLI by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
-      - [DIVU into SLLI by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SLLI by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SLLI by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SLLI by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SLLI by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SLLI by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SLLI by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SLLI by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SLLI by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SLLI by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SLLI by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SLLI by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SLLI by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SLLI by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SLLI by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -164,9 +164,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into SLLI by GPR at distance 1, a7, a7]
-      - [LDI into SLLI by t at distance 1, t, t#1]
-      - [LDI into SLLI by u at distance 1, u, u#1]
+    - [LDI into SLLI by GPR at distance 1, a7, a7]
+    - [LDI into SLLI by t at distance 1, t, t#1]
+    - [LDI into SLLI by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -193,11 +193,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SLLI by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SLLI by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SLLI by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SLLI by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SLLI by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SLLI by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SLLI by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SLLI by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SLLI by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SLLI by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -225,11 +225,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [LDI into SLLI by GPR at distance 3, a7, zero, s4, 1, s5, a7]
-      - [LDI into SLLI by t at distance 3, t, zero, s4, 1, s5, t#1]
-      - [LDI into SLLI by u at distance 3, u, zero, s4, 1, s5, u#1]
-      - [LDI into SLLI by t and pushes at distance 3, t, a5, t, 0, t, t#3]
-      - [LDI into SLLI by u and pushes at distance 3, u, a5, u, 0, u, u#3]
+    - [LDI into SLLI by GPR at distance 3, a7, zero, s4, 1, s5, a7]
+    - [LDI into SLLI by t at distance 3, t, zero, s4, 1, s5, t#1]
+    - [LDI into SLLI by u at distance 3, u, zero, s4, 1, s5, u#1]
+    - [LDI into SLLI by t and pushes at distance 3, t, a5, t, 0, t, t#3]
+    - [LDI into SLLI by u and pushes at distance 3, u, a5, u, 0, u, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -258,11 +258,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SLLI by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SLLI by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SLLI by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SLLI by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SLLI by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SLLI by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SLLI by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SLLI by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SLLI by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SLLI by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -292,9 +292,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SLLI by GPR at distance 1, a7, a7]
-      - [SSRGET into SLLI by t at distance 1, t, t#1]
-      - [SSRGET into SLLI by u at distance 1, u, u#1]
+    - [SSRGET into SLLI by GPR at distance 1, a7, a7]
+    - [SSRGET into SLLI by t at distance 1, t, t#1]
+    - [SSRGET into SLLI by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -320,9 +320,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SLLI by GPR at distance 2, a7, a7]
-      - [SSRGET into SLLI by t at distance 2, t, t#1]
-      - [SSRGET into SLLI by u at distance 2, u, u#1]
+    - [SSRGET into SLLI by GPR at distance 2, a7, a7]
+    - [SSRGET into SLLI by t at distance 2, t, t#1]
+    - [SSRGET into SLLI by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -349,9 +349,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SLLI by GPR at distance 3, a7, a7]
-      - [SSRGET into SLLI by t at distance 3, t, t#1]
-      - [SSRGET into SLLI by u at distance 3, u, u#1]
+    - [SSRGET into SLLI by GPR at distance 3, a7, a7]
+    - [SSRGET into SLLI by t at distance 3, t, t#1]
+    - [SSRGET into SLLI by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -379,9 +379,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SLLI by GPR at distance 4, a7, a7]
-      - [SSRGET into SLLI by t at distance 4, t, t#1]
-      - [SSRGET into SLLI by u at distance 4, u, u#1]
+    - [SSRGET into SLLI by GPR at distance 4, a7, a7]
+    - [SSRGET into SLLI by t at distance 4, t, t#1]
+    - [SSRGET into SLLI by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}

@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into SUB left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into SUB left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into SUB left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into SUB left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into SUB left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into SUB left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into SUB left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into SUB left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into SUB left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into SUB left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into SUB left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into SUB left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into SUB left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into SUB left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into SUB left by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into SUB left by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into SUB left by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into SUB left by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into SUB left by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into SUB left by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into SUB left by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into SUB left by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into SUB left by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into SUB left by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into SUB left by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into SUB left by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into SUB left by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into SUB left by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into SUB left by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -53,38 +53,38 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
-        &data2 [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
-      - [LUI into SUB left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
-        &data3 [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
-      - [C.MOVI into SUB left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
-        &data4 [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
-      - [ADDW into SUB left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        &data5 [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
-      - [CMP.LTU into SUB left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
-        &data6 [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
-      - [LSRGET into SUB left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        &data7 [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
-      - [FDIV into SUB left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
-        &data8 [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
-      - [FADD into SUB left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
-      - [HL.LDI.PO base into SUB left by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
-        &data9 [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
-      - [HL.LDI.PO base into SUB left by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
-      - [HL.LDI.PO base into SUB left by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
+    - [LUI into SUB left by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+      &data2 [0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf, 0xf13579bcf0123acf]]
+    - [LUI into SUB left by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB left by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB left by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+      &data3 [0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8, 0xf13579bd02468ac8]]
+    - [C.MOVI into SUB left by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB left by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB left by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+      &data4 [0xf13579bd3ec953db, 0xf13579bd67f48109, 0xf13579bc911fae37, 0xf13579bcba4adb65]]
+    - [ADDW into SUB left by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB left by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB left by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+      &data5 [0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0, 0xf13579bd02468ad0]]
+    - [CMP.LTU into SUB left by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB left by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB left by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+      &data6 [0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f, 0xf13579bd02468b4f]]
+    - [LSRGET into SUB left by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB left by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB left by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+      &data7 [0x324874342222c0d5, 0x32d9e2c0f00975c8, 0x336b514dbdf02abc, 0x33fcbfda8bd6dfaf]]
+    - [FDIV into SUB left by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB left by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB left by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+      &data8 [0xf2ea51bc852cd47a, 0xf37be44bb74fd85f, 0xf40d76df49b435ac, 0xf49f0972de48b3a7]]
+    - [FADD into SUB left by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB left by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [HL.LDI.PO base into SUB left by GPR at distance 2, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7,
+      &data9 [ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119, ram-0xeca8642fdb97119]]
+    - [HL.LDI.PO base into SUB left by t at distance 2, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+    - [HL.LDI.PO base into SUB left by u at distance 2, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -110,35 +110,31 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into SUB left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into SUB left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into SUB left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into SUB left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into SUB left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into SUB left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into SUB left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into SUB left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        t#2]
-      - [ADD into SUB left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        u#2]
-      - [DIVU into SUB left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into SUB left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        a7]
-      - [CSEL into SUB left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into SUB left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into SUB left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        a7]
-      - [REMU into SUB left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into SUB left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        a7]
-      - [HL.REMU second into SUB left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into SUB left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into SUB left by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into SUB left by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into SUB left by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into SUB left by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into SUB left by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into SUB left by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into SUB left by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into SUB left by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into SUB left by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into SUB left by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into SUB left by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      a7]
+    - [CSEL into SUB left by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into SUB left by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into SUB left by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into SUB left by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into SUB left by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into SUB left by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into SUB left by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into SUB left by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -165,30 +161,30 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SUB left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into SUB left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into SUB left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into SUB left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into SUB left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into SUB left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into SUB left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
-      - [HL.LDI.PO base into SUB left by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
-      - [HL.LDI.PO base into SUB left by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
-      - [HL.LDI.PO base into SUB left by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
+    - [LUI into SUB left by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SUB left by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB left by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB left by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into SUB left by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB left by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB left by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into SUB left by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB left by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB left by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into SUB left by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB left by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB left by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into SUB left by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB left by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB left by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into SUB left by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB left by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB left by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into SUB left by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB left by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [HL.LDI.PO base into SUB left by GPR at distance 3, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
+    - [HL.LDI.PO base into SUB left by t at distance 3, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+    - [HL.LDI.PO base into SUB left by u at distance 3, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -215,42 +211,40 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [ADD into SUB left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [ADD into SUB left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [MUL into SUB left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into SUB left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into SUB left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into SUB left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into SUB left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into SUB left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into SUB left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        0, t, t#3]
-      - [ADD into SUB left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        0, u, u#3]
-      - [DIVU into SUB left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into SUB left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [CSEL into SUB left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [CSEL into SUB left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [REMU into SUB left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [REMU into SUB left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [REMU into SUB left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [HL.REMU second into SUB left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
-        s5, a7]
-      - [HL.REMU second into SUB left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
-        t#1]
-      - [HL.REMU second into SUB left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
-        u#1]
+    - [ADD into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1, s5,
+      a7]
+    - [ADD into SUB left by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [ADD into SUB left by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [MUL into SUB left by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into SUB left by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into SUB left by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into SUB left by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into SUB left by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into SUB left by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into SUB left by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t, 0,
+      t, t#3]
+    - [ADD into SUB left by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u, 0,
+      u, u#3]
+    - [DIVU into SUB left by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into SUB left by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [CSEL into SUB left by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [CSEL into SUB left by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [REMU into SUB left by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [REMU into SUB left by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [REMU into SUB left by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [HL.REMU second into SUB left by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
+      s5, a7]
+    - [HL.REMU second into SUB left by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
+      t#1]
+    - [HL.REMU second into SUB left by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
+      u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -278,21 +272,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SUB left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SUB left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SUB left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SUB left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SUB left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SUB left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SUB left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SUB left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SUB left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SUB left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SUB left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SUB left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SUB left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SUB left by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SUB left by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SUB left by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SUB left by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SUB left by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SUB left by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SUB left by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SUB left by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SUB left by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SUB left by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SUB left by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SUB left by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SUB left by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -321,9 +313,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into SUB left by GPR at distance 1, a7, a7]
-      - [LDI into SUB left by t at distance 1, t, t#1]
-      - [LDI into SUB left by u at distance 1, u, u#1]
+    - [LDI into SUB left by GPR at distance 1, a7, a7]
+    - [LDI into SUB left by t at distance 1, t, t#1]
+    - [LDI into SUB left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -350,23 +342,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into SUB left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into SUB left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into SUB left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into SUB left by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into SUB left by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into SUB left by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7]
+    - [HL.LDIP first into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into SUB left by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into SUB left by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into SUB left by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -393,9 +384,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into SUB left by GPR at distance 2, a7, a7]
-      - [LBI into SUB left by t at distance 2, t, t#1]
-      - [LBI into SUB left by u at distance 2, u, u#1]
+    - [LBI into SUB left by GPR at distance 2, a7, a7]
+    - [LBI into SUB left by t at distance 2, t, t#1]
+    - [LBI into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -424,9 +415,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into SUB left by GPR at distance 2, a7, a7]
-      - [LHI into SUB left by t at distance 2, t, t#1]
-      - [LHI into SUB left by u at distance 2, u, u#1]
+    - [LHI into SUB left by GPR at distance 2, a7, a7]
+    - [LHI into SUB left by t at distance 2, t, t#1]
+    - [LHI into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -455,9 +446,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into SUB left by GPR at distance 2, a7, a7]
-      - [LWUI into SUB left by t at distance 2, t, t#1]
-      - [LWUI into SUB left by u at distance 2, u, u#1]
+    - [LWUI into SUB left by GPR at distance 2, a7, a7]
+    - [LWUI into SUB left by t at distance 2, t, t#1]
+    - [LWUI into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -486,9 +477,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into SUB left by GPR at distance 2, a7, a7]
-      - [SC.D into SUB left by t at distance 2, t, t#1]
-      - [SC.D into SUB left by u at distance 2, u, u#1]
+    - [SC.D into SUB left by GPR at distance 2, a7, a7]
+    - [SC.D into SUB left by t at distance 2, t, t#1]
+    - [SC.D into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -517,9 +508,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SUB left by GPR at distance 3, a7, a7]
-      - [HL.SDI.PR base into SUB left by t at distance 3, t, t#1]
-      - [HL.SDI.PR base into SUB left by u at distance 3, u, u#1]
+    - [HL.SDI.PR base into SUB left by GPR at distance 3, a7, a7]
+    - [HL.SDI.PR base into SUB left by t at distance 3, t, t#1]
+    - [HL.SDI.PR base into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -546,11 +537,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SUB left by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SUB left by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SUB left by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SUB left by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SUB left by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SUB left by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SUB left by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SUB left by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SUB left by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SUB left by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -578,23 +569,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into SUB left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into SUB left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into SUB left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into SUB left by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into SUB left by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into SUB left by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8', a7]
+    - [HL.LDIP first into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into SUB left by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into SUB left by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into SUB left by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -622,9 +612,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into SUB left by GPR at distance 3, a7, a7]
-      - [LBI into SUB left by t at distance 3, t, t#1]
-      - [LBI into SUB left by u at distance 3, u, u#1]
+    - [LBI into SUB left by GPR at distance 3, a7, a7]
+    - [LBI into SUB left by t at distance 3, t, t#1]
+    - [LBI into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -652,9 +642,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into SUB left by GPR at distance 3, a7, a7]
-      - [LHI into SUB left by t at distance 3, t, t#1]
-      - [LHI into SUB left by u at distance 3, u, u#1]
+    - [LHI into SUB left by GPR at distance 3, a7, a7]
+    - [LHI into SUB left by t at distance 3, t, t#1]
+    - [LHI into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -682,9 +672,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into SUB left by GPR at distance 3, a7, a7]
-      - [LWUI into SUB left by t at distance 3, t, t#1]
-      - [LWUI into SUB left by u at distance 3, u, u#1]
+    - [LWUI into SUB left by GPR at distance 3, a7, a7]
+    - [LWUI into SUB left by t at distance 3, t, t#1]
+    - [LWUI into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -712,9 +702,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into SUB left by GPR at distance 3, a7, a7]
-      - [SC.D into SUB left by t at distance 3, t, t#1]
-      - [SC.D into SUB left by u at distance 3, u, u#1]
+    - [SC.D into SUB left by GPR at distance 3, a7, a7]
+    - [SC.D into SUB left by t at distance 3, t, t#1]
+    - [SC.D into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -742,18 +732,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into SUB left by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB left by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [0x3698fb5dc02284b, 0]]
-      - [FEXIT into SUB left by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
-        a7, [0x3698fb5dc02284b]]
+    - [LDI into SUB left by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB left by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB left by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB left by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB left by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [0x3698fb5dc02284b, 0]]
+    - [FEXIT into SUB left by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -782,11 +772,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SUB left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SUB left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SUB left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SUB left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SUB left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SUB left by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SUB left by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SUB left by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SUB left by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SUB left by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -816,15 +806,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB left by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB left by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB left by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB left by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB left by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB left by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -850,9 +840,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SUB left by GPR at distance 2, a7, a7]
-      - [ADDTPC into SUB left by t at distance 2, t, t#1]
-      - [ADDTPC into SUB left by u at distance 2, u, u#1]
+    - [ADDTPC into SUB left by GPR at distance 2, a7, a7]
+    - [ADDTPC into SUB left by t at distance 2, t, t#1]
+    - [ADDTPC into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -879,15 +869,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB left by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB left by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB left by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB left by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB left by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB left by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -914,9 +904,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SUB left by GPR at distance 3, a7, a7]
-      - [ADDTPC into SUB left by t at distance 3, t, t#1]
-      - [ADDTPC into SUB left by u at distance 3, u, u#1]
+    - [ADDTPC into SUB left by GPR at distance 3, a7, a7]
+    - [ADDTPC into SUB left by t at distance 3, t, t#1]
+    - [ADDTPC into SUB left by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -943,15 +933,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB left by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB left by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB left by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB left by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB left by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB left by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB left by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB left by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB left by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -979,9 +969,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SUB left by GPR at distance 4, a7, a7]
-      - [SSRGET into SUB left by t at distance 4, t, t#1]
-      - [SSRGET into SUB left by u at distance 4, u, u#1]
+    - [SSRGET into SUB left by GPR at distance 4, a7, a7]
+    - [SSRGET into SUB left by t at distance 4, t, t#1]
+    - [SSRGET into SUB left by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -1010,18 +1000,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB left by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB left by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB left by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB left by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -1047,18 +1035,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB left by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB left by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB left by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB left by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -1085,18 +1071,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB left by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB left by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB left by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB left by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB left by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -1124,31 +1108,28 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
-      - [LR.D into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
-      - [LR.D into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
-      - [HL.LDIP first into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        *data1]
-      - [HL.LDIP first into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
-      - [HL.LDIP first into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
-      - [HL.LDIP second into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        *data1]
-      - [HL.LDIP second into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        *data1]
-      - [HL.LDIP second into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        *data1]
-      - [LBI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data10]
-      - [LBI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data10]
-      - [LBI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data10]
-      - [LHI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data11]
-      - [LHI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data11]
-      - [LHI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data11]
-      - [LWUI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data12]
-      - [LWUI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data12]
-      - [LWUI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data12]
-      - [SC.D into SUB left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data13]
-      - [SC.D into SUB left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data13]
-      - [SC.D into SUB left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data13]
+    - [LR.D into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+    - [LR.D into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+    - [LR.D into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+    - [HL.LDIP first into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7, *data1]
+    - [HL.LDIP first into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+    - [HL.LDIP first into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+    - [HL.LDIP second into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+      *data1]
+    - [HL.LDIP second into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1, *data1]
+    - [HL.LDIP second into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1, *data1]
+    - [LBI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data10]
+    - [LBI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data10]
+    - [LBI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data10]
+    - [LHI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data11]
+    - [LHI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data11]
+    - [LHI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data11]
+    - [LWUI into SUB left by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data12]
+    - [LWUI into SUB left by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data12]
+    - [LWUI into SUB left by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data12]
+    - [SC.D into SUB left by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data13]
+    - [SC.D into SUB left by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data13]
+    - [SC.D into SUB left by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data13]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1174,9 +1155,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SUB left by GPR at distance 2, a7, a7]
-      - [HL.SDI.PR base into SUB left by t at distance 2, t, t#1]
-      - [HL.SDI.PR base into SUB left by u at distance 2, u, u#1]
+    - [HL.SDI.PR base into SUB left by GPR at distance 2, a7, a7]
+    - [HL.SDI.PR base into SUB left by t at distance 2, t, t#1]
+    - [HL.SDI.PR base into SUB left by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1202,30 +1183,30 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SUB left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into SUB left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into SUB left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into SUB left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into SUB left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into SUB left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into SUB left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
-      - [HL.LDI.PO base into SUB left by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
-      - [HL.LDI.PO base into SUB left by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
-      - [HL.LDI.PO base into SUB left by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
+    - [LUI into SUB left by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SUB left by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB left by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB left by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into SUB left by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB left by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB left by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into SUB left by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB left by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB left by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into SUB left by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB left by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB left by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into SUB left by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB left by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB left by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into SUB left by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB left by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB left by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into SUB left by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB left by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [HL.LDI.PO base into SUB left by GPR at distance 1, a7, 'hl.ldi.po [s2, 24], ->a2, a7', a7, *data9]
+    - [HL.LDI.PO base into SUB left by t at distance 1, t, 'hl.ldi.po [s2, 24], ->a2, t', t#1, *data9]
+    - [HL.LDI.PO base into SUB left by u at distance 1, u, 'hl.ldi.po [s2, 24], ->a2, u', u#1, *data9]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1250,9 +1231,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB left by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into SUB left by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into SUB left by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB left by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into SUB left by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1282,9 +1263,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB left by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into SUB left by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into SUB left by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB left by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into SUB left by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1315,9 +1296,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB left by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into SUB left by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into SUB left by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB left by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into SUB left by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1526,8 +1507,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.QPOP into SUB left by GPR at distance 1, a7, a7]
-      - [HL.QPOP into SUB left by t at distance 1, t, t#1]
+    - [HL.QPOP into SUB left by GPR at distance 1, a7, a7]
+    - [HL.QPOP into SUB left by t at distance 1, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
@@ -1554,8 +1535,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.QPOP into SUB left by GPR at distance 2, a7, a7]
-      - [HL.QPOP into SUB left by t at distance 2, t, t#1]
+    - [HL.QPOP into SUB left by GPR at distance 2, a7, a7]
+    - [HL.QPOP into SUB left by t at distance 2, t, t#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: 2}
@@ -1583,9 +1564,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [ADDTPC into SUB left by GPR at distance 1, a7, a7]
-      - [ADDTPC into SUB left by t at distance 1, t, t#1]
-      - [ADDTPC into SUB left by u at distance 1, u, u#1]
+    - [ADDTPC into SUB left by GPR at distance 1, a7, a7]
+    - [ADDTPC into SUB left by t at distance 1, t, t#1]
+    - [ADDTPC into SUB left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -1610,9 +1591,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [HL.SDI.PR base into SUB left by GPR at distance 1, a7, a7]
-      - [HL.SDI.PR base into SUB left by t at distance 1, t, t#1]
-      - [HL.SDI.PR base into SUB left by u at distance 1, u, u#1]
+    - [HL.SDI.PR base into SUB left by GPR at distance 1, a7, a7]
+    - [HL.SDI.PR base into SUB left by t at distance 1, t, t#1]
+    - [HL.SDI.PR base into SUB left by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}

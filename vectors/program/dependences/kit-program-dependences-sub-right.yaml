@@ -10,24 +10,24 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4:
-      - [ADD into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
-      - [ADD into SUB right by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
-      - [ADD into SUB right by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
-      - [MUL into SUB right by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
-      - [MUL into SUB right by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
-      - [MUL into SUB right by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
-      - [DIVU into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
-      - [DIVU into SUB right by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
-      - [DIVU into SUB right by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
-      - [CSEL into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
-      - [CSEL into SUB right by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
-      - [CSEL into SUB right by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
-      - [REMU into SUB right by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
-      - [REMU into SUB right by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
-      - [REMU into SUB right by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
-      - [HL.REMU second into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
-      - [HL.REMU second into SUB right by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
-      - [HL.REMU second into SUB right by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
+    - [ADD into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', a7]
+    - [ADD into SUB right by t at distance 1, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', t#1]
+    - [ADD into SUB right by u at distance 1, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', u#1]
+    - [MUL into SUB right by GPR at distance 1, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', a7]
+    - [MUL into SUB right by t at distance 1, -1, t, sub, zero, a0, 'mul a2, a3, ->t', t#1]
+    - [MUL into SUB right by u at distance 1, -1, u, sub, zero, a0, 'mul a2, a3, ->u', u#1]
+    - [DIVU into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', a7]
+    - [DIVU into SUB right by t at distance 1, 4, t, slli, a0, 2, 'divu a2, a3, ->t', t#1]
+    - [DIVU into SUB right by u at distance 1, 4, u, slli, a0, 2, 'divu a2, a3, ->u', u#1]
+    - [CSEL into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', a7]
+    - [CSEL into SUB right by t at distance 1, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', t#1]
+    - [CSEL into SUB right by u at distance 1, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', u#1]
+    - [REMU into SUB right by GPR at distance 1, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', a7]
+    - [REMU into SUB right by t at distance 1, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', t#1]
+    - [REMU into SUB right by u at distance 1, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', u#1]
+    - [HL.REMU second into SUB right by GPR at distance 1, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', a7]
+    - [HL.REMU second into SUB right by t at distance 1, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', t#1]
+    - [HL.REMU second into SUB right by u at distance 1, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -53,34 +53,34 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB right by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
-        &data2 [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
-      - [LUI into SUB right by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB right by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB right by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
-        &data3 [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
-      - [C.MOVI into SUB right by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB right by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB right by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
-        &data4 [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
-      - [ADDW into SUB right by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB right by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB right by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
-        &data5 [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
-      - [CMP.LTU into SUB right by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB right by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB right by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
-        &data6 [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
-      - [LSRGET into SUB right by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB right by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB right by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
-        &data7 [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
-      - [FDIV into SUB right by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB right by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB right by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
-        &data8 [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
-      - [FADD into SUB right by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB right by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into SUB right by GPR at distance 2, a7, 'lui -0x12345, ->a7', a7,
+      &data2 [0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531, 0xeca86430fedc531]]
+    - [LUI into SUB right by t at distance 2, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB right by u at distance 2, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB right by GPR at distance 2, a7, 'c.movi -7, ->a7', a7,
+      &data3 [0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538, 0xeca8642fdb97538]]
+    - [C.MOVI into SUB right by t at distance 2, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB right by u at distance 2, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB right by GPR at distance 2, a7, 'addw a0, a0, ->a7', a7,
+      &data4 [0xeca8642c136ac25, 0xeca8642980b7ef7, 0xeca86436ee051c9, 0xeca864345b5249b]]
+    - [ADDW into SUB right by t at distance 2, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB right by u at distance 2, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB right by GPR at distance 2, a7, 'cmp.ltu zero, a0, ->a7', a7,
+      &data5 [0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530, 0xeca8642fdb97530]]
+    - [CMP.LTU into SUB right by t at distance 2, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB right by u at distance 2, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB right by GPR at distance 2, a7, 'lsrget 2, ->a7', a7,
+      &data6 [0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1, 0xeca8642fdb974b1]]
+    - [LSRGET into SUB right by t at distance 2, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB right by u at distance 2, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB right by GPR at distance 2, a7, 'fdiv.fd a0, a1, ->a7', a7,
+      &data7 [0xcdb78bcbdddd3f2b, 0xcd261d3f0ff68a38, 0xcc94aeb2420fd544, 0xcc03402574292051]]
+    - [FDIV into SUB right by t at distance 2, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB right by u at distance 2, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB right by GPR at distance 2, a7, 'fadd.fd a0, a1, ->a7', a7,
+      &data8 [0xd15ae437ad32b86, 0xc841bb448b027a1, 0xbf28920b64bca54, 0xb60f68d21b74c59]]
+    - [FADD into SUB right by t at distance 2, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB right by u at distance 2, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -106,35 +106,31 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6:
-      - [ADD into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
-      - [ADD into SUB right by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
-      - [ADD into SUB right by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
-      - [MUL into SUB right by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
-      - [MUL into SUB right by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
-      - [MUL into SUB right by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
-      - [DIVU into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
-      - [DIVU into SUB right by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
-      - [DIVU into SUB right by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
-      - [ADD into SUB right by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        t#2]
-      - [ADD into SUB right by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        u#2]
-      - [DIVU into SUB right by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
-      - [DIVU into SUB right by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
-      - [CSEL into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
-        s4, a7]
-      - [CSEL into SUB right by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4,
-        t#1]
-      - [CSEL into SUB right by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4,
-        u#1]
-      - [REMU into SUB right by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        a7]
-      - [REMU into SUB right by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
-      - [REMU into SUB right by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
-      - [HL.REMU second into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        a7]
-      - [HL.REMU second into SUB right by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
-      - [HL.REMU second into SUB right by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
+    - [ADD into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, a7]
+    - [ADD into SUB right by t at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, t#1]
+    - [ADD into SUB right by u at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, u#1]
+    - [MUL into SUB right by GPR at distance 2, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, a7]
+    - [MUL into SUB right by t at distance 2, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, t#1]
+    - [MUL into SUB right by u at distance 2, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, u#1]
+    - [DIVU into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, a7]
+    - [DIVU into SUB right by t at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, t#1]
+    - [DIVU into SUB right by u at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, u#1]
+    - [ADD into SUB right by t and pushes at distance 2, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
+      t#2]
+    - [ADD into SUB right by u and pushes at distance 2, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
+      u#2]
+    - [DIVU into SUB right by t and pushes at distance 2, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, t#2]
+    - [DIVU into SUB right by u and pushes at distance 2, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, u#2]
+    - [CSEL into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      a7]
+    - [CSEL into SUB right by t at distance 2, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, t#1]
+    - [CSEL into SUB right by u at distance 2, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, u#1]
+    - [REMU into SUB right by GPR at distance 2, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, a7]
+    - [REMU into SUB right by t at distance 2, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, t#1]
+    - [REMU into SUB right by u at distance 2, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, u#1]
+    - [HL.REMU second into SUB right by GPR at distance 2, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, a7]
+    - [HL.REMU second into SUB right by t at distance 2, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, t#1]
+    - [HL.REMU second into SUB right by u at distance 2, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -161,27 +157,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB right by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SUB right by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB right by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB right by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into SUB right by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB right by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB right by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into SUB right by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB right by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB right by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into SUB right by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB right by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB right by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into SUB right by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB right by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB right by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into SUB right by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB right by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB right by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into SUB right by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB right by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into SUB right by GPR at distance 3, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SUB right by t at distance 3, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB right by u at distance 3, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB right by GPR at distance 3, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into SUB right by t at distance 3, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB right by u at distance 3, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB right by GPR at distance 3, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into SUB right by t at distance 3, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB right by u at distance 3, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB right by GPR at distance 3, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into SUB right by t at distance 3, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB right by u at distance 3, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB right by GPR at distance 3, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into SUB right by t at distance 3, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB right by u at distance 3, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB right by GPR at distance 3, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into SUB right by t at distance 3, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB right by u at distance 3, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB right by GPR at distance 3, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into SUB right by t at distance 3, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB right by u at distance 3, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -208,42 +204,42 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [ADD into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1,
-        s5, a7]
-      - [ADD into SUB right by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
-        t#1]
-      - [ADD into SUB right by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
-        u#1]
-      - [MUL into SUB right by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [MUL into SUB right by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [MUL into SUB right by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [DIVU into SUB right by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
-      - [DIVU into SUB right by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
-      - [DIVU into SUB right by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
-      - [ADD into SUB right by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t,
-        0, t, t#3]
-      - [ADD into SUB right by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u,
-        0, u, u#3]
-      - [DIVU into SUB right by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
-      - [DIVU into SUB right by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
-      - [CSEL into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero,
-        s4, 1, s5, a7]
-      - [CSEL into SUB right by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [CSEL into SUB right by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [REMU into SUB right by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4,
-        1, s5, a7]
-      - [REMU into SUB right by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1,
-        s5, t#1]
-      - [REMU into SUB right by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1,
-        s5, u#1]
-      - [HL.REMU second into SUB right by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4,
-        1, s5, a7]
-      - [HL.REMU second into SUB right by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1,
-        s5, t#1]
-      - [HL.REMU second into SUB right by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1,
-        s5, u#1]
+    - [ADD into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, sub, a0, a3, 'add a2, a3, ->a7', zero, s4, 1, s5,
+      a7]
+    - [ADD into SUB right by t at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [ADD into SUB right by u at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [MUL into SUB right by GPR at distance 3, -1, a7, sub, zero, a0, 'mul a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [MUL into SUB right by t at distance 3, -1, t, sub, zero, a0, 'mul a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [MUL into SUB right by u at distance 3, -1, u, sub, zero, a0, 'mul a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [DIVU into SUB right by GPR at distance 3, 4, a7, slli, a0, 2, 'divu a2, a3, ->a7', zero, s4, 1, s5, a7]
+    - [DIVU into SUB right by t at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', zero, s4, 1, s5, t#1]
+    - [DIVU into SUB right by u at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', zero, s4, 1, s5, u#1]
+    - [ADD into SUB right by t and pushes at distance 3, 0xeca8642fdb97531, t, sub, a0, a3, 'add a2, a3, ->t', a5, t, 0,
+      t, t#3]
+    - [ADD into SUB right by u and pushes at distance 3, 0xeca8642fdb97531, u, sub, a0, a3, 'add a2, a3, ->u', a5, u, 0,
+      u, u#3]
+    - [DIVU into SUB right by t and pushes at distance 3, 4, t, slli, a0, 2, 'divu a2, a3, ->t', a5, t, 0, t, t#3]
+    - [DIVU into SUB right by u and pushes at distance 3, 4, u, slli, a0, 2, 'divu a2, a3, ->u', a5, u, 0, u, u#3]
+    - [CSEL into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, addi, a0, 0, 'csel a3, a2, a3, ->a7', zero, s4,
+      1, s5, a7]
+    - [CSEL into SUB right by t at distance 3, 0xeca8642fdb97531, t, addi, a0, 0, 'csel a3, a2, a3, ->t', zero, s4, 1,
+      s5, t#1]
+    - [CSEL into SUB right by u at distance 3, 0xeca8642fdb97531, u, addi, a0, 0, 'csel a3, a2, a3, ->u', zero, s4, 1,
+      s5, u#1]
+    - [REMU into SUB right by GPR at distance 3, 0x6000000000000000, a7, add, a0, a3, 'remu a2, a3, ->a7', zero, s4, 1,
+      s5, a7]
+    - [REMU into SUB right by t at distance 3, 0x6000000000000000, t, add, a0, a3, 'remu a2, a3, ->t', zero, s4, 1, s5,
+      t#1]
+    - [REMU into SUB right by u at distance 3, 0x6000000000000000, u, add, a0, a3, 'remu a2, a3, ->u', zero, s4, 1, s5,
+      u#1]
+    - [HL.REMU second into SUB right by GPR at distance 3, 4, a7, slli, a0, 2, 'hl.remu a2, a3, ->a2, a7', zero, s4, 1,
+      s5, a7]
+    - [HL.REMU second into SUB right by t at distance 3, 4, t, slli, a0, 2, 'hl.remu a2, a3, ->a2, t', zero, s4, 1, s5,
+      t#1]
+    - [HL.REMU second into SUB right by u at distance 3, 4, u, slli, a0, 2, 'hl.remu a2, a3, ->a2, u', zero, s4, 1, s5,
+      u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -271,21 +267,19 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, op, operand_2, operand_3, op_2, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [ADD into SUB right by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
-      - [ADD into SUB right by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
-      - [ADD into SUB right by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
-      - [MUL into SUB right by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
-      - [MUL into SUB right by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
-      - [MUL into SUB right by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
-      - [DIVU into SUB right by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
-      - [DIVU into SUB right by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
-      - [DIVU into SUB right by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
-      - [ADD into SUB right by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t,
-        t#4]
-      - [ADD into SUB right by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u,
-        u#4]
-      - [DIVU into SUB right by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
-      - [DIVU into SUB right by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
+    - [ADD into SUB right by GPR at distance 4, 0xeca8642fdb97531, a7, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, a7]
+    - [ADD into SUB right by t at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, t#1]
+    - [ADD into SUB right by u at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, zero, s4, 1, s5, 2, s6, u#1]
+    - [MUL into SUB right by GPR at distance 4, -1, a7, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, a7]
+    - [MUL into SUB right by t at distance 4, -1, t, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, t#1]
+    - [MUL into SUB right by u at distance 4, -1, u, sub, zero, a0, mul, zero, s4, 1, s5, 2, s6, u#1]
+    - [DIVU into SUB right by GPR at distance 4, 4, a7, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, a7]
+    - [DIVU into SUB right by t at distance 4, 4, t, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, t#1]
+    - [DIVU into SUB right by u at distance 4, 4, u, slli, a0, 2, divu, zero, s4, 1, s5, 2, s6, u#1]
+    - [ADD into SUB right by t and pushes at distance 4, 0xeca8642fdb97531, t, sub, a0, a3, add, a5, t, 0, t, 0, t, t#4]
+    - [ADD into SUB right by u and pushes at distance 4, 0xeca8642fdb97531, u, sub, a0, a3, add, a5, u, 0, u, 0, u, u#4]
+    - [DIVU into SUB right by t and pushes at distance 4, 4, t, slli, a0, 2, divu, a5, t, 0, t, 0, t, t#4]
+    - [DIVU into SUB right by u and pushes at distance 4, 4, u, slli, a0, 2, divu, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -314,9 +308,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LDI into SUB right by GPR at distance 1, a7, a7]
-      - [LDI into SUB right by t at distance 1, t, t#1]
-      - [LDI into SUB right by u at distance 1, u, u#1]
+    - [LDI into SUB right by GPR at distance 1, a7, a7]
+    - [LDI into SUB right by t at distance 1, t, t#1]
+    - [LDI into SUB right by u at distance 1, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -343,23 +337,23 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into SUB right by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into SUB right by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into SUB right by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into SUB right by t at distance 2, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into SUB right by u at distance 2, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into SUB right by GPR at distance 1, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+      a7]
+    - [HL.LDIP first into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into SUB right by GPR at distance 2, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into SUB right by t at distance 2, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into SUB right by u at distance 2, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -386,9 +380,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into SUB right by GPR at distance 2, a7, a7]
-      - [LBI into SUB right by t at distance 2, t, t#1]
-      - [LBI into SUB right by u at distance 2, u, u#1]
+    - [LBI into SUB right by GPR at distance 2, a7, a7]
+    - [LBI into SUB right by t at distance 2, t, t#1]
+    - [LBI into SUB right by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -417,9 +411,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into SUB right by GPR at distance 2, a7, a7]
-      - [LHI into SUB right by t at distance 2, t, t#1]
-      - [LHI into SUB right by u at distance 2, u, u#1]
+    - [LHI into SUB right by GPR at distance 2, a7, a7]
+    - [LHI into SUB right by t at distance 2, t, t#1]
+    - [LHI into SUB right by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -448,9 +442,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into SUB right by GPR at distance 2, a7, a7]
-      - [LWUI into SUB right by t at distance 2, t, t#1]
-      - [LWUI into SUB right by u at distance 2, u, u#1]
+    - [LWUI into SUB right by GPR at distance 2, a7, a7]
+    - [LWUI into SUB right by t at distance 2, t, t#1]
+    - [LWUI into SUB right by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -479,9 +473,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into SUB right by GPR at distance 2, a7, a7]
-      - [SC.D into SUB right by t at distance 2, t, t#1]
-      - [SC.D into SUB right by u at distance 2, u, u#1]
+    - [SC.D into SUB right by GPR at distance 2, a7, a7]
+    - [SC.D into SUB right by t at distance 2, t, t#1]
+    - [SC.D into SUB right by u at distance 2, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -510,11 +504,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [LDI into SUB right by GPR at distance 2, a7, zero, s4, a7]
-      - [LDI into SUB right by t at distance 2, t, zero, s4, t#1]
-      - [LDI into SUB right by u at distance 2, u, zero, s4, u#1]
-      - [LDI into SUB right by t and pushes at distance 2, t, a5, t, t#2]
-      - [LDI into SUB right by u and pushes at distance 2, u, a5, u, u#2]
+    - [LDI into SUB right by GPR at distance 2, a7, zero, s4, a7]
+    - [LDI into SUB right by t at distance 2, t, zero, s4, t#1]
+    - [LDI into SUB right by u at distance 2, u, zero, s4, u#1]
+    - [LDI into SUB right by t and pushes at distance 2, t, a5, t, t#2]
+    - [LDI into SUB right by u and pushes at distance 2, u, a5, u, u#2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -542,23 +536,23 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, instruction_2, operand_6:
-      - [LR.D into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
-      - [LR.D into SUB right by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
-      - [LR.D into SUB right by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
-      - [FEXIT into SUB right by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
-        a7]
-      - [HL.LDIP first into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP first into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP first into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
-        'addi zero, 0, ->s4', u#1]
-      - [HL.LDIP second into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
-        'addi zero, 0, ->s4', a7]
-      - [HL.LDIP second into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
-        'addi zero, 0, ->s4', t#1]
-      - [HL.LDIP second into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
-        'addi zero, 0, ->s4', u#1]
+    - [LR.D into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'lr.d [s2], ->a7', 'addi zero, 0, ->s4', a7]
+    - [LR.D into SUB right by t at distance 3, t, zero, s4, 1, s5, 'lr.d [s2], ->t', 'addi zero, 0, ->s4', t#1]
+    - [LR.D into SUB right by u at distance 3, u, zero, s4, 1, s5, 'lr.d [s2], ->u', 'addi zero, 0, ->s4', u#1]
+    - [FEXIT into SUB right by GPR at distance 2, a7, s2, sp, 0, s4, 'addi zero, 1, ->s5', 'FEXIT [a7 ~ a7], sp!, 8',
+      a7]
+    - [HL.LDIP first into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->a7, a2',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP first into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->t, a2',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP first into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, 0], ->u, a2',
+      'addi zero, 0, ->s4', u#1]
+    - [HL.LDIP second into SUB right by GPR at distance 3, a7, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, a7',
+      'addi zero, 0, ->s4', a7]
+    - [HL.LDIP second into SUB right by t at distance 3, t, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, t',
+      'addi zero, 0, ->s4', t#1]
+    - [HL.LDIP second into SUB right by u at distance 3, u, zero, s4, 1, s5, 'hl.ldip [s2, -8], ->a2, u',
+      'addi zero, 0, ->s4', u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -586,9 +580,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LBI into SUB right by GPR at distance 3, a7, a7]
-      - [LBI into SUB right by t at distance 3, t, t#1]
-      - [LBI into SUB right by u at distance 3, u, u#1]
+    - [LBI into SUB right by GPR at distance 3, a7, a7]
+    - [LBI into SUB right by t at distance 3, t, t#1]
+    - [LBI into SUB right by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -616,9 +610,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LHI into SUB right by GPR at distance 3, a7, a7]
-      - [LHI into SUB right by t at distance 3, t, t#1]
-      - [LHI into SUB right by u at distance 3, u, u#1]
+    - [LHI into SUB right by GPR at distance 3, a7, a7]
+    - [LHI into SUB right by t at distance 3, t, t#1]
+    - [LHI into SUB right by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -646,9 +640,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [LWUI into SUB right by GPR at distance 3, a7, a7]
-      - [LWUI into SUB right by t at distance 3, t, t#1]
-      - [LWUI into SUB right by u at distance 3, u, u#1]
+    - [LWUI into SUB right by GPR at distance 3, a7, a7]
+    - [LWUI into SUB right by t at distance 3, t, t#1]
+    - [LWUI into SUB right by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -676,9 +670,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SC.D into SUB right by GPR at distance 3, a7, a7]
-      - [SC.D into SUB right by t at distance 3, t, t#1]
-      - [SC.D into SUB right by u at distance 3, u, u#1]
+    - [SC.D into SUB right by GPR at distance 3, a7, a7]
+    - [SC.D into SUB right by t at distance 3, t, t#1]
+    - [SC.D into SUB right by u at distance 3, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -706,18 +700,18 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64:
-      - [LDI into SUB right by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
-        [0x3698fb5dc02284b, 0]]
-      - [LDI into SUB right by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
-        [0x3698fb5dc02284b, 0]]
-      - [FEXIT into SUB right by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
-        a7, [0x3698fb5dc02284b]]
+    - [LDI into SUB right by GPR at distance 3, a7, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->a7', zero, s4, 1, s5, a7,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB right by t at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', zero, s4, 1, s5, t#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB right by u at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', zero, s4, 1, s5, u#1,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB right by t and pushes at distance 3, t, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->t', a5, t, 0, t, t#3,
+      [0x3698fb5dc02284b, 0]]
+    - [LDI into SUB right by u and pushes at distance 3, u, 'sdi zero, [s2, 8]', 'ldi [s2, 0], ->u', a5, u, 0, u, u#3,
+      [0x3698fb5dc02284b, 0]]
+    - [FEXIT into SUB right by GPR at distance 3, a7, 'addi s2, 0, ->sp', 'FEXIT [a7 ~ a7], sp!, 8', zero, s4, 1, s5,
+      a7, [0x3698fb5dc02284b]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -746,11 +740,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [LDI into SUB right by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
-      - [LDI into SUB right by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
-      - [LDI into SUB right by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
-      - [LDI into SUB right by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
-      - [LDI into SUB right by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
+    - [LDI into SUB right by GPR at distance 4, a7, zero, s4, 1, s5, 2, s6, a7]
+    - [LDI into SUB right by t at distance 4, t, zero, s4, 1, s5, 2, s6, t#1]
+    - [LDI into SUB right by u at distance 4, u, zero, s4, 1, s5, 2, s6, u#1]
+    - [LDI into SUB right by t and pushes at distance 4, t, a5, t, 0, t, 0, t, t#4]
+    - [LDI into SUB right by u and pushes at distance 4, u, a5, u, 0, u, 0, u, u#4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -780,15 +774,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB right by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB right by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB right by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB right by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB right by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB right by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB right by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB right by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB right by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB right by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB right by t at distance 1, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB right by u at distance 1, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB right by GPR at distance 1, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB right by t at distance 1, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB right by u at distance 1, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB right by GPR at distance 1, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB right by t at distance 1, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB right by u at distance 1, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -814,15 +808,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB right by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB right by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB right by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB right by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB right by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB right by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB right by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB right by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB right by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB right by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB right by t at distance 2, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB right by u at distance 2, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB right by GPR at distance 2, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB right by t at distance 2, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB right by u at distance 2, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB right by GPR at distance 2, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB right by t at distance 2, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB right by u at distance 2, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -849,15 +843,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, op_2, operand_2, operand_3:
-      - [SSRGET into SUB right by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
-      - [SSRGET into SUB right by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
-      - [SSRGET into SUB right by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
-      - [C.MOVR into SUB right by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
-      - [C.MOVR into SUB right by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
-      - [C.MOVR into SUB right by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
-      - [HL.SSRGET into SUB right by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
-      - [HL.SSRGET into SUB right by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
-      - [HL.SSRGET into SUB right by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
+    - [SSRGET into SUB right by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 0', ssrget, 0, a7]
+    - [SSRGET into SUB right by t at distance 3, BSTART.SYS, t, 'ssrset a0, 0', ssrget, 0, t#1]
+    - [SSRGET into SUB right by u at distance 3, BSTART.SYS, u, 'ssrset a0, 0', ssrget, 0, u#1]
+    - [C.MOVR into SUB right by GPR at distance 3, BSTART.STD, a7, 'addi a0, 0, ->a2', c.movr, a2, a7]
+    - [C.MOVR into SUB right by t at distance 3, BSTART.STD, t, 'addi a0, 0, ->a2', c.movr, a2, t#1]
+    - [C.MOVR into SUB right by u at distance 3, BSTART.STD, u, 'addi a0, 0, ->a2', c.movr, a2, u#1]
+    - [HL.SSRGET into SUB right by GPR at distance 3, BSTART.SYS, a7, 'ssrset a0, 1', hl.ssrget, 1, a7]
+    - [HL.SSRGET into SUB right by t at distance 3, BSTART.SYS, t, 'ssrset a0, 1', hl.ssrget, 1, t#1]
+    - [HL.SSRGET into SUB right by u at distance 3, BSTART.SYS, u, 'ssrset a0, 1', hl.ssrget, 1, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -885,9 +879,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [SSRGET into SUB right by GPR at distance 4, a7, a7]
-      - [SSRGET into SUB right by t at distance 4, t, t#1]
-      - [SSRGET into SUB right by u at distance 4, u, u#1]
+    - [SSRGET into SUB right by GPR at distance 4, a7, a7]
+    - [SSRGET into SUB right by t at distance 4, t, t#1]
+    - [SSRGET into SUB right by u at distance 4, u, u#1]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -916,18 +910,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB right by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB right by GPR at distance 1, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB right by t at distance 1, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB right by u at distance 1, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB right by GPR at distance 1, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by t at distance 1, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by u at distance 1, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -953,18 +945,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB right by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB right by GPR at distance 2, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB right by t at distance 2, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB right by u at distance 2, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB right by GPR at distance 2, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by t at distance 2, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by u at distance 2, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -991,18 +981,16 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, instruction, operand_3, want_place, want_value:
-      - [LD into SUB right by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [LD into SUB right by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410,
-        [0x3698fb5dc02284b]]
-      - [SWAPD into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7,
-        mem64@ram+0x400, [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
-      - [SWAPD into SUB right by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
-        [0xeca8642fdb97531]]
+    - [LD into SUB right by GPR at distance 3, 2, a7, 16, 'ld [s2, a3<<3], ->a7', a7, mem64@ram+0x410,
+      [0x3698fb5dc02284b]]
+    - [LD into SUB right by t at distance 3, 2, t, 16, 'ld [s2, a3<<3], ->t', t#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [LD into SUB right by u at distance 3, 2, u, 16, 'ld [s2, a3<<3], ->u', u#1, mem64@ram+0x410, [0x3698fb5dc02284b]]
+    - [SWAPD into SUB right by GPR at distance 3, 0xeca8642fdb97531, a7, 0, 'swapd [s2], a3, ->a7', a7, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by t at distance 3, 0xeca8642fdb97531, t, 0, 'swapd [s2], a3, ->t', t#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
+    - [SWAPD into SUB right by u at distance 3, 0xeca8642fdb97531, u, 0, 'swapd [s2], a3, ->u', u#1, mem64@ram+0x400,
+      [0xeca8642fdb97531]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400, a3: $a3}
@@ -1030,31 +1018,29 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, operand_2, want_mem64:
-      - [LR.D into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
-      - [LR.D into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
-      - [LR.D into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
-      - [HL.LDIP first into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
-        *data1]
-      - [HL.LDIP first into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
-      - [HL.LDIP first into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
-      - [HL.LDIP second into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
-        *data1]
-      - [HL.LDIP second into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1,
-        *data1]
-      - [HL.LDIP second into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1,
-        *data1]
-      - [LBI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
-      - [LBI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
-      - [LBI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
-      - [LHI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
-      - [LHI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
-      - [LHI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
-      - [LWUI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
-      - [LWUI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
-      - [LWUI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
-      - [SC.D into SUB right by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data12]
-      - [SC.D into SUB right by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data12]
-      - [SC.D into SUB right by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data12]
+    - [LR.D into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lr.d [s2], ->a7', a7, *data1]
+    - [LR.D into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lr.d [s2], ->t', t#1, *data1]
+    - [LR.D into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lr.d [s2], ->u', u#1, *data1]
+    - [HL.LDIP first into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->a7, a2', a7,
+      *data1]
+    - [HL.LDIP first into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->t, a2', t#1, *data1]
+    - [HL.LDIP first into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, 0], ->u, a2', u#1, *data1]
+    - [HL.LDIP second into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, a7', a7,
+      *data1]
+    - [HL.LDIP second into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, t', t#1, *data1]
+    - [HL.LDIP second into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a2, u', u#1, *data1]
+    - [LBI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->a7', a7, *data9]
+    - [LBI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->t', t#1, *data9]
+    - [LBI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lbi [s2, 1], ->u', u#1, *data9]
+    - [LHI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->a7', a7, *data10]
+    - [LHI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->t', t#1, *data10]
+    - [LHI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lhi [s2, 2], ->u', u#1, *data10]
+    - [LWUI into SUB right by GPR at distance 1, a7, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->a7', a7, *data11]
+    - [LWUI into SUB right by t at distance 1, t, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->t', t#1, *data11]
+    - [LWUI into SUB right by u at distance 1, u, 'sdi a0, [s2, 0]', 'lwui [s2, 4], ->u', u#1, *data11]
+    - [SC.D into SUB right by GPR at distance 1, a7, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->a7', a7, *data12]
+    - [SC.D into SUB right by t at distance 1, t, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->t', t#1, *data12]
+    - [SC.D into SUB right by u at distance 1, u, 'lr.d [s2], ->a2', 'sc.d a0, [s2], ->u', u#1, *data12]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1080,27 +1066,27 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, want_mem64:
-      - [LUI into SUB right by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
-      - [LUI into SUB right by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
-      - [LUI into SUB right by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
-      - [C.MOVI into SUB right by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
-      - [C.MOVI into SUB right by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
-      - [C.MOVI into SUB right by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
-      - [ADDW into SUB right by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
-      - [ADDW into SUB right by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
-      - [ADDW into SUB right by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
-      - [CMP.LTU into SUB right by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
-      - [CMP.LTU into SUB right by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
-      - [CMP.LTU into SUB right by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
-      - [LSRGET into SUB right by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
-      - [LSRGET into SUB right by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
-      - [LSRGET into SUB right by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
-      - [FDIV into SUB right by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
-      - [FDIV into SUB right by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
-      - [FDIV into SUB right by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
-      - [FADD into SUB right by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
-      - [FADD into SUB right by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
-      - [FADD into SUB right by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
+    - [LUI into SUB right by GPR at distance 1, a7, 'lui -0x12345, ->a7', a7, *data2]
+    - [LUI into SUB right by t at distance 1, t, 'lui -0x12345, ->t', t#1, *data2]
+    - [LUI into SUB right by u at distance 1, u, 'lui -0x12345, ->u', u#1, *data2]
+    - [C.MOVI into SUB right by GPR at distance 1, a7, 'c.movi -7, ->a7', a7, *data3]
+    - [C.MOVI into SUB right by t at distance 1, t, 'c.movi -7, ->t', t#1, *data3]
+    - [C.MOVI into SUB right by u at distance 1, u, 'c.movi -7, ->u', u#1, *data3]
+    - [ADDW into SUB right by GPR at distance 1, a7, 'addw a0, a0, ->a7', a7, *data4]
+    - [ADDW into SUB right by t at distance 1, t, 'addw a0, a0, ->t', t#1, *data4]
+    - [ADDW into SUB right by u at distance 1, u, 'addw a0, a0, ->u', u#1, *data4]
+    - [CMP.LTU into SUB right by GPR at distance 1, a7, 'cmp.ltu zero, a0, ->a7', a7, *data5]
+    - [CMP.LTU into SUB right by t at distance 1, t, 'cmp.ltu zero, a0, ->t', t#1, *data5]
+    - [CMP.LTU into SUB right by u at distance 1, u, 'cmp.ltu zero, a0, ->u', u#1, *data5]
+    - [LSRGET into SUB right by GPR at distance 1, a7, 'lsrget 2, ->a7', a7, *data6]
+    - [LSRGET into SUB right by t at distance 1, t, 'lsrget 2, ->t', t#1, *data6]
+    - [LSRGET into SUB right by u at distance 1, u, 'lsrget 2, ->u', u#1, *data6]
+    - [FDIV into SUB right by GPR at distance 1, a7, 'fdiv.fd a0, a1, ->a7', a7, *data7]
+    - [FDIV into SUB right by t at distance 1, t, 'fdiv.fd a0, a1, ->t', t#1, *data7]
+    - [FDIV into SUB right by u at distance 1, u, 'fdiv.fd a0, a1, ->u', u#1, *data7]
+    - [FADD into SUB right by GPR at distance 1, a7, 'fadd.fd a0, a1, ->a7', a7, *data8]
+    - [FADD into SUB right by t at distance 1, t, 'fadd.fd a0, a1, ->t', t#1, *data8]
+    - [FADD into SUB right by u at distance 1, u, 'fadd.fd a0, a1, ->u', u#1, *data8]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, s2: ram+0x400}
@@ -1125,9 +1111,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB right by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB right by GPR at distance 5, -1, sub, zero, a0, mul]
-      - [DIVU into SUB right by GPR at distance 5, 4, slli, a0, 2, divu]
+    - [ADD into SUB right by GPR at distance 5, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB right by GPR at distance 5, -1, sub, zero, a0, mul]
+    - [DIVU into SUB right by GPR at distance 5, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1157,9 +1143,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB right by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB right by GPR at distance 6, -1, sub, zero, a0, mul]
-      - [DIVU into SUB right by GPR at distance 6, 4, slli, a0, 2, divu]
+    - [ADD into SUB right by GPR at distance 6, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB right by GPR at distance 6, -1, sub, zero, a0, mul]
+    - [DIVU into SUB right by GPR at distance 6, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}
@@ -1190,9 +1176,9 @@ cases:
 - name: $name
   sweep:
     name, a3, op, operand, operand_2, op_2:
-      - [ADD into SUB right by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
-      - [MUL into SUB right by GPR at distance 9, -1, sub, zero, a0, mul]
-      - [DIVU into SUB right by GPR at distance 9, 4, slli, a0, 2, divu]
+    - [ADD into SUB right by GPR at distance 9, 0xeca8642fdb97531, sub, a0, a3, add]
+    - [MUL into SUB right by GPR at distance 9, -1, sub, zero, a0, mul]
+    - [DIVU into SUB right by GPR at distance 9, 4, slli, a0, 2, divu]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: $a3}

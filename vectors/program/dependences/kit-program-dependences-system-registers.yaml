@@ -10,15 +10,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['a write of 0x0 among accesses to 0x1, 1 apart', 0x1, 0x0,
-        &data1 [0xfe4b2804e1be9b7d, 0xfdb995714d2904e5, 0xfd2802ddb8936e4d]]
-      - ['a write of 0xf05 among accesses to 0xf06, 1 apart', 0xf06, 0xf05, *data1]
-      - ['a write of 0xf05 among accesses to 0x1f05, 1 apart', 0x1f05, 0xf05, *data1]
-      - ['a write of 0x1 among accesses to 0x1f01, 1 apart', 0x1f01, 0x1, *data1]
-      - ['a write of 0xf05 among accesses to 0xf45, 1 apart', 0xf45, 0xf05, *data1]
-      - ['a write of 0x0 among accesses to 0x0, 1 apart', 0x0, 0x0,
-        &data2 [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
-      - ['a write of 0xf05 among accesses to 0xf05, 1 apart', 0xf05, 0xf05, *data2]
+    - ['a write of 0x0 among accesses to 0x1, 1 apart', 0x1, 0x0,
+      &data1 [0xfe4b2804e1be9b7d, 0xfdb995714d2904e5, 0xfd2802ddb8936e4d]]
+    - ['a write of 0xf05 among accesses to 0xf06, 1 apart', 0xf06, 0xf05, *data1]
+    - ['a write of 0xf05 among accesses to 0x1f05, 1 apart', 0x1f05, 0xf05, *data1]
+    - ['a write of 0x1 among accesses to 0x1f01, 1 apart', 0x1f01, 0x1, *data1]
+    - ['a write of 0xf05 among accesses to 0xf45, 1 apart', 0xf45, 0xf05, *data1]
+    - ['a write of 0x0 among accesses to 0x0, 1 apart', 0x0, 0x0,
+      &data2 [0xfa3d7194c8ec2042, 0xfacf04285d81b6d9, 0xfb6096bbf2174d70]]
+    - ['a write of 0xf05 among accesses to 0xf05, 1 apart', 0xf05, 0xf05, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}
@@ -44,13 +44,13 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem64:
-      - ['a write of 0x0 among accesses to 0x1, 2 apart', 0x1, 0x0, *data1]
-      - ['a write of 0xf05 among accesses to 0xf06, 2 apart', 0xf06, 0xf05, *data1]
-      - ['a write of 0xf05 among accesses to 0x1f05, 2 apart', 0x1f05, 0xf05, *data1]
-      - ['a write of 0x1 among accesses to 0x1f01, 2 apart', 0x1f01, 0x1, *data1]
-      - ['a write of 0xf05 among accesses to 0xf45, 2 apart', 0xf45, 0xf05, *data1]
-      - ['a write of 0x0 among accesses to 0x0, 2 apart', 0x0, 0x0, *data2]
-      - ['a write of 0xf05 among accesses to 0xf05, 2 apart', 0xf05, 0xf05, *data2]
+    - ['a write of 0x0 among accesses to 0x1, 2 apart', 0x1, 0x0, *data1]
+    - ['a write of 0xf05 among accesses to 0xf06, 2 apart', 0xf06, 0xf05, *data1]
+    - ['a write of 0xf05 among accesses to 0x1f05, 2 apart', 0x1f05, 0xf05, *data1]
+    - ['a write of 0x1 among accesses to 0x1f01, 2 apart', 0x1f01, 0x1, *data1]
+    - ['a write of 0xf05 among accesses to 0xf45, 2 apart', 0xf45, 0xf05, *data1]
+    - ['a write of 0x0 among accesses to 0x0, 2 apart', 0x0, 0x0, *data2]
+    - ['a write of 0xf05 among accesses to 0xf05, 2 apart', 0xf05, 0xf05, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531}

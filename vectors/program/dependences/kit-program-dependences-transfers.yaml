@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across JR, 'ldi [s2, 0], ->a7', a7,
-        &data1 [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
-      - [LDI to t across JR, 'ldi [s2, 0], ->t', t#1, *data1]
-      - [DIVU to a7 across JR, 'divu a0, a3, ->a7', a7,
-        &data2 [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
-      - [DIVU to t across JR, 'divu a0, a3, ->t', t#1, *data2]
+    - [LDI to a7 across JR, 'ldi [s2, 0], ->a7', a7,
+      &data1 [0x123456789abcdef, 0x2d81d62a7ed3275, 0x51e87f15ac42d92, 0x7f68513a230bf46]]
+    - [LDI to t across JR, 'ldi [s2, 0], ->t', t#1, *data1]
+    - [DIVU to a7 across JR, 'divu a0, a3, ->a7', a7,
+      &data2 [0x919d53b4c076d7, 0x153c0d89b081fe0, 0x2466a8eb2d6fb1c, 0x3699a75fc2d088a]]
+    - [DIVU to t across JR, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1028, x3: 4, sp: ram+0xf00}
@@ -46,28 +46,36 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64, mem64@ram+0x400: [0x2d7fd22476c91b4]}
 - name: $name
   sweep:
-    name, op, operand, instruction, instruction_2, instruction_3, operand_2, instructions, want_mem64:
-      - [LDI to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->a7', BSTOP, a7, 0x4e, *data1]
-      - [LDI to t across IND, setc.tgt, x2, BSTART.STD IND, 'ldi [s2, 0], ->t', BSTOP, t#1, 0x4e, *data1]
-      - [LDI to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->a7', BSTART.STD FALL, a7, 0x4e,
-        *data1]
-      - [LDI to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->t', BSTART.STD FALL, t#1, 0x4e,
-        *data1]
-      - [LDI to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->a7', fence.i, a7, 0x54,
-        &data3 [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
-      - [LDI to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'ldi [s2, 0], ->t', fence.i, t#1, 0x54, *data3]
-      - [DIVU to a7 across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->a7', BSTOP, a7, 0x4e, *data2]
-      - [DIVU to t across IND, setc.tgt, x2, BSTART.STD IND, 'divu a0, a3, ->t', BSTOP, t#1, 0x4e, *data2]
-      - [DIVU to a7 across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->a7', BSTART.STD FALL, a7, 0x4e,
-        *data2]
-      - [DIVU to t across a call, setc.tgt, x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->t', BSTART.STD FALL, t#1, 0x4e,
-        *data2]
-      - [DIVU to a7 across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->a7', fence.i, a7, 0x54,
-        &data4 [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
-      - [DIVU to t across FENCE.I, BSTART.SYS, FALL, fence.i, 'divu a0, a3, ->t', fence.i, t#1, 0x54, *data4]
+    name, x2, instruction, instruction_2, instruction_3, instruction_4, operand, instructions, want_mem64:
+    - [LDI to a7 across IND, ram+0x1030, setc.tgt x2, BSTART.STD IND, 'ldi [s2, 0], ->a7', BSTOP, a7, 0x4e, *data1]
+    - [LDI to t across IND, ram+0x1030, setc.tgt x2, BSTART.STD IND, 'ldi [s2, 0], ->t', BSTOP, t#1, 0x4e, *data1]
+    - [LDI to a7 across a call, ram+0x1030, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->a7', BSTART.STD FALL,
+      a7, 0x4e, *data1]
+    - [LDI to t across a call, ram+0x1030, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'ldi [s2, 0], ->t', BSTART.STD FALL,
+      t#1, 0x4e, *data1]
+    - [LDI to a7 across RET to a link, ram+0x102e, 'setret on, ->ra', BSTART.STD RET, 'ldi [s2, 0], ->a7', C.BSTOP, a7,
+      0x50, *data1]
+    - [LDI to t across RET to a link, ram+0x102e, 'setret on, ->ra', BSTART.STD RET, 'ldi [s2, 0], ->t', C.BSTOP, t#1,
+      0x50, *data1]
+    - [LDI to a7 across FENCE.I, ram+0x1030, BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->a7', fence.i, a7, 0x54,
+      &data3 [0x123456789abcdf0, 0x2d81d62a7ed3277, 0x51e87f15ac42d95, 0x7f68513a230bf4a]]
+    - [LDI to t across FENCE.I, ram+0x1030, BSTART.SYS FALL, fence.i, 'ldi [s2, 0], ->t', fence.i, t#1, 0x54, *data3]
+    - [DIVU to a7 across IND, ram+0x1030, setc.tgt x2, BSTART.STD IND, 'divu a0, a3, ->a7', BSTOP, a7, 0x4e, *data2]
+    - [DIVU to t across IND, ram+0x1030, setc.tgt x2, BSTART.STD IND, 'divu a0, a3, ->t', BSTOP, t#1, 0x4e, *data2]
+    - [DIVU to a7 across a call, ram+0x1030, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->a7', BSTART.STD FALL,
+      a7, 0x4e, *data2]
+    - [DIVU to t across a call, ram+0x1030, setc.tgt x2, 'BSTART.ICALL 4, ->ra', 'divu a0, a3, ->t', BSTART.STD FALL,
+      t#1, 0x4e, *data2]
+    - [DIVU to a7 across RET to a link, ram+0x102e, 'setret on, ->ra', BSTART.STD RET, 'divu a0, a3, ->a7', C.BSTOP, a7,
+      0x50, *data2]
+    - [DIVU to t across RET to a link, ram+0x102e, 'setret on, ->ra', BSTART.STD RET, 'divu a0, a3, ->t', C.BSTOP, t#1,
+      0x50, *data2]
+    - [DIVU to a7 across FENCE.I, ram+0x1030, BSTART.SYS FALL, fence.i, 'divu a0, a3, ->a7', fence.i, a7, 0x54,
+      &data4 [0x919d53b4c076d8, 0x153c0d89b081fe2, 0x2466a8eb2d6fb1f, 0x3699a75fc2d088e]]
+    - [DIVU to t across FENCE.I, ram+0x1030, BSTART.SYS FALL, fence.i, 'divu a0, a3, ->t', fence.i, t#1, 0x54, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
-        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
+        a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: $x2, x3: 4, sp: ram+0xf00}
   - run: |
       again:
       BSTART.STD FALL
@@ -77,15 +85,15 @@ cases:
       addi zero, 1, ->s5
       add x2, x3, ->x2
       sub zero, x3, ->x3
-      $op $operand
       $instruction
       $instruction_2
       $instruction_3
+      $instruction_4
       addi a4, 1, ->a4
       on:
       BSTART.STD FALL
       BSTART.STD FALL
-      add a4, $operand_2, ->a4
+      add a4, $operand, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -98,10 +106,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across RET, 'ldi [s2, 0], ->a7', a7, *data1]
-      - [LDI to t across RET, 'ldi [s2, 0], ->t', t#1, *data1]
-      - [DIVU to a7 across RET, 'divu a0, a3, ->a7', a7, *data2]
-      - [DIVU to t across RET, 'divu a0, a3, ->t', t#1, *data2]
+    - [LDI to a7 across RET, 'ldi [s2, 0], ->a7', a7, *data1]
+    - [LDI to t across RET, 'ldi [s2, 0], ->t', t#1, *data1]
+    - [DIVU to a7 across RET, 'divu a0, a3, ->a7', a7, *data2]
+    - [DIVU to t across RET, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1032, x3: 4, sp: ram+0xf00}
@@ -139,10 +147,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FRET.RA, 'ldi [s2, 0], ->a7', a7, *data1]
-      - [LDI to t across FRET.RA, 'ldi [s2, 0], ->t', t#1, *data1]
-      - [DIVU to a7 across FRET.RA, 'divu a0, a3, ->a7', a7, *data2]
-      - [DIVU to t across FRET.RA, 'divu a0, a3, ->t', t#1, *data2]
+    - [LDI to a7 across FRET.RA, 'ldi [s2, 0], ->a7', a7, *data1]
+    - [LDI to t across FRET.RA, 'ldi [s2, 0], ->t', t#1, *data1]
+    - [DIVU to a7 across FRET.RA, 'divu a0, a3, ->a7', a7, *data2]
+    - [DIVU to t across FRET.RA, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -177,10 +185,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FRET.STK, 'ldi [s2, 0], ->a7', a7, *data1]
-      - [LDI to t across FRET.STK, 'ldi [s2, 0], ->t', t#1, *data1]
-      - [DIVU to a7 across FRET.STK, 'divu a0, a3, ->a7', a7, *data2]
-      - [DIVU to t across FRET.STK, 'divu a0, a3, ->t', t#1, *data2]
+    - [LDI to a7 across FRET.STK, 'ldi [s2, 0], ->a7', a7, *data1]
+    - [LDI to t across FRET.STK, 'ldi [s2, 0], ->t', t#1, *data1]
+    - [DIVU to a7 across FRET.STK, 'divu a0, a3, ->a7', a7, *data2]
+    - [DIVU to t across FRET.STK, 'divu a0, a3, ->t', t#1, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}
@@ -216,10 +224,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64, want_mem64_2:
-      - [LDI to a7 across a frame command that ends a block, 'ldi [s2, 0], ->a7', a7, *data1, *data3]
-      - [LDI to t across a frame command that ends a block, 'ldi [s2, 0], ->t', t#1, *data1, *data3]
-      - [DIVU to a7 across a frame command that ends a block, 'divu a0, a3, ->a7', a7, *data2, *data4]
-      - [DIVU to t across a frame command that ends a block, 'divu a0, a3, ->t', t#1, *data2, *data4]
+    - [LDI to a7 across a frame command that ends a block, 'ldi [s2, 0], ->a7', a7, *data1, *data3]
+    - [LDI to t across a frame command that ends a block, 'ldi [s2, 0], ->t', t#1, *data1, *data3]
+    - [DIVU to a7 across a frame command that ends a block, 'divu a0, a3, ->a7', a7, *data2, *data4]
+    - [DIVU to t across a frame command that ends a block, 'divu a0, a3, ->t', t#1, *data2, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x1030, x3: 4, sp: ram+0xf00}
@@ -285,10 +293,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, want_mem64:
-      - [LDI to a7 across FENCE.D, 'ldi [s2, 0], ->a7', a7, *data3]
-      - [LDI to t across FENCE.D, 'ldi [s2, 0], ->t', t#1, *data3]
-      - [DIVU to a7 across FENCE.D, 'divu a0, a3, ->a7', a7, *data4]
-      - [DIVU to t across FENCE.D, 'divu a0, a3, ->t', t#1, *data4]
+    - [LDI to a7 across FENCE.D, 'ldi [s2, 0], ->a7', a7, *data3]
+    - [LDI to t across FENCE.D, 'ldi [s2, 0], ->t', t#1, *data3]
+    - [DIVU to a7 across FENCE.D, 'divu a0, a3, ->a7', a7, *data4]
+    - [DIVU to t across FENCE.D, 'divu a0, a3, ->t', t#1, *data4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, x2: ram+0x102c, x3: 4, sp: ram+0xf00}

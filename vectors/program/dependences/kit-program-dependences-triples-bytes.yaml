@@ -10,106 +10,106 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
-      - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0x7d703d057f3f9b5a]
-      - ['LDI, LHI and each', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0x2d7c463ab9bf6849]
-      - ['LDI, LWI and each', 'ldi [s2, 0], ->a7', 'lwi [s2, 4], ->t', 0x576da7a49558f33c]
-      - ['LDI, another LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 8], ->t', 0x2d6212e040cbd101]
-      - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0x7d703d057f3f9b5a]
-      - ['LDI, SHI and each', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0x5403c09545f9b5a]
-      - ['LDI, SBI and each', 'ldi [s2, 0], ->a7', 'sbi a4, [s2, 3]', 0xdd703c95e33f9b5a]
-      - ['LDI, SWI and each', 'ldi [s2, 0], ->a7', 'swi a4, [s2, 4]', 0xcac05fe20ba9cae9]
-      - ['LDI, another SDI and each', 'ldi [s2, 0], ->a7', 'sdi a4, [s2, 8]', 0x751020fa385cef3b]
-      - ['LDI, another SBI and each', 'ldi [s2, 0], ->a7', 'sbi a7, [s2, 11]', 0x61703b061b3f9b5a]
-      - ['LHI, LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 0], ->a7', 0x2d7c463ab9bf6849]
-      - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xde10649fd6785d9b]
-      - ['LHI, LWI and each', 'lhi [s2, 2], ->t', 'lwi [s2, 4], ->t', 0x1d3a0074baa6b947]
-      - ['LHI, another LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 8], ->t', 0x21ea22ecda8724b6]
-      - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xb6dd84d08632e357]
-      - ['LHI, SHI and each', 'lhi [s2, 2], ->t', 'shi t#1, [s2, 2]', 0x659223a758b87347]
-      - ['LHI, SBI and each', 'lhi [s2, 2], ->t', 'sbi a4, [s2, 3]', 0xc91fe3dbfa6f95eb]
-      - ['LHI, SWI and each', 'lhi [s2, 2], ->t', 'swi a4, [s2, 4]', 0x18cd49335bf558ff]
-      - ['LHI, another SDI and each', 'lhi [s2, 2], ->t', 'sdi a4, [s2, 8]', 0x181887f000b87dee]
-      - ['LHI, another SBI and each', 'lhi [s2, 2], ->t', 'sbi a7, [s2, 11]', 0x2ec061c232dabbf3]
-      - ['LWI, LDI and each', 'lwi [s2, 4], ->t', 'ldi [s2, 0], ->a7', 0x576da7a49558f33c]
-      - ['LWI, LHI and each', 'lwi [s2, 4], ->t', 'lhi [s2, 2], ->t', 0x53df4a4723da771f]
-      - ['LWI, LWI and each', 'lwi [s2, 4], ->t', 'lwi [s2, 4], ->t', 0xba127dbc80614f16]
-      - ['LWI, another LDI and each', 'lwi [s2, 4], ->t', 'ldi [s2, 8], ->t', 0xd33ec07debdfc718]
-      - ['LWI, SDI and each', 'lwi [s2, 4], ->t', 'sdi a7, [s2, 0]', 0x699ed8b4e0acfd9c]
-      - ['LWI, SHI and each', 'lwi [s2, 4], ->t', 'shi t#1, [s2, 2]', 0x61fb13126b7cfc06]
-      - ['LWI, SBI and each', 'lwi [s2, 4], ->t', 'sbi a4, [s2, 3]', 0xfff88c3eee111eca]
-      - ['LWI, SWI and each', 'lwi [s2, 4], ->t', 'swi a4, [s2, 4]', 0xd4f49a74292a458e]
-      - ['LWI, another SDI and each', 'lwi [s2, 4], ->t', 'sdi a4, [s2, 8]', 0x8f629c68923d8d1]
-      - ['LWI, another SBI and each', 'lwi [s2, 4], ->t', 'sbi a7, [s2, 11]', 0xae724681921ad2fc]
-      - ['another LDI, LDI and each', 'ldi [s2, 8], ->t', 'ldi [s2, 0], ->a7', 0x2d6212e040cbd101]
-      - ['another LDI, LHI and each', 'ldi [s2, 8], ->t', 'lhi [s2, 2], ->t', 0x7152c61213eef4c1]
-      - ['another LDI, LWI and each', 'ldi [s2, 8], ->t', 'lwi [s2, 4], ->t', 0x238c5898104d5920]
-      - ['another LDI, another LDI and each', 'ldi [s2, 8], ->t', 'ldi [s2, 8], ->t', 0x42412877c54e13a6]
-      - ['another LDI, SDI and each', 'ldi [s2, 8], ->t', 'sdi a7, [s2, 0]', 0xa48f6cffc3d609a2]
-      - ['another LDI, SHI and each', 'ldi [s2, 8], ->t', 'shi t#1, [s2, 2]', 0x93ca474e4b987456]
-      - ['another LDI, SBI and each', 'ldi [s2, 8], ->t', 'sbi a4, [s2, 3]', 0x5391d123d54ea602]
-      - ['another LDI, SWI and each', 'ldi [s2, 8], ->t', 'swi a4, [s2, 4]', 0xd349ebc97be15670]
-      - ['another LDI, another SDI and each', 'ldi [s2, 8], ->t', 'sdi a4, [s2, 8]', 0x349eceb507542e03]
-      - ['another LDI, another SBI and each', 'ldi [s2, 8], ->t', 'sbi a7, [s2, 11]', 0x2726206edf81da02]
-      - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x861c064b0e9cfff3]
-      - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0x6e84e0e6524e5516]
-      - ['SDI, LWI and each', 'sdi a7, [s2, 0]', 'lwi [s2, 4], ->t', 0x673bddff3d00e448]
-      - ['SDI, another LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 8], ->t', 0xa48f6cffc3d609a2]
-      - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
-      - ['SDI, SHI and each', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0x6b40220cdeaf7645]
-      - ['SDI, SBI and each', 'sdi a7, [s2, 0]', 'sbi a4, [s2, 3]', 0xb04a05986f72b5f4]
-      - ['SDI, SWI and each', 'sdi a7, [s2, 0]', 'swi a4, [s2, 4]', 0xb7bbc3c87ecc1ab]
-      - ['SDI, another SDI and each', 'sdi a7, [s2, 0]', 'sdi a4, [s2, 8]', 0x9195cb0321c2add4]
-      - ['SDI, another SBI and each', 'sdi a7, [s2, 0]', 'sbi a7, [s2, 11]', 0xbe3043edc28878f]
-      - ['SHI, LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 0], ->a7', 0x18b83c760c839b5a]
-      - ['SHI, LHI and each', 'shi t#1, [s2, 2]', 'lhi [s2, 2], ->t', 0xeb743f644479a0e0]
-      - ['SHI, LWI and each', 'shi t#1, [s2, 2]', 'lwi [s2, 4], ->t', 0x3c408f142d34ae34]
-      - ['SHI, another LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 8], ->t', 0x25cd2697231c7456]
-      - ['SHI, SDI and each', 'shi t#1, [s2, 2]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
-      - ['SHI, SHI and each', 'shi t#1, [s2, 2]', 'shi t#1, [s2, 2]', 0x2756088a1365b970]
-      - ['SHI, SBI and each', 'shi t#1, [s2, 2]', 'sbi a4, [s2, 3]', 0x7258c800ea519970]
-      - ['SHI, SWI and each', 'shi t#1, [s2, 2]', 'swi a4, [s2, 4]', 0x7a21a67a0726ea98]
-      - ['SHI, another SDI and each', 'shi t#1, [s2, 2]', 'sdi a4, [s2, 8]', 0xbcd0f1951ebda30d]
-      - ['SHI, another SBI and each', 'shi t#1, [s2, 2]', 'sbi a7, [s2, 11]', 0xc03b9f39b065b970]
-      - ['SBI, LDI and each', 'sbi a4, [s2, 3]', 'ldi [s2, 0], ->a7', 0x57703c616d3f9b5a]
-      - ['SBI, LHI and each', 'sbi a4, [s2, 3]', 'lhi [s2, 2], ->t', 0x24147ba2adafaf5f]
-      - ['SBI, LWI and each', 'sbi a4, [s2, 3]', 'lwi [s2, 4], ->t', 0xfff88c3eee111eca]
-      - ['SBI, another LDI and each', 'sbi a4, [s2, 3]', 'ldi [s2, 8], ->t', 0x5391d123d54ea602]
-      - ['SBI, SDI and each', 'sbi a4, [s2, 3]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
-      - ['SBI, SHI and each', 'sbi a4, [s2, 3]', 'shi t#1, [s2, 2]', 0x2756088a1365b970]
-      - ['SBI, SBI and each', 'sbi a4, [s2, 3]', 'sbi a4, [s2, 3]', 0xc86054578df66660]
-      - ['SBI, SWI and each', 'sbi a4, [s2, 3]', 'swi a4, [s2, 4]', 0x2f02068bebc58aa8]
-      - ['SBI, another SDI and each', 'sbi a4, [s2, 3]', 'sdi a4, [s2, 8]', 0xf3bc8b9a2d760f7d]
-      - ['SBI, another SBI and each', 'sbi a4, [s2, 3]', 'sbi a7, [s2, 11]', 0x9570becb2f66660]
-      - ['SWI, LDI and each', 'swi a4, [s2, 4]', 'ldi [s2, 0], ->a7', 0xa2e11c4b0ba9cae9]
-      - ['SWI, LHI and each', 'swi a4, [s2, 4]', 'lhi [s2, 2], ->t', 0x18cd49335bf558ff]
-      - ['SWI, LWI and each', 'swi a4, [s2, 4]', 'lwi [s2, 4], ->t', 0x76fdf16d40aad76]
-      - ['SWI, another LDI and each', 'swi a4, [s2, 4]', 'ldi [s2, 8], ->t', 0xd349ebc97be15670]
-      - ['SWI, SDI and each', 'swi a4, [s2, 4]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
-      - ['SWI, SHI and each', 'swi a4, [s2, 4]', 'shi t#1, [s2, 2]', 0x7a21a67a0726ea98]
-      - ['SWI, SBI and each', 'swi a4, [s2, 4]', 'sbi a4, [s2, 3]', 0x2f02068bebc58aa8]
-      - ['SWI, SWI and each', 'swi a4, [s2, 4]', 'swi a4, [s2, 4]', 0xb1bfaa790c8e5aa8]
-      - ['SWI, another SDI and each', 'swi a4, [s2, 4]', 'sdi a4, [s2, 8]', 0xa7d5b0a96f8f99f3]
-      - ['SWI, another SBI and each', 'swi a4, [s2, 4]', 'sbi a7, [s2, 11]', 0x8b9c5b8698e5aa8]
-      - ['another SDI, LDI and each', 'sdi a4, [s2, 8]', 'ldi [s2, 0], ->a7', 0x751020fa385cef3b]
-      - ['another SDI, LHI and each', 'sdi a4, [s2, 8]', 'lhi [s2, 2], ->t', 0x181887f000b87dee]
-      - ['another SDI, LWI and each', 'sdi a4, [s2, 8]', 'lwi [s2, 4], ->t', 0x8f629c68923d8d1]
-      - ['another SDI, another LDI and each', 'sdi a4, [s2, 8]', 'ldi [s2, 8], ->t', 0x2c644a02a3421076]
-      - ['another SDI, SDI and each', 'sdi a4, [s2, 8]', 'sdi a7, [s2, 0]', 0x9195cb0321c2add4]
-      - ['another SDI, SHI and each', 'sdi a4, [s2, 8]', 'shi t#1, [s2, 2]', 0xbcd0f1951ebda30d]
-      - ['another SDI, SBI and each', 'sdi a4, [s2, 8]', 'sbi a4, [s2, 3]', 0xf3bc8b9a2d760f7d]
-      - ['another SDI, SWI and each', 'sdi a4, [s2, 8]', 'swi a4, [s2, 4]', 0xa7d5b0a96f8f99f3]
-      - ['another SDI, another SDI and each', 'sdi a4, [s2, 8]', 'sdi a4, [s2, 8]', 0x2c0d6985204a997d]
-      - ['another SDI, another SBI and each', 'sdi a4, [s2, 8]', 'sbi a7, [s2, 11]', 0xe452a0680c4a997d]
-      - ['another SBI, LDI and each', 'sbi a7, [s2, 11]', 'ldi [s2, 0], ->a7', 0x9d703ba3733f9b5a]
-      - ['another SBI, LHI and each', 'sbi a7, [s2, 11]', 'lhi [s2, 2], ->t', 0x2ec061c232dabbf3]
-      - ['another SBI, LWI and each', 'sbi a7, [s2, 11]', 'lwi [s2, 4], ->t', 0xae724681921ad2fc]
-      - ['another SBI, another LDI and each', 'sbi a7, [s2, 11]', 'ldi [s2, 8], ->t', 0xfb3262722c81da02]
-      - ['another SBI, SDI and each', 'sbi a7, [s2, 11]', 'sdi a7, [s2, 0]', 0xbe3043edc28878f]
-      - ['another SBI, SHI and each', 'sbi a7, [s2, 11]', 'shi t#1, [s2, 2]', 0xc03b9f39b065b970]
-      - ['another SBI, SBI and each', 'sbi a7, [s2, 11]', 'sbi a4, [s2, 3]', 0x9570becb2f66660]
-      - ['another SBI, SWI and each', 'sbi a7, [s2, 11]', 'swi a4, [s2, 4]', 0x8b9c5b8698e5aa8]
-      - ['another SBI, another SDI and each', 'sbi a7, [s2, 11]', 'sdi a4, [s2, 8]', 0x2c0d6985204a997d]
-      - ['another SBI, another SBI and each', 'sbi a7, [s2, 11]', 'sbi a7, [s2, 11]', 0xc47e1c2652074660]
+    - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0x7d703d057f3f9b5a]
+    - ['LDI, LHI and each', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0x2d7c463ab9bf6849]
+    - ['LDI, LWI and each', 'ldi [s2, 0], ->a7', 'lwi [s2, 4], ->t', 0x576da7a49558f33c]
+    - ['LDI, another LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 8], ->t', 0x2d6212e040cbd101]
+    - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0x7d703d057f3f9b5a]
+    - ['LDI, SHI and each', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0x5403c09545f9b5a]
+    - ['LDI, SBI and each', 'ldi [s2, 0], ->a7', 'sbi a4, [s2, 3]', 0xdd703c95e33f9b5a]
+    - ['LDI, SWI and each', 'ldi [s2, 0], ->a7', 'swi a4, [s2, 4]', 0xcac05fe20ba9cae9]
+    - ['LDI, another SDI and each', 'ldi [s2, 0], ->a7', 'sdi a4, [s2, 8]', 0x751020fa385cef3b]
+    - ['LDI, another SBI and each', 'ldi [s2, 0], ->a7', 'sbi a7, [s2, 11]', 0x61703b061b3f9b5a]
+    - ['LHI, LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 0], ->a7', 0x2d7c463ab9bf6849]
+    - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xde10649fd6785d9b]
+    - ['LHI, LWI and each', 'lhi [s2, 2], ->t', 'lwi [s2, 4], ->t', 0x1d3a0074baa6b947]
+    - ['LHI, another LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 8], ->t', 0x21ea22ecda8724b6]
+    - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xb6dd84d08632e357]
+    - ['LHI, SHI and each', 'lhi [s2, 2], ->t', 'shi t#1, [s2, 2]', 0x659223a758b87347]
+    - ['LHI, SBI and each', 'lhi [s2, 2], ->t', 'sbi a4, [s2, 3]', 0xc91fe3dbfa6f95eb]
+    - ['LHI, SWI and each', 'lhi [s2, 2], ->t', 'swi a4, [s2, 4]', 0x18cd49335bf558ff]
+    - ['LHI, another SDI and each', 'lhi [s2, 2], ->t', 'sdi a4, [s2, 8]', 0x181887f000b87dee]
+    - ['LHI, another SBI and each', 'lhi [s2, 2], ->t', 'sbi a7, [s2, 11]', 0x2ec061c232dabbf3]
+    - ['LWI, LDI and each', 'lwi [s2, 4], ->t', 'ldi [s2, 0], ->a7', 0x576da7a49558f33c]
+    - ['LWI, LHI and each', 'lwi [s2, 4], ->t', 'lhi [s2, 2], ->t', 0x53df4a4723da771f]
+    - ['LWI, LWI and each', 'lwi [s2, 4], ->t', 'lwi [s2, 4], ->t', 0xba127dbc80614f16]
+    - ['LWI, another LDI and each', 'lwi [s2, 4], ->t', 'ldi [s2, 8], ->t', 0xd33ec07debdfc718]
+    - ['LWI, SDI and each', 'lwi [s2, 4], ->t', 'sdi a7, [s2, 0]', 0x699ed8b4e0acfd9c]
+    - ['LWI, SHI and each', 'lwi [s2, 4], ->t', 'shi t#1, [s2, 2]', 0x61fb13126b7cfc06]
+    - ['LWI, SBI and each', 'lwi [s2, 4], ->t', 'sbi a4, [s2, 3]', 0xfff88c3eee111eca]
+    - ['LWI, SWI and each', 'lwi [s2, 4], ->t', 'swi a4, [s2, 4]', 0xd4f49a74292a458e]
+    - ['LWI, another SDI and each', 'lwi [s2, 4], ->t', 'sdi a4, [s2, 8]', 0x8f629c68923d8d1]
+    - ['LWI, another SBI and each', 'lwi [s2, 4], ->t', 'sbi a7, [s2, 11]', 0xae724681921ad2fc]
+    - ['another LDI, LDI and each', 'ldi [s2, 8], ->t', 'ldi [s2, 0], ->a7', 0x2d6212e040cbd101]
+    - ['another LDI, LHI and each', 'ldi [s2, 8], ->t', 'lhi [s2, 2], ->t', 0x7152c61213eef4c1]
+    - ['another LDI, LWI and each', 'ldi [s2, 8], ->t', 'lwi [s2, 4], ->t', 0x238c5898104d5920]
+    - ['another LDI, another LDI and each', 'ldi [s2, 8], ->t', 'ldi [s2, 8], ->t', 0x42412877c54e13a6]
+    - ['another LDI, SDI and each', 'ldi [s2, 8], ->t', 'sdi a7, [s2, 0]', 0xa48f6cffc3d609a2]
+    - ['another LDI, SHI and each', 'ldi [s2, 8], ->t', 'shi t#1, [s2, 2]', 0x93ca474e4b987456]
+    - ['another LDI, SBI and each', 'ldi [s2, 8], ->t', 'sbi a4, [s2, 3]', 0x5391d123d54ea602]
+    - ['another LDI, SWI and each', 'ldi [s2, 8], ->t', 'swi a4, [s2, 4]', 0xd349ebc97be15670]
+    - ['another LDI, another SDI and each', 'ldi [s2, 8], ->t', 'sdi a4, [s2, 8]', 0x349eceb507542e03]
+    - ['another LDI, another SBI and each', 'ldi [s2, 8], ->t', 'sbi a7, [s2, 11]', 0x2726206edf81da02]
+    - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x861c064b0e9cfff3]
+    - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0x6e84e0e6524e5516]
+    - ['SDI, LWI and each', 'sdi a7, [s2, 0]', 'lwi [s2, 4], ->t', 0x673bddff3d00e448]
+    - ['SDI, another LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 8], ->t', 0xa48f6cffc3d609a2]
+    - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
+    - ['SDI, SHI and each', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0x6b40220cdeaf7645]
+    - ['SDI, SBI and each', 'sdi a7, [s2, 0]', 'sbi a4, [s2, 3]', 0xb04a05986f72b5f4]
+    - ['SDI, SWI and each', 'sdi a7, [s2, 0]', 'swi a4, [s2, 4]', 0xb7bbc3c87ecc1ab]
+    - ['SDI, another SDI and each', 'sdi a7, [s2, 0]', 'sdi a4, [s2, 8]', 0x9195cb0321c2add4]
+    - ['SDI, another SBI and each', 'sdi a7, [s2, 0]', 'sbi a7, [s2, 11]', 0xbe3043edc28878f]
+    - ['SHI, LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 0], ->a7', 0x18b83c760c839b5a]
+    - ['SHI, LHI and each', 'shi t#1, [s2, 2]', 'lhi [s2, 2], ->t', 0xeb743f644479a0e0]
+    - ['SHI, LWI and each', 'shi t#1, [s2, 2]', 'lwi [s2, 4], ->t', 0x3c408f142d34ae34]
+    - ['SHI, another LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 8], ->t', 0x25cd2697231c7456]
+    - ['SHI, SDI and each', 'shi t#1, [s2, 2]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
+    - ['SHI, SHI and each', 'shi t#1, [s2, 2]', 'shi t#1, [s2, 2]', 0x2756088a1365b970]
+    - ['SHI, SBI and each', 'shi t#1, [s2, 2]', 'sbi a4, [s2, 3]', 0x7258c800ea519970]
+    - ['SHI, SWI and each', 'shi t#1, [s2, 2]', 'swi a4, [s2, 4]', 0x7a21a67a0726ea98]
+    - ['SHI, another SDI and each', 'shi t#1, [s2, 2]', 'sdi a4, [s2, 8]', 0xbcd0f1951ebda30d]
+    - ['SHI, another SBI and each', 'shi t#1, [s2, 2]', 'sbi a7, [s2, 11]', 0xc03b9f39b065b970]
+    - ['SBI, LDI and each', 'sbi a4, [s2, 3]', 'ldi [s2, 0], ->a7', 0x57703c616d3f9b5a]
+    - ['SBI, LHI and each', 'sbi a4, [s2, 3]', 'lhi [s2, 2], ->t', 0x24147ba2adafaf5f]
+    - ['SBI, LWI and each', 'sbi a4, [s2, 3]', 'lwi [s2, 4], ->t', 0xfff88c3eee111eca]
+    - ['SBI, another LDI and each', 'sbi a4, [s2, 3]', 'ldi [s2, 8], ->t', 0x5391d123d54ea602]
+    - ['SBI, SDI and each', 'sbi a4, [s2, 3]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
+    - ['SBI, SHI and each', 'sbi a4, [s2, 3]', 'shi t#1, [s2, 2]', 0x2756088a1365b970]
+    - ['SBI, SBI and each', 'sbi a4, [s2, 3]', 'sbi a4, [s2, 3]', 0xc86054578df66660]
+    - ['SBI, SWI and each', 'sbi a4, [s2, 3]', 'swi a4, [s2, 4]', 0x2f02068bebc58aa8]
+    - ['SBI, another SDI and each', 'sbi a4, [s2, 3]', 'sdi a4, [s2, 8]', 0xf3bc8b9a2d760f7d]
+    - ['SBI, another SBI and each', 'sbi a4, [s2, 3]', 'sbi a7, [s2, 11]', 0x9570becb2f66660]
+    - ['SWI, LDI and each', 'swi a4, [s2, 4]', 'ldi [s2, 0], ->a7', 0xa2e11c4b0ba9cae9]
+    - ['SWI, LHI and each', 'swi a4, [s2, 4]', 'lhi [s2, 2], ->t', 0x18cd49335bf558ff]
+    - ['SWI, LWI and each', 'swi a4, [s2, 4]', 'lwi [s2, 4], ->t', 0x76fdf16d40aad76]
+    - ['SWI, another LDI and each', 'swi a4, [s2, 4]', 'ldi [s2, 8], ->t', 0xd349ebc97be15670]
+    - ['SWI, SDI and each', 'swi a4, [s2, 4]', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
+    - ['SWI, SHI and each', 'swi a4, [s2, 4]', 'shi t#1, [s2, 2]', 0x7a21a67a0726ea98]
+    - ['SWI, SBI and each', 'swi a4, [s2, 4]', 'sbi a4, [s2, 3]', 0x2f02068bebc58aa8]
+    - ['SWI, SWI and each', 'swi a4, [s2, 4]', 'swi a4, [s2, 4]', 0xb1bfaa790c8e5aa8]
+    - ['SWI, another SDI and each', 'swi a4, [s2, 4]', 'sdi a4, [s2, 8]', 0xa7d5b0a96f8f99f3]
+    - ['SWI, another SBI and each', 'swi a4, [s2, 4]', 'sbi a7, [s2, 11]', 0x8b9c5b8698e5aa8]
+    - ['another SDI, LDI and each', 'sdi a4, [s2, 8]', 'ldi [s2, 0], ->a7', 0x751020fa385cef3b]
+    - ['another SDI, LHI and each', 'sdi a4, [s2, 8]', 'lhi [s2, 2], ->t', 0x181887f000b87dee]
+    - ['another SDI, LWI and each', 'sdi a4, [s2, 8]', 'lwi [s2, 4], ->t', 0x8f629c68923d8d1]
+    - ['another SDI, another LDI and each', 'sdi a4, [s2, 8]', 'ldi [s2, 8], ->t', 0x2c644a02a3421076]
+    - ['another SDI, SDI and each', 'sdi a4, [s2, 8]', 'sdi a7, [s2, 0]', 0x9195cb0321c2add4]
+    - ['another SDI, SHI and each', 'sdi a4, [s2, 8]', 'shi t#1, [s2, 2]', 0xbcd0f1951ebda30d]
+    - ['another SDI, SBI and each', 'sdi a4, [s2, 8]', 'sbi a4, [s2, 3]', 0xf3bc8b9a2d760f7d]
+    - ['another SDI, SWI and each', 'sdi a4, [s2, 8]', 'swi a4, [s2, 4]', 0xa7d5b0a96f8f99f3]
+    - ['another SDI, another SDI and each', 'sdi a4, [s2, 8]', 'sdi a4, [s2, 8]', 0x2c0d6985204a997d]
+    - ['another SDI, another SBI and each', 'sdi a4, [s2, 8]', 'sbi a7, [s2, 11]', 0xe452a0680c4a997d]
+    - ['another SBI, LDI and each', 'sbi a7, [s2, 11]', 'ldi [s2, 0], ->a7', 0x9d703ba3733f9b5a]
+    - ['another SBI, LHI and each', 'sbi a7, [s2, 11]', 'lhi [s2, 2], ->t', 0x2ec061c232dabbf3]
+    - ['another SBI, LWI and each', 'sbi a7, [s2, 11]', 'lwi [s2, 4], ->t', 0xae724681921ad2fc]
+    - ['another SBI, another LDI and each', 'sbi a7, [s2, 11]', 'ldi [s2, 8], ->t', 0xfb3262722c81da02]
+    - ['another SBI, SDI and each', 'sbi a7, [s2, 11]', 'sdi a7, [s2, 0]', 0xbe3043edc28878f]
+    - ['another SBI, SHI and each', 'sbi a7, [s2, 11]', 'shi t#1, [s2, 2]', 0xc03b9f39b065b970]
+    - ['another SBI, SBI and each', 'sbi a7, [s2, 11]', 'sbi a4, [s2, 3]', 0x9570becb2f66660]
+    - ['another SBI, SWI and each', 'sbi a7, [s2, 11]', 'swi a4, [s2, 4]', 0x8b9c5b8698e5aa8]
+    - ['another SBI, another SDI and each', 'sbi a7, [s2, 11]', 'sdi a4, [s2, 8]', 0x2c0d6985204a997d]
+    - ['another SBI, another SBI and each', 'sbi a7, [s2, 11]', 'sbi a7, [s2, 11]', 0xc47e1c2652074660]
   steps:
   - set:
       s0: ram+0x100
@@ -125,143 +125,43 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      lwi [s2, 4], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [s2, 8], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sbi a4, [s2, 3]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      swi a4, [s2, 4]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a4, [s2, 8]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sbi a7, [s2, 11]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; lwi [s2, 4], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        ldi [s2, 8], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; sdi a7, [s2, 0]
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; shi t#1, [s2, 2]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; sbi a4, [s2, 3]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; swi a4, [s2, 4]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; sdi a4, [s2, 8]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        sbi a7, [s2, 11]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ldi [s2, 8], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xed
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x861c064b0e9cfff3]
-      - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x6e84e0e6524e5516]
-      - ['eight stores, LWI and each', 'lwi [s2, 4], ->t', 0x673bddff3d00e448]
-      - ['eight stores, another LDI and each', 'ldi [s2, 8], ->t', 0xa48f6cffc3d609a2]
-      - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
-      - ['eight stores, SHI and each', 'shi t#1, [s2, 2]', 0x6b40220cdeaf7645]
-      - ['eight stores, SBI and each', 'sbi a4, [s2, 3]', 0xb04a05986f72b5f4]
-      - ['eight stores, SWI and each', 'swi a4, [s2, 4]', 0xb7bbc3c87ecc1ab]
-      - ['eight stores, another SDI and each', 'sdi a4, [s2, 8]', 0x9195cb0321c2add4]
-      - ['eight stores, another SBI and each', 'sbi a7, [s2, 11]', 0xbe3043edc28878f]
+    - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x861c064b0e9cfff3]
+    - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x6e84e0e6524e5516]
+    - ['eight stores, LWI and each', 'lwi [s2, 4], ->t', 0x673bddff3d00e448]
+    - ['eight stores, another LDI and each', 'ldi [s2, 8], ->t', 0xa48f6cffc3d609a2]
+    - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x861c064b0e9cfff3]
+    - ['eight stores, SHI and each', 'shi t#1, [s2, 2]', 0x6b40220cdeaf7645]
+    - ['eight stores, SBI and each', 'sbi a4, [s2, 3]', 0xb04a05986f72b5f4]
+    - ['eight stores, SWI and each', 'swi a4, [s2, 4]', 0xb7bbc3c87ecc1ab]
+    - ['eight stores, another SDI and each', 'sdi a4, [s2, 8]', 0x9195cb0321c2add4]
+    - ['eight stores, another SBI and each', 'sbi a7, [s2, 11]', 0xbe3043edc28878f]
   steps:
   - set:
       s0: ram+0x100
@@ -277,197 +177,39 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lwi [s2, 4], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 8], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sbi a4, [s2, 3]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      swi a4, [s2, 4]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a4, [s2, 8]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sbi a7, [s2, 11]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ldi [s2, 8], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; lhi [s2, 2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; lwi [s2, 4], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [s2, 8], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; shi t#1, [s2, 2]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sbi a4, [s2, 3]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; swi a4, [s2, 4]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sdi a4, [s2, 8]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sbi a7, [s2, 11]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ldi [s2, 8], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x179
   - expect: {a4: $want_a4}

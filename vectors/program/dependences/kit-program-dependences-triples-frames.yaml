@@ -10,55 +10,55 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xf9, 0x3a62ead46bc539b0]
-      - ['SUB, ADDI and each', 'sub t#1, a7, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
-      - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
-      - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
-      - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0xf8, 0x83fb9333c259f1ab]
-      - ['SUB, FENTRY and each', 'sub t#1, a7, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x94ac6ee69e60cff]
-      - ['SUB, FEXIT and each', 'sub t#1, a7, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
-      - ['ADDI, SUB and each', 'addi a0, 1, ->a7', 'sub t#1, a7, ->a7', 0xf8, 0xe4e29b41b66ed2da]
-      - ['ADDI, ADDI and each', 'addi a0, 1, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
-      - ['ADDI, DIVU and each', 'addi a0, 1, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
-      - ['ADDI, LDI and each', 'addi a0, 1, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
-      - ['ADDI, SDI and each', 'addi a0, 1, ->a7', 'sdi a7, [s2, 0]', 0xf8, 0xe05585b48fbf9b42]
-      - ['ADDI, FENTRY and each', 'addi a0, 1, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x95ceb26d240795eb]
-      - ['ADDI, FEXIT and each', 'addi a0, 1, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
-      - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xfa, 0x8c848ce39ca4adc3]
-      - ['DIVU, ADDI and each', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
-      - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
-      - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
-      - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xfa, 0x765d488b11f8f0a]
-      - ['DIVU, FENTRY and each', 'divu a0, a3, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xfa, 0xa9264e3d487042c5]
-      - ['DIVU, FEXIT and each', 'divu a0, a3, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
-      - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xfa, 0xa52b6ca898d9c66a]
-      - ['LDI, ADDI and each', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
-      - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
-      - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
-      - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xfa, 0xe05585b48fbf9b2e]
-      - ['LDI, FENTRY and each', 'ldi [s2, 0], ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xfa, 0x95ceb26d240795d5]
-      - ['LDI, FEXIT and each', 'ldi [s2, 0], ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
-      - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xf8, 0xd45e3a47bb85fa16]
-      - ['SDI, ADDI and each', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0xf8, 0x3340a66cc7f737fa]
-      - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xfa, 0x3bf9c31d3cc71bca]
-      - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0xf8, 0x63bfc534fb7b1c4c]
-      - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xf8, 0x63bfc534fb7b1c4c]
-      - ['SDI, FENTRY and each', 'sdi a7, [s2, 0]', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x99ff77c218cf1a34]
-      - ['SDI, FEXIT and each', 'sdi a7, [s2, 0]', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xb0599e204b0373bc]
-      - ['FENTRY, SUB and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sub t#1, a7, ->a7', 0xf8, 0x51886a40dca3474a]
-      - ['FENTRY, ADDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'addi a0, 1, ->a7', 0xf8, 0xf65f1b3e423746c5]
-      - ['FENTRY, DIVU and each', 'FENTRY [a6 ~ a7], sp!, 16', 'divu a0, a3, ->a7', 0xfa, 0x9913339e292fda44]
-      - ['FENTRY, LDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'ldi [s2, 0], ->a7', 0xf8, 0x99ff77c218cf1a34]
-      - ['FENTRY, SDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sdi a7, [s2, 0]', 0xf8, 0x99ff77c218cf1a34]
-      - ['FENTRY, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x99ff77c2171e49d4]
-      - ['FENTRY, FEXIT and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0x63bfc534fb7b1c4c]
-      - ['FEXIT, SUB and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sub t#1, a7, ->a7', 0xf8, 0xba3861985d865bea]
-      - ['FEXIT, ADDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'addi a0, 1, ->a7', 0xf8, 0xf0d565172dbcf900]
-      - ['FEXIT, DIVU and each', 'FEXIT [a6 ~ a7], sp!, 16', 'divu a0, a3, ->a7', 0xfa, 0x4933737547871e1b]
-      - ['FEXIT, LDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'ldi [s2, 0], ->a7', 0xfa, 0xf0d565172dbcf8f1]
-      - ['FEXIT, SDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sdi a7, [s2, 0]', 0xf8, 0x7ba4789ac99d1d5b]
-      - ['FEXIT, FENTRY and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x716707e4f292dee9]
-      - ['FEXIT, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xf31bf04e411495d7]
+    - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xf9, 0x3a62ead46bc539b0]
+    - ['SUB, ADDI and each', 'sub t#1, a7, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
+    - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
+    - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
+    - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0xf8, 0x83fb9333c259f1ab]
+    - ['SUB, FENTRY and each', 'sub t#1, a7, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x94ac6ee69e60cff]
+    - ['SUB, FEXIT and each', 'sub t#1, a7, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
+    - ['ADDI, SUB and each', 'addi a0, 1, ->a7', 'sub t#1, a7, ->a7', 0xf8, 0xe4e29b41b66ed2da]
+    - ['ADDI, ADDI and each', 'addi a0, 1, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
+    - ['ADDI, DIVU and each', 'addi a0, 1, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
+    - ['ADDI, LDI and each', 'addi a0, 1, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
+    - ['ADDI, SDI and each', 'addi a0, 1, ->a7', 'sdi a7, [s2, 0]', 0xf8, 0xe05585b48fbf9b42]
+    - ['ADDI, FENTRY and each', 'addi a0, 1, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x95ceb26d240795eb]
+    - ['ADDI, FEXIT and each', 'addi a0, 1, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
+    - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xfa, 0x8c848ce39ca4adc3]
+    - ['DIVU, ADDI and each', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
+    - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
+    - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
+    - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xfa, 0x765d488b11f8f0a]
+    - ['DIVU, FENTRY and each', 'divu a0, a3, ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xfa, 0xa9264e3d487042c5]
+    - ['DIVU, FEXIT and each', 'divu a0, a3, ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
+    - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xfa, 0xa52b6ca898d9c66a]
+    - ['LDI, ADDI and each', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0xf8, 0xe05585b48fbf9b3d]
+    - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xfa, 0x38b39412a989c058]
+    - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xfa, 0xe05585b48fbf9b2e]
+    - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xfa, 0xe05585b48fbf9b2e]
+    - ['LDI, FENTRY and each', 'ldi [s2, 0], ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xfa, 0x95ceb26d240795d5]
+    - ['LDI, FEXIT and each', 'ldi [s2, 0], ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xe7bb39fce05e8971]
+    - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xf8, 0xd45e3a47bb85fa16]
+    - ['SDI, ADDI and each', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0xf8, 0x3340a66cc7f737fa]
+    - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xfa, 0x3bf9c31d3cc71bca]
+    - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0xf8, 0x63bfc534fb7b1c4c]
+    - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xf8, 0x63bfc534fb7b1c4c]
+    - ['SDI, FENTRY and each', 'sdi a7, [s2, 0]', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x99ff77c218cf1a34]
+    - ['SDI, FEXIT and each', 'sdi a7, [s2, 0]', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xb0599e204b0373bc]
+    - ['FENTRY, SUB and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sub t#1, a7, ->a7', 0xf8, 0x51886a40dca3474a]
+    - ['FENTRY, ADDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'addi a0, 1, ->a7', 0xf8, 0xf65f1b3e423746c5]
+    - ['FENTRY, DIVU and each', 'FENTRY [a6 ~ a7], sp!, 16', 'divu a0, a3, ->a7', 0xfa, 0x9913339e292fda44]
+    - ['FENTRY, LDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'ldi [s2, 0], ->a7', 0xf8, 0x99ff77c218cf1a34]
+    - ['FENTRY, SDI and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sdi a7, [s2, 0]', 0xf8, 0x99ff77c218cf1a34]
+    - ['FENTRY, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x99ff77c2171e49d4]
+    - ['FENTRY, FEXIT and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0x63bfc534fb7b1c4c]
+    - ['FEXIT, SUB and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sub t#1, a7, ->a7', 0xf8, 0xba3861985d865bea]
+    - ['FEXIT, ADDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'addi a0, 1, ->a7', 0xf8, 0xf0d565172dbcf900]
+    - ['FEXIT, DIVU and each', 'FEXIT [a6 ~ a7], sp!, 16', 'divu a0, a3, ->a7', 0xfa, 0x4933737547871e1b]
+    - ['FEXIT, LDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'ldi [s2, 0], ->a7', 0xfa, 0xf0d565172dbcf8f1]
+    - ['FEXIT, SDI and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sdi a7, [s2, 0]', 0xf8, 0x7ba4789ac99d1d5b]
+    - ['FEXIT, FENTRY and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xf8, 0x716707e4f292dee9]
+    - ['FEXIT, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xf8, 0xf31bf04e411495d7]
   steps:
   - set:
       s0: ram+0x100
@@ -74,168 +74,62 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; $instruction; $instruction_2; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2; addi a0, 1, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction
+        $instruction_2; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $instruction_2; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2; sdi a7, [s2, 0]
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction
+        $instruction_2; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction
+        $instruction_2; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, op, operand, operand_2, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_a4:
-      - ['SUB, a branch and each', 'sub t#1, a7, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x129, 0xbac8b22f2d15ad31]
-      - ['ADDI, a branch and each', 'addi a0, 1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x128, 0xe05585b48fbf9b3d]
-      - ['DIVU, a branch and each', 'divu a0, a3, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x13a, 0x38b39412a989c069]
-      - ['LDI, a branch and each', 'ldi [s2, 0], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x12d, 0xe05585b48fbf9b3d]
-      - ['SDI, a branch and each', 'sdi a7, [s2, 0]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x129, 0x63bfc534fb74b40c]
-      - ['a branch, SUB and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'sub t#1, a7, ->a7', 0x129, 0xbac8b22f2d15ad55]
-      - ['a branch, ADDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'addi a0, 1, ->a7', 0x129, 0xe05585b48fbf9b3d]
-      - ['a branch, DIVU and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'divu a0, a3, ->a7', 0x12b, 0x38b39412a989c058]
-      - ['a branch, LDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'ldi [s2, 0], ->a7', 0x12b, 0xe05585b48fbf9b2e]
-      - ['a branch, SDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'sdi a7, [s2, 0]', 0x129, 0x63bfc534fb7b1c4c]
-      - ['a branch, FENTRY and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'FENTRY [a6 ~ a7], sp!, 16', 0x129, 0x99ff77c218cf1a34]
-      - ['a branch, FEXIT and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'FEXIT [a6 ~ a7], sp!, 16', 0x12d, 0xe7bb39fce05e8971]
-      - ['FENTRY, a branch and each', 'FENTRY [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x129, 0x99ff77c218c0afa4]
-      - ['FEXIT, a branch and each', 'FEXIT [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x128, 0xe7bb39fce05e8971]
+    - ['SUB, a branch and each', 'sub t#1, a7, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x129, 0xbac8b22f2d15ad31]
+    - ['ADDI, a branch and each', 'addi a0, 1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x128, 0xe05585b48fbf9b3d]
+    - ['DIVU, a branch and each', 'divu a0, a3, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x13a, 0x38b39412a989c069]
+    - ['LDI, a branch and each', 'ldi [s2, 0], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x12d, 0xe05585b48fbf9b3d]
+    - ['SDI, a branch and each', 'sdi a7, [s2, 0]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 0x129, 0x63bfc534fb74b40c]
+    - ['a branch, SUB and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'sub t#1, a7, ->a7', 0x129, 0xbac8b22f2d15ad55]
+    - ['a branch, ADDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'addi a0, 1, ->a7', 0x129, 0xe05585b48fbf9b3d]
+    - ['a branch, DIVU and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'divu a0, a3, ->a7', 0x12b, 0x38b39412a989c058]
+    - ['a branch, LDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'ldi [s2, 0], ->a7', 0x12b, 0xe05585b48fbf9b2e]
+    - ['a branch, SDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'sdi a7, [s2, 0]', 0x129, 0x63bfc534fb7b1c4c]
+    - ['a branch, FENTRY and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'FENTRY [a6 ~ a7], sp!, 16', 0x129, 0x99ff77c218cf1a34]
+    - ['a branch, FEXIT and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'FEXIT [a6 ~ a7], sp!, 16', 0x12d, 0xe7bb39fce05e8971]
+    - ['FENTRY, a branch and each', 'FENTRY [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x129, 0x99ff77c218c0afa4]
+    - ['FEXIT, a branch and each', 'FEXIT [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x128, 0xe7bb39fce05e8971]
   steps:
   - set:
       s0: ram+0x100
@@ -251,167 +145,35 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction
+        $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4; $instruction_5
+        FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: a branch, a branch and each
@@ -430,211 +192,52 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; sub t#1, a7, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7
+        BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x15d
   - expect: {a4: 0x3a62ead46bc53320}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x168, 0xd45e3a47bb85fa16]
-      - ['eight stores, ADDI and each', 'addi a0, 1, ->a7', 0x168, 0x3340a66cc7f737fa]
-      - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x16a, 0x3bf9c31d3cc71bca]
-      - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x168, 0x63bfc534fb7b1c4c]
-      - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x168, 0x63bfc534fb7b1c4c]
-      - ['eight stores, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 0x168, 0x99ff77c218cf1a34]
-      - ['eight stores, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 0x168, 0xb0599e204b0373bc]
+    - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x168, 0xd45e3a47bb85fa16]
+    - ['eight stores, ADDI and each', 'addi a0, 1, ->a7', 0x168, 0x3340a66cc7f737fa]
+    - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x16a, 0x3bf9c31d3cc71bca]
+    - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x168, 0x63bfc534fb7b1c4c]
+    - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x168, 0x63bfc534fb7b1c4c]
+    - ['eight stores, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 0x168, 0x99ff77c218cf1a34]
+    - ['eight stores, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 0x168, 0xb0599e204b0373bc]
   steps:
   - set:
       s0: ram+0x100
@@ -650,191 +253,38 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; FEXIT [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: eight stores, a branch and each
@@ -853,222 +303,43 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi a6, 0, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7
+        BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; ldi [s2, 0], ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi a6, 0, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x199
   - expect: {a4: 0x63bfc534fb74b40c}

@@ -10,106 +10,106 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x3060014a0d05a1d7]
-      - ['SUB, ADDI and each', 'sub t#1, a7, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['SUB, a push and each', 'sub t#1, a7, ->a7', 'add a7, t#1, ->t', 0xef, 0xb733cc636db11fa5]
-      - ['SUB, MUL and each', 'sub t#1, a7, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xd8bfd135a6abbe44]
-      - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['SUB, DIVU to T and each', 'sub t#1, a7, ->a7', 'divu a7, a3, ->t', 0xef, 0x7027d7d4e706f694]
-      - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['SUB, LHI and each', 'sub t#1, a7, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0xe38f3af6923dc54]
-      - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xf9e3d6142ee22b7e]
-      - ['SUB, SHI and each', 'sub t#1, a7, ->a7', 'shi t#1, [s2, 2]', 0xef, 0xf27f1835ba50453e]
-      - ['ADDI, SUB and each', 'addi a0, 1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x4442ad9c73d40de7]
-      - ['ADDI, ADDI and each', 'addi a0, 1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['ADDI, a push and each', 'addi a0, 1, ->a7', 'add a7, t#1, ->t', 0xf1, 0xccb6ff98816254c8]
-      - ['ADDI, MUL and each', 'addi a0, 1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0x3f79775e6060fac0]
-      - ['ADDI, DIVU and each', 'addi a0, 1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['ADDI, DIVU to T and each', 'addi a0, 1, ->a7', 'divu a7, a3, ->t', 0xef, 0x918ce68b7b929a28]
-      - ['ADDI, LDI and each', 'addi a0, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['ADDI, LHI and each', 'addi a0, 1, ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x82c2604b11bb1e24]
-      - ['ADDI, SDI and each', 'addi a0, 1, ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x9557ee27e58725b5]
-      - ['ADDI, SHI and each', 'addi a0, 1, ->a7', 'shi t#1, [s2, 2]', 0xf1, 0x9557ee2159a541c2]
-      - ['a push, SUB and each', 'add a7, t#1, ->t', 'sub t#1, a7, ->a7', 0xef, 0xff6e6d5c719e6d27]
-      - ['a push, ADDI and each', 'add a7, t#1, ->t', 'addi a0, 1, ->a7', 0xf1, 0x8559619f3f29a586]
-      - ['a push, a push and each', 'add a7, t#1, ->t', 'add a7, t#1, ->t', 0xf0, 0xd7392eed99d3158d]
-      - ['a push, MUL and each', 'add a7, t#1, ->t', 'mul a7, a1, ->a7', 0xf0, 0x4e8d07a784ab20e9]
-      - ['a push, DIVU and each', 'add a7, t#1, ->t', 'divu a0, a3, ->a7', 0xf1, 0x1542e19985d73da4]
-      - ['a push, DIVU to T and each', 'add a7, t#1, ->t', 'divu a7, a3, ->t', 0xef, 0x41dccce4fcfb1f32]
-      - ['a push, LDI and each', 'add a7, t#1, ->t', 'ldi [s2, 0], ->a7', 0xf1, 0x5c85e5d5c922bbd8]
-      - ['a push, LHI and each', 'add a7, t#1, ->t', 'lhi [s2, 2], ->t', 0xf1, 0x14805697150366d0]
-      - ['a push, SDI and each', 'add a7, t#1, ->t', 'sdi a7, [s2, 0]', 0xf0, 0x9dbf72438080006a]
-      - ['a push, SHI and each', 'add a7, t#1, ->t', 'shi t#1, [s2, 2]', 0xf0, 0xaec9ac9fae4f1c87]
-      - ['MUL, SUB and each', 'mul a7, a1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0xb41d17c27e229cce]
-      - ['MUL, ADDI and each', 'mul a7, a1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['MUL, a push and each', 'mul a7, a1, ->a7', 'add a7, t#1, ->t', 0xef, 0x68c2349a5f40cf88]
-      - ['MUL, MUL and each', 'mul a7, a1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xd8dd0d75ee3f0c5e]
-      - ['MUL, DIVU and each', 'mul a7, a1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['MUL, DIVU to T and each', 'mul a7, a1, ->a7', 'divu a7, a3, ->t', 0xef, 0xf0185d3fb75f3758]
-      - ['MUL, LDI and each', 'mul a7, a1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['MUL, LHI and each', 'mul a7, a1, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0xf4e8b70b91854b93]
-      - ['MUL, SDI and each', 'mul a7, a1, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xe6bc3cc31e88ebcb]
-      - ['MUL, SHI and each', 'mul a7, a1, ->a7', 'shi t#1, [s2, 2]', 0xf0, 0xd7a80d7f78ff50e3]
-      - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x56db5101a7c77c7c]
-      - ['DIVU, ADDI and each', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['DIVU, a push and each', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0xf1, 0xb7a8e0a6a609b121]
-      - ['DIVU, MUL and each', 'divu a0, a3, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xa502b7dd0816e683]
-      - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['DIVU, DIVU to T and each', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xef, 0x9a13d426671127d3]
-      - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['DIVU, LHI and each', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x9525a76643c9524f]
-      - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x558ef607cee46aa7]
-      - ['DIVU, SHI and each', 'divu a0, a3, ->a7', 'shi t#1, [s2, 2]', 0xf1, 0xae4e1b947506887f]
-      - ['DIVU to T, SUB and each', 'divu a7, a3, ->t', 'sub t#1, a7, ->a7', 0xef, 0x73c798726aef417d]
-      - ['DIVU to T, ADDI and each', 'divu a7, a3, ->t', 'addi a0, 1, ->a7', 0xf1, 0x63f7e021376c8045]
-      - ['DIVU to T, a push and each', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0xf1, 0xa1534867beb6924]
-      - ['DIVU to T, MUL and each', 'divu a7, a3, ->t', 'mul a7, a1, ->a7', 0xef, 0xd54627df30acdce4]
-      - ['DIVU to T, DIVU and each', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xf1, 0xef2849874216c828]
-      - ['DIVU to T, DIVU to T and each', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xef, 0x5ca8b2246ff1ff63]
-      - ['DIVU to T, LDI and each', 'divu a7, a3, ->t', 'ldi [s2, 0], ->a7', 0xf0, 0x1bfb81fc6512f283]
-      - ['DIVU to T, LHI and each', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0xf1, 0x1c18d51ce9c771be]
-      - ['DIVU to T, SDI and each', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0xef, 0x7be7474e56a0d8e3]
-      - ['DIVU to T, SHI and each', 'divu a7, a3, ->t', 'shi t#1, [s2, 2]', 0xef, 0x7442787a58430d72]
-      - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x6eb340aae05e2ac6]
-      - ['LDI, ADDI and each', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['LDI, a push and each', 'ldi [s2, 0], ->a7', 'add a7, t#1, ->t', 0xf1, 0x394de0c294632777]
-      - ['LDI, MUL and each', 'ldi [s2, 0], ->a7', 'mul a7, a1, ->a7', 0xf1, 0xbd3781f1ef6d45ce]
-      - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['LDI, DIVU to T and each', 'ldi [s2, 0], ->a7', 'divu a7, a3, ->t', 0xef, 0x580734abe2536cdd]
-      - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['LDI, LHI and each', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x819f3b23e88ff0d9]
-      - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x9434c900bc5bf85f]
-      - ['LDI, SHI and each', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0xef, 0xd8923f7be23e69c7]
-      - ['LHI, SUB and each', 'lhi [s2, 2], ->t', 'sub t#1, a7, ->a7', 0xf0, 0xe38f3af6923dc54]
-      - ['LHI, ADDI and each', 'lhi [s2, 2], ->t', 'addi a0, 1, ->a7', 0xf1, 0x82c2604b11bb1e24]
-      - ['LHI, a push and each', 'lhi [s2, 2], ->t', 'add a7, t#1, ->t', 0xf1, 0x50dd5f871105cb5d]
-      - ['LHI, MUL and each', 'lhi [s2, 2], ->t', 'mul a7, a1, ->a7', 0xf0, 0xf4e8b70b91854b93]
-      - ['LHI, DIVU and each', 'lhi [s2, 2], ->t', 'divu a0, a3, ->a7', 0xf1, 0x9525a76643c9524f]
-      - ['LHI, DIVU to T and each', 'lhi [s2, 2], ->t', 'divu a7, a3, ->t', 0xef, 0xb7c134d7a4334d1e]
-      - ['LHI, LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 0], ->a7', 0xf1, 0x819f3b23e88ff0d9]
-      - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xf1, 0xd3ab369cdf2e42d5]
-      - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xef, 0x8b2ad08828ccc753]
-      - ['LHI, SHI and each', 'lhi [s2, 2], ->t', 'shi t#1, [s2, 2]', 0xf0, 0x64ae0446c8b1ca75]
-      - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xef, 0x6b8f22a09900fa6]
-      - ['SDI, ADDI and each', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0xf0, 0xfb9234cea0c9e65e]
-      - ['SDI, a push and each', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0xf0, 0x9dbf72438080006a]
-      - ['SDI, MUL and each', 'sdi a7, [s2, 0]', 'mul a7, a1, ->a7', 0xef, 0x8f66da4c115ca83d]
-      - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xef, 0x3b06a9fcf53aa5a1]
-      - ['SDI, DIVU to T and each', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0xef, 0x7be7474e56a0d8e3]
-      - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0xf0, 0xb9d1c4dc947ebe53]
-      - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0xf0, 0xd307ed84cf59203a]
-      - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
-      - ['SDI, SHI and each', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0xef, 0xe60c6f6fcb867a7a]
-      - ['SHI, SUB and each', 'shi t#1, [s2, 2]', 'sub t#1, a7, ->a7', 0xef, 0xf27f1835ba50453e]
-      - ['SHI, ADDI and each', 'shi t#1, [s2, 2]', 'addi a0, 1, ->a7', 0xf1, 0x9557ee2159a541c2]
-      - ['SHI, a push and each', 'shi t#1, [s2, 2]', 'add a7, t#1, ->t', 0xf0, 0xdc05616fbb62a970]
-      - ['SHI, MUL and each', 'shi t#1, [s2, 2]', 'mul a7, a1, ->a7', 0xf0, 0xd7a80d7f78ff50e3]
-      - ['SHI, DIVU and each', 'shi t#1, [s2, 2]', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b947506887f]
-      - ['SHI, DIVU to T and each', 'shi t#1, [s2, 2]', 'divu a7, a3, ->t', 0xef, 0xe500ff9691862b01]
-      - ['SHI, LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 0], ->a7', 0xef, 0xdae1dc66169469c7]
-      - ['SHI, LHI and each', 'shi t#1, [s2, 2]', 'lhi [s2, 2], ->t', 0xf0, 0x4e7d217995229916]
-      - ['SHI, SDI and each', 'shi t#1, [s2, 2]', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
-      - ['SHI, SHI and each', 'shi t#1, [s2, 2]', 'shi t#1, [s2, 2]', 0xf0, 0x5c266f49a6ac6345]
+    - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x3060014a0d05a1d7]
+    - ['SUB, ADDI and each', 'sub t#1, a7, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['SUB, a push and each', 'sub t#1, a7, ->a7', 'add a7, t#1, ->t', 0xef, 0xb733cc636db11fa5]
+    - ['SUB, MUL and each', 'sub t#1, a7, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xd8bfd135a6abbe44]
+    - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['SUB, DIVU to T and each', 'sub t#1, a7, ->a7', 'divu a7, a3, ->t', 0xef, 0x7027d7d4e706f694]
+    - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['SUB, LHI and each', 'sub t#1, a7, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0xe38f3af6923dc54]
+    - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xf9e3d6142ee22b7e]
+    - ['SUB, SHI and each', 'sub t#1, a7, ->a7', 'shi t#1, [s2, 2]', 0xef, 0xf27f1835ba50453e]
+    - ['ADDI, SUB and each', 'addi a0, 1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x4442ad9c73d40de7]
+    - ['ADDI, ADDI and each', 'addi a0, 1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['ADDI, a push and each', 'addi a0, 1, ->a7', 'add a7, t#1, ->t', 0xf1, 0xccb6ff98816254c8]
+    - ['ADDI, MUL and each', 'addi a0, 1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0x3f79775e6060fac0]
+    - ['ADDI, DIVU and each', 'addi a0, 1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['ADDI, DIVU to T and each', 'addi a0, 1, ->a7', 'divu a7, a3, ->t', 0xef, 0x918ce68b7b929a28]
+    - ['ADDI, LDI and each', 'addi a0, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['ADDI, LHI and each', 'addi a0, 1, ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x82c2604b11bb1e24]
+    - ['ADDI, SDI and each', 'addi a0, 1, ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x9557ee27e58725b5]
+    - ['ADDI, SHI and each', 'addi a0, 1, ->a7', 'shi t#1, [s2, 2]', 0xf1, 0x9557ee2159a541c2]
+    - ['a push, SUB and each', 'add a7, t#1, ->t', 'sub t#1, a7, ->a7', 0xef, 0xff6e6d5c719e6d27]
+    - ['a push, ADDI and each', 'add a7, t#1, ->t', 'addi a0, 1, ->a7', 0xf1, 0x8559619f3f29a586]
+    - ['a push, a push and each', 'add a7, t#1, ->t', 'add a7, t#1, ->t', 0xf0, 0xd7392eed99d3158d]
+    - ['a push, MUL and each', 'add a7, t#1, ->t', 'mul a7, a1, ->a7', 0xf0, 0x4e8d07a784ab20e9]
+    - ['a push, DIVU and each', 'add a7, t#1, ->t', 'divu a0, a3, ->a7', 0xf1, 0x1542e19985d73da4]
+    - ['a push, DIVU to T and each', 'add a7, t#1, ->t', 'divu a7, a3, ->t', 0xef, 0x41dccce4fcfb1f32]
+    - ['a push, LDI and each', 'add a7, t#1, ->t', 'ldi [s2, 0], ->a7', 0xf1, 0x5c85e5d5c922bbd8]
+    - ['a push, LHI and each', 'add a7, t#1, ->t', 'lhi [s2, 2], ->t', 0xf1, 0x14805697150366d0]
+    - ['a push, SDI and each', 'add a7, t#1, ->t', 'sdi a7, [s2, 0]', 0xf0, 0x9dbf72438080006a]
+    - ['a push, SHI and each', 'add a7, t#1, ->t', 'shi t#1, [s2, 2]', 0xf0, 0xaec9ac9fae4f1c87]
+    - ['MUL, SUB and each', 'mul a7, a1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0xb41d17c27e229cce]
+    - ['MUL, ADDI and each', 'mul a7, a1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['MUL, a push and each', 'mul a7, a1, ->a7', 'add a7, t#1, ->t', 0xef, 0x68c2349a5f40cf88]
+    - ['MUL, MUL and each', 'mul a7, a1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xd8dd0d75ee3f0c5e]
+    - ['MUL, DIVU and each', 'mul a7, a1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['MUL, DIVU to T and each', 'mul a7, a1, ->a7', 'divu a7, a3, ->t', 0xef, 0xf0185d3fb75f3758]
+    - ['MUL, LDI and each', 'mul a7, a1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['MUL, LHI and each', 'mul a7, a1, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0xf4e8b70b91854b93]
+    - ['MUL, SDI and each', 'mul a7, a1, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xe6bc3cc31e88ebcb]
+    - ['MUL, SHI and each', 'mul a7, a1, ->a7', 'shi t#1, [s2, 2]', 0xf0, 0xd7a80d7f78ff50e3]
+    - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x56db5101a7c77c7c]
+    - ['DIVU, ADDI and each', 'divu a0, a3, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['DIVU, a push and each', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0xf1, 0xb7a8e0a6a609b121]
+    - ['DIVU, MUL and each', 'divu a0, a3, ->a7', 'mul a7, a1, ->a7', 0xf1, 0xa502b7dd0816e683]
+    - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['DIVU, DIVU to T and each', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xef, 0x9a13d426671127d3]
+    - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['DIVU, LHI and each', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x9525a76643c9524f]
+    - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x558ef607cee46aa7]
+    - ['DIVU, SHI and each', 'divu a0, a3, ->a7', 'shi t#1, [s2, 2]', 0xf1, 0xae4e1b947506887f]
+    - ['DIVU to T, SUB and each', 'divu a7, a3, ->t', 'sub t#1, a7, ->a7', 0xef, 0x73c798726aef417d]
+    - ['DIVU to T, ADDI and each', 'divu a7, a3, ->t', 'addi a0, 1, ->a7', 0xf1, 0x63f7e021376c8045]
+    - ['DIVU to T, a push and each', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0xf1, 0xa1534867beb6924]
+    - ['DIVU to T, MUL and each', 'divu a7, a3, ->t', 'mul a7, a1, ->a7', 0xef, 0xd54627df30acdce4]
+    - ['DIVU to T, DIVU and each', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xf1, 0xef2849874216c828]
+    - ['DIVU to T, DIVU to T and each', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xef, 0x5ca8b2246ff1ff63]
+    - ['DIVU to T, LDI and each', 'divu a7, a3, ->t', 'ldi [s2, 0], ->a7', 0xf0, 0x1bfb81fc6512f283]
+    - ['DIVU to T, LHI and each', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0xf1, 0x1c18d51ce9c771be]
+    - ['DIVU to T, SDI and each', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0xef, 0x7be7474e56a0d8e3]
+    - ['DIVU to T, SHI and each', 'divu a7, a3, ->t', 'shi t#1, [s2, 2]', 0xef, 0x7442787a58430d72]
+    - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xf1, 0x6eb340aae05e2ac6]
+    - ['LDI, ADDI and each', 'ldi [s2, 0], ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['LDI, a push and each', 'ldi [s2, 0], ->a7', 'add a7, t#1, ->t', 0xf1, 0x394de0c294632777]
+    - ['LDI, MUL and each', 'ldi [s2, 0], ->a7', 'mul a7, a1, ->a7', 0xf1, 0xbd3781f1ef6d45ce]
+    - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['LDI, DIVU to T and each', 'ldi [s2, 0], ->a7', 'divu a7, a3, ->t', 0xef, 0x580734abe2536cdd]
+    - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['LDI, LHI and each', 'ldi [s2, 0], ->a7', 'lhi [s2, 2], ->t', 0xf1, 0x819f3b23e88ff0d9]
+    - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xf1, 0x9434c900bc5bf85f]
+    - ['LDI, SHI and each', 'ldi [s2, 0], ->a7', 'shi t#1, [s2, 2]', 0xef, 0xd8923f7be23e69c7]
+    - ['LHI, SUB and each', 'lhi [s2, 2], ->t', 'sub t#1, a7, ->a7', 0xf0, 0xe38f3af6923dc54]
+    - ['LHI, ADDI and each', 'lhi [s2, 2], ->t', 'addi a0, 1, ->a7', 0xf1, 0x82c2604b11bb1e24]
+    - ['LHI, a push and each', 'lhi [s2, 2], ->t', 'add a7, t#1, ->t', 0xf1, 0x50dd5f871105cb5d]
+    - ['LHI, MUL and each', 'lhi [s2, 2], ->t', 'mul a7, a1, ->a7', 0xf0, 0xf4e8b70b91854b93]
+    - ['LHI, DIVU and each', 'lhi [s2, 2], ->t', 'divu a0, a3, ->a7', 0xf1, 0x9525a76643c9524f]
+    - ['LHI, DIVU to T and each', 'lhi [s2, 2], ->t', 'divu a7, a3, ->t', 0xef, 0xb7c134d7a4334d1e]
+    - ['LHI, LDI and each', 'lhi [s2, 2], ->t', 'ldi [s2, 0], ->a7', 0xf1, 0x819f3b23e88ff0d9]
+    - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xf1, 0xd3ab369cdf2e42d5]
+    - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xef, 0x8b2ad08828ccc753]
+    - ['LHI, SHI and each', 'lhi [s2, 2], ->t', 'shi t#1, [s2, 2]', 0xf0, 0x64ae0446c8b1ca75]
+    - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0xef, 0x6b8f22a09900fa6]
+    - ['SDI, ADDI and each', 'sdi a7, [s2, 0]', 'addi a0, 1, ->a7', 0xf0, 0xfb9234cea0c9e65e]
+    - ['SDI, a push and each', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0xf0, 0x9dbf72438080006a]
+    - ['SDI, MUL and each', 'sdi a7, [s2, 0]', 'mul a7, a1, ->a7', 0xef, 0x8f66da4c115ca83d]
+    - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xef, 0x3b06a9fcf53aa5a1]
+    - ['SDI, DIVU to T and each', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0xef, 0x7be7474e56a0d8e3]
+    - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0xf0, 0xb9d1c4dc947ebe53]
+    - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0xf0, 0xd307ed84cf59203a]
+    - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
+    - ['SDI, SHI and each', 'sdi a7, [s2, 0]', 'shi t#1, [s2, 2]', 0xef, 0xe60c6f6fcb867a7a]
+    - ['SHI, SUB and each', 'shi t#1, [s2, 2]', 'sub t#1, a7, ->a7', 0xef, 0xf27f1835ba50453e]
+    - ['SHI, ADDI and each', 'shi t#1, [s2, 2]', 'addi a0, 1, ->a7', 0xf1, 0x9557ee2159a541c2]
+    - ['SHI, a push and each', 'shi t#1, [s2, 2]', 'add a7, t#1, ->t', 0xf0, 0xdc05616fbb62a970]
+    - ['SHI, MUL and each', 'shi t#1, [s2, 2]', 'mul a7, a1, ->a7', 0xf0, 0xd7a80d7f78ff50e3]
+    - ['SHI, DIVU and each', 'shi t#1, [s2, 2]', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b947506887f]
+    - ['SHI, DIVU to T and each', 'shi t#1, [s2, 2]', 'divu a7, a3, ->t', 0xef, 0xe500ff9691862b01]
+    - ['SHI, LDI and each', 'shi t#1, [s2, 2]', 'ldi [s2, 0], ->a7', 0xef, 0xdae1dc66169469c7]
+    - ['SHI, LHI and each', 'shi t#1, [s2, 2]', 'lhi [s2, 2], ->t', 0xf0, 0x4e7d217995229916]
+    - ['SHI, SDI and each', 'shi t#1, [s2, 2]', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
+    - ['SHI, SHI and each', 'shi t#1, [s2, 2]', 'shi t#1, [s2, 2]', 0xf0, 0x5c266f49a6ac6345]
   steps:
   - set:
       s0: ram+0x100
@@ -125,156 +125,53 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        mul a7, a1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        shi t#1, [s2, 2]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_a4:
-      - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0xfc3f560d34886bc2]
-      - ['ADDI, J and each', 'addi a0, 1, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['a push, J and each', 'add a7, t#1, ->t', j 8, 'addi a7, 1, ->a7', 0xf0, 0x81c58e314576c33d]
-      - ['MUL, J and each', 'mul a7, a1, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x528d59632edf4741]
-      - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['DIVU to T, J and each', 'divu a7, a3, ->t', j 8, 'addi a7, 1, ->a7', 0xef, 0x872a77df1373857a]
-      - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['LHI, J and each', 'lhi [s2, 2], ->t', j 8, 'addi a7, 1, ->a7', 0xf0, 0x64ae0446c8b1ca75]
-      - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0xf0, 0xb9d1c4dc947ebe53]
-      - ['SHI, J and each', 'shi t#1, [s2, 2]', j 8, 'addi a7, 1, ->a7', 0xf0, 0x5c266f49a6ac6345]
-      - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0xfc3f560d34886bc2]
-      - ['J, ADDI and each', j 8, 'addi a7, 1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
-      - ['J, a push and each', j 8, 'addi a7, 1, ->a7', 'add a7, t#1, ->t', 0xf0, 0x81c58e314576c33d]
-      - ['J, MUL and each', j 8, 'addi a7, 1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0x528d59632edf4741]
-      - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
-      - ['J, DIVU to T and each', j 8, 'addi a7, 1, ->a7', 'divu a7, a3, ->t', 0xef, 0x872a77df1373857a]
-      - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
-      - ['J, LHI and each', j 8, 'addi a7, 1, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0x64ae0446c8b1ca75]
-      - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
-      - ['J, SHI and each', j 8, 'addi a7, 1, ->a7', 'shi t#1, [s2, 2]', 0xf0, 0x5c266f49a6ac6345]
+    - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0xfc3f560d34886bc2]
+    - ['ADDI, J and each', 'addi a0, 1, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['a push, J and each', 'add a7, t#1, ->t', j 8, 'addi a7, 1, ->a7', 0xf0, 0x81c58e314576c33d]
+    - ['MUL, J and each', 'mul a7, a1, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x528d59632edf4741]
+    - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['DIVU to T, J and each', 'divu a7, a3, ->t', j 8, 'addi a7, 1, ->a7', 0xef, 0x872a77df1373857a]
+    - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['LHI, J and each', 'lhi [s2, 2], ->t', j 8, 'addi a7, 1, ->a7', 0xf0, 0x64ae0446c8b1ca75]
+    - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0xf0, 0xb9d1c4dc947ebe53]
+    - ['SHI, J and each', 'shi t#1, [s2, 2]', j 8, 'addi a7, 1, ->a7', 0xf0, 0x5c266f49a6ac6345]
+    - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xf1, 0xfc3f560d34886bc2]
+    - ['J, ADDI and each', j 8, 'addi a7, 1, ->a7', 'addi a0, 1, ->a7', 0xf1, 0x9557ee27e58725ac]
+    - ['J, a push and each', j 8, 'addi a7, 1, ->a7', 'add a7, t#1, ->t', 0xf0, 0x81c58e314576c33d]
+    - ['J, MUL and each', j 8, 'addi a7, 1, ->a7', 'mul a7, a1, ->a7', 0xf1, 0x528d59632edf4741]
+    - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xf1, 0xae4e1b99aa811921]
+    - ['J, DIVU to T and each', j 8, 'addi a7, 1, ->a7', 'divu a7, a3, ->t', 0xef, 0x872a77df1373857a]
+    - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf1, 0x9434c900bc5bf85f]
+    - ['J, LHI and each', j 8, 'addi a7, 1, ->a7', 'lhi [s2, 2], ->t', 0xf0, 0x64ae0446c8b1ca75]
+    - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0xf0, 0xb9d1c4dc947ebe53]
+    - ['J, SHI and each', j 8, 'addi a7, 1, ->a7', 'shi t#1, [s2, 2]', 0xf0, 0x5c266f49a6ac6345]
   steps:
   - set:
       s0: ram+0x100
@@ -290,188 +187,75 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; $instruction_3; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; mul a7, a1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; shi t#1, [s2, 2]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, op, operand, operand_2, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_a4:
-      - ['SUB, a branch and each', 'sub t#1, a7, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0xfc0ecfdc0301398f]
-      - ['ADDI, a branch and each', 'addi a0, 1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x147, 0x95e980bb7a1cbc5e]
-      - ['a push, a branch and each', 'add a7, t#1, ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x140, 0x9f140b8964d2515d]
-      - ['MUL, a branch and each', 'mul a7, a1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x148, 0xe1075e74e8c6582a]
-      - ['DIVU, a branch and each', 'divu a0, a3, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0xaedfae2d3f16afcf]
-      - ['DIVU to T, a branch and each', 'divu a7, a3, ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x137, 0x872a77df1373857a]
-      - ['LDI, a branch and each', 'ldi [s2, 0], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0x9557ee27e58725ba]
-      - ['LHI, a branch and each', 'lhi [s2, 2], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x144, 0x64ae0446c8b1ca7c]
-      - ['SDI, a branch and each', 'sdi a7, [s2, 0]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x13b, 0x2fc6814e315b754e]
-      - ['SHI, a branch and each', 'shi t#1, [s2, 2]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x143, 0xa49d080ed022053c]
-      - ['a branch, SUB and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'sub t#1, a7, ->a7', 0x14a, 0xfc6fdc3e660f9df7]
-      - ['a branch, ADDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'addi a0, 1, ->a7', 0x145, 0x9557ee27e58725ac]
-      - ['a branch, a push and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'add a7, t#1, ->t', 0x147, 0x2beefccaf4e07a4c]
-      - ['a branch, MUL and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'mul a7, a1, ->a7', 0x147, 0xa7198288d4891282]
-      - ['a branch, DIVU and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'divu a0, a3, ->a7', 0x145, 0xae4e1b99aa811921]
-      - ['a branch, DIVU to T and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'divu a7, a3, ->t', 0x13d, 0x23d15ca035dc3326]
-      - ['a branch, LDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'ldi [s2, 0], ->a7', 0x145, 0x9434c900bc5bf85f]
-      - ['a branch, LHI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'lhi [s2, 2], ->t', 0x14c, 0x6892146c8b3054d0]
-      - ['a branch, SDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'sdi a7, [s2, 0]', 0x13a, 0xeba96ec14041c45]
-      - ['a branch, SHI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        'shi t#1, [s2, 2]', 0x143, 0xa49d080ed022053c]
+    - ['SUB, a branch and each', 'sub t#1, a7, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0xfc0ecfdc0301398f]
+    - ['ADDI, a branch and each', 'addi a0, 1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x147, 0x95e980bb7a1cbc5e]
+    - ['a push, a branch and each', 'add a7, t#1, ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x140, 0x9f140b8964d2515d]
+    - ['MUL, a branch and each', 'mul a7, a1, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x148, 0xe1075e74e8c6582a]
+    - ['DIVU, a branch and each', 'divu a0, a3, ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0xaedfae2d3f16afcf]
+    - ['DIVU to T, a branch and each', 'divu a7, a3, ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x137, 0x872a77df1373857a]
+    - ['LDI, a branch and each', 'ldi [s2, 0], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x14a, 0x9557ee27e58725ba]
+    - ['LHI, a branch and each', 'lhi [s2, 2], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x144, 0x64ae0446c8b1ca7c]
+    - ['SDI, a branch and each', 'sdi a7, [s2, 0]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 0x13b, 0x2fc6814e315b754e]
+    - ['SHI, a branch and each', 'shi t#1, [s2, 2]', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x143, 0xa49d080ed022053c]
+    - ['a branch, SUB and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'sub t#1, a7, ->a7', 0x14a, 0xfc6fdc3e660f9df7]
+    - ['a branch, ADDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'addi a0, 1, ->a7', 0x145, 0x9557ee27e58725ac]
+    - ['a branch, a push and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'add a7, t#1, ->t', 0x147, 0x2beefccaf4e07a4c]
+    - ['a branch, MUL and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'mul a7, a1, ->a7', 0x147, 0xa7198288d4891282]
+    - ['a branch, DIVU and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'divu a0, a3, ->a7', 0x145, 0xae4e1b99aa811921]
+    - ['a branch, DIVU to T and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'divu a7, a3, ->t', 0x13d, 0x23d15ca035dc3326]
+    - ['a branch, LDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'ldi [s2, 0], ->a7', 0x145, 0x9434c900bc5bf85f]
+    - ['a branch, LHI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'lhi [s2, 2], ->t', 0x14c, 0x6892146c8b3054d0]
+    - ['a branch, SDI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'sdi a7, [s2, 0]', 0x13a, 0xeba96ec14041c45]
+    - ['a branch, SHI and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'shi t#1, [s2, 2]', 0x143, 0xa49d080ed022053c]
   steps:
   - set:
       s0: ram+0x100
@@ -487,179 +271,36 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2
+        $instruction_3; $instruction_4; $instruction_5; add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; mul a7, a1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4; $instruction_5; divu a0, a3, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4; $instruction_5
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2
+        $instruction_3; $instruction_4; $instruction_5; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $op $operand, $operand_2
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; shi t#1, [s2, 2]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4; $instruction_5; j 8; addi a7, 1, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4; $instruction_5
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: J, J and each
@@ -678,164 +319,39 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8
+        addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7
+        add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; mul a7, a1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8
+        addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; ldi [s2, 0], ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; shi t#1, [s2, 2]
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xf1
   - expect: {a4: 0x3060014a0d05a1d7}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7:
-      - ['J, a branch and each', j 8, 'addi a7, 1, ->a7', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL]
-      - ['a branch, J and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
-        j 8, 'addi a7, 1, ->a7']
+    - ['J, a branch and each', j 8, 'addi a7, 1, ->a7', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL]
+    - ['a branch, J and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      j 8, 'addi a7, 1, ->a7']
   steps:
   - set:
       s0: ram+0x100
@@ -851,202 +367,48 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5
+        $instruction_6; $instruction_7; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; $instruction_6; $instruction_7; addi a0, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; add a7, t#1, ->t
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7
+        mul a7, a1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6
+        $instruction_7; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; $instruction_6; $instruction_7; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; ldi [s2, 0], ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7
+        lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6
+        $instruction_7; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; $instruction_6; $instruction_7; shi t#1, [s2, 2]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; j 8; addi a7, 1, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x149
   - expect: {a4: 0xa0b32bb40580073a}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions, want_a4:
-      - ['a branch, a branch and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL, 0x1a1,
-        0x11065624fdf36c9d]
-      - ['eight stores, J and each', 'sdi a4, [s2, 72]', 'sdi a4, [s2, 80]', 'sdi a4, [s2, 88]', 'sdi a4, [s2, 96]',
-        'sdi a4, [s2, 104]', 'sdi a4, [s2, 112]', 'sdi a4, [s2, 120]', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7',
-        0x198, 0xb9d1c4dc947ebe53]
+    - ['a branch, a branch and each', 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'BSTART.STD COND, 16', 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL, 0x1a1,
+      0x11065624fdf36c9d]
+    - ['eight stores, J and each', 'sdi a4, [s2, 72]', 'sdi a4, [s2, 80]', 'sdi a4, [s2, 88]', 'sdi a4, [s2, 96]',
+      'sdi a4, [s2, 104]', 'sdi a4, [s2, 112]', 'sdi a4, [s2, 120]', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0x198,
+      0xb9d1c4dc947ebe53]
   steps:
   - set:
       s0: ram+0x100
@@ -1062,242 +424,57 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      $instruction_6
-      $instruction_7
-      $instruction_8
-      $instruction_9
-      $instruction_10
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5
+        $instruction_6; $instruction_7; $instruction_8; $instruction_9; $instruction_10; sub t#1, a7, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7
+        $instruction_8; $instruction_9; $instruction_10; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8; $instruction_9
+        $instruction_10; add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; $instruction_6; $instruction_7; $instruction_8; $instruction_9; $instruction_10
+        mul a7, a1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6
+        $instruction_7; $instruction_8; $instruction_9; $instruction_10; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8
+        $instruction_9; $instruction_10; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8; $instruction_9; $instruction_10
+        ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6
+        $instruction_7; $instruction_8; $instruction_9; $instruction_10; lhi [s2, 2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8
+        $instruction_9; $instruction_10; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8; $instruction_9; $instruction_10
+        shi t#1, [s2, 2]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6
+        $instruction_7; $instruction_8; $instruction_9; $instruction_10; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; $instruction_4; $instruction_5; $instruction_6; $instruction_7; $instruction_8
+        $instruction_9; $instruction_10; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x197, 0x6b8f22a09900fa6]
-      - ['eight stores, ADDI and each', 'addi a0, 1, ->a7', 0x198, 0xfb9234cea0c9e65e]
-      - ['eight stores, a push and each', 'add a7, t#1, ->t', 0x198, 0x9dbf72438080006a]
-      - ['eight stores, MUL and each', 'mul a7, a1, ->a7', 0x197, 0x8f66da4c115ca83d]
-      - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x197, 0x3b06a9fcf53aa5a1]
-      - ['eight stores, DIVU to T and each', 'divu a7, a3, ->t', 0x197, 0x7be7474e56a0d8e3]
-      - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x198, 0xb9d1c4dc947ebe53]
-      - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x198, 0xd307ed84cf59203a]
-      - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x198, 0xb9d1c4dc947ebe53]
-      - ['eight stores, SHI and each', 'shi t#1, [s2, 2]', 0x197, 0xe60c6f6fcb867a7a]
+    - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x197, 0x6b8f22a09900fa6]
+    - ['eight stores, ADDI and each', 'addi a0, 1, ->a7', 0x198, 0xfb9234cea0c9e65e]
+    - ['eight stores, a push and each', 'add a7, t#1, ->t', 0x198, 0x9dbf72438080006a]
+    - ['eight stores, MUL and each', 'mul a7, a1, ->a7', 0x197, 0x8f66da4c115ca83d]
+    - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x197, 0x3b06a9fcf53aa5a1]
+    - ['eight stores, DIVU to T and each', 'divu a7, a3, ->t', 0x197, 0x7be7474e56a0d8e3]
+    - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x198, 0xb9d1c4dc947ebe53]
+    - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x198, 0xd307ed84cf59203a]
+    - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x198, 0xb9d1c4dc947ebe53]
+    - ['eight stores, SHI and each', 'shi t#1, [s2, 2]', 0x197, 0xe60c6f6fcb867a7a]
   steps:
   - set:
       s0: ram+0x100
@@ -1313,215 +490,42 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; addi a0, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; mul a7, a1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; shi t#1, [s2, 2]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: eight stores, a branch and each
@@ -1540,262 +544,49 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      addi a0, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      mul a7, a1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      shi t#1, [s2, 2]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; addi a0, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; mul a7, a1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; lhi [s2, 2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; shi t#1, [s2, 2]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x1e3
   - expect: {a4: 0x2fc6814e315b754e}

@@ -11,34 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['LR.D, LR.D and each', 'lr.d [s2], ->t', 'lr.d [s2], ->t', 0xce, 0x6c1fb648e9328c6c]
-      - ['LR.D, SC.D and each', 'lr.d [s2], ->t', 'sc.d a4, [s2], ->a7', 0xd0, 0xd0369a2169d0f6f9]
-      - ['LR.D, FENTRY and each', 'lr.d [s2], ->t', 'FENTRY [a6 ~ a7], sp!, 16', 0xd0, 0x67c327af9771bbaf]
-      - ['LR.D, FEXIT and each', 'lr.d [s2], ->t', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x5678d327df02efbc]
-      - ['LR.D, a load that traps and each', 'lr.d [s2], ->t', 'ldi [x0, 0], ->t', 0x116, 0xfa5dfe72238372e7]
-      - ['SC.D, LR.D and each', 'sc.d a4, [s2], ->a7', 'lr.d [s2], ->t', 0xd0, 0x77777a8f7777ae55]
-      - ['SC.D, SC.D and each', 'sc.d a4, [s2], ->a7', 'sc.d a4, [s2], ->a7', 0xd0, 0x5d4c3b301907f83e]
-      - ['SC.D, FENTRY and each', 'sc.d a4, [s2], ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xd0, 0xa8641fd597530ef5]
-      - ['SC.D, FEXIT and each', 'sc.d a4, [s2], ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x8d159f63af37c59a]
-      - ['SC.D, a load that traps and each', 'sc.d a4, [s2], ->a7', 'ldi [x0, 0], ->t', 0x118, 0x5d4c3b301907f853]
-      - ['FENTRY, LR.D and each', 'FENTRY [a6 ~ a7], sp!, 16', 'lr.d [s2], ->t', 0xd0, 0x4c92f95fc5f880e8]
-      - ['FENTRY, SC.D and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sc.d a4, [s2], ->a7', 0xd0, 0xbea4d919087e4d3e]
-      - ['FENTRY, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xce, 0xba149398810de480]
-      - ['FENTRY, FEXIT and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x12aece67f8793eb7]
-      - ['FENTRY, a load that traps and each', 'FENTRY [a6 ~ a7], sp!, 16', 'ldi [x0, 0], ->t', 0x116,
-        0xba14939881466b16]
-      - ['FEXIT, LR.D and each', 'FEXIT [a6 ~ a7], sp!, 16', 'lr.d [s2], ->t', 0xcf, 0x5678d327df02efbc]
-      - ['FEXIT, SC.D and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sc.d a4, [s2], ->a7', 0xd0, 0xaf37c095d159e800]
-      - ['FEXIT, FENTRY and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xcf, 0x9abcdf73234568c4]
-      - ['FEXIT, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x9abce0ec23456f88]
-      - ['FEXIT, a load that traps and each', 'FEXIT [a6 ~ a7], sp!, 16', 'ldi [x0, 0], ->t', 0x117, 0x8d159f63af37c5f8]
-      - ['a load that traps, LR.D and each', 'ldi [x0, 0], ->t', 'lr.d [s2], ->t', 0x116, 0xfa5dfe72238372e7]
-      - ['a load that traps, SC.D and each', 'ldi [x0, 0], ->t', 'sc.d a4, [s2], ->a7', 0x118, 0x5d4c3b301907f853]
-      - ['a load that traps, FENTRY and each', 'ldi [x0, 0], ->t', 'FENTRY [a6 ~ a7], sp!, 16', 0x116,
-        0xba14939881466b16]
-      - ['a load that traps, FEXIT and each', 'ldi [x0, 0], ->t', 'FEXIT [a6 ~ a7], sp!, 16', 0x117, 0x8d159f63af37c5f8]
-      - ['a load that traps, a load that traps and each', 'ldi [x0, 0], ->t', 'ldi [x0, 0], ->t', 0x15e,
-        0x85e1accd14d1a491]
+    - ['LR.D, LR.D and each', 'lr.d [s2], ->t', 'lr.d [s2], ->t', 0xce, 0x6c1fb648e9328c6c]
+    - ['LR.D, SC.D and each', 'lr.d [s2], ->t', 'sc.d a4, [s2], ->a7', 0xd0, 0xd0369a2169d0f6f9]
+    - ['LR.D, FENTRY and each', 'lr.d [s2], ->t', 'FENTRY [a6 ~ a7], sp!, 16', 0xd0, 0x67c327af9771bbaf]
+    - ['LR.D, FEXIT and each', 'lr.d [s2], ->t', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x5678d327df02efbc]
+    - ['LR.D, a load that traps and each', 'lr.d [s2], ->t', 'ldi [x0, 0], ->t', 0x116, 0xfa5dfe72238372e7]
+    - ['SC.D, LR.D and each', 'sc.d a4, [s2], ->a7', 'lr.d [s2], ->t', 0xd0, 0x77777a8f7777ae55]
+    - ['SC.D, SC.D and each', 'sc.d a4, [s2], ->a7', 'sc.d a4, [s2], ->a7', 0xd0, 0x5d4c3b301907f83e]
+    - ['SC.D, FENTRY and each', 'sc.d a4, [s2], ->a7', 'FENTRY [a6 ~ a7], sp!, 16', 0xd0, 0xa8641fd597530ef5]
+    - ['SC.D, FEXIT and each', 'sc.d a4, [s2], ->a7', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x8d159f63af37c59a]
+    - ['SC.D, a load that traps and each', 'sc.d a4, [s2], ->a7', 'ldi [x0, 0], ->t', 0x118, 0x5d4c3b301907f853]
+    - ['FENTRY, LR.D and each', 'FENTRY [a6 ~ a7], sp!, 16', 'lr.d [s2], ->t', 0xd0, 0x4c92f95fc5f880e8]
+    - ['FENTRY, SC.D and each', 'FENTRY [a6 ~ a7], sp!, 16', 'sc.d a4, [s2], ->a7', 0xd0, 0xbea4d919087e4d3e]
+    - ['FENTRY, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xce, 0xba149398810de480]
+    - ['FENTRY, FEXIT and each', 'FENTRY [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x12aece67f8793eb7]
+    - ['FENTRY, a load that traps and each', 'FENTRY [a6 ~ a7], sp!, 16', 'ldi [x0, 0], ->t', 0x116, 0xba14939881466b16]
+    - ['FEXIT, LR.D and each', 'FEXIT [a6 ~ a7], sp!, 16', 'lr.d [s2], ->t', 0xcf, 0x5678d327df02efbc]
+    - ['FEXIT, SC.D and each', 'FEXIT [a6 ~ a7], sp!, 16', 'sc.d a4, [s2], ->a7', 0xd0, 0xaf37c095d159e800]
+    - ['FEXIT, FENTRY and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FENTRY [a6 ~ a7], sp!, 16', 0xcf, 0x9abcdf73234568c4]
+    - ['FEXIT, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 'FEXIT [a6 ~ a7], sp!, 16', 0xcf, 0x9abce0ec23456f88]
+    - ['FEXIT, a load that traps and each', 'FEXIT [a6 ~ a7], sp!, 16', 'ldi [x0, 0], ->t', 0x117, 0x8d159f63af37c5f8]
+    - ['a load that traps, LR.D and each', 'ldi [x0, 0], ->t', 'lr.d [s2], ->t', 0x116, 0xfa5dfe72238372e7]
+    - ['a load that traps, SC.D and each', 'ldi [x0, 0], ->t', 'sc.d a4, [s2], ->a7', 0x118, 0x5d4c3b301907f853]
+    - ['a load that traps, FENTRY and each', 'ldi [x0, 0], ->t', 'FENTRY [a6 ~ a7], sp!, 16', 0x116, 0xba14939881466b16]
+    - ['a load that traps, FEXIT and each', 'ldi [x0, 0], ->t', 'FEXIT [a6 ~ a7], sp!, 16', 0x117, 0x8d159f63af37c5f8]
+    - ['a load that traps, a load that traps and each', 'ldi [x0, 0], ->t', 'ldi [x0, 0], ->t', 0x15e,
+      0x85e1accd14d1a491]
   steps:
   - set:
       s0: ram+0x100
@@ -55,142 +53,50 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; $instruction; $instruction_2; lr.d [s2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2; sc.d a4, [s2], ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction
+        $instruction_2; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $instruction_2
+        ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+        $instruction; $instruction_2; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, op, operand, operand_2, instruction_2, instruction_3, instruction_4, instruction_5, instructions, want_a4:
-      - ['LR.D, a branch and each', 'lr.d [s2], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0xf4, 0xfa5dfe72238207d5]
-      - ['SC.D, a branch and each', 'sc.d a4, [s2], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x100, 0x5d4c3b301907f862]
-      - ['FENTRY, a branch and each', 'FENTRY [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0xf4, 0xba1493988144fe85]
-      - ['FEXIT, a branch and each', 'FEXIT [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0xf8, 0x8d159f63af37c59f]
-      - ['a load that traps, a branch and each', 'ldi [x0, 0], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
-        'addi a7, 1, ->a7', BSTART.STD FALL, 0x13b, 0x85e1accd14d19afb]
-      - ['a branch, LR.D and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'lr.d [s2], ->t', 0xf7, 0xfa5dfe72238209e4]
-      - ['a branch, SC.D and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'sc.d a4, [s2], ->a7', 0xf5, 0x5d4c3b301907f83e]
-      - ['a branch, FENTRY and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'FENTRY [a6 ~ a7], sp!, 16', 0xf4, 0xba149398814a362a]
-      - ['a branch, FEXIT and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'FEXIT [a6 ~ a7], sp!, 16', 0xf5, 0x8d159f63af37c59a]
-      - ['a branch, a load that traps and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
-        BSTART.STD FALL, 'ldi [x0, 0], ->t', 0x13b, 0x85e1accd14d19afb]
+    - ['LR.D, a branch and each', 'lr.d [s2], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 0xf4, 0xfa5dfe72238207d5]
+    - ['SC.D, a branch and each', 'sc.d a4, [s2], ->a7', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x100, 0x5d4c3b301907f862]
+    - ['FENTRY, a branch and each', 'FENTRY [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0xf4, 0xba1493988144fe85]
+    - ['FEXIT, a branch and each', 'FEXIT [a6 ~ a7], sp!, 16', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0xf8, 0x8d159f63af37c59f]
+    - ['a load that traps, a branch and each', 'ldi [x0, 0], ->t', BSTART.STD, COND, 16, 'setc.ltu t#1, a7', BSTOP,
+      'addi a7, 1, ->a7', BSTART.STD FALL, 0x13b, 0x85e1accd14d19afb]
+    - ['a branch, LR.D and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'lr.d [s2], ->t', 0xf7, 0xfa5dfe72238209e4]
+    - ['a branch, SC.D and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'sc.d a4, [s2], ->a7', 0xf5, 0x5d4c3b301907f83e]
+    - ['a branch, FENTRY and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'FENTRY [a6 ~ a7], sp!, 16', 0xf4, 0xba149398814a362a]
+    - ['a branch, FEXIT and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7', BSTART.STD FALL,
+      'FEXIT [a6 ~ a7], sp!, 16', 0xf5, 0x8d159f63af37c59a]
+    - ['a branch, a load that traps and each', 'BSTART.STD COND, 16', setc.ltu, t#1, a7, BSTOP, 'addi a7, 1, ->a7',
+      BSTART.STD FALL, 'ldi [x0, 0], ->t', 0x13b, 0x85e1accd14d19afb]
   steps:
   - set:
       s0: ram+0x100
@@ -207,141 +113,29 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      $instruction
-      $op $operand, $operand_2
-      $instruction_2
-      $instruction_3
-      $instruction_4
-      $instruction_5
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; lr.d [s2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3; $instruction_4
+        $instruction_5; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; $instruction; $op $operand, $operand_2; $instruction_2; $instruction_3
+        $instruction_4; $instruction_5; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: a branch, a branch and each
@@ -361,175 +155,43 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; lr.d [s2], ->t
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; FEXIT [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x118
   - expect: {a4: 0x85e1accd14d19165}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, LR.D and each', 'lr.d [s2], ->t', 0x124, 0xdbba63ab83f99018]
-      - ['eight stores, SC.D and each', 'sc.d a4, [s2], ->a7', 0x124, 0xaf81dcd5a90c0696]
-      - ['eight stores, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 0x122, 0xba149398814317e0]
-      - ['eight stores, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 0x123, 0x16534b2bb989f237]
-      - ['eight stores, a load that traps and each', 'ldi [x0, 0], ->t', 0x16b, 0x12aece67f87ac53d]
+    - ['eight stores, LR.D and each', 'lr.d [s2], ->t', 0x124, 0xdbba63ab83f99018]
+    - ['eight stores, SC.D and each', 'sc.d a4, [s2], ->a7', 0x124, 0xaf81dcd5a90c0696]
+    - ['eight stores, FENTRY and each', 'FENTRY [a6 ~ a7], sp!, 16', 0x122, 0xba149398814317e0]
+    - ['eight stores, FEXIT and each', 'FEXIT [a6 ~ a7], sp!, 16', 0x123, 0x16534b2bb989f237]
+    - ['eight stores, a load that traps and each', 'ldi [x0, 0], ->t', 0x16b, 0x12aece67f87ac53d]
   steps:
   - set:
       s0: ram+0x100
@@ -546,159 +208,32 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; lr.d [s2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; FEXIT [a6 ~ a7], sp!, 16; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [x0, 0], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: eight stores, a branch and each
@@ -718,182 +253,35 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      addi s2, 16, ->sp
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FENTRY [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      FEXIT [a6 ~ a7], sp!, 16
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      BSTART.STD COND, 16
-      setc.ltu t#1, a7
-      BSTOP
-      addi a7, 1, ->a7
-      BSTART.STD FALL
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      sub sp, s2, ->u
-      add a4, u#1, ->a4
-      addi s2, 16, ->sp
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t; addi s2, 16, ->sp
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP
+        addi a7, 1, ->a7; BSTART.STD FALL; lr.d [s2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4
+        addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7
+        BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u
+        add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16
+        setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; FENTRY [a6 ~ a7], sp!, 16; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL; FEXIT [a6 ~ a7], sp!, 16
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7
+        BSTART.STD FALL; BSTART.STD COND, 16; setc.ltu t#1, a7; BSTOP; addi a7, 1, ->a7; BSTART.STD FALL
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; sub sp, s2, ->u; add a4, u#1, ->a4; addi s2, 16, ->sp; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x14d
   - expect: {a4: 0x12aece67f87a18fb}

@@ -10,42 +10,42 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_a4:
-      - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0x114442305c0ef1bf]
-      - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
-      - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
-      - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0x45c9a2d6aa83b26]
-      - ['SUB, LR.D and each', 'sub t#1, a7, ->a7', 'lr.d [s2], ->t', 0x3919df4a2bdc4f7d]
-      - ['SUB, SC.D and each', 'sub t#1, a7, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
-      - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0x2f0afce334256c77]
-      - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
-      - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
-      - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0x836a20e08e44fbc3]
-      - ['DIVU, LR.D and each', 'divu a0, a3, ->a7', 'lr.d [s2], ->t', 0x388288170aff969e]
-      - ['DIVU, SC.D and each', 'divu a0, a3, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
-      - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xe1db8572d8822c1b]
-      - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
-      - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
-      - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xf65c13467d32e978]
-      - ['LDI, LR.D and each', 'ldi [s2, 0], ->a7', 'lr.d [s2], ->t', 0xa43bc31d492da8e9]
-      - ['LDI, SC.D and each', 'ldi [s2, 0], ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
-      - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0x32dda3f80dc87084]
-      - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xc20a2952da3c6ea0]
-      - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x1c4f1787e11c92f1]
-      - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
-      - ['SDI, LR.D and each', 'sdi a7, [s2, 0]', 'lr.d [s2], ->t', 0x6a87c8e1f3ac4fbb]
-      - ['SDI, SC.D and each', 'sdi a7, [s2, 0]', 'sc.d a4, [s2], ->a7', 0x5c04e69b4c647d82]
-      - ['LR.D, SUB and each', 'lr.d [s2], ->t', 'sub t#1, a7, ->a7', 0xe6db740c68ed338c]
-      - ['LR.D, DIVU and each', 'lr.d [s2], ->t', 'divu a0, a3, ->a7', 0x388288170aff969e]
-      - ['LR.D, LDI and each', 'lr.d [s2], ->t', 'ldi [s2, 0], ->a7', 0xa43bc31d492da8e9]
-      - ['LR.D, SDI and each', 'lr.d [s2], ->t', 'sdi a7, [s2, 0]', 0xc2753c1771fe754f]
-      - ['LR.D, LR.D and each', 'lr.d [s2], ->t', 'lr.d [s2], ->t', 0xfb6dd5ae5cad1bfd]
-      - ['LR.D, SC.D and each', 'lr.d [s2], ->t', 'sc.d a4, [s2], ->a7', 0x3579f166468aa473]
-      - ['SC.D, SUB and each', 'sc.d a4, [s2], ->a7', 'sub t#1, a7, ->a7', 0x48740b0fe177b8a9]
-      - ['SC.D, DIVU and each', 'sc.d a4, [s2], ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
-      - ['SC.D, LDI and each', 'sc.d a4, [s2], ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
-      - ['SC.D, SDI and each', 'sc.d a4, [s2], ->a7', 'sdi a7, [s2, 0]', 0xf95d3bc4a3820b6b]
-      - ['SC.D, LR.D and each', 'sc.d a4, [s2], ->a7', 'lr.d [s2], ->t', 0xf49f5c059f49e938]
-      - ['SC.D, SC.D and each', 'sc.d a4, [s2], ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
+    - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0x114442305c0ef1bf]
+    - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
+    - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
+    - ['SUB, SDI and each', 'sub t#1, a7, ->a7', 'sdi a7, [s2, 0]', 0x45c9a2d6aa83b26]
+    - ['SUB, LR.D and each', 'sub t#1, a7, ->a7', 'lr.d [s2], ->t', 0x3919df4a2bdc4f7d]
+    - ['SUB, SC.D and each', 'sub t#1, a7, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
+    - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0x2f0afce334256c77]
+    - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
+    - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
+    - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0x836a20e08e44fbc3]
+    - ['DIVU, LR.D and each', 'divu a0, a3, ->a7', 'lr.d [s2], ->t', 0x388288170aff969e]
+    - ['DIVU, SC.D and each', 'divu a0, a3, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
+    - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xe1db8572d8822c1b]
+    - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
+    - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
+    - ['LDI, SDI and each', 'ldi [s2, 0], ->a7', 'sdi a7, [s2, 0]', 0xf65c13467d32e978]
+    - ['LDI, LR.D and each', 'ldi [s2, 0], ->a7', 'lr.d [s2], ->t', 0xa43bc31d492da8e9]
+    - ['LDI, SC.D and each', 'ldi [s2, 0], ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
+    - ['SDI, SUB and each', 'sdi a7, [s2, 0]', 'sub t#1, a7, ->a7', 0x32dda3f80dc87084]
+    - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xc20a2952da3c6ea0]
+    - ['SDI, LDI and each', 'sdi a7, [s2, 0]', 'ldi [s2, 0], ->a7', 0x1c4f1787e11c92f1]
+    - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
+    - ['SDI, LR.D and each', 'sdi a7, [s2, 0]', 'lr.d [s2], ->t', 0x6a87c8e1f3ac4fbb]
+    - ['SDI, SC.D and each', 'sdi a7, [s2, 0]', 'sc.d a4, [s2], ->a7', 0x5c04e69b4c647d82]
+    - ['LR.D, SUB and each', 'lr.d [s2], ->t', 'sub t#1, a7, ->a7', 0xe6db740c68ed338c]
+    - ['LR.D, DIVU and each', 'lr.d [s2], ->t', 'divu a0, a3, ->a7', 0x388288170aff969e]
+    - ['LR.D, LDI and each', 'lr.d [s2], ->t', 'ldi [s2, 0], ->a7', 0xa43bc31d492da8e9]
+    - ['LR.D, SDI and each', 'lr.d [s2], ->t', 'sdi a7, [s2, 0]', 0xc2753c1771fe754f]
+    - ['LR.D, LR.D and each', 'lr.d [s2], ->t', 'lr.d [s2], ->t', 0xfb6dd5ae5cad1bfd]
+    - ['LR.D, SC.D and each', 'lr.d [s2], ->t', 'sc.d a4, [s2], ->a7', 0x3579f166468aa473]
+    - ['SC.D, SUB and each', 'sc.d a4, [s2], ->a7', 'sub t#1, a7, ->a7', 0x48740b0fe177b8a9]
+    - ['SC.D, DIVU and each', 'sc.d a4, [s2], ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
+    - ['SC.D, LDI and each', 'sc.d a4, [s2], ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
+    - ['SC.D, SDI and each', 'sc.d a4, [s2], ->a7', 'sdi a7, [s2, 0]', 0xf95d3bc4a3820b6b]
+    - ['SC.D, LR.D and each', 'sc.d a4, [s2], ->a7', 'lr.d [s2], ->t', 0xf49f5c059f49e938]
+    - ['SC.D, SC.D and each', 'sc.d a4, [s2], ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
   steps:
   - set:
       s0: ram+0x100
@@ -61,113 +61,39 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+        $instruction; $instruction_2; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; j 8; addi a7, 1, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; lr.d [s2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xab
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_a4:
-      - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xd164dae2bf32a6e9]
-      - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0x95d27a50731a6cd6]
-      - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xf65c13467d32e978]
-      - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0x1c4f1787e11c92f1]
-      - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xd164dae2bf32a6e9]
-      - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
-      - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
-      - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
-      - ['J, LR.D and each', j 8, 'addi a7, 1, ->a7', 'lr.d [s2], ->t', 0x738da821525ea436]
-      - ['J, SC.D and each', j 8, 'addi a7, 1, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
-      - ['LR.D, J and each', 'lr.d [s2], ->t', j 8, 'addi a7, 1, ->a7', 0x738da821525ea436]
-      - ['SC.D, J and each', 'sc.d a4, [s2], ->a7', j 8, 'addi a7, 1, ->a7', 0xbc81b1f0bbebc716]
+    - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xd164dae2bf32a6e9]
+    - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0x95d27a50731a6cd6]
+    - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xf65c13467d32e978]
+    - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0x1c4f1787e11c92f1]
+    - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xd164dae2bf32a6e9]
+    - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0x95d27a50731a6cd6]
+    - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xf65c13467d32e978]
+    - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
+    - ['J, LR.D and each', j 8, 'addi a7, 1, ->a7', 'lr.d [s2], ->t', 0x738da821525ea436]
+    - ['J, SC.D and each', j 8, 'addi a7, 1, ->a7', 'sc.d a4, [s2], ->a7', 0xbc81b1f0bbebc716]
+    - ['LR.D, J and each', 'lr.d [s2], ->t', j 8, 'addi a7, 1, ->a7', 0x738da821525ea436]
+    - ['SC.D, J and each', 'sc.d a4, [s2], ->a7', j 8, 'addi a7, 1, ->a7', 0xbc81b1f0bbebc716]
   steps:
   - set:
       s0: ram+0x100
@@ -183,103 +109,24 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; $instruction_3; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; lr.d [s2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; sc.d a4, [s2], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xab
   - expect: {a4: $want_a4}
 - name: J, J and each
@@ -298,121 +145,35 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; lr.d [s2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sc.d a4, [s2], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xab
   - expect: {a4: 0x114442305c0ef1bf}
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x32dda3f80dc87084]
-      - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0xc20a2952da3c6ea0]
-      - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x1c4f1787e11c92f1]
-      - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
-      - ['eight stores, LR.D and each', 'lr.d [s2], ->t', 0x6a87c8e1f3ac4fbb]
-      - ['eight stores, SC.D and each', 'sc.d a4, [s2], ->a7', 0x5c04e69b4c647d82]
+    - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x32dda3f80dc87084]
+    - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0xc20a2952da3c6ea0]
+    - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x1c4f1787e11c92f1]
+    - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x1c4f1787e11c92f1]
+    - ['eight stores, LR.D and each', 'lr.d [s2], ->t', 0x6a87c8e1f3ac4fbb]
+    - ['eight stores, SC.D and each', 'sc.d a4, [s2], ->a7', 0x5c04e69b4c647d82]
   steps:
   - set:
       s0: ram+0x100
@@ -428,145 +189,31 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; divu a0, a3, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [s2, 0], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; lr.d [s2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sc.d a4, [s2], ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x10d
   - expect: {a4: $want_a4}
 - name: eight stores, J and each
@@ -585,151 +232,30 @@ cases:
       mem64@ram+0x400: [0xeca8642fdb97531, 0x1d950c85fb72ea62, 0x2c5f92c8f92c5f93, 0x3b2a190bf6e5d4c4,
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
   - run: |
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      lr.d [s2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sc.d a4, [s2], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      sc.d a4, [s2], ->u
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; sub t#1, a7, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7
+        divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8
+        addi a7, 1, ->a7; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        j 8; addi a7, 1, ->a7; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; lr.d [s2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; sc.d a4, [s2], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; sc.d a4, [s2], ->u; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x10d
   - expect: {a4: 0x1c4f1787e11c92f1}

@@ -10,42 +10,42 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x123cb285cafdc333]
-      - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['SUB, SSRSET and each', 'sub t#1, a7, ->a7', 'ssrset a7, 0', 0xc8, 0x3a06f3e4cdbaa797]
-      - ['SUB, SSRGET and each', 'sub t#1, a7, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['SUB, EBREAK and each', 'sub t#1, a7, ->a7', ebreak 1, 0x11c, 0x6f10c7c925d787ec]
-      - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0xf11cbecd3302f28]
-      - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['DIVU, SSRSET and each', 'divu a0, a3, ->a7', 'ssrset a7, 0', 0xc8, 0x3ef5e24b0ffc3de1]
-      - ['DIVU, SSRGET and each', 'divu a0, a3, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['DIVU, EBREAK and each', 'divu a0, a3, ->a7', ebreak 1, 0x11c, 0x3c3390a17d79e87a]
-      - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x6955555627c356c6]
-      - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['LDI, SSRSET and each', 'ldi [s2, 0], ->a7', 'ssrset a7, 0', 0xc8, 0x42ce072f1a50319]
-      - ['LDI, SSRGET and each', 'ldi [s2, 0], ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['LDI, EBREAK and each', 'ldi [s2, 0], ->a7', ebreak 1, 0x11c, 0xe1f0073828e6c0dc]
-      - ['SSRSET, SUB and each', 'ssrset a7, 0', 'sub t#1, a7, ->a7', 0xc8, 0x1b5d447602e4c20c]
-      - ['SSRSET, DIVU and each', 'ssrset a7, 0', 'divu a0, a3, ->a7', 0xc8, 0x77f05e806d7aca60]
-      - ['SSRSET, LDI and each', 'ssrset a7, 0', 'ldi [s2, 0], ->a7', 0xc8, 0x1dacd51718e7a2c2]
-      - ['SSRSET, SSRSET and each', 'ssrset a7, 0', 'ssrset a7, 0', 0xc8, 0xc28c51740889ccfe]
-      - ['SSRSET, SSRGET and each', 'ssrset a7, 0', 'ssrget 0, ->a7', 0xc8, 0xc28c51740889ccfe]
-      - ['SSRSET, EBREAK and each', 'ssrset a7, 0', ebreak 1, 0x11c, 0xc28c5174088ccf99]
-      - ['SSRGET, SUB and each', 'ssrget 0, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x26477dfedb0c39d3]
-      - ['SSRGET, DIVU and each', 'ssrget 0, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['SSRGET, LDI and each', 'ssrget 0, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['SSRGET, SSRSET and each', 'ssrget 0, ->a7', 'ssrset a7, 0', 0xc8, 0x95445ed6c0982425]
-      - ['SSRGET, SSRGET and each', 'ssrget 0, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['SSRGET, EBREAK and each', 'ssrget 0, ->a7', ebreak 1, 0x11c, 0x95445ed6c09b26c0]
-      - ['EBREAK, SUB and each', ebreak 1, 'sub t#1, a7, ->a7', 0x11c, 0x6f10c7c925d787ec]
-      - ['EBREAK, DIVU and each', ebreak 1, 'divu a0, a3, ->a7', 0x11c, 0x3c3390a17d79e87a]
-      - ['EBREAK, LDI and each', ebreak 1, 'ldi [s2, 0], ->a7', 0x11c, 0xe1f0073828e6c0dc]
-      - ['EBREAK, SSRSET and each', ebreak 1, 'ssrset a7, 0', 0x11c, 0xc28c5174088ccf99]
-      - ['EBREAK, SSRGET and each', ebreak 1, 'ssrget 0, ->a7', 0x11c, 0x95445ed6c09b26c0]
-      - ['EBREAK, EBREAK and each', ebreak 1, ebreak 1, 0x170, 0x123cb285cb03c869]
+    - ['SUB, SUB and each', 'sub t#1, a7, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x123cb285cafdc333]
+    - ['SUB, DIVU and each', 'sub t#1, a7, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['SUB, LDI and each', 'sub t#1, a7, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['SUB, SSRSET and each', 'sub t#1, a7, ->a7', 'ssrset a7, 0', 0xc8, 0x3a06f3e4cdbaa797]
+    - ['SUB, SSRGET and each', 'sub t#1, a7, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['SUB, EBREAK and each', 'sub t#1, a7, ->a7', ebreak 1, 0x11c, 0x6f10c7c925d787ec]
+    - ['DIVU, SUB and each', 'divu a0, a3, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0xf11cbecd3302f28]
+    - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['DIVU, LDI and each', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['DIVU, SSRSET and each', 'divu a0, a3, ->a7', 'ssrset a7, 0', 0xc8, 0x3ef5e24b0ffc3de1]
+    - ['DIVU, SSRGET and each', 'divu a0, a3, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['DIVU, EBREAK and each', 'divu a0, a3, ->a7', ebreak 1, 0x11c, 0x3c3390a17d79e87a]
+    - ['LDI, SUB and each', 'ldi [s2, 0], ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x6955555627c356c6]
+    - ['LDI, DIVU and each', 'ldi [s2, 0], ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['LDI, LDI and each', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['LDI, SSRSET and each', 'ldi [s2, 0], ->a7', 'ssrset a7, 0', 0xc8, 0x42ce072f1a50319]
+    - ['LDI, SSRGET and each', 'ldi [s2, 0], ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['LDI, EBREAK and each', 'ldi [s2, 0], ->a7', ebreak 1, 0x11c, 0xe1f0073828e6c0dc]
+    - ['SSRSET, SUB and each', 'ssrset a7, 0', 'sub t#1, a7, ->a7', 0xc8, 0x1b5d447602e4c20c]
+    - ['SSRSET, DIVU and each', 'ssrset a7, 0', 'divu a0, a3, ->a7', 0xc8, 0x77f05e806d7aca60]
+    - ['SSRSET, LDI and each', 'ssrset a7, 0', 'ldi [s2, 0], ->a7', 0xc8, 0x1dacd51718e7a2c2]
+    - ['SSRSET, SSRSET and each', 'ssrset a7, 0', 'ssrset a7, 0', 0xc8, 0xc28c51740889ccfe]
+    - ['SSRSET, SSRGET and each', 'ssrset a7, 0', 'ssrget 0, ->a7', 0xc8, 0xc28c51740889ccfe]
+    - ['SSRSET, EBREAK and each', 'ssrset a7, 0', ebreak 1, 0x11c, 0xc28c5174088ccf99]
+    - ['SSRGET, SUB and each', 'ssrget 0, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x26477dfedb0c39d3]
+    - ['SSRGET, DIVU and each', 'ssrget 0, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['SSRGET, LDI and each', 'ssrget 0, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['SSRGET, SSRSET and each', 'ssrget 0, ->a7', 'ssrset a7, 0', 0xc8, 0x95445ed6c0982425]
+    - ['SSRGET, SSRGET and each', 'ssrget 0, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['SSRGET, EBREAK and each', 'ssrget 0, ->a7', ebreak 1, 0x11c, 0x95445ed6c09b26c0]
+    - ['EBREAK, SUB and each', ebreak 1, 'sub t#1, a7, ->a7', 0x11c, 0x6f10c7c925d787ec]
+    - ['EBREAK, DIVU and each', ebreak 1, 'divu a0, a3, ->a7', 0x11c, 0x3c3390a17d79e87a]
+    - ['EBREAK, LDI and each', ebreak 1, 'ldi [s2, 0], ->a7', 0x11c, 0xe1f0073828e6c0dc]
+    - ['EBREAK, SSRSET and each', ebreak 1, 'ssrset a7, 0', 0x11c, 0xc28c5174088ccf99]
+    - ['EBREAK, SSRGET and each', ebreak 1, 'ssrget 0, ->a7', 0x11c, 0x95445ed6c09b26c0]
+    - ['EBREAK, EBREAK and each', ebreak 1, ebreak 1, 0x170, 0x123cb285cb03c869]
   steps:
   - set:
       s0: ram+0x100
@@ -62,131 +62,41 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      $instruction
-      $instruction_2
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ssrset a7, 0
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ssrget 0, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ebreak 1
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; $instruction; $instruction_2; sub t#1, a7, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; ssrset a7, 0; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; ssrget 0, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; ebreak 1; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_a4:
-      - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x6f10c7c925d78553]
-      - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x6f10c7c925d78553]
-      - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
-      - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
-      - ['J, SSRSET and each', j 8, 'addi a7, 1, ->a7', 'ssrset a7, 0', 0xc8, 0xc28c51740889ccfe]
-      - ['J, SSRGET and each', j 8, 'addi a7, 1, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['J, EBREAK and each', j 8, 'addi a7, 1, ->a7', ebreak 1, 0x11c, 0x123cb285cb00c5ce]
-      - ['SSRSET, J and each', 'ssrset a7, 0', j 8, 'addi a7, 1, ->a7', 0xc8, 0xc28c51740889ccfe]
-      - ['SSRGET, J and each', 'ssrget 0, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x95445ed6c0982425]
-      - ['EBREAK, J and each', ebreak 1, j 8, 'addi a7, 1, ->a7', 0x11c, 0x123cb285cb00c5ce]
+    - ['SUB, J and each', 'sub t#1, a7, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x6f10c7c925d78553]
+    - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['LDI, J and each', 'ldi [s2, 0], ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['J, SUB and each', j 8, 'addi a7, 1, ->a7', 'sub t#1, a7, ->a7', 0xc8, 0x6f10c7c925d78553]
+    - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xc8, 0x3c3390a17d79c2f7]
+    - ['J, LDI and each', j 8, 'addi a7, 1, ->a7', 'ldi [s2, 0], ->a7', 0xc8, 0xe1f0073828e69b59]
+    - ['J, SSRSET and each', j 8, 'addi a7, 1, ->a7', 'ssrset a7, 0', 0xc8, 0xc28c51740889ccfe]
+    - ['J, SSRGET and each', j 8, 'addi a7, 1, ->a7', 'ssrget 0, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['J, EBREAK and each', j 8, 'addi a7, 1, ->a7', ebreak 1, 0x11c, 0x123cb285cb00c5ce]
+    - ['SSRSET, J and each', 'ssrset a7, 0', j 8, 'addi a7, 1, ->a7', 0xc8, 0xc28c51740889ccfe]
+    - ['SSRGET, J and each', 'ssrget 0, ->a7', j 8, 'addi a7, 1, ->a7', 0xc8, 0x95445ed6c0982425]
+    - ['EBREAK, J and each', ebreak 1, j 8, 'addi a7, 1, ->a7', 0x11c, 0x123cb285cb00c5ce]
   steps:
   - set:
       s0: ram+0x100
@@ -203,121 +113,26 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ssrset a7, 0
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ssrget 0, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ebreak 1
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; $instruction; $instruction_2; $instruction_3; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; divu a0, a3, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; ssrset a7, 0; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+        $instruction; $instruction_2; $instruction_3; ssrget 0, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; ebreak 1; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: J, J and each
@@ -337,139 +152,36 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ssrset a7, 0
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ssrget 0, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ebreak 1
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; divu a0, a3, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7
+        ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7
+        j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; ssrset a7, 0; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; ssrget 0, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; ebreak 1; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xc8
   - expect: {a4: 0x123cb285cafdc333}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x12a, 0x947bf386e259d156]
-      - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x12a, 0x4bb599a294318c54]
-      - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x12a, 0x31d56419802ac7d]
-      - ['eight stores, SSRSET and each', 'ssrset a7, 0', 0x12a, 0xcfab96333b0c0c8c]
-      - ['eight stores, SSRGET and each', 'ssrget 0, ->a7', 0x12a, 0xd1e5a81cfcf68946]
-      - ['eight stores, EBREAK and each', ebreak 1, 0x17e, 0x31d564199a2b5d2]
+    - ['eight stores, SUB and each', 'sub t#1, a7, ->a7', 0x12a, 0x947bf386e259d156]
+    - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x12a, 0x4bb599a294318c54]
+    - ['eight stores, LDI and each', 'ldi [s2, 0], ->a7', 0x12a, 0x31d56419802ac7d]
+    - ['eight stores, SSRSET and each', 'ssrset a7, 0', 0x12a, 0xcfab96333b0c0c8c]
+    - ['eight stores, SSRGET and each', 'ssrget 0, ->a7', 0x12a, 0xd1e5a81cfcf68946]
+    - ['eight stores, EBREAK and each', ebreak 1, 0x17e, 0x31d564199a2b5d2]
   steps:
   - set:
       s0: ram+0x100
@@ -486,163 +198,33 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ssrset a7, 0
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ssrget 0, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ebreak 1
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; sub t#1, a7, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; divu a0, a3, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        $instruction; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; ssrset a7, 0; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ssrget 0, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ebreak 1; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: eight stores, J and each
@@ -662,169 +244,32 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.SYS FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      ssrset a4, 0
-      again:
-      BSTART.SYS FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sub t#1, a7, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ldi [s2, 0], ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ssrset a7, 0
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ssrget 0, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ebreak 1
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      ssrget 0, ->u
-      add a4, u#1, ->a4
-      ssrset a4, 0
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.SYS FALL; addi a1, 0, ->t; addi a0, 0, ->t; ssrset a4, 0
+      again: BSTART.SYS FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; sub t#1, a7, ->a7
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8
+        addi a7, 1, ->a7; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; ldi [s2, 0], ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+        sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]
+        sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4
+        ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; ssrset a7, 0
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u
+        add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8
+        addi a7, 1, ->a7; ssrget 0, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; ebreak 1; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; ssrget 0, ->u; add a4, u#1, ->a4; ssrset a4, 0; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x12a
   - expect: {a4: 0x31d56419802ac7d}

@@ -10,59 +10,59 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instructions, want_a4:
-      - ['a push, a push and each', 'add a7, t#1, ->t', 'add a7, t#1, ->t', 0xbb, 0x846cf930b3d0d34e]
-      - ['a push, DIVU and each', 'add a7, t#1, ->t', 'divu a0, a3, ->a7', 0xbb, 0x16d1aacf95c41f56]
-      - ['a push, DIVU to T and each', 'add a7, t#1, ->t', 'divu a7, a3, ->t', 0xbb, 0xbf4858265421629f]
-      - ['a push, LHI and each', 'add a7, t#1, ->t', 'lhi [s2, 2], ->t', 0xbb, 0x552fa0c8232142f7]
-      - ['a push, SDI and each', 'add a7, t#1, ->t', 'sdi a7, [s2, 0]', 0xbb, 0xc4a466c48fbf316e]
-      - ['a push, a load that traps and each', 'add a7, t#1, ->t', 'ldi [x0, 0], ->t', 0x11b, 0xb715e849fb2883ea]
-      - ['a push, a store that traps and each', 'add a7, t#1, ->t', 'sdi a7, [x0, 0]', 0x11b, 0xb715e849fb2883ea]
-      - ['DIVU, a push and each', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0xbb, 0xadb363ca6f1f79c1]
-      - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xbb, 0xb4464a2118c72fed]
-      - ['DIVU, DIVU to T and each', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xbb, 0xc65a438f6b54932b]
-      - ['DIVU, LHI and each', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xbb, 0xc9a3b6bac02878df]
-      - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xbb, 0x8cd4e4191ed8a825]
-      - ['DIVU, a load that traps and each', 'divu a0, a3, ->a7', 'ldi [x0, 0], ->t', 0x11b, 0xb4464a2118c72ffd]
-      - ['DIVU, a store that traps and each', 'divu a0, a3, ->a7', 'sdi a7, [x0, 0]', 0x11b, 0xb4464a2118c72ffd]
-      - ['DIVU to T, a push and each', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0xbb, 0x84971907a9f3eacf]
-      - ['DIVU to T, DIVU and each', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xbb, 0xb7ce80c60b2c9412]
-      - ['DIVU to T, DIVU to T and each', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xbb, 0xbdd6da35dbd34baf]
-      - ['DIVU to T, LHI and each', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0xbb, 0x62d08909330ae1c2]
-      - ['DIVU to T, SDI and each', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0xbb, 0x7bdfc8c3d5c52f9]
-      - ['DIVU to T, a load that traps and each', 'divu a7, a3, ->t', 'ldi [x0, 0], ->t', 0x11b, 0xe1da8e70a39bb23d]
-      - ['DIVU to T, a store that traps and each', 'divu a7, a3, ->t', 'sdi a7, [x0, 0]', 0x11b, 0xe1da8e70a39bb23d]
-      - ['LHI, a push and each', 'lhi [s2, 2], ->t', 'add a7, t#1, ->t', 0xbb, 0xa7e7e26a82bcee1a]
-      - ['LHI, DIVU and each', 'lhi [s2, 2], ->t', 'divu a0, a3, ->a7', 0xbb, 0xc9a3b6bac02878df]
-      - ['LHI, DIVU to T and each', 'lhi [s2, 2], ->t', 'divu a7, a3, ->t', 0xbb, 0x4a715521244b4d49]
-      - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xbb, 0x8cbf3f6c9f896a5]
-      - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xbb, 0xc4f86a4467767729]
-      - ['LHI, a load that traps and each', 'lhi [s2, 2], ->t', 'ldi [x0, 0], ->t', 0x11b, 0x112ff8b7a6d9d952]
-      - ['LHI, a store that traps and each', 'lhi [s2, 2], ->t', 'sdi a7, [x0, 0]', 0x11b, 0x112ff8b7a6d9d952]
-      - ['SDI, a push and each', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0xbb, 0xc4a466c48fbf316e]
-      - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xbb, 0xead516d9f1158ed9]
-      - ['SDI, DIVU to T and each', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0xbb, 0x7bdfc8c3d5c52f9]
-      - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0xbb, 0xc4f86a69d34b2766]
-      - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xbb, 0x2a0aea2d54ad0ec0]
-      - ['SDI, a load that traps and each', 'sdi a7, [s2, 0]', 'ldi [x0, 0], ->t', 0x11b, 0x2a0aea2d55bdb806]
-      - ['SDI, a store that traps and each', 'sdi a7, [s2, 0]', 'sdi a7, [x0, 0]', 0x11b, 0x2a0aea2d55bdb806]
-      - ['a load that traps, a push and each', 'ldi [x0, 0], ->t', 'add a7, t#1, ->t', 0x11b, 0xb715e849fb2883ea]
-      - ['a load that traps, DIVU and each', 'ldi [x0, 0], ->t', 'divu a0, a3, ->a7', 0x11b, 0xb4464a2118c72ffd]
-      - ['a load that traps, DIVU to T and each', 'ldi [x0, 0], ->t', 'divu a7, a3, ->t', 0x11b, 0xe1da8e70a39bb23d]
-      - ['a load that traps, LHI and each', 'ldi [x0, 0], ->t', 'lhi [s2, 2], ->t', 0x11b, 0x112ff8b7a6d9d952]
-      - ['a load that traps, SDI and each', 'ldi [x0, 0], ->t', 'sdi a7, [s2, 0]', 0x11b, 0x2a0aea2d55bdb806]
-      - ['a load that traps, a load that traps and each', 'ldi [x0, 0], ->t', 'ldi [x0, 0], ->t', 0x17b,
-        0xa3044ad313327ee3]
-      - ['a load that traps, a store that traps and each', 'ldi [x0, 0], ->t', 'sdi a7, [x0, 0]', 0x17b,
-        0xa3044ad313327ee3]
-      - ['a store that traps, a push and each', 'sdi a7, [x0, 0]', 'add a7, t#1, ->t', 0x11b, 0xb715e849fb2883ea]
-      - ['a store that traps, DIVU and each', 'sdi a7, [x0, 0]', 'divu a0, a3, ->a7', 0x11b, 0xb4464a2118c72ffd]
-      - ['a store that traps, DIVU to T and each', 'sdi a7, [x0, 0]', 'divu a7, a3, ->t', 0x11b, 0xe1da8e70a39bb23d]
-      - ['a store that traps, LHI and each', 'sdi a7, [x0, 0]', 'lhi [s2, 2], ->t', 0x11b, 0x112ff8b7a6d9d952]
-      - ['a store that traps, SDI and each', 'sdi a7, [x0, 0]', 'sdi a7, [s2, 0]', 0x11b, 0x2a0aea2d55bdb806]
-      - ['a store that traps, a load that traps and each', 'sdi a7, [x0, 0]', 'ldi [x0, 0], ->t', 0x17b,
-        0xa3044ad313327ee3]
-      - ['a store that traps, a store that traps and each', 'sdi a7, [x0, 0]', 'sdi a7, [x0, 0]', 0x17b,
-        0xa3044ad313327ee3]
+    - ['a push, a push and each', 'add a7, t#1, ->t', 'add a7, t#1, ->t', 0xbb, 0x846cf930b3d0d34e]
+    - ['a push, DIVU and each', 'add a7, t#1, ->t', 'divu a0, a3, ->a7', 0xbb, 0x16d1aacf95c41f56]
+    - ['a push, DIVU to T and each', 'add a7, t#1, ->t', 'divu a7, a3, ->t', 0xbb, 0xbf4858265421629f]
+    - ['a push, LHI and each', 'add a7, t#1, ->t', 'lhi [s2, 2], ->t', 0xbb, 0x552fa0c8232142f7]
+    - ['a push, SDI and each', 'add a7, t#1, ->t', 'sdi a7, [s2, 0]', 0xbb, 0xc4a466c48fbf316e]
+    - ['a push, a load that traps and each', 'add a7, t#1, ->t', 'ldi [x0, 0], ->t', 0x11b, 0xb715e849fb2883ea]
+    - ['a push, a store that traps and each', 'add a7, t#1, ->t', 'sdi a7, [x0, 0]', 0x11b, 0xb715e849fb2883ea]
+    - ['DIVU, a push and each', 'divu a0, a3, ->a7', 'add a7, t#1, ->t', 0xbb, 0xadb363ca6f1f79c1]
+    - ['DIVU, DIVU and each', 'divu a0, a3, ->a7', 'divu a0, a3, ->a7', 0xbb, 0xb4464a2118c72fed]
+    - ['DIVU, DIVU to T and each', 'divu a0, a3, ->a7', 'divu a7, a3, ->t', 0xbb, 0xc65a438f6b54932b]
+    - ['DIVU, LHI and each', 'divu a0, a3, ->a7', 'lhi [s2, 2], ->t', 0xbb, 0xc9a3b6bac02878df]
+    - ['DIVU, SDI and each', 'divu a0, a3, ->a7', 'sdi a7, [s2, 0]', 0xbb, 0x8cd4e4191ed8a825]
+    - ['DIVU, a load that traps and each', 'divu a0, a3, ->a7', 'ldi [x0, 0], ->t', 0x11b, 0xb4464a2118c72ffd]
+    - ['DIVU, a store that traps and each', 'divu a0, a3, ->a7', 'sdi a7, [x0, 0]', 0x11b, 0xb4464a2118c72ffd]
+    - ['DIVU to T, a push and each', 'divu a7, a3, ->t', 'add a7, t#1, ->t', 0xbb, 0x84971907a9f3eacf]
+    - ['DIVU to T, DIVU and each', 'divu a7, a3, ->t', 'divu a0, a3, ->a7', 0xbb, 0xb7ce80c60b2c9412]
+    - ['DIVU to T, DIVU to T and each', 'divu a7, a3, ->t', 'divu a7, a3, ->t', 0xbb, 0xbdd6da35dbd34baf]
+    - ['DIVU to T, LHI and each', 'divu a7, a3, ->t', 'lhi [s2, 2], ->t', 0xbb, 0x62d08909330ae1c2]
+    - ['DIVU to T, SDI and each', 'divu a7, a3, ->t', 'sdi a7, [s2, 0]', 0xbb, 0x7bdfc8c3d5c52f9]
+    - ['DIVU to T, a load that traps and each', 'divu a7, a3, ->t', 'ldi [x0, 0], ->t', 0x11b, 0xe1da8e70a39bb23d]
+    - ['DIVU to T, a store that traps and each', 'divu a7, a3, ->t', 'sdi a7, [x0, 0]', 0x11b, 0xe1da8e70a39bb23d]
+    - ['LHI, a push and each', 'lhi [s2, 2], ->t', 'add a7, t#1, ->t', 0xbb, 0xa7e7e26a82bcee1a]
+    - ['LHI, DIVU and each', 'lhi [s2, 2], ->t', 'divu a0, a3, ->a7', 0xbb, 0xc9a3b6bac02878df]
+    - ['LHI, DIVU to T and each', 'lhi [s2, 2], ->t', 'divu a7, a3, ->t', 0xbb, 0x4a715521244b4d49]
+    - ['LHI, LHI and each', 'lhi [s2, 2], ->t', 'lhi [s2, 2], ->t', 0xbb, 0x8cbf3f6c9f896a5]
+    - ['LHI, SDI and each', 'lhi [s2, 2], ->t', 'sdi a7, [s2, 0]', 0xbb, 0xc4f86a4467767729]
+    - ['LHI, a load that traps and each', 'lhi [s2, 2], ->t', 'ldi [x0, 0], ->t', 0x11b, 0x112ff8b7a6d9d952]
+    - ['LHI, a store that traps and each', 'lhi [s2, 2], ->t', 'sdi a7, [x0, 0]', 0x11b, 0x112ff8b7a6d9d952]
+    - ['SDI, a push and each', 'sdi a7, [s2, 0]', 'add a7, t#1, ->t', 0xbb, 0xc4a466c48fbf316e]
+    - ['SDI, DIVU and each', 'sdi a7, [s2, 0]', 'divu a0, a3, ->a7', 0xbb, 0xead516d9f1158ed9]
+    - ['SDI, DIVU to T and each', 'sdi a7, [s2, 0]', 'divu a7, a3, ->t', 0xbb, 0x7bdfc8c3d5c52f9]
+    - ['SDI, LHI and each', 'sdi a7, [s2, 0]', 'lhi [s2, 2], ->t', 0xbb, 0xc4f86a69d34b2766]
+    - ['SDI, SDI and each', 'sdi a7, [s2, 0]', 'sdi a7, [s2, 0]', 0xbb, 0x2a0aea2d54ad0ec0]
+    - ['SDI, a load that traps and each', 'sdi a7, [s2, 0]', 'ldi [x0, 0], ->t', 0x11b, 0x2a0aea2d55bdb806]
+    - ['SDI, a store that traps and each', 'sdi a7, [s2, 0]', 'sdi a7, [x0, 0]', 0x11b, 0x2a0aea2d55bdb806]
+    - ['a load that traps, a push and each', 'ldi [x0, 0], ->t', 'add a7, t#1, ->t', 0x11b, 0xb715e849fb2883ea]
+    - ['a load that traps, DIVU and each', 'ldi [x0, 0], ->t', 'divu a0, a3, ->a7', 0x11b, 0xb4464a2118c72ffd]
+    - ['a load that traps, DIVU to T and each', 'ldi [x0, 0], ->t', 'divu a7, a3, ->t', 0x11b, 0xe1da8e70a39bb23d]
+    - ['a load that traps, LHI and each', 'ldi [x0, 0], ->t', 'lhi [s2, 2], ->t', 0x11b, 0x112ff8b7a6d9d952]
+    - ['a load that traps, SDI and each', 'ldi [x0, 0], ->t', 'sdi a7, [s2, 0]', 0x11b, 0x2a0aea2d55bdb806]
+    - ['a load that traps, a load that traps and each', 'ldi [x0, 0], ->t', 'ldi [x0, 0], ->t', 0x17b,
+      0xa3044ad313327ee3]
+    - ['a load that traps, a store that traps and each', 'ldi [x0, 0], ->t', 'sdi a7, [x0, 0]', 0x17b,
+      0xa3044ad313327ee3]
+    - ['a store that traps, a push and each', 'sdi a7, [x0, 0]', 'add a7, t#1, ->t', 0x11b, 0xb715e849fb2883ea]
+    - ['a store that traps, DIVU and each', 'sdi a7, [x0, 0]', 'divu a0, a3, ->a7', 0x11b, 0xb4464a2118c72ffd]
+    - ['a store that traps, DIVU to T and each', 'sdi a7, [x0, 0]', 'divu a7, a3, ->t', 0x11b, 0xe1da8e70a39bb23d]
+    - ['a store that traps, LHI and each', 'sdi a7, [x0, 0]', 'lhi [s2, 2], ->t', 0x11b, 0x112ff8b7a6d9d952]
+    - ['a store that traps, SDI and each', 'sdi a7, [x0, 0]', 'sdi a7, [s2, 0]', 0x11b, 0x2a0aea2d55bdb806]
+    - ['a store that traps, a load that traps and each', 'sdi a7, [x0, 0]', 'ldi [x0, 0], ->t', 0x17b,
+      0xa3044ad313327ee3]
+    - ['a store that traps, a store that traps and each', 'sdi a7, [x0, 0]', 'sdi a7, [x0, 0]', 0x17b,
+      0xa3044ad313327ee3]
   steps:
   - set:
       s0: ram+0x100
@@ -79,120 +79,42 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; add a7, t#1, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2
+        sdi a7, [x0, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instructions, want_a4:
-      - ['a push, J and each', 'add a7, t#1, ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0xb715e849fb27f8cc]
-      - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xbb, 0xb4464a2118c72fed]
-      - ['DIVU to T, J and each', 'divu a7, a3, ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0xe1da8e70a3992b21]
-      - ['LHI, J and each', 'lhi [s2, 2], ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0x112ff8b7a6d834d3]
-      - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0xbb, 0x2a0aea2d54ad0ec0]
-      - ['J, a push and each', j 8, 'addi a7, 1, ->a7', 'add a7, t#1, ->t', 0xbb, 0xb715e849fb27f8cc]
-      - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xbb, 0xb4464a2118c72fed]
-      - ['J, DIVU to T and each', j 8, 'addi a7, 1, ->a7', 'divu a7, a3, ->t', 0xbb, 0xe1da8e70a3992b21]
-      - ['J, LHI and each', j 8, 'addi a7, 1, ->a7', 'lhi [s2, 2], ->t', 0xbb, 0x112ff8b7a6d834d3]
-      - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0xbb, 0x2a0aea2d54ad0ec0]
-      - ['J, a load that traps and each', j 8, 'addi a7, 1, ->a7', 'ldi [x0, 0], ->t', 0x11b, 0xa3044ad3132fd74b]
-      - ['J, a store that traps and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [x0, 0]', 0x11b, 0xa3044ad3132fd74b]
-      - ['a load that traps, J and each', 'ldi [x0, 0], ->t', j 8, 'addi a7, 1, ->a7', 0x11b, 0xa3044ad3132fd74b]
-      - ['a store that traps, J and each', 'sdi a7, [x0, 0]', j 8, 'addi a7, 1, ->a7', 0x11b, 0xa3044ad3132fd74b]
+    - ['a push, J and each', 'add a7, t#1, ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0xb715e849fb27f8cc]
+    - ['DIVU, J and each', 'divu a0, a3, ->a7', j 8, 'addi a7, 1, ->a7', 0xbb, 0xb4464a2118c72fed]
+    - ['DIVU to T, J and each', 'divu a7, a3, ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0xe1da8e70a3992b21]
+    - ['LHI, J and each', 'lhi [s2, 2], ->t', j 8, 'addi a7, 1, ->a7', 0xbb, 0x112ff8b7a6d834d3]
+    - ['SDI, J and each', 'sdi a7, [s2, 0]', j 8, 'addi a7, 1, ->a7', 0xbb, 0x2a0aea2d54ad0ec0]
+    - ['J, a push and each', j 8, 'addi a7, 1, ->a7', 'add a7, t#1, ->t', 0xbb, 0xb715e849fb27f8cc]
+    - ['J, DIVU and each', j 8, 'addi a7, 1, ->a7', 'divu a0, a3, ->a7', 0xbb, 0xb4464a2118c72fed]
+    - ['J, DIVU to T and each', j 8, 'addi a7, 1, ->a7', 'divu a7, a3, ->t', 0xbb, 0xe1da8e70a3992b21]
+    - ['J, LHI and each', j 8, 'addi a7, 1, ->a7', 'lhi [s2, 2], ->t', 0xbb, 0x112ff8b7a6d834d3]
+    - ['J, SDI and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [s2, 0]', 0xbb, 0x2a0aea2d54ad0ec0]
+    - ['J, a load that traps and each', j 8, 'addi a7, 1, ->a7', 'ldi [x0, 0], ->t', 0x11b, 0xa3044ad3132fd74b]
+    - ['J, a store that traps and each', j 8, 'addi a7, 1, ->a7', 'sdi a7, [x0, 0]', 0x11b, 0xa3044ad3132fd74b]
+    - ['a load that traps, J and each', 'ldi [x0, 0], ->t', j 8, 'addi a7, 1, ->a7', 0x11b, 0xa3044ad3132fd74b]
+    - ['a store that traps, J and each', 'sdi a7, [x0, 0]', j 8, 'addi a7, 1, ->a7', 0x11b, 0xa3044ad3132fd74b]
   steps:
   - set:
       s0: ram+0x100
@@ -209,109 +131,24 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      $instruction
-      $instruction_2
-      $instruction_3
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      $instruction
-      $instruction_2
-      $instruction_3
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; $instruction; $instruction_2; $instruction_3; add a7, t#1, ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; lhi [s2, 2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; $instruction; $instruction_2; $instruction_3; ldi [x0, 0], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; $instruction
+        $instruction_2; $instruction_3; sdi a7, [x0, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: J, J and each
@@ -331,129 +168,36 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a7, t#1, ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8
+        addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; lhi [s2, 2], ->t
+        add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+        j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8
+        addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7
+        ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; sdi a7, [x0, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xbb
   - expect: {a4: 0xa3044ad3132d4d88}
 - name: $name
   sweep:
     name, instruction, instructions, want_a4:
-      - ['eight stores, a push and each', 'add a7, t#1, ->t', 0x12b, 0xc4a466c48fbf316e]
-      - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x12b, 0xead516d9f1158ed9]
-      - ['eight stores, DIVU to T and each', 'divu a7, a3, ->t', 0x12b, 0x7bdfc8c3d5c52f9]
-      - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x12b, 0xc4f86a69d34b2766]
-      - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x12b, 0x2a0aea2d54ad0ec0]
-      - ['eight stores, a load that traps and each', 'ldi [x0, 0], ->t', 0x18b, 0x2a0aea2d55bdb806]
-      - ['eight stores, a store that traps and each', 'sdi a7, [x0, 0]', 0x18b, 0x2a0aea2d55bdb806]
+    - ['eight stores, a push and each', 'add a7, t#1, ->t', 0x12b, 0xc4a466c48fbf316e]
+    - ['eight stores, DIVU and each', 'divu a0, a3, ->a7', 0x12b, 0xead516d9f1158ed9]
+    - ['eight stores, DIVU to T and each', 'divu a7, a3, ->t', 0x12b, 0x7bdfc8c3d5c52f9]
+    - ['eight stores, LHI and each', 'lhi [s2, 2], ->t', 0x12b, 0xc4f86a69d34b2766]
+    - ['eight stores, SDI and each', 'sdi a7, [s2, 0]', 0x12b, 0x2a0aea2d54ad0ec0]
+    - ['eight stores, a load that traps and each', 'ldi [x0, 0], ->t', 0x18b, 0x2a0aea2d55bdb806]
+    - ['eight stores, a store that traps and each', 'sdi a7, [x0, 0]', 0x18b, 0x2a0aea2d55bdb806]
   steps:
   - set:
       s0: ram+0x100
@@ -470,157 +214,32 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      $instruction
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; add a7, t#1, ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction
+        divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; lhi [s2, 2], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; sdi a7, [s2, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; j 8
+        addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; $instruction; ldi [x0, 0], ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; $instruction; sdi a7, [x0, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: eight stores, J and each
@@ -640,164 +259,32 @@ cases:
         0x49f49f4ef49f49f5, 0x58bf2591f258bf26, 0x6789abd4f0123457, 0x76543217edcba988]
       x2: ram+0x1000
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.STD FALL
-      addi a1, 0, ->t
-      addi a0, 0, ->t
-      again:
-      BSTART.STD FALL
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      add a7, t#1, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a0, a3, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      divu a7, a3, ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      lhi [s2, 2], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [s2, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      j 8
-      addi a7, 1, ->a7
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      ldi [x0, 0], ->t
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      sdi a4, [s2, 72]
-      sdi a4, [s2, 80]
-      sdi a4, [s2, 88]
-      sdi a4, [s2, 96]
-      sdi a4, [s2, 104]
-      sdi a4, [s2, 112]
-      sdi a4, [s2, 120]
-      sdi a7, [s2, 0]
-      j 8
-      addi a7, 1, ->a7
-      sdi a7, [x0, 0]
-      add a4, a7, ->a4
-      sub t#1, t#2, ->u
-      ldi [s2, 0], ->u
-      add a4, u#2, ->a4
-      add a4, u#1, ->a4
-      add a4, a1, ->a7
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.STD FALL; addi a1, 0, ->t; addi a0, 0, ->t
+      again: BSTART.STD FALL; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; add a7, t#1, ->t; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; divu a0, a3, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8
+        addi a7, 1, ->a7; divu a7, a3, ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]
+        sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7
+        lhi [s2, 2], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4
+        add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]
+        sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; sdi a7, [s2, 0]; add a4, a7, ->a4
+        sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]
+        sdi a4, [s2, 80]; sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]
+        sdi a7, [s2, 0]; j 8; addi a7, 1, ->a7; j 8; addi a7, 1, ->a7; add a4, a7, ->a4; sub t#1, t#2, ->u
+        ldi [s2, 0], ->u; add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]
+        sdi a4, [s2, 88]; sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]
+        j 8; addi a7, 1, ->a7; ldi [x0, 0], ->t; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u
+        add a4, u#2, ->a4; add a4, u#1, ->a4; add a4, a1, ->a7; sdi a4, [s2, 72]; sdi a4, [s2, 80]; sdi a4, [s2, 88]
+        sdi a4, [s2, 96]; sdi a4, [s2, 104]; sdi a4, [s2, 112]; sdi a4, [s2, 120]; sdi a7, [s2, 0]; j 8
+        addi a7, 1, ->a7; sdi a7, [x0, 0]; add a4, a7, ->a4; sub t#1, t#2, ->u; ldi [s2, 0], ->u; add a4, u#2, ->a4
+        add a4, u#1, ->a4; add a4, a1, ->a7
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x12b
   - expect: {a4: 0x2a0aea2d54ad0ec0}

@@ -10,100 +10,100 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, want_mem64:
-      - ['ADD to a7 and ADD to x0, read at distance 1', 'add a0, a6, ->a7', 'add s1, a6, ->x0', a7, x0,
-        &data1 [0x1b4d7fb1e416482, 0x2466a8eb2d6fb1a, 0x2d7fd22476c91b2, 0x3698fb5dc02284a]]
-      - ['ADD to x0 and ADD to a7, read at distance 1', 'add a0, a6, ->x0', 'add s1, a6, ->a7', a7, x0,
-        &data2 [0xfe4b2804e1be9b7e, 0xfdb995714d2904e6, 0xfd2802ddb8936e4e, 0xfc96704a23fdd7b6]]
-      - ['ADD to t and ADD to u, read at distance 1', 'add a0, a6, ->t', 'add s1, a6, ->u', t#1, u#1, *data1]
-      - ['ADD to u and ADD to a7, read at distance 1', 'add a0, a6, ->u', 'add s1, a6, ->a7', a7, u#1, *data2]
-      - ['ADD to a7 and LDI to x0, read at distance 1', 'add a0, a6, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
-        &data3 [0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8]]
-      - ['ADD to x0 and LDI to a7, read at distance 1', 'add a0, a6, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
-        &data4 [0xf0a3e7296db0f438, 0xf0a3e7296db0f438, 0xf0a3e7296db0f438, 0xf0a3e7296db0f438]]
-      - ['ADD to t and LDI to u, read at distance 1', 'add a0, a6, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data3]
-      - ['ADD to u and LDI to a7, read at distance 1', 'add a0, a6, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data4]
-      - ['ADD to a7 and MUL to x0, read at distance 1', 'add a0, a6, ->a7', 'mul s1, a6, ->x0', a7, x0,
-        &data5 [0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83, 0x3698fb5dc02284b]]
-      - ['ADD to x0 and MUL to a7, read at distance 1', 'add a0, a6, ->x0', 'mul s1, a6, ->a7', a7, x0,
-        &data6 [0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d, 0xfc96704a23fdd7b5]]
-      - ['ADD to t and MUL to u, read at distance 1', 'add a0, a6, ->t', 'mul s1, a6, ->u', t#1, u#1, *data5]
-      - ['ADD to u and MUL to a7, read at distance 1', 'add a0, a6, ->u', 'mul s1, a6, ->a7', a7, u#1, *data6]
-      - ['ADD to a7 and DIVU to x0, read at distance 1', 'add a0, a6, ->a7', 'divu s1, a3, ->x0', a7, x0,
-        &data7 [0x107f5e3e1bfad9b6, 0x1110f0d1b090704d, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
-      - ['ADD to x0 and DIVU to a7, read at distance 1', 'add a0, a6, ->x0', 'divu s1, a3, ->a7', a7, x0,
-        &data8 [0xef80a1c1e405264a, 0xeeef0f2e4f6f8fb3, 0xee5d7c9abad9f91b, 0xedcbea0726446284]]
-      - ['ADD to t and DIVU to u, read at distance 1', 'add a0, a6, ->t', 'divu s1, a3, ->u', t#1, u#1, *data7]
-      - ['ADD to u and DIVU to a7, read at distance 1', 'add a0, a6, ->u', 'divu s1, a3, ->a7', a7, u#1, *data8]
-      - ['LDI to a7 and ADD to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'add s1, a6, ->x0', a7, x0,
-        &data9 [0xf258bf248bf258ba, 0xf2ea51b82087ef52, 0xf37be44bb51d85ea, 0xf40d76df49b31c82]]
-      - ['LDI to x0 and ADD to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'add s1, a6, ->a7', a7, x0,
-        &data10 [0xda740db740da746, 0xd15ae47df7810ae, 0xc841bb44ae27a16, 0xbf28920b64ce37e]]
-      - ['LDI to t and ADD to u, read at distance 1', 'ldi [s2, 0], ->t', 'add s1, a6, ->u', t#1, u#1, *data9]
-      - ['LDI to u and ADD to a7, read at distance 1', 'ldi [s2, 0], ->u', 'add s1, a6, ->a7', a7, u#1, *data10]
-      - ['LDI to a7 and LDI to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->x0', a7, x0, [0, 0, 0, 0]]
-      - ['LDI to x0 and LDI to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'ldi [s2, 0], ->a7', a7, x0, [0, 0, 0, 0]]
-      - ['LDI to t and LDI to u, read at distance 1', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->u', t#1, u#1, [0, 0, 0, 0]]
-      - ['LDI to u and LDI to a7, read at distance 1', 'ldi [s2, 0], ->u', 'ldi [s2, 0], ->a7', a7, u#1, [0, 0, 0, 0]]
-      - ['LDI to a7 and MUL to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->x0', a7, x0,
-        &data11 [0xc5f92c5b92c5f92b, 0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83]]
-      - ['LDI to x0 and MUL to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'mul s1, a6, ->a7', a7, x0,
-        &data12 [0x3a06d3a46d3a06d5, 0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d]]
-      - ['LDI to t and MUL to u, read at distance 1', 'ldi [s2, 0], ->t', 'mul s1, a6, ->u', t#1, u#1, *data11]
-      - ['LDI to u and MUL to a7, read at distance 1', 'ldi [s2, 0], ->u', 'mul s1, a6, ->a7', a7, u#1, *data12]
-      - ['LDI to a7 and DIVU to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->x0', a7, x0,
-        &data13 [0x123456789abcdee, 0x1b4d7fb1e416485, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
-      - ['LDI to x0 and DIVU to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'divu s1, a3, ->a7', a7, x0,
-        &data14 [0xfedcba9876543212, 0xfe4b2804e1be9b7b, 0xfdb995714d2904e3, 0xfd2802ddb8936e4c]]
-      - ['LDI to t and DIVU to u, read at distance 1', 'ldi [s2, 0], ->t', 'divu s1, a3, ->u', t#1, u#1, *data13]
-      - ['LDI to u and DIVU to a7, read at distance 1', 'ldi [s2, 0], ->u', 'divu s1, a3, ->a7', a7, u#1, *data14]
-      - ['MUL to a7 and ADD to x0, read at distance 1', 'mul a0, a6, ->a7', 'add s1, a6, ->x0', a7, x0,
-        &data15 [0xda1e21c7c2920671, 0xf500b5ca9f25dc59, 0xfe349cd7bb9b241, 0x2ac5ddd0584d8829]]
-      - ['MUL to x0 and ADD to a7, read at distance 1', 'mul a0, a6, ->x0', 'add s1, a6, ->a7', a7, x0,
-        &data16 [0x25e1de383d6df98f, 0xaff4a3560da23a7, 0xf01cb63284464dbf, 0xd53a222fa7b277d7]]
-      - ['MUL to t and ADD to u, read at distance 1', 'mul a0, a6, ->t', 'add s1, a6, ->u', t#1, u#1, *data15]
-      - ['MUL to u and ADD to a7, read at distance 1', 'mul a0, a6, ->u', 'add s1, a6, ->a7', a7, u#1, *data16]
-      - ['MUL to a7 and LDI to x0, read at distance 1', 'mul a0, a6, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
-        &data17 [0xe7c562a3369fadb7, 0x21664127e9ded07, 0x1c676581c69c2c57, 0x36b866f10e9a6ba7]]
-      - ['MUL to x0 and LDI to a7, read at distance 1', 'mul a0, a6, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
-        &data18 [0x183a9d5cc9605249, 0xfde99bed816212f9, 0xe3989a7e3963d3a9, 0xc947990ef1659459]]
-      - ['MUL to t and LDI to u, read at distance 1', 'mul a0, a6, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data17]
-      - ['MUL to u and LDI to a7, read at distance 1', 'mul a0, a6, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data18]
-      - ['MUL to a7 and MUL to x0, read at distance 1', 'mul a0, a6, ->a7', 'mul s1, a6, ->x0', a7, x0,
-        &data19 [0xadbe8efec965a6e2, 0xd76ba944a3b2f1fa, 0x118c38a7e003d12, 0x2ac5ddd0584d882a]]
-      - ['MUL to x0 and MUL to a7, read at distance 1', 'mul a0, a6, ->x0', 'mul s1, a6, ->a7', a7, x0,
-        &data20 [0x52417101369a591e, 0x289456bb5c4d0e06, 0xfee73c7581ffc2ee, 0xd53a222fa7b277d6]]
-      - ['MUL to t and MUL to u, read at distance 1', 'mul a0, a6, ->t', 'mul s1, a6, ->u', t#1, u#1, *data19]
-      - ['MUL to u and MUL to a7, read at distance 1', 'mul a0, a6, ->u', 'mul s1, a6, ->a7', a7, u#1, *data20]
-      - ['MUL to a7 and DIVU to x0, read at distance 1', 'mul a0, a6, ->a7', 'divu s1, a3, ->x0', a7, x0,
-        &data21 [0xe8e8a80ac04b7ba5, 0x3cb3c0d9cdf518c, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['MUL to x0 and DIVU to a7, read at distance 1', 'mul a0, a6, ->x0', 'divu s1, a3, ->a7', a7, x0,
-        &data22 [0x171757f53fb4845b, 0xfc34c3f26320ae74, 0xe1522fef868cd88c, 0xc66f9beca9f902a5]]
-      - ['MUL to t and DIVU to u, read at distance 1', 'mul a0, a6, ->t', 'divu s1, a3, ->u', t#1, u#1, *data21]
-      - ['MUL to u and DIVU to a7, read at distance 1', 'mul a0, a6, ->u', 'divu s1, a3, ->a7', a7, u#1, *data22]
-      - ['DIVU to a7 and ADD to x0, read at distance 1', 'divu a0, a3, ->a7', 'add s1, a6, ->x0', a7, x0,
-        &data23 [0xf1c71710b70701a2, 0xf1f79d41e88e33d5, 0xf22823731a156609, 0xf258a9a44b9c983c]]
-      - ['DIVU to x0 and ADD to a7, read at distance 1', 'divu a0, a3, ->x0', 'add s1, a6, ->a7', a7, x0,
-        &data24 [0xe38e8ef48f8fe5e, 0xe0862be1771cc2b, 0xdd7dc8ce5ea99f7, 0xda7565bb46367c4]]
-      - ['DIVU to t and ADD to u, read at distance 1', 'divu a0, a3, ->t', 'add s1, a6, ->u', t#1, u#1, *data23]
-      - ['DIVU to u and ADD to a7, read at distance 1', 'divu a0, a3, ->u', 'add s1, a6, ->a7', a7, u#1, *data24]
-      - ['DIVU to a7 and LDI to x0, read at distance 1', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
-        &data25 [0xff6e57ec2b14a8e8, 0xff0d4b89c8064483, 0xfeac3f2764f7e01f, 0xfe4b32c501e97bba]]
-      - ['DIVU to x0 and LDI to a7, read at distance 1', 'divu a0, a3, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
-        &data26 [0x91a813d4eb5718, 0xf2b47637f9bb7d, 0x153c0d89b081fe1, 0x1b4cd3afe168446]]
-      - ['DIVU to t and LDI to u, read at distance 1', 'divu a0, a3, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data25]
-      - ['DIVU to u and LDI to a7, read at distance 1', 'divu a0, a3, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data26]
-      - ['DIVU to a7 and MUL to x0, read at distance 1', 'divu a0, a3, ->a7', 'mul s1, a6, ->x0', a7, x0,
-        &data27 [0xc5678447bddaa213, 0xd46290bbed1b4976, 0xe35d9d301c5bf0da, 0xf258a9a44b9c983d]]
-      - ['DIVU to x0 and MUL to a7, read at distance 1', 'divu a0, a3, ->x0', 'mul s1, a6, ->a7', a7, x0,
-        &data28 [0x3a987bb842255ded, 0x2b9d6f4412e4b68a, 0x1ca262cfe3a40f26, 0xda7565bb46367c3]]
-      - ['DIVU to t and MUL to u, read at distance 1', 'divu a0, a3, ->t', 'mul s1, a6, ->u', t#1, u#1, *data27]
-      - ['DIVU to u and MUL to a7, read at distance 1', 'divu a0, a3, ->u', 'mul s1, a6, ->a7', a7, u#1, *data28]
-      - ['DIVU to a7 and DIVU to x0, read at distance 1', 'divu a0, a3, ->a7', 'divu s1, a3, ->x0', a7, x0,
-        &data29 [0x919d53b4c076d6, 0xc22384e647a908, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
-      - ['DIVU to x0 and DIVU to a7, read at distance 1', 'divu a0, a3, ->x0', 'divu s1, a3, ->a7', a7, x0,
-        &data30 [0xff6e62ac4b3f892a, 0xff3ddc7b19b856f8, 0xff0d5649e83124c4, 0xfedcd018b6a9f292]]
-      - ['DIVU to t and DIVU to u, read at distance 1', 'divu a0, a3, ->t', 'divu s1, a3, ->u', t#1, u#1, *data29]
-      - ['DIVU to u and DIVU to a7, read at distance 1', 'divu a0, a3, ->u', 'divu s1, a3, ->a7', a7, u#1, *data30]
+    - ['ADD to a7 and ADD to x0, read at distance 1', 'add a0, a6, ->a7', 'add s1, a6, ->x0', a7, x0,
+      &data1 [0x1b4d7fb1e416482, 0x2466a8eb2d6fb1a, 0x2d7fd22476c91b2, 0x3698fb5dc02284a]]
+    - ['ADD to x0 and ADD to a7, read at distance 1', 'add a0, a6, ->x0', 'add s1, a6, ->a7', a7, x0,
+      &data2 [0xfe4b2804e1be9b7e, 0xfdb995714d2904e6, 0xfd2802ddb8936e4e, 0xfc96704a23fdd7b6]]
+    - ['ADD to t and ADD to u, read at distance 1', 'add a0, a6, ->t', 'add s1, a6, ->u', t#1, u#1, *data1]
+    - ['ADD to u and ADD to a7, read at distance 1', 'add a0, a6, ->u', 'add s1, a6, ->a7', a7, u#1, *data2]
+    - ['ADD to a7 and LDI to x0, read at distance 1', 'add a0, a6, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
+      &data3 [0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8, 0xf5c18d6924f0bc8]]
+    - ['ADD to x0 and LDI to a7, read at distance 1', 'add a0, a6, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
+      &data4 [0xf0a3e7296db0f438, 0xf0a3e7296db0f438, 0xf0a3e7296db0f438, 0xf0a3e7296db0f438]]
+    - ['ADD to t and LDI to u, read at distance 1', 'add a0, a6, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data3]
+    - ['ADD to u and LDI to a7, read at distance 1', 'add a0, a6, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data4]
+    - ['ADD to a7 and MUL to x0, read at distance 1', 'add a0, a6, ->a7', 'mul s1, a6, ->x0', a7, x0,
+      &data5 [0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83, 0x3698fb5dc02284b]]
+    - ['ADD to x0 and MUL to a7, read at distance 1', 'add a0, a6, ->x0', 'mul s1, a6, ->a7', a7, x0,
+      &data6 [0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d, 0xfc96704a23fdd7b5]]
+    - ['ADD to t and MUL to u, read at distance 1', 'add a0, a6, ->t', 'mul s1, a6, ->u', t#1, u#1, *data5]
+    - ['ADD to u and MUL to a7, read at distance 1', 'add a0, a6, ->u', 'mul s1, a6, ->a7', a7, u#1, *data6]
+    - ['ADD to a7 and DIVU to x0, read at distance 1', 'add a0, a6, ->a7', 'divu s1, a3, ->x0', a7, x0,
+      &data7 [0x107f5e3e1bfad9b6, 0x1110f0d1b090704d, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
+    - ['ADD to x0 and DIVU to a7, read at distance 1', 'add a0, a6, ->x0', 'divu s1, a3, ->a7', a7, x0,
+      &data8 [0xef80a1c1e405264a, 0xeeef0f2e4f6f8fb3, 0xee5d7c9abad9f91b, 0xedcbea0726446284]]
+    - ['ADD to t and DIVU to u, read at distance 1', 'add a0, a6, ->t', 'divu s1, a3, ->u', t#1, u#1, *data7]
+    - ['ADD to u and DIVU to a7, read at distance 1', 'add a0, a6, ->u', 'divu s1, a3, ->a7', a7, u#1, *data8]
+    - ['LDI to a7 and ADD to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'add s1, a6, ->x0', a7, x0,
+      &data9 [0xf258bf248bf258ba, 0xf2ea51b82087ef52, 0xf37be44bb51d85ea, 0xf40d76df49b31c82]]
+    - ['LDI to x0 and ADD to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'add s1, a6, ->a7', a7, x0,
+      &data10 [0xda740db740da746, 0xd15ae47df7810ae, 0xc841bb44ae27a16, 0xbf28920b64ce37e]]
+    - ['LDI to t and ADD to u, read at distance 1', 'ldi [s2, 0], ->t', 'add s1, a6, ->u', t#1, u#1, *data9]
+    - ['LDI to u and ADD to a7, read at distance 1', 'ldi [s2, 0], ->u', 'add s1, a6, ->a7', a7, u#1, *data10]
+    - ['LDI to a7 and LDI to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->x0', a7, x0, [0, 0, 0, 0]]
+    - ['LDI to x0 and LDI to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'ldi [s2, 0], ->a7', a7, x0, [0, 0, 0, 0]]
+    - ['LDI to t and LDI to u, read at distance 1', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->u', t#1, u#1, [0, 0, 0, 0]]
+    - ['LDI to u and LDI to a7, read at distance 1', 'ldi [s2, 0], ->u', 'ldi [s2, 0], ->a7', a7, u#1, [0, 0, 0, 0]]
+    - ['LDI to a7 and MUL to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->x0', a7, x0,
+      &data11 [0xc5f92c5b92c5f92b, 0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83]]
+    - ['LDI to x0 and MUL to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'mul s1, a6, ->a7', a7, x0,
+      &data12 [0x3a06d3a46d3a06d5, 0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d]]
+    - ['LDI to t and MUL to u, read at distance 1', 'ldi [s2, 0], ->t', 'mul s1, a6, ->u', t#1, u#1, *data11]
+    - ['LDI to u and MUL to a7, read at distance 1', 'ldi [s2, 0], ->u', 'mul s1, a6, ->a7', a7, u#1, *data12]
+    - ['LDI to a7 and DIVU to x0, read at distance 1', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->x0', a7, x0,
+      &data13 [0x123456789abcdee, 0x1b4d7fb1e416485, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+    - ['LDI to x0 and DIVU to a7, read at distance 1', 'ldi [s2, 0], ->x0', 'divu s1, a3, ->a7', a7, x0,
+      &data14 [0xfedcba9876543212, 0xfe4b2804e1be9b7b, 0xfdb995714d2904e3, 0xfd2802ddb8936e4c]]
+    - ['LDI to t and DIVU to u, read at distance 1', 'ldi [s2, 0], ->t', 'divu s1, a3, ->u', t#1, u#1, *data13]
+    - ['LDI to u and DIVU to a7, read at distance 1', 'ldi [s2, 0], ->u', 'divu s1, a3, ->a7', a7, u#1, *data14]
+    - ['MUL to a7 and ADD to x0, read at distance 1', 'mul a0, a6, ->a7', 'add s1, a6, ->x0', a7, x0,
+      &data15 [0xda1e21c7c2920671, 0xf500b5ca9f25dc59, 0xfe349cd7bb9b241, 0x2ac5ddd0584d8829]]
+    - ['MUL to x0 and ADD to a7, read at distance 1', 'mul a0, a6, ->x0', 'add s1, a6, ->a7', a7, x0,
+      &data16 [0x25e1de383d6df98f, 0xaff4a3560da23a7, 0xf01cb63284464dbf, 0xd53a222fa7b277d7]]
+    - ['MUL to t and ADD to u, read at distance 1', 'mul a0, a6, ->t', 'add s1, a6, ->u', t#1, u#1, *data15]
+    - ['MUL to u and ADD to a7, read at distance 1', 'mul a0, a6, ->u', 'add s1, a6, ->a7', a7, u#1, *data16]
+    - ['MUL to a7 and LDI to x0, read at distance 1', 'mul a0, a6, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
+      &data17 [0xe7c562a3369fadb7, 0x21664127e9ded07, 0x1c676581c69c2c57, 0x36b866f10e9a6ba7]]
+    - ['MUL to x0 and LDI to a7, read at distance 1', 'mul a0, a6, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
+      &data18 [0x183a9d5cc9605249, 0xfde99bed816212f9, 0xe3989a7e3963d3a9, 0xc947990ef1659459]]
+    - ['MUL to t and LDI to u, read at distance 1', 'mul a0, a6, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data17]
+    - ['MUL to u and LDI to a7, read at distance 1', 'mul a0, a6, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data18]
+    - ['MUL to a7 and MUL to x0, read at distance 1', 'mul a0, a6, ->a7', 'mul s1, a6, ->x0', a7, x0,
+      &data19 [0xadbe8efec965a6e2, 0xd76ba944a3b2f1fa, 0x118c38a7e003d12, 0x2ac5ddd0584d882a]]
+    - ['MUL to x0 and MUL to a7, read at distance 1', 'mul a0, a6, ->x0', 'mul s1, a6, ->a7', a7, x0,
+      &data20 [0x52417101369a591e, 0x289456bb5c4d0e06, 0xfee73c7581ffc2ee, 0xd53a222fa7b277d6]]
+    - ['MUL to t and MUL to u, read at distance 1', 'mul a0, a6, ->t', 'mul s1, a6, ->u', t#1, u#1, *data19]
+    - ['MUL to u and MUL to a7, read at distance 1', 'mul a0, a6, ->u', 'mul s1, a6, ->a7', a7, u#1, *data20]
+    - ['MUL to a7 and DIVU to x0, read at distance 1', 'mul a0, a6, ->a7', 'divu s1, a3, ->x0', a7, x0,
+      &data21 [0xe8e8a80ac04b7ba5, 0x3cb3c0d9cdf518c, 0x1eadd01079732774, 0x399064135606fd5b]]
+    - ['MUL to x0 and DIVU to a7, read at distance 1', 'mul a0, a6, ->x0', 'divu s1, a3, ->a7', a7, x0,
+      &data22 [0x171757f53fb4845b, 0xfc34c3f26320ae74, 0xe1522fef868cd88c, 0xc66f9beca9f902a5]]
+    - ['MUL to t and DIVU to u, read at distance 1', 'mul a0, a6, ->t', 'divu s1, a3, ->u', t#1, u#1, *data21]
+    - ['MUL to u and DIVU to a7, read at distance 1', 'mul a0, a6, ->u', 'divu s1, a3, ->a7', a7, u#1, *data22]
+    - ['DIVU to a7 and ADD to x0, read at distance 1', 'divu a0, a3, ->a7', 'add s1, a6, ->x0', a7, x0,
+      &data23 [0xf1c71710b70701a2, 0xf1f79d41e88e33d5, 0xf22823731a156609, 0xf258a9a44b9c983c]]
+    - ['DIVU to x0 and ADD to a7, read at distance 1', 'divu a0, a3, ->x0', 'add s1, a6, ->a7', a7, x0,
+      &data24 [0xe38e8ef48f8fe5e, 0xe0862be1771cc2b, 0xdd7dc8ce5ea99f7, 0xda7565bb46367c4]]
+    - ['DIVU to t and ADD to u, read at distance 1', 'divu a0, a3, ->t', 'add s1, a6, ->u', t#1, u#1, *data23]
+    - ['DIVU to u and ADD to a7, read at distance 1', 'divu a0, a3, ->u', 'add s1, a6, ->a7', a7, u#1, *data24]
+    - ['DIVU to a7 and LDI to x0, read at distance 1', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->x0', a7, x0,
+      &data25 [0xff6e57ec2b14a8e8, 0xff0d4b89c8064483, 0xfeac3f2764f7e01f, 0xfe4b32c501e97bba]]
+    - ['DIVU to x0 and LDI to a7, read at distance 1', 'divu a0, a3, ->x0', 'ldi [s2, 0], ->a7', a7, x0,
+      &data26 [0x91a813d4eb5718, 0xf2b47637f9bb7d, 0x153c0d89b081fe1, 0x1b4cd3afe168446]]
+    - ['DIVU to t and LDI to u, read at distance 1', 'divu a0, a3, ->t', 'ldi [s2, 0], ->u', t#1, u#1, *data25]
+    - ['DIVU to u and LDI to a7, read at distance 1', 'divu a0, a3, ->u', 'ldi [s2, 0], ->a7', a7, u#1, *data26]
+    - ['DIVU to a7 and MUL to x0, read at distance 1', 'divu a0, a3, ->a7', 'mul s1, a6, ->x0', a7, x0,
+      &data27 [0xc5678447bddaa213, 0xd46290bbed1b4976, 0xe35d9d301c5bf0da, 0xf258a9a44b9c983d]]
+    - ['DIVU to x0 and MUL to a7, read at distance 1', 'divu a0, a3, ->x0', 'mul s1, a6, ->a7', a7, x0,
+      &data28 [0x3a987bb842255ded, 0x2b9d6f4412e4b68a, 0x1ca262cfe3a40f26, 0xda7565bb46367c3]]
+    - ['DIVU to t and MUL to u, read at distance 1', 'divu a0, a3, ->t', 'mul s1, a6, ->u', t#1, u#1, *data27]
+    - ['DIVU to u and MUL to a7, read at distance 1', 'divu a0, a3, ->u', 'mul s1, a6, ->a7', a7, u#1, *data28]
+    - ['DIVU to a7 and DIVU to x0, read at distance 1', 'divu a0, a3, ->a7', 'divu s1, a3, ->x0', a7, x0,
+      &data29 [0x919d53b4c076d6, 0xc22384e647a908, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+    - ['DIVU to x0 and DIVU to a7, read at distance 1', 'divu a0, a3, ->x0', 'divu s1, a3, ->a7', a7, x0,
+      &data30 [0xff6e62ac4b3f892a, 0xff3ddc7b19b856f8, 0xff0d5649e83124c4, 0xfedcd018b6a9f292]]
+    - ['DIVU to t and DIVU to u, read at distance 1', 'divu a0, a3, ->t', 'divu s1, a3, ->u', t#1, u#1, *data29]
+    - ['DIVU to u and DIVU to a7, read at distance 1', 'divu a0, a3, ->u', 'divu s1, a3, ->a7', a7, u#1, *data30]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -129,146 +129,145 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, operand_2, want_mem64:
-      - ['ADD to a7 and ADD to x0, read at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data1]
-      - ['ADD to x0 and ADD to a7, read at distance 2', 'add a0, a6, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data2]
-      - ['ADD to t and ADD to u, read at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data1]
-      - ['ADD to u and ADD to a7, read at distance 2', 'add a0, a6, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data2]
-      - ['ADD to a7 and LDI to x0, read at distance 2', 'add a0, a6, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data3]
-      - ['ADD to x0 and LDI to a7, read at distance 2', 'add a0, a6, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data4]
-      - ['ADD to t and LDI to u, read at distance 2', 'add a0, a6, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data3]
-      - ['ADD to u and LDI to a7, read at distance 2', 'add a0, a6, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data4]
-      - ['ADD to a7 and MUL to x0, read at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data5]
-      - ['ADD to x0 and MUL to a7, read at distance 2', 'add a0, a6, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data6]
-      - ['ADD to t and MUL to u, read at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data5]
-      - ['ADD to u and MUL to a7, read at distance 2', 'add a0, a6, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data6]
-      - ['ADD to a7 and DIVU to x0, read at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data7]
-      - ['ADD to x0 and DIVU to a7, read at distance 2', 'add a0, a6, ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data8]
-      - ['ADD to t and DIVU to u, read at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data7]
-      - ['ADD to u and DIVU to a7, read at distance 2', 'add a0, a6, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data8]
-      - ['LDI to a7 and ADD to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data9]
-      - ['LDI to x0 and ADD to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data10]
-      - ['LDI to t and ADD to u, read at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data9]
-      - ['LDI to u and ADD to a7, read at distance 2', 'ldi [s2, 0], ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data10]
-      - ['LDI to a7 and LDI to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
-        a7, x0, [0, 0, 0, 0]]
-      - ['LDI to x0 and LDI to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, x0, [0, 0, 0, 0]]
-      - ['LDI to t and LDI to u, read at distance 2', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, [0, 0, 0, 0]]
-      - ['LDI to u and LDI to a7, read at distance 2', 'ldi [s2, 0], ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, [0, 0, 0, 0]]
-      - ['LDI to a7 and MUL to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data11]
-      - ['LDI to x0 and MUL to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data12]
-      - ['LDI to t and MUL to u, read at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data11]
-      - ['LDI to u and MUL to a7, read at distance 2', 'ldi [s2, 0], ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data12]
-      - ['LDI to a7 and DIVU to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data13]
-      - ['LDI to x0 and DIVU to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data14]
-      - ['LDI to t and DIVU to u, read at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4',
-        t#1, u#1, *data13]
-      - ['LDI to u and DIVU to a7, read at distance 2', 'ldi [s2, 0], ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data14]
-      - ['MUL to a7 and ADD to x0, read at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data15]
-      - ['MUL to x0 and ADD to a7, read at distance 2', 'mul a0, a6, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data16]
-      - ['MUL to t and ADD to u, read at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data15]
-      - ['MUL to u and ADD to a7, read at distance 2', 'mul a0, a6, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data16]
-      - ['MUL to a7 and LDI to x0, read at distance 2', 'mul a0, a6, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data17]
-      - ['MUL to x0 and LDI to a7, read at distance 2', 'mul a0, a6, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data18]
-      - ['MUL to t and LDI to u, read at distance 2', 'mul a0, a6, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data17]
-      - ['MUL to u and LDI to a7, read at distance 2', 'mul a0, a6, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data18]
-      - ['MUL to a7 and MUL to x0, read at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data19]
-      - ['MUL to x0 and MUL to a7, read at distance 2', 'mul a0, a6, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data20]
-      - ['MUL to t and MUL to u, read at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data19]
-      - ['MUL to u and MUL to a7, read at distance 2', 'mul a0, a6, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
-        u#1, *data20]
-      - ['MUL to a7 and DIVU to x0, read at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data21]
-      - ['MUL to x0 and DIVU to a7, read at distance 2', 'mul a0, a6, ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data22]
-      - ['MUL to t and DIVU to u, read at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data21]
-      - ['MUL to u and DIVU to a7, read at distance 2', 'mul a0, a6, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data22]
-      - ['DIVU to a7 and ADD to x0, read at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data23]
-      - ['DIVU to x0 and ADD to a7, read at distance 2', 'divu a0, a3, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data24]
-      - ['DIVU to t and ADD to u, read at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data23]
-      - ['DIVU to u and ADD to a7, read at distance 2', 'divu a0, a3, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data24]
-      - ['DIVU to a7 and LDI to x0, read at distance 2', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data25]
-      - ['DIVU to x0 and LDI to a7, read at distance 2', 'divu a0, a3, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data26]
-      - ['DIVU to t and LDI to u, read at distance 2', 'divu a0, a3, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4',
-        t#1, u#1, *data25]
-      - ['DIVU to u and LDI to a7, read at distance 2', 'divu a0, a3, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data26]
-      - ['DIVU to a7 and MUL to x0, read at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4',
-        a7, x0, *data27]
-      - ['DIVU to x0 and MUL to a7, read at distance 2', 'divu a0, a3, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, x0, *data28]
-      - ['DIVU to t and MUL to u, read at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
-        u#1, *data27]
-      - ['DIVU to u and MUL to a7, read at distance 2', 'divu a0, a3, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data28]
-      - ['DIVU to a7 and DIVU to x0, read at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->x0',
-        'addi zero, 0, ->s4', a7, x0, *data29]
-      - ['DIVU to x0 and DIVU to a7, read at distance 2', 'divu a0, a3, ->x0', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', a7, x0, *data30]
-      - ['DIVU to t and DIVU to u, read at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4',
-        t#1, u#1, *data29]
-      - ['DIVU to u and DIVU to a7, read at distance 2', 'divu a0, a3, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
-        a7, u#1, *data30]
-      - [sub waits for ADD while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
-        'add a0, a6, ->a7', a7, x0,
-        &data31 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
-      - [sub waits for LDI while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
-        'ldi [s2, 0], ->a7', a7, x0,
-        &data32 [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
-      - [sub waits for MUL while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
-        'mul a0, a6, ->a7', a7, x0,
-        &data33 [0xe733d00fa20a1720, 0x184d17eea085670, 0x1bd5d2ee320695c0, 0x3626d45d7a04d510]]
-      - [sub waits for DIVU while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
-        'divu a0, a3, ->a7', a7, x0,
-        &data34 [0xfedcc558967f1251, 0xfe7bb8f63370adec, 0xfe1aac93d0624988, 0xfdb9a0316d53e523]]
+    - ['ADD to a7 and ADD to x0, read at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data1]
+    - ['ADD to x0 and ADD to a7, read at distance 2', 'add a0, a6, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data2]
+    - ['ADD to t and ADD to u, read at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data1]
+    - ['ADD to u and ADD to a7, read at distance 2', 'add a0, a6, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data2]
+    - ['ADD to a7 and LDI to x0, read at distance 2', 'add a0, a6, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data3]
+    - ['ADD to x0 and LDI to a7, read at distance 2', 'add a0, a6, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data4]
+    - ['ADD to t and LDI to u, read at distance 2', 'add a0, a6, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data3]
+    - ['ADD to u and LDI to a7, read at distance 2', 'add a0, a6, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data4]
+    - ['ADD to a7 and MUL to x0, read at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data5]
+    - ['ADD to x0 and MUL to a7, read at distance 2', 'add a0, a6, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data6]
+    - ['ADD to t and MUL to u, read at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data5]
+    - ['ADD to u and MUL to a7, read at distance 2', 'add a0, a6, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data6]
+    - ['ADD to a7 and DIVU to x0, read at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data7]
+    - ['ADD to x0 and DIVU to a7, read at distance 2', 'add a0, a6, ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data8]
+    - ['ADD to t and DIVU to u, read at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data7]
+    - ['ADD to u and DIVU to a7, read at distance 2', 'add a0, a6, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data8]
+    - ['LDI to a7 and ADD to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data9]
+    - ['LDI to x0 and ADD to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data10]
+    - ['LDI to t and ADD to u, read at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data9]
+    - ['LDI to u and ADD to a7, read at distance 2', 'ldi [s2, 0], ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data10]
+    - ['LDI to a7 and LDI to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
+      a7, x0, [0, 0, 0, 0]]
+    - ['LDI to x0 and LDI to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      a7, x0, [0, 0, 0, 0]]
+    - ['LDI to t and LDI to u, read at distance 2', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, [0, 0, 0, 0]]
+    - ['LDI to u and LDI to a7, read at distance 2', 'ldi [s2, 0], ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, [0, 0, 0, 0]]
+    - ['LDI to a7 and MUL to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data11]
+    - ['LDI to x0 and MUL to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data12]
+    - ['LDI to t and MUL to u, read at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data11]
+    - ['LDI to u and MUL to a7, read at distance 2', 'ldi [s2, 0], ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data12]
+    - ['LDI to a7 and DIVU to x0, read at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data13]
+    - ['LDI to x0 and DIVU to a7, read at distance 2', 'ldi [s2, 0], ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data14]
+    - ['LDI to t and DIVU to u, read at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data13]
+    - ['LDI to u and DIVU to a7, read at distance 2', 'ldi [s2, 0], ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data14]
+    - ['MUL to a7 and ADD to x0, read at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data15]
+    - ['MUL to x0 and ADD to a7, read at distance 2', 'mul a0, a6, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data16]
+    - ['MUL to t and ADD to u, read at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data15]
+    - ['MUL to u and ADD to a7, read at distance 2', 'mul a0, a6, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data16]
+    - ['MUL to a7 and LDI to x0, read at distance 2', 'mul a0, a6, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data17]
+    - ['MUL to x0 and LDI to a7, read at distance 2', 'mul a0, a6, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data18]
+    - ['MUL to t and LDI to u, read at distance 2', 'mul a0, a6, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data17]
+    - ['MUL to u and LDI to a7, read at distance 2', 'mul a0, a6, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data18]
+    - ['MUL to a7 and MUL to x0, read at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4', a7,
+      x0, *data19]
+    - ['MUL to x0 and MUL to a7, read at distance 2', 'mul a0, a6, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      x0, *data20]
+    - ['MUL to t and MUL to u, read at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data19]
+    - ['MUL to u and MUL to a7, read at distance 2', 'mul a0, a6, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data20]
+    - ['MUL to a7 and DIVU to x0, read at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data21]
+    - ['MUL to x0 and DIVU to a7, read at distance 2', 'mul a0, a6, ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data22]
+    - ['MUL to t and DIVU to u, read at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data21]
+    - ['MUL to u and DIVU to a7, read at distance 2', 'mul a0, a6, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data22]
+    - ['DIVU to a7 and ADD to x0, read at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data23]
+    - ['DIVU to x0 and ADD to a7, read at distance 2', 'divu a0, a3, ->x0', 'add s1, a6, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data24]
+    - ['DIVU to t and ADD to u, read at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data23]
+    - ['DIVU to u and ADD to a7, read at distance 2', 'divu a0, a3, ->u', 'add s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data24]
+    - ['DIVU to a7 and LDI to x0, read at distance 2', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data25]
+    - ['DIVU to x0 and LDI to a7, read at distance 2', 'divu a0, a3, ->x0', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data26]
+    - ['DIVU to t and LDI to u, read at distance 2', 'divu a0, a3, ->t', 'ldi [s2, 0], ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data25]
+    - ['DIVU to u and LDI to a7, read at distance 2', 'divu a0, a3, ->u', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data26]
+    - ['DIVU to a7 and MUL to x0, read at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data27]
+    - ['DIVU to x0 and MUL to a7, read at distance 2', 'divu a0, a3, ->x0', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data28]
+    - ['DIVU to t and MUL to u, read at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data27]
+    - ['DIVU to u and MUL to a7, read at distance 2', 'divu a0, a3, ->u', 'mul s1, a6, ->a7', 'addi zero, 0, ->s4', a7,
+      u#1, *data28]
+    - ['DIVU to a7 and DIVU to x0, read at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->x0', 'addi zero, 0, ->s4',
+      a7, x0, *data29]
+    - ['DIVU to x0 and DIVU to a7, read at distance 2', 'divu a0, a3, ->x0', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
+      a7, x0, *data30]
+    - ['DIVU to t and DIVU to u, read at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->u', 'addi zero, 0, ->s4', t#1,
+      u#1, *data29]
+    - ['DIVU to u and DIVU to a7, read at distance 2', 'divu a0, a3, ->u', 'divu s1, a3, ->a7', 'addi zero, 0, ->s4',
+      a7, u#1, *data30]
+    - [sub waits for ADD while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
+      'add a0, a6, ->a7', a7, x0, &data31 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531]]
+    - [sub waits for LDI while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
+      'ldi [s2, 0], ->a7', a7, x0,
+      &data32 [0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969, 0xff6e6d6c6b6a6969]]
+    - [sub waits for MUL while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
+      'mul a0, a6, ->a7', a7, x0,
+      &data33 [0xe733d00fa20a1720, 0x184d17eea085670, 0x1bd5d2ee320695c0, 0x3626d45d7a04d510]]
+    - [sub waits for DIVU while an operand 1 older retires, 'addi a0, 0, ->x0', 'addi s0, 0x200, ->x1',
+      'divu a0, a3, ->a7', a7, x0,
+      &data34 [0xfedcc558967f1251, 0xfe7bb8f63370adec, 0xfe1aac93d0624988, 0xfdb9a0316d53e523]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -295,10 +294,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - [sub waits for ADD while an operand 2 older retires, 'add a0, a6, ->a7', *data31]
-      - [sub waits for LDI while an operand 2 older retires, 'ldi [s2, 0], ->a7', *data32]
-      - [sub waits for MUL while an operand 2 older retires, 'mul a0, a6, ->a7', *data33]
-      - [sub waits for DIVU while an operand 2 older retires, 'divu a0, a3, ->a7', *data34]
+    - [sub waits for ADD while an operand 2 older retires, 'add a0, a6, ->a7', *data31]
+    - [sub waits for LDI while an operand 2 older retires, 'ldi [s2, 0], ->a7', *data32]
+    - [sub waits for MUL while an operand 2 older retires, 'mul a0, a6, ->a7', *data33]
+    - [sub waits for DIVU while an operand 2 older retires, 'divu a0, a3, ->a7', *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -326,10 +325,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - [sub waits for ADD while an operand 3 older retires, 'add a0, a6, ->a7', *data31]
-      - [sub waits for LDI while an operand 3 older retires, 'ldi [s2, 0], ->a7', *data32]
-      - [sub waits for MUL while an operand 3 older retires, 'mul a0, a6, ->a7', *data33]
-      - [sub waits for DIVU while an operand 3 older retires, 'divu a0, a3, ->a7', *data34]
+    - [sub waits for ADD while an operand 3 older retires, 'add a0, a6, ->a7', *data31]
+    - [sub waits for LDI while an operand 3 older retires, 'ldi [s2, 0], ->a7', *data32]
+    - [sub waits for MUL while an operand 3 older retires, 'mul a0, a6, ->a7', *data33]
+    - [sub waits for DIVU while an operand 3 older retires, 'divu a0, a3, ->a7', *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -358,14 +357,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - [sdi waits for ADD while an operand 1 older retires, 'add a0, a6, ->a7',
-        &data35 [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
-      - [sdi waits for LDI while an operand 1 older retires, 'ldi [s2, 0], ->a7',
-        &data36 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
-      - [sdi waits for MUL while an operand 1 older retires, 'mul a0, a6, ->a7',
-        &data37 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - [sdi waits for DIVU while an operand 1 older retires, 'divu a0, a3, ->a7',
-        &data38 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+    - [sdi waits for ADD while an operand 1 older retires, 'add a0, a6, ->a7',
+      &data35 [0x107f5e3e1bfad9b7, 0x1110f0d1b090704e, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
+    - [sdi waits for LDI while an operand 1 older retires, 'ldi [s2, 0], ->a7',
+      &data36 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+    - [sdi waits for MUL while an operand 1 older retires, 'mul a0, a6, ->a7',
+      &data37 [0xe8e8a80ac04b7ba6, 0x3cb3c0d9cdf518d, 0x1eadd01079732774, 0x399064135606fd5b]]
+    - [sdi waits for DIVU while an operand 1 older retires, 'divu a0, a3, ->a7',
+      &data38 [0x919d53b4c076d7, 0xc22384e647a909, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -392,10 +391,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - [sdi waits for ADD while an operand 2 older retires, 'add a0, a6, ->a7', *data35]
-      - [sdi waits for LDI while an operand 2 older retires, 'ldi [s2, 0], ->a7', *data36]
-      - [sdi waits for MUL while an operand 2 older retires, 'mul a0, a6, ->a7', *data37]
-      - [sdi waits for DIVU while an operand 2 older retires, 'divu a0, a3, ->a7', *data38]
+    - [sdi waits for ADD while an operand 2 older retires, 'add a0, a6, ->a7', *data35]
+    - [sdi waits for LDI while an operand 2 older retires, 'ldi [s2, 0], ->a7', *data36]
+    - [sdi waits for MUL while an operand 2 older retires, 'mul a0, a6, ->a7', *data37]
+    - [sdi waits for DIVU while an operand 2 older retires, 'divu a0, a3, ->a7', *data38]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -423,10 +422,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - [sdi waits for ADD while an operand 3 older retires, 'add a0, a6, ->a7', *data35]
-      - [sdi waits for LDI while an operand 3 older retires, 'ldi [s2, 0], ->a7', *data36]
-      - [sdi waits for MUL while an operand 3 older retires, 'mul a0, a6, ->a7', *data37]
-      - [sdi waits for DIVU while an operand 3 older retires, 'divu a0, a3, ->a7', *data38]
+    - [sdi waits for ADD while an operand 3 older retires, 'add a0, a6, ->a7', *data35]
+    - [sdi waits for LDI while an operand 3 older retires, 'ldi [s2, 0], ->a7', *data36]
+    - [sdi waits for MUL while an operand 3 older retires, 'mul a0, a6, ->a7', *data37]
+    - [sdi waits for DIVU while an operand 3 older retires, 'divu a0, a3, ->a7', *data38]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}

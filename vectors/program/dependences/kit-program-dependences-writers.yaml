@@ -10,102 +10,102 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, op, operand, operand_2, want_mem64:
-      - ['ADD, ADD 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        &data1 [0xeca8642fdb97535, 0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
-      - ['ADD, ADD 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        &data2 [0xfe4b2804e1be9b7e, 0xfdb995714d2904e6, 0xfd2802ddb8936e4e, 0xfc96704a23fdd7b6]]
-      - ['ADD, ADD 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
-        &data3 [0x1b4d7fb1e416482, 0x2466a8eb2d6fb1a, 0x2d7fd22476c91b2, 0x3698fb5dc02284a]]
-      - ['ADD, LDI 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        &data4 [0x2222222222222222, 0x2222222222222222, 0x2222222222222222, 0x2222222222222222]]
-      - ['ADD, LDI 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        &data5 [0x11a2c3e40627486b, 0x91d3125596d81d, 0xeeef4fad1070d138, 0xdcbb39b436b533bc]]
-      - ['ADD, LDI 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
-        &data6 [0xee5d3c1bf9d8b795, 0x22b3b4b5b6b7b8b9, 0xeeeeceaf8e6e4e2c, 0x234547494b4d4f50]]
-      - ['ADD, MUL 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        &data7 [0x3b2a190bf6e5d4c4, 0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
-      - ['ADD, MUL 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        &data8 [0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d, 0xfc96704a23fdd7b5]]
-      - ['ADD, MUL 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
-        &data9 [0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83, 0x3698fb5dc02284b]]
-      - ['ADD, DIVU 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['ADD, DIVU 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        &data10 [0xef80a1c1e405264a, 0xeeef0f2e4f6f8fb3, 0xee5d7c9abad9f91b, 0xedcbea0726446284]]
-      - ['ADD, DIVU 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
-        &data11 [0x107f5e3e1bfad9b6, 0x1110f0d1b090704d, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
-      - ['LDI, ADD 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['LDI, ADD 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        &data12 [0xda740db740da746, 0xd15ae47df7810ae, 0xc841bb44ae27a16, 0xbf28920b64ce37e]]
-      - ['LDI, ADD 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'add s1, a6, ->u', sub, u#2, u#1,
-        &data13 [0xf258bf248bf258ba, 0xf2ea51b82087ef52, 0xf37be44bb51d85ea, 0xf40d76df49b31c82]]
-      - ['LDI, LDI 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['LDI, LDI 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        &data14 [0x20fedcba98765433, 0x1f4a04bf7a34efad, 0x1d039a30c75df490, 0x1a2b9d0e7ff162dc]]
-      - ['LDI, LDI 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
-        &data15 [0xdf0123456789abcd, 0x22b3b4b5b6b7b8b9, 0xdf92b5d8fc1f4264, 0x234547494b4d4f50]]
-      - ['LDI, MUL 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['LDI, MUL 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        &data16 [0x3a06d3a46d3a06d5, 0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d]]
-      - ['LDI, MUL 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
-        &data17 [0xc5f92c5b92c5f92b, 0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83]]
-      - ['LDI, DIVU 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['LDI, DIVU 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        &data18 [0xfedcba9876543212, 0xfe4b2804e1be9b7b, 0xfdb995714d2904e3, 0xfd2802ddb8936e4c]]
-      - ['LDI, DIVU 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
-        &data19 [0x123456789abcdee, 0x1b4d7fb1e416485, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
-      - ['MUL, ADD 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['MUL, ADD 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        &data20 [0x25e1de383d6df98f, 0xaff4a3560da23a7, 0xf01cb63284464dbf, 0xd53a222fa7b277d7]]
-      - ['MUL, ADD 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
-        &data21 [0xda1e21c7c2920671, 0xf500b5ca9f25dc59, 0xfe349cd7bb9b241, 0x2ac5ddd0584d8829]]
-      - ['MUL, LDI 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['MUL, LDI 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        &data22 [0x39397a1761d6a67c, 0x356e3e09c4f754ef, 0x16c06df94b842d7b, 0xdd3009e5f57d3020]]
-      - ['MUL, LDI 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
-        &data23 [0xc6c685e89e295984, 0x3d04b624feb5f809, 0xe1a919eb7abd2f6b, 0x57e74a27db49cdf0]]
-      - ['MUL, MUL 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['MUL, MUL 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        &data24 [0x52417101369a591e, 0x289456bb5c4d0e06, 0xfee73c7581ffc2ee, 0xd53a222fa7b277d6]]
-      - ['MUL, MUL 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
-        &data25 [0xadbe8efec965a6e2, 0xd76ba944a3b2f1fa, 0x118c38a7e003d12, 0x2ac5ddd0584d882a]]
-      - ['MUL, DIVU 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['MUL, DIVU 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        &data26 [0x171757f53fb4845b, 0xfc34c3f26320ae74, 0xe1522fef868cd88c, 0xc66f9beca9f902a5]]
-      - ['MUL, DIVU 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
-        &data27 [0xe8e8a80ac04b7ba5, 0x3cb3c0d9cdf518c, 0x1eadd01079732774, 0x399064135606fd5b]]
-      - ['DIVU, ADD 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['DIVU, ADD 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        &data28 [0xe38e8ef48f8fe5e, 0xe0862be1771cc2b, 0xdd7dc8ce5ea99f7, 0xda7565bb46367c4]]
-      - ['DIVU, ADD 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
-        &data29 [0xf1c71710b70701a2, 0xf1f79d41e88e33d5, 0xf22823731a156609, 0xf258a9a44b9c983c]]
-      - ['DIVU, LDI 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['DIVU, LDI 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        &data30 [0x219084ce6d61ab4b, 0x20ce6149871a0242, 0x1fdbb7936f4b2706, 0x1eb887ac25f51998]]
-      - ['DIVU, LDI 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
-        &data31 [0xde6f7b31929e54b5, 0x2252a85353a95454, 0xdea00162c42586e8, 0x22832e8485308686]]
-      - ['DIVU, MUL 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['DIVU, MUL 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        &data32 [0x3a987bb842255ded, 0x2b9d6f4412e4b68a, 0x1ca262cfe3a40f26, 0xda7565bb46367c3]]
-      - ['DIVU, MUL 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
-        &data33 [0xc5678447bddaa213, 0xd46290bbed1b4976, 0xe35d9d301c5bf0da, 0xf258a9a44b9c983d]]
-      - ['DIVU, DIVU 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['DIVU, DIVU 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        &data34 [0xff6e62ac4b3f892a, 0xff3ddc7b19b856f8, 0xff0d5649e83124c4, 0xfedcd018b6a9f292]]
-      - ['DIVU, DIVU 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
-        &data35 [0x919d53b4c076d6, 0xc22384e647a908, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
+    - ['ADD, ADD 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      &data1 [0xeca8642fdb97535, 0xeca8642fdb97534, 0xeca8642fdb97533, 0xeca8642fdb97532]]
+    - ['ADD, ADD 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      &data2 [0xfe4b2804e1be9b7e, 0xfdb995714d2904e6, 0xfd2802ddb8936e4e, 0xfc96704a23fdd7b6]]
+    - ['ADD, ADD 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
+      &data3 [0x1b4d7fb1e416482, 0x2466a8eb2d6fb1a, 0x2d7fd22476c91b2, 0x3698fb5dc02284a]]
+    - ['ADD, LDI 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      &data4 [0x2222222222222222, 0x2222222222222222, 0x2222222222222222, 0x2222222222222222]]
+    - ['ADD, LDI 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      &data5 [0x11a2c3e40627486b, 0x91d3125596d81d, 0xeeef4fad1070d138, 0xdcbb39b436b533bc]]
+    - ['ADD, LDI 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
+      &data6 [0xee5d3c1bf9d8b795, 0x22b3b4b5b6b7b8b9, 0xeeeeceaf8e6e4e2c, 0x234547494b4d4f50]]
+    - ['ADD, MUL 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      &data7 [0x3b2a190bf6e5d4c4, 0x2c5f92c8f92c5f93, 0x1d950c85fb72ea62, 0xeca8642fdb97531]]
+    - ['ADD, MUL 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      &data8 [0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d, 0xfc96704a23fdd7b5]]
+    - ['ADD, MUL 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
+      &data9 [0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83, 0x3698fb5dc02284b]]
+    - ['ADD, DIVU 1 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['ADD, DIVU 1 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      &data10 [0xef80a1c1e405264a, 0xeeef0f2e4f6f8fb3, 0xee5d7c9abad9f91b, 0xedcbea0726446284]]
+    - ['ADD, DIVU 1 later, and a reader of u at distance 1', 'add a0, a6, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
+      &data11 [0x107f5e3e1bfad9b6, 0x1110f0d1b090704d, 0x11a28365452606e5, 0x123415f8d9bb9d7c]]
+    - ['LDI, ADD 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['LDI, ADD 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      &data12 [0xda740db740da746, 0xd15ae47df7810ae, 0xc841bb44ae27a16, 0xbf28920b64ce37e]]
+    - ['LDI, ADD 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'add s1, a6, ->u', sub, u#2, u#1,
+      &data13 [0xf258bf248bf258ba, 0xf2ea51b82087ef52, 0xf37be44bb51d85ea, 0xf40d76df49b31c82]]
+    - ['LDI, LDI 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['LDI, LDI 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      &data14 [0x20fedcba98765433, 0x1f4a04bf7a34efad, 0x1d039a30c75df490, 0x1a2b9d0e7ff162dc]]
+    - ['LDI, LDI 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
+      &data15 [0xdf0123456789abcd, 0x22b3b4b5b6b7b8b9, 0xdf92b5d8fc1f4264, 0x234547494b4d4f50]]
+    - ['LDI, MUL 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['LDI, MUL 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      &data16 [0x3a06d3a46d3a06d5, 0x2aaabacddaeafb0d, 0x1b4ea1f7489bef45, 0xbf28920b64ce37d]]
+    - ['LDI, MUL 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
+      &data17 [0xc5f92c5b92c5f92b, 0xd5554532251504f3, 0xe4b15e08b76410bb, 0xf40d76df49b31c83]]
+    - ['LDI, DIVU 1 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['LDI, DIVU 1 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      &data18 [0xfedcba9876543212, 0xfe4b2804e1be9b7b, 0xfdb995714d2904e3, 0xfd2802ddb8936e4c]]
+    - ['LDI, DIVU 1 later, and a reader of u at distance 1', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
+      &data19 [0x123456789abcdee, 0x1b4d7fb1e416485, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]]
+    - ['MUL, ADD 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['MUL, ADD 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      &data20 [0x25e1de383d6df98f, 0xaff4a3560da23a7, 0xf01cb63284464dbf, 0xd53a222fa7b277d7]]
+    - ['MUL, ADD 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
+      &data21 [0xda1e21c7c2920671, 0xf500b5ca9f25dc59, 0xfe349cd7bb9b241, 0x2ac5ddd0584d8829]]
+    - ['MUL, LDI 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['MUL, LDI 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      &data22 [0x39397a1761d6a67c, 0x356e3e09c4f754ef, 0x16c06df94b842d7b, 0xdd3009e5f57d3020]]
+    - ['MUL, LDI 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
+      &data23 [0xc6c685e89e295984, 0x3d04b624feb5f809, 0xe1a919eb7abd2f6b, 0x57e74a27db49cdf0]]
+    - ['MUL, MUL 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['MUL, MUL 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      &data24 [0x52417101369a591e, 0x289456bb5c4d0e06, 0xfee73c7581ffc2ee, 0xd53a222fa7b277d6]]
+    - ['MUL, MUL 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
+      &data25 [0xadbe8efec965a6e2, 0xd76ba944a3b2f1fa, 0x118c38a7e003d12, 0x2ac5ddd0584d882a]]
+    - ['MUL, DIVU 1 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['MUL, DIVU 1 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      &data26 [0x171757f53fb4845b, 0xfc34c3f26320ae74, 0xe1522fef868cd88c, 0xc66f9beca9f902a5]]
+    - ['MUL, DIVU 1 later, and a reader of u at distance 1', 'mul a0, a6, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
+      &data27 [0xe8e8a80ac04b7ba5, 0x3cb3c0d9cdf518c, 0x1eadd01079732774, 0x399064135606fd5b]]
+    - ['DIVU, ADD 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['DIVU, ADD 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      &data28 [0xe38e8ef48f8fe5e, 0xe0862be1771cc2b, 0xdd7dc8ce5ea99f7, 0xda7565bb46367c4]]
+    - ['DIVU, ADD 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'add s1, a6, ->u', sub, u#2, u#1,
+      &data29 [0xf1c71710b70701a2, 0xf1f79d41e88e33d5, 0xf22823731a156609, 0xf258a9a44b9c983c]]
+    - ['DIVU, LDI 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['DIVU, LDI 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      &data30 [0x219084ce6d61ab4b, 0x20ce6149871a0242, 0x1fdbb7936f4b2706, 0x1eb887ac25f51998]]
+    - ['DIVU, LDI 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u', sub, u#2, u#1,
+      &data31 [0xde6f7b31929e54b5, 0x2252a85353a95454, 0xdea00162c42586e8, 0x22832e8485308686]]
+    - ['DIVU, MUL 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['DIVU, MUL 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      &data32 [0x3a987bb842255ded, 0x2b9d6f4412e4b68a, 0x1ca262cfe3a40f26, 0xda7565bb46367c3]]
+    - ['DIVU, MUL 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'mul s1, a6, ->u', sub, u#2, u#1,
+      &data33 [0xc5678447bddaa213, 0xd46290bbed1b4976, 0xe35d9d301c5bf0da, 0xf258a9a44b9c983d]]
+    - ['DIVU, DIVU 1 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['DIVU, DIVU 1 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      &data34 [0xff6e62ac4b3f892a, 0xff3ddc7b19b856f8, 0xff0d5649e83124c4, 0xfedcd018b6a9f292]]
+    - ['DIVU, DIVU 1 later, and a reader of u at distance 1', 'divu a0, a3, ->u', 'divu s1, a3, ->u', sub, u#2, u#1,
+      &data35 [0x919d53b4c076d6, 0xc22384e647a908, 0xf2a9b617cedb3c, 0x1232fe749560d6e]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0xf8: 0x2222222222222222}
@@ -131,166 +131,166 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, op, operand, operand_2, want_mem64:
-      - ['ADD, ADD 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['ADD, ADD 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data2]
-      - ['ADD, ADD 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'add s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data3]
-      - ['ADD, ADD 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['ADD, ADD 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
-        'add s1, a6, ->t', sub, t#1, t#2, *data2]
-      - ['ADD, LDI 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['ADD, LDI 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data5]
-      - ['ADD, LDI 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'ldi [s0, -8], ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data6]
-      - ['ADD, LDI 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['ADD, LDI 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data5]
-      - ['ADD, MUL 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['ADD, MUL 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data8]
-      - ['ADD, MUL 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'mul s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data9]
-      - ['ADD, MUL 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['ADD, MUL 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data8]
-      - ['ADD, DIVU 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data10]
-      - ['ADD, DIVU 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'divu s1, a3, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data11]
-      - ['ADD, DIVU 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data10]
-      - ['LDI, ADD 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['LDI, ADD 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data12]
-      - ['LDI, ADD 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'add s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data13]
-      - ['LDI, ADD 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['LDI, ADD 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        'add s1, a6, ->t', sub, t#1, t#2, *data12]
-      - ['LDI, LDI 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['LDI, LDI 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data14]
-      - ['LDI, LDI 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data15]
-      - ['LDI, LDI 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['LDI, LDI 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data14]
-      - ['LDI, MUL 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['LDI, MUL 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data16]
-      - ['LDI, MUL 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data17]
-      - ['LDI, MUL 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['LDI, MUL 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data16]
-      - ['LDI, DIVU 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data18]
-      - ['LDI, DIVU 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data19]
-      - ['LDI, DIVU 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data18]
-      - ['MUL, ADD 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['MUL, ADD 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data20]
-      - ['MUL, ADD 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'add s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data21]
-      - ['MUL, ADD 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['MUL, ADD 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
-        'add s1, a6, ->t', sub, t#1, t#2, *data20]
-      - ['MUL, LDI 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['MUL, LDI 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data22]
-      - ['MUL, LDI 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data23]
-      - ['MUL, LDI 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['MUL, LDI 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data22]
-      - ['MUL, MUL 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['MUL, MUL 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data24]
-      - ['MUL, MUL 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'mul s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data25]
-      - ['MUL, MUL 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['MUL, MUL 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data24]
-      - ['MUL, DIVU 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data26]
-      - ['MUL, DIVU 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'divu s1, a3, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data27]
-      - ['MUL, DIVU 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data26]
-      - ['DIVU, ADD 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['DIVU, ADD 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data28]
-      - ['DIVU, ADD 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'add s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data29]
-      - ['DIVU, ADD 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['DIVU, ADD 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
-        'add s1, a6, ->t', sub, t#1, t#2, *data28]
-      - ['DIVU, LDI 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['DIVU, LDI 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data30]
-      - ['DIVU, LDI 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data31]
-      - ['DIVU, LDI 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['DIVU, LDI 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data30]
-      - ['DIVU, MUL 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['DIVU, MUL 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data32]
-      - ['DIVU, MUL 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'mul s1, a6, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data33]
-      - ['DIVU, MUL 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['DIVU, MUL 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data32]
-      - ['DIVU, DIVU 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data34]
-      - ['DIVU, DIVU 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'divu s1, a3, ->u',
-        'addi zero, 0, ->s4', sub, u#2, u#1, *data35]
-      - ['DIVU, DIVU 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data34]
+    - ['ADD, ADD 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['ADD, ADD 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data2]
+    - ['ADD, ADD 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'add s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data3]
+    - ['ADD, ADD 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['ADD, ADD 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data2]
+    - ['ADD, LDI 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['ADD, LDI 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data5]
+    - ['ADD, LDI 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'ldi [s0, -8], ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data6]
+    - ['ADD, LDI 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['ADD, LDI 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data5]
+    - ['ADD, MUL 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['ADD, MUL 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data8]
+    - ['ADD, MUL 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'mul s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data9]
+    - ['ADD, MUL 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['ADD, MUL 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data8]
+    - ['ADD, DIVU 1 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 1 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data10]
+    - ['ADD, DIVU 1 later, and a reader of u at distance 2', 'add a0, a6, ->u', 'divu s1, a3, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data11]
+    - ['ADD, DIVU 2 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 2 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data10]
+    - ['LDI, ADD 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['LDI, ADD 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data12]
+    - ['LDI, ADD 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'add s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data13]
+    - ['LDI, ADD 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['LDI, ADD 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data12]
+    - ['LDI, LDI 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['LDI, LDI 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data14]
+    - ['LDI, LDI 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data15]
+    - ['LDI, LDI 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['LDI, LDI 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data14]
+    - ['LDI, MUL 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['LDI, MUL 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data16]
+    - ['LDI, MUL 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data17]
+    - ['LDI, MUL 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['LDI, MUL 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data16]
+    - ['LDI, DIVU 1 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 1 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data18]
+    - ['LDI, DIVU 1 later, and a reader of u at distance 2', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data19]
+    - ['LDI, DIVU 2 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 2 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data18]
+    - ['MUL, ADD 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['MUL, ADD 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data20]
+    - ['MUL, ADD 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'add s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data21]
+    - ['MUL, ADD 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['MUL, ADD 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data20]
+    - ['MUL, LDI 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['MUL, LDI 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data22]
+    - ['MUL, LDI 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data23]
+    - ['MUL, LDI 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['MUL, LDI 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data22]
+    - ['MUL, MUL 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['MUL, MUL 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data24]
+    - ['MUL, MUL 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'mul s1, a6, ->u', 'addi zero, 0, ->s4',
+      sub, u#2, u#1, *data25]
+    - ['MUL, MUL 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['MUL, MUL 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data24]
+    - ['MUL, DIVU 1 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 1 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data26]
+    - ['MUL, DIVU 1 later, and a reader of u at distance 2', 'mul a0, a6, ->u', 'divu s1, a3, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data27]
+    - ['MUL, DIVU 2 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 2 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data26]
+    - ['DIVU, ADD 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['DIVU, ADD 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data28]
+    - ['DIVU, ADD 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'add s1, a6, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data29]
+    - ['DIVU, ADD 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['DIVU, ADD 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
+      'add s1, a6, ->t', sub, t#1, t#2, *data28]
+    - ['DIVU, LDI 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['DIVU, LDI 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data30]
+    - ['DIVU, LDI 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data31]
+    - ['DIVU, LDI 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['DIVU, LDI 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data30]
+    - ['DIVU, MUL 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['DIVU, MUL 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data32]
+    - ['DIVU, MUL 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'mul s1, a6, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data33]
+    - ['DIVU, MUL 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['DIVU, MUL 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
+      'mul s1, a6, ->t', sub, t#1, t#2, *data32]
+    - ['DIVU, DIVU 1 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 1 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data34]
+    - ['DIVU, DIVU 1 later, and a reader of u at distance 2', 'divu a0, a3, ->u', 'divu s1, a3, ->u',
+      'addi zero, 0, ->s4', sub, u#2, u#1, *data35]
+    - ['DIVU, DIVU 2 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 2 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 0, ->s4',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0xf8: 0x2222222222222222}
@@ -317,166 +317,166 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, operand_3, operand_4, op, operand_5, operand_6, want_mem64:
-      - ['ADD, ADD 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'add s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
-      - ['ADD, ADD 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'add s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data2]
-      - ['ADD, ADD 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'add s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data3]
-      - ['ADD, ADD 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
-      - ['ADD, ADD 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data2]
-      - ['ADD, LDI 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
-      - ['ADD, LDI 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data5]
-      - ['ADD, LDI 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'ldi [s0, -8], ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data6]
-      - ['ADD, LDI 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
-      - ['ADD, LDI 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data5]
-      - ['ADD, MUL 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
-      - ['ADD, MUL 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'mul s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data8]
-      - ['ADD, MUL 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'mul s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data9]
-      - ['ADD, MUL 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
-      - ['ADD, MUL 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data8]
-      - ['ADD, DIVU 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'divu s1, a3, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data10]
-      - ['ADD, DIVU 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'divu s1, a3, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data11]
-      - ['ADD, DIVU 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data10]
-      - ['LDI, ADD 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
-      - ['LDI, ADD 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data12]
-      - ['LDI, ADD 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'add s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data13]
-      - ['LDI, ADD 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
-      - ['LDI, ADD 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data12]
-      - ['LDI, LDI 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
-      - ['LDI, LDI 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data14]
-      - ['LDI, LDI 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data15]
-      - ['LDI, LDI 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
-      - ['LDI, LDI 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data14]
-      - ['LDI, MUL 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
-      - ['LDI, MUL 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data16]
-      - ['LDI, MUL 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data17]
-      - ['LDI, MUL 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
-      - ['LDI, MUL 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data16]
-      - ['LDI, DIVU 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data18]
-      - ['LDI, DIVU 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data19]
-      - ['LDI, DIVU 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data18]
-      - ['MUL, ADD 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
-      - ['MUL, ADD 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'add s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data20]
-      - ['MUL, ADD 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'add s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data21]
-      - ['MUL, ADD 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
-      - ['MUL, ADD 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data20]
-      - ['MUL, LDI 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
-      - ['MUL, LDI 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data22]
-      - ['MUL, LDI 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data23]
-      - ['MUL, LDI 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
-      - ['MUL, LDI 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data22]
-      - ['MUL, MUL 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
-      - ['MUL, MUL 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'mul s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data24]
-      - ['MUL, MUL 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'mul s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data25]
-      - ['MUL, MUL 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
-      - ['MUL, MUL 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data24]
-      - ['MUL, DIVU 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'divu s1, a3, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data26]
-      - ['MUL, DIVU 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'divu s1, a3, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data27]
-      - ['MUL, DIVU 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data26]
-      - ['DIVU, ADD 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
-      - ['DIVU, ADD 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'add s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data28]
-      - ['DIVU, ADD 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'add s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data29]
-      - ['DIVU, ADD 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
-      - ['DIVU, ADD 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data28]
-      - ['DIVU, LDI 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
-      - ['DIVU, LDI 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data30]
-      - ['DIVU, LDI 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data31]
-      - ['DIVU, LDI 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
-      - ['DIVU, LDI 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data30]
-      - ['DIVU, MUL 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
-      - ['DIVU, MUL 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'mul s1, a6, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data32]
-      - ['DIVU, MUL 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'mul s1, a6, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data33]
-      - ['DIVU, MUL 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
-      - ['DIVU, MUL 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data32]
-      - ['DIVU, DIVU 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'divu s1, a3, ->t', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data34]
-      - ['DIVU, DIVU 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'divu s1, a3, ->u', 0, s4,
-        'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data35]
-      - ['DIVU, DIVU 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
-        'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data34]
+    - ['ADD, ADD 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'add s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
+    - ['ADD, ADD 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'add s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data2]
+    - ['ADD, ADD 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'add s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data3]
+    - ['ADD, ADD 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
+    - ['ADD, ADD 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data2]
+    - ['ADD, LDI 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
+    - ['ADD, LDI 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data5]
+    - ['ADD, LDI 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'ldi [s0, -8], ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data6]
+    - ['ADD, LDI 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
+    - ['ADD, LDI 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data5]
+    - ['ADD, MUL 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
+    - ['ADD, MUL 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'mul s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data8]
+    - ['ADD, MUL 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'mul s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data9]
+    - ['ADD, MUL 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
+    - ['ADD, MUL 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data8]
+    - ['ADD, DIVU 1 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 1 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'divu s1, a3, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data10]
+    - ['ADD, DIVU 1 later, and a reader of u at distance 4', 'add a0, a6, ->u', 'divu s1, a3, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data11]
+    - ['ADD, DIVU 3 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 3 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data10]
+    - ['LDI, ADD 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
+    - ['LDI, ADD 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data12]
+    - ['LDI, ADD 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'add s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data13]
+    - ['LDI, ADD 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
+    - ['LDI, ADD 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data12]
+    - ['LDI, LDI 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
+    - ['LDI, LDI 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data14]
+    - ['LDI, LDI 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'ldi [s0, -8], ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data15]
+    - ['LDI, LDI 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
+    - ['LDI, LDI 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data14]
+    - ['LDI, MUL 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
+    - ['LDI, MUL 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data16]
+    - ['LDI, MUL 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'mul s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data17]
+    - ['LDI, MUL 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
+    - ['LDI, MUL 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data16]
+    - ['LDI, DIVU 1 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 1 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data18]
+    - ['LDI, DIVU 1 later, and a reader of u at distance 4', 'ldi [s2, 0], ->u', 'divu s1, a3, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data19]
+    - ['LDI, DIVU 3 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 3 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data18]
+    - ['MUL, ADD 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
+    - ['MUL, ADD 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'add s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data20]
+    - ['MUL, ADD 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'add s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data21]
+    - ['MUL, ADD 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
+    - ['MUL, ADD 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data20]
+    - ['MUL, LDI 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
+    - ['MUL, LDI 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data22]
+    - ['MUL, LDI 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'ldi [s0, -8], ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data23]
+    - ['MUL, LDI 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
+    - ['MUL, LDI 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data22]
+    - ['MUL, MUL 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
+    - ['MUL, MUL 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'mul s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data24]
+    - ['MUL, MUL 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'mul s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data25]
+    - ['MUL, MUL 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
+    - ['MUL, MUL 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data24]
+    - ['MUL, DIVU 1 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 1 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'divu s1, a3, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data26]
+    - ['MUL, DIVU 1 later, and a reader of u at distance 4', 'mul a0, a6, ->u', 'divu s1, a3, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data27]
+    - ['MUL, DIVU 3 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 3 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data26]
+    - ['DIVU, ADD 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data1]
+    - ['DIVU, ADD 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'add s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data28]
+    - ['DIVU, ADD 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'add s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data29]
+    - ['DIVU, ADD 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->a7', 0, s4, addi, a7, 0, *data1]
+    - ['DIVU, ADD 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'add s1, a6, ->t', 0, s4, sub, t#1, t#2, *data28]
+    - ['DIVU, LDI 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data4]
+    - ['DIVU, LDI 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data30]
+    - ['DIVU, LDI 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'ldi [s0, -8], ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data31]
+    - ['DIVU, LDI 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->a7', 0, s4, addi, a7, 0, *data4]
+    - ['DIVU, LDI 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'ldi [s0, -8], ->t', 0, s4, sub, t#1, t#2, *data30]
+    - ['DIVU, MUL 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, *data7]
+    - ['DIVU, MUL 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'mul s1, a6, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data32]
+    - ['DIVU, MUL 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'mul s1, a6, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data33]
+    - ['DIVU, MUL 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->a7', 0, s4, addi, a7, 0, *data7]
+    - ['DIVU, MUL 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'mul s1, a6, ->t', 0, s4, sub, t#1, t#2, *data32]
+    - ['DIVU, DIVU 1 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 1 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'divu s1, a3, ->t', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, t#1, t#2, *data34]
+    - ['DIVU, DIVU 1 later, and a reader of u at distance 4', 'divu a0, a3, ->u', 'divu s1, a3, ->u', 0, s4,
+      'addi zero, 1, ->s5', 2, s6, sub, u#2, u#1, *data35]
+    - ['DIVU, DIVU 3 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->a7', 0, s4, addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 3 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'addi zero, 0, ->s4', 1, s5,
+      'divu s1, a3, ->t', 0, s4, sub, t#1, t#2, *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0xf8: 0x2222222222222222}
@@ -505,134 +505,134 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, op, operand, operand_2, want_mem64:
-      - ['ADD, ADD 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['ADD, ADD 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data2]
-      - ['ADD, ADD 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['ADD, ADD 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
-        'add s1, a6, ->t', sub, t#1, t#2, *data2]
-      - ['ADD, LDI 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['ADD, LDI 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data5]
-      - ['ADD, LDI 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['ADD, LDI 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data5]
-      - ['ADD, MUL 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['ADD, MUL 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data8]
-      - ['ADD, MUL 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['ADD, MUL 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data8]
-      - ['ADD, DIVU 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data10]
-      - ['ADD, DIVU 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['ADD, DIVU 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data10]
-      - ['LDI, ADD 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['LDI, ADD 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data12]
-      - ['LDI, ADD 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['LDI, ADD 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
-        'add s1, a6, ->t', sub, t#1, t#2, *data12]
-      - ['LDI, LDI 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['LDI, LDI 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data14]
-      - ['LDI, LDI 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['LDI, LDI 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data14]
-      - ['LDI, MUL 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['LDI, MUL 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data16]
-      - ['LDI, MUL 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['LDI, MUL 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data16]
-      - ['LDI, DIVU 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data18]
-      - ['LDI, DIVU 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['LDI, DIVU 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data18]
-      - ['MUL, ADD 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['MUL, ADD 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data20]
-      - ['MUL, ADD 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['MUL, ADD 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
-        'add s1, a6, ->t', sub, t#1, t#2, *data20]
-      - ['MUL, LDI 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['MUL, LDI 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data22]
-      - ['MUL, LDI 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['MUL, LDI 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data22]
-      - ['MUL, MUL 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['MUL, MUL 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data24]
-      - ['MUL, MUL 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['MUL, MUL 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data24]
-      - ['MUL, DIVU 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data26]
-      - ['MUL, DIVU 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['MUL, DIVU 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data26]
-      - ['DIVU, ADD 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data1]
-      - ['DIVU, ADD 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data28]
-      - ['DIVU, ADD 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
-        'add s1, a6, ->a7', addi, a7, 0, *data1]
-      - ['DIVU, ADD 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
-        'add s1, a6, ->t', sub, t#1, t#2, *data28]
-      - ['DIVU, LDI 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data4]
-      - ['DIVU, LDI 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data30]
-      - ['DIVU, LDI 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
-      - ['DIVU, LDI 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
-        'ldi [s0, -8], ->t', sub, t#1, t#2, *data30]
-      - ['DIVU, MUL 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, *data7]
-      - ['DIVU, MUL 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data32]
-      - ['DIVU, MUL 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->a7', addi, a7, 0, *data7]
-      - ['DIVU, MUL 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
-        'mul s1, a6, ->t', sub, t#1, t#2, *data32]
-      - ['DIVU, DIVU 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7',
-        'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->t',
-        'addi zero, 0, ->s4', sub, t#1, t#2, *data34]
-      - ['DIVU, DIVU 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
-      - ['DIVU, DIVU 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
-        'divu s1, a3, ->t', sub, t#1, t#2, *data34]
+    - ['ADD, ADD 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['ADD, ADD 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data2]
+    - ['ADD, ADD 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['ADD, ADD 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data2]
+    - ['ADD, LDI 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['ADD, LDI 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data5]
+    - ['ADD, LDI 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['ADD, LDI 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data5]
+    - ['ADD, MUL 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['ADD, MUL 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data8]
+    - ['ADD, MUL 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['ADD, MUL 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data8]
+    - ['ADD, DIVU 2 later, and a reader of a7 at distance 2', 'add a0, a6, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 2 later, and a reader of t at distance 2', 'add a0, a6, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data10]
+    - ['ADD, DIVU 3 later, and a reader of a7 at distance 1', 'add a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['ADD, DIVU 3 later, and a reader of t at distance 1', 'add a0, a6, ->t', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data10]
+    - ['LDI, ADD 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['LDI, ADD 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data12]
+    - ['LDI, ADD 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['LDI, ADD 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data12]
+    - ['LDI, LDI 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['LDI, LDI 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data14]
+    - ['LDI, LDI 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['LDI, LDI 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data14]
+    - ['LDI, MUL 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['LDI, MUL 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data16]
+    - ['LDI, MUL 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['LDI, MUL 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data16]
+    - ['LDI, DIVU 2 later, and a reader of a7 at distance 2', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 2 later, and a reader of t at distance 2', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data18]
+    - ['LDI, DIVU 3 later, and a reader of a7 at distance 1', 'ldi [s2, 0], ->a7', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['LDI, DIVU 3 later, and a reader of t at distance 1', 'ldi [s2, 0], ->t', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data18]
+    - ['MUL, ADD 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['MUL, ADD 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'add s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data20]
+    - ['MUL, ADD 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['MUL, ADD 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5', 'add s1, a6, ->t',
+      sub, t#1, t#2, *data20]
+    - ['MUL, LDI 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['MUL, LDI 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data22]
+    - ['MUL, LDI 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['MUL, LDI 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data22]
+    - ['MUL, MUL 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['MUL, MUL 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'mul s1, a6, ->t', 'addi zero, 0, ->s4',
+      sub, t#1, t#2, *data24]
+    - ['MUL, MUL 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['MUL, MUL 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5', 'mul s1, a6, ->t',
+      sub, t#1, t#2, *data24]
+    - ['MUL, DIVU 2 later, and a reader of a7 at distance 2', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 2 later, and a reader of t at distance 2', 'mul a0, a6, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data26]
+    - ['MUL, DIVU 3 later, and a reader of a7 at distance 1', 'mul a0, a6, ->a7', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['MUL, DIVU 3 later, and a reader of t at distance 1', 'mul a0, a6, ->t', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data26]
+    - ['DIVU, ADD 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'add s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data1]
+    - ['DIVU, ADD 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'add s1, a6, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data28]
+    - ['DIVU, ADD 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
+      'add s1, a6, ->a7', addi, a7, 0, *data1]
+    - ['DIVU, ADD 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
+      'add s1, a6, ->t', sub, t#1, t#2, *data28]
+    - ['DIVU, LDI 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data4]
+    - ['DIVU, LDI 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data30]
+    - ['DIVU, LDI 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->a7', addi, a7, 0, *data4]
+    - ['DIVU, LDI 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
+      'ldi [s0, -8], ->t', sub, t#1, t#2, *data30]
+    - ['DIVU, MUL 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, *data7]
+    - ['DIVU, MUL 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'mul s1, a6, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data32]
+    - ['DIVU, MUL 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
+      'mul s1, a6, ->a7', addi, a7, 0, *data7]
+    - ['DIVU, MUL 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
+      'mul s1, a6, ->t', sub, t#1, t#2, *data32]
+    - ['DIVU, DIVU 2 later, and a reader of a7 at distance 2', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7',
+      'addi zero, 0, ->s4', addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 2 later, and a reader of t at distance 2', 'divu a0, a3, ->t', 'divu s1, a3, ->t',
+      'addi zero, 0, ->s4', sub, t#1, t#2, *data34]
+    - ['DIVU, DIVU 3 later, and a reader of a7 at distance 1', 'divu a0, a3, ->a7', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->a7', addi, a7, 0, [1, 1, 0, 0]]
+    - ['DIVU, DIVU 3 later, and a reader of t at distance 1', 'divu a0, a3, ->t', 'addi zero, 1, ->s5',
+      'divu s1, a3, ->t', sub, t#1, t#2, *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0xf8: 0x2222222222222222}
@@ -660,70 +660,68 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, op, operand, operand_2, want_mem64:
-      - ['ADD, ADD 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['ADD, ADD 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        *data2]
-      - ['ADD, LDI 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['ADD, LDI 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        *data5]
-      - ['ADD, MUL 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['ADD, MUL 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        *data8]
-      - ['ADD, DIVU 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['ADD, DIVU 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        *data10]
-      - ['LDI, ADD 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['LDI, ADD 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        *data12]
-      - ['LDI, LDI 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['LDI, LDI 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        *data14]
-      - ['LDI, MUL 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['LDI, MUL 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        *data16]
-      - ['LDI, DIVU 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['LDI, DIVU 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        *data18]
-      - ['MUL, ADD 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['MUL, ADD 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        *data20]
-      - ['MUL, LDI 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['MUL, LDI 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        *data22]
-      - ['MUL, MUL 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['MUL, MUL 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        *data24]
-      - ['MUL, DIVU 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['MUL, DIVU 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        *data26]
-      - ['DIVU, ADD 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
-        *data1]
-      - ['DIVU, ADD 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
-        *data28]
-      - ['DIVU, LDI 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
-        *data4]
-      - ['DIVU, LDI 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
-        *data30]
-      - ['DIVU, MUL 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
-        *data7]
-      - ['DIVU, MUL 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
-        *data32]
-      - ['DIVU, DIVU 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
-        [1, 1, 0, 0]]
-      - ['DIVU, DIVU 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
-        *data34]
+    - ['ADD, ADD 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['ADD, ADD 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2, *data2]
+    - ['ADD, LDI 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['ADD, LDI 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      *data5]
+    - ['ADD, MUL 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['ADD, MUL 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2, *data8]
+    - ['ADD, DIVU 2 later, and a reader of a7 at distance 4', 'add a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['ADD, DIVU 2 later, and a reader of t at distance 4', 'add a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      *data10]
+    - ['LDI, ADD 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['LDI, ADD 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      *data12]
+    - ['LDI, LDI 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['LDI, LDI 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      *data14]
+    - ['LDI, MUL 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['LDI, MUL 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      *data16]
+    - ['LDI, DIVU 2 later, and a reader of a7 at distance 4', 'ldi [s2, 0], ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['LDI, DIVU 2 later, and a reader of t at distance 4', 'ldi [s2, 0], ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      *data18]
+    - ['MUL, ADD 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['MUL, ADD 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      *data20]
+    - ['MUL, LDI 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['MUL, LDI 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      *data22]
+    - ['MUL, MUL 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['MUL, MUL 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      *data24]
+    - ['MUL, DIVU 2 later, and a reader of a7 at distance 4', 'mul a0, a6, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['MUL, DIVU 2 later, and a reader of t at distance 4', 'mul a0, a6, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      *data26]
+    - ['DIVU, ADD 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'add s1, a6, ->a7', addi, a7, 0,
+      *data1]
+    - ['DIVU, ADD 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'add s1, a6, ->t', sub, t#1, t#2,
+      *data28]
+    - ['DIVU, LDI 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'ldi [s0, -8], ->a7', addi, a7, 0,
+      *data4]
+    - ['DIVU, LDI 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'ldi [s0, -8], ->t', sub, t#1, t#2,
+      *data30]
+    - ['DIVU, MUL 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'mul s1, a6, ->a7', addi, a7, 0,
+      *data7]
+    - ['DIVU, MUL 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'mul s1, a6, ->t', sub, t#1, t#2,
+      *data32]
+    - ['DIVU, DIVU 2 later, and a reader of a7 at distance 4', 'divu a0, a3, ->a7', 'divu s1, a3, ->a7', addi, a7, 0,
+      [1, 1, 0, 0]]
+    - ['DIVU, DIVU 2 later, and a reader of t at distance 4', 'divu a0, a3, ->t', 'divu s1, a3, ->t', sub, t#1, t#2,
+      *data34]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400, mem64@ram+0xf8: 0x2222222222222222}
@@ -753,15 +751,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['ADD, ADD, ADD all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
-      - ['ADD, LDI, ADD all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
-      - ['ADD, DIVU, ADD all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
-      - ['LDI, ADD, ADD all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
-      - ['LDI, LDI, ADD all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
-      - ['LDI, DIVU, ADD all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
-      - ['DIVU, ADD, ADD all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
-      - ['DIVU, LDI, ADD all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
-      - ['DIVU, DIVU, ADD all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
+    - ['ADD, ADD, ADD all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
+    - ['ADD, LDI, ADD all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
+    - ['ADD, DIVU, ADD all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
+    - ['LDI, ADD, ADD all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
+    - ['LDI, LDI, ADD all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - ['LDI, DIVU, ADD all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
+    - ['DIVU, ADD, ADD all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
+    - ['DIVU, LDI, ADD all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
+    - ['DIVU, DIVU, ADD all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -790,15 +788,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['ADD, ADD, LDI all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
-      - ['ADD, LDI, LDI all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
-      - ['ADD, DIVU, LDI all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
-      - ['LDI, ADD, LDI all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
-      - ['LDI, LDI, LDI all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
-      - ['LDI, DIVU, LDI all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
-      - ['DIVU, ADD, LDI all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
-      - ['DIVU, LDI, LDI all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
-      - ['DIVU, DIVU, LDI all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
+    - ['ADD, ADD, LDI all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
+    - ['ADD, LDI, LDI all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
+    - ['ADD, DIVU, LDI all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
+    - ['LDI, ADD, LDI all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
+    - ['LDI, LDI, LDI all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - ['LDI, DIVU, LDI all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
+    - ['DIVU, ADD, LDI all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
+    - ['DIVU, LDI, LDI all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
+    - ['DIVU, DIVU, LDI all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -822,20 +820,20 @@ cases:
       BSTART.STD FALL
     instructions: 0x3c
   - expect:
-      mem64@ram+0x100: &data36 [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]
+      mem64@ram+0x100: [0x123456789abcdef, 0x1b4d7fb1e416486, 0x2466a8eb2d6fb1d, 0x2d7fd22476c91b4]
       mem64@ram+0x400: [0x2d7fd22476c91b4]
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['ADD, ADD, DIVU all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
-      - ['ADD, LDI, DIVU all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
-      - ['ADD, DIVU, DIVU all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
-      - ['LDI, ADD, DIVU all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
-      - ['LDI, LDI, DIVU all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
-      - ['LDI, DIVU, DIVU all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
-      - ['DIVU, ADD, DIVU all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
-      - ['DIVU, LDI, DIVU all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
-      - ['DIVU, DIVU, DIVU all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
+    - ['ADD, ADD, DIVU all write a7', 'add a0, a6, ->a7', 'add a5, a6, ->a7']
+    - ['ADD, LDI, DIVU all write a7', 'add a0, a6, ->a7', 'ldi [s2, 0], ->a7']
+    - ['ADD, DIVU, DIVU all write a7', 'add a0, a6, ->a7', 'divu a5, a3, ->a7']
+    - ['LDI, ADD, DIVU all write a7', 'ldi [s2, 0], ->a7', 'add a5, a6, ->a7']
+    - ['LDI, LDI, DIVU all write a7', 'ldi [s2, 0], ->a7', 'ldi [s2, 0], ->a7']
+    - ['LDI, DIVU, DIVU all write a7', 'ldi [s2, 0], ->a7', 'divu a5, a3, ->a7']
+    - ['DIVU, ADD, DIVU all write a7', 'divu a0, a3, ->a7', 'add a5, a6, ->a7']
+    - ['DIVU, LDI, DIVU all write a7', 'divu a0, a3, ->a7', 'ldi [s2, 0], ->a7']
+    - ['DIVU, DIVU, DIVU all write a7', 'divu a0, a3, ->a7', 'divu a5, a3, ->a7']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -864,41 +862,42 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['ADD, ADD, ADD all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
-        &data37 [0xeea3e4a66daeeba6, 0xef5bd8d5512eeb34, 0xec1b1614080f0206, 0xef1c17256128f330]]
-      - ['ADD, ADD, LDI all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t',
-        &data38 [0xe0dcb917764a2d8f, 0xe1b317f8dd208476, 0xe101644c2896f2dd, 0xe297f2d1b40b6944]]
-      - ['ADD, ADD, DIVU all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
-        &data39 [0xffce79cd0e7681cc, 0xfe0f658e3066b1aa, 0xff2c81aea9472da8, 0xffc865c08e7009ca]]
-      - ['ADD, LDI, ADD all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data37]
-      - ['ADD, LDI, LDI all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data38]
-      - ['ADD, LDI, DIVU all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data39]
-      - ['ADD, DIVU, ADD all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data37]
-      - ['ADD, DIVU, LDI all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data38]
-      - ['ADD, DIVU, DIVU all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data39]
-      - ['LDI, ADD, ADD all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
-        &data40 [0xf1b96088108f036, 0xc1397206a4cc3c4, 0xf53c4c96daeebb6, 0xe53e6960d8eeba0]]
-      - ['LDI, ADD, LDI all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t', *data36]
-      - ['LDI, ADD, DIVU all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
-        &data41 [0xfe2e05ae2e70a9ac, 0xffcf79cd0d04a92a, 0xffac712ccc66cc08, 0xff8f742cad7631ca]]
-      - ['LDI, LDI, ADD all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data40]
-      - ['LDI, LDI, LDI all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data36]
-      - ['LDI, LDI, DIVU all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data41]
-      - ['LDI, DIVU, ADD all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data40]
-      - ['LDI, DIVU, LDI all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data36]
-      - ['LDI, DIVU, DIVU all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data41]
-      - ['DIVU, ADD, ADD all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
-        &data42 [0xe5be6d1694ee226, 0xe5bd6d54a40cbb6, 0xe9bc6966d4eebb0, 0xf1bc70801aef334]]
-      - ['DIVU, ADD, LDI all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t',
-        &data43 [0x3540602b21cf, 0x3097f2d1be1274, 0x1a1696e8cc6c4dd, 0x97e2ddb7408928]]
-      - ['DIVU, ADD, DIVU all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
-        &data44 [0xff0f758ec806cd8c, 0xffac4128ad782020, 0xffcf75cd0e768dca, 0xfe2e79aea16729aa]]
-      - ['DIVU, LDI, ADD all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data42]
-      - ['DIVU, LDI, LDI all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data43]
-      - ['DIVU, LDI, DIVU all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data44]
-      - ['DIVU, DIVU, ADD all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data42]
-      - ['DIVU, DIVU, LDI all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data43]
-      - ['DIVU, DIVU, DIVU all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data44]
+    - ['ADD, ADD, ADD all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
+      &data36 [0x40da3390e63f98ed, 0x428eeb4ba4005cb2, 0x4443a30661c12077, 0x45f85ac11f81e43c]]
+    - ['ADD, ADD, LDI all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t',
+      &data37 [0x32a16021dd9c5b14, 0x34e7aa702ff2b570, 0x372df4be82490fcc, 0x39743f0cd49f6a28]]
+    - ['ADD, ADD, DIVU all write t', 'add a0, a6, ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
+      &data38 [0x31aea0eb8577bf57, 0x336358a64338831c, 0x3518106100f946e1, 0x36ccc81bbeba0aa6]]
+    - ['ADD, LDI, ADD all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data36]
+    - ['ADD, LDI, LDI all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data37]
+    - ['ADD, LDI, DIVU all write t', 'add a0, a6, ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data38]
+    - ['ADD, DIVU, ADD all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data36]
+    - ['ADD, DIVU, LDI all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data37]
+    - ['ADD, DIVU, DIVU all write t', 'add a0, a6, ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data38]
+    - ['LDI, ADD, ADD all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
+      &data39 [0x12c5e90d2f527595, 0x147aa0c7ed13395a, 0x162f5882aad3fd1f, 0x17e4103d6894c0e4]]
+    - ['LDI, ADD, LDI all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t',
+      &data40 [0x48d159e26af37bc, 0x6d35fec79059218, 0x919aa3acb5bec74, 0xb5ff4891db246d0]]
+    - ['LDI, ADD, DIVU all write t', 'ldi [s2, 0], ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
+      &data41 [0x39a5667ce8a9bff, 0x54f0e228c4b5fc4, 0x703c5dd4a0c2389, 0x8b87d9807cce74e]]
+    - ['LDI, LDI, ADD all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data39]
+    - ['LDI, LDI, LDI all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data40]
+    - ['LDI, LDI, DIVU all write t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data41]
+    - ['LDI, DIVU, ADD all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data39]
+    - ['LDI, DIVU, LDI all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data40]
+    - ['LDI, DIVU, DIVU all write t', 'ldi [s2, 0], ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data41]
+    - ['DIVU, ADD, ADD all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'add a1, a6, ->t',
+      &data42 [0x1110f0d1b090704d, 0x11a28365452606e3, 0x123415f8d9bb9d7c, 0x12c5a88c6e513412]]
+    - ['DIVU, ADD, LDI all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'ldi [s2, 0], ->t',
+      &data43 [0x2d81d62a7ed3274, 0x3fb4289d1185fa1, 0x51e67b0fa438cd1, 0x6418cd8236eb9fe]]
+    - ['DIVU, ADD, DIVU all write t', 'divu a0, a3, ->t', 'add a5, a6, ->t', 'divu a1, a3, ->t',
+      &data44 [0x1e55e2c4fc896b7, 0x276f0bfe45e2d4d, 0x308835378f3c3e6, 0x39a15e70d895a7c]]
+    - ['DIVU, LDI, ADD all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'add a1, a6, ->t', *data42]
+    - ['DIVU, LDI, LDI all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'ldi [s2, 0], ->t', *data43]
+    - ['DIVU, LDI, DIVU all write t', 'divu a0, a3, ->t', 'ldi [s2, 0], ->t', 'divu a1, a3, ->t', *data44]
+    - ['DIVU, DIVU, ADD all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'add a1, a6, ->t', *data42]
+    - ['DIVU, DIVU, LDI all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'ldi [s2, 0], ->t', *data43]
+    - ['DIVU, DIVU, DIVU all write t', 'divu a0, a3, ->t', 'divu a5, a3, ->t', 'divu a1, a3, ->t', *data44]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -913,7 +912,7 @@ cases:
       $instruction_2
       $instruction_3
       sub t#1, t#3, ->a4
-      xor a4, t#3, ->a4
+      add a4, t#3<<2, ->a4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -926,22 +925,22 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5, want_mem64:
-      - [ADD is pushed out of t by 3 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3,
-        [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
-      - [ADD is pushed out of u by 3 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3,
-        [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
-      - [LDI is pushed out of t by 3 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3,
-        [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
-      - [LDI is pushed out of u by 3 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3,
-        [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
-      - [MUL is pushed out of t by 3 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3,
-        [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
-      - [MUL is pushed out of u by 3 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3,
-        [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
-      - [DIVU is pushed out of t by 3 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3,
-        [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
-      - [DIVU is pushed out of u by 3 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3,
-        [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
+    - [ADD is pushed out of t by 3 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3,
+      [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
+    - [ADD is pushed out of u by 3 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3,
+      [0xeeed0b4747658376, 0x5552d061cb48c61b, 0xd39e28bf3dc852be, 0x6d3883d51a65b0e9]]
+    - [LDI is pushed out of t by 3 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3,
+      [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
+    - [LDI is pushed out of u by 3 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3,
+      [0x2222222222222206, 0x2220df9e5d1bda7b, 0x1b4cfeb06213c55e, 0x110feecdac8b6a39]]
+    - [MUL is pushed out of t by 3 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3,
+      [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
+    - [MUL is pushed out of u by 3 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3,
+      [0x4b43b14288d87d78, 0x4be0b11041725f07, 0x7025c0c5b165d972, 0x596258740429f023]]
+    - [DIVU is pushed out of t by 3 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3,
+      [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
+    - [DIVU is pushed out of u by 3 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3,
+      [0x11106fcf2e8ded36, 0xf2ac661fd9934b7, 0xb5ff4891db246d2, 0x6d31f6bb8045095]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -972,14 +971,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 4 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 4 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 4 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 4 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 4 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 4 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 4 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 4 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 4 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 4 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 4 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 4 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 4 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 4 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 4 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 4 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -1011,14 +1010,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 5 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 5 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 5 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 5 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 5 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 5 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 5 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 5 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 5 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 5 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 5 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 5 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 5 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 5 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 5 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 5 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -1051,14 +1050,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 7 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 7 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 7 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 7 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 7 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 7 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 7 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 7 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 7 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 7 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 7 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 7 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 7 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 7 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 7 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 7 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -1093,14 +1092,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 8 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 8 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 8 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 8 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 8 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 8 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 8 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 8 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 8 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 8 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 8 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 8 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 8 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 8 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 8 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 8 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -1136,14 +1135,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 9 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 9 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 9 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 9 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 9 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 9 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 9 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 9 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 9 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 9 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 9 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 9 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 9 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 9 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 9 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 9 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}
@@ -1180,14 +1179,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5:
-      - [ADD is pushed out of t by 16 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [ADD is pushed out of u by 16 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [LDI is pushed out of t by 16 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
-      - [LDI is pushed out of u by 16 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
-      - [MUL is pushed out of t by 16 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
-      - [MUL is pushed out of u by 16 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
-      - [DIVU is pushed out of t by 16 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
-      - [DIVU is pushed out of u by 16 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
+    - [ADD is pushed out of t by 16 more, 'add a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [ADD is pushed out of u by 16 more, 'add a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [LDI is pushed out of t by 16 more, 'ldi [s2, 0], ->t', t, t#1, t#4, t#2, t#3]
+    - [LDI is pushed out of u by 16 more, 'ldi [s2, 0], ->u', u, u#1, u#4, u#2, u#3]
+    - [MUL is pushed out of t by 16 more, 'mul a0, a6, ->t', t, t#1, t#4, t#2, t#3]
+    - [MUL is pushed out of u by 16 more, 'mul a0, a6, ->u', u, u#1, u#4, u#2, u#3]
+    - [DIVU is pushed out of t by 16 more, 'divu a0, a3, ->t', t, t#1, t#4, t#2, t#3]
+    - [DIVU is pushed out of u by 16 more, 'divu a0, a3, ->u', u, u#1, u#4, u#2, u#3]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0x123456789abcdef, a1: 0x91929394959697, a5: 0x777666655554444,
         a6: 0xeca8642fdb97531, a3: 3, s2: ram+0x400}

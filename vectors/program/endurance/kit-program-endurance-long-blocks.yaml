@@ -3,20 +3,47 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-ENDURANCE-LONG-BLOCKS
 summary: A block keeps its state over any number of instructions.
-mnemonic: [ADD, ADDI, BSTART, BSTART.STD, BSTOP, J, LSRGET, SETC.EQ]
+mnemonic: [ADDI, BSTART.STD, BSTOP, J, SETC.EQ]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, instructions, want_a4, want_a5:
-      - [one block of 300 pushes to T, 300, t#1, 3, t, 0x136, 0, 0x387]
-      - [one block of 300 pushes to U, 300, u#1, 5, u, 0x136, 0, 0x5df]
-      - [one block of 300 sums, 300, a4, 7, a4, 0x136, 0x834, 3]
-      - [one block of 4200 pushes to T, 4200, t#1, 3, t, 0x1072, 0, 0x313b]
-      - [one block of 4200 pushes to U, 4200, u#1, 5, u, 0x1072, 0, 0x520b]
-      - [one block of 4200 sums, 4200, a4, 7, a4, 0x1072, 0x72d8, 3]
-      - [one block of 66000 pushes to T, 66000, t#1, 3, t, 0x101da, 0, 0x30573]
+    - [one block of 300 pushes to T, 300, t#1, 3, t, 0x136, 0, 0x387]
+    - [one block of 300 pushes to U, 300, u#1, 5, u, 0x136, 0, 0x5df]
+    - [one block of 300 sums, 300, a4, 7, a4, 0x136, 0x834, 3]
+    - [one block of 4200 pushes to T, 4200, t#1, 3, t, 0x1072, 0, 0x313b]
+    - [one block of 4200 pushes to U, 4200, u#1, 5, u, 0x1072, 0, 0x520b]
+    - [one block of 4200 sums, 4200, a4, 7, a4, 0x1072, 0x72d8, 3]
+    - [one block of 66000 pushes to T, 66000, t#1, 3, t, 0x101da, 0, 0x30573]
+  steps:
+  - set: {a4: 0}
+  - run: |
+      BSTART.STD FALL
+      j long
+      back:
+      BSTART.STD FALL
+      .org ram+0x48000
+      out:
+      j back
+      long:
+      BSTART.STD COND, out
+      setc.eq zero, zero
+      addi zero, 1, ->t
+      addi zero, 2, ->u
+      .rept $operand
+      addi $operand_2, $operand_3, ->$operand_4
+      .endr
+      add t#1, u#1, ->a5
+      BSTOP
+    instructions: $instructions
+  - expect: {a4: $want_a4, a5: $want_a5}
+- name: $name
+  sweep:
+    name, operand, instructions, want_a4:
+    - [LSRGET and a far BSTART in one block of 300 sums, 300, 0x133, 0x834]
+    - [LSRGET and a far BSTART in one block of 4200 sums, 4200, 0x106f, 0x72d8]
   steps:
   - set: {a4: 0}
   - run: |
@@ -28,13 +55,10 @@ cases:
       long:
       BSTART COND, back
       setc.eq zero, zero
-      addi zero, 1, ->t
-      addi zero, 2, ->u
       .rept $operand
-      addi $operand_2, $operand_3, ->$operand_4
+      addi a4, 7, ->a4
       .endr
-      add t#1, u#1, ->a5
       lsrget 0, ->a6
       BSTOP
     instructions: $instructions
-  - expect: {a4: $want_a4, a5: $want_a5, a6: ram+0x48000}
+  - expect: {a4: $want_a4, a6: ram+0x48000}

@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4:
-      - [300 rounds of a sum, 0x12c, 0x5dc, 0xb05e]
-      - [4200 rounds of a sum, 0x1068, 0x5208, 0x869d54]
+    - [300 rounds of a sum, 0x12c, 0x5dc, 0xb05e]
+    - [4200 rounds of a sum, 0x1068, 0x5208, 0x869d54]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
@@ -26,8 +26,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4:
-      - [150 multiplies and divides, 0x96, 0x41a, 0]
-      - [2100 multiplies and divides, 0x834, 0x396c, 0x1faafa2b44c8dab]
+    - [150 multiplies and divides, 0x96, 0x41a, 0]
+    - [2100 multiplies and divides, 0x834, 0x396c, 0xf8b94e482e6515]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
@@ -35,7 +35,7 @@ cases:
       BSTART.STD COND, again
       mul a0, s1, ->t
       divu t#1, s1, ->t
-      xor a4, t#1, ->a4
+      sub t#1, a4, ->a4
       subi s1, 1, ->s1
       setc.ne s1, zero
       BSTART.STD FALL
@@ -44,8 +44,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_mem64:
-      - [150 reservations, 0x96, 0x41a, [0x96]]
-      - [2100 reservations, 0x834, 0x396c, [0x834]]
+    - [150 reservations, 0x96, 0x41a, [0x96]]
+    - [2100 reservations, 0x834, 0x396c, [0x834]]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
@@ -62,8 +62,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4, want_mem64:
-      - [300 frames, 0x12c, 0xbb8, 0xb05e, [0, 0xb05e]]
-      - [1100 frames, 0x44c, 0x2af8, 0x93d6e, [0, 0x93d6e]]
+    - [300 frames, 0x12c, 0xbb8, 0xb05e, [0, 0xb05e]]
+    - [1100 frames, 0x44c, 0x2af8, 0x93d6e, [0, 0x93d6e]]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, sp: ram+0xf00}
   - run: |
@@ -83,8 +83,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4:
-      - [300 branches that go each way in turn, 0x12c, 0x9f6, 0x57e4]
-      - [1100 branches that go each way in turn, 0x44c, 0x2486, 0x49da4]
+    - [300 branches that go each way in turn, 0x12c, 0x9f6, 0x57e4]
+    - [1100 branches that go each way in turn, 0x44c, 0x2486, 0x49da4]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
@@ -104,15 +104,15 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4:
-      - [300 writes of code and of a system register, 0x12c, 0xce4, 0x9696]
-      - [1100 writes of code and of a system register, 0x44c, 0x2f44, 0x22826]
+    - [300 writes of code and of a system register, 0x12c, 0xce4, 0x9696]
+    - [1100 writes of code and of a system register, 0x44c, 0x2f44, 0x22826]
   steps:
-  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x10100000,
+  - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, a2: 0x130315, a3: 0x1016062a,
         a5: ram+0x1010}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a2, a3, ->a2
+      sub a3, a2, ->a2
       swi a2, [a5, 0]
       fence.i
       patch:
@@ -142,28 +142,44 @@ cases:
   steps:
   - set: {s1: 0x294, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697}
   - run: |
-      again:
-      .rept 100
-      C.BSTART DIRECT, 20
-      ldi [s2, 0], ->u
-      add u#1, s1, ->a4
-      sdi a4, [s2, 0]
-      C.BSTOP
-      sdi zero, [s2, 0]
-      .endr
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x51360
-  - expect: {a4: 0x14cd708, s1: 0, mem64@ram+0x400: [0x14cd708]}
+      again: .rept 4; BSTART.STD DIRECT, 18; ldi [s2, 0], ->u; sdi u#1, [s2, 8]; C.BSTOP; sdi zero, [s2, 8]
+        BSTART.STD DIRECT, 18; ldi [s2, 8], ->u; sdi u#1, [s2, 16]; C.BSTOP; sdi zero, [s2, 16]; BSTART.STD DIRECT, 18
+        ldi [s2, 16], ->u; sdi u#1, [s2, 24]; C.BSTOP; sdi zero, [s2, 24]; BSTART.STD DIRECT, 18; ldi [s2, 24], ->u
+        sdi u#1, [s2, 32]; C.BSTOP; sdi zero, [s2, 32]; BSTART.STD DIRECT, 18; ldi [s2, 32], ->u; sdi u#1, [s2, 40]
+        C.BSTOP; sdi zero, [s2, 40]; BSTART.STD DIRECT, 18; ldi [s2, 40], ->u; sdi u#1, [s2, 48]; C.BSTOP
+        sdi zero, [s2, 48]; BSTART.STD DIRECT, 18; ldi [s2, 48], ->u; sdi u#1, [s2, 56]; C.BSTOP; sdi zero, [s2, 56]
+        BSTART.STD DIRECT, 18; ldi [s2, 56], ->u; sdi u#1, [s2, 64]; C.BSTOP; sdi zero, [s2, 64]; BSTART.STD DIRECT, 18
+        ldi [s2, 64], ->u; sdi u#1, [s2, 72]; C.BSTOP; sdi zero, [s2, 72]; BSTART.STD DIRECT, 18; ldi [s2, 72], ->u
+        sdi u#1, [s2, 80]; C.BSTOP; sdi zero, [s2, 80]; BSTART.STD DIRECT, 18; ldi [s2, 80], ->u; sdi u#1, [s2, 88]
+        C.BSTOP; sdi zero, [s2, 88]; BSTART.STD DIRECT, 18; ldi [s2, 88], ->u; sdi u#1, [s2, 96]; C.BSTOP
+        sdi zero, [s2, 96]; BSTART.STD DIRECT, 18; ldi [s2, 96], ->u; sdi u#1, [s2, 104]; C.BSTOP; sdi zero, [s2, 104]
+        BSTART.STD DIRECT, 18; ldi [s2, 104], ->u; sdi u#1, [s2, 112]; C.BSTOP; sdi zero, [s2, 112]
+        BSTART.STD DIRECT, 18; ldi [s2, 112], ->u; sdi u#1, [s2, 120]; C.BSTOP; sdi zero, [s2, 120]
+        BSTART.STD DIRECT, 18; ldi [s2, 120], ->u; sdi u#1, [s2, 128]; C.BSTOP; sdi zero, [s2, 128]
+        BSTART.STD DIRECT, 18; ldi [s2, 128], ->u; sdi u#1, [s2, 136]; C.BSTOP; sdi zero, [s2, 136]
+        BSTART.STD DIRECT, 18; ldi [s2, 136], ->u; sdi u#1, [s2, 144]; C.BSTOP; sdi zero, [s2, 144]
+        BSTART.STD DIRECT, 18; ldi [s2, 144], ->u; sdi u#1, [s2, 152]; C.BSTOP; sdi zero, [s2, 152]
+        BSTART.STD DIRECT, 18; ldi [s2, 152], ->u; sdi u#1, [s2, 160]; C.BSTOP; sdi zero, [s2, 160]
+        BSTART.STD DIRECT, 18; ldi [s2, 160], ->u; sdi u#1, [s2, 168]; C.BSTOP; sdi zero, [s2, 168]
+        BSTART.STD DIRECT, 18; ldi [s2, 168], ->u; sdi u#1, [s2, 176]; C.BSTOP; sdi zero, [s2, 176]
+        BSTART.STD DIRECT, 18; ldi [s2, 176], ->u; sdi u#1, [s2, 184]; C.BSTOP; sdi zero, [s2, 184]
+        BSTART.STD DIRECT, 18; ldi [s2, 184], ->u; sdi u#1, [s2, 192]; C.BSTOP; sdi zero, [s2, 192]
+        BSTART.STD DIRECT, 22; ldi [s2, 192], ->u; add u#1, s1, ->a4; sdi a4, [s2, 0]; C.BSTOP; sdi zero, [s2, 0]; .endr
+        BSTART.STD COND, again; subi s1, 1, ->s1; setc.ne s1, zero; BSTART.STD FALL
+    instructions: 0x41be0
+  - expect:
+      a4: 0xd5048
+      s1: 0
+      mem64@ram+0x400: [0xd5048, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047,
+        0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047, 0xd5047,
+        0xd5047, 0xd5047, 0xd5047]
 - name: 4200 blocks that each run once
   steps:
   - set: {a4: 0}
   - run: |
       BSTART.STD FALL
       .rept 4200
-      C.BSTART DIRECT, 8
+      BSTART.STD DIRECT, 10
       addi a4, 1, ->a4
       C.BSTOP
       .endr
@@ -171,7 +187,7 @@ cases:
   - expect: {a4: 0x1068}
 - name: $name
   sweep:
-    name, a1, instructions: [[calls 300 deep, 0x12c, 0x1198], [calls 1100 deep, 0x44c, 0x4078]]
+    name, a1, instructions: [[calls 300 deep in frames, 0x12c, 0x1198], [calls 1100 deep in frames, 0x44c, 0x4078]]
   steps:
   - set: {s0: ram+0x100, s1: 1, a1: $a1, a6: ram+0x1000, sp: ram+0x80000}
   - run: |
@@ -213,4 +229,21 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: $instructions
+  - expect: {sp: ram+0x80000, a4: -3}
+- name: calls 300 deep
+  steps:
+  - set: {s0: ram+0x100, s1: 1, a1: 0x12c, a6: ram+0x1000, sp: ram+0x80000}
+  - run: |
+      down: BSTART.STD FALL; subi sp, 16, ->sp; sdi ra, [sp, 8]; BSTART.STD COND, up; subi a0, 1, ->a0; setc.eq a0, zero
+        BSTART.STD COND, odd; andi a0, 1, ->t; setc.ne t#1, zero; BSTART.STD DIRECT, down; setret even, ->ra
+      even: BSTART.STD DIRECT, up; add a4, a4, ->a4
+      odd: BSTART.STD DIRECT, down; setret back, ->ra
+      back: BSTART.STD FALL; addi a4, 3, ->a4
+      up: BSTART.STD FALL; ldi [sp, 8], ->a7; addi sp, 16, ->sp; jr a7, 0
+      _start:
+      again: BSTART.STD FALL; addi a1, 0, ->a0; BSTART.STD DIRECT, down; setret done, ->ra
+      done: BSTART.STD FALL
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
+    instructions: 0x1648
   - expect: {sp: ram+0x80000, a4: -3}

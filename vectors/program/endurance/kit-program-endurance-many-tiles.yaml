@@ -11,9 +11,9 @@ cases:
   needs: [full-hand-frees-oldest]
   sweep:
     name, s1, instructions, want_mem32:
-      - [300 results to T, 0xf, 0x3ca, 0x384]
-      - [4200 results to T, 0xd2, 0x348a, 0x3138]
-      - [66000 results to T, 0xce4, 0x3390a, 0x30570]
+    - [300 results to T, 0xf, 0x3ca, 0x384]
+    - [4200 results to T, 0xd2, 0x348a, 0x3138]
+    - [66000 results to T, 0xce4, 0x3390a, 0x30570]
   steps:
   - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |
@@ -43,8 +43,8 @@ cases:
   needs: [full-hand-frees-oldest]
   sweep:
     name, s1, instructions, want_mem32:
-      - [300 loads and stores, 0x12c, 0x1194, 0x384]
-      - [1100 loads and stores, 0x44c, 0x4074, 0xce4]
+    - [300 loads and stores, 0x12c, 0x1194, 0x384]
+    - [1100 loads and stores, 0x44c, 0x4074, 0xce4]
   steps:
   - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |
@@ -116,8 +116,8 @@ cases:
 - name: $name
   sweep:
     name, s1, operand, instructions, want_mem32:
-      - [300 writes to a Shared tile, 0x12c, S132, 0x13ec, 0x384]
-      - [1100 writes to a Shared tile, 0x44c, S32, 0x490c, 0xce4]
+    - [300 writes to a Shared tile, 0x12c, S132, 0x13ec, 0x384]
+    - [1100 writes to a Shared tile, 0x44c, S32, 0x490c, 0xce4]
   steps:
   - set: {s2: ram+0x400, a0: 3, a1: ram+0x408, mem8@ram+0x408: 3, s1: $s1}
   - run: |

@@ -3,16 +3,16 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-ENDURANCE-MANY-TRAPS
 summary: A core takes any number of traps.
-mnemonic: [BSTART.SYS, SSRSET]
+mnemonic: [ADDI, BSTART.SYS, LDI, SSRSET]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
     name, s1, instructions:
-      - [5 traps that return, 5, 0x48]
-      - [300 traps that return, 0x12c, 0x106a]
-      - [4200 traps that return, 0x1068, 0xe5b2]
+    - [5 traps that return, 5, 0x48]
+    - [300 traps that return, 0x12c, 0x106a]
+    - [4200 traps that return, 0x1068, 0xe5b2]
   steps:
   - set: {s1: $s1, s2: ram+0x400, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
   - run: |
@@ -39,8 +39,8 @@ cases:
 - name: $name
   sweep:
     name, s1, instructions, want_a4:
-      - ['300 traps of two kinds, with all that they report', 0x12c, 0x232a, 0x5dc10cd5e]
-      - ['1100 traps of two kinds, with all that they report', 0x44c, 0x80ea, 0x157c51bfee]
+    - ['300 traps of two kinds, with all that they report', 0x12c, 0x232a, 0x5dc10cd5e]
+    - ['1100 traps of two kinds, with all that they report', 0x44c, 0x80ea, 0x157c51bfee]
   steps:
   - set: {s1: $s1, s2: ram+0x401, a0: 0x123456789abcdef, a1: 0x91929394959697, x2: ram+0x1000}
   - run: |
@@ -73,16 +73,18 @@ cases:
   - expect: {a4: $want_a4, s1: 0}
 - name: 66000 traps
   steps:
-  - set: {a0: 0x345e40, x2: ram+0x100c}
+  - set: {a4: 0xffffffffffddc260, s2: ram+0x400, x2: ram+0x1010}
   - run: |
       BSTART.SYS FALL
       ssrset x2, 0xf01
-      assert zero
+      addi s2, 1, ->t
+      ldi [t#1, 0], ->a5
       there:
       BSTART.SYS FALL
       ssrget 0xf02, ->t
       add a4, t#1, ->a4
-      cmp.eq a4, a0, ->t
-      assert t#1
-    instructions: 0x50913
-  - expect: {a4: 0x345e40}
+      cmp.ltu zero, a4, ->t
+      add t#1, s2, ->t
+      ldi [t#1, 0], ->a5
+    instructions: 0x60ae4
+  - expect: {a4: 0}

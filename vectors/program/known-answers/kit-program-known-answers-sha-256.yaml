@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, s1, mem32, instructions, want_mem32:
-      - [the example of 3 bytes in FIPS 180, ram+0x140, [0x61626380, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x18],
-        0x1057, [0xba7816bf, 0x8f01cfea, 0x414140de, 0x5dae2223, 0xb00361a3, 0x96177a9c, 0xb410ff61, 0xf20015ad]]
-      -
-        - the example of 56 bytes in FIPS 180
-        - ram+0x180
-        - [0x61626364, 0x62636465, 0x63646566, 0x64656667, 0x65666768, 0x66676869, 0x6768696a, 0x68696a6b, 0x696a6b6c,
-          0x6a6b6c6d, 0x6b6c6d6e, 0x6c6d6e6f, 0x6d6e6f70, 0x6e6f7071, 0x80000000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-          0, 0, 0, 0x1c0]
-        - 0x20ae
-        - [0x248d6a61, 0xd20638b8, 0xe5c02693, 0xc3e6039, 0xa33ce459, 0x64ff2167, 0xf6ecedd4, 0x19db06c1]
+    - [the example of 3 bytes in FIPS 180, ram+0x140, [0x61626380, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x18],
+      0x1057, [0xba7816bf, 0x8f01cfea, 0x414140de, 0x5dae2223, 0xb00361a3, 0x96177a9c, 0xb410ff61, 0xf20015ad]]
+    -
+      - the example of 56 bytes in FIPS 180
+      - ram+0x180
+      - [0x61626364, 0x62636465, 0x63646566, 0x64656667, 0x65666768, 0x66676869, 0x6768696a, 0x68696a6b, 0x696a6b6c,
+        0x6a6b6c6d, 0x6b6c6d6e, 0x6c6d6e6f, 0x6d6e6f70, 0x6e6f7071, 0x80000000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        0, 0, 0, 0x1c0]
+      - 0x20ae
+      - [0x248d6a61, 0xd20638b8, 0xe5c02693, 0xc3e6039, 0xa33ce459, 0x64ff2167, 0xf6ecedd4, 0x19db06c1]
   steps:
   - set:
       s0: ram+0x100
@@ -37,125 +37,27 @@ cases:
         0xbef9a3f7, 0xc67178f2]
       mem32@ram+0x800: [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19]
   - run: |
-      chunk:
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      addi s2, 64, ->s5
-      copy:
-      BSTART.STD COND, copy
-      lwui [s0, 0], ->t
-      swi t#1, [s4, 0]
-      addi s0, 4, ->s0
-      addi s4, 4, ->s4
-      setc.ltu s4, s5
-      BSTART.STD FALL
-      addi s2, 256, ->s5
-      extend:
-      BSTART.STD COND, extend
-      lwui [s4, -60], ->u
-      slli u#1, 32, ->t
-      srli t#1, 32, ->x0
-      or t#1, x0, ->x1
-      srli x1, 7, ->t
-      srli x1, 18, ->t
-      xor t#1, t#2, ->t
-      srli x0, 3, ->t
-      xor t#1, t#2, ->t
-      lwui [s4, -64], ->u
-      add t#1, u#1, ->x2
-      lwui [s4, -8], ->u
-      slli u#1, 32, ->t
-      srli t#1, 32, ->x0
-      or t#1, x0, ->x1
-      srli x1, 17, ->t
-      srli x1, 19, ->t
-      xor t#1, t#2, ->t
-      srli x0, 10, ->t
-      xor t#1, t#2, ->t
-      lwui [s4, -28], ->u
-      add t#1, u#1, ->t
-      add t#1, x2, ->t
-      swi t#1, [s4, 0]
-      addi s4, 4, ->s4
-      setc.ltu s4, s5
-      BSTART.STD FALL
-      lwui [s3, 0], ->a0
-      lwui [s3, 4], ->a1
-      lwui [s3, 8], ->a2
-      lwui [s3, 12], ->a3
-      lwui [s3, 16], ->a4
-      lwui [s3, 20], ->a5
-      lwui [s3, 24], ->a6
-      lwui [s3, 28], ->a7
-      addi s2, 0, ->s4
-      round:
-      BSTART.STD COND, round
-      slli a4, 32, ->t
-      srli t#1, 32, ->x0
-      or t#1, x0, ->x1
-      srli x1, 6, ->t
-      srli x1, 11, ->t
-      xor t#1, t#2, ->t
-      srli x1, 25, ->t
-      xor t#1, t#2, ->t
-      add a7, t#1, ->x2
-      xor a5, a6, ->t
-      and t#1, a4, ->t
-      xor t#1, a6, ->t
-      add x2, t#1, ->x2
-      lwui [s4, 0], ->t
-      lwui [s4, 0x100], ->t
-      add t#1, t#2, ->t
-      add x2, t#1, ->x2
-      slli a0, 32, ->t
-      srli t#1, 32, ->x0
-      or t#1, x0, ->x1
-      srli x1, 2, ->t
-      srli x1, 13, ->t
-      xor t#1, t#2, ->t
-      srli x1, 22, ->t
-      xor t#1, t#2, ->t
-      or a0, a1, ->u
-      and u#1, a2, ->u
-      and a0, a1, ->u
-      or u#1, u#2, ->u
-      add t#1, u#1, ->t
-      c.movr a6, ->a7
-      c.movr a5, ->a6
-      c.movr a4, ->a5
-      addw a3, x2, ->a4
-      c.movr a2, ->a3
-      c.movr a1, ->a2
-      c.movr a0, ->a1
-      addw t#1, x2, ->a0
-      addi s4, 4, ->s4
-      setc.ltu s4, s5
-      BSTART.STD COND, chunk
-      lwui [s3, 0], ->t
-      add t#1, a0, ->t
-      swi t#1, [s3, 0]
-      lwui [s3, 4], ->t
-      add t#1, a1, ->t
-      swi t#1, [s3, 4]
-      lwui [s3, 8], ->t
-      add t#1, a2, ->t
-      swi t#1, [s3, 8]
-      lwui [s3, 12], ->t
-      add t#1, a3, ->t
-      swi t#1, [s3, 12]
-      lwui [s3, 16], ->t
-      add t#1, a4, ->t
-      swi t#1, [s3, 16]
-      lwui [s3, 20], ->t
-      add t#1, a5, ->t
-      swi t#1, [s3, 20]
-      lwui [s3, 24], ->t
-      add t#1, a6, ->t
-      swi t#1, [s3, 24]
-      lwui [s3, 28], ->t
-      add t#1, a7, ->t
-      swi t#1, [s3, 28]
-      setc.ltu s0, s1
-      BSTART.STD FALL
+      chunk: BSTART.STD FALL; addi s2, 0, ->s4; addi s2, 64, ->s5
+      copy: BSTART.STD COND, copy; lwui [s0, 0], ->t; swi t#1, [s4, 0]; addi s0, 4, ->s0; addi s4, 4, ->s4
+        setc.ltu s4, s5; BSTART.STD FALL; addi s2, 256, ->s5
+      extend: BSTART.STD COND, extend; lwui [s4, -60], ->u; slli u#1, 32, ->t; srli t#1, 32, ->x0; or t#1, x0, ->x1
+        srli x1, 7, ->t; srli x1, 18, ->t; xor t#1, t#2, ->t; srli x0, 3, ->t; xor t#1, t#2, ->t; lwui [s4, -64], ->u
+        add t#1, u#1, ->x2; lwui [s4, -8], ->u; slli u#1, 32, ->t; srli t#1, 32, ->x0; or t#1, x0, ->x1
+        srli x1, 17, ->t; srli x1, 19, ->t; xor t#1, t#2, ->t; srli x0, 10, ->t; xor t#1, t#2, ->t; lwui [s4, -28], ->u
+        add t#1, u#1, ->t; add t#1, x2, ->t; swi t#1, [s4, 0]; addi s4, 4, ->s4; setc.ltu s4, s5; BSTART.STD FALL
+        lwui [s3, 0], ->a0; lwui [s3, 4], ->a1; lwui [s3, 8], ->a2; lwui [s3, 12], ->a3; lwui [s3, 16], ->a4
+        lwui [s3, 20], ->a5; lwui [s3, 24], ->a6; lwui [s3, 28], ->a7; addi s2, 0, ->s4
+      round: BSTART.STD COND, round; slli a4, 32, ->t; srli t#1, 32, ->x0; or t#1, x0, ->x1; srli x1, 6, ->t
+        srli x1, 11, ->t; xor t#1, t#2, ->t; srli x1, 25, ->t; xor t#1, t#2, ->t; add a7, t#1, ->x2; xor a5, a6, ->t
+        and t#1, a4, ->t; xor t#1, a6, ->t; add x2, t#1, ->x2; lwui [s4, 0], ->t; lwui [s4, 0x100], ->t
+        add t#1, t#2, ->t; add x2, t#1, ->x2; slli a0, 32, ->t; srli t#1, 32, ->x0; or t#1, x0, ->x1; srli x1, 2, ->t
+        srli x1, 13, ->t; xor t#1, t#2, ->t; srli x1, 22, ->t; xor t#1, t#2, ->t; or a0, a1, ->u; and u#1, a2, ->u
+        and a0, a1, ->u; or u#1, u#2, ->u; add t#1, u#1, ->t; c.movr a6, ->a7; c.movr a5, ->a6; c.movr a4, ->a5
+        addw a3, x2, ->a4; c.movr a2, ->a3; c.movr a1, ->a2; c.movr a0, ->a1; addw t#1, x2, ->a0; addi s4, 4, ->s4
+        setc.ltu s4, s5; BSTART.STD COND, chunk; lwui [s3, 0], ->t; add t#1, a0, ->t; swi t#1, [s3, 0]
+        lwui [s3, 4], ->t; add t#1, a1, ->t; swi t#1, [s3, 4]; lwui [s3, 8], ->t; add t#1, a2, ->t; swi t#1, [s3, 8]
+        lwui [s3, 12], ->t; add t#1, a3, ->t; swi t#1, [s3, 12]; lwui [s3, 16], ->t; add t#1, a4, ->t; swi t#1, [s3, 16]
+        lwui [s3, 20], ->t; add t#1, a5, ->t; swi t#1, [s3, 20]; lwui [s3, 24], ->t; add t#1, a6, ->t; swi t#1, [s3, 24]
+        lwui [s3, 28], ->t; add t#1, a7, ->t; swi t#1, [s3, 28]; setc.ltu s0, s1; BSTART.STD FALL
     instructions: $instructions
   - expect: {mem32@ram+0x800: $want_mem32}

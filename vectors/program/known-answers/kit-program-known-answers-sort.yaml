@@ -59,47 +59,16 @@ cases:
         0x7567, 0x618a, 0xa3b1, 0x9de, 0x6895, 0x4599, 0xe365, 0x5a12, 0x8c54, 0x111f, 0x7f5e, 0x3e57, 0xfa75, 0x9dfc,
         0xe9e4, 0x1720, 0xf746, 0xae5, 0x94ac, 0x3964, 7, 7, 7, 7]
   - run: |
-      sort:
-      FENTRY [ra ~ s1], sp!, 24
-      BSTART.STD COND, sorted
-      subi a1, 2, ->t
-      setc.ltu t#1, a0
-      BSTART.STD FALL
-      lhui [a1, -2], ->a2
-      c.movr a0, ->s0
-      c.movr a0, ->a3
-      c.movr a1, ->s1
-      scan:
-      BSTART.STD COND, keep
-      lhui [a3, 0], ->a4
-      setc.ltu a2, a4
-      BSTART.STD FALL
-      lhui [s0, 0], ->t
-      shi a4, [s0, 0]
-      shi t#1, [a3, 0]
-      addi s0, 2, ->s0
-      keep:
-      BSTART.STD COND, scan
-      addi a3, 2, ->a3
-      setc.ltu a3, a1
-      BSTART.STD FALL
-      subi s0, 2, ->a1
-      BSTART.STD DIRECT, sort
-      setret lower, ->ra
-      lower:
-      BSTART.STD FALL
-      c.movr s0, ->a0
-      c.movr s1, ->a1
-      BSTART.STD DIRECT, sort
-      setret sorted, ->ra
-      sorted:
-      BSTART.STD FALL
-      FRET.STK [ra ~ s1], sp!, 24
-      _start:
-      BSTART.STD DIRECT, sort
-      setret done, ->ra
-      done:
-      BSTART.STD FALL
+      sort: FENTRY [ra ~ s1], sp!, 24; BSTART.STD COND, sorted; subi a1, 2, ->t; setc.ltu t#1, a0; BSTART.STD FALL
+        lhui [a1, -2], ->a2; c.movr a0, ->s0; c.movr a0, ->a3; c.movr a1, ->s1
+      scan: BSTART.STD COND, keep; lhui [a3, 0], ->a4; setc.ltu a2, a4; BSTART.STD FALL; lhui [s0, 0], ->t
+        shi a4, [s0, 0]; shi t#1, [a3, 0]; addi s0, 2, ->s0
+      keep: BSTART.STD COND, scan; addi a3, 2, ->a3; setc.ltu a3, a1; BSTART.STD FALL; subi s0, 2, ->a1
+        BSTART.STD DIRECT, sort; setret lower, ->ra
+      lower: BSTART.STD FALL; c.movr s0, ->a0; c.movr s1, ->a1; BSTART.STD DIRECT, sort; setret sorted, ->ra
+      sorted: BSTART.STD FALL; FRET.STK [ra ~ s1], sp!, 24
+      _start: BSTART.STD DIRECT, sort; setret done, ->ra
+      done: BSTART.STD FALL
     instructions: 0x17d3
   - expect:
       mem16@ram+0x100: [7, 7, 7, 7, 0x324, 0x9de, 0xae5, 0x111f, 0x13d1, 0x1720, 0x1b59, 0x1cea, 0x2265, 0x2a3a, 0x2e67,

@@ -10,23 +10,23 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a store, and a load of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
-      - ['a store, and a load of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
-      - ['a store, and a load of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
-      - ['a store, and a load of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
-      - ['a store, and a load of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
-      - ['a store, and a load of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
-      - ['a store, and a load of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
-      - ['a store, and a load of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
-      - ['a store, and a load of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
-      - ['a store, and a load of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
-      - ['a store, and a load of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
-      - ['a store, and a load of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
-      - ['a store, and a load of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
-      - ['a store, and a load of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
-      - ['a store, and a load of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
-      - ['a store, and a load of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
-      - ['a store, and a load of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
+    - ['a store, and a load of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
+    - ['a store, and a load of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
+    - ['a store, and a load of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
+    - ['a store, and a load of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+    - ['a store, and a load of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+    - ['a store, and a load of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+    - ['a store, and a load of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+    - ['a store, and a load of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+    - ['a store, and a load of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+    - ['a store, and a load of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+    - ['a store, and a load of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+    - ['a store, and a load of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+    - ['a store, and a load of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+    - ['a store, and a load of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+    - ['a store, and a load of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+    - ['a store, and a load of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+    - ['a store, and a load of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -51,9 +51,9 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a reservation, and SC.D of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
-      - ['a reservation, and SC.D of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
-      - ['a reservation, and SC.D of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
+    - ['a reservation, and SC.D of the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
+    - ['a reservation, and SC.D of the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
+    - ['a reservation, and SC.D of the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -76,21 +76,21 @@ cases:
 - name: $name
   sweep:
     name, s3, place, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value:
-      - ['two stores, and a load of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108, 'sdi a0, [s2, 0]',
-        'sdi a1, [s3, 0]', 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
-        mem64@ram+0xc8100, [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
-      - ['two reservations, and SC.D of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
-        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
-        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8108, [0x766a5e52463a2e1d]]
-      - ['two reservations, and SC.D of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
-        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
-        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8110, [0x766a5e52463a2e1d]]
-      - ['two reservations, and SC.D of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
-        'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
-        'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8120, [0x766a5e52463a2e1d]]
+    - ['two stores, and a load of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108, 'sdi a0, [s2, 0]',
+      'sdi a1, [s3, 0]', 'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d],
+      mem64@ram+0xc8100, [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+    - ['two reservations, and SC.D of the first, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
+      'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108,
+      'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8108, [0x766a5e52463a2e1d]]
+    - ['two reservations, and SC.D of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
+      'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110,
+      'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8110, [0x766a5e52463a2e1d]]
+    - ['two reservations, and SC.D of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
+      'lr.d [s2], ->a5', 'lr.d [s3], ->a5', 'sc.d a1, [s2], ->a4', [0, 0, 0], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120,
+      'lr.d [s2], ->a5', 'sdi a0, [s3, 0]', 'sc.d a1, [s2], ->a4', [1, 1, 1], mem64@ram+0xc8120, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -143,23 +143,23 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two loads, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
-      - ['two loads, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
-      - ['two loads, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
-      - ['two loads, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
-      - ['two loads, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
-      - ['two loads, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
-      - ['two loads, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
-      - ['two loads, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
-      - ['two loads, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
-      - ['two loads, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
-      - ['two loads, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
-      - ['two loads, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
-      - ['two loads, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
-      - ['two loads, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
-      - ['two loads, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
-      - ['two loads, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
-      - ['two loads, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
+    - ['two loads, where bit 3 differs', ram+0xc8108, mem64@ram+0xc8108]
+    - ['two loads, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110]
+    - ['two loads, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120]
+    - ['two loads, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+    - ['two loads, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+    - ['two loads, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+    - ['two loads, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+    - ['two loads, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+    - ['two loads, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+    - ['two loads, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+    - ['two loads, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+    - ['two loads, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+    - ['two loads, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+    - ['two loads, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+    - ['two loads, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+    - ['two loads, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+    - ['two loads, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -184,38 +184,38 @@ cases:
 - name: $name
   sweep:
     name, s3, place, want_place, want_value, want_place_2, want_value_2:
-      - ['two stores, and a load of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
-        [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xca100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
-        [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0x94a0acb8c4d0dd65]]
-      - ['two stores, and a load of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
-        [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores, and a load of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
-        [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores, and a load of the first, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
+      [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores, and a load of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xca100, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
+      [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores, and a load of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0x94a0acb8c4d0dd65]]
+    - ['two stores, and a load of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
+      [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores, and a load of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
+      [0x94a0acb8c4d0dd65], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -242,34 +242,34 @@ cases:
 - name: $name
   sweep:
     name, s3, place, want_place, want_value, want_place_2, want_value_2:
-      - ['a reservation, and a store to the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8140, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8180, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000,
-        mem64@ram+0xc8000, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8300, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8500, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8900, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc9100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xca100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xcc100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100,
-        mem64@ram+0xc0100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xd8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100,
-        mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xe8100, [0x766a5e52463a2e1d]]
-      - ['a reservation, and a store to the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100,
-        mem64@ram+0x88100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
-      - ['a reservation, and a store to the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100,
-        mem64@ram+0x48100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8140, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8180, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000,
+      mem64@ram+0xc8000, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8300, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8500, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc8900, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xc9100, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xca100, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xcc100, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100,
+      mem64@ram+0xc0100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xd8100, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100,
+      mem64@ram+0xc8100, [0x94a0acb8c4d0dd65], mem64@ram+0xe8100, [0x766a5e52463a2e1d]]
+    - ['a reservation, and a store to the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100,
+      mem64@ram+0x88100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
+    - ['a reservation, and a store to the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100,
+      mem64@ram+0x48100, [0x766a5e52463a2e1d], mem64@ram+0xc8100, [0x94a0acb8c4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -293,38 +293,38 @@ cases:
 - name: $name
   sweep:
     name, s3, place, want_place, want_value, want_place_2, want_value_2:
-      - ['two stores that wait behind others, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
-        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores that wait behind others, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xca100, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
-        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores that wait behind others, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
-        [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0xeca8642fdb96531]]
-      - ['two stores that wait behind others, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
-        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
-      - ['two stores that wait behind others, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
-        [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores that wait behind others, where bit 4 differs', ram+0xc8110, mem64@ram+0xc8110, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8110, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 5 differs', ram+0xc8120, mem64@ram+0xc8120, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8120, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8140, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8180, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000, mem64@ram+0xc8000,
+      [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores that wait behind others, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8300, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8500, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc8900, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xc9100, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 13 differs', ram+0xca100, mem64@ram+0xca100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xca100, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xcc100, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100, mem64@ram+0xc0100,
+      [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores that wait behind others, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xd8100, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100, mem64@ram+0xc8100,
+      [0x766a5e52463a2e1d], mem64@ram+0xe8100, [0xeca8642fdb96531]]
+    - ['two stores that wait behind others, where bit 18 differs', ram+0x88100, mem64@ram+0x88100, mem64@ram+0x88100,
+      [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
+    - ['two stores that wait behind others, where bit 19 differs', ram+0x48100, mem64@ram+0x48100, mem64@ram+0x48100,
+      [0xeca8642fdb96531], mem64@ram+0xc8100, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -357,20 +357,20 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two reservations, and SC.D of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
-      - ['two reservations, and SC.D of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
-      - ['two reservations, and SC.D of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
-      - ['two reservations, and SC.D of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
-      - ['two reservations, and SC.D of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
-      - ['two reservations, and SC.D of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
-      - ['two reservations, and SC.D of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
-      - ['two reservations, and SC.D of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
-      - ['two reservations, and SC.D of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
-      - ['two reservations, and SC.D of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
-      - ['two reservations, and SC.D of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
-      - ['two reservations, and SC.D of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
-      - ['two reservations, and SC.D of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
-      - ['two reservations, and SC.D of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
+    - ['two reservations, and SC.D of the first, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+    - ['two reservations, and SC.D of the first, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+    - ['two reservations, and SC.D of the first, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+    - ['two reservations, and SC.D of the first, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+    - ['two reservations, and SC.D of the first, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+    - ['two reservations, and SC.D of the first, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+    - ['two reservations, and SC.D of the first, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+    - ['two reservations, and SC.D of the first, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+    - ['two reservations, and SC.D of the first, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+    - ['two reservations, and SC.D of the first, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+    - ['two reservations, and SC.D of the first, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+    - ['two reservations, and SC.D of the first, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+    - ['two reservations, and SC.D of the first, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+    - ['two reservations, and SC.D of the first, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -394,20 +394,20 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a reservation, and SC.D of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
-      - ['a reservation, and SC.D of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
-      - ['a reservation, and SC.D of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
-      - ['a reservation, and SC.D of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
-      - ['a reservation, and SC.D of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
-      - ['a reservation, and SC.D of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
-      - ['a reservation, and SC.D of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
-      - ['a reservation, and SC.D of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
-      - ['a reservation, and SC.D of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
-      - ['a reservation, and SC.D of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
-      - ['a reservation, and SC.D of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
-      - ['a reservation, and SC.D of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
-      - ['a reservation, and SC.D of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
-      - ['a reservation, and SC.D of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
+    - ['a reservation, and SC.D of the other, where bit 6 differs', ram+0xc8140, mem64@ram+0xc8140]
+    - ['a reservation, and SC.D of the other, where bit 7 differs', ram+0xc8180, mem64@ram+0xc8180]
+    - ['a reservation, and SC.D of the other, where bit 8 differs', ram+0xc8000, mem64@ram+0xc8000]
+    - ['a reservation, and SC.D of the other, where bit 9 differs', ram+0xc8300, mem64@ram+0xc8300]
+    - ['a reservation, and SC.D of the other, where bit 10 differs', ram+0xc8500, mem64@ram+0xc8500]
+    - ['a reservation, and SC.D of the other, where bit 11 differs', ram+0xc8900, mem64@ram+0xc8900]
+    - ['a reservation, and SC.D of the other, where bit 12 differs', ram+0xc9100, mem64@ram+0xc9100]
+    - ['a reservation, and SC.D of the other, where bit 13 differs', ram+0xca100, mem64@ram+0xca100]
+    - ['a reservation, and SC.D of the other, where bit 14 differs', ram+0xcc100, mem64@ram+0xcc100]
+    - ['a reservation, and SC.D of the other, where bit 15 differs', ram+0xc0100, mem64@ram+0xc0100]
+    - ['a reservation, and SC.D of the other, where bit 16 differs', ram+0xd8100, mem64@ram+0xd8100]
+    - ['a reservation, and SC.D of the other, where bit 17 differs', ram+0xe8100, mem64@ram+0xe8100]
+    - ['a reservation, and SC.D of the other, where bit 18 differs', ram+0x88100, mem64@ram+0x88100]
+    - ['a reservation, and SC.D of the other, where bit 19 differs', ram+0x48100, mem64@ram+0x48100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}

@@ -3,53 +3,47 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-EVICTIONS
 summary: Data survives more lines of one set than a cache has ways.
-mnemonic: [ADD, ADDI, BSTART.STD, LDI, SBI, SDI, SETC.NE, SLLI, SUBI]
+mnemonic: [ADD, ADDI, BSTART.STD, LDI, SBI, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
-    name, a3, s3, s2, instructions, want_a4:
-      - [600 places 0x8 bytes apart, 8, 0x258, ram+0x48000, 0x3397, 0x39631667c7350874]
-      - [600 places 0x40 bytes apart, 0x40, 0x258, ram+0x48000, 0x3397, 0x39631667c7350874]
-      - [70 places 0x400 bytes apart, 0x400, 0x46, ram+0x48000, 0x60b, 0xbe071b5e4c8196fd]
-      - [70 places 0x1000 bytes apart, 0x1000, 0x46, ram+0x48000, 0x60b, 0xbe071b5e4c8196fd]
-      - [70 places -0x1000 bytes apart, -0x1000, 0x46, ram+0x8e000, 0x60b, 0xbe071b5e4c8196fd]
-      - [20 places 0x8000 bytes apart, 0x8000, 0x14, ram+0x48000, 0x1bf, 0x77267f69951a1d46]
+    name, a3, a6, s2, s3, instructions, want_a4:
+    - [600 places 0x8 bytes apart, 8, 0x258, ram+0x48000, ram+0x492c0, 0x2c8c, 0x39631667c7350874]
+    - [600 places 0x40 bytes apart, 0x40, 0x258, ram+0x48000, ram+0x51600, 0x2c8c, 0x39631667c7350874]
+    - [70 places 0x400 bytes apart, 0x400, 0x46, ram+0x48000, ram+0x59800, 0x536, 0xbe071b5e4c8196fd]
+    - [70 places 0x1000 bytes apart, 0x1000, 0x46, ram+0x48000, ram+0x8e000, 0x536, 0xbe071b5e4c8196fd]
+    - [70 places -0x1000 bytes apart, -0x1000, 0x46, ram+0x8e000, ram+0x48000, 0x536, 0xbe071b5e4c8196fd]
+    - [20 places 0x8000 bytes apart, 0x8000, 0x14, ram+0x48000, ram+0xe8000, 0x180, 0x77267f69951a1d46]
   steps:
-  - set: {a0: 0x123456789abcdef, a1: 0x91929394959697, a3: $a3, s3: $s3, s2: $s2}
+  - set: {a0: 0x123456789abcdef, a1: 0x91929394959697, a3: $a3, a6: $a6, s2: $s2, s3: $s3}
   - run: |
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       fill:
       BSTART.STD COND, fill
       add a0, a1, ->a0
       sdi a0, [a5, 0]
       add a5, a3, ->a5
-      subi a6, 1, ->a6
-      setc.ne a6, zero
+      setc.ne a5, s3
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       change:
       BSTART.STD COND, change
       sbi a6, [a5, 3]
-      add a5, a3, ->a5
       subi a6, 1, ->a6
-      setc.ne a6, zero
+      add a5, a3, ->a5
+      setc.ne a5, s3
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       sum:
       BSTART.STD COND, sum
       ldi [a5, 0], ->a2
-      slli a4, 1, ->t
-      add a4, t#1, ->a4
+      add a4, a4<<1, ->a4
       add a4, a2, ->a4
       add a5, a3, ->a5
-      subi a6, 1, ->a6
-      setc.ne a6, zero
+      setc.ne a5, s3
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}

@@ -2,7 +2,7 @@
 format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-MIXED-RUNS
-summary: Seeded runs of every size in sixteen bytes keep their order.
+summary: Seeded runs of every size in sixteen bytes keep their order. Seeds below 16 have unsigned loads too.
 mnemonic: [ADD, ADDI, BSTART.STD, SBI, SDI, SETC.NE, SHI, SUB, SUBI]
 kind: execution
 source: contract
@@ -118,27 +118,27 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      lwui [s2, 0], ->a5
+      lwi [s2, 0], ->a5
       add a4, a5, ->a4
       swi a4, [s2, 0]
       shi a4, [s2, 2]
       shi a0, [s2, 0]
       sdi a0, [s2, 8]
       sdi a4, [s2, 0]
-      lwui [s2, 12], ->a5
+      lwi [s2, 12], ->a5
       add a4, a5, ->a4
       lbi [s2, 15], ->a5
       add a4, a5, ->a4
       swi a0, [s2, 8]
       lhi [s2, 6], ->a5
       add a4, a5, ->a4
-      lbui [s2, 13], ->a5
+      lbi [s2, 13], ->a5
       add a4, a5, ->a4
       shi a1, [s2, 4]
       sdi a0, [s2, 8]
       sbi a1, [s2, 3]
       swi a1, [s2, 12]
-      lhui [s2, 4], ->a5
+      lhi [s2, 4], ->a5
       add a4, a5, ->a4
       ldi [s2, 0], ->a5
       add a4, a5, ->a4
@@ -155,8 +155,8 @@ cases:
       BSTART.STD FALL
     instructions: 0x94
   - expect:
-      mem64@ram+0x100: [0x97a6a036409bccd7, 0x45703561dfce72a5, 0x1f81bf816c687a36, 0x52213e95e734bd2d]
-      mem64@ram+0x400: [0x1f8155dede7e87a1, 0xf7ece1d6cbc0b5a4]
+      mem64@ram+0x100: [0x97a5a035409accd6, 0x456e355fdfcc71a2, 0x1f7dbf7e6c61782c, 0x52193e91e720b60d]
+      mem64@ram+0x400: [0x1f7d55dede748493, 0xf7ece1d6cbc0b5a4]
 - name: seed 31
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
@@ -177,9 +177,9 @@ cases:
       ldi [s2, 0], ->a5
       add a4, a5, ->a4
       swi a1, [s2, 4]
-      lbui [s2, 2], ->a5
+      lbi [s2, 2], ->a5
       add a4, a5, ->a4
-      lhui [s2, 6], ->a5
+      lhi [s2, 6], ->a5
       add a4, a5, ->a4
       lhi [s2, 10], ->a5
       add a4, a5, ->a4
@@ -203,56 +203,21 @@ cases:
       BSTART.STD FALL
     instructions: 0x94
   - expect:
-      mem64@ram+0x100: [0x3b2d1f0f73ac63c4, 0x723b03c54779de38, 0x9ceb396d3c5a963f, 0xa28261ec93757d0f]
-      mem64@ram+0x400: [0x3f4a55de55de3fa4, 0x9ceb396d3c5ab5a4]
+      mem64@ram+0x100: [0x3b2d1f0f73ab62c4, 0x723b03c54776dc37, 0x9ceb396d3c50903b, 0xa28261ec93576d01]
+      mem64@ram+0x400: [0x3f4a55de55de3ba4, 0x9ceb396d3c50b5a4]
 - name: seed 1
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      shi a1, [s2, 2]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a1, [s2, 15]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 2], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 12], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 14], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 0]
-      lwui [s2, 0], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 0]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 12]
-      swi a4, [s2, 8]
-      sbi a1, [s2, 5]
-      lwi [s2, 12], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 12], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 0], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 12]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; shi a1, [s2, 2]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        sbi a1, [s2, 15]; ldi [s2, 0], ->a5; add a4, a5, ->a4; lhi [s2, 2], ->a5; add a4, a5, ->a4; lbi [s2, 0], ->a5
+        add a4, a5, ->a4; lhui [s2, 12], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        lhui [s2, 14], ->a5; add a4, a5, ->a4; sdi a4, [s2, 0]; lwui [s2, 0], ->a5; add a4, a5, ->a4; sdi a4, [s2, 0]
+        ldi [s2, 8], ->a5; add a4, a5, ->a4; shi a0, [s2, 12]; swi a4, [s2, 8]; sbi a1, [s2, 5]; lwi [s2, 12], ->a5
+        add a4, a5, ->a4; lwi [s2, 12], ->a5; add a4, a5, ->a4; lhui [s2, 0], ->a5; add a4, a5, ->a4; shi a4, [s2, 12]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa4
   - expect:
       mem64@ram+0x100: [0xf782d832b51d2e4b, 0xc899d70511574673, 0x5cc89719bfd630c1, 0x77258f05ae490169]
@@ -262,49 +227,14 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a0, [s2, 2]
-      lwui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 12], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 12]
-      sbi a1, [s2, 11]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 6]
-      swi a4, [s2, 4]
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sdi a1, [s2, 0]
-      lwi [s2, 12], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 8], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 12]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 10], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 2]
-      lbui [s2, 8], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sbi a0, [s2, 2]; lwui [s2, 8], ->a5; add a4, a5, ->a4
+        lhui [s2, 12], ->a5; add a4, a5, ->a4; swi a0, [s2, 12]; sbi a1, [s2, 11]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        shi a0, [s2, 6]; swi a4, [s2, 4]; lwi [s2, 4], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        ldi [s2, 0], ->a5; add a4, a5, ->a4; sdi a1, [s2, 0]; lwi [s2, 12], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5
+        add a4, a5, ->a4; lhi [s2, 8], ->a5; add a4, a5, ->a4; swi a0, [s2, 12]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        lbui [s2, 10], ->a5; add a4, a5, ->a4; shi a4, [s2, 2]; lbui [s2, 8], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa4
   - expect:
       mem64@ram+0x100: [0x5e27ece40250a3f4, 0xc3ba34a5effec381, 0x1f154196bf6911a9, 0x51f44252814abd07]
@@ -314,49 +244,14 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lbi [s2, 15], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 14], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 0]
-      sdi a4, [s2, 0]
-      lwi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 11], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 0], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 10]
-      sbi a1, [s2, 11]
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 2], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 12]
-      shi a0, [s2, 0]
-      lbui [s2, 10], ->a5
-      add a4, a5, ->a4
-      swi a1, [s2, 8]
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 12], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 14]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lbi [s2, 15], ->a5; add a4, a5, ->a4
+        lhui [s2, 14], ->a5; add a4, a5, ->a4; swi a0, [s2, 0]; sdi a4, [s2, 0]; lwi [s2, 0], ->a5; add a4, a5, ->a4
+        lbui [s2, 11], ->a5; add a4, a5, ->a4; ldi [s2, 0], ->a5; add a4, a5, ->a4; lwui [s2, 0], ->a5; add a4, a5, ->a4
+        shi a0, [s2, 10]; sbi a1, [s2, 11]; lwi [s2, 8], ->a5; add a4, a5, ->a4; lhi [s2, 2], ->a5; add a4, a5, ->a4
+        shi a0, [s2, 12]; shi a0, [s2, 0]; lbui [s2, 10], ->a5; add a4, a5, ->a4; swi a1, [s2, 8]; lwi [s2, 4], ->a5
+        add a4, a5, ->a4; lhui [s2, 12], ->a5; add a4, a5, ->a4; sbi a0, [s2, 14]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa4
   - expect:
       mem64@ram+0x100: [0xe0f1f1042edbd1f, 0x2ab4e4b750b58847, 0x6386f78d977a01ed, 0xd5b2a4bfdf5eb9b6]
@@ -366,47 +261,14 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      shi a4, [s2, 4]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sdi a0, [s2, 8]
-      lhui [s2, 4], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 2]
-      lbui [s2, 9], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 8]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 14]
-      sdi a1, [s2, 8]
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 10], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 6], ->a5
-      add a4, a5, ->a4
-      swi a1, [s2, 8]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi a4, [s2, 0]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; shi a4, [s2, 4]; ldi [s2, 0], ->a5; add a4, a5, ->a4
+        ldi [s2, 8], ->a5; add a4, a5, ->a4; sdi a0, [s2, 8]; lhui [s2, 4], ->a5; add a4, a5, ->a4; sbi a4, [s2, 2]
+        lbui [s2, 9], ->a5; add a4, a5, ->a4; lwui [s2, 12], ->a5; add a4, a5, ->a4; sdi a4, [s2, 8]; ldi [s2, 0], ->a5
+        add a4, a5, ->a4; shi a4, [s2, 14]; sdi a1, [s2, 8]; lwui [s2, 12], ->a5; add a4, a5, ->a4; lbui [s2, 8], ->a5
+        add a4, a5, ->a4; lhui [s2, 10], ->a5; add a4, a5, ->a4; lbui [s2, 6], ->a5; add a4, a5, ->a4; swi a1, [s2, 8]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi a4, [s2, 0]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
       mem64@ram+0x100: [0x111086451b91ecab, 0xcad8135e2d82f622, 0x76ad2fe0ddbd0eb9, 0xf8a7fa0e68e664dd]
@@ -416,47 +278,14 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a1, [s2, 7]
-      lwi [s2, 0], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      shi a1, [s2, 10]
-      swi a4, [s2, 4]
-      swi a0, [s2, 4]
-      sbi a1, [s2, 10]
-      shi a1, [s2, 12]
-      lbui [s2, 3], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 4], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 0]
-      lhui [s2, 14], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 3], ->a5
-      add a4, a5, ->a4
-      swi a4, [s2, 0]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sdi a1, [s2, 8]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 8]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sbi a1, [s2, 7]; lwi [s2, 0], ->a5; add a4, a5, ->a4
+        ldi [s2, 8], ->a5; add a4, a5, ->a4; shi a1, [s2, 10]; swi a4, [s2, 4]; swi a0, [s2, 4]; sbi a1, [s2, 10]
+        shi a1, [s2, 12]; lbui [s2, 3], ->a5; add a4, a5, ->a4; lwui [s2, 4], ->a5; add a4, a5, ->a4; sdi a4, [s2, 0]
+        lhui [s2, 14], ->a5; add a4, a5, ->a4; lbi [s2, 3], ->a5; add a4, a5, ->a4; swi a4, [s2, 0]; ldi [s2, 0], ->a5
+        add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4; sdi a1, [s2, 8]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        sdi a4, [s2, 8]; ldi [s2, 0], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
       mem64@ram+0x100: [0xd2d032fe0408b570, 0x9eaa345709952b27, 0x8ff124fbae63daa7, 0x68bbc21f0ec4a1d4]
@@ -466,201 +295,69 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a1, [s2, 12]
-      shi a4, [s2, 14]
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 0], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 0], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 14]
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      sdi a1, [s2, 0]
-      lhi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi a4, [s2, 8]
-      sdi a1, [s2, 0]
-      lbi [s2, 15], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 15], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 12], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 12], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 7]
-      sbi a1, [s2, 3]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; swi a1, [s2, 12]; shi a4, [s2, 14]; lwi [s2, 4], ->a5
+        add a4, a5, ->a4; lwi [s2, 8], ->a5; add a4, a5, ->a4; lwi [s2, 0], ->a5; add a4, a5, ->a4; lwi [s2, 0], ->a5
+        add a4, a5, ->a4; sbi a4, [s2, 14]; lwi [s2, 4], ->a5; add a4, a5, ->a4; sdi a1, [s2, 0]; lhi [s2, 8], ->a5
+        add a4, a5, ->a4; sbi a0, [s2, 0]; sdi a1, [s2, 0]; sdi a4, [s2, 8]; sdi a1, [s2, 0]; lbi [s2, 15], ->a5
+        add a4, a5, ->a4; lbi [s2, 15], ->a5; add a4, a5, ->a4; lhi [s2, 12], ->a5; add a4, a5, ->a4; lbi [s2, 12], ->a5
+        add a4, a5, ->a4; sbi a4, [s2, 7]; sbi a1, [s2, 3]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
-      mem64@ram+0x100: [0x213581112, 0x333b7739c, 0x478648522, 0x601aba39c]
-      mem64@ram+0x400: [0x9c1e2934de4a55de, 0x601aba390]
+      mem64@ram+0x100: [-0xeca7eef6, 0x23b7738e, -0xc39b7b08, 0x35aba32a]
+      mem64@ram+0x400: [0x2a1e2934de4a55de, 0x35aba32a]
 - name: seed 18
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lhi [s2, 2], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 14], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 12], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 10]
-      shi a4, [s2, 4]
-      lwui [s2, 4], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      swi a4, [s2, 12]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 14], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 6]
-      sdi a1, [s2, 0]
-      lbui [s2, 6], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 12]
-      sdi a0, [s2, 0]
-      sbi a4, [s2, 11]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sbi a1, [s2, 15]
-      shi a1, [s2, 12]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lhi [s2, 2], ->a5; add a4, a5, ->a4
+        lhi [s2, 14], ->a5; add a4, a5, ->a4; lwi [s2, 12], ->a5; add a4, a5, ->a4; sbi a0, [s2, 10]; shi a4, [s2, 4]
+        lwi [s2, 4], ->a5; add a4, a5, ->a4; ldi [s2, 0], ->a5; add a4, a5, ->a4; swi a4, [s2, 12]; ldi [s2, 8], ->a5
+        add a4, a5, ->a4; lwi [s2, 8], ->a5; add a4, a5, ->a4; lhi [s2, 14], ->a5; add a4, a5, ->a4; shi a4, [s2, 6]
+        sdi a1, [s2, 0]; lbi [s2, 6], ->a5; add a4, a5, ->a4; swi a0, [s2, 12]; sdi a0, [s2, 0]; sbi a4, [s2, 11]
+        ldi [s2, 0], ->a5; add a4, a5, ->a4; sbi a1, [s2, 15]; shi a1, [s2, 12]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
-      mem64@ram+0x100: [0xe21815ecee5af0c, 0x671558c8ac883482, 0x213d322f6d4b9c33, 0x1ebfb1488835a784]
-      mem64@ram+0x400: [0xf7ece1d6cbc0b5a4, 0xdec055dee0a47531]
+      mem64@ram+0x100: [0xe21815ecee4ae0c, 0x671455c8ac863281, 0x213a292b6b49972f, 0x1cba99387e329b7a]
+      mem64@ram+0x400: [0xf7ece1d6cbc0b5a4, 0xdec055ded6a47531]
 - name: seed 19
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a1, [s2, 3]
-      lwui [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a1, [s2, 8]
-      lbi [s2, 10], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 2], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 13]
-      sdi a1, [s2, 8]
-      shi a4, [s2, 12]
-      sbi a0, [s2, 6]
-      shi a4, [s2, 14]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 15], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 14]
-      swi a1, [s2, 4]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 14]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sbi a1, [s2, 3]; lwi [s2, 8], ->a5; add a4, a5, ->a4
+        sbi a1, [s2, 8]; lbi [s2, 10], ->a5; add a4, a5, ->a4; lhi [s2, 2], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5
+        add a4, a5, ->a4; sbi a4, [s2, 13]; sdi a1, [s2, 8]; shi a4, [s2, 12]; sbi a0, [s2, 6]; shi a4, [s2, 14]
+        ldi [s2, 0], ->a5; add a4, a5, ->a4; lbi [s2, 15], ->a5; add a4, a5, ->a4; ldi [s2, 0], ->a5; add a4, a5, ->a4
+        sbi a0, [s2, 14]; swi a1, [s2, 4]; ldi [s2, 8], ->a5; add a4, a5, ->a4; lwi [s2, 8], ->a5; add a4, a5, ->a4
+        lhi [s2, 8], ->a5; add a4, a5, ->a4; sbi a4, [s2, 14]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
-      mem64@ram+0x100: [0x6ef86f1b8287bf9d, 0xf25a2b91904a4fab, 0x8a5df9ed79f3b389, 0xdfd581003f81eb0c]
+      mem64@ram+0x100: [0x6ef86f1a8286bf9d, 0xf25a2b8f90494fab, 0x8a5df9eb79f1b389, 0xdfd580fd3f7feb0c]
       mem64@ram+0x400: [0x3f4a55dedeabcdef, 0x4d0c4d473f4a55de]
 - name: seed 22
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      shi a1, [s2, 6]
-      lhui [s2, 2], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 7]
-      lwui [s2, 4], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 8]
-      lbui [s2, 1], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 8], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 12]
-      lbui [s2, 13], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      swi a0, [s2, 8]
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      sdi a1, [s2, 0]
-      swi a1, [s2, 0]
-      sbi a1, [s2, 6]
-      sbi a0, [s2, 3]
-      shi a1, [s2, 0]
-      lhui [s2, 10], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; shi a1, [s2, 6]; lhi [s2, 2], ->a5; add a4, a5, ->a4
+        sbi a0, [s2, 7]; lwi [s2, 4], ->a5; add a4, a5, ->a4; ldi [s2, 0], ->a5; add a4, a5, ->a4; swi a0, [s2, 8]
+        lbi [s2, 1], ->a5; add a4, a5, ->a4; lwi [s2, 4], ->a5; add a4, a5, ->a4; lhi [s2, 8], ->a5; add a4, a5, ->a4
+        shi a4, [s2, 12]; lbi [s2, 13], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4; swi a0, [s2, 8]
+        lwi [s2, 12], ->a5; add a4, a5, ->a4; sdi a1, [s2, 0]; swi a1, [s2, 0]; sbi a1, [s2, 6]; sbi a0, [s2, 3]
+        shi a1, [s2, 0]; lhi [s2, 10], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x9c
   - expect:
-      mem64@ram+0x100: [0x1e3d47abf28a5ec6, 0xc3f46587ffc13be7, 0xf0245beb25e90167, 0xa3cd153168039a8a]
-      mem64@ram+0x400: [0x13de2934a44a55de, 0xeca0c8dcbc0b5a4]
+      mem64@ram+0x100: [0x1e3d46abf2895cc5, 0xc3f46185ffbe35e2, 0xf02451e425e4f457, 0xa3cdfd1967fe7e5c]
+      mem64@ram+0x400: [0x13de2934a44a55de, 0xecafe7dcbc0b5a4]
 - name: seed 4
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
@@ -964,7 +661,7 @@ cases:
       add a4, a5, ->a4
       ldi [s2, 0], ->a5
       add a4, a5, ->a4
-      lhui [s2, 4], ->a5
+      lhi [s2, 4], ->a5
       add a4, a5, ->a4
       shi a4, [s2, 10]
       sbi a4, [s2, 9]
@@ -994,8 +691,8 @@ cases:
       BSTART.STD FALL
     instructions: 0x98
   - expect:
-      mem64@ram+0x100: [0xbeb83c7c963cc8c, 0x66375ab4978d1bbf, 0x2a1639714b5c3332, 0x578ab0806110fc25]
-      mem64@ram+0x400: [0x55a455de205afec9, 0xecafc253f4a55de]
+      mem64@ram+0x100: [0xbeb83c7c963cc8c, 0x66375ab4978a1bbf, 0x2a1639714b4a3332, 0x578ab08060a1fc25]
+      mem64@ram+0x400: [0x55a455de2035fec9, 0xecafc253f4a55de]
 - name: seed 24
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
@@ -1008,13 +705,13 @@ cases:
       sdi a0, [s2, 0]
       lhi [s2, 4], ->a5
       add a4, a5, ->a4
-      lhui [s2, 8], ->a5
+      lhi [s2, 8], ->a5
       add a4, a5, ->a4
       ldi [s2, 8], ->a5
       add a4, a5, ->a4
       sbi a1, [s2, 0]
       sdi a0, [s2, 8]
-      lwui [s2, 4], ->a5
+      lwi [s2, 4], ->a5
       add a4, a5, ->a4
       lbi [s2, 11], ->a5
       add a4, a5, ->a4
@@ -1026,7 +723,7 @@ cases:
       shi a0, [s2, 4]
       shi a4, [s2, 14]
       shi a0, [s2, 6]
-      lwui [s2, 8], ->a5
+      lwi [s2, 8], ->a5
       add a4, a5, ->a4
       ldi [s2, 0], ->a5
       add a4, a5, ->a4
@@ -1043,7 +740,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x98
   - expect:
-      mem64@ram+0x100: [0x3a6dfc9cdeab8a25, 0x801d9d1268b1749c, 0x23dbd0199c5a75bb, 0x51f595b40794247e]
+      mem64@ram+0x100: [0x3a6dfc9bdeab8a25, 0x801d9d0f68b1749c, 0x23dbd0169c5975bb, 0x51f595af0792247e]
       mem64@ram+0x400: [0xb5a4b5a43f4a55de, 0x9558b5a49d6c6ca4]
 - name: seed 27
   steps:
@@ -1061,16 +758,16 @@ cases:
       swi a0, [s2, 12]
       ldi [s2, 0], ->a5
       add a4, a5, ->a4
-      lbui [s2, 13], ->a5
+      lbi [s2, 13], ->a5
       add a4, a5, ->a4
       sdi a4, [s2, 8]
       sdi a1, [s2, 8]
       shi a1, [s2, 4]
-      lwui [s2, 0], ->a5
+      lwi [s2, 0], ->a5
       add a4, a5, ->a4
       lhi [s2, 14], ->a5
       add a4, a5, ->a4
-      lbui [s2, 5], ->a5
+      lbi [s2, 5], ->a5
       add a4, a5, ->a4
       sdi a4, [s2, 0]
       sdi a1, [s2, 0]
@@ -1092,7 +789,7 @@ cases:
       BSTART.STD FALL
     instructions: 0x98
   - expect:
-      mem64@ram+0x100: [0x835322f44c3dc90e, 0x5f05ac54be7937a3, 0xbf3fc04346ce34e0, 0xa4015ebee53dbfc4]
+      mem64@ram+0x100: [0x835322f34c3dc80e, 0x5f05ac53be7935a3, 0xbf3fc04146ce31e0, 0xa4015ebce53dbbc4]
       mem64@ram+0x400: [0xf7ece1d6cbc0b5a4, 0xf7ece1d6cbc0dea4]
 - name: seed 10
   steps:
@@ -1191,48 +888,14 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lwui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 6], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 4]
-      swi a4, [s2, 0]
-      lbi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 11], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 14], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 8]
-      swi a1, [s2, 8]
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 6], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 2]
-      sdi a1, [s2, 8]
-      sbi a4, [s2, 7]
-      sdi a1, [s2, 8]
-      swi a4, [s2, 8]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lwui [s2, 8], ->a5; add a4, a5, ->a4
+        lhui [s2, 6], ->a5; add a4, a5, ->a4; shi a0, [s2, 4]; swi a4, [s2, 0]; lbi [s2, 8], ->a5; add a4, a5, ->a4
+        lwui [s2, 12], ->a5; add a4, a5, ->a4; lwi [s2, 8], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        lbui [s2, 11], ->a5; add a4, a5, ->a4; lwui [s2, 12], ->a5; add a4, a5, ->a4; lhi [s2, 14], ->a5
+        add a4, a5, ->a4; shi a4, [s2, 8]; swi a1, [s2, 8]; lwui [s2, 12], ->a5; add a4, a5, ->a4; lhui [s2, 6], ->a5
+        add a4, a5, ->a4; shi a4, [s2, 2]; sdi a1, [s2, 8]; sbi a4, [s2, 7]; sdi a1, [s2, 8]; swi a4, [s2, 8]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa0
   - expect:
       mem64@ram+0x100: [0xeca8644258c0497, 0xa6703a075d21f346, 0xbc936a45b6f200db, 0x5134170099ab550b]
@@ -1242,150 +905,48 @@ cases:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lhui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 10], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 12], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 6]
-      swi a4, [s2, 8]
-      sdi a4, [s2, 8]
-      shi a0, [s2, 0]
-      lhi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 4], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 4], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 0]
-      swi a4, [s2, 8]
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      swi a1, [s2, 12]
-      lbui [s2, 4], ->a5
-      add a4, a5, ->a4
-      swi a4, [s2, 4]
-      sbi a0, [s2, 6]
-      lbi [s2, 3], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 12], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lhi [s2, 8], ->a5; add a4, a5, ->a4
+        lbi [s2, 10], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4; lwi [s2, 12], ->a5; add a4, a5, ->a4
+        shi a4, [s2, 6]; swi a4, [s2, 8]; sdi a4, [s2, 8]; shi a0, [s2, 0]; lhi [s2, 8], ->a5; add a4, a5, ->a4
+        lwi [s2, 4], ->a5; add a4, a5, ->a4; lwi [s2, 4], ->a5; add a4, a5, ->a4; shi a4, [s2, 0]; swi a4, [s2, 8]
+        lwi [s2, 12], ->a5; add a4, a5, ->a4; swi a1, [s2, 12]; lbi [s2, 4], ->a5; add a4, a5, ->a4; swi a4, [s2, 4]
+        sbi a0, [s2, 6]; lbi [s2, 3], ->a5; add a4, a5, ->a4; lwi [s2, 12], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa0
   - expect:
-      mem64@ram+0x100: [0xeca8644cbe7de2e, 0xdea872b9f5e6ffa3, 0x28ffd7a864f3551b, 0xedd0b50fb4a7e19f]
-      mem64@ram+0x400: [0x75a48c3889abd6fe, 0x3f4a55de878cd6fe]
+      mem64@ram+0x100: [0xeca8643cbe7de2e, 0xdea872b6f5e6ffa2, 0x28ffd7a364f15513, 0xedd0b509b47ee15e]
+      mem64@ram+0x400: [0x75a48bf789abd6ca, 0x3f4a55de8763d6ca]
 - name: seed 21
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lhui [s2, 12], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 6], ->a5
-      add a4, a5, ->a4
-      sdi a0, [s2, 0]
-      shi a4, [s2, 0]
-      sdi a1, [s2, 8]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 4], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 14]
-      swi a0, [s2, 12]
-      lbi [s2, 15], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 6], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 3], ->a5
-      add a4, a5, ->a4
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 8]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 2]
-      sdi a4, [s2, 0]
-      lhui [s2, 10], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 4], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lhi [s2, 12], ->a5; add a4, a5, ->a4
+        ldi [s2, 0], ->a5; add a4, a5, ->a4; lhi [s2, 6], ->a5; add a4, a5, ->a4; sdi a0, [s2, 0]; shi a4, [s2, 0]
+        sdi a1, [s2, 8]; ldi [s2, 0], ->a5; add a4, a5, ->a4; lbi [s2, 4], ->a5; add a4, a5, ->a4; sbi a4, [s2, 14]
+        swi a0, [s2, 12]; lbi [s2, 15], ->a5; add a4, a5, ->a4; lhi [s2, 6], ->a5; add a4, a5, ->a4; lbi [s2, 3], ->a5
+        add a4, a5, ->a4; sdi a0, [s2, 0]; sdi a1, [s2, 8]; ldi [s2, 8], ->a5; add a4, a5, ->a4; sbi a4, [s2, 2]
+        sdi a4, [s2, 0]; lhi [s2, 10], ->a5; add a4, a5, ->a4; lhi [s2, 4], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa0
   - expect:
-      mem64@ram+0x100: [0xc2e507294b92b8e, 0x2367abf0347f3ddf, 0x51da62eb740b2e9e, 0xaebfd0e1f322c687]
-      mem64@ram+0x400: [0xaebfd0e1f321b65c, 0x131e29343f4a55de]
+      mem64@ram+0x100: [0xc2e507294b72b8e, 0x2367abf034793cdf, 0x51da62eb73ff2a9e, 0xaebfd0e1f308b587]
+      mem64@ram+0x400: [0xaebfd0e1f308a55c, 0x131e29343f4a55de]
 - name: seed 23
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      swi a1, [s2, 0]
-      sdi a0, [s2, 8]
-      shi a0, [s2, 8]
-      sdi a4, [s2, 0]
-      sdi a4, [s2, 8]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 11], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 0], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 10], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 2]
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      swi a1, [s2, 8]
-      shi a4, [s2, 8]
-      sbi a4, [s2, 15]
-      lhi [s2, 2], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 1], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 6], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 14], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; swi a1, [s2, 0]; sdi a0, [s2, 8]; shi a0, [s2, 8]
+        sdi a4, [s2, 0]; sdi a4, [s2, 8]; ldi [s2, 8], ->a5; add a4, a5, ->a4; lbi [s2, 11], ->a5; add a4, a5, ->a4
+        lwi [s2, 8], ->a5; add a4, a5, ->a4; lwi [s2, 0], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        lhi [s2, 10], ->a5; add a4, a5, ->a4; sbi a0, [s2, 2]; lwi [s2, 8], ->a5; add a4, a5, ->a4; swi a1, [s2, 8]
+        shi a4, [s2, 8]; sbi a4, [s2, 15]; lhi [s2, 2], ->a5; add a4, a5, ->a4; lbi [s2, 1], ->a5; add a4, a5, ->a4
+        lhi [s2, 6], ->a5; add a4, a5, ->a4; lbi [s2, 14], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa0
   - expect: {mem64@ram+0x100: [0xf, 0xf0, 0x5bd, 0x2317], mem64@ram+0x400: [0xa405bd, 0x6e0000003f4a226e]}
 - name: seed 15
@@ -1452,7 +1013,7 @@ cases:
       add a4, a5, ->a4
       sbi a0, [s2, 11]
       shi a1, [s2, 14]
-      lbui [s2, 4], ->a5
+      lbi [s2, 4], ->a5
       add a4, a5, ->a4
       lhi [s2, 2], ->a5
       add a4, a5, ->a4
@@ -1463,7 +1024,7 @@ cases:
       ldi [s2, 8], ->a5
       add a4, a5, ->a4
       sbi a0, [s2, 2]
-      lhui [s2, 6], ->a5
+      lhi [s2, 6], ->a5
       add a4, a5, ->a4
       swi a4, [s2, 4]
       sdi a1, [s2, 8]
@@ -1477,112 +1038,40 @@ cases:
       BSTART.STD FALL
     instructions: 0x90
   - expect:
-      mem64@ram+0x100: [0xdae8f7f3dae9990c, 0xb3500e3304c9ef8, 0xb5d88b0002912a4, 0x55dbfc1a4a7ef2d4]
-      mem64@ram+0x400: [0x4a7ef2d43fa455de, 0x131e29343f4a55de]
+      mem64@ram+0x100: [0xdae8f7f3dae8980c, 0xb33ffe3304b9cf8, 0xb5b85b000270fa4, 0x55d7f61a4a7cefd4]
+      mem64@ram+0x400: [0x4a7cefd43fa455de, 0x131e29343f4a55de]
 - name: seed 26
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      shi a4, [s2, 6]
-      lbui [s2, 4], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 5], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 7]
-      sdi a4, [s2, 8]
-      lbi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 1], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhi [s2, 0], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      sbi a4, [s2, 2]
-      sbi a1, [s2, 1]
-      sbi a0, [s2, 10]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 7], ->a5
-      add a4, a5, ->a4
-      lwui [s2, 8], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 8]
-      ldi [s2, 0], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 3], ->a5
-      add a4, a5, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; shi a4, [s2, 6]; lbi [s2, 4], ->a5; add a4, a5, ->a4
+        lbi [s2, 5], ->a5; add a4, a5, ->a4; ldi [s2, 0], ->a5; add a4, a5, ->a4; sbi a0, [s2, 7]; sdi a4, [s2, 8]
+        lbi [s2, 0], ->a5; add a4, a5, ->a4; lbi [s2, 1], ->a5; add a4, a5, ->a4; lwi [s2, 8], ->a5; add a4, a5, ->a4
+        lhi [s2, 0], ->a5; add a4, a5, ->a4; ldi [s2, 8], ->a5; add a4, a5, ->a4; sbi a4, [s2, 2]; sbi a1, [s2, 1]
+        sbi a0, [s2, 10]; ldi [s2, 8], ->a5; add a4, a5, ->a4; lbi [s2, 7], ->a5; add a4, a5, ->a4; lwi [s2, 8], ->a5
+        add a4, a5, ->a4; sdi a4, [s2, 8]; ldi [s2, 0], ->a5; add a4, a5, ->a4; lbi [s2, 3], ->a5; add a4, a5, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xa8
   - expect:
-      mem64@ram+0x100: [0xf01159e389f4b39, 0xa4e85679554f2183, 0x70c6190ae4b59ef5, 0xd42760bfaeca622f]
-      mem64@ram+0x400: [0xa4f5456789f3deef, 0x2f321b5824d682b7]
+      mem64@ram+0x100: [0xf01159d389f4a39, 0xa1e85675554f1a83, 0x52c618fde4b57af5, 0xe276098aecbac2f]
+      mem64@ram+0x400: [0xa4f5456789f3deef, 0x69321b3124d7cdb7]
 - name: seed 29
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      lbui [s2, 11], ->a5
-      add a4, a5, ->a4
-      sbi a0, [s2, 11]
-      lbui [s2, 3], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sdi a0, [s2, 0]
-      lhui [s2, 12], ->a5
-      add a4, a5, ->a4
-      shi a4, [s2, 12]
-      lhi [s2, 12], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 8], ->a5
-      add a4, a5, ->a4
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 11], ->a5
-      add a4, a5, ->a4
-      lwi [s2, 0], ->a5
-      add a4, a5, ->a4
-      sdi a4, [s2, 8]
-      lhui [s2, 10], ->a5
-      add a4, a5, ->a4
-      shi a0, [s2, 8]
-      ldi [s2, 8], ->a5
-      add a4, a5, ->a4
-      lhui [s2, 8], ->a5
-      add a4, a5, ->a4
-      lbi [s2, 1], ->a5
-      add a4, a5, ->a4
-      lbui [s2, 1], ->a5
-      add a4, a5, ->a4
-      sbi a1, [s2, 4]
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; lbi [s2, 11], ->a5; add a4, a5, ->a4; sbi a0, [s2, 11]
+        lbi [s2, 3], ->a5; add a4, a5, ->a4; lwi [s2, 0], ->a5; add a4, a5, ->a4; sdi a0, [s2, 0]; lhi [s2, 12], ->a5
+        add a4, a5, ->a4; shi a4, [s2, 12]; lhi [s2, 12], ->a5; add a4, a5, ->a4; lhi [s2, 8], ->a5; add a4, a5, ->a4
+        ldi [s2, 8], ->a5; add a4, a5, ->a4; lbi [s2, 11], ->a5; add a4, a5, ->a4; lwi [s2, 0], ->a5; add a4, a5, ->a4
+        sdi a4, [s2, 8]; lhi [s2, 10], ->a5; add a4, a5, ->a4; shi a0, [s2, 8]; ldi [s2, 8], ->a5; add a4, a5, ->a4
+        lhi [s2, 8], ->a5; add a4, a5, ->a4; lbi [s2, 1], ->a5; add a4, a5, ->a4; lbi [s2, 1], ->a5; add a4, a5, ->a4
+        sbi a1, [s2, 4]
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0xac
   - expect:
-      mem64@ram+0x100: [0x1d94ab6da927c7dd, 0x58bdd23e7739e8c0, 0xa38975d378d66a2, 0x1eaaf157dc9f2e1e]
-      mem64@ram+0x400: [0xf7ece1decbc0b5a4, 0x8f5578abee4eb5a4]
+      mem64@ram+0x100: [0x1d94a76da924c3dc, 0x58bdbc3c7730d9ba, 0xa38354b376e3085, 0x1ea95ce7dc425ca5]
+      mem64@ram+0x400: [0xf7ece1decbc0b5a4, 0x8f54ae73ee21b5a4]

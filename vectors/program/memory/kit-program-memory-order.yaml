@@ -10,33 +10,33 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_mem64, want_mem64_2:
-      - ['a load of 1, a store of 1 over it at distance 1', lbui, sbi, [0xef, 0xf, 0x96, 0x1d], [0x123456789abcda4]]
-      - ['a load of 1, a store of 2 over it at distance 1', lbui, shi, [0xef, 0xf, 0x96, 0x1d], [0x123456789abb5a4]]
-      - ['a load of 1, a store of 4 over it at distance 1', lbui, swi, [0xef, 0xf, 0x96, 0x1d], [0x1234567cbc0b5a4]]
-      - ['a load of 1, a store of 8 over it at distance 1', lbui, sdi, [0xef, 0xf, 0x96, 0x1d], [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 2, a store of 1 over it at distance 1', lhui, sbi, [0xcdef, 0xcd0f, 0xcd96, 0xcd1d],
-        [0x123456789abcda4]]
-      - ['a load of 2, a store of 2 over it at distance 1', lhui, shi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0x123456789abb5a4]]
-      - ['a load of 2, a store of 4 over it at distance 1', lhui, swi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0x1234567cbc0b5a4]]
-      - ['a load of 2, a store of 8 over it at distance 1', lhui, sdi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 4, a store of 1 over it at distance 1', lwui, sbi, [0x89abcdef, 0x89abcd0f, 0x89abcd96, 0x89abcd1d],
-        [0x123456789abcda4]]
-      - ['a load of 4, a store of 2 over it at distance 1', lwui, shi, [0x89abcdef, 0x89ab1f0f, 0x89aba696, 0x89ab2e1d],
-        [0x123456789abb5a4]]
-      - ['a load of 4, a store of 4 over it at distance 1', lwui, swi,
-        &data1 [0x89abcdef, 0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d], [0x1234567cbc0b5a4]]
-      - ['a load of 4, a store of 8 over it at distance 1', lwui, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 8, a store of 1 over it at distance 1', ldi, sbi,
-        [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
-      - ['a load of 8, a store of 2 over it at distance 1', ldi, shi,
-        [0x123456789abcdef, 0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d], [0x123456789abb5a4]]
-      - ['a load of 8, a store of 4 over it at distance 1', ldi, swi,
-        [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
-      - ['a load of 8, a store of 8 over it at distance 1', ldi, sdi,
-        &data2 [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 1, a store of 1 over it at distance 1', lbi, sbi, [-0x11, 0xf, -0x6a, 0x1d], [0x123456789abcda4]]
+    - ['a load of 1, a store of 2 over it at distance 1', lbi, shi, [-0x11, 0xf, -0x6a, 0x1d], [0x123456789abb5a4]]
+    - ['a load of 1, a store of 4 over it at distance 1', lbi, swi, [-0x11, 0xf, -0x6a, 0x1d], [0x1234567cbc0b5a4]]
+    - ['a load of 1, a store of 8 over it at distance 1', lbi, sdi, [-0x11, 0xf, -0x6a, 0x1d], [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 2, a store of 1 over it at distance 1', lhi, sbi, [-0x3211, -0x32f1, -0x326a, -0x32e3],
+      [0x123456789abcda4]]
+    - ['a load of 2, a store of 2 over it at distance 1', lhi, shi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0x123456789abb5a4]]
+    - ['a load of 2, a store of 4 over it at distance 1', lhi, swi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0x1234567cbc0b5a4]]
+    - ['a load of 2, a store of 8 over it at distance 1', lhi, sdi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 4, a store of 1 over it at distance 1', lwi, sbi,
+      [-0x76543211, -0x765432f1, -0x7654326a, -0x765432e3], [0x123456789abcda4]]
+    - ['a load of 4, a store of 2 over it at distance 1', lwi, shi,
+      [-0x76543211, -0x7654e0f1, -0x7654596a, -0x7654d1e3], [0x123456789abb5a4]]
+    - ['a load of 4, a store of 4 over it at distance 1', lwi, swi,
+      &data1 [-0x76543211, 0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d], [0x1234567cbc0b5a4]]
+    - ['a load of 4, a store of 8 over it at distance 1', lwi, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 8, a store of 1 over it at distance 1', ldi, sbi,
+      [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
+    - ['a load of 8, a store of 2 over it at distance 1', ldi, shi,
+      [0x123456789abcdef, 0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d], [0x123456789abb5a4]]
+    - ['a load of 8, a store of 4 over it at distance 1', ldi, swi,
+      [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
+    - ['a load of 8, a store of 8 over it at distance 1', ldi, sdi,
+      &data2 [0x123456789abcdef, 0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0xf7ece1d6cbc0b5a4]]
   steps:
   - set:
       s0: ram+0x100
@@ -65,31 +65,31 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_mem64, want_mem64_2:
-      - ['a load of 1, a store of 1 over it at distance 2', lbui, sbi, [0xef, 0xf, 0x96, 0x1d], [0x123456789abcda4]]
-      - ['a load of 1, a store of 2 over it at distance 2', lbui, shi, [0xef, 0xf, 0x96, 0x1d], [0x123456789abb5a4]]
-      - ['a load of 1, a store of 4 over it at distance 2', lbui, swi, [0xef, 0xf, 0x96, 0x1d], [0x1234567cbc0b5a4]]
-      - ['a load of 1, a store of 8 over it at distance 2', lbui, sdi, [0xef, 0xf, 0x96, 0x1d], [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 2, a store of 1 over it at distance 2', lhui, sbi, [0xcdef, 0xcd0f, 0xcd96, 0xcd1d],
-        [0x123456789abcda4]]
-      - ['a load of 2, a store of 2 over it at distance 2', lhui, shi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0x123456789abb5a4]]
-      - ['a load of 2, a store of 4 over it at distance 2', lhui, swi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0x1234567cbc0b5a4]]
-      - ['a load of 2, a store of 8 over it at distance 2', lhui, sdi, [0xcdef, 0x1f0f, 0xa696, 0x2e1d],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 4, a store of 1 over it at distance 2', lwui, sbi, [0x89abcdef, 0x89abcd0f, 0x89abcd96, 0x89abcd1d],
-        [0x123456789abcda4]]
-      - ['a load of 4, a store of 2 over it at distance 2', lwui, shi, [0x89abcdef, 0x89ab1f0f, 0x89aba696, 0x89ab2e1d],
-        [0x123456789abb5a4]]
-      - ['a load of 4, a store of 4 over it at distance 2', lwui, swi, *data1, [0x1234567cbc0b5a4]]
-      - ['a load of 4, a store of 8 over it at distance 2', lwui, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
-      - ['a load of 8, a store of 1 over it at distance 2', ldi, sbi,
-        [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
-      - ['a load of 8, a store of 2 over it at distance 2', ldi, shi,
-        [0x123456789abcdef, 0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d], [0x123456789abb5a4]]
-      - ['a load of 8, a store of 4 over it at distance 2', ldi, swi,
-        [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
-      - ['a load of 8, a store of 8 over it at distance 2', ldi, sdi, *data2, [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 1, a store of 1 over it at distance 2', lbi, sbi, [-0x11, 0xf, -0x6a, 0x1d], [0x123456789abcda4]]
+    - ['a load of 1, a store of 2 over it at distance 2', lbi, shi, [-0x11, 0xf, -0x6a, 0x1d], [0x123456789abb5a4]]
+    - ['a load of 1, a store of 4 over it at distance 2', lbi, swi, [-0x11, 0xf, -0x6a, 0x1d], [0x1234567cbc0b5a4]]
+    - ['a load of 1, a store of 8 over it at distance 2', lbi, sdi, [-0x11, 0xf, -0x6a, 0x1d], [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 2, a store of 1 over it at distance 2', lhi, sbi, [-0x3211, -0x32f1, -0x326a, -0x32e3],
+      [0x123456789abcda4]]
+    - ['a load of 2, a store of 2 over it at distance 2', lhi, shi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0x123456789abb5a4]]
+    - ['a load of 2, a store of 4 over it at distance 2', lhi, swi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0x1234567cbc0b5a4]]
+    - ['a load of 2, a store of 8 over it at distance 2', lhi, sdi, [-0x3211, 0x1f0f, -0x596a, 0x2e1d],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 4, a store of 1 over it at distance 2', lwi, sbi,
+      [-0x76543211, -0x765432f1, -0x7654326a, -0x765432e3], [0x123456789abcda4]]
+    - ['a load of 4, a store of 2 over it at distance 2', lwi, shi,
+      [-0x76543211, -0x7654e0f1, -0x7654596a, -0x7654d1e3], [0x123456789abb5a4]]
+    - ['a load of 4, a store of 4 over it at distance 2', lwi, swi, *data1, [0x1234567cbc0b5a4]]
+    - ['a load of 4, a store of 8 over it at distance 2', lwi, sdi, *data1, [0xf7ece1d6cbc0b5a4]]
+    - ['a load of 8, a store of 1 over it at distance 2', ldi, sbi,
+      [0x123456789abcdef, 0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d], [0x123456789abcda4]]
+    - ['a load of 8, a store of 2 over it at distance 2', ldi, shi,
+      [0x123456789abcdef, 0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d], [0x123456789abb5a4]]
+    - ['a load of 8, a store of 4 over it at distance 2', ldi, swi,
+      [0x123456789abcdef, 0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d], [0x1234567cbc0b5a4]]
+    - ['a load of 8, a store of 8 over it at distance 2', ldi, sdi, *data2, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -113,16 +113,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_mem64_2:
-      - ['a load with a late address, then a store', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'ldi [a5, 0], ->a4',
-        'sdi a0, [s2, 0]', *data2, [0xf7ece1d6cbc0b5a4]]
-      - ['a store with a late address, then a load', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'sdi a0, [a5, 0]',
-        'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a load, a store and the same load', 'ldi [s2, 0], ->a5', 'shi a0, [s2, 2]', 'ldi [s2, 0], ->a4',
-        'sub a4, a5, ->a4', [-0x6a9c0000, 0x87870000, -0x78790000, 0x87870000], [0x1234567b5a4cdef]]
-      - [a copy through a register, 'sdi a0, [s2, 0]', 'ldi [s2, 0], ->t', 'sdi t#1, [s2, 8]', 'ldi [s2, 8], ->a4',
-        [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
-        [0xf7ece1d6cbc0b5a4, 0xf7ece1d6cbc0b5a4]]
+    - ['a load with a late address, then a store', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'ldi [a5, 0], ->a4',
+      'sdi a0, [s2, 0]', *data2, [0xf7ece1d6cbc0b5a4]]
+    - ['a store with a late address, then a load', 'divu a3, a3, ->a5', 'mul a5, s2, ->a5', 'sdi a0, [a5, 0]',
+      'ldi [s2, 0], ->a4', [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a load, a store and the same load', 'ldi [s2, 0], ->a5', 'shi a0, [s2, 2]', 'ldi [s2, 0], ->a4',
+      'sub a4, a5, ->a4', [-0x6a9c0000, 0x87870000, -0x78790000, 0x87870000], [0x1234567b5a4cdef]]
+    - [a copy through a register, 'sdi a0, [s2, 0]', 'ldi [s2, 0], ->t', 'sdi t#1, [s2, 8]', 'ldi [s2, 8], ->a4',
+      [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4],
+      [0xf7ece1d6cbc0b5a4, 0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3, a3: 3}

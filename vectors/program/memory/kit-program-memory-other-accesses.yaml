@@ -10,45 +10,44 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['SDI, and LDI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s2, 0], ->a4',
-        &data1 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d]]
-      - ['SDI, and HL.LDIP at distance 1', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a5, a4', *data1,
-        [0x766a5e52463a2e1d]]
-      - ['SDI, and SWAPD at distance 1', 'sdi a0, [s2, 0]', 'swapd [s2], a1, ->a4', *data1, [0x94a0acb8c4d0dd65]]
-      - ['SDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a4', *data1, [0x766a5e52463a2e1d]]
-      - ['SDI, and FEXIT at distance 1', 'sdi a0, [s2, 0]', 'FEXIT [a4 ~ a4], sp!, 8', *data1, [0x766a5e52463a2e1d]]
-      - ['SBI, and LDI at distance 1', 'sbi a0, [s2, 5]', 'ldi [s2, 0], ->a4',
-        &data2 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], [0x1231d6789abcdef]]
-      - ['SBI, and HL.LDIP at distance 1', 'sbi a0, [s2, 5]', 'hl.ldip [s2, -8], ->a5, a4', *data2, [0x1231d6789abcdef]]
-      - ['SBI, and SWAPD at distance 1', 'sbi a0, [s2, 5]', 'swapd [s2], a1, ->a4',
-        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
-      - ['SBI, and LR.D at distance 1', 'sbi a0, [s2, 5]', 'lr.d [s2], ->a4', *data2, [0x1231d6789abcdef]]
-      - ['SBI, and FEXIT at distance 1', 'sbi a0, [s2, 5]', 'FEXIT [a4 ~ a4], sp!, 8', *data2, [0x1231d6789abcdef]]
-      - ['LD.ADD, and LDI at distance 1', 'ld.add [s2], a0, ->a5', 'ldi [s2, 0], ->a4',
-        &data3 [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and HL.LDIP at distance 1', 'ld.add [s2], a0, ->a5', 'hl.ldip [s2, -8], ->a5, a4', *data3,
-        [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and SWAPD at distance 1', 'ld.add [s2], a0, ->a5', 'swapd [s2], a1, ->a4',
-        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
-      - ['LD.ADD, and LR.D at distance 1', 'ld.add [s2], a0, ->a5', 'lr.d [s2], ->a4', *data3, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and FEXIT at distance 1', 'ld.add [s2], a0, ->a5', 'FEXIT [a4 ~ a4], sp!, 8', *data3,
-        [0xdfdad5d0cbc6c1b1]]
-      - ['SW.XOR, and LDI at distance 1', 'sw.xor [s2], a0', 'ldi [s2, 0], ->a4',
-        &data4 [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], [0x1234567340f5a6b]]
-      - ['SW.XOR, and HL.LDIP at distance 1', 'sw.xor [s2], a0', 'hl.ldip [s2, -8], ->a5, a4', *data4,
-        [0x1234567340f5a6b]]
-      - ['SW.XOR, and SWAPD at distance 1', 'sw.xor [s2], a0', 'swapd [s2], a1, ->a4',
-        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
-      - ['SW.XOR, and LR.D at distance 1', 'sw.xor [s2], a0', 'lr.d [s2], ->a4', *data4, [0x1234567340f5a6b]]
-      - ['SW.XOR, and FEXIT at distance 1', 'sw.xor [s2], a0', 'FEXIT [a4 ~ a4], sp!, 8', *data4, [0x1234567340f5a6b]]
-      - ['MSET, and LDI at distance 1', 'MSET [s2, a0, a3]', 'ldi [s2, 0], ->a4',
-        &data5 [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and HL.LDIP at distance 1', 'MSET [s2, a0, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data5,
-        [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and SWAPD at distance 1', 'MSET [s2, a0, a3]', 'swapd [s2], a1, ->a4',
-        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
-      - ['MSET, and LR.D at distance 1', 'MSET [s2, a0, a3]', 'lr.d [s2], ->a4', *data5, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and FEXIT at distance 1', 'MSET [s2, a0, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data5, [0x11d1d1d1d1d1d1d]]
+    - ['SDI, and LDI at distance 1', 'sdi a0, [s2, 0]', 'ldi [s2, 0], ->a4',
+      &data1 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d]]
+    - ['SDI, and HL.LDIP at distance 1', 'sdi a0, [s2, 0]', 'hl.ldip [s2, -8], ->a5, a4', *data1, [0x766a5e52463a2e1d]]
+    - ['SDI, and SWAPD at distance 1', 'sdi a0, [s2, 0]', 'swapd [s2], a1, ->a4', *data1, [0x94a0acb8c4d0dd65]]
+    - ['SDI, and LR.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a4', *data1, [0x766a5e52463a2e1d]]
+    - ['SDI, and FEXIT at distance 1', 'sdi a0, [s2, 0]', 'FEXIT [a4 ~ a4], sp!, 8', *data1, [0x766a5e52463a2e1d]]
+    - ['SBI, and LDI at distance 1', 'sbi a0, [s2, 5]', 'ldi [s2, 0], ->a4',
+      &data2 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef], [0x1231d6789abcdef]]
+    - ['SBI, and HL.LDIP at distance 1', 'sbi a0, [s2, 5]', 'hl.ldip [s2, -8], ->a5, a4', *data2, [0x1231d6789abcdef]]
+    - ['SBI, and SWAPD at distance 1', 'sbi a0, [s2, 5]', 'swapd [s2], a1, ->a4',
+      [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
+    - ['SBI, and LR.D at distance 1', 'sbi a0, [s2, 5]', 'lr.d [s2], ->a4', *data2, [0x1231d6789abcdef]]
+    - ['SBI, and FEXIT at distance 1', 'sbi a0, [s2, 5]', 'FEXIT [a4 ~ a4], sp!, 8', *data2, [0x1231d6789abcdef]]
+    - ['LD.ADD, and LDI at distance 1', 'ld.add [s2], a0, ->a5', 'ldi [s2, 0], ->a4',
+      &data3 [0x74889cb0c4d8ecfe, 0x6970777e858c9394, 0xdfdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and HL.LDIP at distance 1', 'ld.add [s2], a0, ->a5', 'hl.ldip [s2, -8], ->a5, a4', *data3,
+      [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and SWAPD at distance 1', 'ld.add [s2], a0, ->a5', 'swapd [s2], a1, ->a4',
+      [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
+    - ['LD.ADD, and LR.D at distance 1', 'ld.add [s2], a0, ->a5', 'lr.d [s2], ->a4', *data3, [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and FEXIT at distance 1', 'ld.add [s2], a0, ->a5', 'FEXIT [a4 ~ a4], sp!, 8', *data3,
+      [0xdfdad5d0cbc6c1b1]]
+    - ['SW.XOR, and LDI at distance 1', 'sw.xor [s2], a0', 'ldi [s2, 0], ->a4',
+      &data4 [0x1234567b286d2e0, 0x123456772357476, 0x1234567340f5a6b], [0x1234567340f5a6b]]
+    - ['SW.XOR, and HL.LDIP at distance 1', 'sw.xor [s2], a0', 'hl.ldip [s2, -8], ->a5, a4', *data4,
+      [0x1234567340f5a6b]]
+    - ['SW.XOR, and SWAPD at distance 1', 'sw.xor [s2], a0', 'swapd [s2], a1, ->a4',
+      [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
+    - ['SW.XOR, and LR.D at distance 1', 'sw.xor [s2], a0', 'lr.d [s2], ->a4', *data4, [0x1234567340f5a6b]]
+    - ['SW.XOR, and FEXIT at distance 1', 'sw.xor [s2], a0', 'FEXIT [a4 ~ a4], sp!, 8', *data4, [0x1234567340f5a6b]]
+    - ['MSET, and LDI at distance 1', 'MSET [s2, a0, a3]', 'ldi [s2, 0], ->a4',
+      &data5 [0x10f0f0f0f0f0f0f, 0x196969696969696, 0x11d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and HL.LDIP at distance 1', 'MSET [s2, a0, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data5,
+      [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and SWAPD at distance 1', 'MSET [s2, a0, a3]', 'swapd [s2], a1, ->a4',
+      [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
+    - ['MSET, and LR.D at distance 1', 'MSET [s2, a0, a3]', 'lr.d [s2], ->a4', *data5, [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and FEXIT at distance 1', 'MSET [s2, a0, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data5, [0x11d1d1d1d1d1d1d]]
   steps:
   - set:
       s0: ram+0x100
@@ -81,11 +80,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - ['HL.SDIP, and LDI at distance 1', 'ldi [s2, 0], ->a4', &data7 [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
-      - ['HL.SDIP, and HL.LDIP at distance 1', 'hl.ldip [s2, -8], ->a5, a4', *data7]
-      - ['HL.SDIP, and SWAPD at distance 1', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
-      - ['HL.SDIP, and LR.D at distance 1', 'lr.d [s2], ->a4', *data7]
-      - ['HL.SDIP, and FEXIT at distance 1', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
+    - ['HL.SDIP, and LDI at distance 1', 'ldi [s2, 0], ->a4', &data7 [0x94a0acb8c4d0dd65, 0x766a5e52463a2e1d]]
+    - ['HL.SDIP, and HL.LDIP at distance 1', 'hl.ldip [s2, -8], ->a5, a4', *data7]
+    - ['HL.SDIP, and SWAPD at distance 1', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
+    - ['HL.SDIP, and LR.D at distance 1', 'lr.d [s2], ->a4', *data7]
+    - ['HL.SDIP, and FEXIT at distance 1', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -109,66 +108,66 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_mem64_2:
-      - ['SDI, and LDI at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data1,
-        [0x766a5e52463a2e1d]]
-      - ['SDI, and HL.LDIP at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        *data1, [0x766a5e52463a2e1d]]
-      - ['SDI, and SWAPD at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4', *data1,
-        [0x94a0acb8c4d0dd65]]
-      - ['SDI, and LR.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data1,
-        [0x766a5e52463a2e1d]]
-      - ['SDI, and FEXIT at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
-        [0x766a5e52463a2e1d]]
-      - ['SBI, and LDI at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data2,
-        [0x1231d6789abcdef]]
-      - ['SBI, and HL.LDIP at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        *data2, [0x1231d6789abcdef]]
-      - ['SBI, and SWAPD at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
-      - ['SBI, and LR.D at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data2,
-        [0x1231d6789abcdef]]
-      - ['SBI, and FEXIT at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data2,
-        [0x1231d6789abcdef]]
-      - ['LD.ADD, and LDI at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data3,
-        [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and HL.LDIP at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
-        'hl.ldip [s2, -8], ->a5, a4', *data3, [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and SWAPD at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
-      - ['LD.ADD, and LR.D at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data3,
-        [0xdfdad5d0cbc6c1b1]]
-      - ['LD.ADD, and FEXIT at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
-        *data3, [0xdfdad5d0cbc6c1b1]]
-      - ['SW.XOR, and LDI at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data4,
-        [0x1234567340f5a6b]]
-      - ['SW.XOR, and HL.LDIP at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        *data4, [0x1234567340f5a6b]]
-      - ['SW.XOR, and SWAPD at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
-      - ['SW.XOR, and LR.D at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data4,
-        [0x1234567340f5a6b]]
-      - ['SW.XOR, and FEXIT at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data4,
-        [0x1234567340f5a6b]]
-      - ['FENTRY, and LDI at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'ldi [s2, 0], ->a4',
-        &data8 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], *data7]
-      - ['FENTRY, and HL.LDIP at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        'hl.ldip [s2, -8], ->a5, a4', *data8, *data7]
-      - ['FENTRY, and SWAPD at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'swapd [s2], a1, ->a4',
-        *data8, *data7]
-      - ['FENTRY, and LR.D at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'lr.d [s2], ->a4', *data8,
-        *data7]
-      - ['FENTRY, and FEXIT at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'FEXIT [a4 ~ a4], sp!, 8',
-        *data8, *data7]
-      - ['MSET, and LDI at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data5,
-        [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and HL.LDIP at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
-        *data5, [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and SWAPD at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
-        [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
-      - ['MSET, and LR.D at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data5,
-        [0x11d1d1d1d1d1d1d]]
-      - ['MSET, and FEXIT at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data5,
-        [0x11d1d1d1d1d1d1d]]
+    - ['SDI, and LDI at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data1,
+      [0x766a5e52463a2e1d]]
+    - ['SDI, and HL.LDIP at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4', *data1,
+      [0x766a5e52463a2e1d]]
+    - ['SDI, and SWAPD at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4', *data1,
+      [0x94a0acb8c4d0dd65]]
+    - ['SDI, and LR.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data1,
+      [0x766a5e52463a2e1d]]
+    - ['SDI, and FEXIT at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
+      [0x766a5e52463a2e1d]]
+    - ['SBI, and LDI at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data2,
+      [0x1231d6789abcdef]]
+    - ['SBI, and HL.LDIP at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4', *data2,
+      [0x1231d6789abcdef]]
+    - ['SBI, and SWAPD at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+      [0x1230f6789abcdef, 0x97a596c1cfddec73, 0x16231d3d4a5764ec], [0x94a0acb8c4d0dd65]]
+    - ['SBI, and LR.D at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data2,
+      [0x1231d6789abcdef]]
+    - ['SBI, and FEXIT at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data2,
+      [0x1231d6789abcdef]]
+    - ['LD.ADD, and LDI at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data3,
+      [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and HL.LDIP at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+      *data3, [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and SWAPD at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+      [0x74889cb0c4d8ecfe, 0x8c8d8e8f90919309, 0x8c8d8e8f90919309], [0x94a0acb8c4d0dd65]]
+    - ['LD.ADD, and LR.D at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data3,
+      [0xdfdad5d0cbc6c1b1]]
+    - ['LD.ADD, and FEXIT at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8',
+      *data3, [0xdfdad5d0cbc6c1b1]]
+    - ['SW.XOR, and LDI at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data4,
+      [0x1234567340f5a6b]]
+    - ['SW.XOR, and HL.LDIP at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+      *data4, [0x1234567340f5a6b]]
+    - ['SW.XOR, and SWAPD at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+      [0x1234567b286d2e0, 0x97a5b3c10f6e4ae5, 0x1623303d0c6d4af1], [0x94a0acb8c4d0dd65]]
+    - ['SW.XOR, and LR.D at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data4,
+      [0x1234567340f5a6b]]
+    - ['SW.XOR, and FEXIT at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data4,
+      [0x1234567340f5a6b]]
+    - ['FENTRY, and LDI at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'ldi [s2, 0], ->a4',
+      &data8 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], *data7]
+    - ['FENTRY, and HL.LDIP at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
+      'hl.ldip [s2, -8], ->a5, a4', *data8, *data7]
+    - ['FENTRY, and SWAPD at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'swapd [s2], a1, ->a4',
+      *data8, *data7]
+    - ['FENTRY, and LR.D at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'lr.d [s2], ->a4', *data8,
+      *data7]
+    - ['FENTRY, and FEXIT at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16', 'FEXIT [a4 ~ a4], sp!, 8',
+      *data8, *data7]
+    - ['MSET, and LDI at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'ldi [s2, 0], ->a4', *data5,
+      [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and HL.LDIP at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'hl.ldip [s2, -8], ->a5, a4',
+      *data5, [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and SWAPD at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'swapd [s2], a1, ->a4',
+      [0x10f0f0f0f0f0f0f, 0x9796969696969696, 0x161d1d1d1d1d1d1d], [0x94a0acb8c4d0dd65]]
+    - ['MSET, and LR.D at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a4', *data5,
+      [0x11d1d1d1d1d1d1d]]
+    - ['MSET, and FEXIT at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4', 'FEXIT [a4 ~ a4], sp!, 8', *data5,
+      [0x11d1d1d1d1d1d1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -193,11 +192,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - ['HL.SDIP, and LDI at distance 2', 'ldi [s2, 0], ->a4', *data7]
-      - ['HL.SDIP, and HL.LDIP at distance 2', 'hl.ldip [s2, -8], ->a5, a4', *data7]
-      - ['HL.SDIP, and SWAPD at distance 2', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
-      - ['HL.SDIP, and LR.D at distance 2', 'lr.d [s2], ->a4', *data7]
-      - ['HL.SDIP, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
+    - ['HL.SDIP, and LDI at distance 2', 'ldi [s2, 0], ->a4', *data7]
+    - ['HL.SDIP, and HL.LDIP at distance 2', 'hl.ldip [s2, -8], ->a5, a4', *data7]
+    - ['HL.SDIP, and SWAPD at distance 2', 'swapd [s2], a1, ->a4', [0x94a0acb8c4d0dd65, 0x94a0acb8c4d0dd65]]
+    - ['HL.SDIP, and LR.D at distance 2', 'lr.d [s2], ->a4', *data7]
+    - ['HL.SDIP, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8', *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -222,45 +221,45 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64, want_place, want_value, want_place_2, want_value_2:
-      - ['SDI, and MCOPY at distance 1', 'sdi a0, [s2, 0]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        &data9 [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d],
-        mem64@ram+0xf00, [0x6a5e52463a2e1d]]
-      - ['SBI, and MCOPY at distance 1', 'sbi a0, [s2, 5]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef], mem64@ram+0xf00,
-        [0x231d6789abcdef]]
-      - ['HL.SDIP, and MCOPY at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        *data9, mem64@ram+0x3f8, *data7, mem64@ram+0xf00, [0x6a5e52463a2e1d]]
-      - ['LD.ADD, and MCOPY at distance 1', 'ld.add [s2], a0, ->a5', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1], mem64@ram+0xf00,
-        [0xdad5d0cbc6c1b1]]
-      - ['SW.XOR, and MCOPY at distance 1', 'sw.xor [s2], a0', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b], mem64@ram+0xf00,
-        [0x234567340f5a6b]]
-      - ['MSET, and MCOPY at distance 1', 'MSET [s2, a0, a3]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
-        [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d], mem64@ram+0xf00,
-        [0x1d1d1d1d1d1d1d]]
-      - ['MCOPY, and LDI at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4',
-        &data10 [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
-        mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4',
-        *data10, mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
-        [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65],
-        mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10,
-        mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['MCOPY, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10,
-        mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LDI at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, mem64@ram+0x400,
-        &data11 [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1,
-        mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
-        mem64@ram+0x400, [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, mem64@ram+0x400,
-        *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
-      - ['DMA, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
-        mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['SDI, and MCOPY at distance 1', 'sdi a0, [s2, 0]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      &data9 [0x6557493b2d1f0f, 0xe7dacdc0b3a696, 0x6a5e52463a2e1d], mem64@ram+0x400, [0x766a5e52463a2e1d],
+      mem64@ram+0xf00, [0x6a5e52463a2e1d]]
+    - ['SBI, and MCOPY at distance 1', 'sbi a0, [s2, 5]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], mem64@ram+0x400, [0x1231d6789abcdef], mem64@ram+0xf00,
+      [0x231d6789abcdef]]
+    - ['HL.SDIP, and MCOPY at distance 1', 'hl.sdip a1, a0, [s2, -8]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      *data9, mem64@ram+0x3f8, *data7, mem64@ram+0xf00, [0x6a5e52463a2e1d]]
+    - ['LD.ADD, and MCOPY at distance 1', 'ld.add [s2], a0, ->a5', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], mem64@ram+0x400, [0xdfdad5d0cbc6c1b1], mem64@ram+0xf00,
+      [0xdad5d0cbc6c1b1]]
+    - ['SW.XOR, and MCOPY at distance 1', 'sw.xor [s2], a0', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], mem64@ram+0x400, [0x1234567340f5a6b], mem64@ram+0xf00,
+      [0x234567340f5a6b]]
+    - ['MSET, and MCOPY at distance 1', 'MSET [s2, a0, a3]', 'MCOPY [x0, s2, a3]', 'ldi [x0, 0], ->a4',
+      [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], mem64@ram+0x400, [0x11d1d1d1d1d1d1d], mem64@ram+0xf00,
+      [0x1d1d1d1d1d1d1d]]
+    - ['MCOPY, and LDI at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4',
+      &data10 [0x16557493b2d1f0f, 0x1e7dacdc0b3a696, 0x16a5e52463a2e1d], mem64@ram+0x400, [0x16a5e52463a2e1d],
+      mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['MCOPY, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4',
+      *data10, mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['MCOPY, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
+      [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], mem64@ram+0x400, [0x94a0acb8c4d0dd65],
+      mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['MCOPY, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10,
+      mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['MCOPY, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10,
+      mem64@ram+0x400, [0x16a5e52463a2e1d], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['DMA, and LDI at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, mem64@ram+0x400,
+      &data11 [0x766a5e52463a2e1d, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['DMA, and HL.LDIP at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1,
+      mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['DMA, and SWAPD at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
+      mem64@ram+0x400, [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0], mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['DMA, and LR.D at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, mem64@ram+0x400,
+      *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
+    - ['DMA, and FEXIT at distance 1', 'sdi a0, [s3, 0]', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1,
+      mem64@ram+0x400, *data11, mem64@ram+0x480, [0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -285,18 +284,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2, want_mem64_3:
-      - ['SDI, and MCOPY at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', *data9, [0x766a5e52463a2e1d],
-        [0x6a5e52463a2e1d]]
-      - ['SBI, and MCOPY at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4',
-        [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], [0x1231d6789abcdef], [0x231d6789abcdef]]
-      - ['LD.ADD, and MCOPY at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
-        [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1], [0xdad5d0cbc6c1b1]]
-      - ['SW.XOR, and MCOPY at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4',
-        [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], [0x1234567340f5a6b], [0x234567340f5a6b]]
-      - ['FENTRY, and MCOPY at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
-        [0xa5b3c1cfddec73, 0x23303d4a5764ec, 0xa0acb8c4d0dd65], *data7, [0xa0acb8c4d0dd65]]
-      - ['MSET, and MCOPY at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4',
-        [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d], [0x1d1d1d1d1d1d1d]]
+    - ['SDI, and MCOPY at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', *data9, [0x766a5e52463a2e1d],
+      [0x6a5e52463a2e1d]]
+    - ['SBI, and MCOPY at distance 2', 'sbi a0, [s2, 5]', 'addi zero, 0, ->s4',
+      [0x230f6789abcdef, 0x23966789abcdef, 0x231d6789abcdef], [0x1231d6789abcdef], [0x231d6789abcdef]]
+    - ['LD.ADD, and MCOPY at distance 2', 'ld.add [s2], a0, ->a5', 'addi zero, 0, ->s4',
+      [0x889cb0c4d8ecfe, 0x70777e858c9394, 0xdad5d0cbc6c1b1], [0xdfdad5d0cbc6c1b1], [0xdad5d0cbc6c1b1]]
+    - ['SW.XOR, and MCOPY at distance 2', 'sw.xor [s2], a0', 'addi zero, 0, ->s4',
+      [0x234567b286d2e0, 0x23456772357476, 0x234567340f5a6b], [0x1234567340f5a6b], [0x234567340f5a6b]]
+    - ['FENTRY, and MCOPY at distance 1', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a1], sp!, 16',
+      [0xa5b3c1cfddec73, 0x23303d4a5764ec, 0xa0acb8c4d0dd65], *data7, [0xa0acb8c4d0dd65]]
+    - ['MSET, and MCOPY at distance 2', 'MSET [s2, a0, a3]', 'addi zero, 0, ->s4',
+      [0xf0f0f0f0f0f0f, 0x96969696969696, 0x1d1d1d1d1d1d1d], [0x11d1d1d1d1d1d1d], [0x1d1d1d1d1d1d1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -322,20 +321,19 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64, want_mem64_2:
-      - ['MCOPY, and LDI at distance 2', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4', *data10, [0x16a5e52463a2e1d]]
-      - ['MCOPY, and HL.LDIP at distance 2', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data10,
-        [0x16a5e52463a2e1d]]
-      - ['MCOPY, and SWAPD at distance 2', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
-        [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
-      - ['MCOPY, and LR.D at distance 2', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10, [0x16a5e52463a2e1d]]
-      - ['MCOPY, and FEXIT at distance 2', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10,
-        [0x16a5e52463a2e1d]]
-      - ['DMA, and LDI at distance 2', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, *data11]
-      - ['DMA, and HL.LDIP at distance 2', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1, *data11]
-      - ['DMA, and SWAPD at distance 2', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
-        [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0]]
-      - ['DMA, and LR.D at distance 2', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, *data11]
-      - ['DMA, and FEXIT at distance 2', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1, *data11]
+    - ['MCOPY, and LDI at distance 2', 'MCOPY [s2, s3, a3]', 'ldi [s2, 0], ->a4', *data10, [0x16a5e52463a2e1d]]
+    - ['MCOPY, and HL.LDIP at distance 2', 'MCOPY [s2, s3, a3]', 'hl.ldip [s2, -8], ->a5, a4', *data10,
+      [0x16a5e52463a2e1d]]
+    - ['MCOPY, and SWAPD at distance 2', 'MCOPY [s2, s3, a3]', 'swapd [s2], a1, ->a4',
+      [0x16557493b2d1f0f, 0x97e7dacdc0b3a696, 0x166a5e52463a2e1d], [0x94a0acb8c4d0dd65]]
+    - ['MCOPY, and LR.D at distance 2', 'MCOPY [s2, s3, a3]', 'lr.d [s2], ->a4', *data10, [0x16a5e52463a2e1d]]
+    - ['MCOPY, and FEXIT at distance 2', 'MCOPY [s2, s3, a3]', 'FEXIT [a4 ~ a4], sp!, 8', *data10, [0x16a5e52463a2e1d]]
+    - ['DMA, and LDI at distance 2', 'dma [s3], s2', 'ldi [s2, 0], ->a4', *data1, *data11]
+    - ['DMA, and HL.LDIP at distance 2', 'dma [s3], s2', 'hl.ldip [s2, -8], ->a5, a4', *data1, *data11]
+    - ['DMA, and SWAPD at distance 2', 'dma [s3], s2', 'swapd [s2], a1, ->a4', *data1,
+      [0x94a0acb8c4d0dd65, 0, 0, 0, 0, 0, 0, 0]]
+    - ['DMA, and LR.D at distance 2', 'dma [s3], s2', 'lr.d [s2], ->a4', *data1, *data11]
+    - ['DMA, and FEXIT at distance 2', 'dma [s3], s2', 'FEXIT [a4 ~ a4], sp!, 8', *data1, *data11]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -384,11 +382,11 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['FENTRY, and LDI at distance 2', 'ldi [s2, 0], ->a4']
-      - ['FENTRY, and HL.LDIP at distance 2', 'hl.ldip [s2, -8], ->a5, a4']
-      - ['FENTRY, and SWAPD at distance 2', 'swapd [s2], a1, ->a4']
-      - ['FENTRY, and LR.D at distance 2', 'lr.d [s2], ->a4']
-      - ['FENTRY, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8']
+    - ['FENTRY, and LDI at distance 2', 'ldi [s2, 0], ->a4']
+    - ['FENTRY, and HL.LDIP at distance 2', 'hl.ldip [s2, -8], ->a5, a4']
+    - ['FENTRY, and SWAPD at distance 2', 'swapd [s2], a1, ->a4']
+    - ['FENTRY, and LR.D at distance 2', 'lr.d [s2], ->a4']
+    - ['FENTRY, and FEXIT at distance 2', 'FEXIT [a4 ~ a4], sp!, 8']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -441,8 +439,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - ['MCOPY, and MCOPY at distance 1', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
-      - ['DMA, and MCOPY at distance 1', 'dma [s3], s2', *data11]
+    - ['MCOPY, and MCOPY at distance 1', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
+    - ['DMA, and MCOPY at distance 1', 'dma [s3], s2', *data11]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -469,8 +467,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_mem64:
-      - ['MCOPY, and MCOPY at distance 2', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
-      - ['DMA, and MCOPY at distance 2', 'dma [s3], s2', *data11]
+    - ['MCOPY, and MCOPY at distance 2', 'MCOPY [s2, s3, a3]', [0x16a5e52463a2e1d]]
+    - ['DMA, and MCOPY at distance 2', 'dma [s3], s2', *data11]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6, a3: 7, s3: ram+0x480, x0: ram+0xf00}
@@ -519,14 +517,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4:
-      - ['SDI, and HL.LD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
-        'hl.ld.pcr [-3088], ->a4']
-      - ['SDI, and HL.LD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'here:',
-        'hl.ld.pcr [-3092], ->a4']
-      - ['HL.LD.PCR, and its reader at distance 1, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
-        'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4']
-      - ['ADDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'addi a0, 0, ->a7', 'here:',
-        'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4']
+    - ['SDI, and HL.LD.PCR at distance 1, from byte 2 of a word', C.BSTART.SYS FALL, 'sdi a0, [s2, 0]', 'here:',
+      'hl.ld.pcr [-3088], ->a4']
+    - ['SDI, and HL.LD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'here:',
+      'hl.ld.pcr [-3092], ->a4']
+    - ['HL.LD.PCR, and its reader at distance 1, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
+      'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4']
+    - ['ADDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'addi a0, 0, ->a7', 'here:', 'hl.sd.pcr a7, [-3088]',
+      'ldi [s2, 0], ->a4']
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6}
@@ -551,18 +549,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
-      - ['SDI, and HL.LD.PCR at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]',
-        'addi zero, 0, ->s4', 'here:', 'hl.ld.pcr [-3092], ->a4', [0x766a5e52463a2e1d]]
-      - ['HL.LD.PCR, and its reader at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
-        'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
-      - ['HL.LD.PCR, and its reader at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
-        'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
-      - ['ADDI into HL.SD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'addi a0, 0, ->a7', 'here:',
-        'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
-      - ['ADDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'addi a0, 0, ->a7', 'addi zero, 0, ->s4', 'here:',
-        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
-      - ['LDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7', 'here:',
-        'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', &data12 [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
+    - ['SDI, and HL.LD.PCR at distance 2, from byte 2 of a word', C.BSTART.SYS FALL, 'sdi a0, [s2, 0]',
+      'addi zero, 0, ->s4', 'here:', 'hl.ld.pcr [-3092], ->a4', [0x766a5e52463a2e1d]]
+    - ['HL.LD.PCR, and its reader at distance 1, from byte 2 of a word', C.BSTART.SYS FALL, 'sdi a0, [s2, 0]', 'here:',
+      'hl.ld.pcr [-3088], ->a7', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+    - ['HL.LD.PCR, and its reader at distance 2, from byte 0 of a word', 'sdi a0, [s2, 0]', 'here:',
+      'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+    - ['ADDI into HL.SD.PCR at distance 1, from byte 2 of a word', C.BSTART.SYS FALL, 'addi a0, 0, ->a7', 'here:',
+      'hl.sd.pcr a7, [-3088]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+    - ['ADDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'addi a0, 0, ->a7', 'addi zero, 0, ->s4', 'here:',
+      'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+    - ['LDI into HL.SD.PCR at distance 1, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7', 'here:',
+      'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', &data12 [0x766a5e52463a2e1d, 0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6}
@@ -588,14 +586,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, want_mem64:
-      - ['HL.LD.PCR, and its reader at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 0]', 'here:',
-        'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
-      - ['ADDI into HL.SD.PCR at distance 2, from byte 2 of a word', 'c.movi 0, ->t', 'addi a0, 0, ->a7',
-        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
-      - ['LDI into HL.SD.PCR at distance 1, from byte 2 of a word', 'c.movi 0, ->t', 'sdi a0, [s2, 8]',
-        'ldi [s2, 8], ->a7', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', *data12]
-      - ['LDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7',
-        'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3096]', 'ldi [s2, 0], ->a4', *data12]
+    - ['HL.LD.PCR, and its reader at distance 2, from byte 2 of a word', C.BSTART.SYS FALL, 'sdi a0, [s2, 0]', 'here:',
+      'hl.ld.pcr [-3088], ->a7', 'addi zero, 0, ->s4', 'addi a7, 0, ->a4', [0x766a5e52463a2e1d]]
+    - ['ADDI into HL.SD.PCR at distance 2, from byte 2 of a word', C.BSTART.SYS FALL, 'addi a0, 0, ->a7',
+      'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', [0x766a5e52463a2e1d]]
+    - ['LDI into HL.SD.PCR at distance 1, from byte 2 of a word', C.BSTART.SYS FALL, 'sdi a0, [s2, 8]',
+      'ldi [s2, 8], ->a7', 'here:', 'hl.sd.pcr a7, [-3092]', 'ldi [s2, 0], ->a4', *data12]
+    - ['LDI into HL.SD.PCR at distance 2, from byte 0 of a word', 'sdi a0, [s2, 8]', 'ldi [s2, 8], ->a7',
+      'addi zero, 0, ->s4', 'here:', 'hl.sd.pcr a7, [-3096]', 'ldi [s2, 0], ->a4', *data12]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data6}
@@ -628,7 +626,7 @@ cases:
       BSTART.STD FALL
       add a0, a2, ->a0
       sub a1, a2, ->a1
-      c.movi 0, ->t
+      C.BSTART.SYS FALL
       sdi a0, [s2, 8]
       ldi [s2, 8], ->a7
       addi zero, 0, ->s4

@@ -10,32 +10,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_place, want_value:
-      - ['LR.D in the middle of a line, sbi a0, [s2, 0], and SC.D', 'sbi a0, [s2, 0]', mem64@ram+0x400,
-        [0x123456789abcd96]]
-      - ['LR.D in the middle of a line, sbi a0, [s2, 33], and SC.D', 'sbi a0, [s2, 33]', mem64@ram+0x420, [0x9600]]
-      - ['LR.D in the middle of a line, sbi a0, [s2, 63], and SC.D', 'sbi a0, [s2, 63]', mem64@ram+0x438,
-        [0x9600000000000000]]
-      - ['LR.D in the middle of a line, shi a0, [s2, 0], and SC.D', 'shi a0, [s2, 0]', mem64@ram+0x400,
-        [0x123456789aba696]]
-      - ['LR.D in the middle of a line, shi a0, [s2, 34], and SC.D', 'shi a0, [s2, 34]', mem64@ram+0x420, [0xa6960000]]
-      - ['LR.D in the middle of a line, shi a0, [s2, 62], and SC.D', 'shi a0, [s2, 62]', mem64@ram+0x438,
-        [0xa696000000000000]]
-      - ['LR.D in the middle of a line, swi a0, [s2, 0], and SC.D', 'swi a0, [s2, 0]', mem64@ram+0x400,
-        [0x1234567c0b3a696]]
-      - ['LR.D in the middle of a line, swi a0, [s2, 36], and SC.D', 'swi a0, [s2, 36]', mem64@ram+0x420,
-        [0xc0b3a69600000000]]
-      - ['LR.D in the middle of a line, swi a0, [s2, 60], and SC.D', 'swi a0, [s2, 60]', mem64@ram+0x438,
-        [0xc0b3a69600000000]]
-      - ['LR.D in the middle of a line, sdi a0, [s2, 0], and SC.D', 'sdi a0, [s2, 0]', mem64@ram+0x400,
-        [0xf4e7dacdc0b3a696]]
-      - ['LR.D in the middle of a line, sdi a0, [s2, 40], and SC.D', 'sdi a0, [s2, 40]', mem64@ram+0x428,
-        [0xf4e7dacdc0b3a696]]
-      - ['LR.D in the middle of a line, sdi a0, [s2, 56], and SC.D', 'sdi a0, [s2, 56]', mem64@ram+0x438,
-        [0xf4e7dacdc0b3a696]]
-      - ['LR.D in the middle of a line, sd a0, [s2, zero<<3], and SC.D', 'sd a0, [s2, zero<<3]', mem64@ram+0x400,
-        [0xf4e7dacdc0b3a696]]
-      - ['LR.D in the middle of a line, sc.w a0, [s2], ->a6, and SC.D', 'sc.w a0, [s2], ->a6', mem64@ram+0x400,
-        [0x1234567c0b3a696]]
+    - ['LR.D in the middle of a line, sbi a0, [s2, 0], and SC.D', 'sbi a0, [s2, 0]', mem64@ram+0x400,
+      [0x123456789abcd96]]
+    - ['LR.D in the middle of a line, sbi a0, [s2, 33], and SC.D', 'sbi a0, [s2, 33]', mem64@ram+0x420, [0x9600]]
+    - ['LR.D in the middle of a line, sbi a0, [s2, 63], and SC.D', 'sbi a0, [s2, 63]', mem64@ram+0x438,
+      [0x9600000000000000]]
+    - ['LR.D in the middle of a line, shi a0, [s2, 0], and SC.D', 'shi a0, [s2, 0]', mem64@ram+0x400,
+      [0x123456789aba696]]
+    - ['LR.D in the middle of a line, shi a0, [s2, 34], and SC.D', 'shi a0, [s2, 34]', mem64@ram+0x420, [0xa6960000]]
+    - ['LR.D in the middle of a line, shi a0, [s2, 62], and SC.D', 'shi a0, [s2, 62]', mem64@ram+0x438,
+      [0xa696000000000000]]
+    - ['LR.D in the middle of a line, swi a0, [s2, 0], and SC.D', 'swi a0, [s2, 0]', mem64@ram+0x400,
+      [0x1234567c0b3a696]]
+    - ['LR.D in the middle of a line, swi a0, [s2, 36], and SC.D', 'swi a0, [s2, 36]', mem64@ram+0x420,
+      [0xc0b3a69600000000]]
+    - ['LR.D in the middle of a line, swi a0, [s2, 60], and SC.D', 'swi a0, [s2, 60]', mem64@ram+0x438,
+      [0xc0b3a69600000000]]
+    - ['LR.D in the middle of a line, sdi a0, [s2, 0], and SC.D', 'sdi a0, [s2, 0]', mem64@ram+0x400,
+      [0xf4e7dacdc0b3a696]]
+    - ['LR.D in the middle of a line, sdi a0, [s2, 40], and SC.D', 'sdi a0, [s2, 40]', mem64@ram+0x428,
+      [0xf4e7dacdc0b3a696]]
+    - ['LR.D in the middle of a line, sdi a0, [s2, 56], and SC.D', 'sdi a0, [s2, 56]', mem64@ram+0x438,
+      [0xf4e7dacdc0b3a696]]
+    - ['LR.D in the middle of a line, sd a0, [s2, zero<<3], and SC.D', 'sd a0, [s2, zero<<3]', mem64@ram+0x400,
+      [0xf4e7dacdc0b3a696]]
+    - ['LR.D in the middle of a line, sc.w a0, [s2], ->a6, and SC.D', 'sc.w a0, [s2], ->a6', mem64@ram+0x400,
+      [0x1234567c0b3a696]]
   steps:
   - set:
       s0: ram+0x100
@@ -67,10 +67,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['LR.D, nothing, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
-        &data2 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de]]
-      - ['a store, and LR.D and SC.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4',
-        &data3 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, nothing, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      &data2 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de]]
+    - ['a store, and LR.D and SC.D at distance 1', 'sdi a0, [s2, 0]', 'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4',
+      &data3 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -95,24 +95,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, want_mem64, want_place, want_value:
-      - ['LR.D, nothing, and SC.D at distance 2', 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a load of the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a divide, and SC.D at distance 1', 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a store to the doubleword, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
-        &data4 [0x736557493b2d1f10, 0xf4e7dacdc0b3a697, 0x766a5e52463a2e1e, 0xf7ece1d6cbc0b5a5], mem64@ram+0x400,
-        [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, a store to the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
-        &data5 [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0], mem64@ram+0x438,
-        [0xa400000000000000]]
-      - ['LR.D, SC.D, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'sc.d a1, [s2], ->a4',
-        'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['a store, and LR.D and SC.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a5',
-        'sc.d a1, [s2], ->a4', *data3, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, nothing, and SC.D at distance 2', 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4',
+      'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a load of the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a divide, and SC.D at distance 1', 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'sc.d a1, [s2], ->a4',
+      'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a store to the doubleword, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      &data4 [0x736557493b2d1f10, 0xf4e7dacdc0b3a697, 0x766a5e52463a2e1e, 0xf7ece1d6cbc0b5a5], mem64@ram+0x400,
+      [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, a store to the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5',
+      &data5 [0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0, 0x123456789abcdf0], mem64@ram+0x438,
+      [0xa400000000000000]]
+    - ['LR.D, SC.D, and SC.D at distance 1', 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'sc.d a1, [s2], ->a4',
+      'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
+    - ['a store, and LR.D and SC.D at distance 2', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'lr.d [s2], ->a5',
+      'sc.d a1, [s2], ->a4', *data3, mem64@ram+0x400, [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -138,24 +138,23 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, op, op_2, want_mem64, want_place, want_value:
-      - ['LR.W at 0, and SC.W at 0', 0, 0, lr.w, sc.w, [-0x76543211, -0x3022138d], mem64@ram+0x400, [0x12345674a5764ec]]
-      - ['LR.W at 0, and SC.W at 56', 0, 56, lr.w, sc.w, [-0x76543211, -0x76543211], mem64@ram+0x438, [0x4a5764ec]]
-      - ['LR.W at 56, and SC.W at 0', 56, 0, lr.w, sc.w, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
-      - ['LR.W at 0, and SC.D at 0', 0, 0, lr.w, sc.d, [-0x76543211, -0x3022138d], mem64@ram+0x400,
-        [0x1623303d4a5764ec]]
-      - ['LR.W at 0, and SC.D at 56', 0, 56, lr.w, sc.d, [-0x76543211, -0x76543211], mem64@ram+0x438,
-        [0x1623303d4a5764ec]]
-      - ['LR.W at 56, and SC.D at 0', 56, 0, lr.w, sc.d, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
-      - ['LR.D at 0, and SC.W at 0', 0, 0, lr.d, sc.w, [0x123456789abcdef, 0x1234567cfddec73], mem64@ram+0x400,
-        [0x12345674a5764ec]]
-      - ['LR.D at 0, and SC.W at 56', 0, 56, lr.d, sc.w, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438,
-        [0x4a5764ec]]
-      - ['LR.D at 56, and SC.W at 0', 56, 0, lr.d, sc.w, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
-      - ['LR.D at 0, and SC.D at 0', 0, 0, lr.d, sc.d, [0x123456789abcdef, 0x97a5b3c1cfddec73], mem64@ram+0x400,
-        [0x1623303d4a5764ec]]
-      - ['LR.D at 0, and SC.D at 56', 0, 56, lr.d, sc.d, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438,
-        [0x1623303d4a5764ec]]
-      - ['LR.D at 56, and SC.D at 0', 56, 0, lr.d, sc.d, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
+    - ['LR.W at 0, and SC.W at 0', 0, 0, lr.w, sc.w, [-0x76543211, -0x3022138d], mem64@ram+0x400, [0x12345674a5764ec]]
+    - ['LR.W at 0, and SC.W at 56', 0, 56, lr.w, sc.w, [-0x76543211, -0x76543211], mem64@ram+0x438, [0x4a5764ec]]
+    - ['LR.W at 56, and SC.W at 0', 56, 0, lr.w, sc.w, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
+    - ['LR.W at 0, and SC.D at 0', 0, 0, lr.w, sc.d, [-0x76543211, -0x3022138d], mem64@ram+0x400, [0x1623303d4a5764ec]]
+    - ['LR.W at 0, and SC.D at 56', 0, 56, lr.w, sc.d, [-0x76543211, -0x76543211], mem64@ram+0x438,
+      [0x1623303d4a5764ec]]
+    - ['LR.W at 56, and SC.D at 0', 56, 0, lr.w, sc.d, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
+    - ['LR.D at 0, and SC.W at 0', 0, 0, lr.d, sc.w, [0x123456789abcdef, 0x1234567cfddec73], mem64@ram+0x400,
+      [0x12345674a5764ec]]
+    - ['LR.D at 0, and SC.W at 56', 0, 56, lr.d, sc.w, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438,
+      [0x4a5764ec]]
+    - ['LR.D at 56, and SC.W at 0', 56, 0, lr.d, sc.w, [0, 0], mem64@ram+0x400, [0x12345674a5764ec]]
+    - ['LR.D at 0, and SC.D at 0', 0, 0, lr.d, sc.d, [0x123456789abcdef, 0x97a5b3c1cfddec73], mem64@ram+0x400,
+      [0x1623303d4a5764ec]]
+    - ['LR.D at 0, and SC.D at 56', 0, 56, lr.d, sc.d, [0x123456789abcdef, 0x123456789abcdef], mem64@ram+0x438,
+      [0x1623303d4a5764ec]]
+    - ['LR.D at 56, and SC.D at 0', 56, 0, lr.d, sc.d, [0, 0], mem64@ram+0x400, [0x1623303d4a5764ec]]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -181,23 +180,23 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64, want_place, want_value:
-      - ['LR.D, nothing, and SC.D at distance 3', 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a load of the line, and SC.D at distance 2', 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6',
-        'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a divide, and SC.D at distance 2', 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'addi zero, 0, ->s4',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a store to the doubleword, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
-        'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, a store to the line, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]',
-        'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data5, mem64@ram+0x438, [0xa400000000000000]]
-      - ['LR.D, SC.D, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'addi zero, 0, ->s4',
-        'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, FENTRY over the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'addi s2, 16, ->sp',
-        'FENTRY [a0 ~ a0], sp!, 8', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data5, mem64@ram+0x408,
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store, and LR.D and SC.D at distance 3', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4', *data3, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, nothing, and SC.D at distance 3', 'lr.d [s2], ->a5', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a load of the line, and SC.D at distance 2', 'lr.d [s2], ->a5', 'ldi [s2, 8], ->a6', 'addi zero, 0, ->s4',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a divide, and SC.D at distance 2', 'lr.d [s2], ->a5', 'divu a0, a1, ->a6', 'addi zero, 0, ->s4',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data2, mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a store to the doubleword, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sdi a0, [s2, 0]',
+      'addi zero, 0, ->s4', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, a store to the line, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sbi a0, [s2, 63]', 'addi zero, 0, ->s4',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data5, mem64@ram+0x438, [0xa400000000000000]]
+    - ['LR.D, SC.D, and SC.D at distance 2', 'lr.d [s2], ->a5', 'sc.d a0, [s2], ->a6', 'addi zero, 0, ->s4',
+      'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, FENTRY over the line, and SC.D at distance 1', 'lr.d [s2], ->a5', 'addi s2, 16, ->sp',
+      'FENTRY [a0 ~ a0], sp!, 8', 'sc.d a1, [s2], ->a4', 'ldi [s2, 0], ->a5', *data5, mem64@ram+0x408,
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store, and LR.D and SC.D at distance 3', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'lr.d [s2], ->a5', 'sc.d a1, [s2], ->a4', *data3, mem64@ram+0x400, [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -224,18 +223,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, want_mem64, want_place, want_value:
-      - ['LR.D, a load of the line, and SC.D at distance 3', 'ldi [s2, 8], ->a6', 'addi zero, 0, ->s4', 1, s5, *data2,
-        mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a divide, and SC.D at distance 3', 'divu a0, a1, ->a6', 'addi zero, 0, ->s4', 1, s5, *data2,
-        mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, a store to the doubleword, and SC.D at distance 3', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
-        *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, a store to the line, and SC.D at distance 3', 'sbi a0, [s2, 63]', 'addi zero, 0, ->s4', 1, s5, *data5,
-        mem64@ram+0x438, [0xa400000000000000]]
-      - ['LR.D, SC.D, and SC.D at distance 3', 'sc.d a0, [s2], ->a6', 'addi zero, 0, ->s4', 1, s5, *data4,
-        mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
-      - ['LR.D, FENTRY over the line, and SC.D at distance 2', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a0], sp!, 8', 0, s4,
-        *data5, mem64@ram+0x408, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, a load of the line, and SC.D at distance 3', 'ldi [s2, 8], ->a6', 'addi zero, 0, ->s4', 1, s5, *data2,
+      mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a divide, and SC.D at distance 3', 'divu a0, a1, ->a6', 'addi zero, 0, ->s4', 1, s5, *data2,
+      mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, a store to the doubleword, and SC.D at distance 3', 'sdi a0, [s2, 0]', 'addi zero, 0, ->s4', 1, s5,
+      *data4, mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, a store to the line, and SC.D at distance 3', 'sbi a0, [s2, 63]', 'addi zero, 0, ->s4', 1, s5, *data5,
+      mem64@ram+0x438, [0xa400000000000000]]
+    - ['LR.D, SC.D, and SC.D at distance 3', 'sc.d a0, [s2], ->a6', 'addi zero, 0, ->s4', 1, s5, *data4,
+      mem64@ram+0x400, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, FENTRY over the line, and SC.D at distance 2', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a0], sp!, 8', 0, s4,
+      *data5, mem64@ram+0x408, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -335,14 +334,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, op, op_2:
-      - ['LR.W at 56, and SC.W at 64', 56, 64, lr.w, sc.w]
-      - ['LR.W at 64, and SC.W at 56', 64, 56, lr.w, sc.w]
-      - ['LR.W at 56, and SC.D at 64', 56, 64, lr.w, sc.d]
-      - ['LR.W at 64, and SC.D at 56', 64, 56, lr.w, sc.d]
-      - ['LR.D at 56, and SC.W at 64', 56, 64, lr.d, sc.w]
-      - ['LR.D at 64, and SC.W at 56', 64, 56, lr.d, sc.w]
-      - ['LR.D at 56, and SC.D at 64', 56, 64, lr.d, sc.d]
-      - ['LR.D at 64, and SC.D at 56', 64, 56, lr.d, sc.d]
+    - ['LR.W at 56, and SC.W at 64', 56, 64, lr.w, sc.w]
+    - ['LR.W at 64, and SC.W at 56', 64, 56, lr.w, sc.w]
+    - ['LR.W at 56, and SC.D at 64', 56, 64, lr.w, sc.d]
+    - ['LR.W at 64, and SC.D at 56', 64, 56, lr.w, sc.d]
+    - ['LR.D at 56, and SC.W at 64', 56, 64, lr.d, sc.w]
+    - ['LR.D at 64, and SC.W at 56', 64, 56, lr.d, sc.w]
+    - ['LR.D at 56, and SC.D at 64', 56, 64, lr.d, sc.d]
+    - ['LR.D at 64, and SC.D at 56', 64, 56, lr.d, sc.d]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -368,8 +367,8 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - ['LR.D, LR.D of another line, and SC.D at distance 1', 'lr.d [s3], ->a6']
-      - ['LR.D, SC.D of another line, and SC.D at distance 1', 'sc.d a0, [s3], ->a6']
+    - ['LR.D, LR.D of another line, and SC.D at distance 1', 'lr.d [s3], ->a6']
+    - ['LR.D, SC.D of another line, and SC.D at distance 1', 'sc.d a0, [s3], ->a6']
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -395,9 +394,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - ['LR.D, LR.D of another line, and SC.D at distance 2', 'lr.d [s3], ->a6', 'addi zero, 0, ->s4']
-      - ['LR.D, SC.D of another line, and SC.D at distance 2', 'sc.d a0, [s3], ->a6', 'addi zero, 0, ->s4']
-      - ['LR.D, FENCE.I, and SC.D at distance 1', BSTART.SYS FALL, fence.i]
+    - ['LR.D, LR.D of another line, and SC.D at distance 2', 'lr.d [s3], ->a6', 'addi zero, 0, ->s4']
+    - ['LR.D, SC.D of another line, and SC.D at distance 2', 'sc.d a0, [s3], ->a6', 'addi zero, 0, ->s4']
+    - ['LR.D, FENCE.I, and SC.D at distance 1', BSTART.SYS FALL, fence.i]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -424,9 +423,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2:
-      - ['LR.D, LR.D of another line, and SC.D at distance 3', 'lr.d [s3], ->a6', 'addi zero, 0, ->s4', 1, s5]
-      - ['LR.D, SC.D of another line, and SC.D at distance 3', 'sc.d a0, [s3], ->a6', 'addi zero, 0, ->s4', 1, s5]
-      - ['LR.D, FENCE.I, and SC.D at distance 2', BSTART.SYS FALL, fence.i, 0, s4]
+    - ['LR.D, LR.D of another line, and SC.D at distance 3', 'lr.d [s3], ->a6', 'addi zero, 0, ->s4', 1, s5]
+    - ['LR.D, SC.D of another line, and SC.D at distance 3', 'sc.d a0, [s3], ->a6', 'addi zero, 0, ->s4', 1, s5]
+    - ['LR.D, FENCE.I, and SC.D at distance 2', BSTART.SYS FALL, fence.i, 0, s4]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}
@@ -480,10 +479,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instructions, want_mem64, want_place, want_value:
-      - ['LR.D, a branch, and SC.D at distance 1', j on, 'sdi a0, [s2, 0]', 'on:', BSTART.STD FALL, 0x3c, *data2,
-        mem64@ram+0x400, [0x131e29343f4a55de]]
-      - ['LR.D, FENTRY over the line, and SC.D at distance 3', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a0], sp!, 8',
-        'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 0x44, *data5, mem64@ram+0x408, [0xf7ece1d6cbc0b5a4]]
+    - ['LR.D, a branch, and SC.D at distance 1', j on, 'sdi a0, [s2, 0]', 'on:', BSTART.STD FALL, 0x3c, *data2,
+      mem64@ram+0x400, [0x131e29343f4a55de]]
+    - ['LR.D, FENTRY over the line, and SC.D at distance 3', 'addi s2, 16, ->sp', 'FENTRY [a0 ~ a0], sp!, 8',
+      'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 0x44, *data5, mem64@ram+0x408, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data1, s3: ram+0x480}

@@ -3,7 +3,7 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-MEMORY-REWRITTEN-CODE
 summary: After FENCE.I, a core runs the code that was stored.
-mnemonic: [ADDI, BSTART.STD, BSTART.SYS, SDI, SETC.NE, SUBI, XOR]
+mnemonic: [ADDI, BSTART.STD, BSTART.SYS, SDI, SETC.NE, SUB, SUBI]
 kind: execution
 source: contract
 cases:
@@ -11,11 +11,11 @@ cases:
   sweep:
     name, instruction: [['C.MOVI, 1 after the fence', fence.i], ['C.MOVI, after FENCE.D of fetches', 'fence.d 15, 15']]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1014}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x67ec, s2: ram+0x1014}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       $instruction
@@ -30,19 +30,25 @@ cases:
       BSTART.STD FALL
     instructions: 0x48
   - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
-- name: C.MOVI, 2 after the fence
+- name: $name
+  sweep:
+    name, s2, op, instruction, instruction_2, instruction_3, instruction_4, op_2, operand, operand_2, instruction_5, instruction_6, want_mem64:
+    - ['C.MOVI, 2 after the fence', ram+0x1018, BSTART.SYS, 'sub a1, a0, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]',
+      fence.i, addi, zero, s4, 'patch:', 'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
+    - ['C.MOVI, before the store', ram+0x1004, BSTART.STD, 'patch:', 'c.movi 3, ->a4', BSTART.SYS FALL,
+      'sub a1, a0, ->a0', srli, a0, t, 'shi t#1, [s2, 0]', fence.i, [3, -4, 3, -4, 3, -4]]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1018}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x67ec, s2: $s2}
   - run: |
       again:
-      BSTART.SYS FALL
-      xor a0, a1, ->a0
-      srli a0, 0, ->t
-      shi t#1, [s2, 0]
-      fence.i
-      addi zero, 0, ->s4
-      patch:
-      c.movi 3, ->a4
+      $op FALL
+      $instruction
+      $instruction_2
+      $instruction_3
+      $instruction_4
+      $op_2 $operand, 0, ->$operand_2
+      $instruction_5
+      $instruction_6
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -51,45 +57,23 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4e
-  - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
-- name: C.MOVI, before the store
-  steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1004}
-  - run: |
-      again:
-      BSTART.STD FALL
-      patch:
-      c.movi 3, ->a4
-      BSTART.SYS FALL
-      xor a0, a1, ->a0
-      srli a0, 0, ->t
-      shi t#1, [s2, 0]
-      fence.i
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-    instructions: 0x4e
-  - expect: {mem64@ram+0x100: [3, -4, 3, -4, 3, -4]}
+  - expect: {mem64@ram+0x100: $want_mem64}
 - name: $name
   sweep:
     name, instruction:
-      - ['ADDI, 1 after the fence', fence.i]
-      - ['ADDI, after FENCE.D of fetches', 'fence.d 15, 15']
-      - ['after FENCE.D 8, 0', 'fence.d 8, 0']
-      - ['after FENCE.D 0, 8', 'fence.d 0, 8']
-      - ['after FENCE.D 8, 1', 'fence.d 8, 1']
-      - ['after FENCE.D 1, 8', 'fence.d 1, 8']
-      - ['after FENCE.D 8, 8', 'fence.d 8, 8']
+    - ['ADDI, 1 after the fence', fence.i]
+    - ['ADDI, after FENCE.D of fetches', 'fence.d 15, 15']
+    - ['after FENCE.D 8, 0', 'fence.d 8, 0']
+    - ['after FENCE.D 0, 8', 'fence.d 0, 8']
+    - ['after FENCE.D 8, 1', 'fence.d 8, 1']
+    - ['after FENCE.D 1, 8', 'fence.d 1, 8']
+    - ['after FENCE.D 8, 8', 'fence.d 8, 8']
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x101c}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: ram+0x101c}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -108,11 +92,11 @@ cases:
   - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
 - name: C.MOVI, 3 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x101c}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x67ec, s2: ram+0x101c}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       fence.i
@@ -132,15 +116,15 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, s2, op, instruction, op_2, operand, operand_2, operand_3, instruction_2, instruction_3, instruction_4, instruction_5, op_3, operand_4, operand_5, operand_6, instruction_6, instruction_7, want_mem64:
-      - ['C.MOVI, 4 after the fence', 0x30d6, 0x7c0, ram+0x1020, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0, 0, t,
-        'shi t#1, [s2, 0]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, 'patch:',
-        'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
-      - ['ADDI, 2 after the fence', 0x130315, 0x507000, ram+0x1020, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0, 0, t,
-        'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', fence.i, addi, zero, 0, s4, 'patch:',
-        'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['ADDI, before the store', 0x130315, 0x507000, ram+0x1004, BSTART.STD, 'patch:', addi, a4, 1, a4,
-        BSTART.SYS FALL, 'xor a0, a1, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]',
-        fence.i, [1, 0x10, 0x11, 0x110, 0x111, 0x1110]]
+    - ['C.MOVI, 4 after the fence', 0x30d6, 0x67ec, ram+0x1020, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0, 0, t,
+      'shi t#1, [s2, 0]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, zero, 2, s6, 'patch:',
+      'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
+    - ['ADDI, 2 after the fence', 0x130315, 0x56762a, ram+0x1020, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0, 0, t,
+      'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', fence.i, addi, zero, 0, s4, 'patch:',
+      'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+    - ['ADDI, before the store', 0x130315, 0x56762a, ram+0x1004, BSTART.STD, 'patch:', addi, a4, 1, a4, BSTART.SYS FALL,
+      'sub a1, a0, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]', srli, a0, 16, t, 'shi t#1, [s2, 2]', fence.i,
+      [1, 0x10, 0x11, 0x110, 0x111, 0x1110]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: $s2}
   - run: |
@@ -167,20 +151,23 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, s2, op, instruction, op_2, operand, operand_2, operand_3, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, op_3, operand_4, operand_5, operand_6, instruction_8, instruction_9, want_mem64:
-      - ['C.MOVI, 6 after the fence', 0x30d6, 0x7c0, ram+0x1028, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0, 0, t,
-        'shi t#1, [s2, 0]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi zero, 2, ->s6',
-        'addi zero, 3, ->s7', addi, zero, 4, s4, 'patch:', 'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
-      - ['ADDI, 4 after the fence', 0x130315, 0x507000, ram+0x1028, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0, 0, t,
-        'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
-        addi, zero, 2, s6, 'patch:', 'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['HL.ADDI, 2 after the fence', 0x130315001e, 0x3010000210, ram+0x1028, BSTART.SYS, 'xor a0, a1, ->a0', srli, a0,
-        0, t, 'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
-        fence.i, addi, zero, 0, s4, 'patch:', 'hl.addi a4, 0x1001, ->a4',
-        &data1 [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
-      - ['HL.ADDI, before the store', 0x130315001e, 0x3010000210, ram+0x1004, BSTART.STD, 'patch:', hl.addi, a4, 0x1001,
-        a4, BSTART.SYS FALL, 'xor a0, a1, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]', 'srli a0, 16, ->t',
-        'shi t#1, [s2, 2]', srli, a0, 32, t, 'shi t#1, [s2, 4]', fence.i,
-        [0x1001, -0x1f001, -0x1e000, -0x3e002, -0x3d001, -0x5d003]]
+    - ['C.MOVI, 6 after the fence', 0x30d6, 0x67ec, ram+0x1028, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0, 0, t,
+      'shi t#1, [s2, 0]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 'addi zero, 2, ->s6',
+      'addi zero, 3, ->s7', addi, zero, 4, s4, 'patch:', 'c.movi 3, ->a4', [-4, 3, -4, 3, -4, 3]]
+    - ['ADDI, 4 after the fence', 0x130315, 0x56762a, ram+0x1028, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0, 0, t,
+      'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      addi, zero, 2, s6, 'patch:', 'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+    - ['HL.ADDI, 2 after the fence', 0x130315001e, 0x36162a022c, ram+0x1028, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0,
+      0, t, 'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+      addi, zero, 0, s4, 'patch:', 'hl.addi a4, 0x1001, ->a4',
+      &data1 [-0x20002, -0x1f001, -0x3f003, -0x3e002, -0x5e004, -0x5d003]]
+    - ['HL.ADDI, before the store', 0x130315001e, 0x36162a022c, ram+0x1004, BSTART.STD, 'patch:', hl.addi, a4, 0x1001,
+      a4, BSTART.SYS FALL, 'sub a1, a0, ->a0', 'srli a0, 0, ->t', 'shi t#1, [s2, 0]', 'srli a0, 16, ->t',
+      'shi t#1, [s2, 2]', srli, a0, 32, t, 'shi t#1, [s2, 4]', fence.i,
+      [0x1001, -0x1f001, -0x1e000, -0x3e002, -0x3d001, -0x5d003]]
+    - ['HL.SSRGET, 2 after the fence', 0x33b000e, 0x61376001c, ram+0x1028, BSTART.SYS, 'sub a1, a0, ->a0', srli, a0, 0,
+      t, 'shi t#1, [s2, 0]', 'srli a0, 16, ->t', 'shi t#1, [s2, 2]', 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+      addi, zero, 0, s4, 'patch:', 'hl.ssrget 0, ->a4', [0, 6, 6, 4, 4, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: $s2}
   - run: |
@@ -208,11 +195,11 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: C.MOVI, 20 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1060}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x67ec, s2: ram+0x1060}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       fence.i
@@ -248,11 +235,11 @@ cases:
   - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
 - name: C.MOVI, behind a jump
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x7c0, s2: ram+0x1068}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x30d6, a1: 0x67ec, s2: ram+0x1068}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       fence.i
@@ -290,11 +277,11 @@ cases:
   - expect: {mem64@ram+0x100: [-4, 3, -4, 3, -4, 3]}
 - name: ADDI, 20 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x1068}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: ram+0x1068}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -332,19 +319,21 @@ cases:
   - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
 - name: $name
   sweep:
-    name, a0, a1, instruction, instruction_2, instruction_3, op, operand, want_mem64:
-      - ['ADDI, 3 after the fence', 0x130315, 0x507000, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', addi, 1,
-        [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['HL.ADDI, 1 after the fence', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
-        hl.addi, 0x1001, *data1]
-      - ['HL.ADDI, after FENCE.D of fetches', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
-        'fence.d 15, 15', hl.addi, 0x1001, *data1]
+    name, a0, a1, instruction, instruction_2, instruction_3, instruction_4, want_mem64:
+    - ['ADDI, 3 after the fence', 0x130315, 0x56762a, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5',
+      'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+    - ['HL.ADDI, 1 after the fence', 0x130315001e, 0x36162a022c, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+      'hl.addi a4, 0x1001, ->a4', *data1]
+    - ['HL.ADDI, after FENCE.D of fetches', 0x130315001e, 0x36162a022c, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]',
+      'fence.d 15, 15', 'hl.addi a4, 0x1001, ->a4', *data1]
+    - ['HL.SSRGET, 1 after the fence', 0x33b000e, 0x61376001c, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i,
+      'hl.ssrget 0, ->a4', [0, 6, 6, 4, 4, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x1024}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -353,7 +342,7 @@ cases:
       $instruction_2
       $instruction_3
       patch:
-      $op a4, $operand, ->a4
+      $instruction_4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -366,29 +355,29 @@ cases:
 - name: $name
   sweep:
     name, s2, operand, instructions:
-      - ['from word 0 of a line, into one that is being fetched', ram+0x1014, 0, 0x138]
-      - ['from word 1 of a line, into one that is being fetched', ram+0x1018, 1, 0x150]
-      - ['from word 2 of a line, into one that is being fetched', ram+0x101c, 2, 0x168]
-      - ['from word 3 of a line, into one that is being fetched', ram+0x1020, 3, 0x180]
-      - ['from word 4 of a line, into one that is being fetched', ram+0x1024, 4, 0x198]
-      - ['from word 5 of a line, into one that is being fetched', ram+0x1028, 5, 0x1b0]
-      - ['from word 6 of a line, into one that is being fetched', ram+0x102c, 6, 0x1c8]
-      - ['from word 7 of a line, into one that is being fetched', ram+0x1030, 7, 0x1e0]
-      - ['from word 8 of a line, into one that is being fetched', ram+0x1034, 8, 0x1f8]
-      - ['from word 9 of a line, into one that is being fetched', ram+0x1038, 9, 0x210]
-      - ['from word 10 of a line, into one that is being fetched', ram+0x103c, 10, 0x228]
-      - ['from word 11 of a line, into one that is being fetched', ram+0x1040, 11, 0x240]
-      - ['from word 12 of a line, into one that is being fetched', ram+0x1044, 12, 0x258]
-      - ['from word 13 of a line, into one that is being fetched', ram+0x1048, 13, 0x270]
-      - ['from word 14 of a line, into one that is being fetched', ram+0x104c, 14, 0x288]
-      - ['from word 15 of a line, into one that is being fetched', ram+0x1050, 15, 0x2a0]
+    - ['from word 0 of a line, into one that is being fetched', ram+0x1014, 0, 0x138]
+    - ['from word 1 of a line, into one that is being fetched', ram+0x1018, 1, 0x150]
+    - ['from word 2 of a line, into one that is being fetched', ram+0x101c, 2, 0x168]
+    - ['from word 3 of a line, into one that is being fetched', ram+0x1020, 3, 0x180]
+    - ['from word 4 of a line, into one that is being fetched', ram+0x1024, 4, 0x198]
+    - ['from word 5 of a line, into one that is being fetched', ram+0x1028, 5, 0x1b0]
+    - ['from word 6 of a line, into one that is being fetched', ram+0x102c, 6, 0x1c8]
+    - ['from word 7 of a line, into one that is being fetched', ram+0x1030, 7, 0x1e0]
+    - ['from word 8 of a line, into one that is being fetched', ram+0x1034, 8, 0x1f8]
+    - ['from word 9 of a line, into one that is being fetched', ram+0x1038, 9, 0x210]
+    - ['from word 10 of a line, into one that is being fetched', ram+0x103c, 10, 0x228]
+    - ['from word 11 of a line, into one that is being fetched', ram+0x1040, 11, 0x240]
+    - ['from word 12 of a line, into one that is being fetched', ram+0x1044, 12, 0x258]
+    - ['from word 13 of a line, into one that is being fetched', ram+0x1048, 13, 0x270]
+    - ['from word 14 of a line, into one that is being fetched', ram+0x104c, 14, 0x288]
+    - ['from word 15 of a line, into one that is being fetched', ram+0x1050, 15, 0x2a0]
   steps:
-  - set: {s0: ram+0x100, s1: 0x18, a0: 0x130315, a1: 0xf000000, s2: $s2}
+  - set: {s0: ram+0x100, s1: 0x18, a0: 0x130315, a1: 0xf26062a, s2: $s2}
   - run: |
       again:
       BSTART.SYS FALL
       fence.i
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       .rept $operand
       addi zero, 0, ->zero
       .endr
@@ -408,17 +397,19 @@ cases:
   - expect: {a4: 0xf15e251a1af1e8d8}
 - name: $name
   sweep:
-    name, a0, a1, instruction, instruction_2, instruction_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, op, operand_7, want_mem64:
-      - ['ADDI, 6 after the fence', 0x130315, 0x507000, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6, 3,
-        s7, 4, s4, addi, 1, [0, 1, 0x10, 0x11, 0x110, 0x111]]
-      - ['HL.ADDI, 4 after the fence', 0x130315001e, 0x3010000210, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i, 0,
-        s4, 1, s5, 2, s6, hl.addi, 0x1001, *data1]
+    name, a0, a1, instruction, instruction_2, instruction_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction_4, want_mem64:
+    - ['ADDI, 6 after the fence', 0x130315, 0x56762a, fence.i, 'addi zero, 0, ->s4', 'addi zero, 1, ->s5', 2, s6, 3, s7,
+      4, s4, 'addi a4, 1, ->a4', [0, 1, 0x10, 0x11, 0x110, 0x111]]
+    - ['HL.ADDI, 4 after the fence', 0x130315001e, 0x36162a022c, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i, 0, s4,
+      1, s5, 2, s6, 'hl.addi a4, 0x1001, ->a4', *data1]
+    - ['HL.SSRGET, 4 after the fence', 0x33b000e, 0x61376001c, 'srli a0, 32, ->t', 'shi t#1, [s2, 4]', fence.i, 0, s4,
+      1, s5, 2, s6, 'hl.ssrget 0, ->a4', [0, 6, 6, 4, 4, 2]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x1030}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -430,7 +421,7 @@ cases:
       addi zero, $operand_3, ->$operand_4
       addi zero, $operand_5, ->$operand_6
       patch:
-      $op a4, $operand_7, ->a4
+      $instruction_4
       tally:
       BSTART.STD COND, again
       subi s1, 1, ->s1
@@ -442,11 +433,11 @@ cases:
   - expect: {mem64@ram+0x100: $want_mem64}
 - name: ADDI, behind a jump
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: ram+0x1070}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: ram+0x1070}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -486,11 +477,11 @@ cases:
   - expect: {mem64@ram+0x100: [0, 1, 0x10, 0x11, 0x110, 0x111]}
 - name: HL.ADDI, 20 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1070}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x36162a022c, s2: ram+0x1070}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -530,11 +521,11 @@ cases:
   - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, 3 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x102c}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x36162a022c, s2: ram+0x102c}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -557,11 +548,11 @@ cases:
   - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, 6 after the fence
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1038}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x36162a022c, s2: ram+0x1038}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -587,11 +578,11 @@ cases:
   - expect: {mem64@ram+0x100: *data1}
 - name: HL.ADDI, behind a jump
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x3010000210, s2: ram+0x1078}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315001e, a1: 0x36162a022c, s2: ram+0x1078}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -634,16 +625,16 @@ cases:
 - name: $name
   sweep:
     name, s2, operand, instructions:
-      - ['from word 0 of a line, behind 0 stores, 1 after the fence', ram+0x1020, 0, 0x5a]
-      - ['from word 1 of a line, behind 0 stores, 1 after the fence', ram+0x1024, 1, 0x60]
-      - ['from word 2 of a line, behind 0 stores, 1 after the fence', ram+0x1028, 2, 0x66]
-      - ['from word 3 of a line, behind 0 stores, 1 after the fence', ram+0x102c, 3, 0x6c]
-      - ['from word 4 of a line, behind 0 stores, 1 after the fence', ram+0x1030, 4, 0x72]
-      - ['from word 5 of a line, behind 0 stores, 1 after the fence', ram+0x1034, 5, 0x78]
-      - ['from word 6 of a line, behind 0 stores, 1 after the fence', ram+0x1038, 6, 0x7e]
-      - ['from word 7 of a line, behind 0 stores, 1 after the fence', ram+0x103c, 7, 0x84]
+    - ['from word 0 of a line, behind 0 stores, 1 after the fence', ram+0x1020, 0, 0x5a]
+    - ['from word 1 of a line, behind 0 stores, 1 after the fence', ram+0x1024, 1, 0x60]
+    - ['from word 2 of a line, behind 0 stores, 1 after the fence', ram+0x1028, 2, 0x66]
+    - ['from word 3 of a line, behind 0 stores, 1 after the fence', ram+0x102c, 3, 0x6c]
+    - ['from word 4 of a line, behind 0 stores, 1 after the fence', ram+0x1030, 4, 0x72]
+    - ['from word 5 of a line, behind 0 stores, 1 after the fence', ram+0x1034, 5, 0x78]
+    - ['from word 6 of a line, behind 0 stores, 1 after the fence', ram+0x1038, 6, 0x7e]
+    - ['from word 7 of a line, behind 0 stores, 1 after the fence', ram+0x103c, 7, 0x84]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: $s2}
   - run: |
       again:
       BSTART.STD FALL
@@ -655,7 +646,7 @@ cases:
       sdi zero, [s0, 0xc0]
       .endr
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -675,16 +666,16 @@ cases:
 - name: $name
   sweep:
     name, s2, operand, instructions:
-      - ['from word 0 of a line, behind 0 stores, 4 after the fence', ram+0x102c, 0, 0x6c]
-      - ['from word 1 of a line, behind 0 stores, 4 after the fence', ram+0x1030, 1, 0x72]
-      - ['from word 2 of a line, behind 0 stores, 4 after the fence', ram+0x1034, 2, 0x78]
-      - ['from word 3 of a line, behind 0 stores, 4 after the fence', ram+0x1038, 3, 0x7e]
-      - ['from word 4 of a line, behind 0 stores, 4 after the fence', ram+0x103c, 4, 0x84]
-      - ['from word 5 of a line, behind 0 stores, 4 after the fence', ram+0x1040, 5, 0x8a]
-      - ['from word 6 of a line, behind 0 stores, 4 after the fence', ram+0x1044, 6, 0x90]
-      - ['from word 7 of a line, behind 0 stores, 4 after the fence', ram+0x1048, 7, 0x96]
+    - ['from word 0 of a line, behind 0 stores, 4 after the fence', ram+0x102c, 0, 0x6c]
+    - ['from word 1 of a line, behind 0 stores, 4 after the fence', ram+0x1030, 1, 0x72]
+    - ['from word 2 of a line, behind 0 stores, 4 after the fence', ram+0x1034, 2, 0x78]
+    - ['from word 3 of a line, behind 0 stores, 4 after the fence', ram+0x1038, 3, 0x7e]
+    - ['from word 4 of a line, behind 0 stores, 4 after the fence', ram+0x103c, 4, 0x84]
+    - ['from word 5 of a line, behind 0 stores, 4 after the fence', ram+0x1040, 5, 0x8a]
+    - ['from word 6 of a line, behind 0 stores, 4 after the fence', ram+0x1044, 6, 0x90]
+    - ['from word 7 of a line, behind 0 stores, 4 after the fence', ram+0x1048, 7, 0x96]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: $s2}
   - run: |
       again:
       BSTART.STD FALL
@@ -696,7 +687,7 @@ cases:
       sdi zero, [s0, 0xc0]
       .endr
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -719,16 +710,16 @@ cases:
 - name: $name
   sweep:
     name, s2, operand, instructions:
-      - ['from word 0 of a line, behind 6 stores, 1 after the fence', ram+0x1038, 0, 0x7e]
-      - ['from word 1 of a line, behind 6 stores, 1 after the fence', ram+0x103c, 1, 0x84]
-      - ['from word 2 of a line, behind 6 stores, 1 after the fence', ram+0x1040, 2, 0x8a]
-      - ['from word 3 of a line, behind 6 stores, 1 after the fence', ram+0x1044, 3, 0x90]
-      - ['from word 4 of a line, behind 6 stores, 1 after the fence', ram+0x1048, 4, 0x96]
-      - ['from word 5 of a line, behind 6 stores, 1 after the fence', ram+0x104c, 5, 0x9c]
-      - ['from word 6 of a line, behind 6 stores, 1 after the fence', ram+0x1050, 6, 0xa2]
-      - ['from word 7 of a line, behind 6 stores, 1 after the fence', ram+0x1054, 7, 0xa8]
+    - ['from word 0 of a line, behind 6 stores, 1 after the fence', ram+0x1038, 0, 0x7e]
+    - ['from word 1 of a line, behind 6 stores, 1 after the fence', ram+0x103c, 1, 0x84]
+    - ['from word 2 of a line, behind 6 stores, 1 after the fence', ram+0x1040, 2, 0x8a]
+    - ['from word 3 of a line, behind 6 stores, 1 after the fence', ram+0x1044, 3, 0x90]
+    - ['from word 4 of a line, behind 6 stores, 1 after the fence', ram+0x1048, 4, 0x96]
+    - ['from word 5 of a line, behind 6 stores, 1 after the fence', ram+0x104c, 5, 0x9c]
+    - ['from word 6 of a line, behind 6 stores, 1 after the fence', ram+0x1050, 6, 0xa2]
+    - ['from word 7 of a line, behind 6 stores, 1 after the fence', ram+0x1054, 7, 0xa8]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: $s2}
   - run: |
       again:
       BSTART.STD FALL
@@ -740,7 +731,7 @@ cases:
       sdi zero, [s0, 0xc0]
       .endr
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -761,16 +752,16 @@ cases:
 - name: $name
   sweep:
     name, s2, operand, instructions:
-      - ['from word 0 of a line, behind 6 stores, 4 after the fence', ram+0x1044, 0, 0x90]
-      - ['from word 1 of a line, behind 6 stores, 4 after the fence', ram+0x1048, 1, 0x96]
-      - ['from word 2 of a line, behind 6 stores, 4 after the fence', ram+0x104c, 2, 0x9c]
-      - ['from word 3 of a line, behind 6 stores, 4 after the fence', ram+0x1050, 3, 0xa2]
-      - ['from word 4 of a line, behind 6 stores, 4 after the fence', ram+0x1054, 4, 0xa8]
-      - ['from word 5 of a line, behind 6 stores, 4 after the fence', ram+0x1058, 5, 0xae]
-      - ['from word 6 of a line, behind 6 stores, 4 after the fence', ram+0x105c, 6, 0xb4]
-      - ['from word 7 of a line, behind 6 stores, 4 after the fence', ram+0x1060, 7, 0xba]
+    - ['from word 0 of a line, behind 6 stores, 4 after the fence', ram+0x1044, 0, 0x90]
+    - ['from word 1 of a line, behind 6 stores, 4 after the fence', ram+0x1048, 1, 0x96]
+    - ['from word 2 of a line, behind 6 stores, 4 after the fence', ram+0x104c, 2, 0x9c]
+    - ['from word 3 of a line, behind 6 stores, 4 after the fence', ram+0x1050, 3, 0xa2]
+    - ['from word 4 of a line, behind 6 stores, 4 after the fence', ram+0x1054, 4, 0xa8]
+    - ['from word 5 of a line, behind 6 stores, 4 after the fence', ram+0x1058, 5, 0xae]
+    - ['from word 6 of a line, behind 6 stores, 4 after the fence', ram+0x105c, 6, 0xb4]
+    - ['from word 7 of a line, behind 6 stores, 4 after the fence', ram+0x1060, 7, 0xba]
   steps:
-  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x507000, s2: $s2}
+  - set: {s0: ram+0x100, s1: 6, a0: 0x130315, a1: 0x56762a, s2: $s2}
   - run: |
       again:
       BSTART.STD FALL
@@ -782,7 +773,7 @@ cases:
       sdi zero, [s0, 0xc0]
       .endr
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t
@@ -806,19 +797,19 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, instructions, want_mem64:
-      - [a block's target, 0x32001, 0x60000, 'BSTART.STD DIRECT, 12', 0x6c, [0x100, 0x210, 0x310, 0x420, 0x520, 0x630]]
-      - [a block that stops branching, 0x52001, 0x53000, 'BSTART.STD DIRECT, 20', 0x6f,
-        [0x111, 0x211, 0x322, 0x422, 0x533, 0x633]]
-      - [a jump's target, 0x30037, 0x60000, j 12, 0x66, [0x100, 0x210, 0x310, 0x420, 0x520, 0x630]]
-      - [a jump that becomes a sum, 0x50037, 0x760322, j 20, 0x6c, [0x118, 0x218, 0x330, 0x430, 0x548, 0x648]]
-      - [a word that becomes two, 0x730315, 0x31e53243, 'addi a4, 7, ->a4', 0x7b,
-        [0x117, 0x22f, 0x117, 0x22f, 0x117, 0x22f]]
+    - [a block's target, 0x32001, 0x84002, 'BSTART.STD DIRECT, 12', 0x6c, [0x100, 0x210, 0x310, 0x420, 0x520, 0x630]]
+    - [a block that stops branching, 0x52001, 0x53002, 'BSTART.STD DIRECT, 20', 0x6f,
+      [0x111, 0x211, 0x322, 0x422, 0x533, 0x633]]
+    - [a jump's target, 0x30037, 0x8006e, j 12, 0x66, [0x100, 0x210, 0x310, 0x420, 0x520, 0x630]]
+    - [a jump that becomes a sum, 0x50037, 0x78034c, j 20, 0x6c, [0x118, 0x218, 0x330, 0x430, 0x548, 0x648]]
+    - [a word that becomes two, 0x730315, 0x3209346b, 'addi a4, 7, ->a4', 0x7b,
+      [0x117, 0x22f, 0x117, 0x22f, 0x117, 0x22f]]
   steps:
   - set: {s0: ram+0x100, s1: 6, a0: $a0, a1: $a1, s2: ram+0x101c}
   - run: |
       again:
       BSTART.SYS FALL
-      xor a0, a1, ->a0
+      sub a1, a0, ->a0
       srli a0, 0, ->t
       shi t#1, [s2, 0]
       srli a0, 16, ->t

@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, operand, instructions:
-      - ['each line of a page, from a loop at word 0', 0, 0xb23]
-      - ['each line of a page, from a loop at word 40', 40, 0xb4b]
+    - ['each line of a page, from a loop at word 0', 0, 0xb23]
+    - ['each line of a page, from a loop at word 40', 40, 0xb4b]
   steps:
   - set: {a0: 0x10030315, s1: 0x96, s2: ram+0x48000}
   - run: |

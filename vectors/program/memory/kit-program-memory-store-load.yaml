@@ -10,260 +10,260 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, want_mem64, want_mem64_2:
-      - ['a store of 1 at 0, a load of 1 at 0 at distance 1', sbi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 1 at 1 at distance 1', sbi, 0, lbi, 1, [-0x33, -0x33, -0x33, -0x33],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 1 at 1 at distance 1', sbi, 1, lbi, 1, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 1 at 2 at distance 1', sbi, 1, lbi, 2, [-0x55, -0x55, -0x55, -0x55],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 1 at 2 at distance 1', sbi, 2, lbi, 2, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 1 at 3 at distance 1', sbi, 2, lbi, 3, [-0x77, -0x77, -0x77, -0x77],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 1 at 3 at distance 1', sbi, 3, lbi, 3, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 1 at 4 at distance 1', sbi, 3, lbi, 4, [0x67, 0x67, 0x67, 0x67],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 1 at 4 at distance 1', sbi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 1 at 5 at distance 1', sbi, 4, lbi, 5, [0x45, 0x45, 0x45, 0x45],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 1 at 5 at distance 1', sbi, 5, lbi, 5, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 1 at 6 at distance 1', sbi, 5, lbi, 6, [0x23, 0x23, 0x23, 0x23],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 1 at 6 at distance 1', sbi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 1 at 7 at distance 1', sbi, 6, lbi, 7, [1, 1, 1, 1], [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 1 at 7 at distance 1', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 1 at 8 at distance 1', sbi, 7, lbi, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 2 at 0 at distance 1', sbi, 0, lhi, 0, [-0x32f1, -0x326a, -0x32e3, -0x325c],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 2 at 2 at distance 1', sbi, 0, lhi, 2,
-        &data1 [-0x7655, -0x7655, -0x7655, -0x7655], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 2 at 0 at distance 1', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 2 at 2 at distance 1', sbi, 1, lhi, 2, *data1, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 2 at 2 at distance 1', sbi, 2, lhi, 2, [-0x76f1, -0x766a, -0x76e3, -0x765c],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 2 at 4 at distance 1', sbi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 2 at 2 at distance 1', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 2 at 4 at distance 1', sbi, 3, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 4 at distance 1', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 6 at distance 1', sbi, 4, lhi, 6, [0x123, 0x123, 0x123, 0x123],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 4 at distance 1', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 6 at distance 1', sbi, 5, lhi, 6, [0x123, 0x123, 0x123, 0x123],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 6 at distance 1', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 8 at distance 1', sbi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 6 at distance 1', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 8 at distance 1', sbi, 7, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 4 at 0 at distance 1', sbi, 0, lwi, 0,
-        [-0x765432f1, -0x7654326a, -0x765432e3, -0x7654325c], [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 4 at 4 at distance 1', sbi, 0, lwi, 4,
-        &data2 [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 4 at 0 at distance 1', sbi, 1, lwi, 0,
-        [-0x7654f011, -0x76546911, -0x7654e211, -0x76545b11], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 4 at 4 at distance 1', sbi, 1, lwi, 4, *data2, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 4 at 0 at distance 1', sbi, 2, lwi, 0,
-        [-0x76f03211, -0x76693211, -0x76e23211, -0x765b3211], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 4 at 4 at distance 1', sbi, 2, lwi, 4, *data2, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 4 at 0 at distance 1', sbi, 3, lwi, 0,
-        [0xfabcdef, -0x69543211, 0x1dabcdef, -0x5b543211], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 4 at 4 at distance 1', sbi, 3, lwi, 4, *data2, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 1', sbi, 4, lwi, 4,
-        &data3 [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 8 at distance 1', sbi, 4, lwi, 8,
-        &data4 [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 1', sbi, 5, lwi, 4,
-        &data5 [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 8 at distance 1', sbi, 5, lwi, 8, *data4, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 1', sbi, 6, lwi, 4,
-        &data6 [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 8 at distance 1', sbi, 6, lwi, 8, *data4, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 4 at distance 1', sbi, 7, lwi, 4,
-        [0xf234567, -0x69dcba99, 0x1d234567, -0x5bdcba99], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 8 at distance 1', sbi, 7, lwi, 8, *data4, [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 1', sbi, 0, ldi, 0,
-        &data7 [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 8 at 8 at distance 1', sbi, 0, ldi, 8,
-        &data8 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 1', sbi, 1, ldi, 0,
-        &data9 [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 8 at 8 at distance 1', sbi, 1, ldi, 8, *data8, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 1', sbi, 2, ldi, 0,
-        &data10 [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 8 at 8 at distance 1', sbi, 2, ldi, 8, *data8, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 1', sbi, 3, ldi, 0,
-        &data11 [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 8 at 8 at distance 1', sbi, 3, ldi, 8, *data8, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 1', sbi, 4, ldi, 0,
-        &data12 [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 8 at distance 1', sbi, 4, ldi, 8, *data8, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 1', sbi, 5, ldi, 0,
-        &data13 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 8 at distance 1', sbi, 5, ldi, 8, *data8, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 1', sbi, 6, ldi, 0,
-        &data14 [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 8 at distance 1', sbi, 6, ldi, 8, *data8, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 1', sbi, 7, ldi, 0,
-        &data15 [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 8 at distance 1', sbi, 7, ldi, 8, *data8, [0xa423456789abcdef]]
-      - ['a store of 2 at 0, a load of 1 at 0 at distance 1', shi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 1 at 1 at distance 1', shi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 1 at 2 at distance 1', shi, 0, lbi, 2, [-0x55, -0x55, -0x55, -0x55],
-        [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 1 at 2 at distance 1', shi, 2, lbi, 2, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 1 at 3 at distance 1', shi, 2, lbi, 3, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 1 at 4 at distance 1', shi, 2, lbi, 4, [0x67, 0x67, 0x67, 0x67],
-        [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 1 at 4 at distance 1', shi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 1 at 5 at distance 1', shi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 1 at 6 at distance 1', shi, 4, lbi, 6, [0x23, 0x23, 0x23, 0x23],
-        [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 6 at distance 1', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 7 at distance 1', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 8 at distance 1', shi, 6, lbi, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 2 at 0 at distance 1', shi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 2 at 2 at distance 1', shi, 0, lhi, 2, *data1, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 2 at 2 at distance 1', shi, 2, lhi, 2, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 2 at 4 at distance 1', shi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 2 at 4 at distance 1', shi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 2 at 6 at distance 1', shi, 4, lhi, 6, [0x123, 0x123, 0x123, 0x123],
-        [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 6 at distance 1', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 8 at distance 1', shi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 4 at 0 at distance 1', shi, 0, lwi, 0,
-        [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 4 at 4 at distance 1', shi, 0, lwi, 4, *data2, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 4 at 0 at distance 1', shi, 2, lwi, 0,
-        [0x1f0fcdef, -0x59693211, 0x2e1dcdef, -0x4a5b3211], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 4 at 4 at distance 1', shi, 2, lwi, 4, *data2, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 1', shi, 4, lwi, 4,
-        &data16 [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 4 at 8 at distance 1', shi, 4, lwi, 8, *data4, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 4 at distance 1', shi, 6, lwi, 4,
-        [0x1f0f4567, -0x5969ba99, 0x2e1d4567, -0x4a5bba99], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 8 at distance 1', shi, 6, lwi, 8, *data4, [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 1', shi, 0, ldi, 0,
-        &data17 [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 8 at 8 at distance 1', shi, 0, ldi, 8, *data8, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 1', shi, 2, ldi, 0,
-        &data18 [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 8 at 8 at distance 1', shi, 2, ldi, 8, *data8, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 1', shi, 4, ldi, 0,
-        &data19 [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 8 at 8 at distance 1', shi, 4, ldi, 8, *data8, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 1', shi, 6, ldi, 0,
-        &data20 [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 8 at distance 1', shi, 6, ldi, 8, *data8, [0xb5a4456789abcdef]]
-      - ['a store of 4 at 0, a load of 1 at 0 at distance 1', swi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 1 at 1 at distance 1', swi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 1 at 2 at distance 1', swi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 1 at 3 at distance 1', swi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 1 at 4 at distance 1', swi, 0, lbi, 4, [0x67, 0x67, 0x67, 0x67],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 1 at 4 at distance 1', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 5 at distance 1', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 6 at distance 1', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 7 at distance 1', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 8 at distance 1', swi, 4, lbi, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 2 at 0 at distance 1', swi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 2 at 2 at distance 1', swi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 2 at 4 at distance 1', swi, 0, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 2 at 4 at distance 1', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 6 at distance 1', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 8 at distance 1', swi, 4, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 4 at 0 at distance 1', swi, 0, lwi, 0,
-        &data21 [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 4 at 4 at distance 1', swi, 0, lwi, 4, *data2, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 1', swi, 4, lwi, 4, *data21, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 8 at distance 1', swi, 4, lwi, 8, *data4, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 1', swi, 0, ldi, 0,
-        &data22 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 8 at 8 at distance 1', swi, 0, ldi, 8, *data8, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 1', swi, 4, ldi, 0,
-        &data23 [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 8 at 8 at distance 1', swi, 4, ldi, 8, *data8, [0xcbc0b5a489abcdef]]
-      - ['a store of 8 at 0, a load of 1 at 0 at distance 1', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 1 at distance 1', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 2 at distance 1', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 3 at distance 1', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 4 at distance 1', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 5 at distance 1', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 6 at distance 1', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 7 at distance 1', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 8 at distance 1', sdi, 0, lbi, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 0 at distance 1', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 2 at distance 1', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 4 at distance 1', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 6 at distance 1', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 8 at distance 1', sdi, 0, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 1', sdi, 0, lwi, 0, *data21, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 4 at distance 1', sdi, 0, lwi, 4,
-        [0x73655749, -0xb182533, 0x766a5e52, -0x8131e2a], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 8 at distance 1', sdi, 0, lwi, 8, *data4, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 1', sdi, 0, ldi, 0,
-        &data24 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 8 at distance 1', sdi, 0, ldi, 8, *data8, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 1 at 0, a load of 1 at 0 at distance 1', sbi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 1 at 1 at distance 1', sbi, 0, lbi, 1, [-0x33, -0x33, -0x33, -0x33],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 1 at 1 at distance 1', sbi, 1, lbi, 1, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 1 at 2 at distance 1', sbi, 1, lbi, 2, [-0x55, -0x55, -0x55, -0x55],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 1 at 2 at distance 1', sbi, 2, lbi, 2, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 1 at 3 at distance 1', sbi, 2, lbi, 3, [-0x77, -0x77, -0x77, -0x77],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 1 at 3 at distance 1', sbi, 3, lbi, 3, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 1 at 4 at distance 1', sbi, 3, lbi, 4, [0x67, 0x67, 0x67, 0x67],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 1 at 4 at distance 1', sbi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 1 at 5 at distance 1', sbi, 4, lbi, 5, [0x45, 0x45, 0x45, 0x45],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 1 at 5 at distance 1', sbi, 5, lbi, 5, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 1 at 6 at distance 1', sbi, 5, lbi, 6, [0x23, 0x23, 0x23, 0x23],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 1 at 6 at distance 1', sbi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 1 at 7 at distance 1', sbi, 6, lbi, 7, [1, 1, 1, 1], [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 1 at 7 at distance 1', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 1 at 8 at distance 1', sbi, 7, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 2 at 0 at distance 1', sbi, 0, lhi, 0, &data1 [-0x32f1, -0x326a, -0x32e3, -0x325c],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 2 at 2 at distance 1', sbi, 0, lhi, 2, &data2 [-0x7655, -0x7655, -0x7655, -0x7655],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 2 at 0 at distance 1', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 2 at 2 at distance 1', sbi, 1, lhi, 2, *data2, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 2 at 2 at distance 1', sbi, 2, lhi, 2, &data3 [-0x76f1, -0x766a, -0x76e3, -0x765c],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 2 at 4 at distance 1', sbi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 2 at 2 at distance 1', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 2 at 4 at distance 1', sbi, 3, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 4 at distance 1', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 6 at distance 1', sbi, 4, lhi, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 4 at distance 1', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 6 at distance 1', sbi, 5, lhi, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 6 at distance 1', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 8 at distance 1', sbi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 6 at distance 1', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 8 at distance 1', sbi, 7, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 4 at 0 at distance 1', sbi, 0, lwi, 0,
+      &data4 [-0x765432f1, -0x7654326a, -0x765432e3, -0x7654325c], [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 4 at 4 at distance 1', sbi, 0, lwi, 4,
+      &data5 [0x1234567, 0x1234567, 0x1234567, 0x1234567], [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 4 at 0 at distance 1', sbi, 1, lwi, 0,
+      &data6 [-0x7654f011, -0x76546911, -0x7654e211, -0x76545b11], [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 4 at 4 at distance 1', sbi, 1, lwi, 4, *data5, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 4 at 0 at distance 1', sbi, 2, lwi, 0,
+      &data7 [-0x76f03211, -0x76693211, -0x76e23211, -0x765b3211], [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 4 at 4 at distance 1', sbi, 2, lwi, 4, *data5, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 4 at 0 at distance 1', sbi, 3, lwi, 0,
+      &data8 [0xfabcdef, -0x69543211, 0x1dabcdef, -0x5b543211], [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 4 at 4 at distance 1', sbi, 3, lwi, 4, *data5, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 4 at distance 1', sbi, 4, lwi, 4,
+      &data9 [0x123450f, 0x1234596, 0x123451d, 0x12345a4], [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 8 at distance 1', sbi, 4, lwi, 8,
+      &data10 [-0x2468acf, -0x2468acf, -0x2468acf, -0x2468acf], [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 4 at distance 1', sbi, 5, lwi, 4,
+      &data11 [0x1230f67, 0x1239667, 0x1231d67, 0x123a467], [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 8 at distance 1', sbi, 5, lwi, 8, *data10, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 4 at distance 1', sbi, 6, lwi, 4,
+      &data12 [0x10f4567, 0x1964567, 0x11d4567, 0x1a44567], [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 8 at distance 1', sbi, 6, lwi, 8, *data10, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 4 at distance 1', sbi, 7, lwi, 4,
+      &data13 [0xf234567, -0x69dcba99, 0x1d234567, -0x5bdcba99], [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 8 at distance 1', sbi, 7, lwi, 8, *data10, [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 8 at 0 at distance 1', sbi, 0, ldi, 0,
+      &data14 [0x123456789abcd0f, 0x123456789abcd96, 0x123456789abcd1d, 0x123456789abcda4], [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 8 at 8 at distance 1', sbi, 0, ldi, 8,
+      &data15 [0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531, 0xeca8642fdb97531], [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 8 at 0 at distance 1', sbi, 1, ldi, 0,
+      &data16 [0x123456789ab0fef, 0x123456789ab96ef, 0x123456789ab1def, 0x123456789aba4ef], [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 8 at 8 at distance 1', sbi, 1, ldi, 8, *data15, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 8 at 0 at distance 1', sbi, 2, ldi, 0,
+      &data17 [0x1234567890fcdef, 0x12345678996cdef, 0x1234567891dcdef, 0x123456789a4cdef], [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 8 at 8 at distance 1', sbi, 2, ldi, 8, *data15, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 8 at 0 at distance 1', sbi, 3, ldi, 0,
+      &data18 [0x12345670fabcdef, 0x123456796abcdef, 0x12345671dabcdef, 0x1234567a4abcdef], [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 8 at 8 at distance 1', sbi, 3, ldi, 8, *data15, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 0 at distance 1', sbi, 4, ldi, 0,
+      &data19 [0x123450f89abcdef, 0x123459689abcdef, 0x123451d89abcdef, 0x12345a489abcdef], [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 8 at distance 1', sbi, 4, ldi, 8, *data15, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 0 at distance 1', sbi, 5, ldi, 0,
+      &data20 [0x1230f6789abcdef, 0x123966789abcdef, 0x1231d6789abcdef, 0x123a46789abcdef], [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 8 at distance 1', sbi, 5, ldi, 8, *data15, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 0 at distance 1', sbi, 6, ldi, 0,
+      &data21 [0x10f456789abcdef, 0x196456789abcdef, 0x11d456789abcdef, 0x1a4456789abcdef], [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 8 at distance 1', sbi, 6, ldi, 8, *data15, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 0 at distance 1', sbi, 7, ldi, 0,
+      &data22 [0xf23456789abcdef, 0x9623456789abcdef, 0x1d23456789abcdef, 0xa423456789abcdef], [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 8 at distance 1', sbi, 7, ldi, 8, *data15, [0xa423456789abcdef]]
+    - ['a store of 2 at 0, a load of 1 at 0 at distance 1', shi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 1 at 1 at distance 1', shi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 1 at 2 at distance 1', shi, 0, lbi, 2, [-0x55, -0x55, -0x55, -0x55],
+      [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 1 at 2 at distance 1', shi, 2, lbi, 2, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 1 at 3 at distance 1', shi, 2, lbi, 3, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 1 at 4 at distance 1', shi, 2, lbi, 4, [0x67, 0x67, 0x67, 0x67],
+      [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 1 at 4 at distance 1', shi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 1 at 5 at distance 1', shi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 1 at 6 at distance 1', shi, 4, lbi, 6, [0x23, 0x23, 0x23, 0x23],
+      [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 6 at distance 1', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 7 at distance 1', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 8 at distance 1', shi, 6, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 2 at 0 at distance 1', shi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 2 at 2 at distance 1', shi, 0, lhi, 2, *data2, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 2 at 2 at distance 1', shi, 2, lhi, 2, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 2 at 4 at distance 1', shi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 2 at 4 at distance 1', shi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 2 at 6 at distance 1', shi, 4, lhi, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 6 at distance 1', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 8 at distance 1', shi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 4 at 0 at distance 1', shi, 0, lwi, 0,
+      &data23 [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 4 at 4 at distance 1', shi, 0, lwi, 4, *data5, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 4 at 0 at distance 1', shi, 2, lwi, 0,
+      &data24 [0x1f0fcdef, -0x59693211, 0x2e1dcdef, -0x4a5b3211], [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 4 at 4 at distance 1', shi, 2, lwi, 4, *data5, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 4 at 4 at distance 1', shi, 4, lwi, 4,
+      &data25 [0x1231f0f, 0x123a696, 0x1232e1d, 0x123b5a4], [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 4 at 8 at distance 1', shi, 4, lwi, 8, *data10, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 4 at distance 1', shi, 6, lwi, 4,
+      &data26 [0x1f0f4567, -0x5969ba99, 0x2e1d4567, -0x4a5bba99], [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 8 at distance 1', shi, 6, lwi, 8, *data10, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 8 at 0 at distance 1', shi, 0, ldi, 0,
+      &data27 [0x123456789ab1f0f, 0x123456789aba696, 0x123456789ab2e1d, 0x123456789abb5a4], [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 8 at 8 at distance 1', shi, 0, ldi, 8, *data15, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 8 at 0 at distance 1', shi, 2, ldi, 0,
+      &data28 [0x12345671f0fcdef, 0x1234567a696cdef, 0x12345672e1dcdef, 0x1234567b5a4cdef], [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 8 at 8 at distance 1', shi, 2, ldi, 8, *data15, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 8 at 0 at distance 1', shi, 4, ldi, 0,
+      &data29 [0x1231f0f89abcdef, 0x123a69689abcdef, 0x1232e1d89abcdef, 0x123b5a489abcdef], [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 8 at 8 at distance 1', shi, 4, ldi, 8, *data15, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 0 at distance 1', shi, 6, ldi, 0,
+      &data30 [0x1f0f456789abcdef, 0xa696456789abcdef, 0x2e1d456789abcdef, 0xb5a4456789abcdef], [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 8 at distance 1', shi, 6, ldi, 8, *data15, [0xb5a4456789abcdef]]
+    - ['a store of 4 at 0, a load of 1 at 0 at distance 1', swi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 1 at 1 at distance 1', swi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 1 at 2 at distance 1', swi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 1 at 3 at distance 1', swi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 1 at 4 at distance 1', swi, 0, lbi, 4, [0x67, 0x67, 0x67, 0x67],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 1 at 4 at distance 1', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 5 at distance 1', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 6 at distance 1', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 7 at distance 1', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 8 at distance 1', swi, 4, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 2 at 0 at distance 1', swi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 2 at 2 at distance 1', swi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 2 at 4 at distance 1', swi, 0, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 2 at 4 at distance 1', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 6 at distance 1', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 8 at distance 1', swi, 4, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 4 at 0 at distance 1', swi, 0, lwi, 0,
+      &data31 [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 4 at 4 at distance 1', swi, 0, lwi, 4, *data5, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 4 at 4 at distance 1', swi, 4, lwi, 4, *data31, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 4 at 8 at distance 1', swi, 4, lwi, 8, *data10, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 8 at 0 at distance 1', swi, 0, ldi, 0,
+      &data32 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d, 0x1234567cbc0b5a4], [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 8 at 8 at distance 1', swi, 0, ldi, 8, *data15, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 8 at 0 at distance 1', swi, 4, ldi, 0,
+      &data33 [0x3b2d1f0f89abcdef, 0xc0b3a69689abcdef, 0x463a2e1d89abcdef, 0xcbc0b5a489abcdef], [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 8 at 8 at distance 1', swi, 4, ldi, 8, *data15, [0xcbc0b5a489abcdef]]
+    - ['a store of 8 at 0, a load of 1 at 0 at distance 1', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 1 at distance 1', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 2 at distance 1', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 3 at distance 1', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 4 at distance 1', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 5 at distance 1', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 6 at distance 1', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 7 at distance 1', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 8 at distance 1', sdi, 0, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 0 at distance 1', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 2 at distance 1', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 4 at distance 1', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 6 at distance 1', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 8 at distance 1', sdi, 0, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 0 at distance 1', sdi, 0, lwi, 0, *data31, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 4 at distance 1', sdi, 0, lwi, 4,
+      &data34 [0x73655749, -0xb182533, 0x766a5e52, -0x8131e2a], [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 8 at distance 1', sdi, 0, lwi, 8, *data10, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 0 at distance 1', sdi, 0, ldi, 0,
+      &data35 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d, 0xf7ece1d6cbc0b5a4], [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 8 at distance 1', sdi, 0, ldi, 8, *data15, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set:
       s0: ram+0x100
@@ -272,7 +272,7 @@ cases:
       a1: 0x19283746556473fa
       a2: 0x8182838485868787
       s2: ram+0x400
-      mem64@ram+0x400: &data25 [0x123456789abcdef, 0xeca8642fdb97531]
+      mem64@ram+0x400: &data36 [0x123456789abcdef, 0xeca8642fdb97531]
   - run: |
       again:
       BSTART.STD FALL
@@ -292,169 +292,284 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, want_mem64, want_mem64_2:
-      - ['a store of 1 at 7, a load of 1 at 7 at distance 2', sbi, 7, lbui, 7, [0xf, 0x96, 0x1d, 0xa4],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 1 at 8 at distance 2', sbi, 7, lbui, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 2 at 0 at distance 2', sbi, 0, lhui, 0, [0xcd0f, 0xcd96, 0xcd1d, 0xcda4],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 2 at 2 at distance 2', sbi, 0, lhui, 2, [0x89ab, 0x89ab, 0x89ab, 0x89ab],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 2 at 0 at distance 2', sbi, 1, lhui, 0, [0xfef, 0x96ef, 0x1def, 0xa4ef],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 2 at 2 at distance 2', sbi, 1, lhui, 2, [0x89ab, 0x89ab, 0x89ab, 0x89ab],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 2 at 2 at distance 2', sbi, 2, lhui, 2, [0x890f, 0x8996, 0x891d, 0x89a4],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 2 at 4 at distance 2', sbi, 2, lhui, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 2 at 2 at distance 2', sbi, 3, lhui, 2, [0xfab, 0x96ab, 0x1dab, 0xa4ab],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 2 at 4 at distance 2', sbi, 3, lhui, 4, [0x4567, 0x4567, 0x4567, 0x4567],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 4 at distance 2', sbi, 4, lhui, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 6 at distance 2', sbi, 4, lhui, 6, [0x123, 0x123, 0x123, 0x123],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 4 at distance 2', sbi, 5, lhui, 4, [0xf67, 0x9667, 0x1d67, 0xa467],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 6 at distance 2', sbi, 5, lhui, 6, [0x123, 0x123, 0x123, 0x123],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 6 at distance 2', sbi, 6, lhui, 6, [0x10f, 0x196, 0x11d, 0x1a4],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 8 at distance 2', sbi, 6, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 6 at distance 2', sbi, 7, lhui, 6, [0xf23, 0x9623, 0x1d23, 0xa423],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 8 at distance 2', sbi, 7, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 4 at 0 at distance 2', sbi, 0, lwui, 0,
-        [0x89abcd0f, 0x89abcd96, 0x89abcd1d, 0x89abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 4 at 4 at distance 2', sbi, 0, lwui, 4, *data2, [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 4 at 0 at distance 2', sbi, 1, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 4 at 4 at distance 2', sbi, 1, lwui, 4, *data2, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 4 at 0 at distance 2', sbi, 2, lwui, 0,
-        [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 4 at 4 at distance 2', sbi, 2, lwui, 4, *data2, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 4 at 0 at distance 2', sbi, 3, lwui, 0,
-        [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 4 at 4 at distance 2', sbi, 3, lwui, 4, *data2, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 2', sbi, 4, lwui, 4, *data3, [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 8 at distance 2', sbi, 4, lwui, 8,
-        &data26 [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 2', sbi, 5, lwui, 4, *data5, [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 8 at distance 2', sbi, 5, lwui, 8, *data26, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 2', sbi, 6, lwui, 4, *data6, [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 8 at distance 2', sbi, 6, lwui, 8, *data26, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 4 at distance 2', sbi, 7, lwui, 4,
-        [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 8 at distance 2', sbi, 7, lwui, 8, *data26, [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 2', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
-      - ['a store of 1 at 0, a load of 8 at 8 at distance 2', sbi, 0, ldi, 8, *data8, [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 2', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
-      - ['a store of 1 at 1, a load of 8 at 8 at distance 2', sbi, 1, ldi, 8, *data8, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 2', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
-      - ['a store of 1 at 2, a load of 8 at 8 at distance 2', sbi, 2, ldi, 8, *data8, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 2', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
-      - ['a store of 1 at 3, a load of 8 at 8 at distance 2', sbi, 3, ldi, 8, *data8, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 2', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 8 at distance 2', sbi, 4, ldi, 8, *data8, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 2', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 8 at distance 2', sbi, 5, ldi, 8, *data8, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 2', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 8 at distance 2', sbi, 6, ldi, 8, *data8, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 2', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 8 at distance 2', sbi, 7, ldi, 8, *data8, [0xa423456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 6 at distance 2', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 7 at distance 2', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 8 at distance 2', shi, 6, lbui, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 6 at distance 2', shi, 6, lhui, 6, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 8 at distance 2', shi, 6, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 4 at 0 at distance 2', shi, 0, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 4 at 4 at distance 2', shi, 0, lwui, 4, *data2, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 4 at 0 at distance 2', shi, 2, lwui, 0,
-        [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 4 at 4 at distance 2', shi, 2, lwui, 4, *data2, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 2', shi, 4, lwui, 4, *data16, [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 4 at 8 at distance 2', shi, 4, lwui, 8, *data26, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 4 at distance 2', shi, 6, lwui, 4,
-        [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 8 at distance 2', shi, 6, lwui, 8, *data26, [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 2', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
-      - ['a store of 2 at 0, a load of 8 at 8 at distance 2', shi, 0, ldi, 8, *data8, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 2', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 2, a load of 8 at 8 at distance 2', shi, 2, ldi, 8, *data8, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 2', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
-      - ['a store of 2 at 4, a load of 8 at 8 at distance 2', shi, 4, ldi, 8, *data8, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 2', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 8 at distance 2', shi, 6, ldi, 8, *data8, [0xb5a4456789abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 4 at distance 2', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 5 at distance 2', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 6 at distance 2', swi, 4, lbui, 6, [0x2d, 0xb3, 0x3a, 0xc0],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 7 at distance 2', swi, 4, lbui, 7, [0x3b, 0xc0, 0x46, 0xcb],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 8 at distance 2', swi, 4, lbui, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 4 at distance 2', swi, 4, lhui, 4, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 6 at distance 2', swi, 4, lhui, 6, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 8 at distance 2', swi, 4, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 2', swi, 4, lwui, 4,
-        &data27 [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 8 at distance 2', swi, 4, lwui, 8, *data26, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 2', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 0, a load of 8 at 8 at distance 2', swi, 0, ldi, 8, *data8, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 2', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 8 at 8 at distance 2', swi, 4, ldi, 8, *data8, [0xcbc0b5a489abcdef]]
-      - ['a store of 8 at 0, a load of 1 at 0 at distance 2', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 1 at distance 2', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 2 at distance 2', sdi, 0, lbui, 2, [0x2d, 0xb3, 0x3a, 0xc0],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 3 at distance 2', sdi, 0, lbui, 3, [0x3b, 0xc0, 0x46, 0xcb],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 4 at distance 2', sdi, 0, lbui, 4, [0x49, 0xcd, 0x52, 0xd6],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 5 at distance 2', sdi, 0, lbui, 5, [0x57, 0xda, 0x5e, 0xe1],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 6 at distance 2', sdi, 0, lbui, 6, [0x65, 0xe7, 0x6a, 0xec],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 7 at distance 2', sdi, 0, lbui, 7, [0x73, 0xf4, 0x76, 0xf7],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 8 at distance 2', sdi, 0, lbui, 8, [0x31, 0x31, 0x31, 0x31],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 0 at distance 2', sdi, 0, lhui, 0, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 2 at distance 2', sdi, 0, lhui, 2, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 4 at distance 2', sdi, 0, lhui, 4, [0x5749, 0xdacd, 0x5e52, 0xe1d6],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 6 at distance 2', sdi, 0, lhui, 6, [0x7365, 0xf4e7, 0x766a, 0xf7ec],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 8 at distance 2', sdi, 0, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 2', sdi, 0, lwui, 0, *data27, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 4 at distance 2', sdi, 0, lwui, 4,
-        [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 8 at distance 2', sdi, 0, lwui, 8, *data26, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 2', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 8 at distance 2', sdi, 0, ldi, 8, *data8, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 1 at 7, a load of 1 at 7 at distance 2', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 1 at 7 at distance 2', sbi, 7, lbui, 7, [0xf, 0x96, 0x1d, 0xa4],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 1 at 8 at distance 2', sbi, 7, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 1 at 8 at distance 2', sbi, 7, lbui, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 2 at 0 at distance 2', sbi, 0, lhi, 0, *data1, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 2 at 0 at distance 2', sbi, 0, lhui, 0, [0xcd0f, 0xcd96, 0xcd1d, 0xcda4],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 2 at 2 at distance 2', sbi, 0, lhi, 2, *data2, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 2 at 2 at distance 2', sbi, 0, lhui, 2, [0x89ab, 0x89ab, 0x89ab, 0x89ab],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 2 at 0 at distance 2', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 2 at 0 at distance 2', sbi, 1, lhui, 0, [0xfef, 0x96ef, 0x1def, 0xa4ef],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 2 at 2 at distance 2', sbi, 1, lhi, 2, *data2, [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 2 at 2 at distance 2', sbi, 1, lhui, 2, [0x89ab, 0x89ab, 0x89ab, 0x89ab],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 2 at 2 at distance 2', sbi, 2, lhi, 2, *data3, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 2 at 2 at distance 2', sbi, 2, lhui, 2, [0x890f, 0x8996, 0x891d, 0x89a4],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 2 at 4 at distance 2', sbi, 2, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 2 at 4 at distance 2', sbi, 2, lhui, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 2 at 2 at distance 2', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 2 at 2 at distance 2', sbi, 3, lhui, 2, [0xfab, 0x96ab, 0x1dab, 0xa4ab],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 2 at 4 at distance 2', sbi, 3, lhi, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 2 at 4 at distance 2', sbi, 3, lhui, 4, [0x4567, 0x4567, 0x4567, 0x4567],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 4 at distance 2', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 2 at 4 at distance 2', sbi, 4, lhui, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 6 at distance 2', sbi, 4, lhi, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 2 at 6 at distance 2', sbi, 4, lhui, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 4 at distance 2', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 2 at 4 at distance 2', sbi, 5, lhui, 4, [0xf67, 0x9667, 0x1d67, 0xa467],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 6 at distance 2', sbi, 5, lhi, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 2 at 6 at distance 2', sbi, 5, lhui, 6, [0x123, 0x123, 0x123, 0x123],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 6 at distance 2', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 2 at 6 at distance 2', sbi, 6, lhui, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 8 at distance 2', sbi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 2 at 8 at distance 2', sbi, 6, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 6 at distance 2', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 2 at 6 at distance 2', sbi, 7, lhui, 6, [0xf23, 0x9623, 0x1d23, 0xa423],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 8 at distance 2', sbi, 7, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 2 at 8 at distance 2', sbi, 7, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 4 at 0 at distance 2', sbi, 0, lwi, 0, *data4, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 4 at 0 at distance 2', sbi, 0, lwui, 0,
+      [0x89abcd0f, 0x89abcd96, 0x89abcd1d, 0x89abcda4], [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 4 at 4 at distance 2', sbi, 0, lwi, 4, *data5, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 4 at 4 at distance 2', sbi, 0, lwui, 4, *data5, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 4 at 0 at distance 2', sbi, 1, lwi, 0, *data6, [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 4 at 0 at distance 2', sbi, 1, lwui, 0,
+      [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 4 at 4 at distance 2', sbi, 1, lwi, 4, *data5, [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 4 at 4 at distance 2', sbi, 1, lwui, 4, *data5, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 4 at 0 at distance 2', sbi, 2, lwi, 0, *data7, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 4 at 0 at distance 2', sbi, 2, lwui, 0,
+      [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 4 at 4 at distance 2', sbi, 2, lwi, 4, *data5, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 4 at 4 at distance 2', sbi, 2, lwui, 4, *data5, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 4 at 0 at distance 2', sbi, 3, lwi, 0, *data8, [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 4 at 0 at distance 2', sbi, 3, lwui, 0,
+      [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 4 at 4 at distance 2', sbi, 3, lwi, 4, *data5, [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 4 at 4 at distance 2', sbi, 3, lwui, 4, *data5, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 4 at distance 2', sbi, 4, lwi, 4, *data9, [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 4 at 4 at distance 2', sbi, 4, lwui, 4, *data9, [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 8 at distance 2', sbi, 4, lwi, 8, *data10, [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 4 at 8 at distance 2', sbi, 4, lwui, 8,
+      &data37 [0xfdb97531, 0xfdb97531, 0xfdb97531, 0xfdb97531], [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 4 at distance 2', sbi, 5, lwi, 4, *data11, [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 4 at 4 at distance 2', sbi, 5, lwui, 4, *data11, [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 8 at distance 2', sbi, 5, lwi, 8, *data10, [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 4 at 8 at distance 2', sbi, 5, lwui, 8, *data37, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 4 at distance 2', sbi, 6, lwi, 4, *data12, [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 4 at 4 at distance 2', sbi, 6, lwui, 4, *data12, [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 8 at distance 2', sbi, 6, lwi, 8, *data10, [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 4 at 8 at distance 2', sbi, 6, lwui, 8, *data37, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 4 at distance 2', sbi, 7, lwi, 4, *data13, [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 4 at 4 at distance 2', sbi, 7, lwui, 4,
+      [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 8 at distance 2', sbi, 7, lwi, 8, *data10, [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 4 at 8 at distance 2', sbi, 7, lwui, 8, *data37, [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 8 at 0 at distance 2', sbi, 0, ldi, 0, *data14, [0x123456789abcda4]]
+    - ['a store of 1 at 0, a load of 8 at 8 at distance 2', sbi, 0, ldi, 8, *data15, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 8 at 0 at distance 2', sbi, 1, ldi, 0, *data16, [0x123456789aba4ef]]
+    - ['a store of 1 at 1, a load of 8 at 8 at distance 2', sbi, 1, ldi, 8, *data15, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 8 at 0 at distance 2', sbi, 2, ldi, 0, *data17, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, a load of 8 at 8 at distance 2', sbi, 2, ldi, 8, *data15, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 8 at 0 at distance 2', sbi, 3, ldi, 0, *data18, [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, a load of 8 at 8 at distance 2', sbi, 3, ldi, 8, *data15, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 0 at distance 2', sbi, 4, ldi, 0, *data19, [0x12345a489abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 8 at distance 2', sbi, 4, ldi, 8, *data15, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 0 at distance 2', sbi, 5, ldi, 0, *data20, [0x123a46789abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 8 at distance 2', sbi, 5, ldi, 8, *data15, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 0 at distance 2', sbi, 6, ldi, 0, *data21, [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 8 at distance 2', sbi, 6, ldi, 8, *data15, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 0 at distance 2', sbi, 7, ldi, 0, *data22, [0xa423456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 8 at distance 2', sbi, 7, ldi, 8, *data15, [0xa423456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 6 at distance 2', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 1 at 6 at distance 2', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 7 at distance 2', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 1 at 7 at distance 2', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 8 at distance 2', shi, 6, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 1 at 8 at distance 2', shi, 6, lbui, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 6 at distance 2', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 2 at 6 at distance 2', shi, 6, lhui, 6, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 8 at distance 2', shi, 6, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 2 at 8 at distance 2', shi, 6, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 4 at 0 at distance 2', shi, 0, lwi, 0, *data23, [0x123456789abb5a4]]
+    - ['a store of 2 at 0, an unsigned load of 4 at 0 at distance 2', shi, 0, lwui, 0,
+      [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 4 at 4 at distance 2', shi, 0, lwi, 4, *data5, [0x123456789abb5a4]]
+    - ['a store of 2 at 0, an unsigned load of 4 at 4 at distance 2', shi, 0, lwui, 4, *data5, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 4 at 0 at distance 2', shi, 2, lwi, 0, *data24, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, an unsigned load of 4 at 0 at distance 2', shi, 2, lwui, 0,
+      [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 4 at 4 at distance 2', shi, 2, lwi, 4, *data5, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, an unsigned load of 4 at 4 at distance 2', shi, 2, lwui, 4, *data5, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 4 at 4 at distance 2', shi, 4, lwi, 4, *data25, [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, an unsigned load of 4 at 4 at distance 2', shi, 4, lwui, 4, *data25, [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 4 at 8 at distance 2', shi, 4, lwi, 8, *data10, [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, an unsigned load of 4 at 8 at distance 2', shi, 4, lwui, 8, *data37, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 4 at distance 2', shi, 6, lwi, 4, *data26, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 4 at 4 at distance 2', shi, 6, lwui, 4,
+      [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 8 at distance 2', shi, 6, lwi, 8, *data10, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 4 at 8 at distance 2', shi, 6, lwui, 8, *data37, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 8 at 0 at distance 2', shi, 0, ldi, 0, *data27, [0x123456789abb5a4]]
+    - ['a store of 2 at 0, a load of 8 at 8 at distance 2', shi, 0, ldi, 8, *data15, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 8 at 0 at distance 2', shi, 2, ldi, 0, *data28, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, a load of 8 at 8 at distance 2', shi, 2, ldi, 8, *data15, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 8 at 0 at distance 2', shi, 4, ldi, 0, *data29, [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, a load of 8 at 8 at distance 2', shi, 4, ldi, 8, *data15, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 0 at distance 2', shi, 6, ldi, 0, *data30, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 8 at distance 2', shi, 6, ldi, 8, *data15, [0xb5a4456789abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 4 at distance 2', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 4 at distance 2', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 5 at distance 2', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 5 at distance 2', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 6 at distance 2', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 6 at distance 2', swi, 4, lbui, 6, [0x2d, 0xb3, 0x3a, 0xc0],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 7 at distance 2', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 7 at distance 2', swi, 4, lbui, 7, [0x3b, 0xc0, 0x46, 0xcb],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 8 at distance 2', swi, 4, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 8 at distance 2', swi, 4, lbui, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 4 at distance 2', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 2 at 4 at distance 2', swi, 4, lhui, 4, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 6 at distance 2', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 2 at 6 at distance 2', swi, 4, lhui, 6, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 8 at distance 2', swi, 4, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 2 at 8 at distance 2', swi, 4, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 4 at 4 at distance 2', swi, 4, lwi, 4, *data31, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 4 at 4 at distance 2', swi, 4, lwui, 4,
+      &data38 [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 4 at 8 at distance 2', swi, 4, lwi, 8, *data10, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 4 at 8 at distance 2', swi, 4, lwui, 8, *data37, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 8 at 0 at distance 2', swi, 0, ldi, 0, *data32, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 0, a load of 8 at 8 at distance 2', swi, 0, ldi, 8, *data15, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 8 at 0 at distance 2', swi, 4, ldi, 0, *data33, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 8 at 8 at distance 2', swi, 4, ldi, 8, *data15, [0xcbc0b5a489abcdef]]
+    - ['a store of 8 at 0, a load of 1 at 0 at distance 2', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 0 at distance 2', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 1 at distance 2', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 1 at distance 2', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 2 at distance 2', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 2 at distance 2', sdi, 0, lbui, 2, [0x2d, 0xb3, 0x3a, 0xc0],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 3 at distance 2', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 3 at distance 2', sdi, 0, lbui, 3, [0x3b, 0xc0, 0x46, 0xcb],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 4 at distance 2', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 4 at distance 2', sdi, 0, lbui, 4, [0x49, 0xcd, 0x52, 0xd6],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 5 at distance 2', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 5 at distance 2', sdi, 0, lbui, 5, [0x57, 0xda, 0x5e, 0xe1],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 6 at distance 2', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 6 at distance 2', sdi, 0, lbui, 6, [0x65, 0xe7, 0x6a, 0xec],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 7 at distance 2', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 7 at distance 2', sdi, 0, lbui, 7, [0x73, 0xf4, 0x76, 0xf7],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 8 at distance 2', sdi, 0, lbi, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 8 at distance 2', sdi, 0, lbui, 8, [0x31, 0x31, 0x31, 0x31],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 0 at distance 2', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 0 at distance 2', sdi, 0, lhui, 0, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 2 at distance 2', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 2 at distance 2', sdi, 0, lhui, 2, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 4 at distance 2', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 4 at distance 2', sdi, 0, lhui, 4, [0x5749, 0xdacd, 0x5e52, 0xe1d6],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 6 at distance 2', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 6 at distance 2', sdi, 0, lhui, 6, [0x7365, 0xf4e7, 0x766a, 0xf7ec],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 8 at distance 2', sdi, 0, lhi, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 8 at distance 2', sdi, 0, lhui, 8, [0x7531, 0x7531, 0x7531, 0x7531],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 0 at distance 2', sdi, 0, lwi, 0, *data31, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 4 at 0 at distance 2', sdi, 0, lwui, 0, *data38, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 4 at distance 2', sdi, 0, lwi, 4, *data34, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 4 at 4 at distance 2', sdi, 0, lwui, 4,
+      [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 8 at distance 2', sdi, 0, lwi, 8, *data10, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 4 at 8 at distance 2', sdi, 0, lwui, 8, *data37, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 0 at distance 2', sdi, 0, ldi, 0, *data35, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 8 at distance 2', sdi, 0, ldi, 8, *data15, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: *data25}
+        mem64@ram+0x400: *data36}
   - run: |
       again:
       BSTART.STD FALL
@@ -475,108 +590,97 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, want_mem64, want_mem64_2:
-      - ['a store of 1 at 7, a load of 1 at 7 at distance 3', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 2 at 0 at distance 3', sbi, 0, lhi, 0, [-0x32f1, -0x326a, -0x32e3, -0x325c],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 2 at 0 at distance 3', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 2 at 2 at distance 3', sbi, 2, lhi, 2, [-0x76f1, -0x766a, -0x76e3, -0x765c],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 2 at 2 at distance 3', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 4 at distance 3', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 4 at distance 3', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 6 at distance 3', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 6 at distance 3', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 4 at 0 at distance 3', sbi, 0, lwi, 0,
-        [-0x765432f1, -0x7654326a, -0x765432e3, -0x7654325c], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 4 at 0 at distance 3', sbi, 1, lwi, 0,
-        [-0x7654f011, -0x76546911, -0x7654e211, -0x76545b11], [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 4 at 0 at distance 3', sbi, 2, lwi, 0,
-        [-0x76f03211, -0x76693211, -0x76e23211, -0x765b3211], [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 4 at 0 at distance 3', sbi, 3, lwi, 0,
-        [0xfabcdef, -0x69543211, 0x1dabcdef, -0x5b543211], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 3', sbi, 4, lwi, 4, *data3, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 3', sbi, 5, lwi, 4, *data5, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 3', sbi, 6, lwi, 4, *data6, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 4 at distance 3', sbi, 7, lwi, 4,
-        [0xf234567, -0x69dcba99, 0x1d234567, -0x5bdcba99], [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 3', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 3', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 3', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 3', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 3', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 3', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 3', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 3', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 6 at distance 3', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 7 at distance 3', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 6 at distance 3', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 4 at 0 at distance 3', shi, 0, lwi, 0,
-        [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 4 at 0 at distance 3', shi, 2, lwi, 0,
-        [0x1f0fcdef, -0x59693211, 0x2e1dcdef, -0x4a5b3211], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 3', shi, 4, lwi, 4, *data16, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 4 at distance 3', shi, 6, lwi, 4,
-        [0x1f0f4567, -0x5969ba99, 0x2e1d4567, -0x4a5bba99], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 3', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 3', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 3', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 3', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 4 at distance 3', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 5 at distance 3', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 6 at distance 3', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 7 at distance 3', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 4 at distance 3', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 6 at distance 3', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 3', swi, 4, lwi, 4, *data21, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 3', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 3', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
-      - ['a store of 8 at 0, a load of 1 at 0 at distance 3', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 1 at distance 3', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 2 at distance 3', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 3 at distance 3', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 4 at distance 3', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 5 at distance 3', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 6 at distance 3', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 7 at distance 3', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 0 at distance 3', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 2 at distance 3', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 4 at distance 3', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 6 at distance 3', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 3', sdi, 0, lwi, 0, *data21, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 4 at distance 3', sdi, 0, lwi, 4,
-        [0x73655749, -0xb182533, 0x766a5e52, -0x8131e2a], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 3', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 1 at 7, a load of 1 at 7 at distance 3', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 2 at 0 at distance 3', sbi, 0, lhi, 0, *data1, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 2 at 0 at distance 3', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 2 at 2 at distance 3', sbi, 2, lhi, 2, *data3, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 2 at 2 at distance 3', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 4 at distance 3', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 4 at distance 3', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 6 at distance 3', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 6 at distance 3', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 4 at 0 at distance 3', sbi, 0, lwi, 0, *data4, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 4 at 0 at distance 3', sbi, 1, lwi, 0, *data6, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 4 at 0 at distance 3', sbi, 2, lwi, 0, *data7, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 4 at 0 at distance 3', sbi, 3, lwi, 0, *data8, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 4 at distance 3', sbi, 4, lwi, 4, *data9, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 4 at distance 3', sbi, 5, lwi, 4, *data11, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 4 at distance 3', sbi, 6, lwi, 4, *data12, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 4 at distance 3', sbi, 7, lwi, 4, *data13, [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 8 at 0 at distance 3', sbi, 0, ldi, 0, *data14, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 8 at 0 at distance 3', sbi, 1, ldi, 0, *data16, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 8 at 0 at distance 3', sbi, 2, ldi, 0, *data17, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 8 at 0 at distance 3', sbi, 3, ldi, 0, *data18, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 0 at distance 3', sbi, 4, ldi, 0, *data19, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 0 at distance 3', sbi, 5, ldi, 0, *data20, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 0 at distance 3', sbi, 6, ldi, 0, *data21, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 0 at distance 3', sbi, 7, ldi, 0, *data22, [0xa423456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 6 at distance 3', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 7 at distance 3', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 6 at distance 3', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 4 at 0 at distance 3', shi, 0, lwi, 0, *data23, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 4 at 0 at distance 3', shi, 2, lwi, 0, *data24, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 4 at 4 at distance 3', shi, 4, lwi, 4, *data25, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 4 at distance 3', shi, 6, lwi, 4, *data26, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 8 at 0 at distance 3', shi, 0, ldi, 0, *data27, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 8 at 0 at distance 3', shi, 2, ldi, 0, *data28, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 8 at 0 at distance 3', shi, 4, ldi, 0, *data29, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 0 at distance 3', shi, 6, ldi, 0, *data30, [0xb5a4456789abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 4 at distance 3', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 5 at distance 3', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 6 at distance 3', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 7 at distance 3', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 4 at distance 3', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 6 at distance 3', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 4 at 4 at distance 3', swi, 4, lwi, 4, *data31, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 8 at 0 at distance 3', swi, 0, ldi, 0, *data32, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 8 at 0 at distance 3', swi, 4, ldi, 0, *data33, [0xcbc0b5a489abcdef]]
+    - ['a store of 8 at 0, a load of 1 at 0 at distance 3', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 1 at distance 3', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 2 at distance 3', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 3 at distance 3', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 4 at distance 3', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 5 at distance 3', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 6 at distance 3', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 7 at distance 3', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 0 at distance 3', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 2 at distance 3', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 4 at distance 3', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 6 at distance 3', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 0 at distance 3', sdi, 0, lwi, 0, *data31, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 4 at distance 3', sdi, 0, lwi, 4, *data34, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 0 at distance 3', sdi, 0, ldi, 0, *data35, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: *data25}
+        mem64@ram+0x400: *data36}
   - run: |
       again:
       BSTART.STD FALL
@@ -598,108 +702,181 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, want_mem64, want_mem64_2:
-      - ['a store of 1 at 7, a load of 1 at 7 at distance 4', sbi, 7, lbui, 7, [0xf, 0x96, 0x1d, 0xa4],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 2 at 0 at distance 4', sbi, 0, lhui, 0, [0xcd0f, 0xcd96, 0xcd1d, 0xcda4],
-        [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 2 at 0 at distance 4', sbi, 1, lhui, 0, [0xfef, 0x96ef, 0x1def, 0xa4ef],
-        [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 2 at 2 at distance 4', sbi, 2, lhui, 2, [0x890f, 0x8996, 0x891d, 0x89a4],
-        [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 2 at 2 at distance 4', sbi, 3, lhui, 2, [0xfab, 0x96ab, 0x1dab, 0xa4ab],
-        [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 2 at 4 at distance 4', sbi, 4, lhui, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
-        [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 2 at 4 at distance 4', sbi, 5, lhui, 4, [0xf67, 0x9667, 0x1d67, 0xa467],
-        [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 2 at 6 at distance 4', sbi, 6, lhui, 6, [0x10f, 0x196, 0x11d, 0x1a4],
-        [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 2 at 6 at distance 4', sbi, 7, lhui, 6, [0xf23, 0x9623, 0x1d23, 0xa423],
-        [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 4 at 0 at distance 4', sbi, 0, lwui, 0,
-        [0x89abcd0f, 0x89abcd96, 0x89abcd1d, 0x89abcda4], [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 4 at 0 at distance 4', sbi, 1, lwui, 0,
-        [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 4 at 0 at distance 4', sbi, 2, lwui, 0,
-        [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 4 at 0 at distance 4', sbi, 3, lwui, 0,
-        [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 4 at 4 at distance 4', sbi, 4, lwui, 4, *data3, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 4 at 4 at distance 4', sbi, 5, lwui, 4, *data5, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 4 at 4 at distance 4', sbi, 6, lwui, 4, *data6, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 4 at 4 at distance 4', sbi, 7, lwui, 4,
-        [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
-      - ['a store of 1 at 0, a load of 8 at 0 at distance 4', sbi, 0, ldi, 0, *data7, [0x123456789abcda4]]
-      - ['a store of 1 at 1, a load of 8 at 0 at distance 4', sbi, 1, ldi, 0, *data9, [0x123456789aba4ef]]
-      - ['a store of 1 at 2, a load of 8 at 0 at distance 4', sbi, 2, ldi, 0, *data10, [0x123456789a4cdef]]
-      - ['a store of 1 at 3, a load of 8 at 0 at distance 4', sbi, 3, ldi, 0, *data11, [0x1234567a4abcdef]]
-      - ['a store of 1 at 4, a load of 8 at 0 at distance 4', sbi, 4, ldi, 0, *data12, [0x12345a489abcdef]]
-      - ['a store of 1 at 5, a load of 8 at 0 at distance 4', sbi, 5, ldi, 0, *data13, [0x123a46789abcdef]]
-      - ['a store of 1 at 6, a load of 8 at 0 at distance 4', sbi, 6, ldi, 0, *data14, [0x1a4456789abcdef]]
-      - ['a store of 1 at 7, a load of 8 at 0 at distance 4', sbi, 7, ldi, 0, *data15, [0xa423456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 6 at distance 4', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 1 at 7 at distance 4', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 6, a load of 2 at 6 at distance 4', shi, 6, lhui, 6, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 4 at 0 at distance 4', shi, 0, lwui, 0,
-        [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 4 at 0 at distance 4', shi, 2, lwui, 0,
-        [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 4 at 4 at distance 4', shi, 4, lwui, 4, *data16, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 4 at 4 at distance 4', shi, 6, lwui, 4,
-        [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
-      - ['a store of 2 at 0, a load of 8 at 0 at distance 4', shi, 0, ldi, 0, *data17, [0x123456789abb5a4]]
-      - ['a store of 2 at 2, a load of 8 at 0 at distance 4', shi, 2, ldi, 0, *data18, [0x1234567b5a4cdef]]
-      - ['a store of 2 at 4, a load of 8 at 0 at distance 4', shi, 4, ldi, 0, *data19, [0x123b5a489abcdef]]
-      - ['a store of 2 at 6, a load of 8 at 0 at distance 4', shi, 6, ldi, 0, *data20, [0xb5a4456789abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 4 at distance 4', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 5 at distance 4', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 6 at distance 4', swi, 4, lbui, 6, [0x2d, 0xb3, 0x3a, 0xc0],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 1 at 7 at distance 4', swi, 4, lbui, 7, [0x3b, 0xc0, 0x46, 0xcb],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 4 at distance 4', swi, 4, lhui, 4, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 2 at 6 at distance 4', swi, 4, lhui, 6, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
-        [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 4, a load of 4 at 4 at distance 4', swi, 4, lwui, 4, *data27, [0xcbc0b5a489abcdef]]
-      - ['a store of 4 at 0, a load of 8 at 0 at distance 4', swi, 0, ldi, 0, *data22, [0x1234567cbc0b5a4]]
-      - ['a store of 4 at 4, a load of 8 at 0 at distance 4', swi, 4, ldi, 0, *data23, [0xcbc0b5a489abcdef]]
-      - ['a store of 8 at 0, a load of 1 at 0 at distance 4', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 1 at distance 4', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 2 at distance 4', sdi, 0, lbui, 2, [0x2d, 0xb3, 0x3a, 0xc0],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 3 at distance 4', sdi, 0, lbui, 3, [0x3b, 0xc0, 0x46, 0xcb],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 4 at distance 4', sdi, 0, lbui, 4, [0x49, 0xcd, 0x52, 0xd6],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 5 at distance 4', sdi, 0, lbui, 5, [0x57, 0xda, 0x5e, 0xe1],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 6 at distance 4', sdi, 0, lbui, 6, [0x65, 0xe7, 0x6a, 0xec],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 1 at 7 at distance 4', sdi, 0, lbui, 7, [0x73, 0xf4, 0x76, 0xf7],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 0 at distance 4', sdi, 0, lhui, 0, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 2 at distance 4', sdi, 0, lhui, 2, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 4 at distance 4', sdi, 0, lhui, 4, [0x5749, 0xdacd, 0x5e52, 0xe1d6],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 2 at 6 at distance 4', sdi, 0, lhui, 6, [0x7365, 0xf4e7, 0x766a, 0xf7ec],
-        [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 0 at distance 4', sdi, 0, lwui, 0, *data27, [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 4 at 4 at distance 4', sdi, 0, lwui, 4,
-        [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
-      - ['a store of 8 at 0, a load of 8 at 0 at distance 4', sdi, 0, ldi, 0, *data24, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 1 at 7, a load of 1 at 7 at distance 4', sbi, 7, lbi, 7, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 1 at 7 at distance 4', sbi, 7, lbui, 7, [0xf, 0x96, 0x1d, 0xa4],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 2 at 0 at distance 4', sbi, 0, lhi, 0, *data1, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 2 at 0 at distance 4', sbi, 0, lhui, 0, [0xcd0f, 0xcd96, 0xcd1d, 0xcda4],
+      [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 2 at 0 at distance 4', sbi, 1, lhi, 0, [0xfef, -0x6911, 0x1def, -0x5b11],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 2 at 0 at distance 4', sbi, 1, lhui, 0, [0xfef, 0x96ef, 0x1def, 0xa4ef],
+      [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 2 at 2 at distance 4', sbi, 2, lhi, 2, *data3, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 2 at 2 at distance 4', sbi, 2, lhui, 2, [0x890f, 0x8996, 0x891d, 0x89a4],
+      [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 2 at 2 at distance 4', sbi, 3, lhi, 2, [0xfab, -0x6955, 0x1dab, -0x5b55],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 2 at 2 at distance 4', sbi, 3, lhui, 2, [0xfab, 0x96ab, 0x1dab, 0xa4ab],
+      [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 2 at 4 at distance 4', sbi, 4, lhi, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 2 at 4 at distance 4', sbi, 4, lhui, 4, [0x450f, 0x4596, 0x451d, 0x45a4],
+      [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 2 at 4 at distance 4', sbi, 5, lhi, 4, [0xf67, -0x6999, 0x1d67, -0x5b99],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 2 at 4 at distance 4', sbi, 5, lhui, 4, [0xf67, 0x9667, 0x1d67, 0xa467],
+      [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 2 at 6 at distance 4', sbi, 6, lhi, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 2 at 6 at distance 4', sbi, 6, lhui, 6, [0x10f, 0x196, 0x11d, 0x1a4],
+      [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 2 at 6 at distance 4', sbi, 7, lhi, 6, [0xf23, -0x69dd, 0x1d23, -0x5bdd],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 2 at 6 at distance 4', sbi, 7, lhui, 6, [0xf23, 0x9623, 0x1d23, 0xa423],
+      [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 4 at 0 at distance 4', sbi, 0, lwi, 0, *data4, [0x123456789abcda4]]
+    - ['a store of 1 at 0, an unsigned load of 4 at 0 at distance 4', sbi, 0, lwui, 0,
+      [0x89abcd0f, 0x89abcd96, 0x89abcd1d, 0x89abcda4], [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 4 at 0 at distance 4', sbi, 1, lwi, 0, *data6, [0x123456789aba4ef]]
+    - ['a store of 1 at 1, an unsigned load of 4 at 0 at distance 4', sbi, 1, lwui, 0,
+      [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 4 at 0 at distance 4', sbi, 2, lwi, 0, *data7, [0x123456789a4cdef]]
+    - ['a store of 1 at 2, an unsigned load of 4 at 0 at distance 4', sbi, 2, lwui, 0,
+      [0x890fcdef, 0x8996cdef, 0x891dcdef, 0x89a4cdef], [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 4 at 0 at distance 4', sbi, 3, lwi, 0, *data8, [0x1234567a4abcdef]]
+    - ['a store of 1 at 3, an unsigned load of 4 at 0 at distance 4', sbi, 3, lwui, 0,
+      [0xfabcdef, 0x96abcdef, 0x1dabcdef, 0xa4abcdef], [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 4 at 4 at distance 4', sbi, 4, lwi, 4, *data9, [0x12345a489abcdef]]
+    - ['a store of 1 at 4, an unsigned load of 4 at 4 at distance 4', sbi, 4, lwui, 4, *data9, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 4 at 4 at distance 4', sbi, 5, lwi, 4, *data11, [0x123a46789abcdef]]
+    - ['a store of 1 at 5, an unsigned load of 4 at 4 at distance 4', sbi, 5, lwui, 4, *data11, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 4 at 4 at distance 4', sbi, 6, lwi, 4, *data12, [0x1a4456789abcdef]]
+    - ['a store of 1 at 6, an unsigned load of 4 at 4 at distance 4', sbi, 6, lwui, 4, *data12, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 4 at 4 at distance 4', sbi, 7, lwi, 4, *data13, [0xa423456789abcdef]]
+    - ['a store of 1 at 7, an unsigned load of 4 at 4 at distance 4', sbi, 7, lwui, 4,
+      [0xf234567, 0x96234567, 0x1d234567, 0xa4234567], [0xa423456789abcdef]]
+    - ['a store of 1 at 0, a load of 8 at 0 at distance 4', sbi, 0, ldi, 0, *data14, [0x123456789abcda4]]
+    - ['a store of 1 at 1, a load of 8 at 0 at distance 4', sbi, 1, ldi, 0, *data16, [0x123456789aba4ef]]
+    - ['a store of 1 at 2, a load of 8 at 0 at distance 4', sbi, 2, ldi, 0, *data17, [0x123456789a4cdef]]
+    - ['a store of 1 at 3, a load of 8 at 0 at distance 4', sbi, 3, ldi, 0, *data18, [0x1234567a4abcdef]]
+    - ['a store of 1 at 4, a load of 8 at 0 at distance 4', sbi, 4, ldi, 0, *data19, [0x12345a489abcdef]]
+    - ['a store of 1 at 5, a load of 8 at 0 at distance 4', sbi, 5, ldi, 0, *data20, [0x123a46789abcdef]]
+    - ['a store of 1 at 6, a load of 8 at 0 at distance 4', sbi, 6, ldi, 0, *data21, [0x1a4456789abcdef]]
+    - ['a store of 1 at 7, a load of 8 at 0 at distance 4', sbi, 7, ldi, 0, *data22, [0xa423456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 6 at distance 4', shi, 6, lbi, 6, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 1 at 6 at distance 4', shi, 6, lbui, 6, [0xf, 0x96, 0x1d, 0xa4],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 1 at 7 at distance 4', shi, 6, lbi, 7, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 1 at 7 at distance 4', shi, 6, lbui, 7, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, a load of 2 at 6 at distance 4', shi, 6, lhi, 6, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 2 at 6 at distance 4', shi, 6, lhui, 6, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 4 at 0 at distance 4', shi, 0, lwi, 0, *data23, [0x123456789abb5a4]]
+    - ['a store of 2 at 0, an unsigned load of 4 at 0 at distance 4', shi, 0, lwui, 0,
+      [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 4 at 0 at distance 4', shi, 2, lwi, 0, *data24, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 2, an unsigned load of 4 at 0 at distance 4', shi, 2, lwui, 0,
+      [0x1f0fcdef, 0xa696cdef, 0x2e1dcdef, 0xb5a4cdef], [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 4 at 4 at distance 4', shi, 4, lwi, 4, *data25, [0x123b5a489abcdef]]
+    - ['a store of 2 at 4, an unsigned load of 4 at 4 at distance 4', shi, 4, lwui, 4, *data25, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 4 at 4 at distance 4', shi, 6, lwi, 4, *data26, [0xb5a4456789abcdef]]
+    - ['a store of 2 at 6, an unsigned load of 4 at 4 at distance 4', shi, 6, lwui, 4,
+      [0x1f0f4567, 0xa6964567, 0x2e1d4567, 0xb5a44567], [0xb5a4456789abcdef]]
+    - ['a store of 2 at 0, a load of 8 at 0 at distance 4', shi, 0, ldi, 0, *data27, [0x123456789abb5a4]]
+    - ['a store of 2 at 2, a load of 8 at 0 at distance 4', shi, 2, ldi, 0, *data28, [0x1234567b5a4cdef]]
+    - ['a store of 2 at 4, a load of 8 at 0 at distance 4', shi, 4, ldi, 0, *data29, [0x123b5a489abcdef]]
+    - ['a store of 2 at 6, a load of 8 at 0 at distance 4', shi, 6, ldi, 0, *data30, [0xb5a4456789abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 4 at distance 4', swi, 4, lbi, 4, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 4 at distance 4', swi, 4, lbui, 4, [0xf, 0x96, 0x1d, 0xa4],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 5 at distance 4', swi, 4, lbi, 5, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 5 at distance 4', swi, 4, lbui, 5, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 6 at distance 4', swi, 4, lbi, 6, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 6 at distance 4', swi, 4, lbui, 6, [0x2d, 0xb3, 0x3a, 0xc0],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 1 at 7 at distance 4', swi, 4, lbi, 7, [0x3b, -0x40, 0x46, -0x35],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 1 at 7 at distance 4', swi, 4, lbui, 7, [0x3b, 0xc0, 0x46, 0xcb],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 4 at distance 4', swi, 4, lhi, 4, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 2 at 4 at distance 4', swi, 4, lhui, 4, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 2 at 6 at distance 4', swi, 4, lhi, 6, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 2 at 6 at distance 4', swi, 4, lhui, 6, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
+      [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, a load of 4 at 4 at distance 4', swi, 4, lwi, 4, *data31, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 4, an unsigned load of 4 at 4 at distance 4', swi, 4, lwui, 4, *data38, [0xcbc0b5a489abcdef]]
+    - ['a store of 4 at 0, a load of 8 at 0 at distance 4', swi, 0, ldi, 0, *data32, [0x1234567cbc0b5a4]]
+    - ['a store of 4 at 4, a load of 8 at 0 at distance 4', swi, 4, ldi, 0, *data33, [0xcbc0b5a489abcdef]]
+    - ['a store of 8 at 0, a load of 1 at 0 at distance 4', sdi, 0, lbi, 0, [0xf, -0x6a, 0x1d, -0x5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 0 at distance 4', sdi, 0, lbui, 0, [0xf, 0x96, 0x1d, 0xa4],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 1 at distance 4', sdi, 0, lbi, 1, [0x1f, -0x5a, 0x2e, -0x4b],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 1 at distance 4', sdi, 0, lbui, 1, [0x1f, 0xa6, 0x2e, 0xb5],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 2 at distance 4', sdi, 0, lbi, 2, [0x2d, -0x4d, 0x3a, -0x40],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 2 at distance 4', sdi, 0, lbui, 2, [0x2d, 0xb3, 0x3a, 0xc0],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 3 at distance 4', sdi, 0, lbi, 3, [0x3b, -0x40, 0x46, -0x35],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 3 at distance 4', sdi, 0, lbui, 3, [0x3b, 0xc0, 0x46, 0xcb],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 4 at distance 4', sdi, 0, lbi, 4, [0x49, -0x33, 0x52, -0x2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 4 at distance 4', sdi, 0, lbui, 4, [0x49, 0xcd, 0x52, 0xd6],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 5 at distance 4', sdi, 0, lbi, 5, [0x57, -0x26, 0x5e, -0x1f],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 5 at distance 4', sdi, 0, lbui, 5, [0x57, 0xda, 0x5e, 0xe1],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 6 at distance 4', sdi, 0, lbi, 6, [0x65, -0x19, 0x6a, -0x14],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 6 at distance 4', sdi, 0, lbui, 6, [0x65, 0xe7, 0x6a, 0xec],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 1 at 7 at distance 4', sdi, 0, lbi, 7, [0x73, -0xc, 0x76, -9],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 1 at 7 at distance 4', sdi, 0, lbui, 7, [0x73, 0xf4, 0x76, 0xf7],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 0 at distance 4', sdi, 0, lhi, 0, [0x1f0f, -0x596a, 0x2e1d, -0x4a5c],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 0 at distance 4', sdi, 0, lhui, 0, [0x1f0f, 0xa696, 0x2e1d, 0xb5a4],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 2 at distance 4', sdi, 0, lhi, 2, [0x3b2d, -0x3f4d, 0x463a, -0x3440],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 2 at distance 4', sdi, 0, lhui, 2, [0x3b2d, 0xc0b3, 0x463a, 0xcbc0],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 4 at distance 4', sdi, 0, lhi, 4, [0x5749, -0x2533, 0x5e52, -0x1e2a],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 4 at distance 4', sdi, 0, lhui, 4, [0x5749, 0xdacd, 0x5e52, 0xe1d6],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 2 at 6 at distance 4', sdi, 0, lhi, 6, [0x7365, -0xb19, 0x766a, -0x814],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 2 at 6 at distance 4', sdi, 0, lhui, 6, [0x7365, 0xf4e7, 0x766a, 0xf7ec],
+      [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 0 at distance 4', sdi, 0, lwi, 0, *data31, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 4 at 0 at distance 4', sdi, 0, lwui, 0, *data38, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 4 at 4 at distance 4', sdi, 0, lwi, 4, *data34, [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, an unsigned load of 4 at 4 at distance 4', sdi, 0, lwui, 4,
+      [0x73655749, 0xf4e7dacd, 0x766a5e52, 0xf7ece1d6], [0xf7ece1d6cbc0b5a4]]
+    - ['a store of 8 at 0, a load of 8 at 0 at distance 4', sdi, 0, ldi, 0, *data35, [0xf7ece1d6cbc0b5a4]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
-        mem64@ram+0x400: *data25}
+        mem64@ram+0x400: *data36}
   - run: |
       again:
       BSTART.STD FALL

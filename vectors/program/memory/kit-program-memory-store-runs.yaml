@@ -10,16 +10,16 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_mem64, want_mem64_2:
-      - ['2 stores to one doubleword, and a load of the newest', sdi, 0, 0,
-        &data1 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
-      - ['2 stores to bytes in turn, and a load of the oldest', sbi, 1, 0,
-        [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
-      - ['2 stores to bytes in turn, and a load of the newest', sbi, 1, 0,
-        [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
-      - ['2 stores to doublewords in turn, and a load of the oldest', sdi, 8, 0,
-        &data2 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
-      - ['2 stores to doublewords in turn, and a load of the newest', sdi, 8, 8, *data1,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+    - ['2 stores to one doubleword, and a load of the newest', sdi, 0, 0,
+      &data1 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65], [0x94a0acb8c4d0dd65]]
+    - ['2 stores to bytes in turn, and a load of the oldest', sbi, 1, 0,
+      [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
+    - ['2 stores to bytes in turn, and a load of the newest', sbi, 1, 0,
+      [0x123456789ab730f, 0x123456789abec96, 0x123456789ab651d], [0x123456789ab651d]]
+    - ['2 stores to doublewords in turn, and a load of the oldest', sdi, 8, 0,
+      &data2 [0x736557493b2d1f0f, 0xf4e7dacdc0b3a696, 0x766a5e52463a2e1d], [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+    - ['2 stores to doublewords in turn, and a load of the newest', sdi, 8, 8, *data1,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
   steps:
   - set:
       s0: ram+0x100
@@ -49,9 +49,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['2 stores to lines in turn, and a load of the oldest', 0,
-        &data4 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]]
-      - ['2 stores to lines in turn, and a load of the newest', 64, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
+    - ['2 stores to lines in turn, and a load of the oldest', 0,
+      &data4 [0x12345673b2d1f0f, 0x1234567c0b3a696, 0x1234567463a2e1d]]
+    - ['2 stores to lines in turn, and a load of the newest', 64, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -75,15 +75,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, want_mem64, want_mem64_2:
-      - ['3 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, [3, 2, 1], [1]]
-      - ['3 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 0,
-        [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
-      - ['3 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 0,
-        [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
-      - ['3 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 0, *data2,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
-      - ['3 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 16, [3, 2, 1],
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
+    - ['3 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, [3, 2, 1], [1]]
+    - ['3 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 0,
+      [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
+    - ['3 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 0,
+      [0x12345678903730f, 0x12345678902ec96, 0x12345678901651d], [0x12345678901651d]]
+    - ['3 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 0, *data2,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
+    - ['3 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 16, [3, 2, 1],
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -108,8 +108,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['3 stores to lines in turn, and a load of the oldest', 0, *data4]
-      - ['3 stores to lines in turn, and a load of the newest', 128, [3, 2, 1]]
+    - ['3 stores to lines in turn, and a load of the oldest', 0, *data4]
+    - ['3 stores to lines in turn, and a load of the newest', 128, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -135,15 +135,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_mem64, want_mem64_2:
-      - ['4 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, *data2, [0x766a5e52463a2e1d]]
-      - ['4 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 0,
-        [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
-      - ['4 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 0,
-        [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
-      - ['4 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 0, *data2,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
-      - ['4 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 24, *data2,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
+    - ['4 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, *data2, [0x766a5e52463a2e1d]]
+    - ['4 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 0,
+      [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
+    - ['4 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 0,
+      [0x12345670f03730f, 0x12345679602ec96, 0x12345671d01651d], [0x12345671d01651d]]
+    - ['4 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 0, *data2,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
+    - ['4 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 24, *data2,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -169,8 +169,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['4 stores to lines in turn, and a load of the oldest', 0, *data4]
-      - ['4 stores to lines in turn, and a load of the newest', 192, [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d]]
+    - ['4 stores to lines in turn, and a load of the oldest', 0, *data4]
+    - ['4 stores to lines in turn, and a load of the newest', 192, [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -197,15 +197,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, want_mem64, want_mem64_2:
-      - ['5 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, *data1, [0x94a0acb8c4d0dd65]]
-      - ['5 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 0,
-        [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
-      - ['5 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 0,
-        [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
-      - ['5 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 0, *data2,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
-      - ['5 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 32, *data1,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+    - ['5 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, *data1, [0x94a0acb8c4d0dd65]]
+    - ['5 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 0,
+      [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
+    - ['5 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 0,
+      [0x12345730f03730f, 0x12345ec9602ec96, 0x12345651d01651d], [0x12345651d01651d]]
+    - ['5 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 0, *data2,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
+    - ['5 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 32, *data1,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -232,8 +232,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['5 stores to lines in turn, and a load of the oldest', 0, *data4]
-      - ['5 stores to lines in turn, and a load of the newest', 256, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
+    - ['5 stores to lines in turn, and a load of the oldest', 0, *data4]
+    - ['5 stores to lines in turn, and a load of the newest', 256, [0xcfddec73, 0x4a5764ec, 0xc4d0dd65]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -261,15 +261,15 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - ['6 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, [3, 2, 1], [1]]
-      - ['6 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 0,
-        [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
-      - ['6 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 0,
-        [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
-      - ['6 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 40, 0, *data2,
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
-      - ['6 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 40, 40, [3, 2, 1],
-        [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
+    - ['6 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, [3, 2, 1], [1]]
+    - ['6 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 0,
+      [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
+    - ['6 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 0,
+      [0x12303730f03730f, 0x12302ec9602ec96, 0x12301651d01651d], [0x12301651d01651d]]
+    - ['6 stores to doublewords in turn, and a load of the oldest', sdi, 8, 16, 24, 32, 40, 0, *data2,
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
+    - ['6 stores to doublewords in turn, and a load of the newest', sdi, 8, 16, 24, 32, 40, 40, [3, 2, 1],
+      [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -297,8 +297,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['6 stores to lines in turn, and a load of the oldest', 0, *data4]
-      - ['6 stores to lines in turn, and a load of the newest', 320, [3, 2, 1]]
+    - ['6 stores to lines in turn, and a load of the oldest', 0, *data4]
+    - ['6 stores to lines in turn, and a load of the newest', 320, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -327,41 +327,41 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem64, want_mem64_2:
-      - ['9 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, [3, 2, 1], [1]]
-      - ['9 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 0,
-        &data5 [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d], [0x651d01651d01651d, 0xeca8642fdb97501]]
-      - ['9 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 8,
-        [0xeca8642fdb97503, 0xeca8642fdb97502, 0xeca8642fdb97501], [0x651d01651d01651d, 0xeca8642fdb97501]]
-      -
-        - 9 stores to doublewords in turn, and a load of the oldest
-        - sdi
-        - 8
-        - 16
-        - 24
-        - 32
-        - 40
-        - 48
-        - 56
-        - 64
-        - 0
-        - *data2
-        - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
-          0x94a0acb8c4d0dd65, 1]
-      -
-        - 9 stores to doublewords in turn, and a load of the newest
-        - sdi
-        - 8
-        - 16
-        - 24
-        - 32
-        - 40
-        - 48
-        - 56
-        - 64
-        - 64
-        - [3, 2, 1]
-        - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
-          0x94a0acb8c4d0dd65, 1]
+    - ['9 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, [3, 2, 1], [1]]
+    - ['9 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 0,
+      &data5 [0x730f03730f03730f, 0xec9602ec9602ec96, 0x651d01651d01651d], [0x651d01651d01651d, 0xeca8642fdb97501]]
+    - ['9 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 8,
+      [0xeca8642fdb97503, 0xeca8642fdb97502, 0xeca8642fdb97501], [0x651d01651d01651d, 0xeca8642fdb97501]]
+    -
+      - 9 stores to doublewords in turn, and a load of the oldest
+      - sdi
+      - 8
+      - 16
+      - 24
+      - 32
+      - 40
+      - 48
+      - 56
+      - 64
+      - 0
+      - *data2
+      - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
+        0x94a0acb8c4d0dd65, 1]
+    -
+      - 9 stores to doublewords in turn, and a load of the newest
+      - sdi
+      - 8
+      - 16
+      - 24
+      - 32
+      - 40
+      - 48
+      - 56
+      - 64
+      - 64
+      - [3, 2, 1]
+      - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
+        0x94a0acb8c4d0dd65, 1]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -392,8 +392,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['9 stores to lines in turn, and a load of the oldest', 0, *data4]
-      - ['9 stores to lines in turn, and a load of the newest', 512, [3, 2, 1]]
+    - ['9 stores to lines in turn, and a load of the oldest', 0, *data4]
+    - ['9 stores to lines in turn, and a load of the newest', 512, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -426,60 +426,60 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, operand_14, operand_15, operand_16, operand_17, want_mem64, want_mem64_2:
-      - ['17 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        0, *data1, [0x94a0acb8c4d0dd65]]
-      - ['17 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-        16, 0, *data5, [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
-      - ['17 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-        16, 16, [0x73, 0xec, 0x65], [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
-      -
-        - 17 stores to doublewords in turn, and a load of the oldest
-        - sdi
-        - 8
-        - 16
-        - 24
-        - 32
-        - 40
-        - 48
-        - 56
-        - 64
-        - 72
-        - 80
-        - 88
-        - 96
-        - 104
-        - 112
-        - 120
-        - 128
-        - 0
-        - *data2
-        - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
-          0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
-          0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
-      -
-        - 17 stores to doublewords in turn, and a load of the newest
-        - sdi
-        - 8
-        - 16
-        - 24
-        - 32
-        - 40
-        - 48
-        - 56
-        - 64
-        - 72
-        - 80
-        - 88
-        - 96
-        - 104
-        - 112
-        - 120
-        - 128
-        - 128
-        - *data1
-        - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
-          0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
-          0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
+    - ['17 stores to one doubleword, and a load of the newest', sdi, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+      *data1, [0x94a0acb8c4d0dd65]]
+    - ['17 stores to bytes in turn, and a load of the oldest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+      16, 0, *data5, [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
+    - ['17 stores to bytes in turn, and a load of the newest', sbi, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+      16, 16, [0x73, 0xec, 0x65], [0x651d01651d01651d, 0x1d01651d01651d01, 0x65]]
+    -
+      - 17 stores to doublewords in turn, and a load of the oldest
+      - sdi
+      - 8
+      - 16
+      - 24
+      - 32
+      - 40
+      - 48
+      - 56
+      - 64
+      - 72
+      - 80
+      - 88
+      - 96
+      - 104
+      - 112
+      - 120
+      - 128
+      - 0
+      - *data2
+      - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
+        0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
+        0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
+    -
+      - 17 stores to doublewords in turn, and a load of the newest
+      - sdi
+      - 8
+      - 16
+      - 24
+      - 32
+      - 40
+      - 48
+      - 56
+      - 64
+      - 72
+      - 80
+      - 88
+      - 96
+      - 104
+      - 112
+      - 120
+      - 128
+      - 128
+      - *data1
+      - [0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d,
+        0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1, 0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65, 1,
+        0x766a5e52463a2e1d, 0x94a0acb8c4d0dd65]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -520,51 +520,15 @@ cases:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 0]
-      sdi s1, [s2, 0]
-      ldi [s2, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]; sdi a0, [s2, 0]; sdi a1, [s2, 0]; sdi s1, [s2, 0]
+        ldi [s2, 0], ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x81
   - expect: {mem64@ram+0x100: [3, 2, 1], mem64@ram+0x400: [1]}
 - name: 33 stores to doublewords in turn, and a load of the oldest
@@ -572,51 +536,15 @@ cases:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 8]
-      sdi s1, [s2, 16]
-      sdi a0, [s2, 24]
-      sdi a1, [s2, 32]
-      sdi s1, [s2, 40]
-      sdi a0, [s2, 48]
-      sdi a1, [s2, 56]
-      sdi s1, [s2, 64]
-      sdi a0, [s2, 72]
-      sdi a1, [s2, 80]
-      sdi s1, [s2, 88]
-      sdi a0, [s2, 96]
-      sdi a1, [s2, 104]
-      sdi s1, [s2, 112]
-      sdi a0, [s2, 120]
-      sdi a1, [s2, 128]
-      sdi s1, [s2, 136]
-      sdi a0, [s2, 144]
-      sdi a1, [s2, 152]
-      sdi s1, [s2, 160]
-      sdi a0, [s2, 168]
-      sdi a1, [s2, 176]
-      sdi s1, [s2, 184]
-      sdi a0, [s2, 192]
-      sdi a1, [s2, 200]
-      sdi s1, [s2, 208]
-      sdi a0, [s2, 216]
-      sdi a1, [s2, 224]
-      sdi s1, [s2, 232]
-      sdi a0, [s2, 240]
-      sdi a1, [s2, 248]
-      sdi s1, [s2, 256]
-      ldi [s2, 0], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sdi a0, [s2, 0]; sdi a1, [s2, 8]; sdi s1, [s2, 16]
+        sdi a0, [s2, 24]; sdi a1, [s2, 32]; sdi s1, [s2, 40]; sdi a0, [s2, 48]; sdi a1, [s2, 56]; sdi s1, [s2, 64]
+        sdi a0, [s2, 72]; sdi a1, [s2, 80]; sdi s1, [s2, 88]; sdi a0, [s2, 96]; sdi a1, [s2, 104]; sdi s1, [s2, 112]
+        sdi a0, [s2, 120]; sdi a1, [s2, 128]; sdi s1, [s2, 136]; sdi a0, [s2, 144]; sdi a1, [s2, 152]; sdi s1, [s2, 160]
+        sdi a0, [s2, 168]; sdi a1, [s2, 176]; sdi s1, [s2, 184]; sdi a0, [s2, 192]; sdi a1, [s2, 200]; sdi s1, [s2, 208]
+        sdi a0, [s2, 216]; sdi a1, [s2, 224]; sdi s1, [s2, 232]; sdi a0, [s2, 240]; sdi a1, [s2, 248]; sdi s1, [s2, 256]
+        ldi [s2, 0], ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x81
   - expect:
       mem64@ram+0x100: *data2
@@ -630,51 +558,15 @@ cases:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sdi a0, [s2, 0]
-      sdi a1, [s2, 8]
-      sdi s1, [s2, 16]
-      sdi a0, [s2, 24]
-      sdi a1, [s2, 32]
-      sdi s1, [s2, 40]
-      sdi a0, [s2, 48]
-      sdi a1, [s2, 56]
-      sdi s1, [s2, 64]
-      sdi a0, [s2, 72]
-      sdi a1, [s2, 80]
-      sdi s1, [s2, 88]
-      sdi a0, [s2, 96]
-      sdi a1, [s2, 104]
-      sdi s1, [s2, 112]
-      sdi a0, [s2, 120]
-      sdi a1, [s2, 128]
-      sdi s1, [s2, 136]
-      sdi a0, [s2, 144]
-      sdi a1, [s2, 152]
-      sdi s1, [s2, 160]
-      sdi a0, [s2, 168]
-      sdi a1, [s2, 176]
-      sdi s1, [s2, 184]
-      sdi a0, [s2, 192]
-      sdi a1, [s2, 200]
-      sdi s1, [s2, 208]
-      sdi a0, [s2, 216]
-      sdi a1, [s2, 224]
-      sdi s1, [s2, 232]
-      sdi a0, [s2, 240]
-      sdi a1, [s2, 248]
-      sdi s1, [s2, 256]
-      ldi [s2, 256], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sdi a0, [s2, 0]; sdi a1, [s2, 8]; sdi s1, [s2, 16]
+        sdi a0, [s2, 24]; sdi a1, [s2, 32]; sdi s1, [s2, 40]; sdi a0, [s2, 48]; sdi a1, [s2, 56]; sdi s1, [s2, 64]
+        sdi a0, [s2, 72]; sdi a1, [s2, 80]; sdi s1, [s2, 88]; sdi a0, [s2, 96]; sdi a1, [s2, 104]; sdi s1, [s2, 112]
+        sdi a0, [s2, 120]; sdi a1, [s2, 128]; sdi s1, [s2, 136]; sdi a0, [s2, 144]; sdi a1, [s2, 152]; sdi s1, [s2, 160]
+        sdi a0, [s2, 168]; sdi a1, [s2, 176]; sdi s1, [s2, 184]; sdi a0, [s2, 192]; sdi a1, [s2, 200]; sdi s1, [s2, 208]
+        sdi a0, [s2, 216]; sdi a1, [s2, 224]; sdi s1, [s2, 232]; sdi a0, [s2, 240]; sdi a1, [s2, 248]; sdi s1, [s2, 256]
+        ldi [s2, 256], ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x81
   - expect:
       mem64@ram+0x100: [3, 2, 1]
@@ -686,57 +578,21 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - ['33 stores to bytes in turn, and a load of the oldest', 0, *data5]
-      - ['33 stores to bytes in turn, and a load of the newest', 32, [3, 2, 1]]
+    - ['33 stores to bytes in turn, and a load of the oldest', 0, *data5]
+    - ['33 stores to bytes in turn, and a load of the newest', 32, [3, 2, 1]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      sbi a0, [s2, 0]
-      sbi a1, [s2, 1]
-      sbi s1, [s2, 2]
-      sbi a0, [s2, 3]
-      sbi a1, [s2, 4]
-      sbi s1, [s2, 5]
-      sbi a0, [s2, 6]
-      sbi a1, [s2, 7]
-      sbi s1, [s2, 8]
-      sbi a0, [s2, 9]
-      sbi a1, [s2, 10]
-      sbi s1, [s2, 11]
-      sbi a0, [s2, 12]
-      sbi a1, [s2, 13]
-      sbi s1, [s2, 14]
-      sbi a0, [s2, 15]
-      sbi a1, [s2, 16]
-      sbi s1, [s2, 17]
-      sbi a0, [s2, 18]
-      sbi a1, [s2, 19]
-      sbi s1, [s2, 20]
-      sbi a0, [s2, 21]
-      sbi a1, [s2, 22]
-      sbi s1, [s2, 23]
-      sbi a0, [s2, 24]
-      sbi a1, [s2, 25]
-      sbi s1, [s2, 26]
-      sbi a0, [s2, 27]
-      sbi a1, [s2, 28]
-      sbi s1, [s2, 29]
-      sbi a0, [s2, 30]
-      sbi a1, [s2, 31]
-      sbi s1, [s2, 32]
-      ldi [s2, $operand], ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; sbi a0, [s2, 0]; sbi a1, [s2, 1]; sbi s1, [s2, 2]
+        sbi a0, [s2, 3]; sbi a1, [s2, 4]; sbi s1, [s2, 5]; sbi a0, [s2, 6]; sbi a1, [s2, 7]; sbi s1, [s2, 8]
+        sbi a0, [s2, 9]; sbi a1, [s2, 10]; sbi s1, [s2, 11]; sbi a0, [s2, 12]; sbi a1, [s2, 13]; sbi s1, [s2, 14]
+        sbi a0, [s2, 15]; sbi a1, [s2, 16]; sbi s1, [s2, 17]; sbi a0, [s2, 18]; sbi a1, [s2, 19]; sbi s1, [s2, 20]
+        sbi a0, [s2, 21]; sbi a1, [s2, 22]; sbi s1, [s2, 23]; sbi a0, [s2, 24]; sbi a1, [s2, 25]; sbi s1, [s2, 26]
+        sbi a0, [s2, 27]; sbi a1, [s2, 28]; sbi s1, [s2, 29]; sbi a0, [s2, 30]; sbi a1, [s2, 31]; sbi s1, [s2, 32]
+        ldi [s2, $operand], ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x81
   - expect:
       mem64@ram+0x100: $want_mem64
@@ -744,10 +600,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_a4:
-      - ['3 stores of 8, and a load of each from the oldest', sdi, 0, 16, 0xc141c242c343c34]
-      - ['3 stores of 8, and a load of each from the newest', sdi, 16, 0, 0xc141c242c343c34]
-      - ['3 stores of 2, and a load of each from the oldest', shi, 0, 16, 0x43c34]
-      - ['3 stores of 2, and a load of each from the newest', shi, 16, 0, 0x43c34]
+    - ['3 stores of 8, and a load of each from the oldest', sdi, 0, 16, 0xc141c242c343c34]
+    - ['3 stores of 8, and a load of each from the newest', sdi, 16, 0, 0xc141c242c343c34]
+    - ['3 stores of 2, and a load of each from the oldest', shi, 0, 16, 0x43c34]
+    - ['3 stores of 2, and a load of each from the newest', shi, 16, 0, 0x43c34]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -777,10 +633,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_a4:
-      - ['4 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 0x92e73b8fe43890b0]
-      - ['4 stores of 8, and a load of each from the newest', sdi, 24, 16, 8, 0, 0x6d18c4701bc76f50]
-      - ['4 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 0x6d3a06dba07490b0]
-      - ['4 stores of 2, and a load of each from the newest', shi, 24, 16, 8, 0, 0x92c5f9245f8b6f50]
+    - ['4 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 0x92e73b8fe43890b0]
+    - ['4 stores of 8, and a load of each from the newest', sdi, 24, 16, 8, 0, 0x6d18c4701bc76f50]
+    - ['4 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 0x6d3a06dba07490b0]
+    - ['4 stores of 2, and a load of each from the newest', shi, 24, 16, 8, 0, 0x92c5f9245f8b6f50]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -813,10 +669,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4:
-      - ['5 stores of 8, and a load of each from the oldest', sdi, 0, 8, 24, 32]
-      - ['5 stores of 8, and a load of each from the newest', sdi, 32, 24, 8, 0]
-      - ['5 stores of 2, and a load of each from the oldest', shi, 0, 8, 24, 32]
-      - ['5 stores of 2, and a load of each from the newest', shi, 32, 24, 8, 0]
+    - ['5 stores of 8, and a load of each from the oldest', sdi, 0, 8, 24, 32]
+    - ['5 stores of 8, and a load of each from the newest', sdi, 32, 24, 8, 0]
+    - ['5 stores of 2, and a load of each from the oldest', shi, 0, 8, 24, 32]
+    - ['5 stores of 2, and a load of each from the newest', shi, 32, 24, 8, 0]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -852,10 +708,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_a4:
-      - ['7 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 32, 40, 48, 0x60a0e12161a1e1c]
-      - ['7 stores of 8, and a load of each from the newest', sdi, 48, 40, 32, 16, 8, 0, 0x60a0e12161a1e1c]
-      - ['7 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 32, 40, 48, 0x21e1c]
-      - ['7 stores of 2, and a load of each from the newest', shi, 48, 40, 32, 16, 8, 0, 0x21e1c]
+    - ['7 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 32, 40, 48, 0x60a0e12161a1e1c]
+    - ['7 stores of 8, and a load of each from the newest', sdi, 48, 40, 32, 16, 8, 0, 0x60a0e12161a1e1c]
+    - ['7 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 32, 40, 48, 0x21e1c]
+    - ['7 stores of 2, and a load of each from the newest', shi, 48, 40, 32, 16, 8, 0, 0x21e1c]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -897,10 +753,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_a4:
-      - ['9 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 40, 48, 56, 64, 0xc141c242c343c34]
-      - ['9 stores of 8, and a load of each from the newest', sdi, 64, 56, 48, 40, 24, 16, 8, 0, 0xc141c242c343c34]
-      - ['9 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 40, 48, 56, 64, 0x43c34]
-      - ['9 stores of 2, and a load of each from the newest', shi, 64, 56, 48, 40, 24, 16, 8, 0, 0x43c34]
+    - ['9 stores of 8, and a load of each from the oldest', sdi, 0, 8, 16, 24, 40, 48, 56, 64, 0xc141c242c343c34]
+    - ['9 stores of 8, and a load of each from the newest', sdi, 64, 56, 48, 40, 24, 16, 8, 0, 0xc141c242c343c34]
+    - ['9 stores of 2, and a load of each from the oldest', shi, 0, 8, 16, 24, 40, 48, 56, 64, 0x43c34]
+    - ['9 stores of 2, and a load of each from the newest', shi, 64, 56, 48, 40, 24, 16, 8, 0, 0x43c34]
   steps:
   - set: {s0: ram+0x100, s1: 8, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
@@ -948,151 +804,38 @@ cases:
 - name: $name
   sweep:
     name, op, op_2, want_a4:
-      - ['runs of 9 stores of 8, each with one load of 8 at once', sdi, ldi, 0xfddfc1a38576580a]
-      - ['runs of 9 stores of 8, each with one load of 2 at once', sdi, lhui, 0x11580a]
-      - ['runs of 9 stores of 2, each with one load of 8 at once', shi, ldi, 0x3fb72eaa1da1580a]
-      - ['runs of 9 stores of 4, each with one load of 4 at once', swi, lwui, 0x128576580a]
-      - ['runs of 9 stores of 1, each with one load of 1 at once', sbi, lbui, 0x110a]
+    - ['runs of 9 stores of 8, each with one load of 8 at once', sdi, ldi, 0xfddfc1a38576580a]
+    - ['runs of 9 stores of 8, each with one load of 2 at once', sdi, lhi, 0x580a]
+    - ['runs of 9 stores of 2, each with one load of 8 at once', shi, ldi, 0x3fb72eaa1da1580a]
+    - ['runs of 9 stores of 4, each with one load of 4 at once', swi, lwi, 0xfffffffc8576580a]
+    - ['runs of 9 stores of 1, each with one load of 1 at once', sbi, lbi, 0xa]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: *data3}
   - run: |
-      again:
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 0], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 8], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 16], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 24], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 32], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 40], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 48], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 56], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      $op a0, [s2, 0]
-      $op a1, [s2, 8]
-      $op a4, [s2, 16]
-      $op a0, [s2, 24]
-      $op a1, [s2, 32]
-      $op a4, [s2, 40]
-      $op a0, [s2, 48]
-      $op a1, [s2, 56]
-      $op a4, [s2, 64]
-      $op_2 [s2, 64], ->t
-      add a4, t#1, ->a4
-      BSTART.STD FALL
-      add a0, a2, ->a0
-      sub a1, a2, ->a1
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]
+        $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]
+        $op_2 [s2, 0], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]
+        $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]
+        $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 8], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0
+        sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]
+        $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 16], ->t; add a4, t#1, ->a4
+        BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]
+        $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]
+        $op_2 [s2, 24], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]
+        $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]
+        $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 32], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0
+        sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]
+        $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 40], ->t; add a4, t#1, ->a4
+        BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]
+        $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]
+        $op_2 [s2, 48], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1; $op a0, [s2, 0]
+        $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]; $op a4, [s2, 40]; $op a0, [s2, 48]
+        $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 56], ->t; add a4, t#1, ->a4; BSTART.STD FALL; add a0, a2, ->a0
+        sub a1, a2, ->a1; $op a0, [s2, 0]; $op a1, [s2, 8]; $op a4, [s2, 16]; $op a0, [s2, 24]; $op a1, [s2, 32]
+        $op a4, [s2, 40]; $op a0, [s2, 48]; $op a1, [s2, 56]; $op a4, [s2, 64]; $op_2 [s2, 64], ->t; add a4, t#1, ->a4
+        BSTART.STD FALL; add a0, a2, ->a0; sub a1, a2, ->a1
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL
     instructions: 0x21c
   - expect: {a4: $want_a4}

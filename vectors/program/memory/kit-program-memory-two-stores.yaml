@@ -10,262 +10,262 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, op_3, operand_3, want_mem64, want_mem64_2:
-      - ['stores of 1 at 5 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', sbi, 1, sbi, 6, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, sbi, 5, lhui, 4,
-        [0x7367, 0xec67, 0x6567, 0xde67], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sbi, 5, lwui, 4,
-        [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, lwui, 0,
-        &data1 [0x89ab0fef, 0x89ab96ef, 0x89ab1def, 0x89aba4ef], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sbi, 5, ldi, 0,
-        [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, ldi, 0,
-        [0x173456789ab0fef, 0x1ec456789ab96ef, 0x165456789ab1def, 0x1de456789aba4ef], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', sbi, 1, shi, 6, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, shi, 4, lwui, 4,
-        &data2 [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lwui, 0,
-        *data1, [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, shi, 4, ldi, 0,
-        &data3 [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, shi, 6, ldi, 0,
-        [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', sbi, 1, swi, 4, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, swi, 4, lwui, 4,
-        &data4 [0xcfddec73, 0x4a5764ec, 0xc4d0dd65, 0x3f4a55de], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lwui, 0,
-        *data1, [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, swi, 4, ldi, 0,
-        &data5 [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sbi, 1, swi, 4, ldi, 0,
-        [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', sbi, 1, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sdi, 0, lwui, 4,
-        &data6 [0x97a5b3c1, 0x1623303d, 0x94a0acb8, 0x131e2934], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sdi, 0, ldi, 0,
-        &data7 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', shi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', shi, 4, sbi, 5, lhui, 4,
-        [0x730f, 0xec96, 0x651d, 0xdea4], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', shi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sbi, 5, lwui, 4,
-        [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, sbi, 6, lwui, 0,
-        &data8 [0x89ab1f0f, 0x89aba696, 0x89ab2e1d, 0x89abb5a4], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sbi, 5, ldi, 0,
-        [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, sbi, 6, ldi, 0,
-        [0x173456789ab1f0f, 0x1ec456789aba696, 0x165456789ab2e1d, 0x1de456789abb5a4], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', shi, 4, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', shi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', shi, 4, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', shi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, shi, 4, lwui, 4,
-        *data2, [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, shi, 6, lwui, 0,
-        *data8, [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, shi, 4, ldi, 0,
-        *data3, [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, shi, 6, ldi, 0,
-        [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', shi, 4, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', shi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', shi, 4, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', shi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, swi, 4, lwui, 4,
-        *data4, [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', shi, 0, swi, 4, lwui, 0,
-        *data8, [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, swi, 4, ldi, 0,
-        *data5, [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', shi, 0, swi, 4, ldi, 0,
-        [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', shi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', shi, 4, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', swi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', swi, 4, sbi, 5, lhui, 4,
-        [0x730f, 0xec96, 0x651d, 0xdea4], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', swi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sbi, 5, lwui, 4,
-        [0x3b2d730f, 0xc0b3ec96, 0x463a651d, 0xcbc0dea4], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, sbi, 6, lwui, 0,
-        &data9 [0x3b2d1f0f, 0xc0b3a696, 0x463a2e1d, 0xcbc0b5a4], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sbi, 5, ldi, 0,
-        [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, sbi, 6, ldi, 0,
-        [0x17345673b2d1f0f, 0x1ec4567c0b3a696, 0x1654567463a2e1d, 0x1de4567cbc0b5a4], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', swi, 4, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', swi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', swi, 4, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', swi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, shi, 4, lwui, 4,
-        [0x3b2dec73, 0xc0b364ec, 0x463add65, 0xcbc055de], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, shi, 6, lwui, 0,
-        *data9, [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, shi, 4, ldi, 0,
-        [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, shi, 6, ldi, 0,
-        [0xec7345673b2d1f0f, 0x64ec4567c0b3a696, 0xdd654567463a2e1d, 0x55de4567cbc0b5a4], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', swi, 4, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', swi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', swi, 4, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', swi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, swi, 4, lwui, 4,
-        *data4, [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', swi, 0, swi, 4, lwui, 0,
-        *data9, [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, swi, 4, ldi, 0,
-        *data5, [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', swi, 0, swi, 4, ldi, 0,
-        &data10 [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', swi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', swi, 4, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, sbi, 5, lhui, 4,
-        [0x7349, 0xeccd, 0x6552, 0xded6], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sbi, 5, lwui, 4,
-        [0x73657349, 0xf4e7eccd, 0x766a6552, 0xf7ecded6], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, lwui, 0,
-        *data9, [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sbi, 5, ldi, 0,
-        [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, ldi, 0,
-        [0x737357493b2d1f0f, 0xf4ecdacdc0b3a696, 0x76655e52463a2e1d, 0xf7dee1d6cbc0b5a4], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', sdi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', sdi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, shi, 4, lwui, 4,
-        [0x7365ec73, 0xf4e764ec, 0x766add65, 0xf7ec55de], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, shi, 6, lwui, 0,
-        *data9, [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, shi, 4, ldi, 0,
-        [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, shi, 6, ldi, 0,
-        [0xec7357493b2d1f0f, 0x64ecdacdc0b3a696, 0xdd655e52463a2e1d, 0x55dee1d6cbc0b5a4], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', sdi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, swi, 4, lwui, 4,
-        *data4, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lwui, 0,
-        *data9, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, swi, 4, ldi, 0,
-        *data10, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sdi, 0, swi, 4, ldi, 0,
-        *data10, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', sbi, 1, sbi, 6, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, sbi, 5, lhi, 4,
+      [0x7367, -0x1399, 0x6567, -0x2199], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sbi, 5, lwi, 4,
+      [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, lwi, 0,
+      &data1 [-0x7654f011, -0x76546911, -0x7654e211, -0x76545b11], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sbi, 5, ldi, 0,
+      [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sbi, 6, ldi, 0,
+      [0x173456789ab0fef, 0x1ec456789ab96ef, 0x165456789ab1def, 0x1de456789aba4ef], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', sbi, 1, shi, 6, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, shi, 4, lwi, 4,
+      &data2 [0x123ec73, 0x12364ec, 0x123dd65, 0x12355de], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sbi, 1, shi, 6, lwi, 0, *data1,
+      [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, shi, 4, ldi, 0,
+      &data3 [0x123ec7389abcdef, 0x12364ec89abcdef, 0x123dd6589abcdef, 0x12355de89abcdef], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sbi, 1, shi, 6, ldi, 0,
+      [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', sbi, 1, swi, 4, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, swi, 4, lwi, 4,
+      &data4 [-0x3022138d, 0x4a5764ec, -0x3b2f229b, 0x3f4a55de], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sbi, 1, swi, 4, lwi, 0, *data1,
+      [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, swi, 4, ldi, 0,
+      &data5 [0xcfddec7389abcdef, 0x4a5764ec89abcdef, 0xc4d0dd6589abcdef, 0x3f4a55de89abcdef], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sbi, 1, swi, 4, ldi, 0,
+      [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sbi, 5, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', sbi, 1, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', sbi, 5, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sbi, 5, sdi, 0, lwi, 4,
+      &data6 [-0x685a4c3f, 0x1623303d, -0x6b5f5348, 0x131e2934], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sbi, 5, sdi, 0, ldi, 0,
+      &data7 [0x97a5b3c1cfddec73, 0x1623303d4a5764ec, 0x94a0acb8c4d0dd65, 0x131e29343f4a55de], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', shi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', shi, 4, sbi, 5, lhi, 4,
+      [0x730f, -0x136a, 0x651d, -0x215c], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', shi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sbi, 5, lwi, 4,
+      [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, sbi, 6, lwi, 0,
+      &data8 [-0x7654e0f1, -0x7654596a, -0x7654d1e3, -0x76544a5c], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sbi, 5, ldi, 0,
+      [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, sbi, 6, ldi, 0,
+      [0x173456789ab1f0f, 0x1ec456789aba696, 0x165456789ab2e1d, 0x1de456789abb5a4], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', shi, 4, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', shi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', shi, 4, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', shi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, shi, 4, lwi, 4, *data2,
+      [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', shi, 0, shi, 6, lwi, 0, *data8,
+      [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, shi, 4, ldi, 0, *data3,
+      [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', shi, 0, shi, 6, ldi, 0,
+      [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', shi, 4, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', shi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', shi, 4, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', shi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', shi, 4, swi, 4, lwi, 4, *data4,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', shi, 0, swi, 4, lwi, 0, *data8,
+      [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', shi, 4, swi, 4, ldi, 0, *data5,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', shi, 0, swi, 4, ldi, 0,
+      [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', shi, 4, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', shi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', shi, 4, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', shi, 4, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', shi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', shi, 4, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', swi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', swi, 4, sbi, 5, lhi, 4,
+      [0x730f, -0x136a, 0x651d, -0x215c], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', swi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sbi, 5, lwi, 4,
+      [0x3b2d730f, -0x3f4c136a, 0x463a651d, -0x343f215c], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, sbi, 6, lwi, 0,
+      &data9 [0x3b2d1f0f, -0x3f4c596a, 0x463a2e1d, -0x343f4a5c], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sbi, 5, ldi, 0,
+      [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, sbi, 6, ldi, 0,
+      [0x17345673b2d1f0f, 0x1ec4567c0b3a696, 0x1654567463a2e1d, 0x1de4567cbc0b5a4], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', swi, 4, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', swi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', swi, 4, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', swi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, shi, 4, lwi, 4,
+      [0x3b2dec73, -0x3f4c9b14, 0x463add65, -0x343faa22], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', swi, 0, shi, 6, lwi, 0, *data9,
+      [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, shi, 4, ldi, 0,
+      [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', swi, 0, shi, 6, ldi, 0,
+      [0xec7345673b2d1f0f, 0x64ec4567c0b3a696, 0xdd654567463a2e1d, 0x55de4567cbc0b5a4], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', swi, 4, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', swi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', swi, 4, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', swi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', swi, 4, swi, 4, lwi, 4, *data4,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', swi, 0, swi, 4, lwi, 0, *data9,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', swi, 4, swi, 4, ldi, 0, *data5,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', swi, 0, swi, 4, ldi, 0,
+      &data10 [0xcfddec733b2d1f0f, 0x4a5764ecc0b3a696, 0xc4d0dd65463a2e1d, 0x3f4a55decbc0b5a4], [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', swi, 4, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', swi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', swi, 4, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', swi, 4, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', swi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', swi, 4, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, sbi, 5, lhi, 4,
+      [0x7349, -0x1333, 0x6552, -0x212a], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 2 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sbi, 5, lwi, 4,
+      [0x73657349, -0xb181333, 0x766a6552, -0x813212a], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, lwi, 0, *data9,
+      [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sbi, 5, ldi, 0,
+      [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sbi, 6, ldi, 0,
+      [0x737357493b2d1f0f, 0xf4ecdacdc0b3a696, 0x76655e52463a2e1d, 0xf7dee1d6cbc0b5a4], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 1 at 1 at distance 1, for both halves', sdi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 2 at 0 at distance 1, for both halves', sdi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, shi, 4, lwi, 4,
+      [0x7365ec73, -0xb189b14, 0x766add65, -0x813aa22], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 1, for both halves', sdi, 0, shi, 6, lwi, 0, *data9,
+      [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, shi, 4, ldi, 0,
+      [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 1, for both halves', sdi, 0, shi, 6, ldi, 0,
+      [0xec7357493b2d1f0f, 0x64ecdacdc0b3a696, 0xdd655e52463a2e1d, 0x55dee1d6cbc0b5a4], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 1 at 1 at distance 1, for both halves', sdi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, swi, 4, lwi, 4, *data4,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 1, for both halves', sdi, 0, swi, 4, lwi, 0, *data9,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, swi, 4, ldi, 0,
+      *data10, [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 1, for both halves', sdi, 0, swi, 4, ldi, 0, *data10,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 1, for the same byte', sdi, 0, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 1, for both halves', sdi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 2 at 4 at distance 1, for the same byte', sdi, 0, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 1, for the same byte', sdi, 0, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for the same byte', sdi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 1, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}
@@ -289,262 +289,262 @@ cases:
 - name: $name
   sweep:
     name, op, operand, op_2, operand_2, op_3, operand_3, want_mem64, want_mem64_2:
-      - ['stores of 1 at 5 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', sbi, 1, sbi, 6, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, sbi, 5, lhui, 4,
-        [0x7367, 0xec67, 0x6567, 0xde67], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sbi, 5, lwui, 4,
-        [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, lwui, 0,
-        *data1, [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sbi, 5, ldi, 0,
-        [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
-      - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, ldi, 0,
-        [0x173456789ab0fef, 0x1ec456789ab96ef, 0x165456789ab1def, 0x1de456789aba4ef], [0x1de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', sbi, 1, shi, 6, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, shi, 4, lwui, 4,
-        *data2, [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lwui, 0,
-        *data1, [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, shi, 4, ldi, 0,
-        *data3, [0x12355de89abcdef]]
-      - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, shi, 6, ldi, 0,
-        [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', sbi, 1, swi, 4, lbui, 1,
-        [0xf, 0x96, 0x1d, 0xa4], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lhui, 0,
-        [0xfef, 0x96ef, 0x1def, 0xa4ef], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, swi, 4, lwui, 4,
-        *data4, [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lwui, 0,
-        *data1, [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, swi, 4, ldi, 0,
-        *data5, [0x3f4a55de89abcdef]]
-      - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sbi, 1, swi, 4, ldi, 0,
-        [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', sbi, 1, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', shi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', shi, 4, sbi, 5, lhui, 4,
-        [0x730f, 0xec96, 0x651d, 0xdea4], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', shi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sbi, 5, lwui, 4,
-        [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, sbi, 6, lwui, 0,
-        *data8, [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sbi, 5, ldi, 0,
-        [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
-      - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, sbi, 6, ldi, 0,
-        [0x173456789ab1f0f, 0x1ec456789aba696, 0x165456789ab2e1d, 0x1de456789abb5a4], [0x1de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', shi, 4, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', shi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', shi, 4, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', shi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, shi, 4, lwui, 4,
-        *data2, [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, shi, 6, lwui, 0,
-        *data8, [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, shi, 4, ldi, 0,
-        *data3, [0x12355de89abcdef]]
-      - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, shi, 6, ldi, 0,
-        [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', shi, 4, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', shi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', shi, 4, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', shi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, swi, 4, lwui, 4,
-        *data4, [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', shi, 0, swi, 4, lwui, 0,
-        *data8, [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, swi, 4, ldi, 0,
-        *data5, [0x3f4a55de89abcdef]]
-      - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', shi, 0, swi, 4, ldi, 0,
-        [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', shi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', shi, 4, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', swi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', swi, 4, sbi, 5, lhui, 4,
-        [0x730f, 0xec96, 0x651d, 0xdea4], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', swi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sbi, 5, lwui, 4,
-        [0x3b2d730f, 0xc0b3ec96, 0x463a651d, 0xcbc0dea4], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, sbi, 6, lwui, 0,
-        *data9, [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sbi, 5, ldi, 0,
-        [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
-      - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, sbi, 6, ldi, 0,
-        [0x17345673b2d1f0f, 0x1ec4567c0b3a696, 0x1654567463a2e1d, 0x1de4567cbc0b5a4], [0x1de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', swi, 4, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', swi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', swi, 4, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', swi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, shi, 4, lwui, 4,
-        [0x3b2dec73, 0xc0b364ec, 0x463add65, 0xcbc055de], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, shi, 6, lwui, 0,
-        *data9, [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, shi, 4, ldi, 0,
-        [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
-      - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, shi, 6, ldi, 0,
-        [0xec7345673b2d1f0f, 0x64ec4567c0b3a696, 0xdd654567463a2e1d, 0x55de4567cbc0b5a4], [0x55de4567cbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', swi, 4, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', swi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', swi, 4, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', swi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, swi, 4, lwui, 4,
-        *data4, [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', swi, 0, swi, 4, lwui, 0,
-        *data9, [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, swi, 4, ldi, 0,
-        *data5, [0x3f4a55de89abcdef]]
-      - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', swi, 0, swi, 4, ldi, 0,
-        *data10, [0x3f4a55decbc0b5a4]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', swi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', swi, 4, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sbi, 5, lbui, 5,
-        [0x73, 0xec, 0x65, 0xde], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sbi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, sbi, 5, lhui, 4,
-        [0x7349, 0xeccd, 0x6552, 0xded6], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sbi, 5, lwui, 4,
-        [0x73657349, 0xf4e7eccd, 0x766a6552, 0xf7ecded6], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, lwui, 0,
-        *data9, [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sbi, 5, ldi, 0,
-        [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
-      - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, ldi, 0,
-        [0x737357493b2d1f0f, 0xf4ecdacdc0b3a696, 0x76655e52463a2e1d, 0xf7dee1d6cbc0b5a4], [0xf7dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, shi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', sdi, 0, shi, 6, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, shi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', sdi, 0, shi, 6, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, shi, 4, lwui, 4,
-        [0x7365ec73, 0xf4e764ec, 0x766add65, 0xf7ec55de], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, shi, 6, lwui, 0,
-        *data9, [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, shi, 4, ldi, 0,
-        [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
-      - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, shi, 6, ldi, 0,
-        [0xec7357493b2d1f0f, 0x64ecdacdc0b3a696, 0xdd655e52463a2e1d, 0x55dee1d6cbc0b5a4], [0x55dee1d6cbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, swi, 4, lbui, 5,
-        [0xec, 0x64, 0xdd, 0x55], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', sdi, 0, swi, 4, lbui, 1,
-        [0x1f, 0xa6, 0x2e, 0xb5], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, swi, 4, lhui, 4,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lhui, 0,
-        [0x1f0f, 0xa696, 0x2e1d, 0xb5a4], [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, swi, 4, lwui, 4,
-        *data4, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lwui, 0,
-        *data9, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, swi, 4, ldi, 0,
-        *data10, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sdi, 0, swi, 4, ldi, 0,
-        *data10, [0x3f4a55decbc0b5a4]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sdi, 0, lbui, 5,
-        [0xb3, 0x30, 0xac, 0x29], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sdi, 0, lbui, 1,
-        [0xec, 0x64, 0xdd, 0x55], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, sdi, 0, lhui, 4,
-        [0xb3c1, 0x303d, 0xacb8, 0x2934], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lhui, 0,
-        [0xec73, 0x64ec, 0xdd65, 0x55de], [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sdi, 0, lwui, 4,
-        *data6, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lwui, 0,
-        *data4, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sdi, 0, ldi, 0,
-        *data7, [0x131e29343f4a55de]]
-      - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
-        [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', sbi, 1, sbi, 6, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, sbi, 5, lhi, 4,
+      [0x7367, -0x1399, 0x6567, -0x2199], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sbi, 5, lwi, 4,
+      [0x1237367, 0x123ec67, 0x1236567, 0x123de67], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, lwi, 0, *data1,
+      [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sbi, 5, ldi, 0,
+      [0x123736789abcdef, 0x123ec6789abcdef, 0x123656789abcdef, 0x123de6789abcdef], [0x123de6789abcdef]]
+    - ['stores of 1 at 1 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sbi, 6, ldi, 0,
+      [0x173456789ab0fef, 0x1ec456789ab96ef, 0x165456789ab1def, 0x1de456789aba4ef], [0x1de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', sbi, 1, shi, 6, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, shi, 4, lwi, 4, *data2,
+      [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sbi, 1, shi, 6, lwi, 0, *data1,
+      [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, shi, 4, ldi, 0, *data3,
+      [0x12355de89abcdef]]
+    - ['stores of 1 at 1 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sbi, 1, shi, 6, ldi, 0,
+      [0xec73456789ab0fef, 0x64ec456789ab96ef, 0xdd65456789ab1def, 0x55de456789aba4ef], [0x55de456789aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', sbi, 1, swi, 4, lbi, 1,
+      [0xf, -0x6a, 0x1d, -0x5c], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lhi, 0,
+      [0xfef, -0x6911, 0x1def, -0x5b11], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, swi, 4, lwi, 4, *data4,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sbi, 1, swi, 4, lwi, 0, *data1,
+      [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, swi, 4, ldi, 0, *data5,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 1 at 1 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sbi, 1, swi, 4, ldi, 0,
+      [0xcfddec7389ab0fef, 0x4a5764ec89ab96ef, 0xc4d0dd6589ab1def, 0x3f4a55de89aba4ef], [0x3f4a55de89aba4ef]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sbi, 5, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', sbi, 1, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', sbi, 5, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sbi, 5, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 1 at 5 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sbi, 5, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 1 at 1 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sbi, 1, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', shi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', shi, 4, sbi, 5, lhi, 4,
+      [0x730f, -0x136a, 0x651d, -0x215c], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', shi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sbi, 5, lwi, 4,
+      [0x123730f, 0x123ec96, 0x123651d, 0x123dea4], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, sbi, 6, lwi, 0, *data8,
+      [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sbi, 5, ldi, 0,
+      [0x123730f89abcdef, 0x123ec9689abcdef, 0x123651d89abcdef, 0x123dea489abcdef], [0x123dea489abcdef]]
+    - ['stores of 2 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, sbi, 6, ldi, 0,
+      [0x173456789ab1f0f, 0x1ec456789aba696, 0x165456789ab2e1d, 0x1de456789abb5a4], [0x1de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', shi, 4, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', shi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', shi, 4, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', shi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, shi, 4, lwi, 4, *data2,
+      [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', shi, 0, shi, 6, lwi, 0, *data8,
+      [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, shi, 4, ldi, 0, *data3,
+      [0x12355de89abcdef]]
+    - ['stores of 2 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', shi, 0, shi, 6, ldi, 0,
+      [0xec73456789ab1f0f, 0x64ec456789aba696, 0xdd65456789ab2e1d, 0x55de456789abb5a4], [0x55de456789abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', shi, 4, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', shi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', shi, 4, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', shi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', shi, 4, swi, 4, lwi, 4, *data4,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', shi, 0, swi, 4, lwi, 0, *data8,
+      [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', shi, 4, swi, 4, ldi, 0, *data5,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 2 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', shi, 0, swi, 4, ldi, 0,
+      [0xcfddec7389ab1f0f, 0x4a5764ec89aba696, 0xc4d0dd6589ab2e1d, 0x3f4a55de89abb5a4], [0x3f4a55de89abb5a4]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', shi, 4, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', shi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', shi, 4, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', shi, 4, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', shi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', shi, 4, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 2 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', shi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', swi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', swi, 4, sbi, 5, lhi, 4,
+      [0x730f, -0x136a, 0x651d, -0x215c], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', swi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sbi, 5, lwi, 4,
+      [0x3b2d730f, -0x3f4c136a, 0x463a651d, -0x343f215c], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, sbi, 6, lwi, 0, *data9,
+      [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sbi, 5, ldi, 0,
+      [0x3b2d730f89abcdef, 0xc0b3ec9689abcdef, 0x463a651d89abcdef, 0xcbc0dea489abcdef], [0xcbc0dea489abcdef]]
+    - ['stores of 4 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, sbi, 6, ldi, 0,
+      [0x17345673b2d1f0f, 0x1ec4567c0b3a696, 0x1654567463a2e1d, 0x1de4567cbc0b5a4], [0x1de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', swi, 4, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', swi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', swi, 4, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', swi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, shi, 4, lwi, 4,
+      [0x3b2dec73, -0x3f4c9b14, 0x463add65, -0x343faa22], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', swi, 0, shi, 6, lwi, 0, *data9,
+      [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, shi, 4, ldi, 0,
+      [0x3b2dec7389abcdef, 0xc0b364ec89abcdef, 0x463add6589abcdef, 0xcbc055de89abcdef], [0xcbc055de89abcdef]]
+    - ['stores of 4 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', swi, 0, shi, 6, ldi, 0,
+      [0xec7345673b2d1f0f, 0x64ec4567c0b3a696, 0xdd654567463a2e1d, 0x55de4567cbc0b5a4], [0x55de4567cbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', swi, 4, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', swi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', swi, 4, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', swi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', swi, 4, swi, 4, lwi, 4, *data4,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', swi, 0, swi, 4, lwi, 0, *data9,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', swi, 4, swi, 4, ldi, 0, *data5,
+      [0x3f4a55de89abcdef]]
+    - ['stores of 4 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', swi, 0, swi, 4, ldi, 0, *data10,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', swi, 4, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', swi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', swi, 4, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', swi, 4, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', swi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 4 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', swi, 4, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 4 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', swi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sbi, 5, lbi, 5,
+      [0x73, -0x14, 0x65, -0x22], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sbi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, sbi, 5, lhi, 4,
+      [0x7349, -0x1333, 0x6552, -0x212a], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 2 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sbi, 5, lwi, 4,
+      [0x73657349, -0xb181333, 0x766a6552, -0x813212a], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, lwi, 0, *data9,
+      [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 5, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sbi, 5, ldi, 0,
+      [0x736573493b2d1f0f, 0xf4e7eccdc0b3a696, 0x766a6552463a2e1d, 0xf7ecded6cbc0b5a4], [0xf7ecded6cbc0b5a4]]
+    - ['stores of 8 at 0 and 1 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sbi, 6, ldi, 0,
+      [0x737357493b2d1f0f, 0xf4ecdacdc0b3a696, 0x76655e52463a2e1d, 0xf7dee1d6cbc0b5a4], [0xf7dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, shi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 1 at 1 at distance 2, for both halves', sdi, 0, shi, 6, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, shi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 2 at 0 at distance 2, for both halves', sdi, 0, shi, 6, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, shi, 4, lwi, 4,
+      [0x7365ec73, -0xb189b14, 0x766add65, -0x813aa22], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 4 at 0 at distance 2, for both halves', sdi, 0, shi, 6, lwi, 0, *data9,
+      [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, shi, 4, ldi, 0,
+      [0x7365ec733b2d1f0f, 0xf4e764ecc0b3a696, 0x766add65463a2e1d, 0xf7ec55decbc0b5a4], [0xf7ec55decbc0b5a4]]
+    - ['stores of 8 at 0 and 2 at 6, a load of 8 at 0 at distance 2, for both halves', sdi, 0, shi, 6, ldi, 0,
+      [0xec7357493b2d1f0f, 0x64ecdacdc0b3a696, 0xdd655e52463a2e1d, 0x55dee1d6cbc0b5a4], [0x55dee1d6cbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, swi, 4, lbi, 5,
+      [-0x14, 0x64, -0x23, 0x55], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 1 at 1 at distance 2, for both halves', sdi, 0, swi, 4, lbi, 1,
+      [0x1f, -0x5a, 0x2e, -0x4b], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, swi, 4, lhi, 4,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 2 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lhi, 0,
+      [0x1f0f, -0x596a, 0x2e1d, -0x4a5c], [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, swi, 4, lwi, 4, *data4,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 4 at 0 at distance 2, for both halves', sdi, 0, swi, 4, lwi, 0, *data9,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, swi, 4, ldi, 0,
+      *data10, [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 4 at 4, a load of 8 at 0 at distance 2, for both halves', sdi, 0, swi, 4, ldi, 0, *data10,
+      [0x3f4a55decbc0b5a4]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 1 at 5 at distance 2, for the same byte', sdi, 0, sdi, 0, lbi, 5,
+      [-0x4d, 0x30, -0x54, 0x29], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 1 at 1 at distance 2, for both halves', sdi, 0, sdi, 0, lbi, 1,
+      [-0x14, 0x64, -0x23, 0x55], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 2 at 4 at distance 2, for the same byte', sdi, 0, sdi, 0, lhi, 4,
+      [-0x4c3f, 0x303d, -0x5348, 0x2934], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 2 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lhi, 0,
+      [-0x138d, 0x64ec, -0x229b, 0x55de], [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 4 at 4 at distance 2, for the same byte', sdi, 0, sdi, 0, lwi, 4, *data6,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 4 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, lwi, 0, *data4,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for the same byte', sdi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
+    - ['stores of 8 at 0 and 8 at 0, a load of 8 at 0 at distance 2, for both halves', sdi, 0, sdi, 0, ldi, 0, *data7,
+      [0x131e29343f4a55de]]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0x400,
         mem64@ram+0x400: [0x123456789abcdef, 0xeca8642fdb97531]}

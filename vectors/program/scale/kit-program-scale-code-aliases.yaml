@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - ['a branch and another branch, where bit 19 differs', ram+0xd0000]
-      - ['a branch and another branch, where bit 20 differs', ram+0x150000]
-      - ['a branch and another branch, where bit 21 differs', ram+0x250000]
-      - ['a branch and another branch, where bit 22 differs', ram+0x450000]
-      - ['a branch and another branch, where bit 23 differs', ram+0x850000]
-      - ['a branch and another branch, where bit 24 differs', ram+0x1050000]
-      - ['a branch and another branch, where bit 25 differs', ram+0x2050000]
+    - ['a branch and another branch, where bit 19 differs', ram+0xd0000]
+    - ['a branch and another branch, where bit 20 differs', ram+0x150000]
+    - ['a branch and another branch, where bit 21 differs', ram+0x250000]
+    - ['a branch and another branch, where bit 22 differs', ram+0x450000]
+    - ['a branch and another branch, where bit 23 differs', ram+0x850000]
+    - ['a branch and another branch, where bit 24 differs', ram+0x1050000]
+    - ['a branch and another branch, where bit 25 differs', ram+0x2050000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x50000, a1: $a1}
   - run: |
@@ -57,13 +57,13 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - ['a branch and no branch, where bit 19 differs', ram+0xd0000]
-      - ['a branch and no branch, where bit 20 differs', ram+0x150000]
-      - ['a branch and no branch, where bit 21 differs', ram+0x250000]
-      - ['a branch and no branch, where bit 22 differs', ram+0x450000]
-      - ['a branch and no branch, where bit 23 differs', ram+0x850000]
-      - ['a branch and no branch, where bit 24 differs', ram+0x1050000]
-      - ['a branch and no branch, where bit 25 differs', ram+0x2050000]
+    - ['a branch and no branch, where bit 19 differs', ram+0xd0000]
+    - ['a branch and no branch, where bit 20 differs', ram+0x150000]
+    - ['a branch and no branch, where bit 21 differs', ram+0x250000]
+    - ['a branch and no branch, where bit 22 differs', ram+0x450000]
+    - ['a branch and no branch, where bit 23 differs', ram+0x850000]
+    - ['a branch and no branch, where bit 24 differs', ram+0x1050000]
+    - ['a branch and no branch, where bit 25 differs', ram+0x2050000]
   steps:
   - set: {s0: ram+0x100, s1: 4, a0: ram+0x50000, a1: $a1}
   - run: |

@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a store, and a load of the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['a store, and a load of the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['a store, and a load of the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['a store, and a load of the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['a store, and a load of the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['a store, and a load of the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['a store, and a load of the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['a store, and a load of the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['a store, and a load of the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['a store, and a load of the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['a store, and a load of the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['a store, and a load of the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -40,12 +40,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two stores, and a load of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['two stores, and a load of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['two stores, and a load of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['two stores, and a load of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['two stores, and a load of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['two stores, and a load of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['two stores, and a load of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['two stores, and a load of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['two stores, and a load of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['two stores, and a load of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['two stores, and a load of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['two stores, and a load of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -72,12 +72,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a reservation, and a store to the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['a reservation, and a store to the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['a reservation, and a store to the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['a reservation, and a store to the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['a reservation, and a store to the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['a reservation, and a store to the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['a reservation, and a store to the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['a reservation, and a store to the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['a reservation, and a store to the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['a reservation, and a store to the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['a reservation, and a store to the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['a reservation, and a store to the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -101,12 +101,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two stores that wait behind others, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['two stores that wait behind others, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['two stores that wait behind others, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['two stores that wait behind others, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['two stores that wait behind others, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['two stores that wait behind others, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['two stores that wait behind others, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['two stores that wait behind others, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['two stores that wait behind others, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['two stores that wait behind others, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['two stores that wait behind others, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['two stores that wait behind others, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -139,12 +139,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two reservations, and SC.D of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['two reservations, and SC.D of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['two reservations, and SC.D of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['two reservations, and SC.D of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['two reservations, and SC.D of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['two reservations, and SC.D of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['two reservations, and SC.D of the first, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['two reservations, and SC.D of the first, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['two reservations, and SC.D of the first, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['two reservations, and SC.D of the first, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['two reservations, and SC.D of the first, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['two reservations, and SC.D of the first, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -168,12 +168,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['two loads, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['two loads, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['two loads, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['two loads, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['two loads, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['two loads, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['two loads, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['two loads, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['two loads, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['two loads, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['two loads, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['two loads, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}
@@ -198,12 +198,12 @@ cases:
 - name: $name
   sweep:
     name, s3, place:
-      - ['a reservation, and SC.D of the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
-      - ['a reservation, and SC.D of the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
-      - ['a reservation, and SC.D of the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
-      - ['a reservation, and SC.D of the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
-      - ['a reservation, and SC.D of the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
-      - ['a reservation, and SC.D of the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
+    - ['a reservation, and SC.D of the other, where bit 20 differs', ram+0x1c8100, mem64@ram+0x1c8100]
+    - ['a reservation, and SC.D of the other, where bit 21 differs', ram+0x2c8100, mem64@ram+0x2c8100]
+    - ['a reservation, and SC.D of the other, where bit 22 differs', ram+0x4c8100, mem64@ram+0x4c8100]
+    - ['a reservation, and SC.D of the other, where bit 23 differs', ram+0x8c8100, mem64@ram+0x8c8100]
+    - ['a reservation, and SC.D of the other, where bit 24 differs', ram+0x10c8100, mem64@ram+0x10c8100]
+    - ['a reservation, and SC.D of the other, where bit 25 differs', ram+0x20c8100, mem64@ram+0x20c8100]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: ram+0xc8100,
         s3: $s3, mem64@ram+0xc8100: 0x123456789abcdef, $place: 0xeca8642fdb97531}

@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [DIRECT to 0x4000 and back, ram+0x4000, BSTART, &data1 [ram+0x4005, ram+0x4005, ram+0x4005]]
-      - [DIRECT to 0xff00 and back, ram+0xff00, BSTART, &data2 [ram+0xff05, ram+0xff05, ram+0xff05]]
-      - [DIRECT to 0x50000 and back, ram+0x50000, BSTART, &data3 [ram+0x50005, ram+0x50005, ram+0x50005]]
-      - [DIRECT to 0xfff00 and back, ram+0xfff00, BSTART, &data4 [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
-      - [DIRECT to 0x100000 and back, ram+0x100000, BSTART, &data5 [ram+0x100005, ram+0x100005, ram+0x100005]]
-      - [DIRECT to 0x1000000 and back, ram+0x1000000, BSTART, &data6 [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
-      - [a near DIRECT to 0x4000 and back, ram+0x4000, BSTART.STD, *data1]
-      - [a near DIRECT to 0xff00 and back, ram+0xff00, BSTART.STD, *data2]
+    - [DIRECT to 0x4000 and back, ram+0x4000, BSTART, &data1 [ram+0x4005, ram+0x4005, ram+0x4005]]
+    - [DIRECT to 0xff00 and back, ram+0xff00, BSTART, &data2 [ram+0xff05, ram+0xff05, ram+0xff05]]
+    - [DIRECT to 0x50000 and back, ram+0x50000, BSTART, &data3 [ram+0x50005, ram+0x50005, ram+0x50005]]
+    - [DIRECT to 0xfff00 and back, ram+0xfff00, BSTART, &data4 [ram+0xfff05, ram+0xfff05, ram+0xfff05]]
+    - [DIRECT to 0x100000 and back, ram+0x100000, BSTART, &data5 [ram+0x100005, ram+0x100005, ram+0x100005]]
+    - [DIRECT to 0x1000000 and back, ram+0x1000000, BSTART, &data6 [ram+0x1000005, ram+0x1000005, ram+0x1000005]]
+    - [a near DIRECT to 0x4000 and back, ram+0x4000, BSTART.STD, *data1]
+    - [a near DIRECT to 0xff00 and back, ram+0xff00, BSTART.STD, *data2]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x100c, sp: ram+0x800}
   - run: |
@@ -44,12 +44,12 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64:
-      - [COND to 0x4000 and back, ram+0x4000, *data1]
-      - [COND to 0xff00 and back, ram+0xff00, *data2]
-      - [COND to 0x50000 and back, ram+0x50000, *data3]
-      - [COND to 0xfff00 and back, ram+0xfff00, *data4]
-      - [COND to 0x100000 and back, ram+0x100000, *data5]
-      - [COND to 0x1000000 and back, ram+0x1000000, *data6]
+    - [COND to 0x4000 and back, ram+0x4000, *data1]
+    - [COND to 0xff00 and back, ram+0xff00, *data2]
+    - [COND to 0x50000 and back, ram+0x50000, *data3]
+    - [COND to 0xfff00 and back, ram+0xfff00, *data4]
+    - [COND to 0x100000 and back, ram+0x100000, *data5]
+    - [COND to 0x1000000 and back, ram+0x1000000, *data6]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1010, sp: ram+0x800}
   - run: |
@@ -78,13 +78,13 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64:
-      - [a trap to 0x4000 and back, ram+0x4000, *data1]
-      - [a trap to 0xff00 and back, ram+0xff00, *data2]
-      - [a trap to 0x50000 and back, ram+0x50000, *data3]
-      - [a trap to 0xfff00 and back, ram+0xfff00, *data4]
-      - [a trap to 0x100000 and back, ram+0x100000, *data5]
-      - [a trap to 0x1000000 and back, ram+0x1000000, *data6]
-      - [a trap to 0x3ffff00 and back, ram+0x3ffff00, &data7 [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
+    - [a trap to 0x4000 and back, ram+0x4000, *data1]
+    - [a trap to 0xff00 and back, ram+0xff00, *data2]
+    - [a trap to 0x50000 and back, ram+0x50000, *data3]
+    - [a trap to 0xfff00 and back, ram+0xfff00, *data4]
+    - [a trap to 0x100000 and back, ram+0x100000, *data5]
+    - [a trap to 0x1000000 and back, ram+0x1000000, *data6]
+    - [a trap to 0x3ffff00 and back, ram+0x3ffff00, &data7 [ram+0x3ffff05, ram+0x3ffff05, ram+0x3ffff05]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1010, sp: ram+0x800}
   - run: |
@@ -113,18 +113,18 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, instruction_2, want_mem64:
-      - [J to 0x4000 and back, ram+0x4000, j far, j tally, *data1]
-      - [J to 0xff00 and back, ram+0xff00, j far, j tally, *data2]
-      - [J to 0x50000 and back, ram+0x50000, j far, j tally, *data3]
-      - [J to 0xfff00 and back, ram+0xfff00, j far, j tally, *data4]
-      - [J to 0x100000 and back, ram+0x100000, j far, j tally, *data5]
-      - [JR to 0x4000 and back, ram+0x4000, 'jr a0, 0', 'jr a1, 0', *data1]
-      - [JR to 0xff00 and back, ram+0xff00, 'jr a0, 0', 'jr a1, 0', *data2]
-      - [JR to 0x50000 and back, ram+0x50000, 'jr a0, 0', 'jr a1, 0', *data3]
-      - [JR to 0xfff00 and back, ram+0xfff00, 'jr a0, 0', 'jr a1, 0', *data4]
-      - [JR to 0x100000 and back, ram+0x100000, 'jr a0, 0', 'jr a1, 0', *data5]
-      - [JR to 0x1000000 and back, ram+0x1000000, 'jr a0, 0', 'jr a1, 0', *data6]
-      - [JR to 0x3ffff00 and back, ram+0x3ffff00, 'jr a0, 0', 'jr a1, 0', *data7]
+    - [J to 0x4000 and back, ram+0x4000, j far, j tally, *data1]
+    - [J to 0xff00 and back, ram+0xff00, j far, j tally, *data2]
+    - [J to 0x50000 and back, ram+0x50000, j far, j tally, *data3]
+    - [J to 0xfff00 and back, ram+0xfff00, j far, j tally, *data4]
+    - [J to 0x100000 and back, ram+0x100000, j far, j tally, *data5]
+    - [JR to 0x4000 and back, ram+0x4000, 'jr a0, 0', 'jr a1, 0', *data1]
+    - [JR to 0xff00 and back, ram+0xff00, 'jr a0, 0', 'jr a1, 0', *data2]
+    - [JR to 0x50000 and back, ram+0x50000, 'jr a0, 0', 'jr a1, 0', *data3]
+    - [JR to 0xfff00 and back, ram+0xfff00, 'jr a0, 0', 'jr a1, 0', *data4]
+    - [JR to 0x100000 and back, ram+0x100000, 'jr a0, 0', 'jr a1, 0', *data5]
+    - [JR to 0x1000000 and back, ram+0x1000000, 'jr a0, 0', 'jr a1, 0', *data6]
+    - [JR to 0x3ffff00 and back, ram+0x3ffff00, 'jr a0, 0', 'jr a1, 0', *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1008, sp: ram+0x800}
   - run: |
@@ -149,13 +149,13 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64:
-      - [IND to 0x4000 and back, ram+0x4000, *data1]
-      - [IND to 0xff00 and back, ram+0xff00, *data2]
-      - [IND to 0x50000 and back, ram+0x50000, *data3]
-      - [IND to 0xfff00 and back, ram+0xfff00, *data4]
-      - [IND to 0x100000 and back, ram+0x100000, *data5]
-      - [IND to 0x1000000 and back, ram+0x1000000, *data6]
-      - [IND to 0x3ffff00 and back, ram+0x3ffff00, *data7]
+    - [IND to 0x4000 and back, ram+0x4000, *data1]
+    - [IND to 0xff00 and back, ram+0xff00, *data2]
+    - [IND to 0x50000 and back, ram+0x50000, *data3]
+    - [IND to 0xfff00 and back, ram+0xfff00, *data4]
+    - [IND to 0x100000 and back, ram+0x100000, *data5]
+    - [IND to 0x1000000 and back, ram+0x1000000, *data6]
+    - [IND to 0x3ffff00 and back, ram+0x3ffff00, *data7]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1014, sp: ram+0x800}
   - run: |
@@ -186,20 +186,20 @@ cases:
 - name: $name
   sweep:
     name, a0, want_mem64, want_mem64_2:
-      - [a return to 0x4000 and back, ram+0x4000, *data1,
-        [ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c]]
-      - [a return to 0xff00 and back, ram+0xff00, *data2,
-        [ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c]]
-      - [a return to 0x50000 and back, ram+0x50000, *data3,
-        [ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c]]
-      - [a return to 0xfff00 and back, ram+0xfff00, *data4,
-        [ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c]]
-      - [a return to 0x100000 and back, ram+0x100000, *data5,
-        [ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c]]
-      - [a return to 0x1000000 and back, ram+0x1000000, *data6,
-        [ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c]]
-      - [a return to 0x3ffff00 and back, ram+0x3ffff00, *data7,
-        [ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c]]
+    - [a return to 0x4000 and back, ram+0x4000, *data1,
+      [ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c, ram+0x4000, ram+0x100c]]
+    - [a return to 0xff00 and back, ram+0xff00, *data2,
+      [ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c, ram+0xff00, ram+0x100c]]
+    - [a return to 0x50000 and back, ram+0x50000, *data3,
+      [ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c, ram+0x50000, ram+0x100c]]
+    - [a return to 0xfff00 and back, ram+0xfff00, *data4,
+      [ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c, ram+0xfff00, ram+0x100c]]
+    - [a return to 0x100000 and back, ram+0x100000, *data5,
+      [ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c, ram+0x100000, ram+0x100c]]
+    - [a return to 0x1000000 and back, ram+0x1000000, *data6,
+      [ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c, ram+0x1000000, ram+0x100c]]
+    - [a return to 0x3ffff00 and back, ram+0x3ffff00, *data7,
+      [ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c, ram+0x3ffff00, ram+0x100c]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x100c, sp: ram+0x800}
   - run: |
@@ -226,14 +226,14 @@ cases:
 - name: $name
   sweep:
     name, a0:
-      - [a call with 0 bytes below 0x100000, ram+0xffffc]
-      - [a call with 2 bytes below 0x100000, ram+0xffffa]
-      - [a call with 4 bytes below 0x100000, ram+0xffff8]
-      - [a call with 6 bytes below 0x100000, ram+0xffff6]
-      - [a call with 0 bytes below 0x2000000, ram+0x1fffffc]
-      - [a call with 2 bytes below 0x2000000, ram+0x1fffffa]
-      - [a call with 4 bytes below 0x2000000, ram+0x1fffff8]
-      - [a call with 6 bytes below 0x2000000, ram+0x1fffff6]
+    - [a call with 0 bytes below 0x100000, ram+0xffffc]
+    - [a call with 2 bytes below 0x100000, ram+0xffffa]
+    - [a call with 4 bytes below 0x100000, ram+0xffff8]
+    - [a call with 6 bytes below 0x100000, ram+0xffff6]
+    - [a call with 0 bytes below 0x2000000, ram+0x1fffffc]
+    - [a call with 2 bytes below 0x2000000, ram+0x1fffffa]
+    - [a call with 4 bytes below 0x2000000, ram+0x1fffff8]
+    - [a call with 6 bytes below 0x2000000, ram+0x1fffff6]
   steps:
   - set: {s0: ram+0x100, s1: 3, a0: $a0, a1: ram+0x1008}
   - run: |
@@ -266,9 +266,9 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, a0, x0, x2, want_a3, want_a6:
-      - [a block at 0xfff00 traps and goes on, ram+0xfff00, ram+0xffef9, ram+0xfff2c, ram+0xfff10, ram+0xfff1c]
-      - [a block at 0x3ffff00 traps and goes on, ram+0x3ffff00, ram+0x3fffef9, ram+0x3ffff2c, ram+0x3ffff10,
-        ram+0x3ffff1c]
+    - [a block at 0xfff00 traps and goes on, ram+0xfff00, ram+0xffef9, ram+0xfff2c, ram+0xfff10, ram+0xfff1c]
+    - [a block at 0x3ffff00 traps and goes on, ram+0x3ffff00, ram+0x3fffef9, ram+0x3ffff2c, ram+0x3ffff10,
+      ram+0x3ffff1c]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: $a0, a1: ram+0x1010, x0: $x0, x2: $x2}
   - run: |

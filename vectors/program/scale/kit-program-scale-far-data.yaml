@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, s2, a3, want_place:
-      - [0x4000 by its base, ram+0x4000, 0x3800, mem64@ram+0x4000]
-      - [0xff00 by its base, ram+0xff00, 0xf700, mem64@ram+0xff00]
-      - [0x50000 by its base, ram+0x50000, 0x4f800, mem64@ram+0x50000]
-      - [0xfff00 by its base, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
-      - [0x100000 by its base, ram+0x100000, 0xff800, mem64@ram+0x100000]
-      - [0x1000000 by its base, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
-      - [0x3ffff00 by its base, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+    - [0x4000 by its base, ram+0x4000, 0x3800, mem64@ram+0x4000]
+    - [0xff00 by its base, ram+0xff00, 0xf700, mem64@ram+0xff00]
+    - [0x50000 by its base, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+    - [0xfff00 by its base, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+    - [0x100000 by its base, ram+0x100000, 0xff800, mem64@ram+0x100000]
+    - [0x1000000 by its base, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+    - [0x3ffff00 by its base, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -42,13 +42,13 @@ cases:
 - name: $name
   sweep:
     name, s2, a3:
-      - [0x4000 by a negative index, ram+0x4000, 0x3800]
-      - [0xff00 by a negative index, ram+0xff00, 0xf700]
-      - [0x50000 by a negative index, ram+0x50000, 0x4f800]
-      - [0xfff00 by a negative index, ram+0xfff00, 0xff700]
-      - [0x100000 by a negative index, ram+0x100000, 0xff800]
-      - [0x1000000 by a negative index, ram+0x1000000, 0xfff800]
-      - [0x3ffff00 by a negative index, ram+0x3ffff00, 0x3fff700]
+    - [0x4000 by a negative index, ram+0x4000, 0x3800]
+    - [0xff00 by a negative index, ram+0xff00, 0xf700]
+    - [0x50000 by a negative index, ram+0x50000, 0x4f800]
+    - [0xfff00 by a negative index, ram+0xfff00, 0xff700]
+    - [0x100000 by a negative index, ram+0x100000, 0xff800]
+    - [0x1000000 by a negative index, ram+0x1000000, 0xfff800]
+    - [0x3ffff00 by a negative index, ram+0x3ffff00, 0x3fff700]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -72,13 +72,13 @@ cases:
 - name: $name
   sweep:
     name, s2, a3, want_place:
-      - [0x4000 as a stack, ram+0x4000, 0x3800, mem64@ram+0x4000]
-      - [0xff00 as a stack, ram+0xff00, 0xf700, mem64@ram+0xff00]
-      - [0x50000 as a stack, ram+0x50000, 0x4f800, mem64@ram+0x50000]
-      - [0xfff00 as a stack, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
-      - [0x100000 as a stack, ram+0x100000, 0xff800, mem64@ram+0x100000]
-      - [0x1000000 as a stack, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
-      - [0x3ffff00 as a stack, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+    - [0x4000 as a stack, ram+0x4000, 0x3800, mem64@ram+0x4000]
+    - [0xff00 as a stack, ram+0xff00, 0xf700, mem64@ram+0xff00]
+    - [0x50000 as a stack, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+    - [0xfff00 as a stack, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+    - [0x100000 as a stack, ram+0x100000, 0xff800, mem64@ram+0x100000]
+    - [0x1000000 as a stack, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+    - [0x3ffff00 as a stack, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -102,13 +102,13 @@ cases:
 - name: $name
   sweep:
     name, s2, a3, want_place:
-      - [0x4000 by an index, ram+0x4000, 0x3800, mem64@ram+0x4000]
-      - [0xff00 by an index, ram+0xff00, 0xf700, mem64@ram+0xff00]
-      - [0x50000 by an index, ram+0x50000, 0x4f800, mem64@ram+0x50000]
-      - [0xfff00 by an index, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
-      - [0x100000 by an index, ram+0x100000, 0xff800, mem64@ram+0x100000]
-      - [0x1000000 by an index, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
-      - [0x3ffff00 by an index, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+    - [0x4000 by an index, ram+0x4000, 0x3800, mem64@ram+0x4000]
+    - [0xff00 by an index, ram+0xff00, 0xf700, mem64@ram+0xff00]
+    - [0x50000 by an index, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+    - [0xfff00 by an index, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+    - [0x100000 by an index, ram+0x100000, 0xff800, mem64@ram+0x100000]
+    - [0x1000000 by an index, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+    - [0x3ffff00 by an index, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -131,13 +131,13 @@ cases:
 - name: $name
   sweep:
     name, s2, a3, want_place:
-      - [0x4000 reserved, ram+0x4000, 0x3800, mem64@ram+0x4000]
-      - [0xff00 reserved, ram+0xff00, 0xf700, mem64@ram+0xff00]
-      - [0x50000 reserved, ram+0x50000, 0x4f800, mem64@ram+0x50000]
-      - [0xfff00 reserved, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
-      - [0x100000 reserved, ram+0x100000, 0xff800, mem64@ram+0x100000]
-      - [0x1000000 reserved, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
-      - [0x3ffff00 reserved, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
+    - [0x4000 reserved, ram+0x4000, 0x3800, mem64@ram+0x4000]
+    - [0xff00 reserved, ram+0xff00, 0xf700, mem64@ram+0xff00]
+    - [0x50000 reserved, ram+0x50000, 0x4f800, mem64@ram+0x50000]
+    - [0xfff00 reserved, ram+0xfff00, 0xff700, mem64@ram+0xfff00]
+    - [0x100000 reserved, ram+0x100000, 0xff800, mem64@ram+0x100000]
+    - [0x1000000 reserved, ram+0x1000000, 0xfff800, mem64@ram+0x1000000]
+    - [0x3ffff00 reserved, ram+0x3ffff00, 0x3fff700, mem64@ram+0x3ffff00]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2,
         s3: ram+0x800, a3: $a3}
@@ -160,17 +160,17 @@ cases:
 - name: $name
   sweep:
     name, s2, want_place:
-      - [an offset carries into bit 12, ram+0x4ff8, mem64@ram+0x4ff8]
-      - [an offset carries into bit 13, ram+0x1ff8, mem64@ram+0x1ff8]
-      - [an offset carries into bit 14, ram+0x3ff8, mem64@ram+0x3ff8]
-      - [an offset carries into bit 15, ram+0x7ff8, mem64@ram+0x7ff8]
-      - [an offset carries into bit 19, ram+0x7fff8, mem64@ram+0x7fff8]
-      - [an offset carries into bit 20, ram+0xffff8, mem64@ram+0xffff8]
-      - [an offset carries into bit 21, ram+0x1ffff8, mem64@ram+0x1ffff8]
-      - [an offset carries into bit 22, ram+0x3ffff8, mem64@ram+0x3ffff8]
-      - [an offset carries into bit 23, ram+0x7ffff8, mem64@ram+0x7ffff8]
-      - [an offset carries into bit 24, ram+0xfffff8, mem64@ram+0xfffff8]
-      - [an offset carries into bit 25, ram+0x1fffff8, mem64@ram+0x1fffff8]
+    - [an offset carries into bit 12, ram+0x4ff8, mem64@ram+0x4ff8]
+    - [an offset carries into bit 13, ram+0x1ff8, mem64@ram+0x1ff8]
+    - [an offset carries into bit 14, ram+0x3ff8, mem64@ram+0x3ff8]
+    - [an offset carries into bit 15, ram+0x7ff8, mem64@ram+0x7ff8]
+    - [an offset carries into bit 19, ram+0x7fff8, mem64@ram+0x7fff8]
+    - [an offset carries into bit 20, ram+0xffff8, mem64@ram+0xffff8]
+    - [an offset carries into bit 21, ram+0x1ffff8, mem64@ram+0x1ffff8]
+    - [an offset carries into bit 22, ram+0x3ffff8, mem64@ram+0x3ffff8]
+    - [an offset carries into bit 23, ram+0x7ffff8, mem64@ram+0x7ffff8]
+    - [an offset carries into bit 24, ram+0xfffff8, mem64@ram+0xfffff8]
+    - [an offset carries into bit 25, ram+0x1fffff8, mem64@ram+0x1fffff8]
   steps:
   - set: {s0: ram+0x100, s1: 2, a0: 0xf1e2d3c4b5a69788, a1: 0x19283746556473fa, a2: 0x8182838485868787, s2: $s2}
   - run: |

@@ -10,276 +10,159 @@ cases:
 - name: $name
   sweep:
     name, a1, a3, s6, operand, operand_2, operand_3, instructions, want_a4:
-      - [TTRANS of 128 by 128, 0x200, 0x200, 0x10000, 128, 128, TTRANS, 0xa011, 0xf6635c7e80b88e15]
-      - [TROWSUM of 64 by 256, 0x400, 4, 0x100, 256, 64, TROWSUM, 0x5061, 0x656cb8990c5ead68]
-      - [TCOLSUM of 256 by 64, 0x100, 0, 0x100, 64, 256, TCOLSUM, 0x5061, 0xe0b9bc5537ea7000]
+    - [TTRANS of 128 by 128, 0x200, 0x200, 0x10000, 128, 128, TTRANS, 0x8811, 0xf6635c7e80b88e15]
+    - [TROWSUM of 64 by 256, 0x400, 4, 0x100, 256, 64, TROWSUM, 0x4455, 0x656cb8990c5ead68]
+    - [TCOLSUM of 256 by 64, 0x100, 0, 0x100, 64, 256, TCOLSUM, 0x4455, 0xe0b9bc5537ea7000]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a3: $a3, s2: ram+0x48000, s3: ram+0x68000, s6: $s6}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 16, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD U32
-      B.DIM zero, $operand, ->LB0
-      B.DIM zero, $operand_2, ->LB1
-      B.IOT mask=1000, last, ->T<10>
-      B.IOR s2, a1
-      BSTART.SFU $operand_3, U32
-      B.DIM zero, $operand, ->LB0
-      B.DIM zero, $operand_2, ->LB1
-      B.IOT T#1, mask=1000, last, ->U<10>
-      BSTART.TSTORE U32
-      B.IOT U#1, mask=1000, last
-      B.IOR s3, a3
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 16, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD U32; B.DIM zero, $operand, ->LB0
+        B.DIM zero, $operand_2, ->LB1; B.IOT mask=1000, last, ->T<10>; B.IOR s2, a1; BSTART.SFU $operand_3, U32
+        B.DIM zero, $operand, ->LB0; B.DIM zero, $operand_2, ->LB1; B.IOT T#1, mask=1000, last, ->U<10>
+        BSTART.TSTORE U32; B.IOT U#1, mask=1000, last; B.IOR s3, a3; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}
 - name: TMUL of 1 by 32768
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0, a3: 0, s2: ram+0x48000, s3: ram+0x68000, s6: 0x10000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 16, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD U16
-      B.DIM zero, 32768, ->LB0
-      B.IOT mask=1000, last, ->T<10>
-      B.IOR s2, a1
-      BSTART.VEC TMUL, U16
-      B.DIM zero, 32768, ->LB0
-      B.IOT T#1, T#1, mask=1000, last, ->U<10>
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1000, last
-      B.IOR s3, a3
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xa00f
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 16, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD U16; B.DIM zero, 32768, ->LB0; B.IOT mask=1000, last, ->T<10>
+        B.IOR s2, a1; BSTART.VEC TMUL, U16; B.DIM zero, 32768, ->LB0; B.IOT T#1, T#1, mask=1000, last, ->U<10>
+        BSTART.TSTORE U16; B.IOT U#1, mask=1000, last; B.IOR s3, a3; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x880f
   - expect: {a4: 0xcff338584ec21000}
 - name: TADDS of 32768 by 1
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 2, a3: 2, s2: ram+0x48000, s3: ram+0x68000, s6: 0x10000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 16, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD U16
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 32768, ->LB1
-      B.IOT mask=1000, last, ->T<10>
-      B.IOR s2, a1
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 32768, ->LB1
-      B.IOT T#1, mask=1000, last, ->U<10>
-      B.IOR a2
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1000, last
-      B.IOR s3, a3
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xa012
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 16, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD U16; B.DIM zero, 1, ->LB0; B.DIM zero, 32768, ->LB1
+        B.IOT mask=1000, last, ->T<10>; B.IOR s2, a1; BSTART.VEC TADDS, U16; B.DIM zero, 1, ->LB0
+        B.DIM zero, 32768, ->LB1; B.IOT T#1, mask=1000, last, ->U<10>; B.IOR a2; BSTART.TSTORE U16
+        B.IOT U#1, mask=1000, last; B.IOR s3, a3; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x8812
   - expect: {a4: 0xc6bdb4b4da18f000}
 - name: a product of 32 by 128 by 32
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x80, a3: 0x80, s2: ram+0x48000, s3: ram+0x68000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 4, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD S8
-      B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 128, ->LB0
-      B.DIM zero, 32, ->LB1
-      B.IOT mask=1111, last, ->U<6>
-      B.IOR s2, a1
-      BSTART.TLOAD S8
-      B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 128, ->LB1
-      B.IOT mask=1111, last, ->M<6>
-      B.IOR s2, a1
-      BSTART.TMATMUL S8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 32, ->LB1
-      B.DIM zero, 128, ->LB2
-      B.IOT U#1, M#1, mask=1111, last, ->N<6>
-      BSTART.TSTORE S32
-      B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 32, ->LB1
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a3
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0x191d
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 4, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD S8; B.DATR {ND2M32, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+        B.DIM zero, 128, ->LB0; B.DIM zero, 32, ->LB1; B.IOT mask=1111, last, ->U<6>; B.IOR s2, a1; BSTART.TLOAD S8
+        B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}; B.DIM zero, 32, ->LB0; B.DIM zero, 128, ->LB1
+        B.IOT mask=1111, last, ->M<6>; B.IOR s2, a1; BSTART.TMATMUL S8; B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+        B.DIM zero, 32, ->LB0; B.DIM zero, 32, ->LB1; B.DIM zero, 128, ->LB2; B.IOT U#1, M#1, mask=1111, last, ->N<6>
+        BSTART.TSTORE S32; B.DATR {M322ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}; B.DIM zero, 32, ->LB0
+        B.DIM zero, 32, ->LB1; B.IOT N#1, mask=1111, last; B.IOR s3, a3; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x155d
   - expect: {a4: 0xd4c3d767ab1aa0a4}

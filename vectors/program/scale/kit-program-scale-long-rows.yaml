@@ -10,69 +10,45 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, operand_2, operand_3, operand_4, operand_5, want_a4, want_a4_2:
-      - [3 by 2051 of U4X2, 0x408, U4X2, 2051, 3, 4096, 7, 0x3566b4e1ac2bbf00, 0xfea3ab02dc06bf00]
-      - [70 by 5 of S4X2, 8, S4X2, 5, 70, 8, 3, 0xa4c0b7aa9cc1700, 0xf45b49f097c1700]
+    - [3 by 2051 of U4X2, 0x408, U4X2, 2051, 3, 4096, 7, 0x3566b4e1ac2bbf00, 0xfea3ab02dc06bf00]
+    - [70 by 5 of S4X2, 8, S4X2, 5, 70, 8, 3, 0xa4c0b7aa9cc1700, 0xf45b49f097c1700]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, $operand_2, ->LB0
-      B.DIM zero, $operand_3, ->LB1
-      B.DIM zero, $operand_4, ->LB2
-      B.IOT mask=1111, last, ->T<$operand_5>
-      B.IOR s2, a1
-      BSTART.TSTORE $operand
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0e
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, $operand_2, ->LB0
+        B.DIM zero, $operand_3, ->LB1; B.DIM zero, $operand_4, ->LB2; B.IOT mask=1111, last, ->T<$operand_5>
+        B.IOR s2, a1; BSTART.TSTORE $operand; B.IOT T#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcce
   outcomes:
   - readings: [last-nibble-kept]
     steps:
@@ -83,130 +59,82 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, operand_2, operand_3, want_a4:
-      - [1 by 4102 of U4X2, 0x808, U4X2, 4102, 8192, 0x5ab014592a124f00]
-      - [1 by 3073 of U8, 0xc08, U8, 3073, 4096, 0x98b9feb5e02b2700]
+    - [1 by 4102 of U4X2, 0x808, U4X2, 4102, 8192, 0x5ab014592a124f00]
+    - [1 by 3073 of U8, 0xc08, U8, 3073, 4096, 0x98b9feb5e02b2700]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, $operand_2, ->LB0
-      B.DIM zero, $operand_3, ->LB2
-      B.IOT mask=1111, last, ->T<6>
-      B.IOR s2, a1
-      BSTART.TSTORE $operand
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0d
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, $operand_2, ->LB0
+        B.DIM zero, $operand_3, ->LB2; B.IOT mask=1111, last, ->T<6>; B.IOR s2, a1; BSTART.TSTORE $operand
+        B.IOT T#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xccd
   - expect: {a4: $want_a4}
 - name: 9 by 1 of E2M1X2
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 8, a5: 8, s2: ram+0x48000, a3: ram+0x48048, s3: ram+0x49000,
         s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD E2M1X2
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 9, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.TSTORE E2M1X2
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0d
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD E2M1X2; B.DIM zero, 1, ->LB0; B.DIM zero, 9, ->LB1
+        B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1; BSTART.TSTORE E2M1X2; B.IOT T#1, mask=1111, last; B.IOR s3, a1
+        BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xccd
   outcomes:
   - readings: [last-nibble-kept]
     steps:
@@ -217,77 +145,52 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, operand_2, operand_3, operand_4, instruction, instruction_2, want_a4:
-      - [3 by 1027 of U8, 0x408, U8, 1027, 3, 2048, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
-        0xec7eca02019c9f00]
-      - [3 by 515 of U16, 0x408, U16, 515, 3, 1024, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
-        0xa2a45b76709c9f00]
-      - [3 by 259 of U32, 0x410, U32, 259, 3, 512, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
-        0xae8844a4010e1700]
-      - [3 by 131 of U64, 0x420, U64, 131, 3, 256, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
-        0x545914f7917f8f00]
-      - [a Shared row of 4096 of U4X2, 0, U4X2, 4096, 1, 4096, 'B.IOS mask=1111, ->S28<7>', 'B.IOS S28, mask=1111',
-        0x2c5533f322972700]
-      - [a Shared row of 1024 of U16, 0, U16, 1024, 1, 1024, 'B.IOS mask=1111, ->S98<7>', 'B.IOS S98, mask=1111',
-        0x2c5533f322972700]
+    - [3 by 1027 of U8, 0x408, U8, 1027, 3, 2048, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
+      0xec7eca02019c9f00]
+    - [3 by 515 of U16, 0x408, U16, 515, 3, 1024, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
+      0xa2a45b76709c9f00]
+    - [3 by 259 of U32, 0x410, U32, 259, 3, 512, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
+      0xae8844a4010e1700]
+    - [3 by 131 of U64, 0x420, U64, 131, 3, 256, 'B.IOT mask=1111, last, ->T<7>', 'B.IOT T#1, mask=1111, last',
+      0x545914f7917f8f00]
+    - [a Shared row of 4096 of U4X2, 0, U4X2, 4096, 1, 4096, 'B.IOS mask=1111, ->S28<7>', 'B.IOS S28, mask=1111',
+      0x2c5533f322972700]
+    - [a Shared row of 1024 of U16, 0, U16, 1024, 1, 1024, 'B.IOS mask=1111, ->S98<7>', 'B.IOS S98, mask=1111',
+      0x2c5533f322972700]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, $operand_2, ->LB0
-      B.DIM zero, $operand_3, ->LB1
-      B.DIM zero, $operand_4, ->LB2
-      $instruction
-      B.IOR s2, a1
-      BSTART.TSTORE $operand
-      $instruction_2
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf0e
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, $operand_2, ->LB0
+        B.DIM zero, $operand_3, ->LB1; B.DIM zero, $operand_4, ->LB2; $instruction; B.IOR s2, a1; BSTART.TSTORE $operand
+        $instruction_2; B.IOR s3, a1; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcce
   - expect: {a4: $want_a4}

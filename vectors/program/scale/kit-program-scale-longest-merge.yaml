@@ -11,41 +11,23 @@ cases:
   steps:
   - set: {a0: 0x4400, a1: 0x3c00, a2: 0x91929394959697, s2: ram+0x48000, s3: ram+0x4ffc0, s6: 0x80}
   - run: |
-      BSTART.VEC TEXPANDS, FP16
-      B.DIM zero, 16384, ->LB0
-      B.IOT mask=1000, last, ->T<9>
-      B.IOR a0
-      BSTART.VEC TEXPANDS, FP16
-      B.DIM zero, 16384, ->LB0
-      B.IOT mask=1000, last, ->U<9>
-      B.IOR a1
-      BSTART.SFU TMRGSORT, FP16
-      B.IOT T#1, U#1, mask=1000, last, ->M<10>
-      BSTART.TSTORE FP16
-      B.IOT M#1, mask=1000, last
-      B.IOR s2
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0x37
-  - expect: {a4: 0x3150a00095500000}
+      BSTART.VEC TEXPANDS, FP16; B.DIM zero, 16384, ->LB0; B.IOT mask=1000, last, ->T<9>; B.IOR a0
+        BSTART.VEC TEXPANDS, FP16; B.DIM zero, 16384, ->LB0; B.IOT mask=1000, last, ->U<9>; B.IOR a1
+        BSTART.SFU TMRGSORT, FP16; B.IOT T#1, U#1, mask=1000, last, ->M<10>; BSTART.TSTORE FP16
+        B.IOT M#1, mask=1000, last; B.IOR s2; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x53
+  - expect: {a4: 0x49675c7a9f7b0000}

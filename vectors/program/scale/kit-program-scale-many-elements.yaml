@@ -11,338 +11,206 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, operand_2, op, operand_3, instruction, want_a4:
-      - [TSUB of 3 by 301 of U8, 0x130, U8, 5, BSTART.VEC, TSUB, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
-        0xa44e8064340ba87f]
-      - [TMAX of 3 by 301 of S16, 0x260, S16, 6, BSTART.VEC, TMAX, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
-        0x12180471c3d8ffb1]
-      - [TXOR of 3 by 301 of U32, 0x4b8, U32, 7, BSTART.VEC, TXOR, 'B.IOT T#1, U#1, mask=1111, last, ->M<7>',
-        0xd4c6b776e29b1083]
-      - [TNOT of 3 by 301 of S8, 0x130, S8, 5, BSTART.VEC, TNOT, 'B.IOT T#1, mask=1111, last, ->M<5>',
-        0x7b4338623327878a]
-      - [TMUL of 3 by 301 of BF16, 0x260, BF16, 6, BSTART.VEC, TMUL, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
-        0x51cd808ffbc875f0]
-      - [TADD of 3 by 301 of FP32, 0x4b8, FP32, 7, BSTART.VEC, TADD, 'B.IOT T#1, U#1, mask=1111, last, ->M<7>',
-        0xbd5d86bab6aacbf8]
-      - [TDIV of 3 by 301 of FP16, 0x260, FP16, 6, BSTART.SFU, TDIV, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
-        0xb1d176abd0d5e2a3]
-      - [TSQRT of 3 by 301 of FP32, 0x4b8, FP32, 7, BSTART.SFU, TSQRT, 'B.IOT T#1, mask=1111, last, ->M<7>',
-        0x3cc3984a8bceab05]
+    - [TSUB of 3 by 301 of U8, 0x130, U8, 5, BSTART.VEC, TSUB, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
+      0xa44e8064340ba87f]
+    - [TMAX of 3 by 301 of S16, 0x260, S16, 6, BSTART.VEC, TMAX, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
+      0x12180471c3d8ffb1]
+    - [TXOR of 3 by 301 of U32, 0x4b8, U32, 7, BSTART.VEC, TXOR, 'B.IOT T#1, U#1, mask=1111, last, ->M<7>',
+      0xd4c6b776e29b1083]
+    - [TNOT of 3 by 301 of S8, 0x130, S8, 5, BSTART.VEC, TNOT, 'B.IOT T#1, mask=1111, last, ->M<5>', 0x7b4338623327878a]
+    - [TMUL of 3 by 301 of BF16, 0x260, BF16, 6, BSTART.VEC, TMUL, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
+      0x51cd808ffbc875f0]
+    - [TADD of 3 by 301 of FP32, 0x4b8, FP32, 7, BSTART.VEC, TADD, 'B.IOT T#1, U#1, mask=1111, last, ->M<7>',
+      0xbd5d86bab6aacbf8]
+    - [TDIV of 3 by 301 of FP16, 0x260, FP16, 6, BSTART.SFU, TDIV, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
+      0xb1d176abd0d5e2a3]
+    - [TSQRT of 3 by 301 of FP32, 0x4b8, FP32, 7, BSTART.SFU, TSQRT, 'B.IOT T#1, mask=1111, last, ->M<7>',
+      0x3cc3984a8bceab05]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->T<$operand_2>
-      B.IOR s2, a1
-      BSTART.TLOAD $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->U<$operand_2>
-      B.IOR a3, a1
-      $op $operand_3, $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      $instruction
-      BSTART.TSTORE $operand
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf19
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1
+        B.DIM zero, 512, ->LB2; B.IOT mask=1111, last, ->T<$operand_2>; B.IOR s2, a1; BSTART.TLOAD $operand
+        B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1; B.DIM zero, 512, ->LB2; B.IOT mask=1111, last, ->U<$operand_2>
+        B.IOR a3, a1; $op $operand_3, $operand; B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1; B.DIM zero, 512, ->LB2
+        $instruction; BSTART.TSTORE $operand; B.IOT M#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcd9
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, operand, operand_2, op, operand_3, instruction, want_a4:
-      - [TSUB of 19 by 32 of U8, 0x28, U8, 4, BSTART.VEC, TSUB, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>',
-        0x75f2c47ead7663ba]
-      - [TMAX of 19 by 32 of S16, 0x48, S16, 5, BSTART.VEC, TMAX, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
-        0x5df717645060b589]
-      - [TXOR of 19 by 32 of U32, 0x88, U32, 6, BSTART.VEC, TXOR, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
-        0x889abcce92192a58]
-      - [TNOT of 19 by 32 of S8, 0x28, S8, 4, BSTART.VEC, TNOT, 'B.IOT T#1, mask=1111, last, ->M<4>',
-        0xf8371815e9f109dc]
-      - [TMUL of 19 by 32 of BF16, 0x48, BF16, 5, BSTART.VEC, TMUL, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
-        0x1fce011cf59a0587]
-      - [TADD of 19 by 32 of FP32, 0x88, FP32, 6, BSTART.VEC, TADD, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
-        0xf4b6ba55768ddf4d]
-      - [TDIV of 19 by 32 of FP16, 0x48, FP16, 5, BSTART.SFU, TDIV, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
-        0xbcfe85cd721034f2]
-      - [TSQRT of 19 by 32 of FP32, 0x88, FP32, 6, BSTART.SFU, TSQRT, 'B.IOT T#1, mask=1111, last, ->M<6>',
-        0x65fc532d976ab155]
+    - [TSUB of 19 by 32 of U8, 0x28, U8, 4, BSTART.VEC, TSUB, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>',
+      0x75f2c47ead7663ba]
+    - [TMAX of 19 by 32 of S16, 0x48, S16, 5, BSTART.VEC, TMAX, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
+      0x5df717645060b589]
+    - [TXOR of 19 by 32 of U32, 0x88, U32, 6, BSTART.VEC, TXOR, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
+      0x889abcce92192a58]
+    - [TNOT of 19 by 32 of S8, 0x28, S8, 4, BSTART.VEC, TNOT, 'B.IOT T#1, mask=1111, last, ->M<4>', 0xf8371815e9f109dc]
+    - [TMUL of 19 by 32 of BF16, 0x48, BF16, 5, BSTART.VEC, TMUL, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
+      0x1fce011cf59a0587]
+    - [TADD of 19 by 32 of FP32, 0x88, FP32, 6, BSTART.VEC, TADD, 'B.IOT T#1, U#1, mask=1111, last, ->M<6>',
+      0xf4b6ba55768ddf4d]
+    - [TDIV of 19 by 32 of FP16, 0x48, FP16, 5, BSTART.SFU, TDIV, 'B.IOT T#1, U#1, mask=1111, last, ->M<5>',
+      0xbcfe85cd721034f2]
+    - [TSQRT of 19 by 32 of FP32, 0x88, FP32, 6, BSTART.SFU, TSQRT, 'B.IOT T#1, mask=1111, last, ->M<6>',
+      0x65fc532d976ab155]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: $a1, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->T<$operand_2>
-      B.IOR s2, a1
-      BSTART.TLOAD $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->U<$operand_2>
-      B.IOR a3, a1
-      $op $operand_3, $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      $instruction
-      BSTART.TSTORE $operand
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf16
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, 32, ->LB0; B.DIM zero, 19, ->LB1
+        B.IOT mask=1111, last, ->T<$operand_2>; B.IOR s2, a1; BSTART.TLOAD $operand; B.DIM zero, 32, ->LB0
+        B.DIM zero, 19, ->LB1; B.IOT mask=1111, last, ->U<$operand_2>; B.IOR a3, a1; $op $operand_3, $operand
+        B.DIM zero, 32, ->LB0; B.DIM zero, 19, ->LB1; $instruction; BSTART.TSTORE $operand; B.IOT M#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcd6
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, operand, operand_2, instruction, instruction_2, want_a4:
-      - [TMULS of 3 by 301 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<6>', B.IOR a2, 0x514e46b2565c114]
-      - [TFMA of 3 by 301 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<6>',
-        0x23af072a738762b6]
+    - [TMULS of 3 by 301 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<6>', B.IOR a2, 0x514e46b2565c114]
+    - [TFMA of 3 by 301 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<6>',
+      0x23af072a738762b6]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x260, a5: 0x260, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->T<6>
-      B.IOR s2, a1
-      BSTART.TLOAD $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      B.IOT mask=1111, last, ->U<6>
-      B.IOR a3, a1
-      BSTART.VEC $operand_2, $operand
-      B.DIM zero, 301, ->LB0
-      B.DIM zero, 3, ->LB1
-      B.DIM zero, 512, ->LB2
-      $instruction
-      $instruction_2
-      BSTART.TSTORE $operand
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf1a
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1
+        B.DIM zero, 512, ->LB2; B.IOT mask=1111, last, ->T<6>; B.IOR s2, a1; BSTART.TLOAD $operand
+        B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1; B.DIM zero, 512, ->LB2; B.IOT mask=1111, last, ->U<6>
+        B.IOR a3, a1; BSTART.VEC $operand_2, $operand; B.DIM zero, 301, ->LB0; B.DIM zero, 3, ->LB1
+        B.DIM zero, 512, ->LB2; $instruction; $instruction_2; BSTART.TSTORE $operand; B.IOT M#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcda
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, operand, operand_2, instruction, instruction_2, want_a4:
-      - [TMULS of 19 by 32 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<5>', B.IOR a2, 0xc7771d343d0ba9f8]
-      - [TFMA of 19 by 32 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<5>',
-        0x5e5ecbbce21c5ecf]
+    - [TMULS of 19 by 32 of S16, S16, TMULS, 'B.IOT T#1, mask=1111, last, ->M<5>', B.IOR a2, 0xc7771d343d0ba9f8]
+    - [TFMA of 19 by 32 of FP16, FP16, TFMA, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<5>',
+      0x5e5ecbbce21c5ecf]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: 0x48, a5: 0x48, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x49000, s6: 0x1000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 2, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->T<5>
-      B.IOR s2, a1
-      BSTART.TLOAD $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      B.IOT mask=1111, last, ->U<5>
-      B.IOR a3, a1
-      BSTART.VEC $operand_2, $operand
-      B.DIM zero, 32, ->LB0
-      B.DIM zero, 19, ->LB1
-      $instruction
-      $instruction_2
-      BSTART.TSTORE $operand
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0xf17
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 2, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, 32, ->LB0; B.DIM zero, 19, ->LB1
+        B.IOT mask=1111, last, ->T<5>; B.IOR s2, a1; BSTART.TLOAD $operand; B.DIM zero, 32, ->LB0; B.DIM zero, 19, ->LB1
+        B.IOT mask=1111, last, ->U<5>; B.IOR a3, a1; BSTART.VEC $operand_2, $operand; B.DIM zero, 32, ->LB0
+        B.DIM zero, 19, ->LB1; $instruction; $instruction_2; BSTART.TSTORE $operand; B.IOT M#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0xcd7
   - expect: {a4: $want_a4}

@@ -11,158 +11,103 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_a4:
-      - [TROWSUM of 67 by 11, 0x10, U8, 11, 67, 16, 5, TROWSUM, U8, 0x4bcba9260e147102]
-      - [TROWSUM of 3 by 301, 0x130, U8, 301, 3, 512, 5, TROWSUM, U8, 0x4b19d0757c3fef66]
-      - [TCOLSUM of 3 by 301, 0x130, U8, 301, 3, 512, 5, TCOLSUM, U8, 0x61f35742b5bc939a]
-      - [TROWMAX of 67 by 11, 0x18, FP16, 11, 67, 16, 6, TROWMAX, FP16, 0xb6c57dda9eff5975]
-      - [TROWMAX of 3 by 301, 0x260, FP16, 301, 3, 512, 6, TROWMAX, FP16, 0xe8c1ae16fc1904da]
-      - [TCOLMAX of 3 by 301, 0x260, FP16, 301, 3, 512, 6, TCOLMAX, FP16, 0x732750d1cb3edb80]
-      - [TROWMIN of 67 by 11, 0x30, S32, 11, 67, 16, 7, TROWMIN, S32, 0x1c9594836f10c3a3]
-      - [TROWMIN of 3 by 301, 0x4b8, S32, 301, 3, 512, 7, TROWMIN, S32, 0x984212182d0ef624]
-      - [TCOLMIN of 3 by 301, 0x4b8, S32, 301, 3, 512, 7, TCOLMIN, S32, 0x26c1673350476851]
-      - [TROWARGMAX of 67 by 11, 0x18, S16, 11, 67, 16, 6, TROWARGMAX, U32, 0xbce67efb0778a2ad]
-      - [TROWARGMAX of 3 by 301, 0x260, S16, 301, 3, 512, 6, TROWARGMAX, U32, 0x5a8d17558c978abe]
-      - [TCOLARGMAX of 3 by 301, 0x260, S16, 301, 3, 512, 6, TCOLARGMAX, U32, 0xa851f845c7f13f0e]
-      - [TROWARGMIN of 67 by 11, 0x10, U8, 11, 67, 16, 5, TROWARGMIN, U32, 0x59aa6a8a00bd73b9]
-      - [TROWARGMIN of 3 by 301, 0x130, U8, 301, 3, 512, 5, TROWARGMIN, U32, 0xd974ffd8de0f9799]
-      - [TCOLARGMIN of 3 by 301, 0x130, U8, 301, 3, 512, 5, TCOLARGMIN, U32, 0x97013a9cd875fb49]
+    - [TROWSUM of 67 by 11, 0x10, U8, 11, 67, 16, 5, TROWSUM, U8, 0x4bcba9260e147102]
+    - [TROWSUM of 3 by 301, 0x130, U8, 301, 3, 512, 5, TROWSUM, U8, 0x4b19d0757c3fef66]
+    - [TCOLSUM of 3 by 301, 0x130, U8, 301, 3, 512, 5, TCOLSUM, U8, 0x61f35742b5bc939a]
+    - [TROWMAX of 67 by 11, 0x18, FP16, 11, 67, 16, 6, TROWMAX, FP16, 0xb6c57dda9eff5975]
+    - [TROWMAX of 3 by 301, 0x260, FP16, 301, 3, 512, 6, TROWMAX, FP16, 0xe8c1ae16fc1904da]
+    - [TCOLMAX of 3 by 301, 0x260, FP16, 301, 3, 512, 6, TCOLMAX, FP16, 0x732750d1cb3edb80]
+    - [TROWMIN of 67 by 11, 0x30, S32, 11, 67, 16, 7, TROWMIN, S32, 0x1c9594836f10c3a3]
+    - [TROWMIN of 3 by 301, 0x4b8, S32, 301, 3, 512, 7, TROWMIN, S32, 0x984212182d0ef624]
+    - [TCOLMIN of 3 by 301, 0x4b8, S32, 301, 3, 512, 7, TCOLMIN, S32, 0x26c1673350476851]
+    - [TROWARGMAX of 67 by 11, 0x18, S16, 11, 67, 16, 6, TROWARGMAX, U32, 0xbce67efb0778a2ad]
+    - [TROWARGMAX of 3 by 301, 0x260, S16, 301, 3, 512, 6, TROWARGMAX, U32, 0x5a8d17558c978abe]
+    - [TCOLARGMAX of 3 by 301, 0x260, S16, 301, 3, 512, 6, TCOLARGMAX, U32, 0xa851f845c7f13f0e]
+    - [TROWARGMIN of 67 by 11, 0x10, U8, 11, 67, 16, 5, TROWARGMIN, U32, 0x59aa6a8a00bd73b9]
+    - [TROWARGMIN of 3 by 301, 0x130, U8, 301, 3, 512, 5, TROWARGMIN, U32, 0xd974ffd8de0f9799]
+    - [TCOLARGMIN of 3 by 301, 0x130, U8, 301, 3, 512, 5, TCOLARGMIN, U32, 0x97013a9cd875fb49]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: 4, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x4a000, s6: 0x2000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 4, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, $operand_2, ->LB0
-      B.DIM zero, $operand_3, ->LB1
-      B.DIM zero, $operand_4, ->LB2
-      B.IOT mask=1111, last, ->T<$operand_5>
-      B.IOR s2, a1
-      BSTART.SFU $operand_6, $operand
-      B.DIM zero, $operand_2, ->LB0
-      B.DIM zero, $operand_3, ->LB1
-      B.DIM zero, $operand_4, ->LB2
-      B.IOT T#1, mask=1111, last, ->U<$operand_5>
-      BSTART.TSTORE $operand_7
-      B.IOT U#1, mask=1111, last
-      B.IOR s3, a5
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0x1e13
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 4, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, $operand_2, ->LB0
+        B.DIM zero, $operand_3, ->LB1; B.DIM zero, $operand_4, ->LB2; B.IOT mask=1111, last, ->T<$operand_5>
+        B.IOR s2, a1; BSTART.SFU $operand_6, $operand; B.DIM zero, $operand_2, ->LB0; B.DIM zero, $operand_3, ->LB1
+        B.DIM zero, $operand_4, ->LB2; B.IOT T#1, mask=1111, last, ->U<$operand_5>; BSTART.TSTORE $operand_7
+        B.IOT U#1, mask=1111, last; B.IOR s3, a5; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x1993
   - expect: {a4: $want_a4}
 - name: $name
   sweep:
     name, a1, operand, operand_2, operand_3, operand_4, want_a4:
-      - [TCOLSUM of 259 by 2, 8, U8, 4, TCOLSUM, U8, 0x2428d7f02615c699]
-      - [TCOLMAX of 259 by 2, 8, FP16, 5, TCOLMAX, FP16, 0x787c1cc166a2f990]
-      - [TCOLMIN of 259 by 2, 0x10, S32, 6, TCOLMIN, S32, 0xd528831b4bbdba20]
-      - [TCOLARGMAX of 259 by 2, 8, S16, 5, TCOLARGMAX, U32, 0x66cfb7f8287f1032]
-      - [TCOLARGMIN of 259 by 2, 8, U8, 4, TCOLARGMIN, U32, 0xa4801de12510bde4]
+    - [TCOLSUM of 259 by 2, 8, U8, 4, TCOLSUM, U8, 0x2428d7f02615c699]
+    - [TCOLMAX of 259 by 2, 8, FP16, 5, TCOLMAX, FP16, 0x787c1cc166a2f990]
+    - [TCOLMIN of 259 by 2, 0x10, S32, 6, TCOLMIN, S32, 0xd528831b4bbdba20]
+    - [TCOLARGMAX of 259 by 2, 8, S16, 5, TCOLARGMAX, U32, 0x66cfb7f8287f1032]
+    - [TCOLARGMIN of 259 by 2, 8, U8, 4, TCOLARGMIN, U32, 0xa4801de12510bde4]
   steps:
   - set: {a0: 0x123456789abcdef, a2: 0x91929394959697, a1: $a1, a5: 4, s2: ram+0x48000, a3: ram+0x48048,
         s3: ram+0x4a000, s6: 0x2000}
   - run: |
-      BSTART.STD FALL
-      addi s2, 0, ->s4
-      lui 4, ->t
-      add s2, t#1, ->s5
-      fill:
-      BSTART.STD COND, fill
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 0]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 8]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 16]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 24]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 32]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 40]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 48]
-      madd a0, a2, a2, ->a0
-      sdi a0, [s4, 56]
-      addi s4, 64, ->s4
-      setc.ltu s4, s5
-      BSTART.TLOAD $operand
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 259, ->LB1
-      B.IOT mask=1111, last, ->T<$operand_2>
-      B.IOR s2, a1
-      BSTART.SFU $operand_3, $operand
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 259, ->LB1
-      B.IOT T#1, mask=1111, last, ->U<$operand_2>
-      BSTART.TSTORE $operand_4
-      B.IOT U#1, mask=1111, last
-      B.IOR s3, a5
-      BSTART.STD FALL
-      add s3, s6, ->s5
-      hash:
-      BSTART.STD COND, hash
-      ldi [s3, 0], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 8], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 16], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 24], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 32], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 40], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 48], ->t
-      madd a4, a2, t#1, ->a4
-      ldi [s3, 56], ->t
-      madd a4, a2, t#1, ->a4
-      addi s3, 64, ->s3
-      setc.ltu s3, s5
-      BSTART.STD FALL
-    instructions: 0x1e11
+      BSTART.STD FALL; addi s2, 0, ->s4; lui 4, ->t; add s2, t#1, ->s5
+      fill: BSTART.STD COND, fill; madd a0, a2, a2, ->a0; sdi a0, [s4, 0]; madd a0, a2, a2, ->a0; sdi a0, [s4, 8]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 16]; madd a0, a2, a2, ->a0; sdi a0, [s4, 24]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 32]; madd a0, a2, a2, ->a0; sdi a0, [s4, 40]; madd a0, a2, a2, ->a0; sdi a0, [s4, 48]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 56]; madd a0, a2, a2, ->a0; sdi a0, [s4, 64]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 72]; madd a0, a2, a2, ->a0; sdi a0, [s4, 80]; madd a0, a2, a2, ->a0; sdi a0, [s4, 88]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 96]; madd a0, a2, a2, ->a0; sdi a0, [s4, 104]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 112]; madd a0, a2, a2, ->a0; sdi a0, [s4, 120]; madd a0, a2, a2, ->a0; sdi a0, [s4, 128]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 136]; madd a0, a2, a2, ->a0; sdi a0, [s4, 144]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 152]; madd a0, a2, a2, ->a0; sdi a0, [s4, 160]; madd a0, a2, a2, ->a0; sdi a0, [s4, 168]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 176]; madd a0, a2, a2, ->a0; sdi a0, [s4, 184]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 192]; madd a0, a2, a2, ->a0; sdi a0, [s4, 200]; madd a0, a2, a2, ->a0; sdi a0, [s4, 208]
+        madd a0, a2, a2, ->a0; sdi a0, [s4, 216]; madd a0, a2, a2, ->a0; sdi a0, [s4, 224]; madd a0, a2, a2, ->a0
+        sdi a0, [s4, 232]; madd a0, a2, a2, ->a0; sdi a0, [s4, 240]; madd a0, a2, a2, ->a0; sdi a0, [s4, 248]
+        addi s4, 256, ->s4; setc.ltu s4, s5; BSTART.TLOAD $operand; B.DIM zero, 2, ->LB0; B.DIM zero, 259, ->LB1
+        B.IOT mask=1111, last, ->T<$operand_2>; B.IOR s2, a1; BSTART.SFU $operand_3, $operand; B.DIM zero, 2, ->LB0
+        B.DIM zero, 259, ->LB1; B.IOT T#1, mask=1111, last, ->U<$operand_2>; BSTART.TSTORE $operand_4
+        B.IOT U#1, mask=1111, last; B.IOR s3, a5; BSTART.STD FALL; add s3, s6, ->s5
+      hash: BSTART.STD COND, hash; ldi [s3, 0], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 8], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 16], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 24], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 32], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 40], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 48], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 56], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 64], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 72], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 80], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 88], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 96], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 104], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 112], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 120], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 128], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 136], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 144], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 152], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 160], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 168], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 176], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 184], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 192], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 200], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 208], ->t; madd a4, a2, t#1, ->a4
+        ldi [s3, 216], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 224], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 232], ->t
+        madd a4, a2, t#1, ->a4; ldi [s3, 240], ->t; madd a4, a2, t#1, ->a4; ldi [s3, 248], ->t; madd a4, a2, t#1, ->a4
+        addi s3, 256, ->s3; setc.ltu s3, s5; BSTART.STD FALL
+    instructions: 0x1991
   - expect: {a4: $want_a4}

@@ -24,153 +24,40 @@ cases:
       mem64@ram+0x100400: [0x5acddf2bf45ee134, 0x5acddf2bf45ee134]
       x3: ram+0x1000
   - run: |
-      home:
-      BSTART.STD FALL
-      .org ram+0xfff00
-      leaf:
-      BSTART.STD RET
-      add a4, a3, ->a4
-      add a4, a2, ->a4
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      sub a0, t#1, ->a1
-      BSTART.STD FALL
-      add a4, t#2, ->a4
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      home: BSTART.STD FALL; .org ram+0xfff00
+      leaf: BSTART.STD RET; add a4, a3, ->a4; add a4, a2, ->a4
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; sub a0, t#1, ->a1; BSTART.STD FALL; add a4, t#2, ->a4
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      ssrset a2, 0
-      lwi [s2, 4], ->a3
-      ebreak 2
-      divu a2, s1, ->t
-      ssrget 0, ->a3
-      block1:
-      BSTART.STD COND, block3
-      add a4, u#3, ->a4
-      xor t#1, u#1, ->t
-      addi a4, 1249, ->t
-      srli t#4, 1, ->a2
-      addw u#3, u#3, ->t
-      setc.ltu a3, a2
-      BSTOP
-      block2:
-      BSTART.STD FALL
-      xor u#3, t#1, ->t
-      lr.d [s2], ->a0
-      lhui [s2, 8], ->u
-      sc.d a3, [s2], ->a0
-      xor u#1, a3, ->a3
-      block3:
-      BSTART.STD FALL
-      mul u#1, u#1, ->t
-      lr.d [s2], ->u
-      addw t#1, u#1, ->t
-      sc.d u#1, [s2], ->u
-      add t#1, t#4, ->a3
-      block4:
-      BSTART.STD FALL
-      lwui [s2, 4], ->t
-      lr.d [s2], ->a3
-      sc.d a1, [s2], ->a3
-      block5:
-      BSTART.STD FALL
-      FENTRY [a3 ~ a3], sp!, 32
-      addi t#1, 2266, ->a0
-      BSTART.STD FALL
-      FEXIT [a3 ~ a3], sp!, 32
-      swi u#1, [s2, 12]
-      block6:
-      BSTART.STD FALL
-      addw t#1, a0, ->t
-      BSTOP
-      block7:
-      BSTART.SYS FALL
-      xor t#2, a4, ->a2
-      ssrset a4, 0
-      ebreak 2
-      c.movr a4, ->u
-      ssrget 0, ->a2
-      sub t#1, t#1, ->a2
-      block8:
-      BSTART.STD FALL
-      shi a4, [s2, 0]
-      FENTRY [a0 ~ a3], sp!, 32
-      sub a1, t#1, ->t
-      BSTART.STD FALL
-      lhui [s2, 4], ->a0
-      FEXIT [a0 ~ a3], sp!, 32
-      addw u#1, t#2, ->t
-      block9:
-      BSTART.STD FALL
-      add a4, a4, ->a4
-      addw t#1, t#1, ->a2
-      addi u#1, 2301, ->t
-      sub a3, u#3, ->u
-      shi u#1, [s2, 12]
-      block10:
-      BSTART.STD FALL
-      addw t#1, t#1, ->a0
-      FENTRY [a0 ~ a1], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a1], sp!, 32
-      srli t#2, 8, ->a0
-      block11:
-      C.BSTART.STD FALL
-      addw a4, a0, ->t
-      csel a4, t#1, a2, ->a2
-      c.movr u#3, ->a0
-      addw a1, a4, ->a3
-      block12:
-      BSTART.STD FALL
-      swi t#2, [s2, 8]
-      FENTRY [a0 ~ a3], sp!, 32
-      BSTART.STD FALL
-      FEXIT [a0 ~ a3], sp!, 32
-      block13:
-      BSTART.SYS FALL
-      ssrset t#4, 0
-      xor a0, u#3, ->a2
-      ebreak 2
-      ssrget 0, ->u
-      shi u#3, [s2, 12]
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      jr x3, 0
+      block0: BSTART.SYS FALL; ssrset a2, 0; lwi [s2, 4], ->a3; ebreak 2; divu a2, s1, ->t; ssrget 0, ->a3
+      block1: BSTART.STD COND, block3; add a4, u#3, ->a4; xor t#1, u#1, ->t; addi a4, 1249, ->t; srli t#4, 1, ->a2
+        addw u#3, u#3, ->t; setc.ltu a3, a2; BSTOP
+      block2: BSTART.STD FALL; xor u#3, t#1, ->t; lr.d [s2], ->a0; lhui [s2, 8], ->u; sc.d a3, [s2], ->a0
+        xor u#1, a3, ->a3
+      block3: BSTART.STD FALL; mul u#1, u#1, ->t; lr.d [s2], ->u; addw t#1, u#1, ->t; sc.d u#1, [s2], ->u
+        add t#1, t#4, ->a3
+      block4: BSTART.STD FALL; lwui [s2, 4], ->t; lr.d [s2], ->a3; sc.d a1, [s2], ->a3
+      block5: BSTART.STD FALL; FENTRY [a3 ~ a3], sp!, 32; addi t#1, 2266, ->a0; BSTART.STD FALL
+        FEXIT [a3 ~ a3], sp!, 32; swi u#1, [s2, 12]
+      block6: BSTART.STD FALL; addw t#1, a0, ->t; BSTOP
+      block7: BSTART.SYS FALL; xor t#2, a4, ->a2; ssrset a4, 0; ebreak 2; c.movr a4, ->u; ssrget 0, ->a2
+        sub t#1, t#1, ->a2
+      block8: BSTART.STD FALL; shi a4, [s2, 0]; FENTRY [a0 ~ a3], sp!, 32; sub a1, t#1, ->t; BSTART.STD FALL
+        lhui [s2, 4], ->a0; FEXIT [a0 ~ a3], sp!, 32; addw u#1, t#2, ->t
+      block9: BSTART.STD FALL; add a4, a4, ->a4; addw t#1, t#1, ->a2; addi u#1, 2301, ->t; sub a3, u#3, ->u
+        shi u#1, [s2, 12]
+      block10: BSTART.STD FALL; addw t#1, t#1, ->a0; FENTRY [a0 ~ a1], sp!, 32; BSTART.STD FALL
+        FEXIT [a0 ~ a1], sp!, 32; srli t#2, 8, ->a0
+      block11: C.BSTART.STD FALL; addw a4, a0, ->t; csel a4, t#1, a2, ->a2; c.movr u#3, ->a0; addw a1, a4, ->a3
+      block12: BSTART.STD FALL; swi t#2, [s2, 8]; FENTRY [a0 ~ a3], sp!, 32; BSTART.STD FALL; FEXIT [a0 ~ a3], sp!, 32
+      block13: BSTART.SYS FALL; ssrset t#4, 0; xor a0, u#3, ->a2; ebreak 2; ssrget 0, ->u; shi u#3, [s2, 12]
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL; jr x3, 0
     instructions: 0x56a
   - expect:
       a0: 0xcc78284cdc29ae1f
@@ -188,140 +75,36 @@ cases:
         a3: 0x5380d4e9486574c4, a5: 0xb311df9ec0b08374, sp: ram+0x2000f00, x2: ram+0x1ffff24, s2: ram+0x2000400,
         mem64@ram+0x2000400: [0xafa9a419910466f, 0xafa9a419910466f], x3: ram+0x1000}
   - run: |
-      home:
-      BSTART.STD FALL
-      .org ram+0x1ffff00
-      leaf:
-      BSTART.STD RET
-      srli u#1, 2, ->a1
-      shi a2, [s2, 14]
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel t#4, a1, u#1, ->a3
-      BSTART.STD FALL
-      addw a3, u#1, ->t
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      home: BSTART.STD FALL; .org ram+0x1ffff00
+      leaf: BSTART.STD RET; srli u#1, 2, ->a1; shi a2, [s2, 14]
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; csel t#4, a1, u#1, ->a3; BSTART.STD FALL; addw a3, u#1, ->t
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.SYS FALL
-      ssrset u#1, 0
-      ebreak 2
-      add a0, t#4, ->t
-      ssrget 0, ->a2
-      divu a4, s1, ->a2
-      block1:
-      BSTART.STD FALL
-      divu u#1, s1, ->u
-      BSTOP
-      block2:
-      BSTART.SYS FALL
-      ssrset t#4, 0
-      ldi [s2, 8], ->t
-      ebreak 2
-      c.movr t#1, ->u
-      ssrget 0, ->a1
-      block3:
-      C.BSTART COND, block4
-      mul t#1, t#2, ->a0
-      sub a1, a3, ->t
-      add a4, a4, ->a4
-      c.movr u#1, ->a2
-      csel u#3, t#4, t#4, ->a0
-      setc.ltu t#4, a4
-      block4:
-      C.BSTART.STD FALL
-      add a4, t#2, ->a4
-      c.movr u#1, ->u
-      add a3, a0, ->a0
-      csel t#1, a4, t#2, ->u
-      add a4, t#1, ->a4
-      block5:
-      BSTART.STD DIRECT, leaf
-      setret back5, ->ra
-      back5:
-      BSTART.STD FALL
-      block6:
-      BSTART.SYS FALL
-      csel a2, a2, t#1, ->a2
-      ssrset u#1, 0
-      divu a1, s1, ->a2
-      ssrget 0, ->u
-      block7:
-      BSTART.SYS FALL
-      ssrset a3, 0
-      ssrget 0, ->u
-      block8:
-      BSTART.SYS FALL
-      ssrset t#2, 0
-      lhi [s2, 0], ->a1
-      ssrget 0, ->u
-      shi a1, [s2, 6]
-      block9:
-      BSTART.STD FALL
-      FENTRY [a2 ~ a3], sp!, 32
-      sub u#1, a3, ->a2
-      BSTART.STD FALL
-      FEXIT [a2 ~ a3], sp!, 32
-      csel a1, u#1, a0, ->t
-      block10:
-      BSTART.STD FALL
-      sub t#1, u#1, ->a3
-      lr.d [s2], ->u
-      sc.d a0, [s2], ->u
-      csel a1, a2, t#1, ->a0
-      block11:
-      C.BSTART.STD FALL
-      add a4, a1, ->a4
-      add a4, a0, ->a4
-      csel t#1, a1, a1, ->t
-      divu t#2, s1, ->a2
-      block12:
-      C.BSTART.STD FALL
-      lbi [s2, 3], ->a1
-      csel t#1, u#3, a2, ->a3
-      addw u#1, t#1, ->a1
-      block13:
-      BSTART.STD FALL
-      andi a1, 9, ->x0
-      add x0, s2, ->x0
-      sdi u#1, [x0, 0]
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      jr x3, 0
+      block0: BSTART.SYS FALL; ssrset u#1, 0; ebreak 2; add a0, t#4, ->t; ssrget 0, ->a2; divu a4, s1, ->a2
+      block1: BSTART.STD FALL; divu u#1, s1, ->u; BSTOP
+      block2: BSTART.SYS FALL; ssrset t#4, 0; ldi [s2, 8], ->t; ebreak 2; c.movr t#1, ->u; ssrget 0, ->a1
+      block3: C.BSTART COND, block4; mul t#1, t#2, ->a0; sub a1, a3, ->t; add a4, a4, ->a4; c.movr u#1, ->a2
+        csel u#3, t#4, t#4, ->a0; setc.ltu t#4, a4
+      block4: C.BSTART.STD FALL; add a4, t#2, ->a4; c.movr u#1, ->u; add a3, a0, ->a0; csel t#1, a4, t#2, ->u
+        add a4, t#1, ->a4
+      block5: BSTART.STD DIRECT, leaf; setret back5, ->ra
+      back5: BSTART.STD FALL
+      block6: BSTART.SYS FALL; csel a2, a2, t#1, ->a2; ssrset u#1, 0; divu a1, s1, ->a2; ssrget 0, ->u
+      block7: BSTART.SYS FALL; ssrset a3, 0; ssrget 0, ->u
+      block8: BSTART.SYS FALL; ssrset t#2, 0; lhi [s2, 0], ->a1; ssrget 0, ->u; shi a1, [s2, 6]
+      block9: BSTART.STD FALL; FENTRY [a2 ~ a3], sp!, 32; sub u#1, a3, ->a2; BSTART.STD FALL; FEXIT [a2 ~ a3], sp!, 32
+        csel a1, u#1, a0, ->t
+      block10: BSTART.STD FALL; sub t#1, u#1, ->a3; lr.d [s2], ->u; sc.d a0, [s2], ->u; csel a1, a2, t#1, ->a0
+      block11: C.BSTART.STD FALL; add a4, a1, ->a4; add a4, a0, ->a4; csel t#1, a1, a1, ->t; divu t#2, s1, ->a2
+      block12: C.BSTART.STD FALL; lbi [s2, 3], ->a1; csel t#1, u#3, a2, ->a3; addw u#1, t#1, ->a1
+      block13: BSTART.STD FALL; andi a1, 9, ->x0; add x0, s2, ->x0; sdi u#1, [x0, 0]
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL; jr x3, 0
     instructions: 0x4c2
   - expect:
       a0: 0x66c31e2d2836f3e3
@@ -349,152 +132,40 @@ cases:
       mem64@ram+0x2000400: [0x1647e65be17c08e4, 0x1647e65be17c08e4]
       x3: ram+0x1000
   - run: |
-      home:
-      BSTART.STD FALL
-      .org ram+0x1ffff00
-      leaf:
-      BSTART.STD RET
-      swi a4, [s2, 0]
-      srli a3, 8, ->a2
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      csel u#1, u#3, t#1, ->u
-      BSTART.STD FALL
-      c.movr a1, ->u
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      home: BSTART.STD FALL; .org ram+0x1ffff00
+      leaf: BSTART.STD RET; swi a4, [s2, 0]; srli a3, 8, ->a2
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; csel u#1, u#3, t#1, ->u; BSTART.STD FALL; c.movr a1, ->u
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      sub t#4, u#3, ->t
-      addi u#1, 3863, ->u
-      BSTOP
-      block1:
-      BSTART.STD COND, block3
-      setc.ltu a3, u#1
-      add a4, a4, ->a4
-      add a4, a3, ->a4
-      block2:
-      BSTART.STD COND, block3
-      swi t#2, [s2, 0]
-      setc.ltu a0, a0
-      add a4, t#1, ->t
-      addi a2, 1114, ->t
-      xor u#3, a0, ->a0
-      srli a3, 8, ->a3
-      srli u#3, 8, ->t
-      BSTOP
-      block3:
-      BSTART.STD FALL
-      sub a0, a0, ->a0
-      andi u#1, 12, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a2
-      block4:
-      BSTART.STD COND, block5
-      lhui [s2, 2], ->a3
-      sub a3, t#2, ->a1
-      mul t#1, t#2, ->u
-      mul t#1, u#1, ->a0
-      setc.ltu t#2, t#4
-      block5:
-      C.BSTART.STD FALL
-      sdi a0, [s2, 0]
-      divu t#2, s1, ->t
-      ldi [s2, 8], ->a3
-      srli a0, 2, ->t
-      addi a0, 3297, ->u
-      shi u#1, [s2, 4]
-      block6:
-      BSTART.STD FALL
-      lr.d [s2], ->t
-      sc.d u#1, [s2], ->t
-      block7:
-      C.BSTART COND, block8
-      shi u#1, [s2, 6]
-      add a4, t#4, ->a4
-      add a4, u#1, ->a4
-      setc.ltu u#1, t#2
-      add a4, a1, ->a4
-      sub t#1, u#1, ->t
-      srli a4, 8, ->a1
-      BSTOP
-      block8:
-      C.BSTART COND, block10
-      add a4, t#1, ->a4
-      divu t#2, s1, ->a3
-      setc.ltu t#2, t#4
-      add a4, t#1, ->a4
-      mul t#1, t#1, ->a0
-      add t#4, u#1, ->u
-      block9:
-      BSTART.STD FALL
-      lhui [s2, 10], ->a0
-      FENTRY [a2 ~ a3], sp!, 32
-      c.movr u#1, ->a2
-      BSTART.STD FALL
-      addw u#1, t#1, ->a3
-      FEXIT [a2 ~ a3], sp!, 32
-      block10:
-      BSTART.STD COND, block12
-      setc.ltu u#1, a4
-      add u#1, t#4, ->a0
-      block11:
-      BSTART.STD DIRECT, leaf
-      setret back11, ->ra
-      back11:
-      BSTART.STD FALL
-      block12:
-      BSTART.SYS FALL
-      ssrset a1, 0
-      c.movr a2, ->u
-      ssrget 0, ->a1
-      block13:
-      BSTART.STD COND, block14
-      sub t#2, u#1, ->t
-      lwui [s2, 12], ->t
-      csel t#1, t#1, a1, ->u
-      setc.ltu a3, t#4
-      add a4, u#1, ->a4
-      divu a3, s1, ->a3
-      addi t#1, 3325, ->a0
-      BSTOP
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      jr x3, 0
+      block0: BSTART.STD FALL; sub t#4, u#3, ->t; addi u#1, 3863, ->u; BSTOP
+      block1: BSTART.STD COND, block3; setc.ltu a3, u#1; add a4, a4, ->a4; add a4, a3, ->a4
+      block2: BSTART.STD COND, block3; swi t#2, [s2, 0]; setc.ltu a0, a0; add a4, t#1, ->t; addi a2, 1114, ->t
+        xor u#3, a0, ->a0; srli a3, 8, ->a3; srli u#3, 8, ->t; BSTOP
+      block3: BSTART.STD FALL; sub a0, a0, ->a0; andi u#1, 12, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a2
+      block4: BSTART.STD COND, block5; lhui [s2, 2], ->a3; sub a3, t#2, ->a1; mul t#1, t#2, ->u; mul t#1, u#1, ->a0
+        setc.ltu t#2, t#4
+      block5: C.BSTART.STD FALL; sdi a0, [s2, 0]; divu t#2, s1, ->t; ldi [s2, 8], ->a3; srli a0, 2, ->t
+        addi a0, 3297, ->u; shi u#1, [s2, 4]
+      block6: BSTART.STD FALL; lr.d [s2], ->t; sc.d u#1, [s2], ->t
+      block7: C.BSTART COND, block8; shi u#1, [s2, 6]; add a4, t#4, ->a4; add a4, u#1, ->a4; setc.ltu u#1, t#2
+        add a4, a1, ->a4; sub t#1, u#1, ->t; srli a4, 8, ->a1; BSTOP
+      block8: C.BSTART COND, block10; add a4, t#1, ->a4; divu t#2, s1, ->a3; setc.ltu t#2, t#4; add a4, t#1, ->a4
+        mul t#1, t#1, ->a0; add t#4, u#1, ->u
+      block9: BSTART.STD FALL; lhui [s2, 10], ->a0; FENTRY [a2 ~ a3], sp!, 32; c.movr u#1, ->a2; BSTART.STD FALL
+        addw u#1, t#1, ->a3; FEXIT [a2 ~ a3], sp!, 32
+      block10: BSTART.STD COND, block12; setc.ltu u#1, a4; add u#1, t#4, ->a0
+      block11: BSTART.STD DIRECT, leaf; setret back11, ->ra
+      back11: BSTART.STD FALL
+      block12: BSTART.SYS FALL; ssrset a1, 0; c.movr a2, ->u; ssrget 0, ->a1
+      block13: BSTART.STD COND, block14; sub t#2, u#1, ->t; lwui [s2, 12], ->t; csel t#1, t#1, a1, ->u; setc.ltu a3, t#4
+        add a4, u#1, ->a4; divu a3, s1, ->a3; addi t#1, 3325, ->a0; BSTOP
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL; jr x3, 0
     instructions: 0x44c
   - expect:
       a0: 0x65e382cbc3842ef9
@@ -522,142 +193,37 @@ cases:
       mem64@ram+0x3f00400: [0x40adcf8f86769e0b, 0x40adcf8f86769e0b]
       x3: ram+0x1000
   - run: |
-      home:
-      BSTART.STD FALL
-      .org ram+0x3efff00
-      leaf:
-      BSTART.STD RET
-      add a4, u#1, ->a4
-      divu t#4, s1, ->a0
-      framed:
-      BSTART.STD FALL
-      FENTRY [ra ~ s1], sp!, 24
-      divu t#4, s1, ->a0
-      BSTART.STD FALL
-      srli u#3, 2, ->a3
-      FRET.STK [ra ~ s1], sp!, 24
-      there:
-      BSTART.SYS FALL
-      addi a4, 1, ->a4
-      ssrget 0xf43, ->t
-      addi t#1, 4, ->t
-      ssrset t#1, 0xf43
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      addi a0, 0, ->t
-      addi a1, 0, ->t
-      addi a2, 0, ->t
-      addi a3, 0, ->t
-      addi a0, 0, ->u
-      addi a1, 0, ->u
-      addi a2, 0, ->u
-      addi a3, 0, ->u
+      home: BSTART.STD FALL; .org ram+0x3efff00
+      leaf: BSTART.STD RET; add a4, u#1, ->a4; divu t#4, s1, ->a0
+      framed: BSTART.STD FALL; FENTRY [ra ~ s1], sp!, 24; divu t#4, s1, ->a0; BSTART.STD FALL; srli u#3, 2, ->a3
+        FRET.STK [ra ~ s1], sp!, 24
+      there: BSTART.SYS FALL; addi a4, 1, ->a4; ssrget 0xf43, ->t; addi t#1, 4, ->t; ssrset t#1, 0xf43; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; addi a0, 0, ->t; addi a1, 0, ->t; addi a2, 0, ->t; addi a3, 0, ->t
+        addi a0, 0, ->u; addi a1, 0, ->u; addi a2, 0, ->u; addi a3, 0, ->u
       again:
-      block0:
-      BSTART.STD FALL
-      lhi [s2, 2], ->a0
-      addi t#4, 599, ->a3
-      BSTOP
-      block1:
-      BSTART.STD FALL
-      divu u#1, s1, ->a0
-      andi t#1, 1, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->t
-      block2:
-      BSTART.STD FALL
-      addw a3, u#1, ->t
-      lr.d [s2], ->a3
-      sc.d u#1, [s2], ->a3
-      c.movr t#1, ->t
-      block3:
-      BSTART.STD DIRECT, framed
-      setret back3, ->ra
-      back3:
-      BSTART.STD FALL
-      block4:
-      BSTART.STD FALL
-      addi a3, 242, ->t
-      andi t#1, 9, ->x0
-      add x0, s2, ->x0
-      sdi a0, [x0, 0]
-      block5:
-      BSTART.STD FALL
-      add a4, u#1, ->t
-      addw a2, a2, ->u
-      block6:
-      BSTART.STD FALL
-      add u#3, t#2, ->t
-      FENTRY [a1 ~ a2], sp!, 32
-      BSTART.STD FALL
-      sdi t#1, [s2, 8]
-      FEXIT [a1 ~ a2], sp!, 32
-      ldi [s2, 0], ->t
-      block7:
-      BSTART.STD COND, block9
-      srli u#1, 2, ->t
-      setc.ltu u#1, u#1
-      sub t#1, t#1, ->a1
-      block8:
-      BSTART.STD FALL
-      andi u#3, 9, ->x0
-      add x0, s2, ->x0
-      ldi [x0, 0], ->a0
-      sbi t#2, [s2, 11]
-      block9:
-      BSTART.STD DIRECT, leaf
-      setret back9, ->ra
-      lbui [s2, 7], ->t
-      back9:
-      BSTART.STD FALL
-      lwui [s2, 4], ->a3
-      block10:
-      BSTART.SYS FALL
-      ssrset u#1, 0
-      add u#1, a3, ->a1
-      ebreak 2
-      sdi t#4, [s2, 8]
-      ssrget 0, ->t
-      xor a1, a4, ->u
-      block11:
-      BSTART.STD COND, block13
-      addw t#1, a1, ->a0
-      addw t#2, u#1, ->a0
-      setc.ltu t#1, u#1
-      sdi u#1, [s2, 8]
-      block12:
-      BSTART.STD DIRECT, framed
-      setret back12, ->ra
-      srli a2, 2, ->a1
-      back12:
-      BSTART.STD FALL
-      add a4, a1, ->a4
-      block13:
-      BSTART.SYS FALL
-      ssrset a4, 0
-      lbui [s2, 5], ->u
-      add a3, u#3, ->a3
-      ssrget 0, ->a0
-      block14:
-      BSTART.STD FALL
-      add a0, a5, ->a0
-      add a4, a0, ->a4
-      add a1, a5, ->a1
-      add a4, a1, ->a4
-      add a2, a5, ->a2
-      add a4, a2, ->a4
-      add a3, a5, ->a3
-      add a4, a3, ->a4
-      tally:
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      addi s0, 8, ->s0
-      sdi a4, [s0, -8]
-      setc.ne s1, zero
-      BSTART.STD FALL
-      jr x3, 0
+      block0: BSTART.STD FALL; lhi [s2, 2], ->a0; addi t#4, 599, ->a3; BSTOP
+      block1: BSTART.STD FALL; divu u#1, s1, ->a0; andi t#1, 1, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->t
+      block2: BSTART.STD FALL; addw a3, u#1, ->t; lr.d [s2], ->a3; sc.d u#1, [s2], ->a3; c.movr t#1, ->t
+      block3: BSTART.STD DIRECT, framed; setret back3, ->ra
+      back3: BSTART.STD FALL
+      block4: BSTART.STD FALL; addi a3, 242, ->t; andi t#1, 9, ->x0; add x0, s2, ->x0; sdi a0, [x0, 0]
+      block5: BSTART.STD FALL; add a4, u#1, ->t; addw a2, a2, ->u
+      block6: BSTART.STD FALL; add u#3, t#2, ->t; FENTRY [a1 ~ a2], sp!, 32; BSTART.STD FALL; sdi t#1, [s2, 8]
+        FEXIT [a1 ~ a2], sp!, 32; ldi [s2, 0], ->t
+      block7: BSTART.STD COND, block9; srli u#1, 2, ->t; setc.ltu u#1, u#1; sub t#1, t#1, ->a1
+      block8: BSTART.STD FALL; andi u#3, 9, ->x0; add x0, s2, ->x0; ldi [x0, 0], ->a0; sbi t#2, [s2, 11]
+      block9: BSTART.STD DIRECT, leaf; setret back9, ->ra; lbui [s2, 7], ->t
+      back9: BSTART.STD FALL; lwui [s2, 4], ->a3
+      block10: BSTART.SYS FALL; ssrset u#1, 0; add u#1, a3, ->a1; ebreak 2; sdi t#4, [s2, 8]; ssrget 0, ->t
+        xor a1, a4, ->u
+      block11: BSTART.STD COND, block13; addw t#1, a1, ->a0; addw t#2, u#1, ->a0; setc.ltu t#1, u#1; sdi u#1, [s2, 8]
+      block12: BSTART.STD DIRECT, framed; setret back12, ->ra; srli a2, 2, ->a1
+      back12: BSTART.STD FALL; add a4, a1, ->a4
+      block13: BSTART.SYS FALL; ssrset a4, 0; lbui [s2, 5], ->u; add a3, u#3, ->a3; ssrget 0, ->a0
+      block14: BSTART.STD FALL; add a0, a5, ->a0; add a4, a0, ->a4; add a1, a5, ->a1; add a4, a1, ->a4; add a2, a5, ->a2
+        add a4, a2, ->a4; add a3, a5, ->a3; add a4, a3, ->a4
+      tally: BSTART.STD COND, again; subi s1, 1, ->s1; addi s0, 8, ->s0; sdi a4, [s0, -8]; setc.ne s1, zero
+        BSTART.STD FALL; jr x3, 0
     instructions: 0x533
   - expect:
       a0: 0xd59a4d20fc4ca7a1

@@ -3,28 +3,30 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-SCALE-NEAR-MISSES
 summary: A guessed target is checked in its high bits.
-mnemonic: [ADDI, ANDI, BSTART.STD, CSEL, JR, SDI, SETC.NE, SRLI, SUBI]
+mnemonic: [ADDI, AND, ANDI, BSTART.STD, JR, SDI, SETC.NE, SRLI, SUB, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
-    name, a1:
-      - [JR to two targets that differ in bit 19, ram+0xd0000]
-      - [JR to two targets that differ in bit 20, ram+0x150000]
-      - [JR to two targets that differ in bit 21, ram+0x250000]
-      - [JR to two targets that differ in bit 22, ram+0x450000]
-      - [JR to two targets that differ in bit 23, ram+0x850000]
-      - [JR to two targets that differ in bit 24, ram+0x1050000]
-      - [JR to two targets that differ in bit 25, ram+0x2050000]
+    name, a0, a1:
+    - [JR to two targets that differ in bit 19, 0x80000, ram+0xd0000]
+    - [JR to two targets that differ in bit 20, 0x100000, ram+0x150000]
+    - [JR to two targets that differ in bit 21, 0x200000, ram+0x250000]
+    - [JR to two targets that differ in bit 22, 0x400000, ram+0x450000]
+    - [JR to two targets that differ in bit 23, 0x800000, ram+0x850000]
+    - [JR to two targets that differ in bit 24, 0x1000000, ram+0x1050000]
+    - [JR to two targets that differ in bit 25, 0x2000000, ram+0x2050000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x50000, a1: $a1, a2: ram+0x1014, a3: ram+0x101c, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       jr t#1, 0
       one:
       BSTART.STD FALL
@@ -45,26 +47,28 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x6a
+    instructions: 0x78
   - expect: {mem64@ram+0x100: &data1 [0x11, 0x22, 0x33, 0x43, 0x53, 0x63, 0x74]}
 - name: $name
   sweep:
-    name, a1:
-      - [IND to two targets that differ in bit 19, ram+0xd0000]
-      - [IND to two targets that differ in bit 20, ram+0x150000]
-      - [IND to two targets that differ in bit 21, ram+0x250000]
-      - [IND to two targets that differ in bit 22, ram+0x450000]
-      - [IND to two targets that differ in bit 23, ram+0x850000]
-      - [IND to two targets that differ in bit 24, ram+0x1050000]
-      - [IND to two targets that differ in bit 25, ram+0x2050000]
+    name, a0, a1:
+    - [IND to two targets that differ in bit 19, 0x80000, ram+0xd0000]
+    - [IND to two targets that differ in bit 20, 0x100000, ram+0x150000]
+    - [IND to two targets that differ in bit 21, 0x200000, ram+0x250000]
+    - [IND to two targets that differ in bit 22, 0x400000, ram+0x450000]
+    - [IND to two targets that differ in bit 23, 0x800000, ram+0x850000]
+    - [IND to two targets that differ in bit 24, 0x1000000, ram+0x1050000]
+    - [IND to two targets that differ in bit 25, 0x2000000, ram+0x2050000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x50000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x1024, a3: ram+0x102c, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       setc.tgt t#1
       BSTART.STD IND
       BSTOP
@@ -87,26 +91,28 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x78
+    instructions: 0x86
   - expect: {mem64@ram+0x100: *data1}
 - name: $name
   sweep:
-    name, a1:
-      - [FRET.STK to two targets that differ in bit 19, ram+0xd0000]
-      - [FRET.STK to two targets that differ in bit 20, ram+0x150000]
-      - [FRET.STK to two targets that differ in bit 21, ram+0x250000]
-      - [FRET.STK to two targets that differ in bit 22, ram+0x450000]
-      - [FRET.STK to two targets that differ in bit 23, ram+0x850000]
-      - [FRET.STK to two targets that differ in bit 24, ram+0x1050000]
-      - [FRET.STK to two targets that differ in bit 25, ram+0x2050000]
+    name, a0, a1:
+    - [FRET.STK to two targets that differ in bit 19, 0x80000, ram+0xd0000]
+    - [FRET.STK to two targets that differ in bit 20, 0x100000, ram+0x150000]
+    - [FRET.STK to two targets that differ in bit 21, 0x200000, ram+0x250000]
+    - [FRET.STK to two targets that differ in bit 22, 0x400000, ram+0x450000]
+    - [FRET.STK to two targets that differ in bit 23, 0x800000, ram+0x850000]
+    - [FRET.STK to two targets that differ in bit 24, 0x1000000, ram+0x1050000]
+    - [FRET.STK to two targets that differ in bit 25, 0x2000000, ram+0x2050000]
   steps:
-  - set: {s0: ram+0x100, s1: 7, a0: ram+0x50000, a1: $a1, a2: ram+0x101c, a3: ram+0x1024, s2: ram+0x400, s8: 0x47}
+  - set: {s0: ram+0x100, s1: 7, a0: $a0, a1: $a1, a2: ram+0x1024, a3: ram+0x102c, s2: ram+0x400, s8: 0x47}
   - run: |
       again:
       BSTART.STD FALL
       andi s8, 1, ->x1
       srli s8, 1, ->s8
-      csel x1, a0, a1, ->t
+      sub zero, x1, ->t
+      and t#1, a0, ->t
+      sub a1, t#1, ->t
       sdi t#1, [s2, 0]
       addi s2, 0, ->sp
       FRET.STK [ra ~ ra], sp!, 8
@@ -129,5 +135,5 @@ cases:
       .org $a1
       far:
       jr a3, 0
-    instructions: 0x78
+    instructions: 0x86
   - expect: {mem64@ram+0x100: *data1, mem64@ram+0x400: [ram+0x50000]}

@@ -3,52 +3,46 @@ format: 2
 isa: 0.58.3
 id: KIT-PROGRAM-SCALE-STRIDES
 summary: Data that is spread over RAM is all kept.
-mnemonic: [ADD, ADDI, BSTART.STD, LDI, SBI, SDI, SETC.NE, SLLI, SUBI]
+mnemonic: [ADD, ADDI, BSTART.STD, LDI, SBI, SDI, SETC.NE, SUBI]
 kind: execution
 source: contract
 cases:
 - name: $name
   sweep:
-    name, a3, s3, s2, instructions, want_a4:
-      - [170 places 0x1008 bytes apart, 0x1008, 0xaa, ram+0x48000, 0xea3, 0x5f59d6b02635fa7b]
-      - [11 places 0x10000 bytes apart, 0x10000, 0xb, ram+0x48000, 0xf9, 0xc2dd46117fc5db4d]
-      - [11 places -0x10008 bytes apart, -0x10008, 0xb, ram+0xf8058, 0xf9, 0xc2dd46117fc5db4d]
-      - [1000 places 0x10040 bytes apart, 0x10040, 0x3e8, ram+0x48000, 0x55f7, 0x989a6acbbba29a6c]
-      - [63 places 0x100000 bytes apart, 0x100000, 0x3f, ram+0x48000, 0x571, 0x545d1068f665afbb]
+    name, a3, a6, s2, s3, instructions, want_a4:
+    - [170 places 0x1008 bytes apart, 0x1008, 0xaa, ram+0x48000, ram+0xf2550, 0xca2, 0x5f59d6b02635fa7b]
+    - [11 places 0x10000 bytes apart, 0x10000, 0xb, ram+0x48000, ram+0xf8000, 0xd5, 0xc2dd46117fc5db4d]
+    - [11 places -0x10008 bytes apart, -0x10008, 0xb, ram+0xf8058, ram+0x48000, 0xd5, 0xc2dd46117fc5db4d]
+    - [1000 places 0x10040 bytes apart, 0x10040, 0x3e8, ram+0x48000, ram+0x3ed7a00, 0x4a3c, 0x989a6acbbba29a6c]
+    - [63 places 0x100000 bytes apart, 0x100000, 0x3f, ram+0x48000, ram+0x3f48000, 0x4b1, 0x545d1068f665afbb]
   steps:
-  - set: {a0: 0x123456789abcdef, a1: 0x91929394959697, a3: $a3, s3: $s3, s2: $s2}
+  - set: {a0: 0x123456789abcdef, a1: 0x91929394959697, a3: $a3, a6: $a6, s2: $s2, s3: $s3}
   - run: |
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       fill:
       BSTART.STD COND, fill
       add a0, a1, ->a0
       sdi a0, [a5, 0]
       add a5, a3, ->a5
-      subi a6, 1, ->a6
-      setc.ne a6, zero
+      setc.ne a5, s3
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       change:
       BSTART.STD COND, change
       sbi a6, [a5, 3]
-      add a5, a3, ->a5
       subi a6, 1, ->a6
-      setc.ne a6, zero
+      add a5, a3, ->a5
+      setc.ne a5, s3
       BSTART.STD FALL
       addi s2, 0, ->a5
-      addi s3, 0, ->a6
       sum:
       BSTART.STD COND, sum
       ldi [a5, 0], ->a2
-      slli a4, 1, ->t
-      add a4, t#1, ->a4
+      add a4, a4<<1, ->a4
       add a4, a2, ->a4
       add a5, a3, ->a5
-      subi a6, 1, ->a6
-      setc.ne a6, zero
+      setc.ne a5, s3
       BSTART.STD FALL
     instructions: $instructions
   - expect: {a4: $want_a4}

@@ -20,107 +20,27 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#1, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT M#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, N#2, mask=1111, last, ->N<1>
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#2, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, N#1, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT M#2, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>
+        B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, N#2, mask=1111, last, ->N<1>; BSTART.TSTORE U16
+        B.IOT M#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
+        BSTART.TSTORE U16; B.IOT N#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT N#2, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; addi s3, 16, ->s3
     instructions: 0x65
   - expect: {mem64@ram+0x200: [0x96548ffccd904b98], mem64@ram+0x210: [0xaa783e887fb4c99c],
         mem64@ram+0x220: [0x7ea109a711ab66ad], mem64@ram+0x600: [0x7ea109a711ab66ad]}
@@ -137,152 +57,38 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#2, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->U<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, U#1, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, T#2, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#3, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, M#2, mask=1111, last, ->U<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#1, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#2, mask=1111, last, ->N<1>
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT M#2, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR a3, a1; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, N#2, mask=1111, last, ->M<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->U<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->N<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.TSTORE U16
+        B.IOT U#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->T<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, U#1, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, T#2, mask=1111, last, ->M<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#2, N#3, mask=1111, last, ->T<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, M#2, mask=1111, last, ->U<1>
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, M#1, mask=1111, last, ->M<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, N#2, mask=1111, last, ->N<1>; BSTART.TSTORE U16; B.IOT U#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.TSTORE U16
+        B.IOT N#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
+        BSTART.TSTORE U16; B.IOT M#2, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3
     instructions: 0x92
   - expect: {mem64@ram+0x200: [0x270139052b9d0c09], mem64@ram+0x210: [0x6fd0f8e6e28efc28],
         mem64@ram+0x220: [0xf44816489220b020], mem64@ram+0x600: [0xd880a186915ed2a8]}
@@ -299,220 +105,54 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, M#1, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#3, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#3, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, M#3, mask=1111, last, ->U<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, T#3, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#2, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, T#3, mask=1111, last, ->U<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, U#5, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#5, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#5, mask=1111, last, ->N<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#3, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, T#2, mask=1111, last, ->U<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#1, mask=1111, last, ->N<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#7, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->U<1>
-      BSTART.TSTORE U16
-      B.IOT M#3, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->U<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, N#7, mask=1111, last, ->M<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT M#2, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, M#1, mask=1111, last, ->T<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, N#3, mask=1111, last, ->M<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, N#3, mask=1111, last, ->M<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, M#3, mask=1111, last, ->U<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->T<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->U<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, T#3, mask=1111, last, ->M<1>
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#2, mask=1111, last, ->U<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->T<1>; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, T#3, mask=1111, last, ->U<1>; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, U#5, mask=1111, last, ->N<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, T#5, mask=1111, last, ->U<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, T#5, mask=1111, last, ->N<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#3, mask=1111, last, ->T<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#2, T#2, mask=1111, last, ->U<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, T#1, mask=1111, last, ->N<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->T<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, N#7, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->M<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->M<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, mask=1111, last, ->U<1>; BSTART.TSTORE U16; B.IOT M#3, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, mask=1111, last, ->U<1>
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, N#7, mask=1111, last, ->M<1>
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0
+        BSTART.TSTORE U16; B.IOT M#2, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT N#1, mask=1111, last; B.IOR s3, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
     instructions: 0xd6
   - expect: {mem64@ram+0x200: [0x7020311c9020cf24], mem64@ram+0x210: [0xa11f882516193333],
         mem64@ram+0x220: [0x7d0cf3a621c63774], mem64@ram+0x600: [0x7020311c9020cf24]}
@@ -529,329 +169,76 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#1, mask=1111, last, ->N<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#1, mask=1111, last, ->M<1>
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#3, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, M#4, mask=1111, last, ->U<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#1, mask=1111, last, ->T<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, M#3, mask=1111, last, ->U<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->N<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->U<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#5, mask=1111, last, ->T<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#3, T#7, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, U#2, mask=1111, last, ->U<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, U#3, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#5, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, M#3, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#6, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#3, mask=1111, last, ->T<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT T#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#3, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#10, mask=1111, last, ->M<1>
-      BSTART.TSTORE U16
-      B.IOT U#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#8, mask=1111, last, ->U<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, T#4, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#5, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#3, mask=1111, last, ->U<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT N#3, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#2, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, N#1, mask=1111, last, ->N<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, N#1, mask=1111, last, ->M<1>; BSTART.TSTORE U16; B.IOT N#1, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>
+        B.IOR a3, a1; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#3, mask=1111, last, ->T<1>; B.IOR a0; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, mask=1111, last, ->N<1>; B.IOR a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->M<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, M#4, mask=1111, last, ->U<1>; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, N#1, mask=1111, last, ->T<1>; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, M#3, mask=1111, last, ->U<1>; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->N<1>; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->U<1>; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->T<1>; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, N#5, mask=1111, last, ->T<1>; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#3, T#7, mask=1111, last, ->N<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, U#2, mask=1111, last, ->U<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, U#3, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, N#5, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, M#3, mask=1111, last, ->M<1>
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, T#6, mask=1111, last, ->U<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, N#3, mask=1111, last, ->T<1>; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->N<1>; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.TSTORE U16
+        B.IOT T#2, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, N#3, mask=1111, last, ->T<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#2, N#10, mask=1111, last, ->M<1>; BSTART.TSTORE U16; B.IOT U#2, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#8, mask=1111, last, ->U<1>; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, T#4, mask=1111, last, ->T<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#2, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, N#5, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#3, mask=1111, last, ->U<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.TSTORE U16; B.IOT N#3, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1
+        BSTART.TSTORE U16; B.IOT N#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT N#2, mask=1111, last; B.IOR s3, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
     instructions: 0x143
   - expect: {mem64@ram+0x200: [0xf7fabe4067487a9a], mem64@ram+0x210: [0x5a57534926c52c73],
         mem64@ram+0x220: [0xeef2362af1c2940a], mem64@ram+0x600: [0x5a57534926c52c73]}
@@ -868,344 +255,78 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->U<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#1, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, U#2, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->U<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, M#4, mask=1111, last, ->U<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#3, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, M#3, mask=1111, last, ->U<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, N#7, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT N#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, T#3, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, U#8, mask=1111, last, ->M<1>
-      BSTART.TSTORE U16
-      B.IOT M#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, T#3, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, U#8, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, U#3, mask=1111, last, ->T<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#6, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#10, mask=1111, last, ->U<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#3, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#6, mask=1111, last, ->T<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->U<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, M#1, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->T<1>
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0
+        BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, U#2, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->M<1>; B.IOR a0
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->U<1>
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->T<1>; B.IOR a0
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->T<1>; B.IOR a3, a1; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, M#4, mask=1111, last, ->U<1>; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->T<1>; B.IOR a0
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->U<1>; B.IOR a0
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>; B.IOR a0
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#3, mask=1111, last, ->M<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->N<1>; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, M#3, mask=1111, last, ->U<1>; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, N#7, mask=1111, last, ->M<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR a3, a1; BSTART.TSTORE U16; B.IOT N#2, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, T#3, mask=1111, last, ->T<1>; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, U#8, mask=1111, last, ->M<1>; BSTART.TSTORE U16
+        B.IOT M#2, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, T#3, mask=1111, last, ->M<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, U#8, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, U#3, mask=1111, last, ->T<1>
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->N<1>; B.IOR a0
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->U<1>; B.IOR a0
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, N#6, mask=1111, last, ->M<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, N#10, mask=1111, last, ->U<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, T#3, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->T<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, N#6, mask=1111, last, ->T<1>; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, mask=1111, last, ->N<1>; B.IOR a0; BSTART.TSTORE U16
+        B.IOT U#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
+        BSTART.TSTORE U16; B.IOT N#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; addi s3, 16, ->s3
     instructions: 0x152
   - expect: {mem64@ram+0x200: [0xba28ba28d4385648], mem64@ram+0x210: [0x5ec4c6e208da65dc],
         mem64@ram+0x220: [0xefde93c6913e9146], mem64@ram+0x600: [0xaf532177aac326af]}
@@ -1223,935 +344,208 @@ cases:
       a5: 8
       a0: 0x9e37
   - run: |
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#1, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#1, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->N<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#3, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, N#3, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, M#3, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, T#4, mask=1111, last, ->M<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, U#3, mask=1111, last, ->U<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#3, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, M#4, mask=1111, last, ->U<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, T#6, mask=1111, last, ->M<1>
-      BSTART.TSTORE U16
-      B.IOT N#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, N#3, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#3, T#1, mask=1111, last, ->U<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#3, N#5, mask=1111, last, ->U<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#2, mask=1111, last, ->N<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, U#3, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, T#7, mask=1111, last, ->N<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, M#3, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, T#2, mask=1111, last, ->T<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#6, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#6, mask=1111, last, ->U<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#8, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, U#1, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, M#2, mask=1111, last, ->M<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#8, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT M#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, U#14, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, U#10, mask=1111, last, ->U<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, U#2, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, M#7, mask=1111, last, ->U<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, T#5, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, U#16, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT U#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#2, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#1, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, U#7, mask=1111, last, ->M<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#14, mask=1111, last, ->N<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT M#3, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT U#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#3, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, T#12, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#9, mask=1111, last, ->U<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, U#9, mask=1111, last, ->M<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#8, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, N#5, mask=1111, last, ->N<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, N#7, mask=1111, last, ->N<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#16, mask=1111, last, ->M<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, U#2, mask=1111, last, ->U<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, T#10, mask=1111, last, ->N<1>
-      BSTART.TSTORE U16
-      B.IOT M#3, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, M#10, mask=1111, last, ->T<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, U#11, mask=1111, last, ->N<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, T#10, mask=1111, last, ->M<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#3, N#16, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, U#10, mask=1111, last, ->U<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, N#11, mask=1111, last, ->T<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, N#15, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, M#14, mask=1111, last, ->M<1>
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#2, U#1, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#3, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#3, mask=1111, last, ->T<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, N#12, mask=1111, last, ->M<1>
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, mask=1111, last, ->U<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#4, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT U#2, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.STD FALL
-      mul a0, a0, ->t
-      add t#1, a0, ->t
-      addi t#1, 1, ->a0
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->T<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, M#3, mask=1111, last, ->N<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->N<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, mask=1111, last, ->T<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#15, mask=1111, last, ->U<1>
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR a3, a1
-      BSTART.TSTORE U16
-      B.IOT N#1, mask=1111, last
-      B.IOR a3, a1
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR a3, a1
-      BSTART.VEC TADDS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, mask=1111, last, ->N<1>
-      B.IOR a0
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, M#6, mask=1111, last, ->M<1>
-      BSTART.SFU TTRANS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#2, mask=1111, last, ->U<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, T#12, mask=1111, last, ->N<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, M#16, mask=1111, last, ->T<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, N#2, mask=1111, last, ->N<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, T#11, mask=1111, last, ->T<1>
-      BSTART.VEC TMULS, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->M<1>
-      B.IOR a0
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT M#1, U#4, mask=1111, last, ->U<1>
-      BSTART.VEC TXOR, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#2, U#15, mask=1111, last, ->N<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, U#6, mask=1111, last, ->T<1>
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT U#1, U#4, mask=1111, last, ->M<1>
-      BSTART.VEC TSUB, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, M#3, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#3, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.TSTORE U16
-      B.IOT M#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
+      BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR s2, a1; BSTART.STD FALL
+        addi s2, 8, ->s2; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>
+        B.IOR s2, a1; BSTART.STD FALL; addi s2, 8, ->s2; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, N#1, mask=1111, last, ->N<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, T#1, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->N<1>
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->U<1>; B.IOR a0
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->T<1>
+        BSTART.TSTORE U16; B.IOT T#3, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->N<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR a3, a1
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, N#3, mask=1111, last, ->T<1>
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, M#3, mask=1111, last, ->M<1>
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, T#4, mask=1111, last, ->M<1>
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, mask=1111, last, ->N<1>
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, U#3, mask=1111, last, ->U<1>
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, N#3, mask=1111, last, ->T<1>
+        BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, M#4, mask=1111, last, ->U<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, T#6, mask=1111, last, ->M<1>; BSTART.TSTORE U16; B.IOT N#2, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>
+        B.IOR a3, a1; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, mask=1111, last, ->T<1>; B.IOR a0; BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, mask=1111, last, ->M<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#2, N#3, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#3, T#1, mask=1111, last, ->U<1>
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0
+        BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#3, N#5, mask=1111, last, ->U<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, T#2, mask=1111, last, ->N<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->T<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#2, U#3, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, T#7, mask=1111, last, ->N<1>
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, M#3, mask=1111, last, ->N<1>
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, T#2, mask=1111, last, ->T<1>; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, N#6, mask=1111, last, ->T<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, N#6, mask=1111, last, ->U<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#2, N#8, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->T<1>
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->M<1>
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, U#1, mask=1111, last, ->N<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, M#2, mask=1111, last, ->M<1>; BSTART.SFU TTRANS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, T#8, mask=1111, last, ->N<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->T<1>; B.IOR a0
+        BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.TSTORE U16; B.IOT M#2, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>
+        B.IOR a3, a1; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, U#14, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->N<1>; B.IOR a0
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->M<1>
+        BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, U#10, mask=1111, last, ->U<1>
+        BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->T<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#2, U#2, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, M#7, mask=1111, last, ->U<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, T#5, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, U#16, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADDS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT U#2, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>
+        B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->U<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#2, mask=1111, last, ->M<1>; B.IOR a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, T#1, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, U#7, mask=1111, last, ->M<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, N#14, mask=1111, last, ->N<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT M#3, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1
+        BSTART.TSTORE U16; B.IOT U#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#3, mask=1111, last, ->M<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, T#12, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR a3, a1; BSTART.VEC TXOR, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, M#9, mask=1111, last, ->U<1>; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, U#9, mask=1111, last, ->M<1>; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADD, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, N#8, mask=1111, last, ->T<1>; BSTART.VEC TMULS, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TSUB, U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#2, N#5, mask=1111, last, ->N<1>; BSTART.STD FALL
+        mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, N#7, mask=1111, last, ->N<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, M#16, mask=1111, last, ->M<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, U#2, mask=1111, last, ->U<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#2, T#10, mask=1111, last, ->N<1>; BSTART.TSTORE U16; B.IOT M#3, mask=1111, last
+        B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>
+        B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16
+        B.IOT N#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, M#10, mask=1111, last, ->T<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, U#11, mask=1111, last, ->N<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, T#10, mask=1111, last, ->M<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#3, N#16, mask=1111, last, ->M<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, U#10, mask=1111, last, ->U<1>
+        BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#1, N#11, mask=1111, last, ->T<1>
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT M#2, N#15, mask=1111, last, ->T<1>
+        BSTART.TSTORE U16; B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#2, M#14, mask=1111, last, ->M<1>; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#2, U#1, mask=1111, last, ->U<1>; BSTART.STD FALL; mul a0, a0, ->t
+        add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#3, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, M#3, mask=1111, last, ->T<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->U<1>; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0
+        BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT U#2, N#12, mask=1111, last, ->M<1>
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#2, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT M#1, mask=1111, last, ->U<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, M#4, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT U#2, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a3, a1
+        BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t; addi t#1, 1, ->a0; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.STD FALL; mul a0, a0, ->t; add t#1, a0, ->t
+        addi t#1, 1, ->a0; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT U#1, mask=1111, last, ->T<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, M#3, mask=1111, last, ->N<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->N<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, mask=1111, last, ->T<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT T#1, N#15, mask=1111, last, ->U<1>; BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR a3, a1
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR a3, a1
+        BSTART.TSTORE U16; B.IOT N#1, mask=1111, last; B.IOR a3, a1; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->M<1>; B.IOR a3, a1; BSTART.VEC TADDS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, mask=1111, last, ->N<1>; B.IOR a0; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, M#6, mask=1111, last, ->M<1>; BSTART.SFU TTRANS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#2, mask=1111, last, ->U<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, T#12, mask=1111, last, ->N<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, M#16, mask=1111, last, ->T<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, N#2, mask=1111, last, ->N<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, T#11, mask=1111, last, ->T<1>; BSTART.VEC TMULS, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->M<1>; B.IOR a0; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT M#1, U#4, mask=1111, last, ->U<1>; BSTART.VEC TXOR, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#2, U#15, mask=1111, last, ->N<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT N#1, U#6, mask=1111, last, ->T<1>; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT U#1, U#4, mask=1111, last, ->M<1>; BSTART.VEC TSUB, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, M#3, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT T#3, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.TSTORE U16
+        B.IOT T#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
+        BSTART.TSTORE U16; B.IOT M#1, mask=1111, last; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3
     instructions: 0x3a1
   - expect: {mem64@ram+0x200: [0xfe30ec706d207020], mem64@ram+0x210: [0x4ef637683aacfa5a],
         mem64@ram+0x220: [0x956819d2e6963f7c], mem64@ram+0x600: [0xc28300c50e3d2403]}

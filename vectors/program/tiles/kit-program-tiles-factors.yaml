@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, instruction, operand_5, operand_6, operand_7, operand_8, instruction_2:
-      - [TLOAD into the left factor, ND2N8, 2, 4, M, 'B.IOR s2, a5', ND2M16, 4, 1, U, B.IOR s2]
-      - [TLOAD into the right factor, ND2M16, 4, 1, U, B.IOR s2, ND2N8, 2, 4, M, 'B.IOR s2, a5']
+    - [TLOAD into the left factor, ND2N8, 2, 4, M, 'B.IOR s2, a5', ND2M16, 4, 1, U, B.IOR s2]
+    - [TLOAD into the right factor, ND2M16, 4, 1, U, B.IOR s2, ND2N8, 2, 4, M, 'B.IOR s2, a5']
   steps:
   - set:
       s1: 3
@@ -109,24 +109,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, op, operand_5, instruction_3, operand_6, operand_7, instruction_4, instruction_5, instruction_6, instruction_7, operand_8, instruction_8, instruction_9, want_mem64:
-      - [TLOAD over a Shared factor in use, 'B.DIM zero, 2, ->LB0', 4, LB1, 2, LB2, 'B.IOS mask=1111, ->S77<3>',
-        BSTART.TMATMUL, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2, 'B.DIM zero, 4, ->LB2', 'B.IOS S77, mask=1111',
-        'B.IOT U#1, mask=1111, last, ->N<1>', BSTART.TLOAD U8, 2, 'B.IOS mask=1111, ->S77<3>', 'B.IOR a2, a5', *data1]
-      - [TLOAD into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
-        'B.IOT mask=1111, last, ->M<1>', BSTART.TLOAD, U32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2,
-        1, 'B.IOT mask=1111, last, ->N<1>', B.IOR s2, BSTART.TMATMUL.ACC U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1,
-        'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        [0xf1801bbe1f72127a, 0, 0xf613bcdf181d82b0, 0, 0x7ea163bc11ac99f6, 0]]
-      - [TMATMUL into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
-        'B.IOT mask=1111, last, ->M<1>', BSTART.TMATMUL, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2,
-        'B.DIM zero, 4, ->LB2', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', BSTART.TMATMUL.ACC U8,
-        'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        [0x12a8a00015406, 0, 0x77940000272a, 0, 0xb42a00026692, 0]]
-      - [TGEMV into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
-        'B.IOT mask=1111, last, ->M<1>', BSTART.TGEMV, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2,
-        'B.DIM zero, 4, ->LB2', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', BSTART.TGEMV.ACC U8,
-        'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        [0x12a8a00015406, 0, 0x77940000272a, 0, 0xb42a00026692, 0]]
+    - [TLOAD over a Shared factor in use, 'B.DIM zero, 2, ->LB0', 4, LB1, 2, LB2, 'B.IOS mask=1111, ->S77<3>',
+      BSTART.TMATMUL, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2, 'B.DIM zero, 4, ->LB2', 'B.IOS S77, mask=1111',
+      'B.IOT U#1, mask=1111, last, ->N<1>', BSTART.TLOAD U8, 2, 'B.IOS mask=1111, ->S77<3>', 'B.IOR a2, a5', *data1]
+    - [TLOAD into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
+      'B.IOT mask=1111, last, ->M<1>', BSTART.TLOAD, U32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, 1,
+      'B.IOT mask=1111, last, ->N<1>', B.IOR s2, BSTART.TMATMUL.ACC U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1,
+      'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      [0xf1801bbe1f72127a, 0, 0xf613bcdf181d82b0, 0, 0x7ea163bc11ac99f6, 0]]
+    - [TMATMUL into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
+      'B.IOT mask=1111, last, ->M<1>', BSTART.TMATMUL, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2,
+      'B.DIM zero, 4, ->LB2', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', BSTART.TMATMUL.ACC U8,
+      'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      [0x12a8a00015406, 0, 0x77940000272a, 0, 0xb42a00026692, 0]]
+    - [TGEMV into the accumulator, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 4, LB1,
+      'B.IOT mask=1111, last, ->M<1>', BSTART.TGEMV, U8, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 2,
+      'B.DIM zero, 4, ->LB2', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', BSTART.TGEMV.ACC U8,
+      'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 1, 'B.IOT N#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      [0x12a8a00015406, 0, 0x77940000272a, 0, 0xb42a00026692, 0]]
   steps:
   - set:
       s1: 3
@@ -245,65 +245,21 @@ cases:
       a3: ram+0x600
       a5: 2
   - run: |
-      again:
-      BSTART.TLOAD U8
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 4, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->U<1>
-      B.IOR s2
-      BSTART.TLOAD U8
-      B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 4, ->LB1
-      B.IOT mask=1111, last, ->M<1>
-      B.IOR s2, a5
-      BSTART.TLOAD U32
-      B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR s2
-      BSTART.TMATMUL.ACC U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 4, ->LB2
-      B.IOT N#1, U#1, mask=1111
-      B.IOT M#1, mask=1111, last, ->N<1>
-      BSTART.TMATMUL.ACC U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 4, ->LB2
-      B.IOT N#1, U#1, mask=1111
-      B.IOT M#1, mask=1111, last, ->N<1>
-      BSTART.TMATMUL.ACC U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 4, ->LB2
-      B.IOT N#1, U#1, mask=1111
-      B.IOT M#1, mask=1111, last, ->N<1>
-      BSTART.TMATMUL.ACC U8
-      B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-      B.DIM zero, 1, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 4, ->LB2
-      B.IOT N#1, U#1, mask=1111
-      B.IOT M#1, mask=1111, last, ->N<1>
-      BSTART.TSTORE U32
-      B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 1, ->LB1
-      B.IOT N#1, mask=1111, last
-      B.IOR s3
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
+      again: BSTART.TLOAD U8; B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}; B.DIM zero, 4, ->LB0
+        B.DIM zero, 1, ->LB1; B.IOT mask=1111, last, ->U<1>; B.IOR s2; BSTART.TLOAD U8
+        B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}; B.DIM zero, 2, ->LB0; B.DIM zero, 4, ->LB1
+        B.IOT mask=1111, last, ->M<1>; B.IOR s2, a5; BSTART.TLOAD U32
+        B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}; B.DIM zero, 2, ->LB0; B.DIM zero, 1, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR s2; BSTART.TMATMUL.ACC U8; B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+        B.DIM zero, 1, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 4, ->LB2; B.IOT N#1, U#1, mask=1111
+        B.IOT M#1, mask=1111, last, ->N<1>; BSTART.TMATMUL.ACC U8; B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+        B.DIM zero, 1, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 4, ->LB2; B.IOT N#1, U#1, mask=1111
+        B.IOT M#1, mask=1111, last, ->N<1>; BSTART.TMATMUL.ACC U8; B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+        B.DIM zero, 1, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 4, ->LB2; B.IOT N#1, U#1, mask=1111
+        B.IOT M#1, mask=1111, last, ->N<1>; BSTART.TMATMUL.ACC U8; B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+        B.DIM zero, 1, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 4, ->LB2; B.IOT N#1, U#1, mask=1111
+        B.IOT M#1, mask=1111, last, ->N<1>; BSTART.TSTORE U32; B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+        B.DIM zero, 2, ->LB0; B.DIM zero, 1, ->LB1; B.IOT N#1, mask=1111, last; B.IOR s3; BSTART.STD FALL
+        addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.STD COND, again; subi s1, 1, ->s1; setc.ne s1, zero; BSTART.STD FALL
     instructions: 0xb1
   - expect: {mem64@ram+0x200: [0xf181db8d1f741083, 0, 0xf614703d181dbd6f, 0, 0x7ea271fb11b033d1, 0]}

@@ -10,54 +10,54 @@ cases:
 - name: $name
   sweep:
     name, s4, s6, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, want_mem64:
-      - ['TLOAD after SWI, at the first word', ram+0x4000, ram+0x5000, BSTART.STD FALL, 'swi a2, [s4, 0]',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL,
-        'lwui [s6, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['SWI after TLOAD, at the first word', ram+0x4000, ram+0x5000, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a2, [s4, 0]',
-        BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL, 'lwui [s6, 0], ->a4',
-        [0, 0x13, 0x12]]
-      - ['TSTORE after SWI, at the first word', ram+0x4000, ram+0x5000, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.STD FALL,
-        'swi a2, [s4, 0]', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
-      - ['SWI after TSTORE, at the first word', ram+0x4000, ram+0x5000, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
-      - ['TLOAD after SWI, at the last word', ram+0x43fc, ram+0x53fc, BSTART.STD FALL, 'swi a2, [s4, 0]',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL,
-        'lwui [s6, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['SWI after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a2, [s4, 0]',
-        BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL, 'lwui [s6, 0], ->a4',
-        [0, 0x13, 0x12]]
-      - ['TSTORE after SWI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.STD FALL,
-        'swi a2, [s4, 0]', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
-      - ['MSCATTER after SWI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.STD FALL, 'swi a2, [s4, 0]',
-        BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
-      - ['SWI after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
-      - ['LWUI after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32,
-        'B.IOS mask=1111, ->S44<1>', 'B.IOT T#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOS S44, mask=1111', B.IOR s4,
-        BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['a Shared TSTORE after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32,
-        'B.IOS mask=1111, ->S44<1>', 'B.IOT T#1, mask=1111, last', BSTART.STD FALL, 'lwui [s4, 0], ->a4',
-        BSTART.TSTORE U32, 'B.IOS S44, mask=1111', B.IOR s4, [0, 0x13, 0x12]]
-      - ['SWI after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
-        'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['TLOAD after SWI, at the first word', ram+0x4000, ram+0x5000, BSTART.STD FALL, 'swi a2, [s4, 0]',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL,
+      'lwui [s6, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['SWI after TLOAD, at the first word', ram+0x4000, ram+0x5000, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a2, [s4, 0]',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL, 'lwui [s6, 0], ->a4',
+      [0, 0x13, 0x12]]
+    - ['TSTORE after SWI, at the first word', ram+0x4000, ram+0x5000, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.STD FALL,
+      'swi a2, [s4, 0]', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['SWI after TSTORE, at the first word', ram+0x4000, ram+0x5000, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['TLOAD after SWI, at the last word', ram+0x43fc, ram+0x53fc, BSTART.STD FALL, 'swi a2, [s4, 0]',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL,
+      'lwui [s6, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['SWI after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a2, [s4, 0]',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', BSTART.STD FALL, 'lwui [s6, 0], ->a4',
+      [0, 0x13, 0x12]]
+    - ['TSTORE after SWI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.STD FALL,
+      'swi a2, [s4, 0]', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['MSCATTER after SWI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.STD FALL, 'swi a2, [s4, 0]',
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['SWI after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
+    - ['LWUI after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32,
+      'B.IOS mask=1111, ->S44<1>', 'B.IOT T#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOS S44, mask=1111', B.IOR s4,
+      BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['a Shared TSTORE after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32,
+      'B.IOS mask=1111, ->S44<1>', 'B.IOT T#1, mask=1111, last', BSTART.STD FALL, 'lwui [s4, 0], ->a4',
+      BSTART.TSTORE U32, 'B.IOS S44, mask=1111', B.IOR s4, [0, 0x13, 0x12]]
+    - ['SWI after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 'BSTART.VEC TEXPANDS, U32',
+      'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->T<1>', B.IOR a2, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
+      'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL, 'swi a3, [s4, 0]', BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x23, 0x22, 0x21]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: $s4, s5: ram+0x4000, s6: $s6, s7: ram+0x5000}
   - run: |
@@ -92,24 +92,24 @@ cases:
 - name: $name
   sweep:
     name, s4, s6, operand, instruction, instruction_2, op, operand_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, want_mem64:
-      - ['LWUI after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['TSTORE after LWUI, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.STD FALL, 'lwui [s4, 0], ->a4', BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', [0, 0x13, 0x12]]
-      - ['LWUI after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['TSTORE after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.STD FALL, 'lwui [s4, 0], ->a4', BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', [0, 0x13, 0x12]]
-      - ['LWUI after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.MSCATTER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL,
-        'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
-      - ['MSCATTER after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.STD, FALL, 'lwui [s4, 0], ->a4', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, [0, 0x13, 0x12]]
+    - ['LWUI after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['TSTORE after LWUI, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.STD FALL, 'lwui [s4, 0], ->a4', BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', [0, 0x13, 0x12]]
+    - ['LWUI after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.STD FALL, 'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['TSTORE after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.STD FALL, 'lwui [s4, 0], ->a4', BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', [0, 0x13, 0x12]]
+    - ['LWUI after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.MSCATTER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.STD FALL,
+      'lwui [s4, 0], ->a4', [0x13, 0x12, 0x11]]
+    - ['MSCATTER after LWUI, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.STD, FALL, 'lwui [s4, 0], ->a4', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
+      'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: $s4, s5: ram+0x4000, s6: $s6, s7: ram+0x5000}
   - run: |
@@ -142,72 +142,68 @@ cases:
 - name: $name
   sweep:
     name, s4, s6, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, instruction_14, operand_2, want_mem64:
-      - ['TLOAD after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['TSTORE after TLOAD, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1',
-        s4, [0x23, 0x22, 0x21]]
-      - ['MSCATTER after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4,
-        [0x23, 0x22, 0x21]]
-      - ['TLOAD after MSCATTER, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['MSCATTER after TLOAD, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
-        BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after MSCATTER, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1',
-        s4, [0x23, 0x22, 0x21]]
-      - ['TLOAD after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['TSTORE after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.TSTORE U32,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1',
-        s4, [0x23, 0x22, 0x21]]
-      - ['MSCATTER after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4,
-        [0x23, 0x22, 0x21]]
-      - ['TLOAD after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TLOAD U32,
-        'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1',
-        BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['MSCATTER after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
-        BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1',
-        s4, [0x23, 0x22, 0x21]]
-      - ['MSCATTER after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3,
-        BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.MSCATTER U32,
-        'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['TSTORE after TLOAD, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', s4,
+      [0x23, 0x22, 0x21]]
+    - ['MSCATTER after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after MSCATTER, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TLOAD U32,
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['MSCATTER after TLOAD, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after MSCATTER, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
+      B.IOR a3, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
+      BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['TSTORE after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>', B.IOR a3, BSTART.TSTORE U32,
+      'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', s4,
+      [0x23, 0x22, 0x21]]
+    - ['MSCATTER after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TLOAD U32,
+      'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1',
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['MSCATTER after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
+      BSTART.TSTORE U32, 'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
+      B.IOR a3, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
+      BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last', 'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
+    - ['MSCATTER after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3,
+      BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.MSCATTER U32,
+      'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4, [0x23, 0x22, 0x21]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: $s4, s5: ram+0x4000, s6: $s6, s7: ram+0x5000}
   - run: |
@@ -248,26 +244,26 @@ cases:
 - name: $name
   sweep:
     name, s4, s6, operand, instruction, instruction_2, op, operand_2, instruction_3, instruction_4, instruction_5, op_2, operand_3, instruction_6, instruction_7, instruction_8, want_mem64:
-      - ['MGATHER after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
-      - ['TSTORE after MGATHER, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.MGATHER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last',
-        'B.IOR s5, a1', [0, 0x13, 0x12]]
-      - ['MGATHER after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
-      - ['TSTORE after MGATHER, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.MGATHER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last',
-        'B.IOR s5, a1', [0, 0x13, 0x12]]
-      - ['MGATHER after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.MSCATTER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4,
-        BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
-      - ['MSCATTER after MGATHER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4,
-        BSTART.MSCATTER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, [0, 0x13, 0x12]]
+    - ['MGATHER after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
+    - ['TSTORE after MGATHER, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.MGATHER U32, 'B.DIM zero, 1, ->LB0',
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      [0, 0x13, 0x12]]
+    - ['MGATHER after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
+    - ['TSTORE after MGATHER, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR, a2, BSTART.MGATHER U32, 'B.DIM zero, 1, ->LB0',
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
+      [0, 0x13, 0x12]]
+    - ['MGATHER after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.MSCATTER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.MGATHER, U32,
+      'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
+    - ['MSCATTER after MGATHER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, BSTART.MSCATTER, U32,
+      'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: $s4, s5: ram+0x4000, s6: $s6, s7: ram+0x5000}
   - run: |
@@ -307,56 +303,56 @@ cases:
 - name: $name
   sweep:
     name, s4, s6, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, instruction_14, instruction_15, instruction_16, operand_2, want_mem64:
-      - ['a Shared TSTORE after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S135<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.TSTORE U32, 'B.IOS S135, mask=1111', B.IOR s4, s4, [0x23, 0x22, 0x21]]
-      - ['TLOAD after a Shared TSTORE, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S151<1>', 'B.IOT T#1, mask=1111, last',
-        BSTART.TSTORE U32, 'B.IOS S151, mask=1111', B.IOR s4, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32,
-        'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['a Shared TSTORE after TLOAD, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S151<1>', 'B.IOT T#1, mask=1111, last',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOS S151, mask=1111', B.IOR s4, BSTART.TSTORE U32,
-        'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after a Shared TSTORE, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S10<1>', 'B.IOT T#1, mask=1111, last',
-        'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
-        B.IOR a3, BSTART.TSTORE U32, 'B.IOS S10, mask=1111', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last',
-        'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
-      - ['a Shared TSTORE after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
-        'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S251<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1',
-        BSTART.TSTORE U32, 'B.IOS S251, mask=1111', B.IOR s4, s4, [0x23, 0x22, 0x21]]
-      - ['TLOAD after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S177<1>', 'B.IOT T#1, mask=1111, last',
-        BSTART.TSTORE U32, 'B.IOS S177, mask=1111', B.IOR s4, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32,
-        'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
-      - ['a Shared TSTORE after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S177<1>', 'B.IOT T#1, mask=1111, last',
-        BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
-        'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOS S177, mask=1111', B.IOR s4, BSTART.TSTORE U32,
-        'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
-      - ['TSTORE after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S131<1>', 'B.IOT T#1, mask=1111, last',
-        'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
-        B.IOR a3, BSTART.TSTORE U32, 'B.IOS S131, mask=1111', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last',
-        'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
-      - ['MSCATTER after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S100<1>', 'B.IOT T#1, mask=1111, last',
-        'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3,
-        BSTART.TSTORE U32, 'B.IOS S100, mask=1111', B.IOR s4, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT U#1, N#1, mask=1111, last', B.IOR s4, s4, [0x23, 0x22, 0x21]]
-      - ['a Shared TSTORE after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3,
-        BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S213<1>', 'B.IOT U#1, mask=1111, last', BSTART.MSCATTER U32,
-        'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TSTORE U32, 'B.IOS S213, mask=1111',
-        B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['a Shared TSTORE after TSTORE, at the first word', ram+0x4000, ram+0x5000, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S135<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32,
+      'B.IOS S135, mask=1111', B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after a Shared TSTORE, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S151<1>', 'B.IOT T#1, mask=1111, last',
+      BSTART.TSTORE U32, 'B.IOS S151, mask=1111', B.IOR s4, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32,
+      'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['a Shared TSTORE after TLOAD, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S151<1>', 'B.IOT T#1, mask=1111, last',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOS S151, mask=1111', B.IOR s4, BSTART.TSTORE U32,
+      'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after a Shared TSTORE, at the first word', ram+0x4000, ram+0x5000, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S10<1>', 'B.IOT T#1, mask=1111, last',
+      'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
+      B.IOR a3, BSTART.TSTORE U32, 'B.IOS S10, mask=1111', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last',
+      'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
+    - ['a Shared TSTORE after TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 16, 'B.DIM zero, 16, ->LB1',
+      'B.IOT mask=1111, last, ->T<4>', B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S251<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TSTORE U32, 'B.IOT T#1, mask=1111, last', 'B.IOR s5, a1', BSTART.TSTORE U32,
+      'B.IOS S251, mask=1111', B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['TLOAD after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S177<1>', 'B.IOT T#1, mask=1111, last',
+      BSTART.TSTORE U32, 'B.IOS S177, mask=1111', B.IOR s4, BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>', 'B.IOR s5, a1', BSTART.TSTORE U32,
+      'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0x13, 0x12, 0x11]]
+    - ['a Shared TSTORE after TLOAD, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S177<1>', 'B.IOT T#1, mask=1111, last',
+      BSTART.TLOAD U32, 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->M<4>',
+      'B.IOR s5, a1', BSTART.TSTORE U32, 'B.IOS S177, mask=1111', B.IOR s4, BSTART.TSTORE U32,
+      'B.IOT M#1, mask=1111, last', 'B.IOR s7, a1', s6, [0, 0x13, 0x12]]
+    - ['TSTORE after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S131<1>', 'B.IOT T#1, mask=1111, last',
+      'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 16, ->LB0', 'B.DIM zero, 16, ->LB1', 'B.IOT mask=1111, last, ->U<4>',
+      B.IOR a3, BSTART.TSTORE U32, 'B.IOS S131, mask=1111', B.IOR s4, BSTART.TSTORE U32, 'B.IOT U#1, mask=1111, last',
+      'B.IOR s5, a1', s4, [0x23, 0x22, 0x21]]
+    - ['MSCATTER after a Shared TSTORE, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S100<1>', 'B.IOT T#1, mask=1111, last',
+      'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3, BSTART.TSTORE U32,
+      'B.IOS S100, mask=1111', B.IOR s4, BSTART.MSCATTER U32, 'B.DIM zero, 1, ->LB0', 'B.IOT U#1, N#1, mask=1111, last',
+      B.IOR s4, s4, [0x23, 0x22, 0x21]]
+    - ['a Shared TSTORE after MSCATTER, at the last word', ram+0x43fc, ram+0x53fc, 1, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a2, 'BSTART.VEC TEXPANDS, U32', 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a3,
+      BSTART.TMOV.L2S.PUBLISH U32, 'B.IOS mask=1111, ->S213<1>', 'B.IOT U#1, mask=1111, last', BSTART.MSCATTER U32,
+      'B.DIM zero, 1, ->LB0', 'B.IOT T#1, N#1, mask=1111, last', B.IOR s4, BSTART.TSTORE U32, 'B.IOS S213, mask=1111',
+      B.IOR s4, s4, [0x23, 0x22, 0x21]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: $s4, s5: ram+0x4000, s6: $s6, s7: ram+0x5000}
   - run: |
@@ -399,10 +395,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, want_mem64:
-      - ['MGATHER after SWI, at the last word', BSTART.STD, FALL, 'swi a2, [s4, 0]', BSTART.MGATHER U32,
-        'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
-      - ['SWI after MGATHER, at the last word', BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0',
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, BSTART.STD FALL, 'swi a2, [s4, 0]', [0, 0x13, 0x12]]
+    - ['MGATHER after SWI, at the last word', BSTART.STD, FALL, 'swi a2, [s4, 0]', BSTART.MGATHER U32,
+      'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, [0x13, 0x12, 0x11]]
+    - ['SWI after MGATHER, at the last word', BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0',
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR s4, BSTART.STD FALL, 'swi a2, [s4, 0]', [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |
@@ -436,10 +432,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, op, operand_5, instruction, op_2, operand_6, instruction_2, instruction_3:
-      - ['a Shared TSTORE after SWI, at the last word', U, a3, S57, U#1, BSTART.STD, FALL, 'swi a2, [s4, 0]',
-        BSTART.TSTORE, U32, 'B.IOS S57, mask=1111', B.IOR s4]
-      - ['SWI after a Shared TSTORE, at the last word', T, a2, S141, T#1, BSTART.TSTORE, U32, 'B.IOS S141, mask=1111',
-        B.IOR, s4, BSTART.STD FALL, 'swi a3, [s4, 0]']
+    - ['a Shared TSTORE after SWI, at the last word', U, a3, S57, U#1, BSTART.STD, FALL, 'swi a2, [s4, 0]',
+      BSTART.TSTORE, U32, 'B.IOS S57, mask=1111', B.IOR s4]
+    - ['SWI after a Shared TSTORE, at the last word', T, a2, S141, T#1, BSTART.TSTORE, U32, 'B.IOS S141, mask=1111',
+      B.IOR, s4, BSTART.STD FALL, 'swi a3, [s4, 0]']
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |
@@ -476,10 +472,10 @@ cases:
 - name: $name
   sweep:
     name, op, instruction, instruction_2, op_2, operand, instruction_3, instruction_4, want_mem64:
-      - ['MGATHER after a Shared TSTORE, at the last word', BSTART.TSTORE, 'B.IOS S245, mask=1111', B.IOR s4,
-        BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', [0x13, 0x12, 0x11]]
-      - ['a Shared TSTORE after MGATHER, at the last word', BSTART.MGATHER, 'B.DIM zero, 1, ->LB0',
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOS S245, mask=1111', [0, 0x13, 0x12]]
+    - ['MGATHER after a Shared TSTORE, at the last word', BSTART.TSTORE, 'B.IOS S245, mask=1111', B.IOR s4,
+      BSTART.MGATHER, U32, 'B.DIM zero, 1, ->LB0', 'B.IOT N#1, mask=1111, last, ->M<1>', [0x13, 0x12, 0x11]]
+    - ['a Shared TSTORE after MGATHER, at the last word', BSTART.MGATHER, 'B.DIM zero, 1, ->LB0',
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR, s4, BSTART.TSTORE U32, 'B.IOS S245, mask=1111', [0, 0x13, 0x12]]
   steps:
   - set: {s0: ram+0x100, s1: 3, a1: 0x40, s4: ram+0x43fc, s5: ram+0x4000, s6: ram+0x53fc, s7: ram+0x5000}
   - run: |

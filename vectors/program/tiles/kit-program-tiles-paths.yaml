@@ -10,22 +10,31 @@ cases:
 - name: $name
   sweep:
     name, x2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instructions, want_mem64:
-      - [TLOAD after a DIRECT block, ram+0x103c, 'BSTART.STD DIRECT, there', BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1', 'there:', BSTART.TSTORE U16,
-        'B.IOT T#1, mask=1111, last', 'B.IOR s3, a1', 0x45,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [TADD after a taken branch, ram+0x103c, 'BSTART.STD COND, there', 'setc.ne s1, zero', 'BSTART.VEC TADD, U16',
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, N#1, mask=1111, last, ->T<1>', 'there:',
-        BSTART.TSTORE U16, 'B.IOT T#1, mask=1111, last', 'B.IOR s3, a1', 0x4a,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [TSTORE under a branch that varies, ram+0x1044, BSTART.STD FALL, 'andi s8, 1, ->x1', 'srli s8, 1, ->s8',
-        'BSTART.STD COND, there', 'setc.eq x1, zero', BSTART.TSTORE U16, 'B.IOT N#1, mask=1111, last', 'B.IOR s3, a1',
-        'there:', BSTART.STD FALL, 0x55,
-        [0, 0, 0, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [a TLOAD that would trap after a DIRECT block, ram+0x103c, 'BSTART.STD DIRECT, there', BSTART.TLOAD U16,
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR x0, a1', 'there:',
-        BSTART.TSTORE U16, 'B.IOT T#1, mask=1111, last', 'B.IOR s3, a1', 0x45,
-        [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
+    -
+      - TLOAD after a DIRECT block
+      - ram+0x103c
+      - BSTART.STD DIRECT, there
+      - BSTART.TLOAD U16
+      - B.DIM zero, 2, ->LB0
+      - B.DIM zero, 2, ->LB1
+      - B.IOT mask=1111, last, ->T<1>
+      - B.IOR s2, a1
+      - 'there:'
+      - BSTART.TSTORE U16
+      - B.IOT T#1, mask=1111, last
+      - B.IOR s3, a1
+      - 0x45
+      - &data1 [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]
+    - [TADD after a taken branch, ram+0x103c, 'BSTART.STD COND, there', 'setc.ne s1, zero', 'BSTART.VEC TADD, U16',
+      'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, N#1, mask=1111, last, ->T<1>', 'there:',
+      BSTART.TSTORE U16, 'B.IOT T#1, mask=1111, last', 'B.IOR s3, a1', 0x4a, *data1]
+    - [TSTORE under a branch that varies, ram+0x1044, BSTART.STD FALL, 'andi s8, 1, ->x1', 'srli s8, 1, ->s8',
+      'BSTART.STD COND, there', 'setc.eq x1, zero', BSTART.TSTORE U16, 'B.IOT N#1, mask=1111, last', 'B.IOR s3, a1',
+      'there:', BSTART.STD FALL, 0x55,
+      [0, 0, 0, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
+    - [a TLOAD that would trap after a DIRECT block, ram+0x103c, 'BSTART.STD DIRECT, there', BSTART.TLOAD U16,
+      'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR x0, a1', 'there:',
+      BSTART.TSTORE U16, 'B.IOT T#1, mask=1111, last', 'B.IOR s3, a1', 0x45, *data1]
   steps:
   - set:
       s1: 5
@@ -117,9 +126,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4a
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TLOAD after a trap that does not return
   steps:
   - set:
@@ -167,9 +174,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x47
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TADD under a branch that varies
   steps:
   - set:
@@ -267,9 +272,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x47
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TLOAD under a branch that varies
   steps:
   - set:
@@ -337,53 +340,18 @@ cases:
       x2: ram+0x1000
       s8: 0x143c
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      BSTART.TMOV U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      again:
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 1, ->x0
-      ldi [x0, 0], ->a7
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->T<1>
-      B.IOR s2, a1
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi x3, 1, ->x3; addi zero, 0, ->t; addi zero, 0, ->u; subi x0, 1, ->x0; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR a2, a1; BSTART.TMOV U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->T<1>
+      again: BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1
+        BSTART.STD FALL; addi s2, 1, ->x0; ldi [x0, 0], ->a7; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->T<1>; B.IOR s2, a1; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.STD COND, again; subi s1, 1, ->s1
+        setc.ne s1, zero; BSTART.STD FALL
     instructions: 0xa1
   - expect:
-      mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0, 0x79cd0ecb90afe7a9, 0,
-        0x707b077d97c3e0c5, 0]
+      mem64@ram+0x200: &data2 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0, 0x79cd0ecb90afe7a9, 0, 0x707b077d97c3e0c5, 0]
 - name: a Shared TLOAD in a routine that is called twice
   steps:
   - set:
@@ -400,53 +368,18 @@ cases:
       x2: ram+0x1000
       s8: 0x143c
   - run: |
-      there:
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 2, ->LB2
-      B.IOS mask=1111, ->S137<3>
-      B.IOR s2, a1
-      BSTART.STD RET
-      _start:
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      BSTART.TMOV U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 2, ->LB2
-      B.IOS mask=1111, ->S137<3>
-      B.IOR a2, a1
-      again:
-      BSTART.STD DIRECT, there
-      setret once, ->ra
-      once:
-      BSTART.STD FALL
-      BSTART.STD DIRECT, there
-      setret twice, ->ra
-      twice:
-      BSTART.STD FALL
-      BSTART.TSTORE U16
-      B.IOS S137, mask=1111
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 2, ->LB2
+        B.IOS mask=1111, ->S137<3>; B.IOR s2, a1; BSTART.STD RET
+      _start: BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT mask=1111, last, ->N<1>; B.IOR a2, a1
+        BSTART.TMOV U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT N#1, mask=1111, last, ->T<1>
+        BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 2, ->LB2; B.IOS mask=1111, ->S137<3>
+        B.IOR a2, a1
+      again: BSTART.STD DIRECT, there; setret once, ->ra
+      once: BSTART.STD FALL; BSTART.STD DIRECT, there; setret twice, ->ra
+      twice: BSTART.STD FALL; BSTART.TSTORE U16; B.IOS S137, mask=1111; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2
+        addi s3, 16, ->s3; BSTART.STD COND, again; subi s1, 1, ->s1; setc.ne s1, zero; BSTART.STD FALL
     instructions: 0xb9
-  - expect:
-      mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0, 0x79cd0ecb90afe7a9, 0,
-        0x707b077d97c3e0c5, 0]
+  - expect: {mem64@ram+0x200: *data2}
 - name: TLOAD in a routine that is called twice
   steps:
   - set:
@@ -500,9 +433,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0xa9
-  - expect:
-      mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0, 0x79cd0ecb90afe7a9, 0,
-        0x707b077d97c3e0c5, 0]
+  - expect: {mem64@ram+0x200: *data2}
 - name: TADD after a DIRECT block
   steps:
   - set:
@@ -546,9 +477,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x45
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TSTORE after a trap that does not return
   steps:
   - set:
@@ -639,9 +568,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x47
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TADD on each side of a trap that returns
   steps:
   - set:
@@ -658,47 +585,15 @@ cases:
       x2: ram+0x1000
       s8: 0x143c
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      BSTART.TMOV U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      again:
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#1, mask=1111, last, ->T<1>
-      BSTART.STD FALL
-      addi s2, 1, ->x0
-      ldi [x0, 0], ->a7
-      BSTART.VEC TADD, U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT T#1, N#1, mask=1111, last, ->T<1>
-      BSTART.TSTORE U16
-      B.IOT T#1, mask=1111, last
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi x3, 1, ->x3; addi zero, 0, ->t; addi zero, 0, ->u; subi x0, 1, ->x0; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR a2, a1; BSTART.TMOV U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->T<1>
+      again: BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.IOT T#1, N#1, mask=1111, last, ->T<1>
+        BSTART.STD FALL; addi s2, 1, ->x0; ldi [x0, 0], ->a7; BSTART.VEC TADD, U16; B.DIM zero, 2, ->LB0
+        B.DIM zero, 2, ->LB1; B.IOT T#1, N#1, mask=1111, last, ->T<1>; BSTART.TSTORE U16; B.IOT T#1, mask=1111, last
+        B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3; BSTART.STD COND, again; subi s1, 1, ->s1
+        setc.ne s1, zero; BSTART.STD FALL
     instructions: 0x97
   - expect:
       mem64@ram+0x200: [0x3289658f00a767a1, 0, 0xa98ffe99abc1acb7, 0, 0x209597a356dbf1cd, 0, 0x979b30ad01f536e3, 0,
@@ -810,9 +705,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x50
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TSTORE after a DIRECT block
   steps:
   - set:
@@ -950,9 +843,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x83
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: a Shared TLOAD after a trap that does not return
   steps:
   - set:
@@ -1007,9 +898,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4d
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: TSTORE in a routine that is called twice
   steps:
   - set:
@@ -1059,9 +948,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x8b
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: a Shared TLOAD after a DIRECT block
   steps:
   - set:
@@ -1113,9 +1000,7 @@ cases:
       setc.ne s1, zero
       BSTART.STD FALL
     instructions: 0x4b
-  - expect:
-      mem64@ram+0x200: [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0,
-        0xbb83cc85558d228b, 0]
+  - expect: {mem64@ram+0x200: *data1}
 - name: a Shared TLOAD under a branch that varies
   steps:
   - set:
@@ -1190,58 +1075,15 @@ cases:
       x2: ram+0x1000
       s8: 0x143c
   - run: |
-      there:
-      BSTART.SYS FALL
-      addi x3, 1, ->x3
-      addi zero, 0, ->t
-      addi zero, 0, ->u
-      subi x0, 1, ->x0
-      acre 0
-      _start:
-      BSTART.SYS FALL
-      ssrset x2, 0xf01
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT mask=1111, last, ->N<1>
-      B.IOR a2, a1
-      BSTART.TMOV U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.IOT N#1, mask=1111, last, ->T<1>
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 2, ->LB2
-      B.IOS mask=1111, ->S245<3>
-      B.IOR a2, a1
-      again:
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 2, ->LB2
-      B.IOS mask=1111, ->S245<3>
-      B.IOR s2, a1
-      BSTART.STD FALL
-      addi s2, 1, ->x0
-      ldi [x0, 0], ->a7
-      BSTART.TLOAD U16
-      B.DIM zero, 2, ->LB0
-      B.DIM zero, 2, ->LB1
-      B.DIM zero, 2, ->LB2
-      B.IOS mask=1111, ->S245<3>
-      B.IOR s2, a1
-      BSTART.TSTORE U16
-      B.IOS S245, mask=1111
-      B.IOR s3, a1
-      BSTART.STD FALL
-      addi s2, 8, ->s2
-      addi s3, 16, ->s3
-      BSTART.STD COND, again
-      subi s1, 1, ->s1
-      setc.ne s1, zero
-      BSTART.STD FALL
+      there: BSTART.SYS FALL; addi x3, 1, ->x3; addi zero, 0, ->t; addi zero, 0, ->u; subi x0, 1, ->x0; acre 0
+      _start: BSTART.SYS FALL; ssrset x2, 0xf01; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT mask=1111, last, ->N<1>; B.IOR a2, a1; BSTART.TMOV U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.IOT N#1, mask=1111, last, ->T<1>; BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1
+        B.DIM zero, 2, ->LB2; B.IOS mask=1111, ->S245<3>; B.IOR a2, a1
+      again: BSTART.TLOAD U16; B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 2, ->LB2
+        B.IOS mask=1111, ->S245<3>; B.IOR s2, a1; BSTART.STD FALL; addi s2, 1, ->x0; ldi [x0, 0], ->a7; BSTART.TLOAD U16
+        B.DIM zero, 2, ->LB0; B.DIM zero, 2, ->LB1; B.DIM zero, 2, ->LB2; B.IOS mask=1111, ->S245<3>; B.IOR s2, a1
+        BSTART.TSTORE U16; B.IOS S245, mask=1111; B.IOR s3, a1; BSTART.STD FALL; addi s2, 8, ->s2; addi s3, 16, ->s3
+        BSTART.STD COND, again; subi s1, 1, ->s1; setc.ne s1, zero; BSTART.STD FALL
     instructions: 0xb1
-  - expect:
-      mem64@ram+0x200: [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0, 0x79cd0ecb90afe7a9, 0,
-        0x707b077d97c3e0c5, 0]
+  - expect: {mem64@ram+0x200: *data2}

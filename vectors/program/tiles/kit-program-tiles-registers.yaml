@@ -10,40 +10,40 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, op_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8, instruction_2, instruction_3, want_mem64:
-      - [ADDI into the base of TLOAD, addi, s2, 0, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
-        &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
-      - [MUL into the base of TLOAD, addi, s2, 0, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
-      - [DIVU into the base of TLOAD, addi, s2, 0, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
-      - [ADDI into the stride of TLOAD, slli, s1, 2, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
-        &data2 [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
-      - [MUL into the stride of TLOAD, slli, s1, 2, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
-      - [DIVU into the stride of TLOAD, slli, s1, 2, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
-      - [ADDI into the operand of TADDS, addi, s1, 0, addi, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
-        &data3 [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
-      - [MUL into the operand of TADDS, addi, s1, 0, mul, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
-      - [DIVU into the operand of TADDS, addi, s1, 0, divu, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
-      - [ADDI into the columns of TCI, addi, s1, 0, addi, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
-      - [MUL into the columns of TCI, addi, s1, 0, mul, s4, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
-      - [DIVU into the columns of TCI, addi, s1, 0, divu, s4, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
-      - [ADDI into the rows of TLOAD, addi, s1, 0, addi, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
-        &data4 [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
-      - [MUL into the rows of TLOAD, addi, s1, 0, mul, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
-      - [DIVU into the rows of TLOAD, addi, s1, 0, divu, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
+    - [ADDI into the base of TLOAD, addi, s2, 0, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1',
+      &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+    - [MUL into the base of TLOAD, addi, s2, 0, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
+    - [DIVU into the base of TLOAD, addi, s2, 0, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
+    - [ADDI into the stride of TLOAD, slli, s1, 2, addi, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7',
+      &data2 [0xf61381151f716877, 0, 0x11ab66ad181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+    - [MUL into the stride of TLOAD, slli, s1, 2, mul, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
+    - [DIVU into the stride of TLOAD, slli, s1, 2, divu, s4, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
+    - [ADDI into the operand of TADDS, addi, s1, 0, addi, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7,
+      &data3 [0xbb86cc885590228e, 0, 0xbb85cc87558f228d, 0, 0xbb84cc86558e228c, 0]]
+    - [MUL into the operand of TADDS, addi, s1, 0, mul, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
+    - [DIVU into the operand of TADDS, addi, s1, 0, divu, s4, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
+    - [ADDI into the columns of TCI, addi, s1, 0, addi, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
+    - [MUL into the columns of TCI, addi, s1, 0, mul, s4, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
+    - [DIVU into the columns of TCI, addi, s1, 0, divu, s4, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
+    - [ADDI into the rows of TLOAD, addi, s1, 0, addi, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1',
+      &data4 [0xf17f86791f716877, 0x181d6f1b, 0xf6138115181d6f1b, 0, 0x11ab66ad, 0]]
+    - [MUL into the rows of TLOAD, addi, s1, 0, mul, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
+    - [DIVU into the rows of TLOAD, addi, s1, 0, divu, s4, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -88,16 +88,16 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, instruction, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, instruction_3, want_mem64:
-      - [LDI into the base of TLOAD, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
-      - [LDI into the stride of TLOAD, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
-      - [LDI into the operand of TADDS, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
-      - [LDI into the columns of TCI, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
-      - [LDI into the rows of TLOAD, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
+    - [LDI into the base of TLOAD, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
+    - [LDI into the stride of TLOAD, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
+    - [LDI into the operand of TADDS, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
+    - [LDI into the columns of TCI, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
+    - [LDI into the rows of TLOAD, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1, 'B.IOT mask=1111, last, ->M<1>',
+      'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -143,16 +143,16 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, instruction, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, instruction_3, want_mem64:
-      - [a write to the base of TLOAD just after it, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
-      - [a write to the stride of TLOAD just after it, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
-      - [a write to the operand of TADDS just after it, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
-        'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
-      - [a write to the columns of TCI just after it, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
-      - [a write to the rows of TLOAD just after it, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
-        'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
+    - [a write to the base of TLOAD just after it, addi, s2, 0, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a7, a1', *data1]
+    - [a write to the stride of TLOAD just after it, slli, s1, 2, BSTART.TLOAD U16, zero, 2, zero, 2, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a7', *data2]
+    - [a write to the operand of TADDS just after it, addi, s1, 0, 'BSTART.VEC TADDS, U16', zero, 2, zero, 2, LB1,
+      'B.IOT N#1, mask=1111, last, ->M<1>', B.IOR a7, *data3]
+    - [a write to the columns of TCI just after it, addi, s1, 0, 'BSTART.SFU TCI, U16', a7, 0, zero, 4, LB2,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR s1, [0x500040003, 0, 0x30002, 0, 1, 0]]
+    - [a write to the rows of TLOAD just after it, addi, s1, 0, BSTART.TLOAD U16, zero, 2, a7, 0, LB1,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR s2, a1', *data4]
   steps:
   - set:
       s1: 3
@@ -207,14 +207,14 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, op_2, operand_3, operand_4, operand_5, want_mem64:
-      - [ADDI into the base of TSTORE, addi, s3, 0, addi, 0, a7, a1,
-        &data5 [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
-      - [MUL into the base of TSTORE, addi, s3, 0, mul, s4, a7, a1, *data5]
-      - [DIVU into the base of TSTORE, addi, s3, 0, divu, s4, a7, a1, *data5]
-      - [ADDI into the stride of TSTORE, slli, s1, 2, addi, 0, s3, a7,
-        &data6 [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
-      - [MUL into the stride of TSTORE, slli, s1, 2, mul, s4, s3, a7, *data6]
-      - [DIVU into the stride of TSTORE, slli, s1, 2, divu, s4, s3, a7, *data6]
+    - [ADDI into the base of TSTORE, addi, s3, 0, addi, 0, a7, a1,
+      &data5 [0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0, 0xbb83cc85558d228b, 0]]
+    - [MUL into the base of TSTORE, addi, s3, 0, mul, s4, a7, a1, *data5]
+    - [DIVU into the base of TSTORE, addi, s3, 0, divu, s4, a7, a1, *data5]
+    - [ADDI into the stride of TSTORE, slli, s1, 2, addi, 0, s3, a7,
+      &data6 [0x558d228b, 0xbb83cc8500000000, 0x558d228b, 0xbb83cc85, 0xbb83cc85558d228b, 0]]
+    - [MUL into the stride of TSTORE, slli, s1, 2, mul, s4, s3, a7, *data6]
+    - [DIVU into the stride of TSTORE, slli, s1, 2, divu, s4, s3, a7, *data6]
   steps:
   - set:
       s1: 3
@@ -254,8 +254,8 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_mem64:
-      - [LDI into the base of TSTORE, addi, s3, 0, a7, a1, *data5]
-      - [LDI into the stride of TSTORE, slli, s1, 2, s3, a7, *data6]
+    - [LDI into the base of TSTORE, addi, s3, 0, a7, a1, *data5]
+    - [LDI into the stride of TSTORE, slli, s1, 2, s3, a7, *data6]
   steps:
   - set:
       s1: 3
@@ -296,8 +296,8 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, want_mem64:
-      - [a write to the base of TSTORE just after it, addi, s3, 0, a7, a1, *data5]
-      - [a write to the stride of TSTORE just after it, slli, s1, 2, s3, a7, *data6]
+    - [a write to the base of TSTORE just after it, addi, s3, 0, a7, a1, *data5]
+    - [a write to the stride of TSTORE just after it, slli, s1, 2, s3, a7, *data6]
   steps:
   - set:
       s1: 3

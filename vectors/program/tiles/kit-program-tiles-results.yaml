@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['TLOAD into TSTORE, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
-      - ['TDIVS into TSTORE, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        &data2 [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
-      - ['TMULS into TSTORE, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        &data3 [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
-      - ['TEXPANDS into TSTORE, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        &data4 [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
+    - ['TLOAD into TSTORE, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      &data1 [0xf17f86791f716877, 0, 0xf6138115181d6f1b, 0, 0x7ea109a711ab66ad, 0]]
+    - ['TDIVS into TSTORE, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      &data2 [0x1e2f10cf03ee0d0e, 0, 0x1ec2102203030de3, 0, 0xfd4013402350cd5, 0]]
+    - ['TMULS into TSTORE, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      &data3 [0x8bf833c8fb8843b8, 0, 0xb09808a8c0e878d8, 0, 0xf5084d388d583568, 0]]
+    - ['TEXPANDS into TSTORE, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
+      &data4 [0x3000300030003, 0, 0x2000200020002, 0, 0x1000100010001, 0]]
   steps:
   - set:
       s1: 3
@@ -61,70 +61,70 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, want_mem64:
-      - ['TLOAD into TSTORE, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
-      - ['TLOAD into the left of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        &data5 [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
-      - ['TLOAD into the right of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        &data6 [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
-      - ['TLOAD into TREM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        &data7 [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
-      - ['TLOAD into TTRANS, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        &data8 [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
-      - ['TLOAD into TCOLSUM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        &data9 [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
-      - ['TDIVS into TSTORE, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data2]
-      - ['TDIVS into the left of TSUB, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x62ac444aae61ea83, 0, 0x633f439dad76eb58, 0, 0x545134afaca8ea4a, 0]]
-      - ['TDIVS into the right of TSUB, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
-      - ['TDIVS into TREM, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data2]
-      - ['TDIVS into TTRANS, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x1e2f03ee10cf0d0e, 0, 0x1ec2030310220de3, 0, 0xfd4023501340cd5, 0]]
-      - ['TDIVS into TCOLSUM, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x221d1ddd, 0, 0x21c51e05, 0, 0x12090e09, 0]]
-      - ['TMULS into TSTORE, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data3]
-      - ['TMULS into the left of TSUB, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0xd0756743a5fb212d, 0, 0xf5153c236b5b564d, 0, 0x398580b337cb12dd, 0]]
-      - ['TMULS into the right of TSUB, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0x2f8b98bd5a05ded3, 0, 0xaebc3dd94a5a9b3, 0, 0xc67b7f4dc835ed23, 0]]
-      - ['TMULS into TREM, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x8bf833c8506e212d, 0, 0xb09808a815ce1137, 0, 0x39854d3837cb12dd, 0]]
-      - ['TMULS into TTRANS, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x8bf8fb8833c843b8, 0, 0xb098c0e808a878d8, 0, 0xf5088d584d383568, 0]]
-      - ['TMULS into TCOLSUM, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x87807780, 0, 0x71808180, 0, 0x826082a0, 0]]
-      - ['TEXPANDS into TSTORE, at distance 2', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data4]
-      - ['TEXPANDS into the left of TSUB, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x4480337eaa76dd78, 0, 0x447f337daa75dd77, 0, 0x447e337caa74dd76, 0]]
-      - ['TEXPANDS into the right of TSUB, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0xbb80cc82558a2288, 0, 0xbb81cc83558b2289, 0, 0xbb82cc84558c228a, 0]]
-      - ['TEXPANDS into TREM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data4]
-      - ['TEXPANDS into TTRANS, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data4]
-      - ['TEXPANDS into TCOLSUM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, [0x60006, 0, 0x40004, 0, 0x20002, 0]]
+    - ['TLOAD into TSTORE, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
+    - ['TLOAD into the left of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      &data5 [0x35fcb9f4c9e445ec, 0, 0x3a90b490c2904c90, 0, 0xc31e3d22bc1e4422, 0]]
+    - ['TLOAD into the right of TSUB, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      &data6 [0xca04460c361cba14, 0, 0xc5704b703d70b370, 0, 0x3ce2c2de43e2bbde, 0]]
+    - ['TLOAD into TREM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      &data7 [0x35fc86791f7100d6, 0, 0x3a908115181d077a, 0, 0x7ea109a711ab2197, 0]]
+    - ['TLOAD into TTRANS, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      &data8 [0xf17f1f7186796877, 0, 0xf613181d81156f1b, 0, 0x7ea111ab09a766ad, 0]]
+    - ['TLOAD into TCOLSUM, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      &data9 [0x10f0eef0, 0, 0xe30f030, 0, 0x904c7054, 0]]
+    - ['TDIVS into TSTORE, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data2]
+    - ['TDIVS into the left of TSUB, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x62ac444aae61ea83, 0, 0x633f439dad76eb58, 0, 0x545134afaca8ea4a, 0]]
+    - ['TDIVS into the right of TSUB, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
+    - ['TDIVS into TREM, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data2]
+    - ['TDIVS into TTRANS, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x1e2f03ee10cf0d0e, 0, 0x1ec2030310220de3, 0, 0xfd4023501340cd5, 0]]
+    - ['TDIVS into TCOLSUM, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x221d1ddd, 0, 0x21c51e05, 0, 0x12090e09, 0]]
+    - ['TMULS into TSTORE, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data3]
+    - ['TMULS into the left of TSUB, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0xd0756743a5fb212d, 0, 0xf5153c236b5b564d, 0, 0x398580b337cb12dd, 0]]
+    - ['TMULS into the right of TSUB, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0x2f8b98bd5a05ded3, 0, 0xaebc3dd94a5a9b3, 0, 0xc67b7f4dc835ed23, 0]]
+    - ['TMULS into TREM, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x8bf833c8506e212d, 0, 0xb09808a815ce1137, 0, 0x39854d3837cb12dd, 0]]
+    - ['TMULS into TTRANS, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x8bf8fb8833c843b8, 0, 0xb098c0e808a878d8, 0, 0xf5088d584d383568, 0]]
+    - ['TMULS into TCOLSUM, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5,
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x87807780, 0, 0x71808180, 0, 0x826082a0, 0]]
+    - ['TEXPANDS into TSTORE, at distance 2', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data4]
+    - ['TEXPANDS into the left of TSUB, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x4480337eaa76dd78, 0, 0x447f337daa75dd77, 0, 0x447e337caa74dd76, 0]]
+    - ['TEXPANDS into the right of TSUB, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR s1, 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0xbb80cc82558a2288, 0, 0xbb81cc83558b2289, 0, 0xbb82cc84558c228a, 0]]
+    - ['TEXPANDS into TREM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data4]
+    - ['TEXPANDS into TTRANS, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data4]
+    - ['TEXPANDS into TCOLSUM, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1,
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, [0x60006, 0, 0x40004, 0, 0x20002, 0]]
   steps:
   - set:
       s1: 3
@@ -172,14 +172,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, want_mem64:
-      - ['TLOAD into the right of TSUB, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', *data6]
-      - ['TDIVS into the right of TSUB, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
-      - ['TMULS into the right of TSUB, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, [0x2f8b98bd5a05ded3, 0, 0xaebc3dd94a5a9b3, 0, 0xc67b7f4dc835ed23, 0]]
-      - ['TEXPANDS into the right of TSUB, at distance 2', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR s1, [0xbb80cc82558a2288, 0, 0xbb81cc83558b2289, 0, 0xbb82cc84558c228a, 0]]
+    - ['TLOAD into the right of TSUB, at distance 2', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      *data6]
+    - ['TDIVS into the right of TSUB, at distance 2', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, [0x9d54bbb6519f157d, 0, 0x9cc1bc63528a14a8, 0, 0xabafcb51535815b6, 0]]
+    - ['TMULS into the right of TSUB, at distance 2', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, [0x2f8b98bd5a05ded3, 0, 0xaebc3dd94a5a9b3, 0, 0xc67b7f4dc835ed23, 0]]
+    - ['TEXPANDS into the right of TSUB, at distance 2', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR s1, [0xbb80cc82558a2288, 0, 0xbb81cc83558b2289, 0, 0xbb82cc84558c228a, 0]]
   steps:
   - set:
       s1: 3
@@ -231,31 +231,31 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, instruction_11, instruction_12, instruction_13, instruction_14, want_mem64:
-      - ['TLOAD into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1', BSTART.MSCATTER U16,
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
-        &data10 [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]]
-      - ['TDIVS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.SFU TDIVS, U16', 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5, BSTART.MSCATTER U16,
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
-        [0xd0e10cf1e2f03ee, 0, 0xde310221ec20303, 0, 0xcd501340fd40235, 0]]
-      - ['TMULS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.VEC TMULS, U16', 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5, BSTART.MSCATTER U16,
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
-        [0x43b833c88bf8fb88, 0, 0x78d808a8b098c0e8, 0, 0x35684d38f5088d58, 0]]
-      - ['TEXPANDS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, BSTART.MSCATTER U16, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3, *data4]
-      - ['a move from Shared into a move to Shared, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
-        'B.IOS mask=1111, ->S125<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
-        'B.IOS S125, mask=1111', 'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV.L2S.PUBLISH U16,
-        'B.IOS mask=1111, ->S124<1>', 'B.IOT T#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
-        'B.IOS S124, mask=1111', 'B.IOT mask=1111, last, ->M<1>', BSTART.TSTORE U16, 'B.IOT M#1, mask=1111, last',
-        'B.IOR s3, a1', *data1]
+    - ['TLOAD into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', BSTART.TLOAD U16, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1', BSTART.MSCATTER U16, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
+      &data10 [0x68778679f17f1f71, 0, 0x6f1b8115f613181d, 0, 0x66ad09a77ea111ab, 0]]
+    - ['TDIVS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.SFU TDIVS, U16', 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5, BSTART.MSCATTER U16,
+      'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
+      [0xd0e10cf1e2f03ee, 0, 0xde310221ec20303, 0, 0xcd501340fd40235, 0]]
+    - ['TMULS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.VEC TMULS, U16', 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR a5, BSTART.MSCATTER U16,
+      'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3,
+      [0x43b833c88bf8fb88, 0, 0x78d808a8b098c0e8, 0, 0x35684d38f5088d58, 0]]
+    - ['TEXPANDS into MSCATTER, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->M<2>', 'B.IOR a3, a5', 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, BSTART.MSCATTER U16, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT T#1, M#1, mask=1111, last', B.IOR s3, *data4]
+    - ['a move from Shared into a move to Shared, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
+      'B.IOS mask=1111, ->S125<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
+      'B.IOS S125, mask=1111', 'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV.L2S.PUBLISH U16,
+      'B.IOS mask=1111, ->S124<1>', 'B.IOT T#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
+      'B.IOS S124, mask=1111', 'B.IOT mask=1111, last, ->M<1>', BSTART.TSTORE U16, 'B.IOT M#1, mask=1111, last',
+      'B.IOR s3, a1', *data1]
   steps:
   - set:
       s1: 3
@@ -307,14 +307,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, operand, want_mem64:
-      - ['TLOAD into a move to Shared, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR s2, a1', S32, *data1]
-      - ['TDIVS into a move to Shared, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, S117, *data2]
-      - ['TMULS into a move to Shared, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        B.IOR a5, S201, *data3]
-      - ['TEXPANDS into a move to Shared, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR s1, S178, *data4]
+    - ['TLOAD into a move to Shared, at distance 1', BSTART.TLOAD U16, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1',
+      S32, *data1]
+    - ['TDIVS into a move to Shared, at distance 1', 'BSTART.SFU TDIVS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, S117, *data2]
+    - ['TMULS into a move to Shared, at distance 1', 'BSTART.VEC TMULS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      B.IOR a5, S201, *data3]
+    - ['TEXPANDS into a move to Shared, at distance 1', 'BSTART.VEC TEXPANDS, U16', 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR s1, S178, *data4]
   steps:
   - set:
       s1: 3
@@ -364,10 +364,10 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['TADD into TSTORE, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        &data11 [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
-      - ['TMOV into TSTORE, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data1]
-      - ['TTRANS into TSTORE, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', *data8]
+    - ['TADD into TSTORE, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      &data11 [0xad0252fe74fe8b02, 0, 0xb1964d9a6daa91a6, 0, 0x3a24d62c67388938, 0]]
+    - ['TMOV into TSTORE, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data1]
+    - ['TTRANS into TSTORE, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>', *data8]
   steps:
   - set:
       s1: 3
@@ -410,50 +410,50 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, instruction_4, operand, want_mem64:
-      - ['TADD into TSTORE, at distance 2', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data11]
-      - ['TADD into the left of TSUB, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data1]
-      - ['TADD into the right of TSUB, at distance 1', 'BSTART.VEC TADD, U16',
-        'B.IOT U#1, N#1, mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>',
-        M#1, [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
-      - ['TADD into TREM, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0xad0252fe1f7100d6, 0, 0xb1964d9a181d077a, 0, 0x3a2409a711ab2197, 0]]
-      - ['TADD into TTRANS, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0xad0274fe52fe8b02, 0, 0xb1966daa4d9a91a6, 0, 0x3a246738d62c8938, 0]]
-      - ['TADD into TCOLSUM, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x2200de00, 0, 0x1f40df40, 0, 0xa15c5f64, 0]]
-      - ['TMOV into TSTORE, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', BSTART.TMOV U16,
-        'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
-      - ['TMOV into the left of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
-      - ['TMOV into the right of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
-      - ['TMOV into TREM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
-      - ['TMOV into TTRANS, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
-      - ['TMOV into TCOLSUM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
-      - ['TTRANS into TSTORE, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data8]
-      - ['TTRANS into the left of TSUB, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fc52ec30ec45ec, 0, 0x3a904b982b884c90, 0, 0xc31e4526b41a4422, 0]]
-      - ['TTRANS into the right of TSUB, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0xca04ad14cf14ba14, 0, 0xc570b468d478b370, 0, 0x3ce2bada4be6bbde, 0]]
-      - ['TTRANS into TREM, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x35fc1f7130ec00d6, 0, 0x3a90181d2b88077a, 0, 0x7ea111ab09a72197, 0]]
-      - ['TTRANS into TTRANS, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data1]
-      - ['TTRANS into TCOLSUM, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
-        [0x77f887e8, 0, 0x77288738, 0, 0x88487858, 0]]
+    - ['TADD into TSTORE, at distance 2', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data11]
+    - ['TADD into the left of TSUB, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data1]
+    - ['TADD into the right of TSUB, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
+    - ['TADD into TREM, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0xad0252fe1f7100d6, 0, 0xb1964d9a181d077a, 0, 0x3a2409a711ab2197, 0]]
+    - ['TADD into TTRANS, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0xad0274fe52fe8b02, 0, 0xb1966daa4d9a91a6, 0, 0x3a246738d62c8938, 0]]
+    - ['TADD into TCOLSUM, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x2200de00, 0, 0x1f40df40, 0, 0xa15c5f64, 0]]
+    - ['TMOV into TSTORE, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', BSTART.TMOV U16,
+      'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
+    - ['TMOV into the left of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
+    - ['TMOV into the right of TSUB, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
+    - ['TMOV into TREM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16',
+      'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
+    - ['TMOV into TTRANS, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
+    - ['TMOV into TCOLSUM, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
+    - ['TTRANS into TSTORE, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data8]
+    - ['TTRANS into the left of TSUB, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x35fc52ec30ec45ec, 0, 0x3a904b982b884c90, 0, 0xc31e4526b41a4422, 0]]
+    - ['TTRANS into the right of TSUB, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0xca04ad14cf14ba14, 0, 0xc570b468d478b370, 0, 0x3ce2bada4be6bbde, 0]]
+    - ['TTRANS into TREM, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x35fc1f7130ec00d6, 0, 0x3a90181d2b88077a, 0, 0x7ea111ab09a72197, 0]]
+    - ['TTRANS into TTRANS, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data1]
+    - ['TTRANS into TCOLSUM, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>', M#1,
+      [0x77f887e8, 0, 0x77288738, 0, 0x88487858, 0]]
   steps:
   - set:
       s1: 3
@@ -500,11 +500,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['TADD into the right of TSUB, at distance 2', 'BSTART.VEC TADD, U16',
-        'B.IOT U#1, N#1, mask=1111, last, ->T<1>', [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
-      - ['TMOV into the right of TSUB, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data6]
-      - ['TTRANS into the right of TSUB, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0xca04ad14cf14ba14, 0, 0xc570b468d478b370, 0, 0x3ce2bada4be6bbde, 0]]
+    - ['TADD into the right of TSUB, at distance 2', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      [0xe817987e08f9789, 0, 0x9ed7eebe7e390e5, 0, 0x815ff659ee559953, 0]]
+    - ['TMOV into the right of TSUB, at distance 2', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data6]
+    - ['TTRANS into the right of TSUB, at distance 2', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      [0xca04ad14cf14ba14, 0, 0xc570b468d478b370, 0, 0x3ce2bada4be6bbde, 0]]
   steps:
   - set:
       s1: 3
@@ -555,11 +555,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, want_mem64:
-      - ['TADD into MSCATTER, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        [0x8b0252fead0274fe, 0, 0x91a64d9ab1966daa, 0, 0x8938d62c3a246738, 0]]
-      - ['TMOV into MSCATTER, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data10]
-      - ['TTRANS into MSCATTER, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        [0x68771f71f17f8679, 0, 0x6f1b181df6138115, 0, 0x66ad11ab7ea109a7, 0]]
+    - ['TADD into MSCATTER, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      [0x8b0252fead0274fe, 0, 0x91a64d9ab1966daa, 0, 0x8938d62c3a246738, 0]]
+    - ['TMOV into MSCATTER, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', *data10]
+    - ['TTRANS into MSCATTER, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      [0x68771f71f17f8679, 0, 0x6f1b181df6138115, 0, 0x66ad11ab7ea109a7, 0]]
   steps:
   - set:
       s1: 3
@@ -610,12 +610,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, want_mem64:
-      - ['TADD into a move to Shared, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
-        S107, *data11]
-      - ['TMOV into a move to Shared, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', S211,
-        *data1]
-      - ['TTRANS into a move to Shared, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
-        S64, *data8]
+    - ['TADD into a move to Shared, at distance 1', 'BSTART.VEC TADD, U16', 'B.IOT U#1, N#1, mask=1111, last, ->T<1>',
+      S107, *data11]
+    - ['TMOV into a move to Shared, at distance 1', BSTART.TMOV U16, 'B.IOT U#1, mask=1111, last, ->T<1>', S211, *data1]
+    - ['TTRANS into a move to Shared, at distance 1', 'BSTART.SFU TTRANS, U16', 'B.IOT U#1, mask=1111, last, ->T<1>',
+      S64, *data8]
   steps:
   - set:
       s1: 3
@@ -664,34 +663,34 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand_2, instruction_7, instruction_8, operand_3, want_mem64:
-      - ['MGATHER into TSTORE, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
-        'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, T#1,
-        &data12 [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]]
-      - ['a move from Shared into TSTORE, at distance 2', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S170<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S170, mask=1111',
-        'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
-      - ['a move from Shared into the left of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
-        'B.IOS mask=1111, ->S10<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
-        'B.IOS S10, mask=1111', 'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
-      - ['a move from Shared into the right of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
-        'B.IOS mask=1111, ->S247<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
-        'B.IOS S247, mask=1111', 'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
-      - ['a move from Shared into TREM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S226<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S226, mask=1111',
-        'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
-      - ['a move from Shared into TTRANS, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S79<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S79, mask=1111',
-        'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TTRANS, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
-      - ['a move from Shared into TCOLSUM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S123<1>',
-        'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S123, mask=1111',
-        'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TCOLSUM, U16', LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
+    - ['MGATHER into TSTORE, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, T#1,
+      &data12 [0x1f7186796877f17f, 0, 0x181d81156f1bf613, 0, 0x11ab09a766ad7ea1, 0]]
+    - ['a move from Shared into TSTORE, at distance 2', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S170<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S170, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT N#1, mask=1111, last, ->T<1>', T#2, *data1]
+    - ['a move from Shared into the left of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
+      'B.IOS mask=1111, ->S10<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S10, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data5]
+    - ['a move from Shared into the right of TSUB, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16,
+      'B.IOS mask=1111, ->S247<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
+      'B.IOS S247, mask=1111', 'B.IOT mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1, *data6]
+    - ['a move from Shared into TREM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S226<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S226, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TREM, U16', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1, *data7]
+    - ['a move from Shared into TTRANS, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S79<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S79, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TTRANS, U16', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data8]
+    - ['a move from Shared into TCOLSUM, at distance 1', BSTART.TMOV.L2S.PUBLISH, U16, 'B.IOS mask=1111, ->S123<1>',
+      'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S123, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', 'BSTART.SFU TCOLSUM, U16', LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT T#1, mask=1111, last, ->M<1>', M#1, *data9]
   steps:
   - set:
       s1: 3
@@ -741,38 +740,37 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand_2, instruction_7, instruction_8, instruction_9, instruction_10, operand_3, want_mem64:
-      - ['MGATHER into TSTORE, at distance 2', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
-        'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
-        *data12]
-      - ['MGATHER into the left of TSUB, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16,
-        'B.DIM zero, 2, ->LB0', LB1, 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.VEC TSUB, U16',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x63eeb9f412eacef4, 0, 0x5c9ab490198ed388, 0, 0x56283d2211205c16, 0]]
-      - ['MGATHER into the right of TSUB, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16,
-        'B.DIM zero, 2, ->LB0', LB1, 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.VEC TSUB, U16',
-        'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
-        [0x9c12460ced16310c, 0, 0xa3664b70e6722c78, 0, 0xa9d8c2deeee0a3ea, 0]]
-      - ['MGATHER into TREM, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
-        'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TREM, U16',
-        'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
-        [0x1f71867912ea223d, 0, 0x181d8115198e0446, 0, 0x11ab09a711201700, 0]]
-      - ['MGATHER into TTRANS, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
-        'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>',
-        M#1, [0x1f7168778679f17f, 0, 0x181d6f1b8115f613, 0, 0x11ab66ad09a77ea1, 0]]
-      - ['MGATHER into TCOLSUM, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
-        'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>',
-        M#1, [0x87e877f8, 0, 0x87387728, 0, 0x78588848, 0]]
-      - ['a move from Shared into the right of TSUB, at distance 2', BSTART.TMOV.L2S.PUBLISH, U16,
-        'B.IOS mask=1111, ->S77<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16,
-        'B.IOS S77, mask=1111', 'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT N#1, mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#2, mask=1111, last, ->M<1>', M#1,
-        *data6]
+    - ['MGATHER into TSTORE, at distance 2', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, BSTART.TMOV U16, 'B.IOT N#1, mask=1111, last, ->T<1>', T#2,
+      *data12]
+    - ['MGATHER into the left of TSUB, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16,
+      'B.DIM zero, 2, ->LB0', LB1, 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.VEC TSUB, U16',
+      'B.IOT T#1, N#1, mask=1111, last, ->M<1>', M#1,
+      [0x63eeb9f412eacef4, 0, 0x5c9ab490198ed388, 0, 0x56283d2211205c16, 0]]
+    - ['MGATHER into the right of TSUB, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16,
+      'B.DIM zero, 2, ->LB0', LB1, 'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.VEC TSUB, U16',
+      'B.IOT N#1, T#1, mask=1111, last, ->M<1>', M#1,
+      [0x9c12460ced16310c, 0, 0xa3664b70e6722c78, 0, 0xa9d8c2deeee0a3ea, 0]]
+    - ['MGATHER into TREM, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TREM, U16', 'B.IOT T#1, N#1, mask=1111, last, ->M<1>',
+      M#1, [0x1f71867912ea223d, 0, 0x181d8115198e0446, 0, 0x11ab09a711201700, 0]]
+    - ['MGATHER into TTRANS, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TTRANS, U16', 'B.IOT T#1, mask=1111, last, ->M<1>',
+      M#1, [0x1f7168778679f17f, 0, 0x181d6f1b8115f613, 0, 0x11ab66ad09a77ea1, 0]]
+    - ['MGATHER into TCOLSUM, at distance 1', BSTART.TLOAD, U32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->U<2>', 'B.IOR a3, a5', BSTART.MGATHER U16, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT U#1, mask=1111, last, ->T<1>', B.IOR s2, 'BSTART.SFU TCOLSUM, U16', 'B.IOT T#1, mask=1111, last, ->M<1>',
+      M#1, [0x87e877f8, 0, 0x87387728, 0, 0x78588848, 0]]
+    - ['a move from Shared into the right of TSUB, at distance 2', BSTART.TMOV.L2S.PUBLISH, U16,
+      'B.IOS mask=1111, ->S77<1>', 'B.IOT U#1, mask=1111, last', BSTART.TMOV.S2L.BROADCAST U16, 'B.IOS S77, mask=1111',
+      'B.IOT mask=1111, last, ->T<1>', BSTART.TMOV U16, LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT N#1, mask=1111, last, ->T<1>', 'BSTART.VEC TSUB, U16', 'B.IOT N#1, T#2, mask=1111, last, ->M<1>', M#1,
+      *data6]
   steps:
   - set:
       s1: 3

@@ -11,14 +11,14 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, a2, a0, instruction, instruction_2, instruction_3, instruction_4, instruction_5:
-      - ['B.DIM zero, 2, ->LB0', ram+0x1028, 0x200043, 'patch:', 0x00007027, 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
-      - ['B.DIM zero, 2, ->LB1', ram+0x102c, 0x201043, 'B.DIM zero, 2, ->LB0', 'patch:', 0x00007027,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
-      - ['B.IOT mask=1111, last, ->T<1>', ram+0x1030, 0x8ee13, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'patch:',
-        0x00007027, 'B.IOR s2, a1']
-      - ['B.IOR s2, a1', ram+0x1034, 0x368013, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->T<1>', 'patch:', 0x00007027]
+    - ['B.DIM zero, 2, ->LB0', ram+0x1028, 0x200043, 'patch:', 0x00007027, 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
+    - ['B.DIM zero, 2, ->LB1', ram+0x102c, 0x201043, 'B.DIM zero, 2, ->LB0', 'patch:', 0x00007027,
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
+    - ['B.IOT mask=1111, last, ->T<1>', ram+0x1030, 0x8ee13, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'patch:',
+      0x00007027, 'B.IOR s2, a1']
+    - ['B.IOR s2, a1', ram+0x1034, 0x368013, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->T<1>', 'patch:', 0x00007027]
   steps:
   - set:
       x2: ram+0x1000
@@ -56,14 +56,14 @@ cases:
   needs: [trap-suspends-block]
   sweep:
     name, a2, a0, instruction, instruction_2, instruction_3, instruction_4, instruction_5:
-      - ['B.DIM zero, 2, ->LB0, after a tile block in the handler', ram+0x1034, 0x200043, 'patch:', 0x00007027,
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
-      - ['B.DIM zero, 2, ->LB1, after a tile block in the handler', ram+0x1038, 0x201043, 'B.DIM zero, 2, ->LB0',
-        'patch:', 0x00007027, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
-      - ['B.IOT mask=1111, last, ->T<1>, after a tile block in the handler', ram+0x103c, 0x8ee13,
-        'B.DIM zero, 2, ->LB0', 'B.DIM zero, 2, ->LB1', 'patch:', 0x00007027, 'B.IOR s2, a1']
-      - ['B.IOR s2, a1, after a tile block in the handler', ram+0x1040, 0x368013, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'patch:', 0x00007027]
+    - ['B.DIM zero, 2, ->LB0, after a tile block in the handler', ram+0x1034, 0x200043, 'patch:', 0x00007027,
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
+    - ['B.DIM zero, 2, ->LB1, after a tile block in the handler', ram+0x1038, 0x201043, 'B.DIM zero, 2, ->LB0',
+      'patch:', 0x00007027, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR s2, a1']
+    - ['B.IOT mask=1111, last, ->T<1>, after a tile block in the handler', ram+0x103c, 0x8ee13, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'patch:', 0x00007027, 'B.IOR s2, a1']
+    - ['B.IOR s2, a1, after a tile block in the handler', ram+0x1040, 0x368013, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', 'patch:', 0x00007027]
   steps:
   - set:
       x2: ram+0x1000

@@ -11,12 +11,12 @@ cases:
   needs: [full-hand-frees-oldest]
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, instruction_10, operand_3, instructions:
-      - [a source that is freed, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0', 16, LB1,
-        'B.IOT T#1, mask=1111, last, ->M<3>', .rept 16, 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, M#1, 0x129]
-      - ['the oldest tile, read and freed', .rept 15, 'BSTART.VEC TEXPANDS, U16', 2, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0',
-        'B.DIM zero, 16, ->LB1', 'B.IOT T#16, mask=1111, last, ->T<3>', T#1, 0x11a]
+    - [a source that is freed, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0', 16, LB1,
+      'B.IOT T#1, mask=1111, last, ->M<3>', .rept 16, 'BSTART.VEC TEXPANDS, U16', 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, M#1, 0x129]
+    - ['the oldest tile, read and freed', .rept 15, 'BSTART.VEC TEXPANDS, U16', 2, LB0, 'B.DIM zero, 2, ->LB1',
+      'B.IOT mask=1111, last, ->T<1>', B.IOR s1, .endr, 'BSTART.SFU TCOLSUM, U16', 'B.DIM zero, 16, ->LB0',
+      'B.DIM zero, 16, ->LB1', 'B.IOT T#16, mask=1111, last, ->T<3>', T#1, 0x11a]
   steps:
   - set:
       s1: 3

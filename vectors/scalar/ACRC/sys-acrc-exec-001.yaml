@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, x2, operand, want_s2:
-      - [request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
-      - [request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
-      - [request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
-      - [request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
-      - [request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
+    - [request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
+    - [request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
+    - [request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
+    - [request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
+    - [request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [request 3 from ring 2, 3]
-      - [request 4 from ring 2, 4]
-      - [request 5 from ring 2, 5]
-      - [request 6 from ring 2, 6]
-      - [request 7 from ring 2, 7]
-      - [request 8 from ring 2, 8]
-      - [request 9 from ring 2, 9]
-      - [request 10 from ring 2, 10]
-      - [request 11 from ring 2, 11]
-      - [request 12 from ring 2, 12]
-      - [request 13 from ring 2, 13]
-      - [request 14 from ring 2, 14]
-      - [request 15 from ring 2, 15]
+    - [request 3 from ring 2, 3]
+    - [request 4 from ring 2, 4]
+    - [request 5 from ring 2, 5]
+    - [request 6 from ring 2, 6]
+    - [request 7 from ring 2, 7]
+    - [request 8 from ring 2, 8]
+    - [request 9 from ring 2, 9]
+    - [request 10 from ring 2, 10]
+    - [request 11 from ring 2, 11]
+    - [request 12 from ring 2, 12]
+    - [request 13 from ring 2, 13]
+    - [request 14 from ring 2, 14]
+    - [request 15 from ring 2, 15]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
   - exec: BSTART.SYS FALL

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [request 0 from ring 0, 0]
-      - [request 1 from ring 0, 1]
-      - [request 2 from ring 0, 2]
-      - [request 3 from ring 0, 3]
-      - [request 4 from ring 0, 4]
-      - [request 5 from ring 0, 5]
-      - [request 6 from ring 0, 6]
-      - [request 7 from ring 0, 7]
-      - [request 8 from ring 0, 8]
-      - [request 9 from ring 0, 9]
-      - [request 10 from ring 0, 10]
-      - [request 11 from ring 0, 11]
-      - [request 12 from ring 0, 12]
-      - [request 13 from ring 0, 13]
-      - [request 14 from ring 0, 14]
-      - [request 15 from ring 0, 15]
+    - [request 0 from ring 0, 0]
+    - [request 1 from ring 0, 1]
+    - [request 2 from ring 0, 2]
+    - [request 3 from ring 0, 3]
+    - [request 4 from ring 0, 4]
+    - [request 5 from ring 0, 5]
+    - [request 6 from ring 0, 6]
+    - [request 7 from ring 0, 7]
+    - [request 8 from ring 0, 8]
+    - [request 9 from ring 0, 9]
+    - [request 10 from ring 0, 10]
+    - [request 11 from ring 0, 11]
+    - [request 12 from ring 0, 12]
+    - [request 13 from ring 0, 13]
+    - [request 14 from ring 0, 14]
+    - [request 15 from ring 0, 15]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000}
   - exec: BSTART.SYS FALL

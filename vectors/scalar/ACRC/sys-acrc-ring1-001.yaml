@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [request 1 from ring 1, 1]
-      - [request 3 from ring 1, 3]
-      - [request 4 from ring 1, 4]
-      - [request 5 from ring 1, 5]
-      - [request 6 from ring 1, 6]
-      - [request 7 from ring 1, 7]
-      - [request 8 from ring 1, 8]
-      - [request 9 from ring 1, 9]
-      - [request 10 from ring 1, 10]
-      - [request 11 from ring 1, 11]
-      - [request 12 from ring 1, 12]
-      - [request 13 from ring 1, 13]
-      - [request 14 from ring 1, 14]
-      - [request 15 from ring 1, 15]
+    - [request 1 from ring 1, 1]
+    - [request 3 from ring 1, 3]
+    - [request 4 from ring 1, 4]
+    - [request 5 from ring 1, 5]
+    - [request 6 from ring 1, 6]
+    - [request 7 from ring 1, 7]
+    - [request 8 from ring 1, 8]
+    - [request 9 from ring 1, 9]
+    - [request 10 from ring 1, 10]
+    - [request 11 from ring 1, 11]
+    - [request 12 from ring 1, 12]
+    - [request 13 from ring 1, 13]
+    - [request 14 from ring 1, 14]
+    - [request 15 from ring 1, 15]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 1}
   - exec: BSTART.SYS FALL

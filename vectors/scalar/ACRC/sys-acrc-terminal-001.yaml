@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [ACRC traps, acrc 1]
-      - [an ALU form traps, 'c.movi 1, ->a7']
-      - [a header command traps, 'B.CATR {atomic}']
+    - [ACRC traps, acrc 1]
+    - [an ALU form traps, 'c.movi 1, ->a7']
+    - [a header command traps, 'B.CATR {atomic}']
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: 2}
   - exec: BSTART.SYS FALL

@@ -12,21 +12,21 @@ cases:
 - name: $name
   sweep:
     name, x1, operand:
-      - [not valid, 0x20, 0xf40]
-      - [bit 15, 0x8030, 0xf40]
-      - [another ring than ECSTATE, 0x31, 0xf40]
-      - [a body with no block, 0x50, 0xf40]
-      - [an odd BPC, ram+0x1001, 0xf41]
-      - [kind 3, 0x1b0, 0xf40]
-      - [kind 4, 0x230, 0xf40]
-      - [kind 9, 0x4b0, 0xf40]
-      - [kind 10, 0x530, 0xf40]
-      - [kind 11, 0x5b0, 0xf40]
-      - [kind 12, 0x630, 0xf40]
-      - [kind 13, 0x6b0, 0xf40]
-      - [kind 14, 0x730, 0xf40]
-      - [kind 15, 0x7b0, 0xf40]
-      - [transfer 7, 0x3830, 0xf40]
+    - [not valid, 0x20, 0xf40]
+    - [bit 15, 0x8030, 0xf40]
+    - [another ring than ECSTATE, 0x31, 0xf40]
+    - [a body with no block, 0x50, 0xf40]
+    - [an odd BPC, ram+0x1001, 0xf41]
+    - [kind 3, 0x1b0, 0xf40]
+    - [kind 4, 0x230, 0xf40]
+    - [kind 9, 0x4b0, 0xf40]
+    - [kind 10, 0x530, 0xf40]
+    - [kind 11, 0x5b0, 0xf40]
+    - [kind 12, 0x630, 0xf40]
+    - [kind 13, 0x6b0, 0xf40]
+    - [kind 14, 0x730, 0xf40]
+    - [kind 15, 0x7b0, 0xf40]
+    - [transfer 7, 0x3830, 0xf40]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: $x1, x2: ram+0x100c, x3: ram+0x2100}
   - exec: BSTART.SYS FALL
@@ -43,15 +43,15 @@ cases:
 - name: $name
   sweep:
     name, x1:
-      - [no block, 0x10]
-      - [kind 0, 0x30]
-      - [kind 1, 0xb0]
-      - [kind 2, 0x130]
-      - [kind 5, 0x2b0]
-      - [kind 6, 0x330]
-      - [kind 7, 0x3b0]
-      - [kind 8, 0x430]
-      - [transfer 6, 0x3030]
+    - [no block, 0x10]
+    - [kind 0, 0x30]
+    - [kind 1, 0xb0]
+    - [kind 2, 0x130]
+    - [kind 5, 0x2b0]
+    - [kind 6, 0x330]
+    - [kind 7, 0x3b0]
+    - [kind 8, 0x430]
+    - [transfer 6, 0x3030]
   steps:
   - set: {tpc: ram+0x1000, x0: ram+0x2000, x1: $x1, x2: ram+0x100c, x3: ram+0x2100}
   - exec: BSTART.SYS FALL

@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [reserved imm 2, 2]
-      - [reserved imm 3, 3]
-      - [reserved imm 4, 4]
-      - [reserved imm 5, 5]
-      - [reserved imm 6, 6]
-      - [reserved imm 7, 7]
-      - [reserved imm 8, 8]
-      - [reserved imm 9, 9]
-      - [reserved imm 10, 10]
-      - [reserved imm 11, 11]
-      - [reserved imm 12, 12]
-      - [reserved imm 13, 13]
-      - [reserved imm 14, 14]
-      - [reserved imm 15, 15]
+    - [reserved imm 2, 2]
+    - [reserved imm 3, 3]
+    - [reserved imm 4, 4]
+    - [reserved imm 5, 5]
+    - [reserved imm 6, 6]
+    - [reserved imm 7, 7]
+    - [reserved imm 8, 8]
+    - [reserved imm 9, 9]
+    - [reserved imm 10, 10]
+    - [reserved imm 11, 11]
+    - [reserved imm 12, 12]
+    - [reserved imm 13, 13]
+    - [reserved imm 14, 14]
+    - [reserved imm 15, 15]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [ADD p q, 'add a0, a1, ->a4', 0x4172a3cd0637678]
-      - [ADD p q<<3, 'add a0, a1<<3, ->a4', 0xa14af49a47f19b1b]
-      - [SUB p q, 'sub a0, a1, ->a4', 0x205182b46516476e]
-      - [SUB p q<<3, 'sub a0, a1<<3, ->a4', 0x831db856ed8822cb]
-      - [ADDW p q, 'addw a0, a1, ->a4', -0x2f9c8988]
-      - [ADDW p q<<3, 'addw a0, a1<<3, ->a4', 0x47f19b1b]
-      - [DIVU p q, 'divu a0, a1, ->a4', 0]
-      - [REMU p q, 'remu a0, a1, ->a4', 0x123456789abcdef3]
-      - [DIV p q, 'div a0, a1, ->a4', -1]
-      - [REM p q, 'rem a0, a1, ->a4', 0x4172a3cd0637678]
-      - [DIVW p q, 'divw a0, a1, ->a4', -1]
-      - [REMUW p q, 'remuw a0, a1, ->a4', 0x2f6fafe9]
-      - [MULW p q, 'mulw a0, a1, ->a4', -0x53ccd6c1]
+    - [ADD p q, 'add a0, a1, ->a4', 0x4172a3cd0637678]
+    - [ADD p q<<3, 'add a0, a1<<3, ->a4', 0xa14af49a47f19b1b]
+    - [SUB p q, 'sub a0, a1, ->a4', 0x205182b46516476e]
+    - [SUB p q<<3, 'sub a0, a1<<3, ->a4', 0x831db856ed8822cb]
+    - [ADDW p q, 'addw a0, a1, ->a4', -0x2f9c8988]
+    - [ADDW p q<<3, 'addw a0, a1<<3, ->a4', 0x47f19b1b]
+    - [DIVU p q, 'divu a0, a1, ->a4', 0]
+    - [REMU p q, 'remu a0, a1, ->a4', 0x123456789abcdef3]
+    - [DIV p q, 'div a0, a1, ->a4', -1]
+    - [REM p q, 'rem a0, a1, ->a4', 0x4172a3cd0637678]
+    - [DIVW p q, 'divw a0, a1, ->a4', -1]
+    - [REMUW p q, 'remuw a0, a1, ->a4', 0x2f6fafe9]
+    - [MULW p q, 'mulw a0, a1, ->a4', -0x53ccd6c1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD max 1, add, 0x8000000000000000]
-      - [SUB max 1, sub, 0x7ffffffffffffffe]
-      - [ADDW max 1, addw, 0]
+    - [ADD max 1, add, 0x8000000000000000]
+    - [SUB max 1, sub, 0x7ffffffffffffffe]
+    - [ADDW max 1, addw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x7fffffffffffffff, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -41,9 +41,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD 2^31 2^32-1, add, 0x17fffffff]
-      - [SUB 2^31 2^32-1, sub, -0x7fffffff]
-      - [ADDW 2^31 2^32-1, addw, 0x7fffffff]
+    - [ADD 2^31 2^32-1, add, 0x17fffffff]
+    - [SUB 2^31 2^32-1, sub, -0x7fffffff]
+    - [ADDW 2^31 2^32-1, addw, 0x7fffffff]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x80000000, a1: 0xffffffff, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -51,9 +51,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD q p.sw<<31, add, 0xbf41433db5a69785]
-      - [SUB q p.sw<<31, sub, 0x2484644ab5a69785]
-      - [ADDW q p.sw<<31, addw, -0x4a59687b]
+    - [ADD q p.sw<<31, add, 0xbf41433db5a69785]
+    - [SUB q p.sw<<31, sub, 0x2484644ab5a69785]
+    - [ADDW q p.sw<<31, addw, -0x4a59687b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1.sw<<31, ->a4
@@ -61,13 +61,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIVU -1 1, divu, -1]
-      - [REMU -1 1, remu, 0]
-      - [DIV -1 1, div, -1]
-      - [REM -1 1, rem, 0]
-      - [DIVW -1 1, divw, -1]
-      - [REMUW -1 1, remuw, 0]
-      - [MULW -1 1, mulw, -1]
+    - [DIVU -1 1, divu, -1]
+    - [REMU -1 1, remu, 0]
+    - [DIV -1 1, div, -1]
+    - [REM -1 1, rem, 0]
+    - [DIVW -1 1, divw, -1]
+    - [REMUW -1 1, remuw, 0]
+    - [MULW -1 1, mulw, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: -1, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -75,13 +75,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIVU min -1, divu, 0]
-      - [REMU min -1, remu, 0x8000000000000000]
-      - [DIV min -1, div, 0x8000000000000000]
-      - [REM min -1, rem, 0]
-      - [DIVW min -1, divw, 0]
-      - [REMUW min -1, remuw, 0]
-      - [MULW min -1, mulw, 0]
+    - [DIVU min -1, divu, 0]
+    - [REMU min -1, remu, 0x8000000000000000]
+    - [DIV min -1, div, 0x8000000000000000]
+    - [REM min -1, rem, 0]
+    - [DIVW min -1, divw, 0]
+    - [REMUW min -1, remuw, 0]
+    - [MULW min -1, mulw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -89,13 +89,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIVU min32 -1, divu, 0]
-      - [REMU min32 -1, remu, -0x80000000]
-      - [DIV min32 -1, div, 0x80000000]
-      - [REM min32 -1, rem, 0]
-      - [DIVW min32 -1, divw, -0x80000000]
-      - [REMUW min32 -1, remuw, -0x80000000]
-      - [MULW min32 -1, mulw, -0x80000000]
+    - [DIVU min32 -1, divu, 0]
+    - [REMU min32 -1, remu, -0x80000000]
+    - [DIV min32 -1, div, 0x80000000]
+    - [REM min32 -1, rem, 0]
+    - [DIVW min32 -1, divw, -0x80000000]
+    - [REMUW min32 -1, remuw, -0x80000000]
+    - [MULW min32 -1, mulw, -0x80000000]
   steps:
   - set: {tpc: ram+0x1100, a0: -0x80000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -103,13 +103,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIVU 23 -5, divu, 0]
-      - [REMU 23 -5, remu, 0x17]
-      - [DIV 23 -5, div, -4]
-      - [REM 23 -5, rem, 3]
-      - [DIVW 23 -5, divw, -4]
-      - [REMUW 23 -5, remuw, 0x17]
-      - [MULW 23 -5, mulw, -0x73]
+    - [DIVU 23 -5, divu, 0]
+    - [REMU 23 -5, remu, 0x17]
+    - [DIV 23 -5, div, -4]
+    - [REM 23 -5, rem, 3]
+    - [DIVW 23 -5, divw, -4]
+    - [REMUW 23 -5, remuw, 0x17]
+    - [MULW 23 -5, mulw, -0x73]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x17, a1: -5, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -117,14 +117,14 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4:
-      - [HL.MIADD q and 0, hl.miadd, 0, 0xf1e2d3c435a69785]
-      - [HL.MIADD q and 524287, hl.miadd, 0x7ffff, 0x83f99094b74e9750]
-      - [HL.MIADD q and 262144, hl.miadd, 0x40000, 0xfea0d3c4367a9785]
-      - [HL.MIADD q and 1, hl.miadd, 1, 0x794816f3b5a697ba]
-      - [HL.MISUB q and 0, hl.misub, 0, 0xf1e2d3c435a69785]
-      - [HL.MISUB q and 524287, hl.misub, 0x7ffff, 0x5fcc16f3b3fe97ba]
-      - [HL.MISUB q and 262144, hl.misub, 0x40000, 0xe524d3c434d29785]
-      - [HL.MISUB q and 1, hl.misub, 1, 0x6a7d9094b5a69750]
+    - [HL.MIADD q and 0, hl.miadd, 0, 0xf1e2d3c435a69785]
+    - [HL.MIADD q and 524287, hl.miadd, 0x7ffff, 0x83f99094b74e9750]
+    - [HL.MIADD q and 262144, hl.miadd, 0x40000, 0xfea0d3c4367a9785]
+    - [HL.MIADD q and 1, hl.miadd, 1, 0x794816f3b5a697ba]
+    - [HL.MISUB q and 0, hl.misub, 0, 0xf1e2d3c435a69785]
+    - [HL.MISUB q and 524287, hl.misub, 0x7ffff, 0x5fcc16f3b3fe97ba]
+    - [HL.MISUB q and 262144, hl.misub, 0x40000, 0xe524d3c434d29785]
+    - [HL.MISUB q and 1, hl.misub, 1, 0x6a7d9094b5a69750]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, $operand, ->a4
@@ -132,24 +132,24 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a4, want_tpc:
-      - [SLL q by 5, 0xf1e2d3c435a69785, 5, 'sll a0, a1, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
-      - [SLL p by 31, 0x123456789abcdef3, 0x1f, 'sll a0, a1, ->a4', 0x4d5e6f7980000000, ram+0x1104]
-      - [SLL q by 33, 0xf1e2d3c435a69785, 0x21, 'sll a0, a1, ->a4', 0x6b4d2f0a00000000, ram+0x1104]
-      - [SLL p by 65, 0x123456789abcdef3, 0x41, 'sll a0, a1, ->a4', 0x2468acf13579bde6, ram+0x1104]
-      - [SLL q by -62, 0xf1e2d3c435a69785, -0x3e, 'sll a0, a1, ->a4', 0xc78b4f10d69a5e14, ram+0x1104]
-      - [CMP.EQ true, 0xc, 0xc, 'cmp.eq a0, a1, ->a4', 1, ram+0x1104]
-      - [CMP.LT true, 0xb, 0xc, 'cmp.lt a0, a1, ->a4', 1, ram+0x1104]
-      - [CMP.LTU true, 0xb, 0xc, 'cmp.ltu a0, a1, ->a4', 1, ram+0x1104]
-      - [HL.BFI 32 bits of q from 4, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 4, 35, ->a4',
-        0xf1e2d3ceecb215e5, ram+0x1106]
-      - [HL.BFI 24 bits of q from 16, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 16, 39, ->a4',
-        0xf1e2d3cb215e9785, ram+0x1106]
-      - [HL.BFI 8 bits of p from 4, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 11, ->a4',
-        0x123456789abcd283, ram+0x1106]
-      - [HL.BFI 64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 63, 62, ->a4',
-        0x52779de720e8b414, ram+0x1106]
-      - [HL.BFI 40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 'hl.bfi a0, a1, 9, 48, ->a4', 0x16cb6db6db600,
-        ram+0x1106]
+    - [SLL q by 5, 0xf1e2d3c435a69785, 5, 'sll a0, a1, ->a4', 0x3c5a7886b4d2f0a0, ram+0x1104]
+    - [SLL p by 31, 0x123456789abcdef3, 0x1f, 'sll a0, a1, ->a4', 0x4d5e6f7980000000, ram+0x1104]
+    - [SLL q by 33, 0xf1e2d3c435a69785, 0x21, 'sll a0, a1, ->a4', 0x6b4d2f0a00000000, ram+0x1104]
+    - [SLL p by 65, 0x123456789abcdef3, 0x41, 'sll a0, a1, ->a4', 0x2468acf13579bde6, ram+0x1104]
+    - [SLL q by -62, 0xf1e2d3c435a69785, -0x3e, 'sll a0, a1, ->a4', 0xc78b4f10d69a5e14, ram+0x1104]
+    - [CMP.EQ true, 0xc, 0xc, 'cmp.eq a0, a1, ->a4', 1, ram+0x1104]
+    - [CMP.LT true, 0xb, 0xc, 'cmp.lt a0, a1, ->a4', 1, ram+0x1104]
+    - [CMP.LTU true, 0xb, 0xc, 'cmp.ltu a0, a1, ->a4', 1, ram+0x1104]
+    - [HL.BFI 32 bits of q from 4, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 4, 35, ->a4',
+      0xf1e2d3ceecb215e5, ram+0x1106]
+    - [HL.BFI 24 bits of q from 16, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 'hl.bfi a0, a1, 16, 39, ->a4',
+      0xf1e2d3cb215e9785, ram+0x1106]
+    - [HL.BFI 8 bits of p from 4, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 11, ->a4',
+      0x123456789abcd283, ram+0x1106]
+    - [HL.BFI 64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 63, 62, ->a4',
+      0x52779de720e8b414, ram+0x1106]
+    - [HL.BFI 40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 'hl.bfi a0, a1, 9, 48, ->a4', 0x16cb6db6db600,
+      ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -157,32 +157,30 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a4, want_a5:
-      - [HL.MULU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.mulu a0, a1, ->a4, a5', 0x18527b9aac33293f,
-        0x113366aaf74cb31d]
-      - [HL.MULU -1 1, -1, 1, 'hl.mulu a0, a1, ->a4, a5', -1, 0]
-      - [HL.MULU min -1, 0x8000000000000000, -1, 'hl.mulu a0, a1, ->a4, a5', 0x8000000000000000, 0x7fffffffffffffff]
-      - [HL.MULU min32 -1, -0x80000000, -1, 'hl.mulu a0, a1, ->a4, a5', 0x80000000, -0x80000001]
-      - [HL.MULU 23 -5, 0x17, -5, 'hl.mulu a0, a1, ->a4, a5', -0x73, 0x16]
-      - [HL.DIVU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.divu a0, a1, ->a4, a5', 0, 0x123456789abcdef3]
-      - [HL.DIVU -1 1, -1, 1, 'hl.divu a0, a1, ->a4, a5', -1, 0]
-      - [HL.DIVU min -1, 0x8000000000000000, -1, 'hl.divu a0, a1, ->a4, a5', 0, 0x8000000000000000]
-      - [HL.DIVU min32 -1, -0x80000000, -1, 'hl.divu a0, a1, ->a4, a5', 0, -0x80000000]
-      - [HL.DIVU 23 -5, 0x17, -5, 'hl.divu a0, a1, ->a4, a5', 0, 0x17]
-      - [HL.CCAT q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 4, ->a4, a5', 0x5123456789abcdef,
-        0xf1e2d3c435a6978]
-      - [HL.CCAT p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 31, ->a4, a5', 0x3579bde7e3c5a788,
-        0x2468acf1]
-      - [HL.CCAT q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 33, ->a4, a5', 0x1ad34bc2891a2b3c,
-        0x78f169e2]
-      - [HL.CCAT p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 65, ->a4, a5', 0x91a2b3c4d5e6f79,
-        0]
-      - [HL.CCAT q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 0x7f, ->a4, a5', 1, 0]
-      - [HL.CCATW q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 4, ->a4, a5', 0x59abcdef,
-        0x35a6978]
-      - [HL.CCATW p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 31, ->a4, a5', 0x3579bde6, 1]
-      - [HL.CCATW q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 33, ->a4, a5', 0x1ad34bc2, 0]
-      - [HL.CCATW p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 65, ->a4, a5', 0, 0]
-      - [HL.CCATW q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 0x7f, ->a4, a5', 0, 0]
+    - [HL.MULU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.mulu a0, a1, ->a4, a5', 0x18527b9aac33293f,
+      0x113366aaf74cb31d]
+    - [HL.MULU -1 1, -1, 1, 'hl.mulu a0, a1, ->a4, a5', -1, 0]
+    - [HL.MULU min -1, 0x8000000000000000, -1, 'hl.mulu a0, a1, ->a4, a5', 0x8000000000000000, 0x7fffffffffffffff]
+    - [HL.MULU min32 -1, -0x80000000, -1, 'hl.mulu a0, a1, ->a4, a5', 0x80000000, -0x80000001]
+    - [HL.MULU 23 -5, 0x17, -5, 'hl.mulu a0, a1, ->a4, a5', -0x73, 0x16]
+    - [HL.DIVU p q, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.divu a0, a1, ->a4, a5', 0, 0x123456789abcdef3]
+    - [HL.DIVU -1 1, -1, 1, 'hl.divu a0, a1, ->a4, a5', -1, 0]
+    - [HL.DIVU min -1, 0x8000000000000000, -1, 'hl.divu a0, a1, ->a4, a5', 0, 0x8000000000000000]
+    - [HL.DIVU min32 -1, -0x80000000, -1, 'hl.divu a0, a1, ->a4, a5', 0, -0x80000000]
+    - [HL.DIVU 23 -5, 0x17, -5, 'hl.divu a0, a1, ->a4, a5', 0, 0x17]
+    - [HL.CCAT q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 4, ->a4, a5', 0x5123456789abcdef,
+      0xf1e2d3c435a6978]
+    - [HL.CCAT p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 31, ->a4, a5', 0x3579bde7e3c5a788,
+      0x2468acf1]
+    - [HL.CCAT q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 33, ->a4, a5', 0x1ad34bc2891a2b3c,
+      0x78f169e2]
+    - [HL.CCAT p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 65, ->a4, a5', 0x91a2b3c4d5e6f79, 0]
+    - [HL.CCAT q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccat a0, a1, 0x7f, ->a4, a5', 1, 0]
+    - [HL.CCATW q p by 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 4, ->a4, a5', 0x59abcdef, 0x35a6978]
+    - [HL.CCATW p q by 31, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 31, ->a4, a5', 0x3579bde6, 1]
+    - [HL.CCATW q p by 33, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 33, ->a4, a5', 0x1ad34bc2, 0]
+    - [HL.CCATW p q by 65, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 65, ->a4, a5', 0, 0]
+    - [HL.CCATW q p by 127, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'hl.ccatw a0, a1, 0x7f, ->a4, a5', 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -190,10 +188,10 @@ cases:
 - name: $name
   sweep:
     name, a2, want_a4:
-      - [CSEL predicate 0 with modifier 1, 0, 0x123456789abcdef3]
-      - [CSEL predicate 1 with modifier 1, 1, 0xf1e2d3c435a69785]
-      - [CSEL predicate min with modifier 1, 0x8000000000000000, 0xf1e2d3c435a69785]
-      - [CSEL predicate 2^32 with modifier 1, 0x100000000, 0xf1e2d3c435a69785]
+    - [CSEL predicate 0 with modifier 1, 0, 0x123456789abcdef3]
+    - [CSEL predicate 1 with modifier 1, 1, 0xf1e2d3c435a69785]
+    - [CSEL predicate min with modifier 1, 0x8000000000000000, 0xf1e2d3c435a69785]
+    - [CSEL predicate 2^32 with modifier 1, 0x100000000, 0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel a2, a0, a1.1, ->a4
@@ -201,13 +199,13 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
-      - [LUI immediate 524287, lui, 0x7ffff, 0x7ffff000, ram+0x1104]
-      - [LUI immediate -1, lui, -1, -0x1000, ram+0x1104]
-      - [LUI immediate 1, lui, 1, 0x1000, ram+0x1104]
-      - [LUI immediate 0, lui, 0, 0, ram+0x1104]
-      - [HL.LIU immediate 4294967295, hl.liu, 0xffffffff, 0xffffffff, ram+0x1106]
-      - [HL.LIU immediate 2147483648, hl.liu, 0x80000000, 0x80000000, ram+0x1106]
-      - [HL.LIU immediate 1, hl.liu, 1, 1, ram+0x1106]
+    - [LUI immediate 524287, lui, 0x7ffff, 0x7ffff000, ram+0x1104]
+    - [LUI immediate -1, lui, -1, -0x1000, ram+0x1104]
+    - [LUI immediate 1, lui, 1, 0x1000, ram+0x1104]
+    - [LUI immediate 0, lui, 0, 0, ram+0x1104]
+    - [HL.LIU immediate 4294967295, hl.liu, 0xffffffff, 0xffffffff, ram+0x1106]
+    - [HL.LIU immediate 2147483648, hl.liu, 0x80000000, 0x80000000, ram+0x1106]
+    - [HL.LIU immediate 1, hl.liu, 1, 1, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $operand, ->a4
@@ -215,11 +213,11 @@ cases:
 - name: $name
   sweep:
     name, a0:
-      - [C.MOVR q, 0xf1e2d3c435a69785]
-      - [C.MOVR -1, -1]
-      - [C.MOVR 128, 0x80]
-      - [C.MOVR 32768, 0x8000]
-      - [C.MOVR 2^31, 0x80000000]
+    - [C.MOVR q, 0xf1e2d3c435a69785]
+    - [C.MOVR -1, -1]
+    - [C.MOVR 128, 0x80]
+    - [C.MOVR 32768, 0x8000]
+    - [C.MOVR 2^31, 0x80000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movr a0, ->a4
@@ -227,31 +225,31 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, operand_2, want_a4:
-      - [BXU 32 bits of q from 4, 0xf1e2d3c435a69785, bxu, 4, 32, 0x435a6978]
-      - [BXU 8 bits of p from 4, 0x123456789abcdef3, bxu, 4, 8, 0xef]
-      - [BXU 24 bits of q from 16, 0xf1e2d3c435a69785, bxu, 16, 24, 0xc435a6]
-      - [BXU 64 bits of p from 63, 0x123456789abcdef3, bxu, 63, 64, 0x2468acf13579bde6]
-      - [BXU 40 bits of 2^31 from 9, 0x80000000, bxu, 9, 40, 0x400000]
-      - [BCNT 32 bits of q from 4, 0xf1e2d3c435a69785, bcnt, 4, 32, 0xf]
-      - [BCNT 8 bits of p from 4, 0x123456789abcdef3, bcnt, 4, 8, 7]
-      - [BCNT 24 bits of q from 16, 0xf1e2d3c435a69785, bcnt, 16, 24, 0xb]
-      - [BCNT 64 bits of p from 63, 0x123456789abcdef3, bcnt, 63, 64, 0x22]
-      - [BCNT 40 bits of 2^31 from 9, 0x80000000, bcnt, 9, 40, 1]
-      - [CLZ 32 bits of q from 4, 0xf1e2d3c435a69785, clz, 4, 32, 1]
-      - [CLZ 8 bits of p from 4, 0x123456789abcdef3, clz, 4, 8, 0]
-      - [CLZ 24 bits of q from 16, 0xf1e2d3c435a69785, clz, 16, 24, 0]
-      - [CLZ 64 bits of p from 63, 0x123456789abcdef3, clz, 63, 64, 2]
-      - [CLZ 40 bits of 2^31 from 9, 0x80000000, clz, 9, 40, 0x11]
-      - [BIS 32 bits of q from 4, 0xf1e2d3c435a69785, bis, 4, 32, 0xf1e2d3cffffffff5]
-      - [BIS 8 bits of p from 4, 0x123456789abcdef3, bis, 4, 8, 0x123456789abcdff3]
-      - [BIS 24 bits of q from 16, 0xf1e2d3c435a69785, bis, 16, 24, 0xf1e2d3ffffff9785]
-      - [BIS 64 bits of p from 63, 0x123456789abcdef3, bis, 63, 64, -1]
-      - [BIS 40 bits of 2^31 from 9, 0x80000000, bis, 9, 40, 0x1fffffffffe00]
-      - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, rev, 31, 4, 0x78695a43]
-      - [REV 8 bits of p from 4, 0x123456789abcdef3, rev, 7, 4, 0xef]
-      - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, rev, 23, 16, 0xa635c4]
-      - [REV 64 bits of p from 63, 0x123456789abcdef3, rev, 63, 63, 0xe6bd7935f1ac6824]
-      - [REV 40 bits of 2^31 from 9, 0x80000000, rev, 39, 9, 0x400000]
+    - [BXU 32 bits of q from 4, 0xf1e2d3c435a69785, bxu, 4, 32, 0x435a6978]
+    - [BXU 8 bits of p from 4, 0x123456789abcdef3, bxu, 4, 8, 0xef]
+    - [BXU 24 bits of q from 16, 0xf1e2d3c435a69785, bxu, 16, 24, 0xc435a6]
+    - [BXU 64 bits of p from 63, 0x123456789abcdef3, bxu, 63, 64, 0x2468acf13579bde6]
+    - [BXU 40 bits of 2^31 from 9, 0x80000000, bxu, 9, 40, 0x400000]
+    - [BCNT 32 bits of q from 4, 0xf1e2d3c435a69785, bcnt, 4, 32, 0xf]
+    - [BCNT 8 bits of p from 4, 0x123456789abcdef3, bcnt, 4, 8, 7]
+    - [BCNT 24 bits of q from 16, 0xf1e2d3c435a69785, bcnt, 16, 24, 0xb]
+    - [BCNT 64 bits of p from 63, 0x123456789abcdef3, bcnt, 63, 64, 0x22]
+    - [BCNT 40 bits of 2^31 from 9, 0x80000000, bcnt, 9, 40, 1]
+    - [CLZ 32 bits of q from 4, 0xf1e2d3c435a69785, clz, 4, 32, 1]
+    - [CLZ 8 bits of p from 4, 0x123456789abcdef3, clz, 4, 8, 0]
+    - [CLZ 24 bits of q from 16, 0xf1e2d3c435a69785, clz, 16, 24, 0]
+    - [CLZ 64 bits of p from 63, 0x123456789abcdef3, clz, 63, 64, 2]
+    - [CLZ 40 bits of 2^31 from 9, 0x80000000, clz, 9, 40, 0x11]
+    - [BIS 32 bits of q from 4, 0xf1e2d3c435a69785, bis, 4, 32, 0xf1e2d3cffffffff5]
+    - [BIS 8 bits of p from 4, 0x123456789abcdef3, bis, 4, 8, 0x123456789abcdff3]
+    - [BIS 24 bits of q from 16, 0xf1e2d3c435a69785, bis, 16, 24, 0xf1e2d3ffffff9785]
+    - [BIS 64 bits of p from 63, 0x123456789abcdef3, bis, 63, 64, -1]
+    - [BIS 40 bits of 2^31 from 9, 0x80000000, bis, 9, 40, 0x1fffffffffe00]
+    - [REV 32 bits of q from 4, 0xf1e2d3c435a69785, rev, 31, 4, 0x78695a43]
+    - [REV 8 bits of p from 4, 0x123456789abcdef3, rev, 7, 4, 0xef]
+    - [REV 24 bits of q from 16, 0xf1e2d3c435a69785, rev, 23, 16, 0xa635c4]
+    - [REV 64 bits of p from 63, 0x123456789abcdef3, rev, 63, 63, 0xe6bd7935f1ac6824]
+    - [REV 40 bits of 2^31 from 9, 0x80000000, rev, 39, 9, 0x400000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, $operand, $operand_2, ->a4
@@ -259,11 +257,11 @@ cases:
 - name: $name
   sweep:
     name, a0, want_s7:
-      - [C.SEXT.B q, 0xf1e2d3c435a69785, -0x7b]
-      - [C.SEXT.B -1, -1, -1]
-      - [C.SEXT.B 128, 0x80, -0x80]
-      - [C.SEXT.B 32768, 0x8000, 0]
-      - [C.SEXT.B 2^31, 0x80000000, 0]
+    - [C.SEXT.B q, 0xf1e2d3c435a69785, -0x7b]
+    - [C.SEXT.B -1, -1, -1]
+    - [C.SEXT.B 128, 0x80, -0x80]
+    - [C.SEXT.B 32768, 0x8000, 0]
+    - [C.SEXT.B 2^31, 0x80000000, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0}
   - exec: c.sext.b a0, ->t
@@ -272,13 +270,13 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, want_a4, want_a5:
-      - [HL.MADD r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xf5fcb1d2bec0bfd4,
-        0xf76c768e2fc96306]
-      - [HL.MADD max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000,
-        0x3fffffffffffffff]
-      - [HL.MADD -1 1 1, -1, 1, 1, 0, 0]
-      - [HL.MADD min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, 0x3fffffff80000000, 0]
-      - [HL.MADD -3 5 0, -3, 5, 0, -0xf, -1]
+    - [HL.MADD r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xf5fcb1d2bec0bfd4,
+      0xf76c768e2fc96306]
+    - [HL.MADD max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000,
+      0x3fffffffffffffff]
+    - [HL.MADD -1 1 1, -1, 1, 1, 0, 0]
+    - [HL.MADD min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, 0x3fffffff80000000, 0]
+    - [HL.MADD -3 5 0, -3, 5, 0, -0xf, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.madd a0, a1, a2, ->a4, a5

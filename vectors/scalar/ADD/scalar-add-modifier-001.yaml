@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'add a0, a1.sw, ->a4', 0xf1e2d3c3d0637678]
-      - [q p.sw<<31, 'add a0, a1.sw<<31, ->a4', 0xbf41433db5a69785]
-      - [q p.uw<<0, 'add a0, a1.uw, ->a4', 0xf1e2d3c4d0637678]
-      - [q p.uw<<31, 'add a0, a1.uw<<31, ->a4', 0x3f41433db5a69785]
-      - [q p.neg<<0, 'add a0, a1.neg, ->a4', 0xdfae7d4b9ae9b892]
-      - [q p.neg<<31, 'add a0, a1.neg<<31, ->a4', 0xa484644ab5a69785]
-      - [q p<<0, 'add a0, a1, ->a4', 0x4172a3cd0637678]
-      - [q p<<31, 'add a0, a1<<31, ->a4', 0x3f41433db5a69785]
+    - [q p.sw<<0, 'add a0, a1.sw, ->a4', 0xf1e2d3c3d0637678]
+    - [q p.sw<<31, 'add a0, a1.sw<<31, ->a4', 0xbf41433db5a69785]
+    - [q p.uw<<0, 'add a0, a1.uw, ->a4', 0xf1e2d3c4d0637678]
+    - [q p.uw<<31, 'add a0, a1.uw<<31, ->a4', 0x3f41433db5a69785]
+    - [q p.neg<<0, 'add a0, a1.neg, ->a4', 0xdfae7d4b9ae9b892]
+    - [q p.neg<<31, 'add a0, a1.neg<<31, ->a4', 0xa484644ab5a69785]
+    - [q p<<0, 'add a0, a1, ->a4', 0x4172a3cd0637678]
+    - [q p<<31, 'add a0, a1<<31, ->a4', 0x3f41433db5a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, 0x1234567a47f19b1b]
-      - [p q.uw<<3, a1.uw, 0x1234567a47f19b1b]
-      - [p q.neg<<3, a1.neg, 0x831db856ed8822cb]
-      - [p q<<3, a1, 0xa14af49a47f19b1b]
+    - [p q.sw<<3, a1.sw, 0x1234567a47f19b1b]
+    - [p q.uw<<3, a1.uw, 0x1234567a47f19b1b]
+    - [p q.neg<<3, a1.neg, 0x831db856ed8822cb]
+    - [p q<<3, a1, 0xa14af49a47f19b1b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: add a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.neg<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'add a0, a1.neg, ->a0', 0xdfae7d4b9ae9b892]
-      - [p q.neg<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'add a0, a1.neg<<3, ->a0', 0x831db856ed8822cb]
-      - [q p.neg<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'add a0, a1.neg<<31, ->a0', 0xa484644ab5a69785]
+    - [q p.neg<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'add a0, a1.neg, ->a0', 0xdfae7d4b9ae9b892]
+    - [p q.neg<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'add a0, a1.neg<<3, ->a0', 0x831db856ed8822cb]
+    - [q p.neg<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'add a0, a1.neg<<31, ->a0', 0xa484644ab5a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

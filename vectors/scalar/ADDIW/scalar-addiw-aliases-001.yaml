@@ -21,10 +21,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
-      - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
+    - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
+    - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
+    - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
+    - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -42,8 +42,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, -0x65431c3a, 7, 5]
-      - [dst to u, u, u#2, 5, -0x65431c3a, 7]
+    - [dst to t, t, t#2, -0x65431c3a, 7, 5]
+    - [dst to u, u, u#2, 5, -0x65431c3a, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -68,15 +68,15 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, operand_3, want_s0, want_s1:
-      - [plain through queues to t, 0x123456789abcdef3, 0x4d3, t, t#2, -0x65431c3a, 0x123456789abcdef3]
-      - [q and 0 through queues to t, 0xf1e2d3c435a69785, 0, t, t#2, 0x35a69785, 0xf1e2d3c435a69785]
-      - [q and 0 through queues to u, 0xf1e2d3c435a69785, 0, u, u#1, 0xf1e2d3c435a69785, 0x35a69785]
-      - [q and 4095 through queues to t, 0xf1e2d3c435a69785, 0xfff, t, t#2, 0x35a6a784, 0xf1e2d3c435a69785]
-      - [q and 4095 through queues to u, 0xf1e2d3c435a69785, 0xfff, u, u#1, 0xf1e2d3c435a69785, 0x35a6a784]
-      - [q and 2048 through queues to t, 0xf1e2d3c435a69785, 0x800, t, t#2, 0x35a69f85, 0xf1e2d3c435a69785]
-      - [q and 2048 through queues to u, 0xf1e2d3c435a69785, 0x800, u, u#1, 0xf1e2d3c435a69785, 0x35a69f85]
-      - [q and 1 through queues to t, 0xf1e2d3c435a69785, 1, t, t#2, 0x35a69786, 0xf1e2d3c435a69785]
-      - [q and 1 through queues to u, 0xf1e2d3c435a69785, 1, u, u#1, 0xf1e2d3c435a69785, 0x35a69786]
+    - [plain through queues to t, 0x123456789abcdef3, 0x4d3, t, t#2, -0x65431c3a, 0x123456789abcdef3]
+    - [q and 0 through queues to t, 0xf1e2d3c435a69785, 0, t, t#2, 0x35a69785, 0xf1e2d3c435a69785]
+    - [q and 0 through queues to u, 0xf1e2d3c435a69785, 0, u, u#1, 0xf1e2d3c435a69785, 0x35a69785]
+    - [q and 4095 through queues to t, 0xf1e2d3c435a69785, 0xfff, t, t#2, 0x35a6a784, 0xf1e2d3c435a69785]
+    - [q and 4095 through queues to u, 0xf1e2d3c435a69785, 0xfff, u, u#1, 0xf1e2d3c435a69785, 0x35a6a784]
+    - [q and 2048 through queues to t, 0xf1e2d3c435a69785, 0x800, t, t#2, 0x35a69f85, 0xf1e2d3c435a69785]
+    - [q and 2048 through queues to u, 0xf1e2d3c435a69785, 0x800, u, u#1, 0xf1e2d3c435a69785, 0x35a69f85]
+    - [q and 1 through queues to t, 0xf1e2d3c435a69785, 1, t, t#2, 0x35a69786, 0xf1e2d3c435a69785]
+    - [q and 1 through queues to u, 0xf1e2d3c435a69785, 1, u, u#1, 0xf1e2d3c435a69785, 0x35a69786]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

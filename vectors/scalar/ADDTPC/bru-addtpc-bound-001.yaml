@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate -524288, -0x80000, ram-0x7fffef00]
-      - [immediate 524287, 0x7ffff, ram+0x80000100]
-      - [immediate -1, -1, ram+0x100]
-      - [immediate 0, 0, ram+0x1100]
-      - [immediate 1, 1, ram+0x2100]
+    - [immediate -524288, -0x80000, ram-0x7fffef00]
+    - [immediate 524287, 0x7ffff, ram+0x80000100]
+    - [immediate -1, -1, ram+0x100]
+    - [immediate 0, 0, ram+0x1100]
+    - [immediate 1, 1, ram+0x2100]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: addtpc $operand, ->a4

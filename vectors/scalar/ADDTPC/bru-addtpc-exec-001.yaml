@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, want_a4, want_tpc:
-      - [plain, ram+0x1100, ram+0x19100, ram+0x1104]
-      - [at an odd halfword, ram+0x1102, ram+0x19102, ram+0x1106]
+    - [plain, ram+0x1100, ram+0x19100, ram+0x1104]
+    - [at an odd halfword, ram+0x1102, ram+0x19102, ram+0x1106]
   steps:
   - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: addtpc 24, ->a4

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, op, value:
-      - [first word, s2, 0x34567687, ram+0x34568100]
-      - [second word, s7, 0xcba98907, ram-0x34566f00]
+    - [first word, s2, 0x34567687, ram+0x34568100]
+    - [second word, s7, 0xcba98907, ram-0x34566f00]
   steps:
   - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

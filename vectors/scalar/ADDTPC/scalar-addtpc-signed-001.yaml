@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [-1 pages, -1, ram+0x100]
-      - [-2 pages, -2, ram-0xf00]
-      - [-524288 pages, -0x80000, ram-0x7fffef00]
+    - [-1 pages, -1, ram+0x100]
+    - [-2 pages, -2, ram-0xf00]
+    - [-524288 pages, -0x80000, ram-0x7fffef00]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: addtpc $operand, ->a4

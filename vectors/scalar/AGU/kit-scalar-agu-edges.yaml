@@ -24,12 +24,12 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, operand, want_s7:
-      - [C.LDI at address 0, ram-0x40, mem64@ram+0x0, &data1 [0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], c.ldi, 64,
-        0x8f9e8d9c8b9a8998]
-      - [C.LDI below the code, ram+0xfb8, mem64@ram+0xff0, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], c.ldi, 64,
-        0x8f9e8d9c8b9a8998]
-      - [C.LWI at address 0, ram-0x20, mem64@ram+0x0, *data1, c.lwi, 32, -0x74657668]
-      - [C.LWI below the code, ram+0xfdc, mem64@ram+0xff0, *data2, c.lwi, 32, -0x70617264]
+    - [C.LDI at address 0, ram-0x40, mem64@ram+0x0, &data1 [0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], c.ldi, 64,
+      0x8f9e8d9c8b9a8998]
+    - [C.LDI below the code, ram+0xfb8, mem64@ram+0xff0, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], c.ldi, 64,
+      0x8f9e8d9c8b9a8998]
+    - [C.LWI at address 0, ram-0x20, mem64@ram+0x0, *data1, c.lwi, 32, -0x74657668]
+    - [C.LWI below the code, ram+0xfdc, mem64@ram+0xff0, *data2, c.lwi, 32, -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value}
   - exec: $op [a0, $operand], ->t
@@ -38,13 +38,12 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, op, operand, value_2:
-      - [C.SDI at address 0, ram-0x40, mem64@ram+0x0, *data1, c.sdi, 64, &data3 [0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [C.SDI below the code, ram+0xfb8, mem64@ram+0xff0, *data2, c.sdi, 64,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f]]
-      - [C.SWI at address 0, ram-0x20, mem64@ram+0x0, *data1, c.swi, 32,
-        &data5 [0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [C.SWI below the code, ram+0xfdc, mem64@ram+0xff0, *data2, c.swi, 32,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998]]
+    - [C.SDI at address 0, ram-0x40, mem64@ram+0x0, *data1, c.sdi, 64, &data3 [0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [C.SDI below the code, ram+0xfb8, mem64@ram+0xff0, *data2, c.sdi, 64,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f]]
+    - [C.SWI at address 0, ram-0x20, mem64@ram+0x0, *data1, c.swi, 32, &data5 [0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [C.SWI below the code, ram+0xfdc, mem64@ram+0xff0, *data2, c.swi, 32,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998]]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, $place: $value}
   - exec: c.movr a2, ->t
@@ -53,20 +52,20 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
-      - [HL.LB.PCR at address 0, hl.lb.pcr, -0x68, ram+0x1106]
-      - [HL.LBU.PCR at address 0, hl.lbu.pcr, 0x98, ram+0x1106]
-      - [HL.LD.PCR at address 0, hl.ld.pcr, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LH.PCR at address 0, hl.lh.pcr, -0x7668, ram+0x1106]
-      - [HL.LHU.PCR at address 0, hl.lhu.pcr, 0x8998, ram+0x1106]
-      - [HL.LW.PCR at address 0, hl.lw.pcr, -0x74657668, ram+0x1106]
-      - [HL.LWU.PCR at address 0, hl.lwu.pcr, 0x8b9a8998, ram+0x1106]
-      - [LB.PCR at address 0, lb.pcr, -0x68, ram+0x1104]
-      - [LBU.PCR at address 0, lbu.pcr, 0x98, ram+0x1104]
-      - [LD.PCR at address 0, ld.pcr, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LH.PCR at address 0, lh.pcr, -0x7668, ram+0x1104]
-      - [LHU.PCR at address 0, lhu.pcr, 0x8998, ram+0x1104]
-      - [LW.PCR at address 0, lw.pcr, -0x74657668, ram+0x1104]
-      - [LWU.PCR at address 0, lwu.pcr, 0x8b9a8998, ram+0x1104]
+    - [HL.LB.PCR at address 0, hl.lb.pcr, -0x68, ram+0x1106]
+    - [HL.LBU.PCR at address 0, hl.lbu.pcr, 0x98, ram+0x1106]
+    - [HL.LD.PCR at address 0, hl.ld.pcr, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LH.PCR at address 0, hl.lh.pcr, -0x7668, ram+0x1106]
+    - [HL.LHU.PCR at address 0, hl.lhu.pcr, 0x8998, ram+0x1106]
+    - [HL.LW.PCR at address 0, hl.lw.pcr, -0x74657668, ram+0x1106]
+    - [HL.LWU.PCR at address 0, hl.lwu.pcr, 0x8b9a8998, ram+0x1106]
+    - [LB.PCR at address 0, lb.pcr, -0x68, ram+0x1104]
+    - [LBU.PCR at address 0, lbu.pcr, 0x98, ram+0x1104]
+    - [LD.PCR at address 0, ld.pcr, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LH.PCR at address 0, lh.pcr, -0x7668, ram+0x1104]
+    - [LHU.PCR at address 0, lhu.pcr, 0x8998, ram+0x1104]
+    - [LW.PCR at address 0, lw.pcr, -0x74657668, ram+0x1104]
+    - [LWU.PCR at address 0, lwu.pcr, 0x8b9a8998, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data1}
   - exec: $op [-0x1100], ->a4
@@ -74,20 +73,20 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
-      - [HL.LB.PCR below the code, hl.lb.pcr, -0x104, -0x64, ram+0x1106]
-      - [HL.LBU.PCR below the code, hl.lbu.pcr, -0x104, 0x9c, ram+0x1106]
-      - [HL.LD.PCR below the code, hl.ld.pcr, -0x108, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LH.PCR below the code, hl.lh.pcr, -0x104, -0x7264, ram+0x1106]
-      - [HL.LHU.PCR below the code, hl.lhu.pcr, -0x104, 0x8d9c, ram+0x1106]
-      - [HL.LW.PCR below the code, hl.lw.pcr, -0x104, -0x70617264, ram+0x1106]
-      - [HL.LWU.PCR below the code, hl.lwu.pcr, -0x104, 0x8f9e8d9c, ram+0x1106]
-      - [LB.PCR below the code, lb.pcr, -0x104, -0x64, ram+0x1104]
-      - [LBU.PCR below the code, lbu.pcr, -0x104, 0x9c, ram+0x1104]
-      - [LD.PCR below the code, ld.pcr, -0x108, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LH.PCR below the code, lh.pcr, -0x104, -0x7264, ram+0x1104]
-      - [LHU.PCR below the code, lhu.pcr, -0x104, 0x8d9c, ram+0x1104]
-      - [LW.PCR below the code, lw.pcr, -0x104, -0x70617264, ram+0x1104]
-      - [LWU.PCR below the code, lwu.pcr, -0x104, 0x8f9e8d9c, ram+0x1104]
+    - [HL.LB.PCR below the code, hl.lb.pcr, -0x104, -0x64, ram+0x1106]
+    - [HL.LBU.PCR below the code, hl.lbu.pcr, -0x104, 0x9c, ram+0x1106]
+    - [HL.LD.PCR below the code, hl.ld.pcr, -0x108, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LH.PCR below the code, hl.lh.pcr, -0x104, -0x7264, ram+0x1106]
+    - [HL.LHU.PCR below the code, hl.lhu.pcr, -0x104, 0x8d9c, ram+0x1106]
+    - [HL.LW.PCR below the code, hl.lw.pcr, -0x104, -0x70617264, ram+0x1106]
+    - [HL.LWU.PCR below the code, hl.lwu.pcr, -0x104, 0x8f9e8d9c, ram+0x1106]
+    - [LB.PCR below the code, lb.pcr, -0x104, -0x64, ram+0x1104]
+    - [LBU.PCR below the code, lbu.pcr, -0x104, 0x9c, ram+0x1104]
+    - [LD.PCR below the code, ld.pcr, -0x108, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LH.PCR below the code, lh.pcr, -0x104, -0x7264, ram+0x1104]
+    - [LHU.PCR below the code, lhu.pcr, -0x104, 0x8d9c, ram+0x1104]
+    - [LW.PCR below the code, lw.pcr, -0x104, -0x70617264, ram+0x1104]
+    - [LWU.PCR below the code, lwu.pcr, -0x104, 0x8f9e8d9c, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op [$operand], ->a4
@@ -95,14 +94,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64, want_tpc:
-      - [HL.SB.PCR at address 0, hl.sb.pcr, &data7 [0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SD.PCR at address 0, hl.sd.pcr, *data3, ram+0x1106]
-      - [HL.SH.PCR at address 0, hl.sh.pcr, &data8 [0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
-      - [HL.SW.PCR at address 0, hl.sw.pcr, *data5, ram+0x1106]
-      - [SB.PCR at address 0, sb.pcr, *data7, ram+0x1104]
-      - [SD.PCR at address 0, sd.pcr, *data3, ram+0x1104]
-      - [SH.PCR at address 0, sh.pcr, *data8, ram+0x1104]
-      - [SW.PCR at address 0, sw.pcr, *data5, ram+0x1104]
+    - [HL.SB.PCR at address 0, hl.sb.pcr, &data7 [0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+    - [HL.SD.PCR at address 0, hl.sd.pcr, *data3, ram+0x1106]
+    - [HL.SH.PCR at address 0, hl.sh.pcr, &data8 [0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1106]
+    - [HL.SW.PCR at address 0, hl.sw.pcr, *data5, ram+0x1106]
+    - [SB.PCR at address 0, sb.pcr, *data7, ram+0x1104]
+    - [SD.PCR at address 0, sd.pcr, *data3, ram+0x1104]
+    - [SH.PCR at address 0, sh.pcr, *data8, ram+0x1104]
+    - [SW.PCR at address 0, sw.pcr, *data5, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x0: *data1}
   - exec: $op a2, [-0x1100]
@@ -110,14 +109,14 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_mem64, want_tpc:
-      - [HL.SB.PCR below the code, hl.sb.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d2f8b9a8998], ram+0x1106]
-      - [HL.SD.PCR below the code, hl.sd.pcr, -0x108, *data4, ram+0x1106]
-      - [HL.SH.PCR below the code, hl.sh.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e3e2f8b9a8998], ram+0x1106]
-      - [HL.SW.PCR below the code, hl.sw.pcr, -0x104, *data6, ram+0x1106]
-      - [SB.PCR below the code, sb.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d2f8b9a8998], ram+0x1104]
-      - [SD.PCR below the code, sd.pcr, -0x108, *data4, ram+0x1104]
-      - [SH.PCR below the code, sh.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e3e2f8b9a8998], ram+0x1104]
-      - [SW.PCR below the code, sw.pcr, -0x104, *data6, ram+0x1104]
+    - [HL.SB.PCR below the code, hl.sb.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d2f8b9a8998], ram+0x1106]
+    - [HL.SD.PCR below the code, hl.sd.pcr, -0x108, *data4, ram+0x1106]
+    - [HL.SH.PCR below the code, hl.sh.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e3e2f8b9a8998], ram+0x1106]
+    - [HL.SW.PCR below the code, hl.sw.pcr, -0x104, *data6, ram+0x1106]
+    - [SB.PCR below the code, sb.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d2f8b9a8998], ram+0x1104]
+    - [SD.PCR below the code, sd.pcr, -0x108, *data4, ram+0x1104]
+    - [SH.PCR below the code, sh.pcr, -0x104, [0xa7a6a5a4a3a2a1a0, 0x8f9e3e2f8b9a8998], ram+0x1104]
+    - [SW.PCR below the code, sw.pcr, -0x104, *data6, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff0: *data2}
   - exec: $op a2, [$operand]
@@ -125,28 +124,28 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, want_a4, want_a5:
-      - [HL.LB.PO at address 0, ram+0x0, *data1, hl.lb.po, -0x68, ram+0x10]
-      - [HL.LB.PR at address 0, ram-0x10, *data1, hl.lb.pr, -0x68, ram+0x0]
-      - [HL.LBP at address 0, ram-0x10, &data9 [0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], hl.lbp,
-        -0x68, -0x77]
-      - [HL.LBU.PO at address 0, ram+0x0, *data1, hl.lbu.po, 0x98, ram+0x10]
-      - [HL.LBU.PR at address 0, ram-0x10, *data1, hl.lbu.pr, 0x98, ram+0x0]
-      - [HL.LBUP at address 0, ram-0x10, *data9, hl.lbup, 0x98, 0x89]
-      - [HL.LD.PO at address 0, ram+0x0, *data1, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x10]
-      - [HL.LD.PR at address 0, ram-0x10, *data1, hl.ld.pr, 0x8f9e8d9c8b9a8998, ram+0x0]
-      - [HL.LDP at address 0, ram-0x10, *data9, hl.ldp, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LH.PO at address 0, ram+0x0, *data1, hl.lh.po, -0x7668, ram+0x10]
-      - [HL.LH.PR at address 0, ram-0x10, *data1, hl.lh.pr, -0x7668, ram+0x0]
-      - [HL.LHP at address 0, ram-0x10, *data9, hl.lhp, -0x7668, -0x7466]
-      - [HL.LHU.PO at address 0, ram+0x0, *data1, hl.lhu.po, 0x8998, ram+0x10]
-      - [HL.LHU.PR at address 0, ram-0x10, *data1, hl.lhu.pr, 0x8998, ram+0x0]
-      - [HL.LHUP at address 0, ram-0x10, *data9, hl.lhup, 0x8998, 0x8b9a]
-      - [HL.LW.PO at address 0, ram+0x0, *data1, hl.lw.po, -0x74657668, ram+0x10]
-      - [HL.LW.PR at address 0, ram-0x10, *data1, hl.lw.pr, -0x74657668, ram+0x0]
-      - [HL.LWP at address 0, ram-0x10, *data9, hl.lwp, -0x74657668, -0x70617264]
-      - [HL.LWU.PO at address 0, ram+0x0, *data1, hl.lwu.po, 0x8b9a8998, ram+0x10]
-      - [HL.LWU.PR at address 0, ram-0x10, *data1, hl.lwu.pr, 0x8b9a8998, ram+0x0]
-      - [HL.LWUP at address 0, ram-0x10, *data9, hl.lwup, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LB.PO at address 0, ram+0x0, *data1, hl.lb.po, -0x68, ram+0x10]
+    - [HL.LB.PR at address 0, ram-0x10, *data1, hl.lb.pr, -0x68, ram+0x0]
+    - [HL.LBP at address 0, ram-0x10, &data9 [0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], hl.lbp,
+      -0x68, -0x77]
+    - [HL.LBU.PO at address 0, ram+0x0, *data1, hl.lbu.po, 0x98, ram+0x10]
+    - [HL.LBU.PR at address 0, ram-0x10, *data1, hl.lbu.pr, 0x98, ram+0x0]
+    - [HL.LBUP at address 0, ram-0x10, *data9, hl.lbup, 0x98, 0x89]
+    - [HL.LD.PO at address 0, ram+0x0, *data1, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x10]
+    - [HL.LD.PR at address 0, ram-0x10, *data1, hl.ld.pr, 0x8f9e8d9c8b9a8998, ram+0x0]
+    - [HL.LDP at address 0, ram-0x10, *data9, hl.ldp, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LH.PO at address 0, ram+0x0, *data1, hl.lh.po, -0x7668, ram+0x10]
+    - [HL.LH.PR at address 0, ram-0x10, *data1, hl.lh.pr, -0x7668, ram+0x0]
+    - [HL.LHP at address 0, ram-0x10, *data9, hl.lhp, -0x7668, -0x7466]
+    - [HL.LHU.PO at address 0, ram+0x0, *data1, hl.lhu.po, 0x8998, ram+0x10]
+    - [HL.LHU.PR at address 0, ram-0x10, *data1, hl.lhu.pr, 0x8998, ram+0x0]
+    - [HL.LHUP at address 0, ram-0x10, *data9, hl.lhup, 0x8998, 0x8b9a]
+    - [HL.LW.PO at address 0, ram+0x0, *data1, hl.lw.po, -0x74657668, ram+0x10]
+    - [HL.LW.PR at address 0, ram-0x10, *data1, hl.lw.pr, -0x74657668, ram+0x0]
+    - [HL.LWP at address 0, ram-0x10, *data9, hl.lwp, -0x74657668, -0x70617264]
+    - [HL.LWU.PO at address 0, ram+0x0, *data1, hl.lwu.po, 0x8b9a8998, ram+0x10]
+    - [HL.LWU.PR at address 0, ram-0x10, *data1, hl.lwu.pr, 0x8b9a8998, ram+0x0]
+    - [HL.LWUP at address 0, ram-0x10, *data9, hl.lwup, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: $mem64}
   - exec: $op [a0, a1], ->a4, a5
@@ -154,26 +153,26 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4, want_a5:
-      - [HL.LB.PO below the code, ram+0xfff, hl.lb.po, -0x71, ram+0x100f]
-      - [HL.LB.PR below the code, ram+0xfef, hl.lb.pr, -0x71, ram+0xfff]
-      - [HL.LBP below the code, ram+0xfee, hl.lbp, -0x62, -0x71]
-      - [HL.LBU.PO below the code, ram+0xfff, hl.lbu.po, 0x8f, ram+0x100f]
-      - [HL.LBU.PR below the code, ram+0xfef, hl.lbu.pr, 0x8f, ram+0xfff]
-      - [HL.LBUP below the code, ram+0xfee, hl.lbup, 0x9e, 0x8f]
-      - [HL.LD.PO below the code, ram+0xff8, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x1008]
-      - [HL.LD.PR below the code, ram+0xfe8, hl.ld.pr, 0x8f9e8d9c8b9a8998, ram+0xff8]
-      - [HL.LH.PO below the code, ram+0xffe, hl.lh.po, -0x7062, ram+0x100e]
-      - [HL.LH.PR below the code, ram+0xfee, hl.lh.pr, -0x7062, ram+0xffe]
-      - [HL.LHP below the code, ram+0xfec, hl.lhp, -0x7264, -0x7062]
-      - [HL.LHU.PO below the code, ram+0xffe, hl.lhu.po, 0x8f9e, ram+0x100e]
-      - [HL.LHU.PR below the code, ram+0xfee, hl.lhu.pr, 0x8f9e, ram+0xffe]
-      - [HL.LHUP below the code, ram+0xfec, hl.lhup, 0x8d9c, 0x8f9e]
-      - [HL.LW.PO below the code, ram+0xffc, hl.lw.po, -0x70617264, ram+0x100c]
-      - [HL.LW.PR below the code, ram+0xfec, hl.lw.pr, -0x70617264, ram+0xffc]
-      - [HL.LWP below the code, ram+0xfe8, hl.lwp, -0x74657668, -0x70617264]
-      - [HL.LWU.PO below the code, ram+0xffc, hl.lwu.po, 0x8f9e8d9c, ram+0x100c]
-      - [HL.LWU.PR below the code, ram+0xfec, hl.lwu.pr, 0x8f9e8d9c, ram+0xffc]
-      - [HL.LWUP below the code, ram+0xfe8, hl.lwup, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LB.PO below the code, ram+0xfff, hl.lb.po, -0x71, ram+0x100f]
+    - [HL.LB.PR below the code, ram+0xfef, hl.lb.pr, -0x71, ram+0xfff]
+    - [HL.LBP below the code, ram+0xfee, hl.lbp, -0x62, -0x71]
+    - [HL.LBU.PO below the code, ram+0xfff, hl.lbu.po, 0x8f, ram+0x100f]
+    - [HL.LBU.PR below the code, ram+0xfef, hl.lbu.pr, 0x8f, ram+0xfff]
+    - [HL.LBUP below the code, ram+0xfee, hl.lbup, 0x9e, 0x8f]
+    - [HL.LD.PO below the code, ram+0xff8, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x1008]
+    - [HL.LD.PR below the code, ram+0xfe8, hl.ld.pr, 0x8f9e8d9c8b9a8998, ram+0xff8]
+    - [HL.LH.PO below the code, ram+0xffe, hl.lh.po, -0x7062, ram+0x100e]
+    - [HL.LH.PR below the code, ram+0xfee, hl.lh.pr, -0x7062, ram+0xffe]
+    - [HL.LHP below the code, ram+0xfec, hl.lhp, -0x7264, -0x7062]
+    - [HL.LHU.PO below the code, ram+0xffe, hl.lhu.po, 0x8f9e, ram+0x100e]
+    - [HL.LHU.PR below the code, ram+0xfee, hl.lhu.pr, 0x8f9e, ram+0xffe]
+    - [HL.LHUP below the code, ram+0xfec, hl.lhup, 0x8d9c, 0x8f9e]
+    - [HL.LW.PO below the code, ram+0xffc, hl.lw.po, -0x70617264, ram+0x100c]
+    - [HL.LW.PR below the code, ram+0xfec, hl.lw.pr, -0x70617264, ram+0xffc]
+    - [HL.LWP below the code, ram+0xfe8, hl.lwp, -0x74657668, -0x70617264]
+    - [HL.LWU.PO below the code, ram+0xffc, hl.lwu.po, 0x8f9e8d9c, ram+0x100c]
+    - [HL.LWU.PR below the code, ram+0xfec, hl.lwu.pr, 0x8f9e8d9c, ram+0xffc]
+    - [HL.LWUP below the code, ram+0xfe8, hl.lwup, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op [a0, a1], ->a4, a5
@@ -181,20 +180,20 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_a4, want_mem64:
-      - [HL.SB.PO at address 0, ram+0x0, 'hl.sb.po a2, [a0, a1], ->a4', ram+0x10, *data7]
-      - [HL.SB.PR at address 0, ram-0x10, 'hl.sb.pr a2, [a0, a1], ->a4', ram+0x0, *data7]
-      - [HL.SD.PO at address 0, ram+0x0, 'hl.sd.po a2, [a0, a1<<3], ->a4', ram+0x80, *data3]
-      - [HL.SD.PR at address 0, ram-0x80, 'hl.sd.pr a2, [a0, a1<<3], ->a4', ram+0x0, *data3]
-      - [HL.SD.UPO at address 0, ram+0x0, 'hl.sd.upo a2, [a0, a1], ->a4', ram+0x10, *data3]
-      - [HL.SD.UPR at address 0, ram-0x10, 'hl.sd.upr a2, [a0, a1], ->a4', ram+0x0, *data3]
-      - [HL.SH.PO at address 0, ram+0x0, 'hl.sh.po a2, [a0, a1<<1], ->a4', ram+0x20, *data8]
-      - [HL.SH.PR at address 0, ram-0x20, 'hl.sh.pr a2, [a0, a1<<1], ->a4', ram+0x0, *data8]
-      - [HL.SH.UPO at address 0, ram+0x0, 'hl.sh.upo a2, [a0, a1], ->a4', ram+0x10, *data8]
-      - [HL.SH.UPR at address 0, ram-0x10, 'hl.sh.upr a2, [a0, a1], ->a4', ram+0x0, *data8]
-      - [HL.SW.PO at address 0, ram+0x0, 'hl.sw.po a2, [a0, a1<<2], ->a4', ram+0x40, *data5]
-      - [HL.SW.PR at address 0, ram-0x40, 'hl.sw.pr a2, [a0, a1<<2], ->a4', ram+0x0, *data5]
-      - [HL.SW.UPO at address 0, ram+0x0, 'hl.sw.upo a2, [a0, a1], ->a4', ram+0x10, *data5]
-      - [HL.SW.UPR at address 0, ram-0x10, 'hl.sw.upr a2, [a0, a1], ->a4', ram+0x0, *data5]
+    - [HL.SB.PO at address 0, ram+0x0, 'hl.sb.po a2, [a0, a1], ->a4', ram+0x10, *data7]
+    - [HL.SB.PR at address 0, ram-0x10, 'hl.sb.pr a2, [a0, a1], ->a4', ram+0x0, *data7]
+    - [HL.SD.PO at address 0, ram+0x0, 'hl.sd.po a2, [a0, a1<<3], ->a4', ram+0x80, *data3]
+    - [HL.SD.PR at address 0, ram-0x80, 'hl.sd.pr a2, [a0, a1<<3], ->a4', ram+0x0, *data3]
+    - [HL.SD.UPO at address 0, ram+0x0, 'hl.sd.upo a2, [a0, a1], ->a4', ram+0x10, *data3]
+    - [HL.SD.UPR at address 0, ram-0x10, 'hl.sd.upr a2, [a0, a1], ->a4', ram+0x0, *data3]
+    - [HL.SH.PO at address 0, ram+0x0, 'hl.sh.po a2, [a0, a1<<1], ->a4', ram+0x20, *data8]
+    - [HL.SH.PR at address 0, ram-0x20, 'hl.sh.pr a2, [a0, a1<<1], ->a4', ram+0x0, *data8]
+    - [HL.SH.UPO at address 0, ram+0x0, 'hl.sh.upo a2, [a0, a1], ->a4', ram+0x10, *data8]
+    - [HL.SH.UPR at address 0, ram-0x10, 'hl.sh.upr a2, [a0, a1], ->a4', ram+0x0, *data8]
+    - [HL.SW.PO at address 0, ram+0x0, 'hl.sw.po a2, [a0, a1<<2], ->a4', ram+0x40, *data5]
+    - [HL.SW.PR at address 0, ram-0x40, 'hl.sw.pr a2, [a0, a1<<2], ->a4', ram+0x0, *data5]
+    - [HL.SW.UPO at address 0, ram+0x0, 'hl.sw.upo a2, [a0, a1], ->a4', ram+0x10, *data5]
+    - [HL.SW.UPR at address 0, ram-0x10, 'hl.sw.upr a2, [a0, a1], ->a4', ram+0x0, *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data1}
   - exec: $instruction
@@ -202,22 +201,22 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_a4, want_mem64:
-      - [HL.SB.PO below the code, ram+0xfff, 'hl.sb.po a2, [a0, a1], ->a4', ram+0x100f,
-        &data10 [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998]]
-      - [HL.SB.PR below the code, ram+0xfef, 'hl.sb.pr a2, [a0, a1], ->a4', ram+0xfff, *data10]
-      - [HL.SD.PO below the code, ram+0xff8, 'hl.sd.po a2, [a0, a1<<3], ->a4', ram+0x1078, *data4]
-      - [HL.SD.PR below the code, ram+0xf78, 'hl.sd.pr a2, [a0, a1<<3], ->a4', ram+0xff8, *data4]
-      - [HL.SD.UPO below the code, ram+0xff8, 'hl.sd.upo a2, [a0, a1], ->a4', ram+0x1008, *data4]
-      - [HL.SD.UPR below the code, ram+0xfe8, 'hl.sd.upr a2, [a0, a1], ->a4', ram+0xff8, *data4]
-      - [HL.SH.PO below the code, ram+0xffe, 'hl.sh.po a2, [a0, a1<<1], ->a4', ram+0x101e,
-        &data11 [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998]]
-      - [HL.SH.PR below the code, ram+0xfde, 'hl.sh.pr a2, [a0, a1<<1], ->a4', ram+0xffe, *data11]
-      - [HL.SH.UPO below the code, ram+0xffe, 'hl.sh.upo a2, [a0, a1], ->a4', ram+0x100e, *data11]
-      - [HL.SH.UPR below the code, ram+0xfee, 'hl.sh.upr a2, [a0, a1], ->a4', ram+0xffe, *data11]
-      - [HL.SW.PO below the code, ram+0xffc, 'hl.sw.po a2, [a0, a1<<2], ->a4', ram+0x103c, *data6]
-      - [HL.SW.PR below the code, ram+0xfbc, 'hl.sw.pr a2, [a0, a1<<2], ->a4', ram+0xffc, *data6]
-      - [HL.SW.UPO below the code, ram+0xffc, 'hl.sw.upo a2, [a0, a1], ->a4', ram+0x100c, *data6]
-      - [HL.SW.UPR below the code, ram+0xfec, 'hl.sw.upr a2, [a0, a1], ->a4', ram+0xffc, *data6]
+    - [HL.SB.PO below the code, ram+0xfff, 'hl.sb.po a2, [a0, a1], ->a4', ram+0x100f,
+      &data10 [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998]]
+    - [HL.SB.PR below the code, ram+0xfef, 'hl.sb.pr a2, [a0, a1], ->a4', ram+0xfff, *data10]
+    - [HL.SD.PO below the code, ram+0xff8, 'hl.sd.po a2, [a0, a1<<3], ->a4', ram+0x1078, *data4]
+    - [HL.SD.PR below the code, ram+0xf78, 'hl.sd.pr a2, [a0, a1<<3], ->a4', ram+0xff8, *data4]
+    - [HL.SD.UPO below the code, ram+0xff8, 'hl.sd.upo a2, [a0, a1], ->a4', ram+0x1008, *data4]
+    - [HL.SD.UPR below the code, ram+0xfe8, 'hl.sd.upr a2, [a0, a1], ->a4', ram+0xff8, *data4]
+    - [HL.SH.PO below the code, ram+0xffe, 'hl.sh.po a2, [a0, a1<<1], ->a4', ram+0x101e,
+      &data11 [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998]]
+    - [HL.SH.PR below the code, ram+0xfde, 'hl.sh.pr a2, [a0, a1<<1], ->a4', ram+0xffe, *data11]
+    - [HL.SH.UPO below the code, ram+0xffe, 'hl.sh.upo a2, [a0, a1], ->a4', ram+0x100e, *data11]
+    - [HL.SH.UPR below the code, ram+0xfee, 'hl.sh.upr a2, [a0, a1], ->a4', ram+0xffe, *data11]
+    - [HL.SW.PO below the code, ram+0xffc, 'hl.sw.po a2, [a0, a1<<2], ->a4', ram+0x103c, *data6]
+    - [HL.SW.PR below the code, ram+0xfbc, 'hl.sw.pr a2, [a0, a1<<2], ->a4', ram+0xffc, *data6]
+    - [HL.SW.UPO below the code, ram+0xffc, 'hl.sw.upo a2, [a0, a1], ->a4', ram+0x100c, *data6]
+    - [HL.SW.UPR below the code, ram+0xfec, 'hl.sw.upr a2, [a0, a1], ->a4', ram+0xffc, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $instruction
@@ -225,17 +224,17 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_mem64:
-      - [HL.SBP at address 0, ram-0x10, 'hl.sbp a2, a3, [a0, a1]',
-        [0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDP at address 0, ram-0x80, 'hl.sdp a2, a3, [a0, a1<<3]',
-        &data12 [0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDP.U at address 0, ram-0x10, 'hl.sdp.u a2, a3, [a0, a1]', *data12]
-      - [HL.SHP at address 0, ram-0x20, 'hl.shp a2, a3, [a0, a1<<1]',
-        &data13 [0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SHP.U at address 0, ram-0x10, 'hl.shp.u a2, a3, [a0, a1]', *data13]
-      - [HL.SWP at address 0, ram-0x40, 'hl.swp a2, a3, [a0, a1<<2]',
-        &data14 [0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U at address 0, ram-0x10, 'hl.swp.u a2, a3, [a0, a1]', *data14]
+    - [HL.SBP at address 0, ram-0x10, 'hl.sbp a2, a3, [a0, a1]',
+      [0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDP at address 0, ram-0x80, 'hl.sdp a2, a3, [a0, a1<<3]',
+      &data12 [0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDP.U at address 0, ram-0x10, 'hl.sdp.u a2, a3, [a0, a1]', *data12]
+    - [HL.SHP at address 0, ram-0x20, 'hl.shp a2, a3, [a0, a1<<1]',
+      &data13 [0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SHP.U at address 0, ram-0x10, 'hl.shp.u a2, a3, [a0, a1]', *data13]
+    - [HL.SWP at address 0, ram-0x40, 'hl.swp a2, a3, [a0, a1<<2]',
+      &data14 [0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SWP.U at address 0, ram-0x10, 'hl.swp.u a2, a3, [a0, a1]', *data14]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x0: *data9}
   - exec: $instruction
@@ -244,13 +243,11 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_mem64:
-      - [HL.SBP below the code, ram+0xfee, 'hl.sbp a2, a3, [a0, a1]', [0xa7a6a5a4a3a2a1a0, 0xfe2f8d9c8b9a8998]]
-      - [HL.SHP below the code, ram+0xfdc, 'hl.shp a2, a3, [a0, a1<<1]',
-        &data15 [0xa7a6a5a4a3a2a1a0, 0x35fe3e2f8b9a8998]]
-      - [HL.SHP.U below the code, ram+0xfec, 'hl.shp.u a2, a3, [a0, a1]', *data15]
-      - [HL.SWP below the code, ram+0xfb8, 'hl.swp a2, a3, [a0, a1<<2]',
-        &data16 [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f]]
-      - [HL.SWP.U below the code, ram+0xfe8, 'hl.swp.u a2, a3, [a0, a1]', *data16]
+    - [HL.SBP below the code, ram+0xfee, 'hl.sbp a2, a3, [a0, a1]', [0xa7a6a5a4a3a2a1a0, 0xfe2f8d9c8b9a8998]]
+    - [HL.SHP below the code, ram+0xfdc, 'hl.shp a2, a3, [a0, a1<<1]', &data15 [0xa7a6a5a4a3a2a1a0, 0x35fe3e2f8b9a8998]]
+    - [HL.SHP.U below the code, ram+0xfec, 'hl.shp.u a2, a3, [a0, a1]', *data15]
+    - [HL.SWP below the code, ram+0xfb8, 'hl.swp a2, a3, [a0, a1<<2]', &data16 [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f]]
+    - [HL.SWP.U below the code, ram+0xfe8, 'hl.swp.u a2, a3, [a0, a1]', *data16]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0xff0: *data2}
   - exec: $instruction
@@ -259,12 +256,12 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
-      - [HL.LDP below the code, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldp [a0, a1], ->a4, a5',
-        0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SDP below the code, ram+0xf70, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdp a2, a3, [a0, a1<<3]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, &data18 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe]]
-      - [HL.SDP.U below the code, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdp.u a2, a3, [a0, a1]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
+    - [HL.LDP below the code, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldp [a0, a1], ->a4, a5',
+      0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [HL.SDP below the code, ram+0xf70, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdp a2, a3, [a0, a1<<3]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe, &data18 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe]]
+    - [HL.SDP.U below the code, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdp.u a2, a3, [a0, a1]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, $place: $value, $place_2: $value_2, mem64@ram+0xfe8: *data17}
   - exec: $instruction
@@ -272,30 +269,30 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_tpc:
-      - [HL.LBI at address 0, ram-0x8, hl.lbi, 8, -0x68, ram+0x1106]
-      - [HL.LBUI at address 0, ram-0x8, hl.lbui, 8, 0x98, ram+0x1106]
-      - [HL.LDI at address 0, ram-0x40, hl.ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LDI.U at address 0, ram-0x8, hl.ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LHI at address 0, ram-0x10, hl.lhi, 16, -0x7668, ram+0x1106]
-      - [HL.LHI.U at address 0, ram-0x8, hl.lhi.u, 8, -0x7668, ram+0x1106]
-      - [HL.LHUI at address 0, ram-0x10, hl.lhui, 16, 0x8998, ram+0x1106]
-      - [HL.LHUI.U at address 0, ram-0x8, hl.lhui.u, 8, 0x8998, ram+0x1106]
-      - [HL.LWI at address 0, ram-0x20, hl.lwi, 32, -0x74657668, ram+0x1106]
-      - [HL.LWI.U at address 0, ram-0x8, hl.lwi.u, 8, -0x74657668, ram+0x1106]
-      - [HL.LWUI at address 0, ram-0x20, hl.lwui, 32, 0x8b9a8998, ram+0x1106]
-      - [HL.LWUI.U at address 0, ram-0x8, hl.lwui.u, 8, 0x8b9a8998, ram+0x1106]
-      - [LBI at address 0, ram-0x8, lbi, 8, -0x68, ram+0x1104]
-      - [LBUI at address 0, ram-0x8, lbui, 8, 0x98, ram+0x1104]
-      - [LDI at address 0, ram-0x40, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LDI.U at address 0, ram-0x8, ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LHI at address 0, ram-0x10, lhi, 16, -0x7668, ram+0x1104]
-      - [LHI.U at address 0, ram-0x8, lhi.u, 8, -0x7668, ram+0x1104]
-      - [LHUI at address 0, ram-0x10, lhui, 16, 0x8998, ram+0x1104]
-      - [LHUI.U at address 0, ram-0x8, lhui.u, 8, 0x8998, ram+0x1104]
-      - [LWI at address 0, ram-0x20, lwi, 32, -0x74657668, ram+0x1104]
-      - [LWI.U at address 0, ram-0x8, lwi.u, 8, -0x74657668, ram+0x1104]
-      - [LWUI at address 0, ram-0x20, lwui, 32, 0x8b9a8998, ram+0x1104]
-      - [LWUI.U at address 0, ram-0x8, lwui.u, 8, 0x8b9a8998, ram+0x1104]
+    - [HL.LBI at address 0, ram-0x8, hl.lbi, 8, -0x68, ram+0x1106]
+    - [HL.LBUI at address 0, ram-0x8, hl.lbui, 8, 0x98, ram+0x1106]
+    - [HL.LDI at address 0, ram-0x40, hl.ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LDI.U at address 0, ram-0x8, hl.ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LHI at address 0, ram-0x10, hl.lhi, 16, -0x7668, ram+0x1106]
+    - [HL.LHI.U at address 0, ram-0x8, hl.lhi.u, 8, -0x7668, ram+0x1106]
+    - [HL.LHUI at address 0, ram-0x10, hl.lhui, 16, 0x8998, ram+0x1106]
+    - [HL.LHUI.U at address 0, ram-0x8, hl.lhui.u, 8, 0x8998, ram+0x1106]
+    - [HL.LWI at address 0, ram-0x20, hl.lwi, 32, -0x74657668, ram+0x1106]
+    - [HL.LWI.U at address 0, ram-0x8, hl.lwi.u, 8, -0x74657668, ram+0x1106]
+    - [HL.LWUI at address 0, ram-0x20, hl.lwui, 32, 0x8b9a8998, ram+0x1106]
+    - [HL.LWUI.U at address 0, ram-0x8, hl.lwui.u, 8, 0x8b9a8998, ram+0x1106]
+    - [LBI at address 0, ram-0x8, lbi, 8, -0x68, ram+0x1104]
+    - [LBUI at address 0, ram-0x8, lbui, 8, 0x98, ram+0x1104]
+    - [LDI at address 0, ram-0x40, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LDI.U at address 0, ram-0x8, ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LHI at address 0, ram-0x10, lhi, 16, -0x7668, ram+0x1104]
+    - [LHI.U at address 0, ram-0x8, lhi.u, 8, -0x7668, ram+0x1104]
+    - [LHUI at address 0, ram-0x10, lhui, 16, 0x8998, ram+0x1104]
+    - [LHUI.U at address 0, ram-0x8, lhui.u, 8, 0x8998, ram+0x1104]
+    - [LWI at address 0, ram-0x20, lwi, 32, -0x74657668, ram+0x1104]
+    - [LWI.U at address 0, ram-0x8, lwi.u, 8, -0x74657668, ram+0x1104]
+    - [LWUI at address 0, ram-0x20, lwui, 32, 0x8b9a8998, ram+0x1104]
+    - [LWUI.U at address 0, ram-0x8, lwui.u, 8, 0x8b9a8998, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data1}
   - exec: $op [a0, $operand], ->a4
@@ -303,30 +300,30 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_tpc:
-      - [HL.LBI below the code, ram+0xff7, hl.lbi, 8, -0x71, ram+0x1106]
-      - [HL.LBUI below the code, ram+0xff7, hl.lbui, 8, 0x8f, ram+0x1106]
-      - [HL.LDI below the code, ram+0xfb8, hl.ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LDI.U below the code, ram+0xff0, hl.ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LHI below the code, ram+0xfee, hl.lhi, 16, -0x7062, ram+0x1106]
-      - [HL.LHI.U below the code, ram+0xff6, hl.lhi.u, 8, -0x7062, ram+0x1106]
-      - [HL.LHUI below the code, ram+0xfee, hl.lhui, 16, 0x8f9e, ram+0x1106]
-      - [HL.LHUI.U below the code, ram+0xff6, hl.lhui.u, 8, 0x8f9e, ram+0x1106]
-      - [HL.LWI below the code, ram+0xfdc, hl.lwi, 32, -0x70617264, ram+0x1106]
-      - [HL.LWI.U below the code, ram+0xff4, hl.lwi.u, 8, -0x70617264, ram+0x1106]
-      - [HL.LWUI below the code, ram+0xfdc, hl.lwui, 32, 0x8f9e8d9c, ram+0x1106]
-      - [HL.LWUI.U below the code, ram+0xff4, hl.lwui.u, 8, 0x8f9e8d9c, ram+0x1106]
-      - [LBI below the code, ram+0xff7, lbi, 8, -0x71, ram+0x1104]
-      - [LBUI below the code, ram+0xff7, lbui, 8, 0x8f, ram+0x1104]
-      - [LDI below the code, ram+0xfb8, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LDI.U below the code, ram+0xff0, ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LHI below the code, ram+0xfee, lhi, 16, -0x7062, ram+0x1104]
-      - [LHI.U below the code, ram+0xff6, lhi.u, 8, -0x7062, ram+0x1104]
-      - [LHUI below the code, ram+0xfee, lhui, 16, 0x8f9e, ram+0x1104]
-      - [LHUI.U below the code, ram+0xff6, lhui.u, 8, 0x8f9e, ram+0x1104]
-      - [LWI below the code, ram+0xfdc, lwi, 32, -0x70617264, ram+0x1104]
-      - [LWI.U below the code, ram+0xff4, lwi.u, 8, -0x70617264, ram+0x1104]
-      - [LWUI below the code, ram+0xfdc, lwui, 32, 0x8f9e8d9c, ram+0x1104]
-      - [LWUI.U below the code, ram+0xff4, lwui.u, 8, 0x8f9e8d9c, ram+0x1104]
+    - [HL.LBI below the code, ram+0xff7, hl.lbi, 8, -0x71, ram+0x1106]
+    - [HL.LBUI below the code, ram+0xff7, hl.lbui, 8, 0x8f, ram+0x1106]
+    - [HL.LDI below the code, ram+0xfb8, hl.ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LDI.U below the code, ram+0xff0, hl.ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LHI below the code, ram+0xfee, hl.lhi, 16, -0x7062, ram+0x1106]
+    - [HL.LHI.U below the code, ram+0xff6, hl.lhi.u, 8, -0x7062, ram+0x1106]
+    - [HL.LHUI below the code, ram+0xfee, hl.lhui, 16, 0x8f9e, ram+0x1106]
+    - [HL.LHUI.U below the code, ram+0xff6, hl.lhui.u, 8, 0x8f9e, ram+0x1106]
+    - [HL.LWI below the code, ram+0xfdc, hl.lwi, 32, -0x70617264, ram+0x1106]
+    - [HL.LWI.U below the code, ram+0xff4, hl.lwi.u, 8, -0x70617264, ram+0x1106]
+    - [HL.LWUI below the code, ram+0xfdc, hl.lwui, 32, 0x8f9e8d9c, ram+0x1106]
+    - [HL.LWUI.U below the code, ram+0xff4, hl.lwui.u, 8, 0x8f9e8d9c, ram+0x1106]
+    - [LBI below the code, ram+0xff7, lbi, 8, -0x71, ram+0x1104]
+    - [LBUI below the code, ram+0xff7, lbui, 8, 0x8f, ram+0x1104]
+    - [LDI below the code, ram+0xfb8, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LDI.U below the code, ram+0xff0, ldi.u, 8, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LHI below the code, ram+0xfee, lhi, 16, -0x7062, ram+0x1104]
+    - [LHI.U below the code, ram+0xff6, lhi.u, 8, -0x7062, ram+0x1104]
+    - [LHUI below the code, ram+0xfee, lhui, 16, 0x8f9e, ram+0x1104]
+    - [LHUI.U below the code, ram+0xff6, lhui.u, 8, 0x8f9e, ram+0x1104]
+    - [LWI below the code, ram+0xfdc, lwi, 32, -0x70617264, ram+0x1104]
+    - [LWI.U below the code, ram+0xff4, lwi.u, 8, -0x70617264, ram+0x1104]
+    - [LWUI below the code, ram+0xfdc, lwui, 32, 0x8f9e8d9c, ram+0x1104]
+    - [LWUI.U below the code, ram+0xff4, lwui.u, 8, 0x8f9e8d9c, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op [a0, $operand], ->a4
@@ -334,20 +331,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_mem64, want_tpc:
-      - [HL.SBI at address 0, ram-0x8, hl.sbi, 8, *data7, ram+0x1106]
-      - [HL.SDI at address 0, ram-0x40, hl.sdi, 64, *data3, ram+0x1106]
-      - [HL.SDI.U at address 0, ram-0x8, hl.sdi.u, 8, *data3, ram+0x1106]
-      - [HL.SHI at address 0, ram-0x10, hl.shi, 16, *data8, ram+0x1106]
-      - [HL.SHI.U at address 0, ram-0x8, hl.shi.u, 8, *data8, ram+0x1106]
-      - [HL.SWI at address 0, ram-0x20, hl.swi, 32, *data5, ram+0x1106]
-      - [HL.SWI.U at address 0, ram-0x8, hl.swi.u, 8, *data5, ram+0x1106]
-      - [SBI at address 0, ram-0x8, sbi, 8, *data7, ram+0x1104]
-      - [SDI at address 0, ram-0x40, sdi, 64, *data3, ram+0x1104]
-      - [SDI.U at address 0, ram-0x8, sdi.u, 8, *data3, ram+0x1104]
-      - [SHI at address 0, ram-0x10, shi, 16, *data8, ram+0x1104]
-      - [SHI.U at address 0, ram-0x8, shi.u, 8, *data8, ram+0x1104]
-      - [SWI at address 0, ram-0x20, swi, 32, *data5, ram+0x1104]
-      - [SWI.U at address 0, ram-0x8, swi.u, 8, *data5, ram+0x1104]
+    - [HL.SBI at address 0, ram-0x8, hl.sbi, 8, *data7, ram+0x1106]
+    - [HL.SDI at address 0, ram-0x40, hl.sdi, 64, *data3, ram+0x1106]
+    - [HL.SDI.U at address 0, ram-0x8, hl.sdi.u, 8, *data3, ram+0x1106]
+    - [HL.SHI at address 0, ram-0x10, hl.shi, 16, *data8, ram+0x1106]
+    - [HL.SHI.U at address 0, ram-0x8, hl.shi.u, 8, *data8, ram+0x1106]
+    - [HL.SWI at address 0, ram-0x20, hl.swi, 32, *data5, ram+0x1106]
+    - [HL.SWI.U at address 0, ram-0x8, hl.swi.u, 8, *data5, ram+0x1106]
+    - [SBI at address 0, ram-0x8, sbi, 8, *data7, ram+0x1104]
+    - [SDI at address 0, ram-0x40, sdi, 64, *data3, ram+0x1104]
+    - [SDI.U at address 0, ram-0x8, sdi.u, 8, *data3, ram+0x1104]
+    - [SHI at address 0, ram-0x10, shi, 16, *data8, ram+0x1104]
+    - [SHI.U at address 0, ram-0x8, shi.u, 8, *data8, ram+0x1104]
+    - [SWI at address 0, ram-0x20, swi, 32, *data5, ram+0x1104]
+    - [SWI.U at address 0, ram-0x8, swi.u, 8, *data5, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x0: *data1}
   - exec: $op a2, [a0, $operand]
@@ -355,20 +352,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_mem64, want_tpc:
-      - [HL.SBI below the code, ram+0xff7, hl.sbi, 8, *data10, ram+0x1106]
-      - [HL.SDI below the code, ram+0xfb8, hl.sdi, 64, *data4, ram+0x1106]
-      - [HL.SDI.U below the code, ram+0xff0, hl.sdi.u, 8, *data4, ram+0x1106]
-      - [HL.SHI below the code, ram+0xfee, hl.shi, 16, *data11, ram+0x1106]
-      - [HL.SHI.U below the code, ram+0xff6, hl.shi.u, 8, *data11, ram+0x1106]
-      - [HL.SWI below the code, ram+0xfdc, hl.swi, 32, *data6, ram+0x1106]
-      - [HL.SWI.U below the code, ram+0xff4, hl.swi.u, 8, *data6, ram+0x1106]
-      - [SBI below the code, ram+0xff7, sbi, 8, *data10, ram+0x1104]
-      - [SDI below the code, ram+0xfb8, sdi, 64, *data4, ram+0x1104]
-      - [SDI.U below the code, ram+0xff0, sdi.u, 8, *data4, ram+0x1104]
-      - [SHI below the code, ram+0xfee, shi, 16, *data11, ram+0x1104]
-      - [SHI.U below the code, ram+0xff6, shi.u, 8, *data11, ram+0x1104]
-      - [SWI below the code, ram+0xfdc, swi, 32, *data6, ram+0x1104]
-      - [SWI.U below the code, ram+0xff4, swi.u, 8, *data6, ram+0x1104]
+    - [HL.SBI below the code, ram+0xff7, hl.sbi, 8, *data10, ram+0x1106]
+    - [HL.SDI below the code, ram+0xfb8, hl.sdi, 64, *data4, ram+0x1106]
+    - [HL.SDI.U below the code, ram+0xff0, hl.sdi.u, 8, *data4, ram+0x1106]
+    - [HL.SHI below the code, ram+0xfee, hl.shi, 16, *data11, ram+0x1106]
+    - [HL.SHI.U below the code, ram+0xff6, hl.shi.u, 8, *data11, ram+0x1106]
+    - [HL.SWI below the code, ram+0xfdc, hl.swi, 32, *data6, ram+0x1106]
+    - [HL.SWI.U below the code, ram+0xff4, hl.swi.u, 8, *data6, ram+0x1106]
+    - [SBI below the code, ram+0xff7, sbi, 8, *data10, ram+0x1104]
+    - [SDI below the code, ram+0xfb8, sdi, 64, *data4, ram+0x1104]
+    - [SDI.U below the code, ram+0xff0, sdi.u, 8, *data4, ram+0x1104]
+    - [SHI below the code, ram+0xfee, shi, 16, *data11, ram+0x1104]
+    - [SHI.U below the code, ram+0xff6, shi.u, 8, *data11, ram+0x1104]
+    - [SWI below the code, ram+0xfdc, swi, 32, *data6, ram+0x1104]
+    - [SWI.U below the code, ram+0xff4, swi.u, 8, *data6, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff0: *data2}
   - exec: $op a2, [a0, $operand]
@@ -376,42 +373,42 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, operand, want_a4, want_a5:
-      - [HL.LBI.PO at address 0, ram+0x0, *data1, hl.lbi.po, 8, -0x68, ram+0x8]
-      - [HL.LBI.PR at address 0, ram-0x8, *data1, hl.lbi.pr, 8, -0x68, ram+0x0]
-      - [HL.LBIP at address 0, ram-0x8, *data9, hl.lbip, 8, -0x68, -0x77]
-      - [HL.LBUI.PO at address 0, ram+0x0, *data1, hl.lbui.po, 8, 0x98, ram+0x8]
-      - [HL.LBUI.PR at address 0, ram-0x8, *data1, hl.lbui.pr, 8, 0x98, ram+0x0]
-      - [HL.LBUIP at address 0, ram-0x8, *data9, hl.lbuip, 8, 0x98, 0x89]
-      - [HL.LDI.PO at address 0, ram+0x0, *data1, hl.ldi.po, 64, 0x8f9e8d9c8b9a8998, ram+0x40]
-      - [HL.LDI.PR at address 0, ram-0x40, *data1, hl.ldi.pr, 64, 0x8f9e8d9c8b9a8998, ram+0x0]
-      - [HL.LDI.UPO at address 0, ram+0x0, *data1, hl.ldi.upo, 8, 0x8f9e8d9c8b9a8998, ram+0x8]
-      - [HL.LDI.UPR at address 0, ram-0x8, *data1, hl.ldi.upr, 8, 0x8f9e8d9c8b9a8998, ram+0x0]
-      - [HL.LDIP at address 0, ram-0x40, *data9, hl.ldip, 64, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LDIP.U at address 0, ram-0x8, *data9, hl.ldip.u, 8, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LHI.PO at address 0, ram+0x0, *data1, hl.lhi.po, 16, -0x7668, ram+0x10]
-      - [HL.LHI.PR at address 0, ram-0x10, *data1, hl.lhi.pr, 16, -0x7668, ram+0x0]
-      - [HL.LHI.UPO at address 0, ram+0x0, *data1, hl.lhi.upo, 8, -0x7668, ram+0x8]
-      - [HL.LHI.UPR at address 0, ram-0x8, *data1, hl.lhi.upr, 8, -0x7668, ram+0x0]
-      - [HL.LHIP at address 0, ram-0x10, *data9, hl.lhip, 16, -0x7668, -0x7466]
-      - [HL.LHIP.U at address 0, ram-0x8, *data9, hl.lhip.u, 8, -0x7668, -0x7466]
-      - [HL.LHUI.PO at address 0, ram+0x0, *data1, hl.lhui.po, 16, 0x8998, ram+0x10]
-      - [HL.LHUI.PR at address 0, ram-0x10, *data1, hl.lhui.pr, 16, 0x8998, ram+0x0]
-      - [HL.LHUI.UPO at address 0, ram+0x0, *data1, hl.lhui.upo, 8, 0x8998, ram+0x8]
-      - [HL.LHUI.UPR at address 0, ram-0x8, *data1, hl.lhui.upr, 8, 0x8998, ram+0x0]
-      - [HL.LHUIP at address 0, ram-0x10, *data9, hl.lhuip, 16, 0x8998, 0x8b9a]
-      - [HL.LHUIP.U at address 0, ram-0x8, *data9, hl.lhuip.u, 8, 0x8998, 0x8b9a]
-      - [HL.LWI.PO at address 0, ram+0x0, *data1, hl.lwi.po, 32, -0x74657668, ram+0x20]
-      - [HL.LWI.PR at address 0, ram-0x20, *data1, hl.lwi.pr, 32, -0x74657668, ram+0x0]
-      - [HL.LWI.UPO at address 0, ram+0x0, *data1, hl.lwi.upo, 8, -0x74657668, ram+0x8]
-      - [HL.LWI.UPR at address 0, ram-0x8, *data1, hl.lwi.upr, 8, -0x74657668, ram+0x0]
-      - [HL.LWIP at address 0, ram-0x20, *data9, hl.lwip, 32, -0x74657668, -0x70617264]
-      - [HL.LWIP.U at address 0, ram-0x8, *data9, hl.lwip.u, 8, -0x74657668, -0x70617264]
-      - [HL.LWUI.PO at address 0, ram+0x0, *data1, hl.lwui.po, 32, 0x8b9a8998, ram+0x20]
-      - [HL.LWUI.PR at address 0, ram-0x20, *data1, hl.lwui.pr, 32, 0x8b9a8998, ram+0x0]
-      - [HL.LWUI.UPO at address 0, ram+0x0, *data1, hl.lwui.upo, 8, 0x8b9a8998, ram+0x8]
-      - [HL.LWUI.UPR at address 0, ram-0x8, *data1, hl.lwui.upr, 8, 0x8b9a8998, ram+0x0]
-      - [HL.LWUIP at address 0, ram-0x20, *data9, hl.lwuip, 32, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUIP.U at address 0, ram-0x8, *data9, hl.lwuip.u, 8, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LBI.PO at address 0, ram+0x0, *data1, hl.lbi.po, 8, -0x68, ram+0x8]
+    - [HL.LBI.PR at address 0, ram-0x8, *data1, hl.lbi.pr, 8, -0x68, ram+0x0]
+    - [HL.LBIP at address 0, ram-0x8, *data9, hl.lbip, 8, -0x68, -0x77]
+    - [HL.LBUI.PO at address 0, ram+0x0, *data1, hl.lbui.po, 8, 0x98, ram+0x8]
+    - [HL.LBUI.PR at address 0, ram-0x8, *data1, hl.lbui.pr, 8, 0x98, ram+0x0]
+    - [HL.LBUIP at address 0, ram-0x8, *data9, hl.lbuip, 8, 0x98, 0x89]
+    - [HL.LDI.PO at address 0, ram+0x0, *data1, hl.ldi.po, 64, 0x8f9e8d9c8b9a8998, ram+0x40]
+    - [HL.LDI.PR at address 0, ram-0x40, *data1, hl.ldi.pr, 64, 0x8f9e8d9c8b9a8998, ram+0x0]
+    - [HL.LDI.UPO at address 0, ram+0x0, *data1, hl.ldi.upo, 8, 0x8f9e8d9c8b9a8998, ram+0x8]
+    - [HL.LDI.UPR at address 0, ram-0x8, *data1, hl.ldi.upr, 8, 0x8f9e8d9c8b9a8998, ram+0x0]
+    - [HL.LDIP at address 0, ram-0x40, *data9, hl.ldip, 64, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LDIP.U at address 0, ram-0x8, *data9, hl.ldip.u, 8, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LHI.PO at address 0, ram+0x0, *data1, hl.lhi.po, 16, -0x7668, ram+0x10]
+    - [HL.LHI.PR at address 0, ram-0x10, *data1, hl.lhi.pr, 16, -0x7668, ram+0x0]
+    - [HL.LHI.UPO at address 0, ram+0x0, *data1, hl.lhi.upo, 8, -0x7668, ram+0x8]
+    - [HL.LHI.UPR at address 0, ram-0x8, *data1, hl.lhi.upr, 8, -0x7668, ram+0x0]
+    - [HL.LHIP at address 0, ram-0x10, *data9, hl.lhip, 16, -0x7668, -0x7466]
+    - [HL.LHIP.U at address 0, ram-0x8, *data9, hl.lhip.u, 8, -0x7668, -0x7466]
+    - [HL.LHUI.PO at address 0, ram+0x0, *data1, hl.lhui.po, 16, 0x8998, ram+0x10]
+    - [HL.LHUI.PR at address 0, ram-0x10, *data1, hl.lhui.pr, 16, 0x8998, ram+0x0]
+    - [HL.LHUI.UPO at address 0, ram+0x0, *data1, hl.lhui.upo, 8, 0x8998, ram+0x8]
+    - [HL.LHUI.UPR at address 0, ram-0x8, *data1, hl.lhui.upr, 8, 0x8998, ram+0x0]
+    - [HL.LHUIP at address 0, ram-0x10, *data9, hl.lhuip, 16, 0x8998, 0x8b9a]
+    - [HL.LHUIP.U at address 0, ram-0x8, *data9, hl.lhuip.u, 8, 0x8998, 0x8b9a]
+    - [HL.LWI.PO at address 0, ram+0x0, *data1, hl.lwi.po, 32, -0x74657668, ram+0x20]
+    - [HL.LWI.PR at address 0, ram-0x20, *data1, hl.lwi.pr, 32, -0x74657668, ram+0x0]
+    - [HL.LWI.UPO at address 0, ram+0x0, *data1, hl.lwi.upo, 8, -0x74657668, ram+0x8]
+    - [HL.LWI.UPR at address 0, ram-0x8, *data1, hl.lwi.upr, 8, -0x74657668, ram+0x0]
+    - [HL.LWIP at address 0, ram-0x20, *data9, hl.lwip, 32, -0x74657668, -0x70617264]
+    - [HL.LWIP.U at address 0, ram-0x8, *data9, hl.lwip.u, 8, -0x74657668, -0x70617264]
+    - [HL.LWUI.PO at address 0, ram+0x0, *data1, hl.lwui.po, 32, 0x8b9a8998, ram+0x20]
+    - [HL.LWUI.PR at address 0, ram-0x20, *data1, hl.lwui.pr, 32, 0x8b9a8998, ram+0x0]
+    - [HL.LWUI.UPO at address 0, ram+0x0, *data1, hl.lwui.upo, 8, 0x8b9a8998, ram+0x8]
+    - [HL.LWUI.UPR at address 0, ram-0x8, *data1, hl.lwui.upr, 8, 0x8b9a8998, ram+0x0]
+    - [HL.LWUIP at address 0, ram-0x20, *data9, hl.lwuip, 32, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUIP.U at address 0, ram-0x8, *data9, hl.lwuip.u, 8, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: $mem64}
   - exec: $op [a0, $operand], ->a4, a5
@@ -419,40 +416,40 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_a5:
-      - [HL.LBI.PO below the code, ram+0xfff, hl.lbi.po, 8, -0x71, ram+0x1007]
-      - [HL.LBI.PR below the code, ram+0xff7, hl.lbi.pr, 8, -0x71, ram+0xfff]
-      - [HL.LBIP below the code, ram+0xff6, hl.lbip, 8, -0x62, -0x71]
-      - [HL.LBUI.PO below the code, ram+0xfff, hl.lbui.po, 8, 0x8f, ram+0x1007]
-      - [HL.LBUI.PR below the code, ram+0xff7, hl.lbui.pr, 8, 0x8f, ram+0xfff]
-      - [HL.LBUIP below the code, ram+0xff6, hl.lbuip, 8, 0x9e, 0x8f]
-      - [HL.LDI.PO below the code, ram+0xff8, hl.ldi.po, 64, 0x8f9e8d9c8b9a8998, ram+0x1038]
-      - [HL.LDI.PR below the code, ram+0xfb8, hl.ldi.pr, 64, 0x8f9e8d9c8b9a8998, ram+0xff8]
-      - [HL.LDI.UPO below the code, ram+0xff8, hl.ldi.upo, 8, 0x8f9e8d9c8b9a8998, ram+0x1000]
-      - [HL.LDI.UPR below the code, ram+0xff0, hl.ldi.upr, 8, 0x8f9e8d9c8b9a8998, ram+0xff8]
-      - [HL.LHI.PO below the code, ram+0xffe, hl.lhi.po, 16, -0x7062, ram+0x100e]
-      - [HL.LHI.PR below the code, ram+0xfee, hl.lhi.pr, 16, -0x7062, ram+0xffe]
-      - [HL.LHI.UPO below the code, ram+0xffe, hl.lhi.upo, 8, -0x7062, ram+0x1006]
-      - [HL.LHI.UPR below the code, ram+0xff6, hl.lhi.upr, 8, -0x7062, ram+0xffe]
-      - [HL.LHIP below the code, ram+0xfec, hl.lhip, 16, -0x7264, -0x7062]
-      - [HL.LHIP.U below the code, ram+0xff4, hl.lhip.u, 8, -0x7264, -0x7062]
-      - [HL.LHUI.PO below the code, ram+0xffe, hl.lhui.po, 16, 0x8f9e, ram+0x100e]
-      - [HL.LHUI.PR below the code, ram+0xfee, hl.lhui.pr, 16, 0x8f9e, ram+0xffe]
-      - [HL.LHUI.UPO below the code, ram+0xffe, hl.lhui.upo, 8, 0x8f9e, ram+0x1006]
-      - [HL.LHUI.UPR below the code, ram+0xff6, hl.lhui.upr, 8, 0x8f9e, ram+0xffe]
-      - [HL.LHUIP below the code, ram+0xfec, hl.lhuip, 16, 0x8d9c, 0x8f9e]
-      - [HL.LHUIP.U below the code, ram+0xff4, hl.lhuip.u, 8, 0x8d9c, 0x8f9e]
-      - [HL.LWI.PO below the code, ram+0xffc, hl.lwi.po, 32, -0x70617264, ram+0x101c]
-      - [HL.LWI.PR below the code, ram+0xfdc, hl.lwi.pr, 32, -0x70617264, ram+0xffc]
-      - [HL.LWI.UPO below the code, ram+0xffc, hl.lwi.upo, 8, -0x70617264, ram+0x1004]
-      - [HL.LWI.UPR below the code, ram+0xff4, hl.lwi.upr, 8, -0x70617264, ram+0xffc]
-      - [HL.LWIP below the code, ram+0xfd8, hl.lwip, 32, -0x74657668, -0x70617264]
-      - [HL.LWIP.U below the code, ram+0xff0, hl.lwip.u, 8, -0x74657668, -0x70617264]
-      - [HL.LWUI.PO below the code, ram+0xffc, hl.lwui.po, 32, 0x8f9e8d9c, ram+0x101c]
-      - [HL.LWUI.PR below the code, ram+0xfdc, hl.lwui.pr, 32, 0x8f9e8d9c, ram+0xffc]
-      - [HL.LWUI.UPO below the code, ram+0xffc, hl.lwui.upo, 8, 0x8f9e8d9c, ram+0x1004]
-      - [HL.LWUI.UPR below the code, ram+0xff4, hl.lwui.upr, 8, 0x8f9e8d9c, ram+0xffc]
-      - [HL.LWUIP below the code, ram+0xfd8, hl.lwuip, 32, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUIP.U below the code, ram+0xff0, hl.lwuip.u, 8, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LBI.PO below the code, ram+0xfff, hl.lbi.po, 8, -0x71, ram+0x1007]
+    - [HL.LBI.PR below the code, ram+0xff7, hl.lbi.pr, 8, -0x71, ram+0xfff]
+    - [HL.LBIP below the code, ram+0xff6, hl.lbip, 8, -0x62, -0x71]
+    - [HL.LBUI.PO below the code, ram+0xfff, hl.lbui.po, 8, 0x8f, ram+0x1007]
+    - [HL.LBUI.PR below the code, ram+0xff7, hl.lbui.pr, 8, 0x8f, ram+0xfff]
+    - [HL.LBUIP below the code, ram+0xff6, hl.lbuip, 8, 0x9e, 0x8f]
+    - [HL.LDI.PO below the code, ram+0xff8, hl.ldi.po, 64, 0x8f9e8d9c8b9a8998, ram+0x1038]
+    - [HL.LDI.PR below the code, ram+0xfb8, hl.ldi.pr, 64, 0x8f9e8d9c8b9a8998, ram+0xff8]
+    - [HL.LDI.UPO below the code, ram+0xff8, hl.ldi.upo, 8, 0x8f9e8d9c8b9a8998, ram+0x1000]
+    - [HL.LDI.UPR below the code, ram+0xff0, hl.ldi.upr, 8, 0x8f9e8d9c8b9a8998, ram+0xff8]
+    - [HL.LHI.PO below the code, ram+0xffe, hl.lhi.po, 16, -0x7062, ram+0x100e]
+    - [HL.LHI.PR below the code, ram+0xfee, hl.lhi.pr, 16, -0x7062, ram+0xffe]
+    - [HL.LHI.UPO below the code, ram+0xffe, hl.lhi.upo, 8, -0x7062, ram+0x1006]
+    - [HL.LHI.UPR below the code, ram+0xff6, hl.lhi.upr, 8, -0x7062, ram+0xffe]
+    - [HL.LHIP below the code, ram+0xfec, hl.lhip, 16, -0x7264, -0x7062]
+    - [HL.LHIP.U below the code, ram+0xff4, hl.lhip.u, 8, -0x7264, -0x7062]
+    - [HL.LHUI.PO below the code, ram+0xffe, hl.lhui.po, 16, 0x8f9e, ram+0x100e]
+    - [HL.LHUI.PR below the code, ram+0xfee, hl.lhui.pr, 16, 0x8f9e, ram+0xffe]
+    - [HL.LHUI.UPO below the code, ram+0xffe, hl.lhui.upo, 8, 0x8f9e, ram+0x1006]
+    - [HL.LHUI.UPR below the code, ram+0xff6, hl.lhui.upr, 8, 0x8f9e, ram+0xffe]
+    - [HL.LHUIP below the code, ram+0xfec, hl.lhuip, 16, 0x8d9c, 0x8f9e]
+    - [HL.LHUIP.U below the code, ram+0xff4, hl.lhuip.u, 8, 0x8d9c, 0x8f9e]
+    - [HL.LWI.PO below the code, ram+0xffc, hl.lwi.po, 32, -0x70617264, ram+0x101c]
+    - [HL.LWI.PR below the code, ram+0xfdc, hl.lwi.pr, 32, -0x70617264, ram+0xffc]
+    - [HL.LWI.UPO below the code, ram+0xffc, hl.lwi.upo, 8, -0x70617264, ram+0x1004]
+    - [HL.LWI.UPR below the code, ram+0xff4, hl.lwi.upr, 8, -0x70617264, ram+0xffc]
+    - [HL.LWIP below the code, ram+0xfd8, hl.lwip, 32, -0x74657668, -0x70617264]
+    - [HL.LWIP.U below the code, ram+0xff0, hl.lwip.u, 8, -0x74657668, -0x70617264]
+    - [HL.LWUI.PO below the code, ram+0xffc, hl.lwui.po, 32, 0x8f9e8d9c, ram+0x101c]
+    - [HL.LWUI.PR below the code, ram+0xfdc, hl.lwui.pr, 32, 0x8f9e8d9c, ram+0xffc]
+    - [HL.LWUI.UPO below the code, ram+0xffc, hl.lwui.upo, 8, 0x8f9e8d9c, ram+0x1004]
+    - [HL.LWUI.UPR below the code, ram+0xff4, hl.lwui.upr, 8, 0x8f9e8d9c, ram+0xffc]
+    - [HL.LWUIP below the code, ram+0xfd8, hl.lwuip, 32, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUIP.U below the code, ram+0xff0, hl.lwuip.u, 8, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op [a0, $operand], ->a4, a5
@@ -460,20 +457,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_mem64:
-      - [HL.SBI.PO at address 0, ram+0x0, hl.sbi.po, 8, ram+0x8, *data7]
-      - [HL.SBI.PR at address 0, ram-0x8, hl.sbi.pr, 8, ram+0x0, *data7]
-      - [HL.SDI.PO at address 0, ram+0x0, hl.sdi.po, 64, ram+0x40, *data3]
-      - [HL.SDI.PR at address 0, ram-0x40, hl.sdi.pr, 64, ram+0x0, *data3]
-      - [HL.SDI.UPO at address 0, ram+0x0, hl.sdi.upo, 8, ram+0x8, *data3]
-      - [HL.SDI.UPR at address 0, ram-0x8, hl.sdi.upr, 8, ram+0x0, *data3]
-      - [HL.SHI.PO at address 0, ram+0x0, hl.shi.po, 16, ram+0x10, *data8]
-      - [HL.SHI.PR at address 0, ram-0x10, hl.shi.pr, 16, ram+0x0, *data8]
-      - [HL.SHI.UPO at address 0, ram+0x0, hl.shi.upo, 8, ram+0x8, *data8]
-      - [HL.SHI.UPR at address 0, ram-0x8, hl.shi.upr, 8, ram+0x0, *data8]
-      - [HL.SWI.PO at address 0, ram+0x0, hl.swi.po, 32, ram+0x20, *data5]
-      - [HL.SWI.PR at address 0, ram-0x20, hl.swi.pr, 32, ram+0x0, *data5]
-      - [HL.SWI.UPO at address 0, ram+0x0, hl.swi.upo, 8, ram+0x8, *data5]
-      - [HL.SWI.UPR at address 0, ram-0x8, hl.swi.upr, 8, ram+0x0, *data5]
+    - [HL.SBI.PO at address 0, ram+0x0, hl.sbi.po, 8, ram+0x8, *data7]
+    - [HL.SBI.PR at address 0, ram-0x8, hl.sbi.pr, 8, ram+0x0, *data7]
+    - [HL.SDI.PO at address 0, ram+0x0, hl.sdi.po, 64, ram+0x40, *data3]
+    - [HL.SDI.PR at address 0, ram-0x40, hl.sdi.pr, 64, ram+0x0, *data3]
+    - [HL.SDI.UPO at address 0, ram+0x0, hl.sdi.upo, 8, ram+0x8, *data3]
+    - [HL.SDI.UPR at address 0, ram-0x8, hl.sdi.upr, 8, ram+0x0, *data3]
+    - [HL.SHI.PO at address 0, ram+0x0, hl.shi.po, 16, ram+0x10, *data8]
+    - [HL.SHI.PR at address 0, ram-0x10, hl.shi.pr, 16, ram+0x0, *data8]
+    - [HL.SHI.UPO at address 0, ram+0x0, hl.shi.upo, 8, ram+0x8, *data8]
+    - [HL.SHI.UPR at address 0, ram-0x8, hl.shi.upr, 8, ram+0x0, *data8]
+    - [HL.SWI.PO at address 0, ram+0x0, hl.swi.po, 32, ram+0x20, *data5]
+    - [HL.SWI.PR at address 0, ram-0x20, hl.swi.pr, 32, ram+0x0, *data5]
+    - [HL.SWI.UPO at address 0, ram+0x0, hl.swi.upo, 8, ram+0x8, *data5]
+    - [HL.SWI.UPR at address 0, ram-0x8, hl.swi.upr, 8, ram+0x0, *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data1}
   - exec: $op a2, [a0, $operand], ->a4
@@ -481,20 +478,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_mem64:
-      - [HL.SBI.PO below the code, ram+0xfff, hl.sbi.po, 8, ram+0x1007, *data10]
-      - [HL.SBI.PR below the code, ram+0xff7, hl.sbi.pr, 8, ram+0xfff, *data10]
-      - [HL.SDI.PO below the code, ram+0xff8, hl.sdi.po, 64, ram+0x1038, *data4]
-      - [HL.SDI.PR below the code, ram+0xfb8, hl.sdi.pr, 64, ram+0xff8, *data4]
-      - [HL.SDI.UPO below the code, ram+0xff8, hl.sdi.upo, 8, ram+0x1000, *data4]
-      - [HL.SDI.UPR below the code, ram+0xff0, hl.sdi.upr, 8, ram+0xff8, *data4]
-      - [HL.SHI.PO below the code, ram+0xffe, hl.shi.po, 16, ram+0x100e, *data11]
-      - [HL.SHI.PR below the code, ram+0xfee, hl.shi.pr, 16, ram+0xffe, *data11]
-      - [HL.SHI.UPO below the code, ram+0xffe, hl.shi.upo, 8, ram+0x1006, *data11]
-      - [HL.SHI.UPR below the code, ram+0xff6, hl.shi.upr, 8, ram+0xffe, *data11]
-      - [HL.SWI.PO below the code, ram+0xffc, hl.swi.po, 32, ram+0x101c, *data6]
-      - [HL.SWI.PR below the code, ram+0xfdc, hl.swi.pr, 32, ram+0xffc, *data6]
-      - [HL.SWI.UPO below the code, ram+0xffc, hl.swi.upo, 8, ram+0x1004, *data6]
-      - [HL.SWI.UPR below the code, ram+0xff4, hl.swi.upr, 8, ram+0xffc, *data6]
+    - [HL.SBI.PO below the code, ram+0xfff, hl.sbi.po, 8, ram+0x1007, *data10]
+    - [HL.SBI.PR below the code, ram+0xff7, hl.sbi.pr, 8, ram+0xfff, *data10]
+    - [HL.SDI.PO below the code, ram+0xff8, hl.sdi.po, 64, ram+0x1038, *data4]
+    - [HL.SDI.PR below the code, ram+0xfb8, hl.sdi.pr, 64, ram+0xff8, *data4]
+    - [HL.SDI.UPO below the code, ram+0xff8, hl.sdi.upo, 8, ram+0x1000, *data4]
+    - [HL.SDI.UPR below the code, ram+0xff0, hl.sdi.upr, 8, ram+0xff8, *data4]
+    - [HL.SHI.PO below the code, ram+0xffe, hl.shi.po, 16, ram+0x100e, *data11]
+    - [HL.SHI.PR below the code, ram+0xfee, hl.shi.pr, 16, ram+0xffe, *data11]
+    - [HL.SHI.UPO below the code, ram+0xffe, hl.shi.upo, 8, ram+0x1006, *data11]
+    - [HL.SHI.UPR below the code, ram+0xff6, hl.shi.upr, 8, ram+0xffe, *data11]
+    - [HL.SWI.PO below the code, ram+0xffc, hl.swi.po, 32, ram+0x101c, *data6]
+    - [HL.SWI.PR below the code, ram+0xfdc, hl.swi.pr, 32, ram+0xffc, *data6]
+    - [HL.SWI.UPO below the code, ram+0xffc, hl.swi.upo, 8, ram+0x1004, *data6]
+    - [HL.SWI.UPR below the code, ram+0xff4, hl.swi.upr, 8, ram+0xffc, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op a2, [a0, $operand], ->a4
@@ -502,13 +499,13 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_mem64:
-      - [HL.SBIP at address 0, ram-0x8, hl.sbip, 8, [0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDIP at address 0, ram-0x40, hl.sdip, 64, *data12]
-      - [HL.SDIP.U at address 0, ram-0x8, hl.sdip.u, 8, *data12]
-      - [HL.SHIP at address 0, ram-0x10, hl.ship, 16, *data13]
-      - [HL.SHIP.U at address 0, ram-0x8, hl.ship.u, 8, *data13]
-      - [HL.SWIP at address 0, ram-0x20, hl.swip, 32, *data14]
-      - [HL.SWIP.U at address 0, ram-0x8, hl.swip.u, 8, *data14]
+    - [HL.SBIP at address 0, ram-0x8, hl.sbip, 8, [0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDIP at address 0, ram-0x40, hl.sdip, 64, *data12]
+    - [HL.SDIP.U at address 0, ram-0x8, hl.sdip.u, 8, *data12]
+    - [HL.SHIP at address 0, ram-0x10, hl.ship, 16, *data13]
+    - [HL.SHIP.U at address 0, ram-0x8, hl.ship.u, 8, *data13]
+    - [HL.SWIP at address 0, ram-0x20, hl.swip, 32, *data14]
+    - [HL.SWIP.U at address 0, ram-0x8, hl.swip.u, 8, *data14]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x0: *data9}
   - exec: $op a2, a3, [a0, $operand]
@@ -516,11 +513,11 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_mem64:
-      - [HL.SBIP below the code, ram+0xff6, hl.sbip, 8, [0xa7a6a5a4a3a2a1a0, 0xfe2f8d9c8b9a8998]]
-      - [HL.SHIP below the code, ram+0xfec, hl.ship, 16, *data15]
-      - [HL.SHIP.U below the code, ram+0xff4, hl.ship.u, 8, *data15]
-      - [HL.SWIP below the code, ram+0xfd8, hl.swip, 32, *data16]
-      - [HL.SWIP.U below the code, ram+0xff0, hl.swip.u, 8, *data16]
+    - [HL.SBIP below the code, ram+0xff6, hl.sbip, 8, [0xa7a6a5a4a3a2a1a0, 0xfe2f8d9c8b9a8998]]
+    - [HL.SHIP below the code, ram+0xfec, hl.ship, 16, *data15]
+    - [HL.SHIP.U below the code, ram+0xff4, hl.ship.u, 8, *data15]
+    - [HL.SWIP below the code, ram+0xfd8, hl.swip, 32, *data16]
+    - [HL.SWIP.U below the code, ram+0xff0, hl.swip.u, 8, *data16]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0xff0: *data2}
   - exec: $op a2, a3, [a0, $operand]
@@ -528,13 +525,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [LB at address 0, lb, -0x68]
-      - [LBU at address 0, lbu, 0x98]
-      - [LD at address 0, ld, 0x8f9e8d9c8b9a8998]
-      - [LH at address 0, lh, -0x7668]
-      - [LHU at address 0, lhu, 0x8998]
-      - [LW at address 0, lw, -0x74657668]
-      - [LWU at address 0, lwu, 0x8b9a8998]
+    - [LB at address 0, lb, -0x68]
+    - [LBU at address 0, lbu, 0x98]
+    - [LD at address 0, ld, 0x8f9e8d9c8b9a8998]
+    - [LH at address 0, lh, -0x7668]
+    - [LHU at address 0, lhu, 0x8998]
+    - [LW at address 0, lw, -0x74657668]
+    - [LWU at address 0, lwu, 0x8b9a8998]
   steps:
   - set: {tpc: ram+0x1100, a0: ram-0x10, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data1}
   - exec: $op [a0, a1], ->a4
@@ -542,13 +539,13 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4:
-      - [LB below the code, ram+0xfef, lb, -0x71]
-      - [LBU below the code, ram+0xfef, lbu, 0x8f]
-      - [LD below the code, ram+0xfe8, ld, 0x8f9e8d9c8b9a8998]
-      - [LH below the code, ram+0xfee, lh, -0x7062]
-      - [LHU below the code, ram+0xfee, lhu, 0x8f9e]
-      - [LW below the code, ram+0xfec, lw, -0x70617264]
-      - [LWU below the code, ram+0xfec, lwu, 0x8f9e8d9c]
+    - [LB below the code, ram+0xfef, lb, -0x71]
+    - [LBU below the code, ram+0xfef, lbu, 0x8f]
+    - [LD below the code, ram+0xfe8, ld, 0x8f9e8d9c8b9a8998]
+    - [LH below the code, ram+0xfee, lh, -0x7062]
+    - [LHU below the code, ram+0xfee, lhu, 0x8f9e]
+    - [LW below the code, ram+0xfec, lw, -0x70617264]
+    - [LWU below the code, ram+0xfec, lwu, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data2}
   - exec: $op [a0, a1], ->a4
@@ -556,13 +553,13 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_mem64:
-      - [SB at address 0, ram-0x10, 'sb a2, [a0, a1]', *data7]
-      - [SD at address 0, ram-0x80, 'sd a2, [a0, a1<<3]', *data3]
-      - [SD.U at address 0, ram-0x10, 'sd.u a2, [a0, a1]', *data3]
-      - [SH at address 0, ram-0x20, 'sh a2, [a0, a1<<1]', *data8]
-      - [SH.U at address 0, ram-0x10, 'sh.u a2, [a0, a1]', *data8]
-      - [SW at address 0, ram-0x40, 'sw a2, [a0, a1<<2]', *data5]
-      - [SW.U at address 0, ram-0x10, 'sw.u a2, [a0, a1]', *data5]
+    - [SB at address 0, ram-0x10, 'sb a2, [a0, a1]', *data7]
+    - [SD at address 0, ram-0x80, 'sd a2, [a0, a1<<3]', *data3]
+    - [SD.U at address 0, ram-0x10, 'sd.u a2, [a0, a1]', *data3]
+    - [SH at address 0, ram-0x20, 'sh a2, [a0, a1<<1]', *data8]
+    - [SH.U at address 0, ram-0x10, 'sh.u a2, [a0, a1]', *data8]
+    - [SW at address 0, ram-0x40, 'sw a2, [a0, a1<<2]', *data5]
+    - [SW.U at address 0, ram-0x10, 'sw.u a2, [a0, a1]', *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x0: *data1}
   - exec: $instruction
@@ -570,13 +567,13 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_mem64:
-      - [SB below the code, ram+0xfef, 'sb a2, [a0, a1]', *data10]
-      - [SD below the code, ram+0xf78, 'sd a2, [a0, a1<<3]', *data4]
-      - [SD.U below the code, ram+0xfe8, 'sd.u a2, [a0, a1]', *data4]
-      - [SH below the code, ram+0xfde, 'sh a2, [a0, a1<<1]', *data11]
-      - [SH.U below the code, ram+0xfee, 'sh.u a2, [a0, a1]', *data11]
-      - [SW below the code, ram+0xfbc, 'sw a2, [a0, a1<<2]', *data6]
-      - [SW.U below the code, ram+0xfec, 'sw.u a2, [a0, a1]', *data6]
+    - [SB below the code, ram+0xfef, 'sb a2, [a0, a1]', *data10]
+    - [SD below the code, ram+0xf78, 'sd a2, [a0, a1<<3]', *data4]
+    - [SD.U below the code, ram+0xfe8, 'sd.u a2, [a0, a1]', *data4]
+    - [SH below the code, ram+0xfde, 'sh a2, [a0, a1<<1]', *data11]
+    - [SH.U below the code, ram+0xfee, 'sh.u a2, [a0, a1]', *data11]
+    - [SW below the code, ram+0xfbc, 'sw a2, [a0, a1<<2]', *data6]
+    - [SW.U below the code, ram+0xfec, 'sw.u a2, [a0, a1]', *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff0: *data2}
   - exec: $instruction
@@ -584,14 +581,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
-      - [HL.LDIP below the code, ram+0xfb0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data17]
-      - [HL.LDIP.U below the code, ram+0xfe8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip.u [a0, 8], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data17]
-      - [HL.SDIP below the code, ram+0xfb0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
-      - [HL.SDIP.U below the code, ram+0xfe8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        'hl.sdip.u a2, a3, [a0, 8]', 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
+    - [HL.LDIP below the code, ram+0xfb0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
+      0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data17]
+    - [HL.LDIP.U below the code, ram+0xfe8, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      'hl.ldip.u [a0, 8], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data17]
+    - [HL.SDIP below the code, ram+0xfb0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
+    - [HL.SDIP.U below the code, ram+0xfe8, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip.u a2, a3, [a0, 8]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data18]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0xfe8: *data17}
   - exec: $instruction

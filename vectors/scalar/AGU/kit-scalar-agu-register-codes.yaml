@@ -10,28 +10,28 @@ cases:
 - name: $name
   sweep:
     name, place, want_place, want_value, want_place_2, want_value_2:
-      - [C.LDI base 1, sp, sp, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 2, a0, a0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 3, a1, a1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 4, a2, a2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 5, a3, a3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 6, a4, a4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 7, a5, a5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 8, a6, a6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 9, a7, a7, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 10, ra, ra, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 11, s0, s0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 12, s1, s1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 13, s2, s2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 14, s3, s3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 15, s4, s4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 16, s5, s5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 17, s6, s6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
-      - [C.LDI base 19, s8, s7, 0x8f9e8d9c8b9a8998, s8, ram+0x400]
-      - [C.LDI base 20, x0, s7, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
-      - [C.LDI base 21, x1, s7, 0x8f9e8d9c8b9a8998, x1, ram+0x400]
-      - [C.LDI base 22, x2, s7, 0x8f9e8d9c8b9a8998, x2, ram+0x400]
-      - [C.LDI base 23, x3, s7, 0x8f9e8d9c8b9a8998, x3, ram+0x400]
+    - [C.LDI base 1, sp, sp, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 2, a0, a0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 3, a1, a1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 4, a2, a2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 5, a3, a3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 6, a4, a4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 7, a5, a5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 8, a6, a6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 9, a7, a7, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 10, ra, ra, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 11, s0, s0, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 12, s1, s1, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 13, s2, s2, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 14, s3, s3, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 15, s4, s4, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 16, s5, s5, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 17, s6, s6, ram+0x400, s7, 0x8f9e8d9c8b9a8998]
+    - [C.LDI base 19, s8, s7, 0x8f9e8d9c8b9a8998, s8, ram+0x400]
+    - [C.LDI base 20, x0, s7, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
+    - [C.LDI base 21, x1, s7, 0x8f9e8d9c8b9a8998, x1, ram+0x400]
+    - [C.LDI base 22, x2, s7, 0x8f9e8d9c8b9a8998, x2, ram+0x400]
+    - [C.LDI base 23, x3, s7, 0x8f9e8d9c8b9a8998, x3, ram+0x400]
   steps:
   - set:
       tpc: ram+0x1100
@@ -49,14 +49,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [C.LDI base from t#1, ram+0x400, t#1, ram+0x420, ram+0x470]
-      - [C.LDI base from t#2, ram+0x3f0, t#2, ram+0x410, ram+0x460]
-      - [C.LDI base from t#3, ram+0x3e0, t#3, ram+0x400, ram+0x450]
-      - [C.LDI base from t#4, ram+0x3d0, t#4, ram+0x3f0, ram+0x440]
-      - [C.LDI base from u#1, ram+0x3c0, u#1, ram+0x3e0, ram+0x430]
-      - [C.LDI base from u#2, ram+0x3b0, u#2, ram+0x3d0, ram+0x420]
-      - [C.LDI base from u#3, ram+0x3a0, u#3, ram+0x3c0, ram+0x410]
-      - [C.LDI base from u#4, ram+0x390, u#4, ram+0x3b0, ram+0x400]
+    - [C.LDI base from t#1, ram+0x400, t#1, ram+0x420, ram+0x470]
+    - [C.LDI base from t#2, ram+0x3f0, t#2, ram+0x410, ram+0x460]
+    - [C.LDI base from t#3, ram+0x3e0, t#3, ram+0x400, ram+0x450]
+    - [C.LDI base from t#4, ram+0x3d0, t#4, ram+0x3f0, ram+0x440]
+    - [C.LDI base from u#1, ram+0x3c0, u#1, ram+0x3e0, ram+0x430]
+    - [C.LDI base from u#2, ram+0x3b0, u#2, ram+0x3d0, ram+0x420]
+    - [C.LDI base from u#3, ram+0x3a0, u#3, ram+0x3c0, ram+0x410]
+    - [C.LDI base from u#4, ram+0x390, u#4, ram+0x3b0, ram+0x400]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -75,52 +75,52 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, value_3, value_2_2:
-      - [HL.LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, a0, sp, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, a0, a1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, a0, a2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, a0, a3, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, a0, a5, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, a0, a6, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, a0, a7, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, a0, ra, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, a0, s0, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, a0, s1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, a0, s2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, a0, s3, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, a0, s4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, a0, s5, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, a0, s6, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, a0, s7, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, a0, s8, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, a0, x0, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, a0, x1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, a0, x2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, a0, x3, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 1, sp, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, sp, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 2, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 3, a1, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a1, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 4, a2, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a2, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 5, a3, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a3, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [HL.LDI base 6, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 7, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x400, a5, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 8, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x400, a6, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 9, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x400, a7, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 10, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x400, ra, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 11, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x400, s0, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 12, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x400, s1, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 13, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x400, s2, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 14, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x400, s3, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 15, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x400, s4, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 16, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x400, s5, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 17, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x400, s6, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 18, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x400, s7, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 19, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x400, s8, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 20, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x400, x0, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 21, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x400, x1, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 22, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x400, x2, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [HL.LDI base 23, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x400, x3, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, a0, sp, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, a0, a1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, a0, a2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, a0, a3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, a0, a5, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, a0, a6, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, a0, a7, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, a0, ra, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, a0, s0, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, a0, s1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, a0, s2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, a0, s3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, a0, s4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, a0, s5, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, a0, s6, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, a0, s7, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, a0, s8, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, a0, x0, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, a0, x1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, a0, x2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, a0, x3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 1, sp, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, sp, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 2, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 3, a1, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a1, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 4, a2, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a2, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 5, a3, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a3, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [HL.LDI base 6, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 7, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x400, a5, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 8, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x400, a6, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 9, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x400, a7, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 10, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x400, ra, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 11, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x400, s0, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 12, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x400, s1, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 13, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x400, s2, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 14, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x400, s3, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 15, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x400, s4, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 16, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x400, s5, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 17, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x400, s6, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 18, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x400, s7, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 19, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x400, s8, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 20, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x400, x0, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 21, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x400, x1, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 22, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x400, x2, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [HL.LDI base 23, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x400, x3, a4, 0x8f9e8d9c8b9a8998, ram+0x400]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: hl.ldi [$operand, 64], ->$operand_2
@@ -128,52 +128,52 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2:
-      - [HL.SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, sp, a0]
-      - [HL.SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
-      - [HL.SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, a1, a0]
-      - [HL.SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
-      - [HL.SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, a3, a0]
-      - [HL.SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, a4, a0]
-      - [HL.SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, a5, a0]
-      - [HL.SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, a6, a0]
-      - [HL.SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, a7, a0]
-      - [HL.SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, ra, a0]
-      - [HL.SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, s0, a0]
-      - [HL.SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, s1, a0]
-      - [HL.SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, s2, a0]
-      - [HL.SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, s3, a0]
-      - [HL.SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, s4, a0]
-      - [HL.SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, s5, a0]
-      - [HL.SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, s6, a0]
-      - [HL.SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, s7, a0]
-      - [HL.SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, s8, a0]
-      - [HL.SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, x0, a0]
-      - [HL.SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, x1, a0]
-      - [HL.SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, x2, a0]
-      - [HL.SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, x3, a0]
-      - [HL.SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, sp]
-      - [HL.SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
-      - [HL.SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a1]
-      - [HL.SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
-      - [HL.SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, a2, a3]
-      - [HL.SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, a2, a4]
-      - [HL.SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, a2, a5]
-      - [HL.SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, a2, a6]
-      - [HL.SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, a2, a7]
-      - [HL.SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, a2, ra]
-      - [HL.SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, a2, s0]
-      - [HL.SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, a2, s1]
-      - [HL.SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, a2, s2]
-      - [HL.SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, a2, s3]
-      - [HL.SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, a2, s4]
-      - [HL.SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, a2, s5]
-      - [HL.SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, a2, s6]
-      - [HL.SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, a2, s7]
-      - [HL.SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, a2, s8]
-      - [HL.SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, a2, x0]
-      - [HL.SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, a2, x1]
-      - [HL.SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, a2, x2]
-      - [HL.SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, a2, x3]
+    - [HL.SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, sp, a0]
+    - [HL.SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
+    - [HL.SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, a1, a0]
+    - [HL.SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
+    - [HL.SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, a3, a0]
+    - [HL.SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, a4, a0]
+    - [HL.SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, a5, a0]
+    - [HL.SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, a6, a0]
+    - [HL.SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, a7, a0]
+    - [HL.SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, ra, a0]
+    - [HL.SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, s0, a0]
+    - [HL.SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, s1, a0]
+    - [HL.SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, s2, a0]
+    - [HL.SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, s3, a0]
+    - [HL.SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, s4, a0]
+    - [HL.SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, s5, a0]
+    - [HL.SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, s6, a0]
+    - [HL.SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, s7, a0]
+    - [HL.SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, s8, a0]
+    - [HL.SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, x0, a0]
+    - [HL.SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, x1, a0]
+    - [HL.SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, x2, a0]
+    - [HL.SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, x3, a0]
+    - [HL.SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, sp]
+    - [HL.SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
+    - [HL.SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a1]
+    - [HL.SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
+    - [HL.SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, a2, a3]
+    - [HL.SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, a2, a4]
+    - [HL.SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, a2, a5]
+    - [HL.SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, a2, a6]
+    - [HL.SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, a2, a7]
+    - [HL.SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, a2, ra]
+    - [HL.SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, a2, s0]
+    - [HL.SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, a2, s1]
+    - [HL.SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, a2, s2]
+    - [HL.SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, a2, s3]
+    - [HL.SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, a2, s4]
+    - [HL.SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, a2, s5]
+    - [HL.SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, a2, s6]
+    - [HL.SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, a2, s7]
+    - [HL.SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, a2, s8]
+    - [HL.SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, a2, x0]
+    - [HL.SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, a2, x1]
+    - [HL.SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, a2, x2]
+    - [HL.SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, a2, x3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: hl.sdi $operand, [$operand_2, 64]
@@ -185,29 +185,29 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, value_3, value_2_2:
-      - [LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, a0, sp, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
-      - [LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, a0, a1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, a0, a2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, a0, a3, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, a0, a5, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, a0, a6, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, a0, a7, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, a0, ra, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, a0, s0, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, a0, s1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, a0, s2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, a0, s3, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, a0, s4, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, a0, s5, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, a0, s6, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, a0, s7, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, a0, s8, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, a0, x0, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, a0, x1, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, a0, x2, ram+0x400, 0x8f9e8d9c8b9a8998]
-      - [LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, a0, x3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x400, a0, sp, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [LDI dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, ram+0x400, a4, a0, 0x8f9e8d9c8b9a8998, ram+0x400]
+    - [LDI dst 3, a0, ram+0x400, a1, 0x5a5a5a5a5a5a5a5a, a0, a1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 4, a0, ram+0x400, a2, 0x5a5a5a5a5a5a5a5a, a0, a2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 5, a0, ram+0x400, a3, 0x5a5a5a5a5a5a5a5a, a0, a3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 6, a0, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a0, a4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 7, a0, ram+0x400, a5, 0x5a5a5a5a5a5a5a5a, a0, a5, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 8, a0, ram+0x400, a6, 0x5a5a5a5a5a5a5a5a, a0, a6, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 9, a0, ram+0x400, a7, 0x5a5a5a5a5a5a5a5a, a0, a7, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 10, a0, ram+0x400, ra, 0x5a5a5a5a5a5a5a5a, a0, ra, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 11, a0, ram+0x400, s0, 0x5a5a5a5a5a5a5a5a, a0, s0, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 12, a0, ram+0x400, s1, 0x5a5a5a5a5a5a5a5a, a0, s1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 13, a0, ram+0x400, s2, 0x5a5a5a5a5a5a5a5a, a0, s2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 14, a0, ram+0x400, s3, 0x5a5a5a5a5a5a5a5a, a0, s3, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 15, a0, ram+0x400, s4, 0x5a5a5a5a5a5a5a5a, a0, s4, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 16, a0, ram+0x400, s5, 0x5a5a5a5a5a5a5a5a, a0, s5, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 17, a0, ram+0x400, s6, 0x5a5a5a5a5a5a5a5a, a0, s6, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 18, a0, ram+0x400, s7, 0x5a5a5a5a5a5a5a5a, a0, s7, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 19, a0, ram+0x400, s8, 0x5a5a5a5a5a5a5a5a, a0, s8, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 20, a0, ram+0x400, x0, 0x5a5a5a5a5a5a5a5a, a0, x0, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 21, a0, ram+0x400, x1, 0x5a5a5a5a5a5a5a5a, a0, x1, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 22, a0, ram+0x400, x2, 0x5a5a5a5a5a5a5a5a, a0, x2, ram+0x400, 0x8f9e8d9c8b9a8998]
+    - [LDI dst 23, a0, ram+0x400, x3, 0x5a5a5a5a5a5a5a5a, a0, x3, ram+0x400, 0x8f9e8d9c8b9a8998]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: ldi [$operand, 64], ->$operand_2
@@ -215,52 +215,52 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2:
-      - [SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, sp, a0]
-      - [SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
-      - [SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, a1, a0]
-      - [SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
-      - [SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, a3, a0]
-      - [SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, a4, a0]
-      - [SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, a5, a0]
-      - [SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, a6, a0]
-      - [SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, a7, a0]
-      - [SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, ra, a0]
-      - [SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, s0, a0]
-      - [SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, s1, a0]
-      - [SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, s2, a0]
-      - [SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, s3, a0]
-      - [SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, s4, a0]
-      - [SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, s5, a0]
-      - [SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, s6, a0]
-      - [SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, s7, a0]
-      - [SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, s8, a0]
-      - [SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, x0, a0]
-      - [SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, x1, a0]
-      - [SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, x2, a0]
-      - [SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, x3, a0]
-      - [SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, sp]
-      - [SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
-      - [SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a1]
-      - [SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
-      - [SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, a2, a3]
-      - [SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, a2, a4]
-      - [SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, a2, a5]
-      - [SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, a2, a6]
-      - [SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, a2, a7]
-      - [SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, a2, ra]
-      - [SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, a2, s0]
-      - [SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, a2, s1]
-      - [SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, a2, s2]
-      - [SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, a2, s3]
-      - [SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, a2, s4]
-      - [SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, a2, s5]
-      - [SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, a2, s6]
-      - [SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, a2, s7]
-      - [SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, a2, s8]
-      - [SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, a2, x0]
-      - [SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, a2, x1]
-      - [SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, a2, x2]
-      - [SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, a2, x3]
+    - [SDI data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x400, sp, a0]
+    - [SDI data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
+    - [SDI data 3, a0, ram+0x400, a1, 0x8f97a6b5c4d3e2f, a1, a0]
+    - [SDI data 4, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
+    - [SDI data 5, a0, ram+0x400, a3, 0x8f97a6b5c4d3e2f, a3, a0]
+    - [SDI data 6, a0, ram+0x400, a4, 0x8f97a6b5c4d3e2f, a4, a0]
+    - [SDI data 7, a0, ram+0x400, a5, 0x8f97a6b5c4d3e2f, a5, a0]
+    - [SDI data 8, a0, ram+0x400, a6, 0x8f97a6b5c4d3e2f, a6, a0]
+    - [SDI data 9, a0, ram+0x400, a7, 0x8f97a6b5c4d3e2f, a7, a0]
+    - [SDI data 10, a0, ram+0x400, ra, 0x8f97a6b5c4d3e2f, ra, a0]
+    - [SDI data 11, a0, ram+0x400, s0, 0x8f97a6b5c4d3e2f, s0, a0]
+    - [SDI data 12, a0, ram+0x400, s1, 0x8f97a6b5c4d3e2f, s1, a0]
+    - [SDI data 13, a0, ram+0x400, s2, 0x8f97a6b5c4d3e2f, s2, a0]
+    - [SDI data 14, a0, ram+0x400, s3, 0x8f97a6b5c4d3e2f, s3, a0]
+    - [SDI data 15, a0, ram+0x400, s4, 0x8f97a6b5c4d3e2f, s4, a0]
+    - [SDI data 16, a0, ram+0x400, s5, 0x8f97a6b5c4d3e2f, s5, a0]
+    - [SDI data 17, a0, ram+0x400, s6, 0x8f97a6b5c4d3e2f, s6, a0]
+    - [SDI data 18, a0, ram+0x400, s7, 0x8f97a6b5c4d3e2f, s7, a0]
+    - [SDI data 19, a0, ram+0x400, s8, 0x8f97a6b5c4d3e2f, s8, a0]
+    - [SDI data 20, a0, ram+0x400, x0, 0x8f97a6b5c4d3e2f, x0, a0]
+    - [SDI data 21, a0, ram+0x400, x1, 0x8f97a6b5c4d3e2f, x1, a0]
+    - [SDI data 22, a0, ram+0x400, x2, 0x8f97a6b5c4d3e2f, x2, a0]
+    - [SDI data 23, a0, ram+0x400, x3, 0x8f97a6b5c4d3e2f, x3, a0]
+    - [SDI base 1, sp, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, sp]
+    - [SDI base 2, a0, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a0]
+    - [SDI base 3, a1, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a2, a1]
+    - [SDI base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x400, a0, a2]
+    - [SDI base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x400, a2, a3]
+    - [SDI base 6, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x400, a2, a4]
+    - [SDI base 7, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x400, a2, a5]
+    - [SDI base 8, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x400, a2, a6]
+    - [SDI base 9, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x400, a2, a7]
+    - [SDI base 10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x400, a2, ra]
+    - [SDI base 11, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x400, a2, s0]
+    - [SDI base 12, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x400, a2, s1]
+    - [SDI base 13, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x400, a2, s2]
+    - [SDI base 14, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x400, a2, s3]
+    - [SDI base 15, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x400, a2, s4]
+    - [SDI base 16, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x400, a2, s5]
+    - [SDI base 17, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x400, a2, s6]
+    - [SDI base 18, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x400, a2, s7]
+    - [SDI base 19, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x400, a2, s8]
+    - [SDI base 20, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x400, a2, x0]
+    - [SDI base 21, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x400, a2, x1]
+    - [SDI base 22, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x400, a2, x2]
+    - [SDI base 23, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x400, a2, x3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: sdi $operand, [$operand_2, 64]
@@ -268,20 +268,20 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_tpc:
-      - [HL.LDI dst discarded by code 0, hl.ldi, zero, ram+0x110a]
-      - [HL.LDI dst discarded by code 24, hl.ldi, 24, ram+0x110a]
-      - [HL.LDI dst discarded by code 25, hl.ldi, 25, ram+0x110a]
-      - [HL.LDI dst discarded by code 26, hl.ldi, 26, ram+0x110a]
-      - [HL.LDI dst discarded by code 27, hl.ldi, 27, ram+0x110a]
-      - [HL.LDI dst discarded by code 28, hl.ldi, 28, ram+0x110a]
-      - [HL.LDI dst discarded by code 29, hl.ldi, 29, ram+0x110a]
-      - [LDI dst discarded by code 0, ldi, zero, ram+0x1108]
-      - [LDI dst discarded by code 24, ldi, 24, ram+0x1108]
-      - [LDI dst discarded by code 25, ldi, 25, ram+0x1108]
-      - [LDI dst discarded by code 26, ldi, 26, ram+0x1108]
-      - [LDI dst discarded by code 27, ldi, 27, ram+0x1108]
-      - [LDI dst discarded by code 28, ldi, 28, ram+0x1108]
-      - [LDI dst discarded by code 29, ldi, 29, ram+0x1108]
+    - [HL.LDI dst discarded by code 0, hl.ldi, zero, ram+0x110a]
+    - [HL.LDI dst discarded by code 24, hl.ldi, 24, ram+0x110a]
+    - [HL.LDI dst discarded by code 25, hl.ldi, 25, ram+0x110a]
+    - [HL.LDI dst discarded by code 26, hl.ldi, 26, ram+0x110a]
+    - [HL.LDI dst discarded by code 27, hl.ldi, 27, ram+0x110a]
+    - [HL.LDI dst discarded by code 28, hl.ldi, 28, ram+0x110a]
+    - [HL.LDI dst discarded by code 29, hl.ldi, 29, ram+0x110a]
+    - [LDI dst discarded by code 0, ldi, zero, ram+0x1108]
+    - [LDI dst discarded by code 24, ldi, 24, ram+0x1108]
+    - [LDI dst discarded by code 25, ldi, 25, ram+0x1108]
+    - [LDI dst discarded by code 26, ldi, 26, ram+0x1108]
+    - [LDI dst discarded by code 27, ldi, 27, ram+0x1108]
+    - [LDI dst discarded by code 28, ldi, 28, ram+0x1108]
+    - [LDI dst discarded by code 29, ldi, 29, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x400, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -294,14 +294,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [HL.LDI base from t#1, ram+0x400, t#1, ram+0x430, ram+0x470]
-      - [HL.LDI base from t#2, ram+0x3f0, t#2, ram+0x420, ram+0x460]
-      - [HL.LDI base from t#3, ram+0x3e0, t#3, ram+0x410, ram+0x450]
-      - [HL.LDI base from t#4, ram+0x3d0, t#4, ram+0x400, ram+0x440]
-      - [HL.LDI base from u#1, ram+0x3c0, u#1, ram+0x3f0, ram+0x430]
-      - [HL.LDI base from u#2, ram+0x3b0, u#2, ram+0x3e0, ram+0x420]
-      - [HL.LDI base from u#3, ram+0x3a0, u#3, ram+0x3d0, ram+0x410]
-      - [HL.LDI base from u#4, ram+0x390, u#4, ram+0x3c0, ram+0x400]
+    - [HL.LDI base from t#1, ram+0x400, t#1, ram+0x430, ram+0x470]
+    - [HL.LDI base from t#2, ram+0x3f0, t#2, ram+0x420, ram+0x460]
+    - [HL.LDI base from t#3, ram+0x3e0, t#3, ram+0x410, ram+0x450]
+    - [HL.LDI base from t#4, ram+0x3d0, t#4, ram+0x400, ram+0x440]
+    - [HL.LDI base from u#1, ram+0x3c0, u#1, ram+0x3f0, ram+0x430]
+    - [HL.LDI base from u#2, ram+0x3b0, u#2, ram+0x3e0, ram+0x420]
+    - [HL.LDI base from u#3, ram+0x3a0, u#3, ram+0x3d0, ram+0x410]
+    - [HL.LDI base from u#4, ram+0x390, u#4, ram+0x3c0, ram+0x400]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -319,22 +319,22 @@ cases:
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
-      - [HL.SDI data from t#1, 0x8f97a6b5c4d3e2f, hl.sdi, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x110a]
-      - [HL.SDI data from t#2, 0x8f97a6b5c4d3e1f, hl.sdi, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x110a]
-      - [HL.SDI data from t#3, 0x8f97a6b5c4d3e0f, hl.sdi, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x110a]
-      - [HL.SDI data from t#4, 0x8f97a6b5c4d3dff, hl.sdi, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x110a]
-      - [HL.SDI data from u#1, 0x8f97a6b5c4d3def, hl.sdi, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x110a]
-      - [HL.SDI data from u#2, 0x8f97a6b5c4d3ddf, hl.sdi, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x110a]
-      - [HL.SDI data from u#3, 0x8f97a6b5c4d3dcf, hl.sdi, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x110a]
-      - [HL.SDI data from u#4, 0x8f97a6b5c4d3dbf, hl.sdi, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x110a]
-      - [SDI data from t#1, 0x8f97a6b5c4d3e2f, sdi, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x1108]
-      - [SDI data from t#2, 0x8f97a6b5c4d3e1f, sdi, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x1108]
-      - [SDI data from t#3, 0x8f97a6b5c4d3e0f, sdi, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x1108]
-      - [SDI data from t#4, 0x8f97a6b5c4d3dff, sdi, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x1108]
-      - [SDI data from u#1, 0x8f97a6b5c4d3def, sdi, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x1108]
-      - [SDI data from u#2, 0x8f97a6b5c4d3ddf, sdi, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x1108]
-      - [SDI data from u#3, 0x8f97a6b5c4d3dcf, sdi, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x1108]
-      - [SDI data from u#4, 0x8f97a6b5c4d3dbf, sdi, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x1108]
+    - [HL.SDI data from t#1, 0x8f97a6b5c4d3e2f, hl.sdi, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x110a]
+    - [HL.SDI data from t#2, 0x8f97a6b5c4d3e1f, hl.sdi, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x110a]
+    - [HL.SDI data from t#3, 0x8f97a6b5c4d3e0f, hl.sdi, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x110a]
+    - [HL.SDI data from t#4, 0x8f97a6b5c4d3dff, hl.sdi, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x110a]
+    - [HL.SDI data from u#1, 0x8f97a6b5c4d3def, hl.sdi, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x110a]
+    - [HL.SDI data from u#2, 0x8f97a6b5c4d3ddf, hl.sdi, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x110a]
+    - [HL.SDI data from u#3, 0x8f97a6b5c4d3dcf, hl.sdi, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x110a]
+    - [HL.SDI data from u#4, 0x8f97a6b5c4d3dbf, hl.sdi, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x110a]
+    - [SDI data from t#1, 0x8f97a6b5c4d3e2f, sdi, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x1108]
+    - [SDI data from t#2, 0x8f97a6b5c4d3e1f, sdi, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x1108]
+    - [SDI data from t#3, 0x8f97a6b5c4d3e0f, sdi, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x1108]
+    - [SDI data from t#4, 0x8f97a6b5c4d3dff, sdi, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x1108]
+    - [SDI data from u#1, 0x8f97a6b5c4d3def, sdi, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x1108]
+    - [SDI data from u#2, 0x8f97a6b5c4d3ddf, sdi, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x1108]
+    - [SDI data from u#3, 0x8f97a6b5c4d3dcf, sdi, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x1108]
+    - [SDI data from u#4, 0x8f97a6b5c4d3dbf, sdi, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10e0, a0: ram+0x400, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -352,22 +352,22 @@ cases:
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
-      - [HL.SDI base from t#1, ram+0x400, hl.sdi, t#1, ram+0x430, ram+0x470, ram+0x110a]
-      - [HL.SDI base from t#2, ram+0x3f0, hl.sdi, t#2, ram+0x420, ram+0x460, ram+0x110a]
-      - [HL.SDI base from t#3, ram+0x3e0, hl.sdi, t#3, ram+0x410, ram+0x450, ram+0x110a]
-      - [HL.SDI base from t#4, ram+0x3d0, hl.sdi, t#4, ram+0x400, ram+0x440, ram+0x110a]
-      - [HL.SDI base from u#1, ram+0x3c0, hl.sdi, u#1, ram+0x3f0, ram+0x430, ram+0x110a]
-      - [HL.SDI base from u#2, ram+0x3b0, hl.sdi, u#2, ram+0x3e0, ram+0x420, ram+0x110a]
-      - [HL.SDI base from u#3, ram+0x3a0, hl.sdi, u#3, ram+0x3d0, ram+0x410, ram+0x110a]
-      - [HL.SDI base from u#4, ram+0x390, hl.sdi, u#4, ram+0x3c0, ram+0x400, ram+0x110a]
-      - [SDI base from t#1, ram+0x400, sdi, t#1, ram+0x430, ram+0x470, ram+0x1108]
-      - [SDI base from t#2, ram+0x3f0, sdi, t#2, ram+0x420, ram+0x460, ram+0x1108]
-      - [SDI base from t#3, ram+0x3e0, sdi, t#3, ram+0x410, ram+0x450, ram+0x1108]
-      - [SDI base from t#4, ram+0x3d0, sdi, t#4, ram+0x400, ram+0x440, ram+0x1108]
-      - [SDI base from u#1, ram+0x3c0, sdi, u#1, ram+0x3f0, ram+0x430, ram+0x1108]
-      - [SDI base from u#2, ram+0x3b0, sdi, u#2, ram+0x3e0, ram+0x420, ram+0x1108]
-      - [SDI base from u#3, ram+0x3a0, sdi, u#3, ram+0x3d0, ram+0x410, ram+0x1108]
-      - [SDI base from u#4, ram+0x390, sdi, u#4, ram+0x3c0, ram+0x400, ram+0x1108]
+    - [HL.SDI base from t#1, ram+0x400, hl.sdi, t#1, ram+0x430, ram+0x470, ram+0x110a]
+    - [HL.SDI base from t#2, ram+0x3f0, hl.sdi, t#2, ram+0x420, ram+0x460, ram+0x110a]
+    - [HL.SDI base from t#3, ram+0x3e0, hl.sdi, t#3, ram+0x410, ram+0x450, ram+0x110a]
+    - [HL.SDI base from t#4, ram+0x3d0, hl.sdi, t#4, ram+0x400, ram+0x440, ram+0x110a]
+    - [HL.SDI base from u#1, ram+0x3c0, hl.sdi, u#1, ram+0x3f0, ram+0x430, ram+0x110a]
+    - [HL.SDI base from u#2, ram+0x3b0, hl.sdi, u#2, ram+0x3e0, ram+0x420, ram+0x110a]
+    - [HL.SDI base from u#3, ram+0x3a0, hl.sdi, u#3, ram+0x3d0, ram+0x410, ram+0x110a]
+    - [HL.SDI base from u#4, ram+0x390, hl.sdi, u#4, ram+0x3c0, ram+0x400, ram+0x110a]
+    - [SDI base from t#1, ram+0x400, sdi, t#1, ram+0x430, ram+0x470, ram+0x1108]
+    - [SDI base from t#2, ram+0x3f0, sdi, t#2, ram+0x420, ram+0x460, ram+0x1108]
+    - [SDI base from t#3, ram+0x3e0, sdi, t#3, ram+0x410, ram+0x450, ram+0x1108]
+    - [SDI base from t#4, ram+0x3d0, sdi, t#4, ram+0x400, ram+0x440, ram+0x1108]
+    - [SDI base from u#1, ram+0x3c0, sdi, u#1, ram+0x3f0, ram+0x430, ram+0x1108]
+    - [SDI base from u#2, ram+0x3b0, sdi, u#2, ram+0x3e0, ram+0x420, ram+0x1108]
+    - [SDI base from u#3, ram+0x3a0, sdi, u#3, ram+0x3d0, ram+0x410, ram+0x1108]
+    - [SDI base from u#4, ram+0x390, sdi, u#4, ram+0x3c0, ram+0x400, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10e0, a2: 0x8f97a6b5c4d3e2f, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -385,75 +385,75 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, operand, operand_2, operand_3, operand_4:
-      - [HL.SWP.U index 1, sp, 0x10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, sp]
-      - [HL.SWP.U index 2, a0, 0x10, a1, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a1, a0]
-      - [HL.SWP.U index 3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
-      - [HL.SWP.U index 4, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe, a1, a3, a0, a2]
-      - [HL.SWP.U index 5, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a1, a0, a3]
-      - [HL.SWP.U index 6, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a4, 0x10, a2, a3, a0, a4]
-      - [HL.SWP.U index 7, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a5, 0x10, a2, a3, a0, a5]
-      - [HL.SWP.U index 8, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a6, 0x10, a2, a3, a0, a6]
-      - [HL.SWP.U index 9, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a7, 0x10, a2, a3, a0, a7]
-      - [HL.SWP.U index 10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ra, 0x10, a2, a3, a0, ra]
-      - [HL.SWP.U index 11, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s0, 0x10, a2, a3, a0, s0]
-      - [HL.SWP.U index 12, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s1, 0x10, a2, a3, a0, s1]
-      - [HL.SWP.U index 13, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s2, 0x10, a2, a3, a0, s2]
-      - [HL.SWP.U index 14, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s3, 0x10, a2, a3, a0, s3]
-      - [HL.SWP.U index 15, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s4, 0x10, a2, a3, a0, s4]
-      - [HL.SWP.U index 16, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s5, 0x10, a2, a3, a0, s5]
-      - [HL.SWP.U index 17, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s6, 0x10, a2, a3, a0, s6]
-      - [HL.SWP.U index 18, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s7, 0x10, a2, a3, a0, s7]
-      - [HL.SWP.U index 19, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s8, 0x10, a2, a3, a0, s8]
-      - [HL.SWP.U index 20, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x0, 0x10, a2, a3, a0, x0]
-      - [HL.SWP.U index 21, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x1, 0x10, a2, a3, a0, x1]
-      - [HL.SWP.U index 22, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x2, 0x10, a2, a3, a0, x2]
-      - [HL.SWP.U index 23, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x3, 0x10, a2, a3, a0, x3]
-      - [HL.SWP.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, sp, a3, a0, a1]
-      - [HL.SWP.U data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x430, a3, 0xf8097162534435fe, a0, a3, a2, a1]
-      - [HL.SWP.U data 3, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe, a1, a3, a0, a2]
-      - [HL.SWP.U data 4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
-      - [HL.SWP.U data 5, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f, a3, a2, a0, a1]
-      - [HL.SWP.U data 6, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a4, 0x8f97a6b5c4d3e2f, a4, a3, a0, a1]
-      - [HL.SWP.U data 7, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a5, 0x8f97a6b5c4d3e2f, a5, a3, a0, a1]
-      - [HL.SWP.U data 8, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a6, 0x8f97a6b5c4d3e2f, a6, a3, a0, a1]
-      - [HL.SWP.U data 9, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a7, 0x8f97a6b5c4d3e2f, a7, a3, a0, a1]
-      - [HL.SWP.U data 10, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, ra, 0x8f97a6b5c4d3e2f, ra, a3, a0, a1]
-      - [HL.SWP.U data 11, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s0, 0x8f97a6b5c4d3e2f, s0, a3, a0, a1]
-      - [HL.SWP.U data 12, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s1, 0x8f97a6b5c4d3e2f, s1, a3, a0, a1]
-      - [HL.SWP.U data 13, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s2, 0x8f97a6b5c4d3e2f, s2, a3, a0, a1]
-      - [HL.SWP.U data 14, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s3, 0x8f97a6b5c4d3e2f, s3, a3, a0, a1]
-      - [HL.SWP.U data 15, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s4, 0x8f97a6b5c4d3e2f, s4, a3, a0, a1]
-      - [HL.SWP.U data 16, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s5, 0x8f97a6b5c4d3e2f, s5, a3, a0, a1]
-      - [HL.SWP.U data 17, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s6, 0x8f97a6b5c4d3e2f, s6, a3, a0, a1]
-      - [HL.SWP.U data 18, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s7, 0x8f97a6b5c4d3e2f, s7, a3, a0, a1]
-      - [HL.SWP.U data 19, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s8, 0x8f97a6b5c4d3e2f, s8, a3, a0, a1]
-      - [HL.SWP.U data 20, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x0, 0x8f97a6b5c4d3e2f, x0, a3, a0, a1]
-      - [HL.SWP.U data 21, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x1, 0x8f97a6b5c4d3e2f, x1, a3, a0, a1]
-      - [HL.SWP.U data 22, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x2, 0x8f97a6b5c4d3e2f, x2, a3, a0, a1]
-      - [HL.SWP.U data 23, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x3, 0x8f97a6b5c4d3e2f, x3, a3, a0, a1]
-      - [HL.SWP.U data2 1, sp, 0xf8097162534435fe, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, sp, a0, a1]
-      - [HL.SWP.U data2 2, a0, 0xf8097162534435fe, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x430, a2, a0, a3, a1]
-      - [HL.SWP.U data2 3, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a1, a0, a3]
-      - [HL.SWP.U data2 4, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f, a3, a2, a0, a1]
-      - [HL.SWP.U data2 5, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
-      - [HL.SWP.U data2 6, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0xf8097162534435fe, a2, a4, a0, a1]
-      - [HL.SWP.U data2 7, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, 0xf8097162534435fe, a2, a5, a0, a1]
-      - [HL.SWP.U data2 8, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, 0xf8097162534435fe, a2, a6, a0, a1]
-      - [HL.SWP.U data2 9, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, 0xf8097162534435fe, a2, a7, a0, a1]
-      - [HL.SWP.U data2 10, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, 0xf8097162534435fe, a2, ra, a0, a1]
-      - [HL.SWP.U data2 11, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, 0xf8097162534435fe, a2, s0, a0, a1]
-      - [HL.SWP.U data2 12, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, 0xf8097162534435fe, a2, s1, a0, a1]
-      - [HL.SWP.U data2 13, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, 0xf8097162534435fe, a2, s2, a0, a1]
-      - [HL.SWP.U data2 14, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, 0xf8097162534435fe, a2, s3, a0, a1]
-      - [HL.SWP.U data2 15, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, 0xf8097162534435fe, a2, s4, a0, a1]
-      - [HL.SWP.U data2 16, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe, a2, s5, a0, a1]
-      - [HL.SWP.U data2 17, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, 0xf8097162534435fe, a2, s6, a0, a1]
-      - [HL.SWP.U data2 18, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, 0xf8097162534435fe, a2, s7, a0, a1]
-      - [HL.SWP.U data2 19, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, 0xf8097162534435fe, a2, s8, a0, a1]
-      - [HL.SWP.U data2 20, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, 0xf8097162534435fe, a2, x0, a0, a1]
-      - [HL.SWP.U data2 21, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, 0xf8097162534435fe, a2, x1, a0, a1]
-      - [HL.SWP.U data2 22, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, 0xf8097162534435fe, a2, x2, a0, a1]
-      - [HL.SWP.U data2 23, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, 0xf8097162534435fe, a2, x3, a0, a1]
+    - [HL.SWP.U index 1, sp, 0x10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, sp]
+    - [HL.SWP.U index 2, a0, 0x10, a1, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a1, a0]
+    - [HL.SWP.U index 3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
+    - [HL.SWP.U index 4, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe, a1, a3, a0, a2]
+    - [HL.SWP.U index 5, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a1, a0, a3]
+    - [HL.SWP.U index 6, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a4, 0x10, a2, a3, a0, a4]
+    - [HL.SWP.U index 7, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a5, 0x10, a2, a3, a0, a5]
+    - [HL.SWP.U index 8, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a6, 0x10, a2, a3, a0, a6]
+    - [HL.SWP.U index 9, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a7, 0x10, a2, a3, a0, a7]
+    - [HL.SWP.U index 10, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ra, 0x10, a2, a3, a0, ra]
+    - [HL.SWP.U index 11, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s0, 0x10, a2, a3, a0, s0]
+    - [HL.SWP.U index 12, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s1, 0x10, a2, a3, a0, s1]
+    - [HL.SWP.U index 13, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s2, 0x10, a2, a3, a0, s2]
+    - [HL.SWP.U index 14, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s3, 0x10, a2, a3, a0, s3]
+    - [HL.SWP.U index 15, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s4, 0x10, a2, a3, a0, s4]
+    - [HL.SWP.U index 16, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s5, 0x10, a2, a3, a0, s5]
+    - [HL.SWP.U index 17, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s6, 0x10, a2, a3, a0, s6]
+    - [HL.SWP.U index 18, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s7, 0x10, a2, a3, a0, s7]
+    - [HL.SWP.U index 19, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, s8, 0x10, a2, a3, a0, s8]
+    - [HL.SWP.U index 20, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x0, 0x10, a2, a3, a0, x0]
+    - [HL.SWP.U index 21, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x1, 0x10, a2, a3, a0, x1]
+    - [HL.SWP.U index 22, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x2, 0x10, a2, a3, a0, x2]
+    - [HL.SWP.U index 23, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, x3, 0x10, a2, a3, a0, x3]
+    - [HL.SWP.U data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, sp, a3, a0, a1]
+    - [HL.SWP.U data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x430, a3, 0xf8097162534435fe, a0, a3, a2, a1]
+    - [HL.SWP.U data 3, a0, ram+0x430, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a3, 0xf8097162534435fe, a1, a3, a0, a2]
+    - [HL.SWP.U data 4, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
+    - [HL.SWP.U data 5, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f, a3, a2, a0, a1]
+    - [HL.SWP.U data 6, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a4, 0x8f97a6b5c4d3e2f, a4, a3, a0, a1]
+    - [HL.SWP.U data 7, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a5, 0x8f97a6b5c4d3e2f, a5, a3, a0, a1]
+    - [HL.SWP.U data 8, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a6, 0x8f97a6b5c4d3e2f, a6, a3, a0, a1]
+    - [HL.SWP.U data 9, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, a7, 0x8f97a6b5c4d3e2f, a7, a3, a0, a1]
+    - [HL.SWP.U data 10, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, ra, 0x8f97a6b5c4d3e2f, ra, a3, a0, a1]
+    - [HL.SWP.U data 11, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s0, 0x8f97a6b5c4d3e2f, s0, a3, a0, a1]
+    - [HL.SWP.U data 12, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s1, 0x8f97a6b5c4d3e2f, s1, a3, a0, a1]
+    - [HL.SWP.U data 13, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s2, 0x8f97a6b5c4d3e2f, s2, a3, a0, a1]
+    - [HL.SWP.U data 14, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s3, 0x8f97a6b5c4d3e2f, s3, a3, a0, a1]
+    - [HL.SWP.U data 15, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s4, 0x8f97a6b5c4d3e2f, s4, a3, a0, a1]
+    - [HL.SWP.U data 16, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s5, 0x8f97a6b5c4d3e2f, s5, a3, a0, a1]
+    - [HL.SWP.U data 17, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s6, 0x8f97a6b5c4d3e2f, s6, a3, a0, a1]
+    - [HL.SWP.U data 18, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s7, 0x8f97a6b5c4d3e2f, s7, a3, a0, a1]
+    - [HL.SWP.U data 19, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, s8, 0x8f97a6b5c4d3e2f, s8, a3, a0, a1]
+    - [HL.SWP.U data 20, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x0, 0x8f97a6b5c4d3e2f, x0, a3, a0, a1]
+    - [HL.SWP.U data 21, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x1, 0x8f97a6b5c4d3e2f, x1, a3, a0, a1]
+    - [HL.SWP.U data 22, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x2, 0x8f97a6b5c4d3e2f, x2, a3, a0, a1]
+    - [HL.SWP.U data 23, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, x3, 0x8f97a6b5c4d3e2f, x3, a3, a0, a1]
+    - [HL.SWP.U data2 1, sp, 0xf8097162534435fe, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, sp, a0, a1]
+    - [HL.SWP.U data2 2, a0, 0xf8097162534435fe, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x430, a2, a0, a3, a1]
+    - [HL.SWP.U data2 3, a0, ram+0x430, a1, 0xf8097162534435fe, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a1, a0, a3]
+    - [HL.SWP.U data2 4, a0, ram+0x430, a1, 0x10, a2, 0xf8097162534435fe, a3, 0x8f97a6b5c4d3e2f, a3, a2, a0, a1]
+    - [HL.SWP.U data2 5, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, a0, a1]
+    - [HL.SWP.U data2 6, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, 0xf8097162534435fe, a2, a4, a0, a1]
+    - [HL.SWP.U data2 7, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, 0xf8097162534435fe, a2, a5, a0, a1]
+    - [HL.SWP.U data2 8, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, 0xf8097162534435fe, a2, a6, a0, a1]
+    - [HL.SWP.U data2 9, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, 0xf8097162534435fe, a2, a7, a0, a1]
+    - [HL.SWP.U data2 10, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, 0xf8097162534435fe, a2, ra, a0, a1]
+    - [HL.SWP.U data2 11, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, 0xf8097162534435fe, a2, s0, a0, a1]
+    - [HL.SWP.U data2 12, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, 0xf8097162534435fe, a2, s1, a0, a1]
+    - [HL.SWP.U data2 13, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, 0xf8097162534435fe, a2, s2, a0, a1]
+    - [HL.SWP.U data2 14, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, 0xf8097162534435fe, a2, s3, a0, a1]
+    - [HL.SWP.U data2 15, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, 0xf8097162534435fe, a2, s4, a0, a1]
+    - [HL.SWP.U data2 16, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe, a2, s5, a0, a1]
+    - [HL.SWP.U data2 17, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, 0xf8097162534435fe, a2, s6, a0, a1]
+    - [HL.SWP.U data2 18, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, 0xf8097162534435fe, a2, s7, a0, a1]
+    - [HL.SWP.U data2 19, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, 0xf8097162534435fe, a2, s8, a0, a1]
+    - [HL.SWP.U data2 20, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, 0xf8097162534435fe, a2, x0, a0, a1]
+    - [HL.SWP.U data2 21, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, 0xf8097162534435fe, a2, x1, a0, a1]
+    - [HL.SWP.U data2 22, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, 0xf8097162534435fe, a2, x2, a0, a1]
+    - [HL.SWP.U data2 23, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, 0xf8097162534435fe, a2, x3, a0, a1]
   steps:
   - set:
       tpc: ram+0x1100
@@ -473,52 +473,52 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, operand, operand_2, operand_3, operand_4, value_5, value_2_2, value_3_2, value_4_2:
-      - [HL.LWUP dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, sp,
-        0x8f9e8d9c, ram+0x430, 0x10, 0x8b9a8998]
-      - [HL.LWUP dst2 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x430, a5, a1, a4, a0,
-        0x8f9e8d9c, 0x10, 0x8b9a8998, ram+0x430]
-      - [HL.LWUP dst2 3, a0, ram+0x430, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x10, a0, a5, a4, a1,
-        ram+0x430, 0x8f9e8d9c, 0x8b9a8998, 0x10]
-      - [HL.LWUP dst2 4, a0, ram+0x430, a1, 0x10, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2,
-        ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
-      - [HL.LWUP dst2 5, a0, ram+0x430, a1, 0x10, a3, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a3,
-        ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
-      - [HL.LWUP dst2 6, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a5, a4,
-        ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
-      - [HL.LWUP dst2 7, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a5,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 8, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a6,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 9, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a7,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 10, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, ra,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 11, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s0,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 12, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s1,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 13, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s2,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 14, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s3,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 15, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s4,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 16, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s5,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 17, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s6,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 18, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s7,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 19, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s8,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 20, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x0,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 21, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x1,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 22, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x2,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUP dst2 23, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x3,
-        ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, sp,
+      0x8f9e8d9c, ram+0x430, 0x10, 0x8b9a8998]
+    - [HL.LWUP dst2 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x430, a5, a1, a4, a0,
+      0x8f9e8d9c, 0x10, 0x8b9a8998, ram+0x430]
+    - [HL.LWUP dst2 3, a0, ram+0x430, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x10, a0, a5, a4, a1,
+      ram+0x430, 0x8f9e8d9c, 0x8b9a8998, 0x10]
+    - [HL.LWUP dst2 4, a0, ram+0x430, a1, 0x10, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2,
+      ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
+    - [HL.LWUP dst2 5, a0, ram+0x430, a1, 0x10, a3, 0x5a5a5a5a5a5a5a5a, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a3,
+      ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
+    - [HL.LWUP dst2 6, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a5, a4,
+      ram+0x430, 0x10, 0x8f9e8d9c, 0x8b9a8998]
+    - [HL.LWUP dst2 7, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a5,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 8, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a6,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 9, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, a7,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 10, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, ra,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 11, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s0,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 12, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s1,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 13, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s2,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 14, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s3,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 15, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s4,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 16, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s5,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 17, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s6,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 18, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s7,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 19, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, s8,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 20, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x0,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 21, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x1,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 22, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x2,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUP dst2 23, a0, ram+0x430, a1, 0x10, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, x3,
+      ram+0x430, 0x10, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4,
         mem64@ram+0x438: *data3}
@@ -528,46 +528,46 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [HL.SWP.U index from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, t#1, 0x40, 0x80]
-      - [HL.SWP.U index from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0, a2, a3, t#2, 0x30, 0x70]
-      - [HL.SWP.U index from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, t#3, 0x20, 0x60]
-      - [HL.SWP.U index from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x20, a2, a3, t#4, 0x10, 0x50]
-      - [HL.SWP.U index from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, u#1, 0, 0x40]
-      - [HL.SWP.U index from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x40, a2, a3, u#2, -0x10, 0x30]
-      - [HL.SWP.U index from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, u#3, -0x20, 0x20]
-      - [HL.SWP.U index from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x60, a2, a3, u#4, -0x30, 0x10]
-      - [HL.SWP.U data from t#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a1, 0x8f97a6b5c4d3e5f,
-        0x8f97a6b5c4d3e9f]
-      - [HL.SWP.U data from t#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a1, 0x8f97a6b5c4d3e4f,
-        0x8f97a6b5c4d3e8f]
-      - [HL.SWP.U data from t#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a1, 0x8f97a6b5c4d3e3f,
-        0x8f97a6b5c4d3e7f]
-      - [HL.SWP.U data from t#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a1, 0x8f97a6b5c4d3e2f,
-        0x8f97a6b5c4d3e6f]
-      - [HL.SWP.U data from u#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a1, 0x8f97a6b5c4d3e1f,
-        0x8f97a6b5c4d3e5f]
-      - [HL.SWP.U data from u#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a1, 0x8f97a6b5c4d3e0f,
-        0x8f97a6b5c4d3e4f]
-      - [HL.SWP.U data from u#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a1, 0x8f97a6b5c4d3dff,
-        0x8f97a6b5c4d3e3f]
-      - [HL.SWP.U data from u#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a1, 0x8f97a6b5c4d3def,
-        0x8f97a6b5c4d3e2f]
-      - [HL.SWP.U data2 from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a1, 0xf80971625344362e,
-        0xf80971625344366e]
-      - [HL.SWP.U data2 from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a1, 0xf80971625344361e,
-        0xf80971625344365e]
-      - [HL.SWP.U data2 from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a1, 0xf80971625344360e,
-        0xf80971625344364e]
-      - [HL.SWP.U data2 from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a1, 0xf8097162534435fe,
-        0xf80971625344363e]
-      - [HL.SWP.U data2 from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a1, 0xf8097162534435ee,
-        0xf80971625344362e]
-      - [HL.SWP.U data2 from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a1, 0xf8097162534435de,
-        0xf80971625344361e]
-      - [HL.SWP.U data2 from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a1, 0xf8097162534435ce,
-        0xf80971625344360e]
-      - [HL.SWP.U data2 from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a1, 0xf8097162534435be,
-        0xf8097162534435fe]
+    - [HL.SWP.U index from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, t#1, 0x40, 0x80]
+    - [HL.SWP.U index from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0, a2, a3, t#2, 0x30, 0x70]
+    - [HL.SWP.U index from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, t#3, 0x20, 0x60]
+    - [HL.SWP.U index from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x20, a2, a3, t#4, 0x10, 0x50]
+    - [HL.SWP.U index from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, u#1, 0, 0x40]
+    - [HL.SWP.U index from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x40, a2, a3, u#2, -0x10, 0x30]
+    - [HL.SWP.U index from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, u#3, -0x20, 0x20]
+    - [HL.SWP.U index from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x60, a2, a3, u#4, -0x30, 0x10]
+    - [HL.SWP.U data from t#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a1, 0x8f97a6b5c4d3e5f,
+      0x8f97a6b5c4d3e9f]
+    - [HL.SWP.U data from t#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a1, 0x8f97a6b5c4d3e4f,
+      0x8f97a6b5c4d3e8f]
+    - [HL.SWP.U data from t#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a1, 0x8f97a6b5c4d3e3f,
+      0x8f97a6b5c4d3e7f]
+    - [HL.SWP.U data from t#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a1, 0x8f97a6b5c4d3e2f,
+      0x8f97a6b5c4d3e6f]
+    - [HL.SWP.U data from u#1, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a1, 0x8f97a6b5c4d3e1f,
+      0x8f97a6b5c4d3e5f]
+    - [HL.SWP.U data from u#2, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a1, 0x8f97a6b5c4d3e0f,
+      0x8f97a6b5c4d3e4f]
+    - [HL.SWP.U data from u#3, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a1, 0x8f97a6b5c4d3dff,
+      0x8f97a6b5c4d3e3f]
+    - [HL.SWP.U data from u#4, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a1, 0x8f97a6b5c4d3def,
+      0x8f97a6b5c4d3e2f]
+    - [HL.SWP.U data2 from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a1, 0xf80971625344362e,
+      0xf80971625344366e]
+    - [HL.SWP.U data2 from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a1, 0xf80971625344361e,
+      0xf80971625344365e]
+    - [HL.SWP.U data2 from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a1, 0xf80971625344360e,
+      0xf80971625344364e]
+    - [HL.SWP.U data2 from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a1, 0xf8097162534435fe,
+      0xf80971625344363e]
+    - [HL.SWP.U data2 from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a1, 0xf8097162534435ee,
+      0xf80971625344362e]
+    - [HL.SWP.U data2 from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a1, 0xf8097162534435de,
+      0xf80971625344361e]
+    - [HL.SWP.U data2 from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a1, 0xf8097162534435ce,
+      0xf80971625344360e]
+    - [HL.SWP.U data2 from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a1, 0xf8097162534435be,
+      0xf8097162534435fe]
   steps:
   - set: {tpc: ram+0x10e0, a0: ram+0x430, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data3}
   - exec: addi s8, 0x70, ->u
@@ -593,13 +593,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [HL.LWUP dst2 discarded by code 0, zero]
-      - [HL.LWUP dst2 discarded by code 24, 24]
-      - [HL.LWUP dst2 discarded by code 25, 25]
-      - [HL.LWUP dst2 discarded by code 26, 26]
-      - [HL.LWUP dst2 discarded by code 27, 27]
-      - [HL.LWUP dst2 discarded by code 28, 28]
-      - [HL.LWUP dst2 discarded by code 29, 29]
+    - [HL.LWUP dst2 discarded by code 0, zero]
+    - [HL.LWUP dst2 discarded by code 24, 24]
+    - [HL.LWUP dst2 discarded by code 25, 25]
+    - [HL.LWUP dst2 discarded by code 26, 26]
+    - [HL.LWUP dst2 discarded by code 27, 27]
+    - [HL.LWUP dst2 discarded by code 28, 28]
+    - [HL.LWUP dst2 discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: c.movi 5, ->t
@@ -612,52 +612,52 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, value_4, value_2_2, value_3_2:
-      - [HL.SWI.UPR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a2, a0, sp, ram+0x440,
-        ram+0x438, 0x8f97a6b5c4d3e2f]
-      - [HL.SWI.UPR dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x438, a2, a4, a0, ram+0x440,
-        0x8f97a6b5c4d3e2f, ram+0x438]
-      - [HL.SWI.UPR dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1, ram+0x438,
-        ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [HL.SWI.UPR dst 4, a0, ram+0x438, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a4, a0, a2, ram+0x438,
-        ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [HL.SWI.UPR dst 5, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, a2, a0, a3, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 6, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 7, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, a2, a0, a5, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 8, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, a2, a0, a6, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 9, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, a2, a0, a7, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 10, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, a2, a0, ra, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 11, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, a2, a0, s0, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 12, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, a2, a0, s1, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 13, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, a2, a0, s2, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 14, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, a2, a0, s3, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 15, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, a2, a0, s4, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 16, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, a2, a0, s5, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 17, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, a2, a0, s6, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 18, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, a2, a0, s7, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 19, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, a2, a0, s8, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 20, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, a2, a0, x0, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 21, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, a2, a0, x1, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 22, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, a2, a0, x2, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [HL.SWI.UPR dst 23, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, a2, a0, x3, ram+0x438,
-        0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a2, a0, sp, ram+0x440, ram+0x438,
+      0x8f97a6b5c4d3e2f]
+    - [HL.SWI.UPR dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x438, a2, a4, a0, ram+0x440,
+      0x8f97a6b5c4d3e2f, ram+0x438]
+    - [HL.SWI.UPR dst 3, a0, ram+0x438, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1, ram+0x438, ram+0x440,
+      0x8f97a6b5c4d3e2f]
+    - [HL.SWI.UPR dst 4, a0, ram+0x438, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a4, a0, a2, ram+0x438, ram+0x440,
+      0x8f97a6b5c4d3e2f]
+    - [HL.SWI.UPR dst 5, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, a2, a0, a3, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 6, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 7, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, a2, a0, a5, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 8, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, a2, a0, a6, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 9, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, a2, a0, a7, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 10, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, a2, a0, ra, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 11, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, a2, a0, s0, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 12, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, a2, a0, s1, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 13, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, a2, a0, s2, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 14, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, a2, a0, s3, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 15, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, a2, a0, s4, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 16, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, a2, a0, s5, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 17, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, a2, a0, s6, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 18, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, a2, a0, s7, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 19, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, a2, a0, s8, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 20, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, a2, a0, x0, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 21, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, a2, a0, x1, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 22, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, a2, a0, x2, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [HL.SWI.UPR dst 23, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, a2, a0, x3, ram+0x438,
+      0x8f97a6b5c4d3e2f, ram+0x440]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, mem64@ram+0x438: *data1}
   - exec: hl.swi.upr $operand, [$operand_2, 8], ->$operand_3
@@ -670,75 +670,75 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3:
-      - [SD base 1, sp, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, sp, a1]
-      - [SD base 2, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
-      - [SD base 3, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a1, a0]
-      - [SD base 4, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, a0, a2, a1]
-      - [SD base 5, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x3c0, a2, a3, a1]
-      - [SD base 6, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x3c0, a2, a4, a1]
-      - [SD base 7, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x3c0, a2, a5, a1]
-      - [SD base 8, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x3c0, a2, a6, a1]
-      - [SD base 9, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x3c0, a2, a7, a1]
-      - [SD base 10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x3c0, a2, ra, a1]
-      - [SD base 11, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x3c0, a2, s0, a1]
-      - [SD base 12, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x3c0, a2, s1, a1]
-      - [SD base 13, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x3c0, a2, s2, a1]
-      - [SD base 14, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x3c0, a2, s3, a1]
-      - [SD base 15, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x3c0, a2, s4, a1]
-      - [SD base 16, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x3c0, a2, s5, a1]
-      - [SD base 17, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x3c0, a2, s6, a1]
-      - [SD base 18, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x3c0, a2, s7, a1]
-      - [SD base 19, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x3c0, a2, s8, a1]
-      - [SD base 20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x3c0, a2, x0, a1]
-      - [SD base 21, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x3c0, a2, x1, a1]
-      - [SD base 22, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x3c0, a2, x2, a1]
-      - [SD base 23, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x3c0, a2, x3, a1]
-      - [SD index 1, sp, 0x10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a0, sp]
-      - [SD index 2, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a1, a0]
-      - [SD index 3, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
-      - [SD index 4, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a1, a0, a2]
-      - [SD index 5, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a0, a3]
-      - [SD index 6, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a4, 0x10, a2, a0, a4]
-      - [SD index 7, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a5, 0x10, a2, a0, a5]
-      - [SD index 8, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a6, 0x10, a2, a0, a6]
-      - [SD index 9, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a7, 0x10, a2, a0, a7]
-      - [SD index 10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, ra, 0x10, a2, a0, ra]
-      - [SD index 11, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s0, 0x10, a2, a0, s0]
-      - [SD index 12, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s1, 0x10, a2, a0, s1]
-      - [SD index 13, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s2, 0x10, a2, a0, s2]
-      - [SD index 14, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s3, 0x10, a2, a0, s3]
-      - [SD index 15, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s4, 0x10, a2, a0, s4]
-      - [SD index 16, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s5, 0x10, a2, a0, s5]
-      - [SD index 17, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s6, 0x10, a2, a0, s6]
-      - [SD index 18, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s7, 0x10, a2, a0, s7]
-      - [SD index 19, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s8, 0x10, a2, a0, s8]
-      - [SD index 20, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x0, 0x10, a2, a0, x0]
-      - [SD index 21, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x1, 0x10, a2, a0, x1]
-      - [SD index 22, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x2, 0x10, a2, a0, x2]
-      - [SD index 23, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x3, 0x10, a2, a0, x3]
-      - [SD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x3c0, a1, 0x10, sp, a0, a1]
-      - [SD data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, a0, a2, a1]
-      - [SD data 3, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a1, a0, a2]
-      - [SD data 4, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
-      - [SD data 5, a0, ram+0x3c0, a1, 0x10, a3, 0x8f97a6b5c4d3e2f, a3, a0, a1]
-      - [SD data 6, a0, ram+0x3c0, a1, 0x10, a4, 0x8f97a6b5c4d3e2f, a4, a0, a1]
-      - [SD data 7, a0, ram+0x3c0, a1, 0x10, a5, 0x8f97a6b5c4d3e2f, a5, a0, a1]
-      - [SD data 8, a0, ram+0x3c0, a1, 0x10, a6, 0x8f97a6b5c4d3e2f, a6, a0, a1]
-      - [SD data 9, a0, ram+0x3c0, a1, 0x10, a7, 0x8f97a6b5c4d3e2f, a7, a0, a1]
-      - [SD data 10, a0, ram+0x3c0, a1, 0x10, ra, 0x8f97a6b5c4d3e2f, ra, a0, a1]
-      - [SD data 11, a0, ram+0x3c0, a1, 0x10, s0, 0x8f97a6b5c4d3e2f, s0, a0, a1]
-      - [SD data 12, a0, ram+0x3c0, a1, 0x10, s1, 0x8f97a6b5c4d3e2f, s1, a0, a1]
-      - [SD data 13, a0, ram+0x3c0, a1, 0x10, s2, 0x8f97a6b5c4d3e2f, s2, a0, a1]
-      - [SD data 14, a0, ram+0x3c0, a1, 0x10, s3, 0x8f97a6b5c4d3e2f, s3, a0, a1]
-      - [SD data 15, a0, ram+0x3c0, a1, 0x10, s4, 0x8f97a6b5c4d3e2f, s4, a0, a1]
-      - [SD data 16, a0, ram+0x3c0, a1, 0x10, s5, 0x8f97a6b5c4d3e2f, s5, a0, a1]
-      - [SD data 17, a0, ram+0x3c0, a1, 0x10, s6, 0x8f97a6b5c4d3e2f, s6, a0, a1]
-      - [SD data 18, a0, ram+0x3c0, a1, 0x10, s7, 0x8f97a6b5c4d3e2f, s7, a0, a1]
-      - [SD data 19, a0, ram+0x3c0, a1, 0x10, s8, 0x8f97a6b5c4d3e2f, s8, a0, a1]
-      - [SD data 20, a0, ram+0x3c0, a1, 0x10, x0, 0x8f97a6b5c4d3e2f, x0, a0, a1]
-      - [SD data 21, a0, ram+0x3c0, a1, 0x10, x1, 0x8f97a6b5c4d3e2f, x1, a0, a1]
-      - [SD data 22, a0, ram+0x3c0, a1, 0x10, x2, 0x8f97a6b5c4d3e2f, x2, a0, a1]
-      - [SD data 23, a0, ram+0x3c0, a1, 0x10, x3, 0x8f97a6b5c4d3e2f, x3, a0, a1]
+    - [SD base 1, sp, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, sp, a1]
+    - [SD base 2, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
+    - [SD base 3, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a1, a0]
+    - [SD base 4, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, a0, a2, a1]
+    - [SD base 5, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x3c0, a2, a3, a1]
+    - [SD base 6, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x3c0, a2, a4, a1]
+    - [SD base 7, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a5, ram+0x3c0, a2, a5, a1]
+    - [SD base 8, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a6, ram+0x3c0, a2, a6, a1]
+    - [SD base 9, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a7, ram+0x3c0, a2, a7, a1]
+    - [SD base 10, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ra, ram+0x3c0, a2, ra, a1]
+    - [SD base 11, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s0, ram+0x3c0, a2, s0, a1]
+    - [SD base 12, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s1, ram+0x3c0, a2, s1, a1]
+    - [SD base 13, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s2, ram+0x3c0, a2, s2, a1]
+    - [SD base 14, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s3, ram+0x3c0, a2, s3, a1]
+    - [SD base 15, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s4, ram+0x3c0, a2, s4, a1]
+    - [SD base 16, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s5, ram+0x3c0, a2, s5, a1]
+    - [SD base 17, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s6, ram+0x3c0, a2, s6, a1]
+    - [SD base 18, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s7, ram+0x3c0, a2, s7, a1]
+    - [SD base 19, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, s8, ram+0x3c0, a2, s8, a1]
+    - [SD base 20, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x0, ram+0x3c0, a2, x0, a1]
+    - [SD base 21, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x1, ram+0x3c0, a2, x1, a1]
+    - [SD base 22, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x2, ram+0x3c0, a2, x2, a1]
+    - [SD base 23, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, x3, ram+0x3c0, a2, x3, a1]
+    - [SD index 1, sp, 0x10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a0, sp]
+    - [SD index 2, a0, 0x10, a1, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a2, a1, a0]
+    - [SD index 3, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
+    - [SD index 4, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a1, a0, a2]
+    - [SD index 5, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a3, 0x10, a2, a0, a3]
+    - [SD index 6, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a4, 0x10, a2, a0, a4]
+    - [SD index 7, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a5, 0x10, a2, a0, a5]
+    - [SD index 8, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a6, 0x10, a2, a0, a6]
+    - [SD index 9, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, a7, 0x10, a2, a0, a7]
+    - [SD index 10, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, ra, 0x10, a2, a0, ra]
+    - [SD index 11, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s0, 0x10, a2, a0, s0]
+    - [SD index 12, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s1, 0x10, a2, a0, s1]
+    - [SD index 13, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s2, 0x10, a2, a0, s2]
+    - [SD index 14, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s3, 0x10, a2, a0, s3]
+    - [SD index 15, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s4, 0x10, a2, a0, s4]
+    - [SD index 16, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s5, 0x10, a2, a0, s5]
+    - [SD index 17, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s6, 0x10, a2, a0, s6]
+    - [SD index 18, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s7, 0x10, a2, a0, s7]
+    - [SD index 19, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, s8, 0x10, a2, a0, s8]
+    - [SD index 20, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x0, 0x10, a2, a0, x0]
+    - [SD index 21, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x1, 0x10, a2, a0, x1]
+    - [SD index 22, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x2, 0x10, a2, a0, x2]
+    - [SD index 23, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, x3, 0x10, a2, a0, x3]
+    - [SD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x3c0, a1, 0x10, sp, a0, a1]
+    - [SD data 2, a0, 0x8f97a6b5c4d3e2f, a1, 0x10, a2, ram+0x3c0, a0, a2, a1]
+    - [SD data 3, a0, ram+0x3c0, a1, 0x8f97a6b5c4d3e2f, a2, 0x10, a1, a0, a2]
+    - [SD data 4, a0, ram+0x3c0, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a0, a1]
+    - [SD data 5, a0, ram+0x3c0, a1, 0x10, a3, 0x8f97a6b5c4d3e2f, a3, a0, a1]
+    - [SD data 6, a0, ram+0x3c0, a1, 0x10, a4, 0x8f97a6b5c4d3e2f, a4, a0, a1]
+    - [SD data 7, a0, ram+0x3c0, a1, 0x10, a5, 0x8f97a6b5c4d3e2f, a5, a0, a1]
+    - [SD data 8, a0, ram+0x3c0, a1, 0x10, a6, 0x8f97a6b5c4d3e2f, a6, a0, a1]
+    - [SD data 9, a0, ram+0x3c0, a1, 0x10, a7, 0x8f97a6b5c4d3e2f, a7, a0, a1]
+    - [SD data 10, a0, ram+0x3c0, a1, 0x10, ra, 0x8f97a6b5c4d3e2f, ra, a0, a1]
+    - [SD data 11, a0, ram+0x3c0, a1, 0x10, s0, 0x8f97a6b5c4d3e2f, s0, a0, a1]
+    - [SD data 12, a0, ram+0x3c0, a1, 0x10, s1, 0x8f97a6b5c4d3e2f, s1, a0, a1]
+    - [SD data 13, a0, ram+0x3c0, a1, 0x10, s2, 0x8f97a6b5c4d3e2f, s2, a0, a1]
+    - [SD data 14, a0, ram+0x3c0, a1, 0x10, s3, 0x8f97a6b5c4d3e2f, s3, a0, a1]
+    - [SD data 15, a0, ram+0x3c0, a1, 0x10, s4, 0x8f97a6b5c4d3e2f, s4, a0, a1]
+    - [SD data 16, a0, ram+0x3c0, a1, 0x10, s5, 0x8f97a6b5c4d3e2f, s5, a0, a1]
+    - [SD data 17, a0, ram+0x3c0, a1, 0x10, s6, 0x8f97a6b5c4d3e2f, s6, a0, a1]
+    - [SD data 18, a0, ram+0x3c0, a1, 0x10, s7, 0x8f97a6b5c4d3e2f, s7, a0, a1]
+    - [SD data 19, a0, ram+0x3c0, a1, 0x10, s8, 0x8f97a6b5c4d3e2f, s8, a0, a1]
+    - [SD data 20, a0, ram+0x3c0, a1, 0x10, x0, 0x8f97a6b5c4d3e2f, x0, a0, a1]
+    - [SD data 21, a0, ram+0x3c0, a1, 0x10, x1, 0x8f97a6b5c4d3e2f, x1, a0, a1]
+    - [SD data 22, a0, ram+0x3c0, a1, 0x10, x2, 0x8f97a6b5c4d3e2f, x2, a0, a1]
+    - [SD data 23, a0, ram+0x3c0, a1, 0x10, x3, 0x8f97a6b5c4d3e2f, x3, a0, a1]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, mem64@ram+0x438: *data1}
   - exec: sd $operand, [$operand_2, $operand_3<<3]
@@ -746,13 +746,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [HL.SWI.UPR dst discarded by code 0, zero]
-      - [HL.SWI.UPR dst discarded by code 24, 24]
-      - [HL.SWI.UPR dst discarded by code 25, 25]
-      - [HL.SWI.UPR dst discarded by code 26, 26]
-      - [HL.SWI.UPR dst discarded by code 27, 27]
-      - [HL.SWI.UPR dst discarded by code 28, 28]
-      - [HL.SWI.UPR dst discarded by code 29, 29]
+    - [HL.SWI.UPR dst discarded by code 0, zero]
+    - [HL.SWI.UPR dst discarded by code 24, 24]
+    - [HL.SWI.UPR dst discarded by code 25, 25]
+    - [HL.SWI.UPR dst discarded by code 26, 26]
+    - [HL.SWI.UPR dst discarded by code 27, 27]
+    - [HL.SWI.UPR dst discarded by code 28, 28]
+    - [HL.SWI.UPR dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x438, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -781,38 +781,30 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [SD base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0, a2, t#1, a1, ram+0x3f0, ram+0x430]
-      - [SD base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, a2, t#2, a1, ram+0x3e0, ram+0x420]
-      - [SD base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3a0, a2, t#3, a1, ram+0x3d0, ram+0x410]
-      - [SD base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x390, a2, t#4, a1, ram+0x3c0, ram+0x400]
-      - [SD base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x380, a2, u#1, a1, ram+0x3b0, ram+0x3f0]
-      - [SD base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x370, a2, u#2, a1, ram+0x3a0, ram+0x3e0]
-      - [SD base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x360, a2, u#3, a1, ram+0x390, ram+0x3d0]
-      - [SD base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x350, a2, u#4, a1, ram+0x380, ram+0x3c0]
-      - [SD index from t#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0x10, a2, a0, t#1, 0x40, 0x80]
-      - [SD index from t#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0, a2, a0, t#2, 0x30, 0x70]
-      - [SD index from t#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x10, a2, a0, t#3, 0x20, 0x60]
-      - [SD index from t#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x20, a2, a0, t#4, 0x10, 0x50]
-      - [SD index from u#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x30, a2, a0, u#1, 0, 0x40]
-      - [SD index from u#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x40, a2, a0, u#2, -0x10, 0x30]
-      - [SD index from u#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x50, a2, a0, u#3, -0x20, 0x20]
-      - [SD index from u#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x60, a2, a0, u#4, -0x30, 0x10]
-      - [SD data from t#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e2f, t#1, a0, a1, 0x8f97a6b5c4d3e5f,
-        0x8f97a6b5c4d3e9f]
-      - [SD data from t#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e1f, t#2, a0, a1, 0x8f97a6b5c4d3e4f,
-        0x8f97a6b5c4d3e8f]
-      - [SD data from t#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e0f, t#3, a0, a1, 0x8f97a6b5c4d3e3f,
-        0x8f97a6b5c4d3e7f]
-      - [SD data from t#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dff, t#4, a0, a1, 0x8f97a6b5c4d3e2f,
-        0x8f97a6b5c4d3e6f]
-      - [SD data from u#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f,
-        0x8f97a6b5c4d3e5f]
-      - [SD data from u#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f,
-        0x8f97a6b5c4d3e4f]
-      - [SD data from u#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff,
-        0x8f97a6b5c4d3e3f]
-      - [SD data from u#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def,
-        0x8f97a6b5c4d3e2f]
+    - [SD base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3c0, a2, t#1, a1, ram+0x3f0, ram+0x430]
+    - [SD base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, a2, t#2, a1, ram+0x3e0, ram+0x420]
+    - [SD base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3a0, a2, t#3, a1, ram+0x3d0, ram+0x410]
+    - [SD base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x390, a2, t#4, a1, ram+0x3c0, ram+0x400]
+    - [SD base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x380, a2, u#1, a1, ram+0x3b0, ram+0x3f0]
+    - [SD base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x370, a2, u#2, a1, ram+0x3a0, ram+0x3e0]
+    - [SD base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x360, a2, u#3, a1, ram+0x390, ram+0x3d0]
+    - [SD base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x350, a2, u#4, a1, ram+0x380, ram+0x3c0]
+    - [SD index from t#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0x10, a2, a0, t#1, 0x40, 0x80]
+    - [SD index from t#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, 0, a2, a0, t#2, 0x30, 0x70]
+    - [SD index from t#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x10, a2, a0, t#3, 0x20, 0x60]
+    - [SD index from t#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x20, a2, a0, t#4, 0x10, 0x50]
+    - [SD index from u#1, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x30, a2, a0, u#1, 0, 0x40]
+    - [SD index from u#2, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x40, a2, a0, u#2, -0x10, 0x30]
+    - [SD index from u#3, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x50, a2, a0, u#3, -0x20, 0x20]
+    - [SD index from u#4, a0, ram+0x3c0, a2, 0x8f97a6b5c4d3e2f, -0x60, a2, a0, u#4, -0x30, 0x10]
+    - [SD data from t#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e2f, t#1, a0, a1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [SD data from t#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e1f, t#2, a0, a1, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [SD data from t#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3e0f, t#3, a0, a1, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [SD data from t#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dff, t#4, a0, a1, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [SD data from u#1, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [SD data from u#2, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [SD data from u#3, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [SD data from u#4, a0, ram+0x3c0, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

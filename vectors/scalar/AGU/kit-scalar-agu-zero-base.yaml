@@ -24,11 +24,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.LD.PR from zero, hl.ld.pr]
-      - [HL.LH.PR from zero, hl.lh.pr]
-      - [HL.LHU.PR from zero, hl.lhu.pr]
-      - [HL.LW.PR from zero, hl.lw.pr]
-      - [HL.LWU.PR from zero, hl.lwu.pr]
+    - [HL.LD.PR from zero, hl.ld.pr]
+    - [HL.LH.PR from zero, hl.lh.pr]
+    - [HL.LHU.PR from zero, hl.lhu.pr]
+    - [HL.LW.PR from zero, hl.lw.pr]
+    - [HL.LWU.PR from zero, hl.lwu.pr]
   steps:
   - set:
       tpc: ram+0x1100
@@ -42,11 +42,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.LDP from zero, hl.ldp]
-      - [HL.LHP from zero, hl.lhp]
-      - [HL.LHUP from zero, hl.lhup]
-      - [HL.LWP from zero, hl.lwp]
-      - [HL.LWUP from zero, hl.lwup]
+    - [HL.LDP from zero, hl.ldp]
+    - [HL.LHP from zero, hl.lhp]
+    - [HL.LHUP from zero, hl.lhup]
+    - [HL.LWP from zero, hl.lwp]
+    - [HL.LWUP from zero, hl.lwup]
   steps:
   - set:
       tpc: ram+0x1100
@@ -76,16 +76,16 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.LDI.U from zero, hl.ldi.u]
-      - [HL.LHI.U from zero, hl.lhi.u]
-      - [HL.LHUI.U from zero, hl.lhui.u]
-      - [HL.LWI.U from zero, hl.lwi.u]
-      - [HL.LWUI.U from zero, hl.lwui.u]
-      - [LDI.U from zero, ldi.u]
-      - [LHI.U from zero, lhi.u]
-      - [LHUI.U from zero, lhui.u]
-      - [LWI.U from zero, lwi.u]
-      - [LWUI.U from zero, lwui.u]
+    - [HL.LDI.U from zero, hl.ldi.u]
+    - [HL.LHI.U from zero, hl.lhi.u]
+    - [HL.LHUI.U from zero, hl.lhui.u]
+    - [HL.LWI.U from zero, hl.lwi.u]
+    - [HL.LWUI.U from zero, hl.lwui.u]
+    - [LDI.U from zero, ldi.u]
+    - [LHI.U from zero, lhi.u]
+    - [LHUI.U from zero, lhui.u]
+    - [LWI.U from zero, lwi.u]
+    - [LWUI.U from zero, lwui.u]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op [zero, 17], ->a4
@@ -94,12 +94,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.SDI.U from zero, hl.sdi.u]
-      - [HL.SHI.U from zero, hl.shi.u]
-      - [HL.SWI.U from zero, hl.swi.u]
-      - [SDI.U from zero, sdi.u]
-      - [SHI.U from zero, shi.u]
-      - [SWI.U from zero, swi.u]
+    - [HL.SDI.U from zero, hl.sdi.u]
+    - [HL.SHI.U from zero, hl.shi.u]
+    - [HL.SWI.U from zero, hl.swi.u]
+    - [SDI.U from zero, sdi.u]
+    - [SHI.U from zero, shi.u]
+    - [SWI.U from zero, swi.u]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: $op a2, [zero, 17]
@@ -108,11 +108,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.LDI.UPR from zero, hl.ldi.upr]
-      - [HL.LHI.UPR from zero, hl.lhi.upr]
-      - [HL.LHUI.UPR from zero, hl.lhui.upr]
-      - [HL.LWI.UPR from zero, hl.lwi.upr]
-      - [HL.LWUI.UPR from zero, hl.lwui.upr]
+    - [HL.LDI.UPR from zero, hl.ldi.upr]
+    - [HL.LHI.UPR from zero, hl.lhi.upr]
+    - [HL.LHUI.UPR from zero, hl.lhui.upr]
+    - [HL.LWI.UPR from zero, hl.lwi.upr]
+    - [HL.LWUI.UPR from zero, hl.lwui.upr]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op [zero, 17], ->a4, a5
@@ -121,11 +121,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.LDIP.U from zero, hl.ldip.u]
-      - [HL.LHIP.U from zero, hl.lhip.u]
-      - [HL.LHUIP.U from zero, hl.lhuip.u]
-      - [HL.LWIP.U from zero, hl.lwip.u]
-      - [HL.LWUIP.U from zero, hl.lwuip.u]
+    - [HL.LDIP.U from zero, hl.ldip.u]
+    - [HL.LHIP.U from zero, hl.lhip.u]
+    - [HL.LHUIP.U from zero, hl.lhuip.u]
+    - [HL.LWIP.U from zero, hl.lwip.u]
+    - [HL.LWUIP.U from zero, hl.lwuip.u]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data2}
   - exec: $op [zero, 17], ->a4, a5
@@ -134,9 +134,9 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [HL.SDI.UPR from zero, hl.sdi.upr]
-      - [HL.SHI.UPR from zero, hl.shi.upr]
-      - [HL.SWI.UPR from zero, hl.swi.upr]
+    - [HL.SDI.UPR from zero, hl.sdi.upr]
+    - [HL.SHI.UPR from zero, hl.shi.upr]
+    - [HL.SWI.UPR from zero, hl.swi.upr]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op a2, [zero, 17], ->a4

@@ -24,8 +24,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_s7:
-      - [C.LDI from reset, ram+0x400, 0x409a, 0x8f9e8d9c8b9a8998]
-      - [C.LWI from reset, ram+0x420, 0x408a, -0x74657668]
+    - [C.LDI from reset, ram+0x400, 0x409a, 0x8f9e8d9c8b9a8998]
+    - [C.LWI from reset, ram+0x420, 0x408a, -0x74657668]
   steps:
   - set:
       tpc: ram+0x1100
@@ -37,8 +37,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [C.SDI from reset, ram+0x400, 0x40ba, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [C.SWI from reset, ram+0x420, 0x40aa, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [C.SDI from reset, ram+0x400, 0x40ba, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [C.SWI from reset, ram+0x420, 0x40aa, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movr a2, ->t
@@ -47,20 +47,20 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
-      - [HL.LB.PCR from reset, 0xfe680339fffe, -0x68, ram+0x1106]
-      - [HL.LBU.PCR from reset, 0xfe684339fffe, 0x98, ram+0x1106]
-      - [HL.LD.PCR from reset, 0xfe683339fffe, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LH.PCR from reset, 0xfe681339fffe, -0x7668, ram+0x1106]
-      - [HL.LHU.PCR from reset, 0xfe685339fffe, 0x8998, ram+0x1106]
-      - [HL.LW.PCR from reset, 0xfe682339fffe, -0x74657668, ram+0x1106]
-      - [HL.LWU.PCR from reset, 0xfe686339fffe, 0x8b9a8998, ram+0x1106]
-      - [LB.PCR from reset, 0xfe680339, -0x68, ram+0x1104]
-      - [LBU.PCR from reset, 0xfe684339, 0x98, ram+0x1104]
-      - [LD.PCR from reset, 0xfe683339, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LH.PCR from reset, 0xfe681339, -0x7668, ram+0x1104]
-      - [LHU.PCR from reset, 0xfe685339, 0x8998, ram+0x1104]
-      - [LW.PCR from reset, 0xfe682339, -0x74657668, ram+0x1104]
-      - [LWU.PCR from reset, 0xfe686339, 0x8b9a8998, ram+0x1104]
+    - [HL.LB.PCR from reset, 0xfe680339fffe, -0x68, ram+0x1106]
+    - [HL.LBU.PCR from reset, 0xfe684339fffe, 0x98, ram+0x1106]
+    - [HL.LD.PCR from reset, 0xfe683339fffe, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LH.PCR from reset, 0xfe681339fffe, -0x7668, ram+0x1106]
+    - [HL.LHU.PCR from reset, 0xfe685339fffe, 0x8998, ram+0x1106]
+    - [HL.LW.PCR from reset, 0xfe682339fffe, -0x74657668, ram+0x1106]
+    - [HL.LWU.PCR from reset, 0xfe686339fffe, 0x8b9a8998, ram+0x1106]
+    - [LB.PCR from reset, 0xfe680339, -0x68, ram+0x1104]
+    - [LBU.PCR from reset, 0xfe684339, 0x98, ram+0x1104]
+    - [LD.PCR from reset, 0xfe683339, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LH.PCR from reset, 0xfe681339, -0x7668, ram+0x1104]
+    - [LHU.PCR from reset, 0xfe685339, 0x8998, ram+0x1104]
+    - [LW.PCR from reset, 0xfe682339, -0x74657668, ram+0x1104]
+    - [LWU.PCR from reset, 0xfe686339, 0x8b9a8998, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
@@ -68,16 +68,16 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64, want_tpc:
-      - [HL.SB.PCR from reset, 0xcd020fe9fffe, &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1106]
-      - [HL.SD.PCR from reset, 0xcd023fe9fffe, *data2, ram+0x1106]
-      - [HL.SH.PCR from reset, 0xcd021fe9fffe, &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1106]
-      - [HL.SW.PCR from reset, 0xcd022fe9fffe, *data3, ram+0x1106]
-      - [SB.PCR from reset, 0xcd020fe9, *data4, ram+0x1104]
-      - [SD.PCR from reset, 0xcd023fe9, *data2, ram+0x1104]
-      - [SH.PCR from reset, 0xcd021fe9, *data5, ram+0x1104]
-      - [SW.PCR from reset, 0xcd022fe9, *data3, ram+0x1104]
+    - [HL.SB.PCR from reset, 0xcd020fe9fffe, &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x1106]
+    - [HL.SD.PCR from reset, 0xcd023fe9fffe, *data2, ram+0x1106]
+    - [HL.SH.PCR from reset, 0xcd021fe9fffe, &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x1106]
+    - [HL.SW.PCR from reset, 0xcd022fe9fffe, *data3, ram+0x1106]
+    - [SB.PCR from reset, 0xcd020fe9, *data4, ram+0x1104]
+    - [SD.PCR from reset, 0xcd023fe9, *data2, ram+0x1104]
+    - [SH.PCR from reset, 0xcd021fe9, *data5, ram+0x1104]
+    - [SW.PCR from reset, 0xcd022fe9, *data3, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: $op
@@ -85,8 +85,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [HL.PRFI.U from reset, 0x00817029000e, ram+0x1106]
-      - [PRFI.U from reset, 0x00817029, ram+0x1104]
+    - [HL.PRFI.U from reset, 0x00817029000e, ram+0x1106]
+    - [PRFI.U from reset, 0x00817029, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: $op
@@ -94,29 +94,29 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, want_a4, want_a5:
-      - [HL.LB.PO from reset, ram+0x440, *data1, 0x00310309383e, -0x68, ram+0x450]
-      - [HL.LB.PR from reset, ram+0x430, *data1, 0x00310309382e, -0x68, ram+0x440]
-      - [HL.LBP from reset, ram+0x430,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x00310309381e, -0x68,
-        -0x77]
-      - [HL.LBU.PO from reset, ram+0x440, *data1, 0x00314309383e, 0x98, ram+0x450]
-      - [HL.LBU.PR from reset, ram+0x430, *data1, 0x00314309382e, 0x98, ram+0x440]
-      - [HL.LBUP from reset, ram+0x430, *data6, 0x00314309381e, 0x98, 0x89]
-      - [HL.LD.PO from reset, ram+0x440, *data1, 0x00313309383e, 0x8f9e8d9c8b9a8998, ram+0x450]
-      - [HL.LD.PR from reset, ram+0x430, *data1, 0x00313309382e, 0x8f9e8d9c8b9a8998, ram+0x440]
-      - [HL.LDP from reset, ram+0x430, *data6, 0x00313309381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LH.PO from reset, ram+0x440, *data1, 0x00311309383e, -0x7668, ram+0x450]
-      - [HL.LH.PR from reset, ram+0x430, *data1, 0x00311309382e, -0x7668, ram+0x440]
-      - [HL.LHP from reset, ram+0x430, *data6, 0x00311309381e, -0x7668, -0x7466]
-      - [HL.LHU.PO from reset, ram+0x440, *data1, 0x00315309383e, 0x8998, ram+0x450]
-      - [HL.LHU.PR from reset, ram+0x430, *data1, 0x00315309382e, 0x8998, ram+0x440]
-      - [HL.LHUP from reset, ram+0x430, *data6, 0x00315309381e, 0x8998, 0x8b9a]
-      - [HL.LW.PO from reset, ram+0x440, *data1, 0x00312309383e, -0x74657668, ram+0x450]
-      - [HL.LW.PR from reset, ram+0x430, *data1, 0x00312309382e, -0x74657668, ram+0x440]
-      - [HL.LWP from reset, ram+0x430, *data6, 0x00312309381e, -0x74657668, -0x70617264]
-      - [HL.LWU.PO from reset, ram+0x440, *data1, 0x00316309383e, 0x8b9a8998, ram+0x450]
-      - [HL.LWU.PR from reset, ram+0x430, *data1, 0x00316309382e, 0x8b9a8998, ram+0x440]
-      - [HL.LWUP from reset, ram+0x430, *data6, 0x00316309381e, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LB.PO from reset, ram+0x440, *data1, 0x00310309383e, -0x68, ram+0x450]
+    - [HL.LB.PR from reset, ram+0x430, *data1, 0x00310309382e, -0x68, ram+0x440]
+    - [HL.LBP from reset, ram+0x430,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x00310309381e, -0x68,
+      -0x77]
+    - [HL.LBU.PO from reset, ram+0x440, *data1, 0x00314309383e, 0x98, ram+0x450]
+    - [HL.LBU.PR from reset, ram+0x430, *data1, 0x00314309382e, 0x98, ram+0x440]
+    - [HL.LBUP from reset, ram+0x430, *data6, 0x00314309381e, 0x98, 0x89]
+    - [HL.LD.PO from reset, ram+0x440, *data1, 0x00313309383e, 0x8f9e8d9c8b9a8998, ram+0x450]
+    - [HL.LD.PR from reset, ram+0x430, *data1, 0x00313309382e, 0x8f9e8d9c8b9a8998, ram+0x440]
+    - [HL.LDP from reset, ram+0x430, *data6, 0x00313309381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LH.PO from reset, ram+0x440, *data1, 0x00311309383e, -0x7668, ram+0x450]
+    - [HL.LH.PR from reset, ram+0x430, *data1, 0x00311309382e, -0x7668, ram+0x440]
+    - [HL.LHP from reset, ram+0x430, *data6, 0x00311309381e, -0x7668, -0x7466]
+    - [HL.LHU.PO from reset, ram+0x440, *data1, 0x00315309383e, 0x8998, ram+0x450]
+    - [HL.LHU.PR from reset, ram+0x430, *data1, 0x00315309382e, 0x8998, ram+0x440]
+    - [HL.LHUP from reset, ram+0x430, *data6, 0x00315309381e, 0x8998, 0x8b9a]
+    - [HL.LW.PO from reset, ram+0x440, *data1, 0x00312309383e, -0x74657668, ram+0x450]
+    - [HL.LW.PR from reset, ram+0x430, *data1, 0x00312309382e, -0x74657668, ram+0x440]
+    - [HL.LWP from reset, ram+0x430, *data6, 0x00312309381e, -0x74657668, -0x70617264]
+    - [HL.LWU.PO from reset, ram+0x440, *data1, 0x00316309383e, 0x8b9a8998, ram+0x450]
+    - [HL.LWU.PR from reset, ram+0x430, *data1, 0x00316309382e, 0x8b9a8998, ram+0x440]
+    - [HL.LWUP from reset, ram+0x430, *data6, 0x00316309381e, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op
@@ -124,20 +124,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4, want_mem64:
-      - [HL.SB.PO from reset, ram+0x440, 0x20310049303e, ram+0x450, *data4]
-      - [HL.SB.PR from reset, ram+0x430, 0x20310049302e, ram+0x440, *data4]
-      - [HL.SD.PO from reset, ram+0x440, 0x20313049303e, ram+0x4c0, *data2]
-      - [HL.SD.PR from reset, ram+0x3c0, 0x20313049302e, ram+0x440, *data2]
-      - [HL.SD.UPO from reset, ram+0x440, 0x20317049303e, ram+0x450, *data2]
-      - [HL.SD.UPR from reset, ram+0x430, 0x20317049302e, ram+0x440, *data2]
-      - [HL.SH.PO from reset, ram+0x440, 0x20311049303e, ram+0x460, *data5]
-      - [HL.SH.PR from reset, ram+0x420, 0x20311049302e, ram+0x440, *data5]
-      - [HL.SH.UPO from reset, ram+0x440, 0x20315049303e, ram+0x450, *data5]
-      - [HL.SH.UPR from reset, ram+0x430, 0x20315049302e, ram+0x440, *data5]
-      - [HL.SW.PO from reset, ram+0x440, 0x20312049303e, ram+0x480, *data3]
-      - [HL.SW.PR from reset, ram+0x400, 0x20312049302e, ram+0x440, *data3]
-      - [HL.SW.UPO from reset, ram+0x440, 0x20316049303e, ram+0x450, *data3]
-      - [HL.SW.UPR from reset, ram+0x430, 0x20316049302e, ram+0x440, *data3]
+    - [HL.SB.PO from reset, ram+0x440, 0x20310049303e, ram+0x450, *data4]
+    - [HL.SB.PR from reset, ram+0x430, 0x20310049302e, ram+0x440, *data4]
+    - [HL.SD.PO from reset, ram+0x440, 0x20313049303e, ram+0x4c0, *data2]
+    - [HL.SD.PR from reset, ram+0x3c0, 0x20313049302e, ram+0x440, *data2]
+    - [HL.SD.UPO from reset, ram+0x440, 0x20317049303e, ram+0x450, *data2]
+    - [HL.SD.UPR from reset, ram+0x430, 0x20317049302e, ram+0x440, *data2]
+    - [HL.SH.PO from reset, ram+0x440, 0x20311049303e, ram+0x460, *data5]
+    - [HL.SH.PR from reset, ram+0x420, 0x20311049302e, ram+0x440, *data5]
+    - [HL.SH.UPO from reset, ram+0x440, 0x20315049303e, ram+0x450, *data5]
+    - [HL.SH.UPR from reset, ram+0x430, 0x20315049302e, ram+0x440, *data5]
+    - [HL.SW.PO from reset, ram+0x440, 0x20312049303e, ram+0x480, *data3]
+    - [HL.SW.PR from reset, ram+0x400, 0x20312049302e, ram+0x440, *data3]
+    - [HL.SW.UPO from reset, ram+0x440, 0x20316049303e, ram+0x450, *data3]
+    - [HL.SW.UPR from reset, ram+0x430, 0x20316049302e, ram+0x440, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
@@ -145,17 +145,17 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [HL.SBP from reset, ram+0x430, 0x20310049015e,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDP from reset, ram+0x3c0, 0x20313049015e,
-        &data7 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDP.U from reset, ram+0x430, 0x20317049015e, *data7]
-      - [HL.SHP from reset, ram+0x420, 0x20311049015e,
-        &data8 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SHP.U from reset, ram+0x430, 0x20315049015e, *data8]
-      - [HL.SWP from reset, ram+0x400, 0x20312049015e,
-        &data9 [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SWP.U from reset, ram+0x430, 0x20316049015e, *data9]
+    - [HL.SBP from reset, ram+0x430, 0x20310049015e,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDP from reset, ram+0x3c0, 0x20313049015e,
+      &data7 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDP.U from reset, ram+0x430, 0x20317049015e, *data7]
+    - [HL.SHP from reset, ram+0x420, 0x20311049015e,
+      &data8 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SHP.U from reset, ram+0x430, 0x20315049015e, *data8]
+    - [HL.SWP from reset, ram+0x400, 0x20312049015e,
+      &data9 [0xa7a6a5a4a3a2a1a0, 0x534435fe5c4d3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SWP.U from reset, ram+0x430, 0x20316049015e, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data6}
   - exec: $op
@@ -164,31 +164,31 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4, want_tpc:
-      - [HL.LBI from reset, ram+0x438, 0x00810319000e, -0x68, ram+0x1106]
-      - [HL.LBUI from reset, ram+0x438, 0x00814319000e, 0x98, ram+0x1106]
-      - [HL.LDI from reset, ram+0x400, 0x00813319000e, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LDI.U from reset, ram+0x438, 0x00813329000e, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.LHI from reset, ram+0x430, 0x00811319000e, -0x7668, ram+0x1106]
-      - [HL.LHI.U from reset, ram+0x438, 0x00811329000e, -0x7668, ram+0x1106]
-      - [HL.LHUI from reset, ram+0x430, 0x00815319000e, 0x8998, ram+0x1106]
-      - [HL.LHUI.U from reset, ram+0x438, 0x00815329000e, 0x8998, ram+0x1106]
-      - [HL.LWI from reset, ram+0x420, 0x00812319000e, -0x74657668, ram+0x1106]
-      - [HL.LWI.U from reset, ram+0x438, 0x00812329000e, -0x74657668, ram+0x1106]
-      - [HL.LWUI from reset, ram+0x420, 0x00816319000e, 0x8b9a8998, ram+0x1106]
-      - [HL.LWUI.U from reset, ram+0x438, 0x00816329000e, 0x8b9a8998, ram+0x1106]
-      - [HL.PRFI.UA from reset, ram+0x438, 0x00817329001e, ram+0x440, ram+0x1106]
-      - [LBI from reset, ram+0x438, 0x00810319, -0x68, ram+0x1104]
-      - [LBUI from reset, ram+0x438, 0x00814319, 0x98, ram+0x1104]
-      - [LDI from reset, ram+0x400, 0x00813319, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LDI.U from reset, ram+0x438, 0x00813329, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LHI from reset, ram+0x430, 0x00811319, -0x7668, ram+0x1104]
-      - [LHI.U from reset, ram+0x438, 0x00811329, -0x7668, ram+0x1104]
-      - [LHUI from reset, ram+0x430, 0x00815319, 0x8998, ram+0x1104]
-      - [LHUI.U from reset, ram+0x438, 0x00815329, 0x8998, ram+0x1104]
-      - [LWI from reset, ram+0x420, 0x00812319, -0x74657668, ram+0x1104]
-      - [LWI.U from reset, ram+0x438, 0x00812329, -0x74657668, ram+0x1104]
-      - [LWUI from reset, ram+0x420, 0x00816319, 0x8b9a8998, ram+0x1104]
-      - [LWUI.U from reset, ram+0x438, 0x00816329, 0x8b9a8998, ram+0x1104]
+    - [HL.LBI from reset, ram+0x438, 0x00810319000e, -0x68, ram+0x1106]
+    - [HL.LBUI from reset, ram+0x438, 0x00814319000e, 0x98, ram+0x1106]
+    - [HL.LDI from reset, ram+0x400, 0x00813319000e, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LDI.U from reset, ram+0x438, 0x00813329000e, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.LHI from reset, ram+0x430, 0x00811319000e, -0x7668, ram+0x1106]
+    - [HL.LHI.U from reset, ram+0x438, 0x00811329000e, -0x7668, ram+0x1106]
+    - [HL.LHUI from reset, ram+0x430, 0x00815319000e, 0x8998, ram+0x1106]
+    - [HL.LHUI.U from reset, ram+0x438, 0x00815329000e, 0x8998, ram+0x1106]
+    - [HL.LWI from reset, ram+0x420, 0x00812319000e, -0x74657668, ram+0x1106]
+    - [HL.LWI.U from reset, ram+0x438, 0x00812329000e, -0x74657668, ram+0x1106]
+    - [HL.LWUI from reset, ram+0x420, 0x00816319000e, 0x8b9a8998, ram+0x1106]
+    - [HL.LWUI.U from reset, ram+0x438, 0x00816329000e, 0x8b9a8998, ram+0x1106]
+    - [HL.PRFI.UA from reset, ram+0x438, 0x00817329001e, ram+0x440, ram+0x1106]
+    - [LBI from reset, ram+0x438, 0x00810319, -0x68, ram+0x1104]
+    - [LBUI from reset, ram+0x438, 0x00814319, 0x98, ram+0x1104]
+    - [LDI from reset, ram+0x400, 0x00813319, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LDI.U from reset, ram+0x438, 0x00813329, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LHI from reset, ram+0x430, 0x00811319, -0x7668, ram+0x1104]
+    - [LHI.U from reset, ram+0x438, 0x00811329, -0x7668, ram+0x1104]
+    - [LHUI from reset, ram+0x430, 0x00815319, 0x8998, ram+0x1104]
+    - [LHUI.U from reset, ram+0x438, 0x00815329, 0x8998, ram+0x1104]
+    - [LWI from reset, ram+0x420, 0x00812319, -0x74657668, ram+0x1104]
+    - [LWI.U from reset, ram+0x438, 0x00812329, -0x74657668, ram+0x1104]
+    - [LWUI from reset, ram+0x420, 0x00816319, 0x8b9a8998, ram+0x1104]
+    - [LWUI.U from reset, ram+0x438, 0x00816329, 0x8b9a8998, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
@@ -196,20 +196,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64, want_tpc:
-      - [HL.SBI from reset, ram+0x438, 0x10220059000e, *data4, ram+0x1106]
-      - [HL.SDI from reset, ram+0x400, 0x10223059000e, *data2, ram+0x1106]
-      - [HL.SDI.U from reset, ram+0x438, 0x10227059000e, *data2, ram+0x1106]
-      - [HL.SHI from reset, ram+0x430, 0x10221059000e, *data5, ram+0x1106]
-      - [HL.SHI.U from reset, ram+0x438, 0x10225059000e, *data5, ram+0x1106]
-      - [HL.SWI from reset, ram+0x420, 0x10222059000e, *data3, ram+0x1106]
-      - [HL.SWI.U from reset, ram+0x438, 0x10226059000e, *data3, ram+0x1106]
-      - [SBI from reset, ram+0x438, 0x10220059, *data4, ram+0x1104]
-      - [SDI from reset, ram+0x400, 0x10223059, *data2, ram+0x1104]
-      - [SDI.U from reset, ram+0x438, 0x10227059, *data2, ram+0x1104]
-      - [SHI from reset, ram+0x430, 0x10221059, *data5, ram+0x1104]
-      - [SHI.U from reset, ram+0x438, 0x10225059, *data5, ram+0x1104]
-      - [SWI from reset, ram+0x420, 0x10222059, *data3, ram+0x1104]
-      - [SWI.U from reset, ram+0x438, 0x10226059, *data3, ram+0x1104]
+    - [HL.SBI from reset, ram+0x438, 0x10220059000e, *data4, ram+0x1106]
+    - [HL.SDI from reset, ram+0x400, 0x10223059000e, *data2, ram+0x1106]
+    - [HL.SDI.U from reset, ram+0x438, 0x10227059000e, *data2, ram+0x1106]
+    - [HL.SHI from reset, ram+0x430, 0x10221059000e, *data5, ram+0x1106]
+    - [HL.SHI.U from reset, ram+0x438, 0x10225059000e, *data5, ram+0x1106]
+    - [HL.SWI from reset, ram+0x420, 0x10222059000e, *data3, ram+0x1106]
+    - [HL.SWI.U from reset, ram+0x438, 0x10226059000e, *data3, ram+0x1106]
+    - [SBI from reset, ram+0x438, 0x10220059, *data4, ram+0x1104]
+    - [SDI from reset, ram+0x400, 0x10223059, *data2, ram+0x1104]
+    - [SDI.U from reset, ram+0x438, 0x10227059, *data2, ram+0x1104]
+    - [SHI from reset, ram+0x430, 0x10221059, *data5, ram+0x1104]
+    - [SHI.U from reset, ram+0x438, 0x10225059, *data5, ram+0x1104]
+    - [SWI from reset, ram+0x420, 0x10222059, *data3, ram+0x1104]
+    - [SWI.U from reset, ram+0x438, 0x10226059, *data3, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: $op
@@ -224,42 +224,42 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, want_a4, want_a5:
-      - [HL.LBI.PO from reset, ram+0x440, *data1, 0x00810319383e, -0x68, ram+0x448]
-      - [HL.LBI.PR from reset, ram+0x438, *data1, 0x00810319382e, -0x68, ram+0x440]
-      - [HL.LBIP from reset, ram+0x438, *data6, 0x00810319381e, -0x68, -0x77]
-      - [HL.LBUI.PO from reset, ram+0x440, *data1, 0x00814319383e, 0x98, ram+0x448]
-      - [HL.LBUI.PR from reset, ram+0x438, *data1, 0x00814319382e, 0x98, ram+0x440]
-      - [HL.LBUIP from reset, ram+0x438, *data6, 0x00814319381e, 0x98, 0x89]
-      - [HL.LDI.PO from reset, ram+0x440, *data1, 0x00813319383e, 0x8f9e8d9c8b9a8998, ram+0x480]
-      - [HL.LDI.PR from reset, ram+0x400, *data1, 0x00813319382e, 0x8f9e8d9c8b9a8998, ram+0x440]
-      - [HL.LDI.UPO from reset, ram+0x440, *data1, 0x00813329383e, 0x8f9e8d9c8b9a8998, ram+0x448]
-      - [HL.LDI.UPR from reset, ram+0x438, *data1, 0x00813329382e, 0x8f9e8d9c8b9a8998, ram+0x440]
-      - [HL.LDIP from reset, ram+0x400, *data6, 0x00813319381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LDIP.U from reset, ram+0x438, *data6, 0x00813329381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
-      - [HL.LHI.PO from reset, ram+0x440, *data1, 0x00811319383e, -0x7668, ram+0x450]
-      - [HL.LHI.PR from reset, ram+0x430, *data1, 0x00811319382e, -0x7668, ram+0x440]
-      - [HL.LHI.UPO from reset, ram+0x440, *data1, 0x00811329383e, -0x7668, ram+0x448]
-      - [HL.LHI.UPR from reset, ram+0x438, *data1, 0x00811329382e, -0x7668, ram+0x440]
-      - [HL.LHIP from reset, ram+0x430, *data6, 0x00811319381e, -0x7668, -0x7466]
-      - [HL.LHIP.U from reset, ram+0x438, *data6, 0x00811329381e, -0x7668, -0x7466]
-      - [HL.LHUI.PO from reset, ram+0x440, *data1, 0x00815319383e, 0x8998, ram+0x450]
-      - [HL.LHUI.PR from reset, ram+0x430, *data1, 0x00815319382e, 0x8998, ram+0x440]
-      - [HL.LHUI.UPO from reset, ram+0x440, *data1, 0x00815329383e, 0x8998, ram+0x448]
-      - [HL.LHUI.UPR from reset, ram+0x438, *data1, 0x00815329382e, 0x8998, ram+0x440]
-      - [HL.LHUIP from reset, ram+0x430, *data6, 0x00815319381e, 0x8998, 0x8b9a]
-      - [HL.LHUIP.U from reset, ram+0x438, *data6, 0x00815329381e, 0x8998, 0x8b9a]
-      - [HL.LWI.PO from reset, ram+0x440, *data1, 0x00812319383e, -0x74657668, ram+0x460]
-      - [HL.LWI.PR from reset, ram+0x420, *data1, 0x00812319382e, -0x74657668, ram+0x440]
-      - [HL.LWI.UPO from reset, ram+0x440, *data1, 0x00812329383e, -0x74657668, ram+0x448]
-      - [HL.LWI.UPR from reset, ram+0x438, *data1, 0x00812329382e, -0x74657668, ram+0x440]
-      - [HL.LWIP from reset, ram+0x420, *data6, 0x00812319381e, -0x74657668, -0x70617264]
-      - [HL.LWIP.U from reset, ram+0x438, *data6, 0x00812329381e, -0x74657668, -0x70617264]
-      - [HL.LWUI.PO from reset, ram+0x440, *data1, 0x00816319383e, 0x8b9a8998, ram+0x460]
-      - [HL.LWUI.PR from reset, ram+0x420, *data1, 0x00816319382e, 0x8b9a8998, ram+0x440]
-      - [HL.LWUI.UPO from reset, ram+0x440, *data1, 0x00816329383e, 0x8b9a8998, ram+0x448]
-      - [HL.LWUI.UPR from reset, ram+0x438, *data1, 0x00816329382e, 0x8b9a8998, ram+0x440]
-      - [HL.LWUIP from reset, ram+0x420, *data6, 0x00816319381e, 0x8b9a8998, 0x8f9e8d9c]
-      - [HL.LWUIP.U from reset, ram+0x438, *data6, 0x00816329381e, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LBI.PO from reset, ram+0x440, *data1, 0x00810319383e, -0x68, ram+0x448]
+    - [HL.LBI.PR from reset, ram+0x438, *data1, 0x00810319382e, -0x68, ram+0x440]
+    - [HL.LBIP from reset, ram+0x438, *data6, 0x00810319381e, -0x68, -0x77]
+    - [HL.LBUI.PO from reset, ram+0x440, *data1, 0x00814319383e, 0x98, ram+0x448]
+    - [HL.LBUI.PR from reset, ram+0x438, *data1, 0x00814319382e, 0x98, ram+0x440]
+    - [HL.LBUIP from reset, ram+0x438, *data6, 0x00814319381e, 0x98, 0x89]
+    - [HL.LDI.PO from reset, ram+0x440, *data1, 0x00813319383e, 0x8f9e8d9c8b9a8998, ram+0x480]
+    - [HL.LDI.PR from reset, ram+0x400, *data1, 0x00813319382e, 0x8f9e8d9c8b9a8998, ram+0x440]
+    - [HL.LDI.UPO from reset, ram+0x440, *data1, 0x00813329383e, 0x8f9e8d9c8b9a8998, ram+0x448]
+    - [HL.LDI.UPR from reset, ram+0x438, *data1, 0x00813329382e, 0x8f9e8d9c8b9a8998, ram+0x440]
+    - [HL.LDIP from reset, ram+0x400, *data6, 0x00813319381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LDIP.U from reset, ram+0x438, *data6, 0x00813329381e, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]
+    - [HL.LHI.PO from reset, ram+0x440, *data1, 0x00811319383e, -0x7668, ram+0x450]
+    - [HL.LHI.PR from reset, ram+0x430, *data1, 0x00811319382e, -0x7668, ram+0x440]
+    - [HL.LHI.UPO from reset, ram+0x440, *data1, 0x00811329383e, -0x7668, ram+0x448]
+    - [HL.LHI.UPR from reset, ram+0x438, *data1, 0x00811329382e, -0x7668, ram+0x440]
+    - [HL.LHIP from reset, ram+0x430, *data6, 0x00811319381e, -0x7668, -0x7466]
+    - [HL.LHIP.U from reset, ram+0x438, *data6, 0x00811329381e, -0x7668, -0x7466]
+    - [HL.LHUI.PO from reset, ram+0x440, *data1, 0x00815319383e, 0x8998, ram+0x450]
+    - [HL.LHUI.PR from reset, ram+0x430, *data1, 0x00815319382e, 0x8998, ram+0x440]
+    - [HL.LHUI.UPO from reset, ram+0x440, *data1, 0x00815329383e, 0x8998, ram+0x448]
+    - [HL.LHUI.UPR from reset, ram+0x438, *data1, 0x00815329382e, 0x8998, ram+0x440]
+    - [HL.LHUIP from reset, ram+0x430, *data6, 0x00815319381e, 0x8998, 0x8b9a]
+    - [HL.LHUIP.U from reset, ram+0x438, *data6, 0x00815329381e, 0x8998, 0x8b9a]
+    - [HL.LWI.PO from reset, ram+0x440, *data1, 0x00812319383e, -0x74657668, ram+0x460]
+    - [HL.LWI.PR from reset, ram+0x420, *data1, 0x00812319382e, -0x74657668, ram+0x440]
+    - [HL.LWI.UPO from reset, ram+0x440, *data1, 0x00812329383e, -0x74657668, ram+0x448]
+    - [HL.LWI.UPR from reset, ram+0x438, *data1, 0x00812329382e, -0x74657668, ram+0x440]
+    - [HL.LWIP from reset, ram+0x420, *data6, 0x00812319381e, -0x74657668, -0x70617264]
+    - [HL.LWIP.U from reset, ram+0x438, *data6, 0x00812329381e, -0x74657668, -0x70617264]
+    - [HL.LWUI.PO from reset, ram+0x440, *data1, 0x00816319383e, 0x8b9a8998, ram+0x460]
+    - [HL.LWUI.PR from reset, ram+0x420, *data1, 0x00816319382e, 0x8b9a8998, ram+0x440]
+    - [HL.LWUI.UPO from reset, ram+0x440, *data1, 0x00816329383e, 0x8b9a8998, ram+0x448]
+    - [HL.LWUI.UPR from reset, ram+0x438, *data1, 0x00816329382e, 0x8b9a8998, ram+0x440]
+    - [HL.LWUIP from reset, ram+0x420, *data6, 0x00816319381e, 0x8b9a8998, 0x8f9e8d9c]
+    - [HL.LWUIP.U from reset, ram+0x438, *data6, 0x00816329381e, 0x8b9a8998, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op
@@ -267,14 +267,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
-      - [HL.PRF.A from reset, 0x00317309001e, ram+0x440, ram+0x1106]
-      - [LB from reset, 0x00310309, -0x68, ram+0x1104]
-      - [LBU from reset, 0x00314309, 0x98, ram+0x1104]
-      - [LD from reset, 0x00313309, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [LH from reset, 0x00311309, -0x7668, ram+0x1104]
-      - [LHU from reset, 0x00315309, 0x8998, ram+0x1104]
-      - [LW from reset, 0x00312309, -0x74657668, ram+0x1104]
-      - [LWU from reset, 0x00316309, 0x8b9a8998, ram+0x1104]
+    - [HL.PRF.A from reset, 0x00317309001e, ram+0x440, ram+0x1106]
+    - [LB from reset, 0x00310309, -0x68, ram+0x1104]
+    - [LBU from reset, 0x00314309, 0x98, ram+0x1104]
+    - [LD from reset, 0x00313309, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [LH from reset, 0x00311309, -0x7668, ram+0x1104]
+    - [LHU from reset, 0x00315309, 0x8998, ram+0x1104]
+    - [LW from reset, 0x00312309, -0x74657668, ram+0x1104]
+    - [LWU from reset, 0x00316309, 0x8b9a8998, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
@@ -282,20 +282,20 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4, want_mem64:
-      - [HL.SBI.PO from reset, ram+0x440, 0x10220059303e, ram+0x448, *data4]
-      - [HL.SBI.PR from reset, ram+0x438, 0x10220059302e, ram+0x440, *data4]
-      - [HL.SDI.PO from reset, ram+0x440, 0x10223059303e, ram+0x480, *data2]
-      - [HL.SDI.PR from reset, ram+0x400, 0x10223059302e, ram+0x440, *data2]
-      - [HL.SDI.UPO from reset, ram+0x440, 0x10227059303e, ram+0x448, *data2]
-      - [HL.SDI.UPR from reset, ram+0x438, 0x10227059302e, ram+0x440, *data2]
-      - [HL.SHI.PO from reset, ram+0x440, 0x10221059303e, ram+0x450, *data5]
-      - [HL.SHI.PR from reset, ram+0x430, 0x10221059302e, ram+0x440, *data5]
-      - [HL.SHI.UPO from reset, ram+0x440, 0x10225059303e, ram+0x448, *data5]
-      - [HL.SHI.UPR from reset, ram+0x438, 0x10225059302e, ram+0x440, *data5]
-      - [HL.SWI.PO from reset, ram+0x440, 0x10222059303e, ram+0x460, *data3]
-      - [HL.SWI.PR from reset, ram+0x420, 0x10222059302e, ram+0x440, *data3]
-      - [HL.SWI.UPO from reset, ram+0x440, 0x10226059303e, ram+0x448, *data3]
-      - [HL.SWI.UPR from reset, ram+0x438, 0x10226059302e, ram+0x440, *data3]
+    - [HL.SBI.PO from reset, ram+0x440, 0x10220059303e, ram+0x448, *data4]
+    - [HL.SBI.PR from reset, ram+0x438, 0x10220059302e, ram+0x440, *data4]
+    - [HL.SDI.PO from reset, ram+0x440, 0x10223059303e, ram+0x480, *data2]
+    - [HL.SDI.PR from reset, ram+0x400, 0x10223059302e, ram+0x440, *data2]
+    - [HL.SDI.UPO from reset, ram+0x440, 0x10227059303e, ram+0x448, *data2]
+    - [HL.SDI.UPR from reset, ram+0x438, 0x10227059302e, ram+0x440, *data2]
+    - [HL.SHI.PO from reset, ram+0x440, 0x10221059303e, ram+0x450, *data5]
+    - [HL.SHI.PR from reset, ram+0x430, 0x10221059302e, ram+0x440, *data5]
+    - [HL.SHI.UPO from reset, ram+0x440, 0x10225059303e, ram+0x448, *data5]
+    - [HL.SHI.UPR from reset, ram+0x438, 0x10225059302e, ram+0x440, *data5]
+    - [HL.SWI.PO from reset, ram+0x440, 0x10222059303e, ram+0x460, *data3]
+    - [HL.SWI.PR from reset, ram+0x420, 0x10222059302e, ram+0x440, *data3]
+    - [HL.SWI.UPO from reset, ram+0x440, 0x10226059303e, ram+0x448, *data3]
+    - [HL.SWI.UPR from reset, ram+0x438, 0x10226059302e, ram+0x440, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $op
@@ -303,14 +303,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [HL.SBIP from reset, ram+0x438, 0x10220059015e,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDIP from reset, ram+0x400, 0x10223059015e, *data7]
-      - [HL.SDIP.U from reset, ram+0x438, 0x10227059015e, *data7]
-      - [HL.SHIP from reset, ram+0x430, 0x10221059015e, *data8]
-      - [HL.SHIP.U from reset, ram+0x438, 0x10225059015e, *data8]
-      - [HL.SWIP from reset, ram+0x420, 0x10222059015e, *data9]
-      - [HL.SWIP.U from reset, ram+0x438, 0x10226059015e, *data9]
+    - [HL.SBIP from reset, ram+0x438, 0x10220059015e,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDIP from reset, ram+0x400, 0x10223059015e, *data7]
+    - [HL.SDIP.U from reset, ram+0x438, 0x10227059015e, *data7]
+    - [HL.SHIP from reset, ram+0x430, 0x10221059015e, *data8]
+    - [HL.SHIP.U from reset, ram+0x438, 0x10225059015e, *data8]
+    - [HL.SWIP from reset, ram+0x420, 0x10222059015e, *data9]
+    - [HL.SWIP.U from reset, ram+0x438, 0x10226059015e, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: *data6}
   - exec: $op
@@ -318,13 +318,13 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [SB from reset, ram+0x430, 0x20310049, *data4]
-      - [SD from reset, ram+0x3c0, 0x20313049, *data2]
-      - [SD.U from reset, ram+0x430, 0x20317049, *data2]
-      - [SH from reset, ram+0x420, 0x20311049, *data5]
-      - [SH.U from reset, ram+0x430, 0x20315049, *data5]
-      - [SW from reset, ram+0x400, 0x20312049, *data3]
-      - [SW.U from reset, ram+0x430, 0x20316049, *data3]
+    - [SB from reset, ram+0x430, 0x20310049, *data4]
+    - [SD from reset, ram+0x3c0, 0x20313049, *data2]
+    - [SD.U from reset, ram+0x430, 0x20317049, *data2]
+    - [SH from reset, ram+0x420, 0x20311049, *data5]
+    - [SH.U from reset, ram+0x430, 0x20315049, *data5]
+    - [SW from reset, ram+0x400, 0x20312049, *data3]
+    - [SW.U from reset, ram+0x430, 0x20316049, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: $op

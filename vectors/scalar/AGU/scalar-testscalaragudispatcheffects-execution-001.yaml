@@ -11,14 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, want_a4, want_tpc:
-      - [LB plain, ram+0x430, &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lb, -0x68,
-        ram+0x1104]
-      - [LB sign bits clear, ram+0x430, &data2 [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], lb, 0x18,
-        ram+0x1104]
-      - [LB last element of a doubleword, ram+0x437, *data1, lb, -0x71, ram+0x1104]
-      - [HL.PRF.A plain, ram+0x430, *data1, hl.prf.a.l1, ram+0x440, ram+0x1106]
-      - [HL.PRF.A sign bits clear, ram+0x430, *data2, hl.prf.a.l1, ram+0x440, ram+0x1106]
-      - [HL.PRF.A last element of a doubleword, ram+0x437, *data1, hl.prf.a.l1, ram+0x447, ram+0x1106]
+    - [LB plain, ram+0x430, &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], lb, -0x68, ram+0x1104]
+    - [LB sign bits clear, ram+0x430, &data2 [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], lb, 0x18,
+      ram+0x1104]
+    - [LB last element of a doubleword, ram+0x437, *data1, lb, -0x71, ram+0x1104]
+    - [HL.PRF.A plain, ram+0x430, *data1, hl.prf.a.l1, ram+0x440, ram+0x1106]
+    - [HL.PRF.A sign bits clear, ram+0x430, *data2, hl.prf.a.l1, ram+0x440, ram+0x1106]
+    - [HL.PRF.A last element of a doubleword, ram+0x437, *data1, hl.prf.a.l1, ram+0x447, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op [a0, a1], ->a4
@@ -26,16 +25,15 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, instruction, want_mem64:
-      - [SD plain, ram+0x3c0, *data1, 'sd a2, [a0, a1<<3]',
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD sign bits clear, ram+0x3c0, *data2, 'sd a2, [a0, a1<<3]',
-        &data4 [0x2726252423222120, 0x8f97a6b5c4d3e2f, 0x3746354433423140]]
-      - [SH.U plain, ram+0x430, *data1, 'sh.u a2, [a0, a1]',
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SH.U sign bits clear, ram+0x430, *data2, 'sh.u a2, [a0, a1]',
-        [0x2726252423222120, 0xf1e0d1c0b1a3e2f, 0x3746354433423140]]
-      - [SH.U last element of a doubleword, ram+0x436, *data1, 'sh.u a2, [a0, a1]',
-        [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [SD plain, ram+0x3c0, *data1, 'sd a2, [a0, a1<<3]',
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SD sign bits clear, ram+0x3c0, *data2, 'sd a2, [a0, a1<<3]',
+      &data4 [0x2726252423222120, 0x8f97a6b5c4d3e2f, 0x3746354433423140]]
+    - [SH.U plain, ram+0x430, *data1, 'sh.u a2, [a0, a1]', [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SH.U sign bits clear, ram+0x430, *data2, 'sh.u a2, [a0, a1]',
+      [0x2726252423222120, 0xf1e0d1c0b1a3e2f, 0x3746354433423140]]
+    - [SH.U last element of a doubleword, ram+0x436, *data1, 'sh.u a2, [a0, a1]',
+      [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -43,14 +41,14 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_mem64:
-      - [HL.SHIP plain, ram+0x430,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SHIP sign bits clear, ram+0x430,
-        &data6 [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
-        [0x2726252423222120, 0xf1e0d1c35fe3e2f, 0x3746354433423140, 0x5766556453625160]]
-      - [HL.SHIP last element of a doubleword, ram+0x436, *data5,
-        [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c235fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SHIP plain, ram+0x430,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SHIP sign bits clear, ram+0x430,
+      &data6 [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
+      [0x2726252423222120, 0xf1e0d1c35fe3e2f, 0x3746354433423140, 0x5766556453625160]]
+    - [HL.SHIP last element of a doubleword, ram+0x436, *data5,
+      [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c235fe, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, mem64@ram+0x438: $mem64}
   - exec: hl.ship a2, a3, [a0, 16]
@@ -58,14 +56,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, mem64, instruction, value_2, value_2_2, want_mem64:
-      - [HL.LDI.PR plain, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, *data1, 'hl.ldi.pr [a0, 64], ->a4, a5',
-        0x8f9e8d9c8b9a8998, ram+0x440, *data1]
-      - [HL.LDI.PR sign bits clear, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, *data2, 'hl.ldi.pr [a0, 64], ->a4, a5',
-        0xf1e0d1c0b1a0918, ram+0x440, *data2]
-      - [HL.SDI.PO plain, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, *data1, 'hl.sdi.po a2, [a0, 64], ->a4',
-        0x8f97a6b5c4d3e2f, ram+0x480, *data3]
-      - [HL.SDI.PO sign bits clear, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, *data2, 'hl.sdi.po a2, [a0, 64], ->a4',
-        0x8f97a6b5c4d3e2f, ram+0x480, *data4]
+    - [HL.LDI.PR plain, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, *data1, 'hl.ldi.pr [a0, 64], ->a4, a5',
+      0x8f9e8d9c8b9a8998, ram+0x440, *data1]
+    - [HL.LDI.PR sign bits clear, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, a5, *data2, 'hl.ldi.pr [a0, 64], ->a4, a5',
+      0xf1e0d1c0b1a0918, ram+0x440, *data2]
+    - [HL.SDI.PO plain, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, *data1, 'hl.sdi.po a2, [a0, 64], ->a4', 0x8f97a6b5c4d3e2f,
+      ram+0x480, *data3]
+    - [HL.SDI.PO sign bits clear, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, *data2, 'hl.sdi.po a2, [a0, 64], ->a4',
+      0x8f97a6b5c4d3e2f, ram+0x480, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -73,15 +71,15 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, operand, want_a4, want_tpc:
-      - [LHI plain, ram+0x430, *data1, lhi, 16, -0x7668, ram+0x1104]
-      - [LHI sign bits clear, ram+0x430, *data2, lhi, 16, 0x918, ram+0x1104]
-      - [LHI last element of a doubleword, ram+0x436, *data1, lhi, 16, -0x7062, ram+0x1104]
-      - [LHI.U plain, ram+0x438, *data1, lhi.u, 8, -0x7668, ram+0x1104]
-      - [LHI.U sign bits clear, ram+0x438, *data2, lhi.u, 8, 0x918, ram+0x1104]
-      - [LHI.U last element of a doubleword, ram+0x43e, *data1, lhi.u, 8, -0x7062, ram+0x1104]
-      - [HL.PRFI.UA plain, ram+0x438, *data1, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
-      - [HL.PRFI.UA sign bits clear, ram+0x438, *data2, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
-      - [HL.PRFI.UA last element of a doubleword, ram+0x43f, *data1, hl.prfi.ua.l1, 8, ram+0x447, ram+0x1106]
+    - [LHI plain, ram+0x430, *data1, lhi, 16, -0x7668, ram+0x1104]
+    - [LHI sign bits clear, ram+0x430, *data2, lhi, 16, 0x918, ram+0x1104]
+    - [LHI last element of a doubleword, ram+0x436, *data1, lhi, 16, -0x7062, ram+0x1104]
+    - [LHI.U plain, ram+0x438, *data1, lhi.u, 8, -0x7668, ram+0x1104]
+    - [LHI.U sign bits clear, ram+0x438, *data2, lhi.u, 8, 0x918, ram+0x1104]
+    - [LHI.U last element of a doubleword, ram+0x43e, *data1, lhi.u, 8, -0x7062, ram+0x1104]
+    - [HL.PRFI.UA plain, ram+0x438, *data1, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
+    - [HL.PRFI.UA sign bits clear, ram+0x438, *data2, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
+    - [HL.PRFI.UA last element of a doubleword, ram+0x43f, *data1, hl.prfi.ua.l1, 8, ram+0x447, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op [a0, $operand], ->a4
@@ -89,10 +87,10 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_mem64:
-      - [SWI plain, ram+0x420, *data1, &data7 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWI sign bits clear, ram+0x420, *data2, &data8 [0x2726252423222120, 0xf1e0d1c5c4d3e2f, 0x3746354433423140]]
-      - [SWI last element of a doubleword, ram+0x424, *data1,
-        &data9 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [SWI plain, ram+0x420, *data1, &data7 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SWI sign bits clear, ram+0x420, *data2, &data8 [0x2726252423222120, 0xf1e0d1c5c4d3e2f, 0x3746354433423140]]
+    - [SWI last element of a doubleword, ram+0x424, *data1,
+      &data9 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: swi a2, [a0, 32]
@@ -100,9 +98,9 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64:
-      - [PRF plain, ram+0x430, *data1]
-      - [PRF sign bits clear, ram+0x430, *data2]
-      - [PRF last element of a doubleword, ram+0x437, *data1]
+    - [PRF plain, ram+0x430, *data1]
+    - [PRF sign bits clear, ram+0x430, *data2]
+    - [PRF last element of a doubleword, ram+0x437, *data1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, mem64@ram+0x438: $mem64}
   - exec: prf [a0, a1]
@@ -110,9 +108,9 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, want_a4:
-      - [LB.PCR plain, *data1, -0xcc0, -0x68]
-      - [LB.PCR sign bits clear, *data2, -0xcc0, 0x18]
-      - [LB.PCR upper half of a doubleword, *data1, -0xcbc, -0x64]
+    - [LB.PCR plain, *data1, -0xcc0, -0x68]
+    - [LB.PCR sign bits clear, *data2, -0xcc0, 0x18]
+    - [LB.PCR upper half of a doubleword, *data1, -0xcbc, -0x64]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lb.pcr [$operand], ->a4
@@ -127,9 +125,9 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_s7:
-      - [C.LWI plain, ram+0x420, *data1, -0x74657668]
-      - [C.LWI sign bits clear, ram+0x420, *data2, 0xb1a0918]
-      - [C.LWI last element of a doubleword, ram+0x424, *data1, -0x70617264]
+    - [C.LWI plain, ram+0x420, *data1, -0x74657668]
+    - [C.LWI sign bits clear, ram+0x420, *data2, 0xb1a0918]
+    - [C.LWI last element of a doubleword, ram+0x424, *data1, -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: $mem64}
   - exec: c.lwi [a0, 32], ->t
@@ -138,9 +136,9 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_mem64:
-      - [C.SWI plain, ram+0x420, *data1, *data7]
-      - [C.SWI sign bits clear, ram+0x420, *data2, *data8]
-      - [C.SWI last element of a doubleword, ram+0x424, *data1, *data9]
+    - [C.SWI plain, ram+0x420, *data1, *data7]
+    - [C.SWI sign bits clear, ram+0x420, *data2, *data8]
+    - [C.SWI last element of a doubleword, ram+0x424, *data1, *data9]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: c.movr a2, ->t
@@ -149,11 +147,11 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, op, want_a4, want_a5:
-      - [HL.LD.PO plain, ram+0x440, *data1, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x450]
-      - [HL.LD.PO sign bits clear, ram+0x440, *data2, hl.ld.po, 0xf1e0d1c0b1a0918, ram+0x450]
-      - [HL.LWP plain, ram+0x430, *data5, hl.lwp, -0x74657668, -0x70617264]
-      - [HL.LWP sign bits clear, ram+0x430, *data6, hl.lwp, 0xb1a0918, 0xf1e0d1c]
-      - [HL.LWP last element of a doubleword, ram+0x434, *data5, hl.lwp, -0x70617264, -0x4c3d4e40]
+    - [HL.LD.PO plain, ram+0x440, *data1, hl.ld.po, 0x8f9e8d9c8b9a8998, ram+0x450]
+    - [HL.LD.PO sign bits clear, ram+0x440, *data2, hl.ld.po, 0xf1e0d1c0b1a0918, ram+0x450]
+    - [HL.LWP plain, ram+0x430, *data5, hl.lwp, -0x74657668, -0x70617264]
+    - [HL.LWP sign bits clear, ram+0x430, *data6, hl.lwp, 0xb1a0918, 0xf1e0d1c]
+    - [HL.LWP last element of a doubleword, ram+0x434, *data5, hl.lwp, -0x70617264, -0x4c3d4e40]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op [a0, a1], ->a4, a5
@@ -161,9 +159,9 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4, want_mem64:
-      - [HL.SW.UPR plain, ram+0x430, *data1, ram+0x440, *data7]
-      - [HL.SW.UPR sign bits clear, ram+0x430, *data2, ram+0x440, *data8]
-      - [HL.SW.UPR last element of a doubleword, ram+0x434, *data1, ram+0x444, *data9]
+    - [HL.SW.UPR plain, ram+0x430, *data1, ram+0x440, *data7]
+    - [HL.SW.UPR sign bits clear, ram+0x430, *data2, ram+0x440, *data8]
+    - [HL.SW.UPR last element of a doubleword, ram+0x434, *data1, ram+0x444, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.sw.upr a2, [a0, a1], ->a4
@@ -171,9 +169,8 @@ cases:
 - name: $name
   sweep:
     name, mem64, want_mem64:
-      - [HL.SDP plain, *data5, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDP sign bits clear, *data6,
-        [0x2726252423222120, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x5766556453625160]]
+    - [HL.SDP plain, *data5, [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDP sign bits clear, *data6, [0x2726252423222120, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0x5766556453625160]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x3c0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe,
         mem64@ram+0x438: $mem64}

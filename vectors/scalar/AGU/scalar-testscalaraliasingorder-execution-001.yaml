@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, instruction, value_2, want_mem64:
-      - [HL.LDI.PO plain, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.ldi.po [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [HL.SDI.PO plain, a2, 0x8f97a6b5c4d3e2f, a4, 'hl.sdi.po a2, [a0, 64], ->a4', 0x8f97a6b5c4d3e2f,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [HL.LDI.PO plain, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.ldi.po [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [HL.SDI.PO plain, a2, 0x8f97a6b5c4d3e2f, a4, 'hl.sdi.po a2, [a0, 64], ->a4', 0x8f97a6b5c4d3e2f,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -21,17 +21,17 @@ cases:
 - name: $name
   sweep:
     name, place, value, instruction, want_a0, value_2, want_mem64:
-      - [HL.LDI.PO both results to one register, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a4', ram+0x440,
-        ram+0x480, *data1]
-      - [HL.LDI.PO dst over base, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a0, a5', 0x8f9e8d9c8b9a8998, ram+0x480,
-        *data1]
-      - [HL.LDI.PO dst2 over base, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a0', ram+0x480,
-        0x8f9e8d9c8b9a8998, *data1]
-      - [HL.SDI.PO dst over base, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a0', ram+0x480, 0x8f97a6b5c4d3e2f,
-        *data2]
-      - [HL.SDI.PO dst over data, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a2', ram+0x440, ram+0x480, *data2]
-      - [HL.SDI.PO data from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.sdi.po zero, [a0, 64], ->a4', ram+0x440, ram+0x480,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [HL.LDI.PO both results to one register, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a4', ram+0x440,
+      ram+0x480, *data1]
+    - [HL.LDI.PO dst over base, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a0, a5', 0x8f9e8d9c8b9a8998, ram+0x480,
+      *data1]
+    - [HL.LDI.PO dst2 over base, a4, 0x5a5a5a5a5a5a5a5a, 'hl.ldi.po [a0, 64], ->a4, a0', ram+0x480, 0x8f9e8d9c8b9a8998,
+      *data1]
+    - [HL.SDI.PO dst over base, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a0', ram+0x480, 0x8f97a6b5c4d3e2f,
+      *data2]
+    - [HL.SDI.PO dst over data, a2, 0x8f97a6b5c4d3e2f, 'hl.sdi.po a2, [a0, 64], ->a2', ram+0x440, ram+0x480, *data2]
+    - [HL.SDI.PO data from zero, a4, 0x5a5a5a5a5a5a5a5a, 'hl.sdi.po zero, [a0, 64], ->a4', ram+0x440, ram+0x480,
+      [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -39,8 +39,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [HL.LDI.PO both results to t, t, t#1, t#2]
-      - [HL.LDI.PO both results to u, u, u#1, u#2]
+    - [HL.LDI.PO both results to t, t, t#1, t#2]
+    - [HL.LDI.PO both results to u, u, u#1, u#2]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: *data1}
   - exec: hl.ldi.po [a0, 64], ->$operand, $operand

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4, want_tpc:
-      - [LWUI plain, ram+0x420, lwui, 32, 0x8b9a8998, ram+0x1104]
-      - [LDI plain, ram+0x400, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.PRFI.UA plain, ram+0x438, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
-      - [HL.PRFI.UA no alignment fault, ram+0x439, hl.prfi.ua.l1, 8, ram+0x441, ram+0x1106]
+    - [LWUI plain, ram+0x420, lwui, 32, 0x8b9a8998, ram+0x1104]
+    - [LDI plain, ram+0x400, ldi, 64, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.PRFI.UA plain, ram+0x438, hl.prfi.ua.l1, 8, ram+0x440, ram+0x1106]
+    - [HL.PRFI.UA no alignment fault, ram+0x439, hl.prfi.ua.l1, 8, ram+0x441, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -34,13 +34,13 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, instruction, want_trap_argument:
-      - [SWI misaligned by 1, ram+0x421, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x441]
-      - [SWI misaligned by 2, ram+0x422, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x442]
-      - [LWUI misaligned by 1, ram+0x421, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x441]
-      - [LWUI misaligned by 2, ram+0x422, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x442]
-      - [LDI misaligned by 1, ram+0x401, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x441]
-      - [LDI misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x442]
-      - [LDI misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x444]
+    - [SWI misaligned by 1, ram+0x421, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x441]
+    - [SWI misaligned by 2, ram+0x422, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x442]
+    - [LWUI misaligned by 1, ram+0x421, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x441]
+    - [LWUI misaligned by 2, ram+0x422, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x442]
+    - [LDI misaligned by 1, ram+0x401, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x441]
+    - [LDI misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x442]
+    - [LDI misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x444]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -49,9 +49,9 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction, want_a0, want_s2, want_mem64:
-      - [SWI a handler finds no effect and returns to it, ram+0x421, 'swi a2, [a0, 32]', ram+0x420, 5, *data2]
-      - [HL.SHI.PR a handler finds no effect and returns to it, ram+0x431, 'hl.shi.pr a2, [a0, 16], ->t', ram+0x430,
-        ram+0x440, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SWI a handler finds no effect and returns to it, ram+0x421, 'swi a2, [a0, 32]', ram+0x420, 5, *data2]
+    - [HL.SHI.PR a handler finds no effect and returns to it, ram+0x431, 'hl.shi.pr a2, [a0, 16], ->t', ram+0x430,
+      ram+0x440, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10f0, a0: $a0, a2: 0x8f97a6b5c4d3e2f, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - exec: BSTART.SYS FALL
@@ -74,15 +74,15 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, instruction, fault, want_trap_argument:
-      - [SWI alignment comes before the page, ram+0xfe1, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', data-alignment,
-        ram+0x1001]
-      - [SWI past the end of memory, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', data-page, ram+0x1000]
-      - [LWUI alignment comes before the page, ram+0xfe1, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', data-alignment,
-        ram+0x1001]
-      - [LWUI past the end of memory, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', data-page, ram+0x1000]
-      - [LDI alignment comes before the page, ram+0xfc1, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', data-alignment,
-        ram+0x1001]
-      - [LDI past the end of memory, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', data-page, ram+0x1000]
+    - [SWI alignment comes before the page, ram+0xfe1, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', data-alignment,
+      ram+0x1001]
+    - [SWI past the end of memory, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', data-page, ram+0x1000]
+    - [LWUI alignment comes before the page, ram+0xfe1, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', data-alignment,
+      ram+0x1001]
+    - [LWUI past the end of memory, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', data-page, ram+0x1000]
+    - [LDI alignment comes before the page, ram+0xfc1, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', data-alignment,
+      ram+0x1001]
+    - [LDI past the end of memory, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
@@ -93,12 +93,12 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, instruction, want_a0, value_2, want_mem64:
-      - [SWI reissued after a page fault, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x420,
-        0x8f97a6b5c4d3e2f, *data2]
-      - [LWUI reissued after a page fault, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x420,
-        0x8b9a8998, *data1]
-      - [LDI reissued after a page fault, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x400,
-        0x8f9e8d9c8b9a8998, *data1]
+    - [SWI reissued after a page fault, ram+0xfe0, a2, 0x8f97a6b5c4d3e2f, 'swi a2, [a0, 32]', ram+0x420,
+      0x8f97a6b5c4d3e2f, *data2]
+    - [LWUI reissued after a page fault, ram+0xfe0, a4, 0x5a5a5a5a5a5a5a5a, 'lwui [a0, 32], ->a4', ram+0x420,
+      0x8b9a8998, *data1]
+    - [LDI reissued after a page fault, ram+0xfc0, a4, 0x5a5a5a5a5a5a5a5a, 'ldi [a0, 64], ->a4', ram+0x400,
+      0x8f9e8d9c8b9a8998, *data1]
   steps:
   - set: {tpc: ram+0x10f4, a0: $a0, $place: $value, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}
@@ -116,15 +116,14 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, instruction, want_a0, want_s2:
-      - [LWUI a handler finds no effect and returns to it, ram+0x421, *data1, 'lwui [a0, 32], ->t', ram+0x420,
-        0x8b9a8998]
-      - [LDI a handler finds no effect and returns to it, ram+0x401, *data1, 'ldi [a0, 64], ->t', ram+0x400,
-        0x8f9e8d9c8b9a8998]
-      - [HL.LHUI.PO a handler finds no effect and returns to it, ram+0x441, *data1, 'hl.lhui.po [a0, 16], ->t, u',
-        ram+0x440, 0x8998]
-      - [HL.LHUIP a handler finds no effect and returns to it, ram+0x431,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        'hl.lhuip [a0, 16], ->t, u', ram+0x430, 0x8998]
+    - [LWUI a handler finds no effect and returns to it, ram+0x421, *data1, 'lwui [a0, 32], ->t', ram+0x420, 0x8b9a8998]
+    - [LDI a handler finds no effect and returns to it, ram+0x401, *data1, 'ldi [a0, 64], ->t', ram+0x400,
+      0x8f9e8d9c8b9a8998]
+    - [HL.LHUI.PO a handler finds no effect and returns to it, ram+0x441, *data1, 'hl.lhui.po [a0, 16], ->t, u',
+      ram+0x440, 0x8998]
+    - [HL.LHUIP a handler finds no effect and returns to it, ram+0x431,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
+      'hl.lhuip [a0, 16], ->t, u', ram+0x430, 0x8998]
   steps:
   - set: {tpc: ram+0x10f0, a0: $a0, x0: ram+0x2000, mem64@ram+0x438: $mem64}
   - exec: BSTART.SYS FALL
@@ -146,15 +145,15 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, value_3, value_2_2, want_mem64:
-      - [HL.SHI.PR plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.shi.pr a2, [a0, 16], ->a4', 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
-      - [HL.LHUI.PO plain, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.lhui.po [a0, 16], ->a4, a5', 0x8998, ram+0x450, *data1]
-      - [HL.SHIP plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4, 'hl.ship a2, a3, [a0, 16]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.LHUIP plain, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
-        'hl.lhuip [a0, 16], ->a4, a5', 0x8998, 0x8b9a, *data4]
+    - [HL.SHI.PR plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.shi.pr a2, [a0, 16], ->a4', 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
+    - [HL.LHUI.PO plain, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.lhui.po [a0, 16], ->a4, a5', 0x8998, ram+0x450, *data1]
+    - [HL.SHIP plain, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4, 'hl.ship a2, a3, [a0, 16]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.LHUIP plain, ram+0x430, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4, 'hl.lhuip [a0, 16], ->a4, a5',
+      0x8998, 0x8b9a, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -162,14 +161,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction:
-      - [HL.SHI.PR misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.shi.pr a2, [a0, 16], ->a4']
-      - [HL.LHUI.PO misaligned by 1, ram+0x441, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.lhui.po [a0, 16], ->a4, a5']
-      - [HL.SHIP misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
-        'hl.ship a2, a3, [a0, 16]']
-      - [HL.LHUIP misaligned by 1, ram+0x431, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
-        'hl.lhuip [a0, 16], ->a4, a5']
+    - [HL.SHI.PR misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.shi.pr a2, [a0, 16], ->a4']
+    - [HL.LHUI.PO misaligned by 1, ram+0x441, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.lhui.po [a0, 16], ->a4, a5']
+    - [HL.SHIP misaligned by 1, ram+0x431, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
+      'hl.ship a2, a3, [a0, 16]']
+    - [HL.LHUIP misaligned by 1, ram+0x431, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
+      'hl.lhuip [a0, 16], ->a4, a5']
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -179,26 +178,26 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, place_2, value_2, place_3, value_3, instruction, fault, want_trap_argument:
-      - [HL.SHI.PR alignment comes before the page, ram+0xff1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.shi.pr a2, [a0, 16], ->a4', data-alignment, ram+0x1001]
-      - [HL.SHI.PR past the end of memory, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.shi.pr a2, [a0, 16], ->a4', data-page, ram+0x1000]
-      - [HL.LHUI.PO alignment comes before the page, ram+0x1001, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.lhui.po [a0, 16], ->a4, a5', data-alignment, ram+0x1001]
-      - [HL.LHUI.PO past the end of memory, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.lhui.po [a0, 16], ->a4, a5', data-page, ram+0x1000]
-      - [HL.SHIP alignment comes before the page, ram+0xff1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.ship a2, a3, [a0, 16]', data-alignment, ram+0x1001]
-      - [HL.SHIP past the end of memory, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.ship a2, a3, [a0, 16]', data-page, ram+0x1000]
-      - [HL.SHIP second element past the end, ram+0xfee, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.ship a2, a3, [a0, 16]', data-page, ram+0x1000]
-      - [HL.LHUIP alignment comes before the page, ram+0xff1, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.lhuip [a0, 16], ->a4, a5', data-alignment, ram+0x1001]
-      - [HL.LHUIP past the end of memory, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
-        [0xa7a6a5a4a3a2a1a0], 'hl.lhuip [a0, 16], ->a4, a5', data-page, ram+0x1000]
-      - [HL.LHUIP second element past the end, ram+0xfee, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.lhuip [a0, 16], ->a4, a5', data-page, ram+0x1000]
+    - [HL.SHI.PR alignment comes before the page, ram+0xff1, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
+      mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.shi.pr a2, [a0, 16], ->a4', data-alignment, ram+0x1001]
+    - [HL.SHI.PR past the end of memory, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
+      [0xa7a6a5a4a3a2a1a0], 'hl.shi.pr a2, [a0, 16], ->a4', data-page, ram+0x1000]
+    - [HL.LHUI.PO alignment comes before the page, ram+0x1001, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.lhui.po [a0, 16], ->a4, a5', data-alignment, ram+0x1001]
+    - [HL.LHUI.PO past the end of memory, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
+      [0xa7a6a5a4a3a2a1a0], 'hl.lhui.po [a0, 16], ->a4, a5', data-page, ram+0x1000]
+    - [HL.SHIP alignment comes before the page, ram+0xff1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
+      mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.ship a2, a3, [a0, 16]', data-alignment, ram+0x1001]
+    - [HL.SHIP past the end of memory, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff8,
+      [0xa7a6a5a4a3a2a1a0], 'hl.ship a2, a3, [a0, 16]', data-page, ram+0x1000]
+    - [HL.SHIP second element past the end, ram+0xfee, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, mem64@ram+0xff0,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.ship a2, a3, [a0, 16]', data-page, ram+0x1000]
+    - [HL.LHUIP alignment comes before the page, ram+0xff1, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], 'hl.lhuip [a0, 16], ->a4, a5', data-alignment, ram+0x1001]
+    - [HL.LHUIP past the end of memory, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8,
+      [0xa7a6a5a4a3a2a1a0], 'hl.lhuip [a0, 16], ->a4, a5', data-page, ram+0x1000]
+    - [HL.LHUIP second element past the end, ram+0xfee, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], 'hl.lhuip [a0, 16], ->a4, a5', data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - set: {memory.limit: ram+0x1000}
@@ -209,14 +208,14 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, want_a0, value_3, value_2_2, want_mem64:
-      - [HL.SHI.PR reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.shi.pr a2, [a0, 16], ->a4', ram+0x430, 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
-      - [HL.LHUI.PO reissued after a page fault, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
-        'hl.lhui.po [a0, 16], ->a4, a5', ram+0x440, 0x8998, ram+0x450, *data1]
-      - [HL.SHIP reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
-        'hl.ship a2, a3, [a0, 16]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data5]
-      - [HL.LHUIP reissued after a page fault, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
-        'hl.lhuip [a0, 16], ->a4, a5', ram+0x430, 0x8998, 0x8b9a, *data4]
+    - [HL.SHI.PR reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.shi.pr a2, [a0, 16], ->a4', ram+0x430, 0x8f97a6b5c4d3e2f, ram+0x440, *data3]
+    - [HL.LHUI.PO reissued after a page fault, ram+0x1000, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data1,
+      'hl.lhui.po [a0, 16], ->a4, a5', ram+0x440, 0x8998, ram+0x450, *data1]
+    - [HL.SHIP reissued after a page fault, ram+0xff0, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, *data4,
+      'hl.ship a2, a3, [a0, 16]', ram+0x430, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data5]
+    - [HL.LHUIP reissued after a page fault, ram+0xff0, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, *data4,
+      'hl.lhuip [a0, 16], ->a4, a5', ram+0x430, 0x8998, 0x8b9a, *data4]
   steps:
   - set: {tpc: ram+0x10f4, a0: $a0, $place: $value, $place_2: $value_2, x0: ram+0x2000, mem64@ram+0x438: $mem64}
   - set: {memory.limit: ram+0x1000}

@@ -10,11 +10,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
-      - [HL.LDIP plain, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
-        0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDIP plain, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]', 0x8f97a6b5c4d3e2f,
-        0xf8097162534435fe, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.LDIP plain, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998,
+      0xb7c6b5c4b3c2b1c0, &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDIP plain, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]', 0x8f97a6b5c4d3e2f,
+      0xf8097162534435fe, &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x400, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -22,18 +21,18 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, instruction, want_trap_argument:
-      - [HL.LDIP misaligned by 1, ram+0x401, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5', ram+0x441]
-      - [HL.LDIP misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5', ram+0x442]
-      - [HL.LDIP misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5', ram+0x444]
-      - [HL.SDIP misaligned by 1, ram+0x401, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
-        ram+0x441]
-      - [HL.SDIP misaligned by 2, ram+0x402, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
-        ram+0x442]
-      - [HL.SDIP misaligned by 4, ram+0x404, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
-        ram+0x444]
+    - [HL.LDIP misaligned by 1, ram+0x401, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
+      ram+0x441]
+    - [HL.LDIP misaligned by 2, ram+0x402, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
+      ram+0x442]
+    - [HL.LDIP misaligned by 4, ram+0x404, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, 'hl.ldip [a0, 64], ->a4, a5',
+      ram+0x444]
+    - [HL.SDIP misaligned by 1, ram+0x401, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+      ram+0x441]
+    - [HL.SDIP misaligned by 2, ram+0x402, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+      ram+0x442]
+    - [HL.SDIP misaligned by 4, ram+0x404, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+      ram+0x444]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -62,11 +61,11 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, fault, want_trap_argument:
-      - [HL.LDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
-        ram+0x1001]
-      - [HL.LDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
-      - [HL.LDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
-        data-page, ram+0x1000]
+    - [HL.LDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
+      ram+0x1001]
+    - [HL.LDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+    - [HL.LDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
+      data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}
@@ -78,11 +77,11 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, fault, want_trap_argument:
-      - [HL.SDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
-        ram+0x1001]
-      - [HL.SDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
-      - [HL.SDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
-        data-page, ram+0x1000]
+    - [HL.SDIP alignment comes before the page, ram+0xfc1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment,
+      ram+0x1001]
+    - [HL.SDIP past the end of memory, ram+0xfc0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+    - [HL.SDIP second element past the end, ram+0xfb8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998],
+      data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
@@ -93,10 +92,10 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, place, value, place_2, value_2, instruction, value_3, value_2_2, want_mem64:
-      - [HL.LDIP reissued after a page fault, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
-        'hl.ldip [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data1]
-      - [HL.SDIP reissued after a page fault, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
-        0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data2]
+    - [HL.LDIP reissued after a page fault, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      'hl.ldip [a0, 64], ->a4, a5', 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, *data1]
+    - [HL.SDIP reissued after a page fault, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 'hl.sdip a2, a3, [a0, 64]',
+      0x8f97a6b5c4d3e2f, 0xf8097162534435fe, *data2]
   steps:
   - set: {tpc: ram+0x10f4, a0: ram+0xfc0, $place: $value, $place_2: $value_2, x0: ram+0x2000, mem64@ram+0x438: *data1}
   - set: {memory.limit: ram+0x1000}

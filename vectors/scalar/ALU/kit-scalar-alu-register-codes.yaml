@@ -10,46 +10,46 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, a4, op, operand, operand_2, operand_3, operand_4, want_a0, want_a1, want_a2, want_a4:
-      - [MADD left 2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
-        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
-        a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1, a0,
-        a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
-      - [MADD left 6, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2,
-        a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
-      - [MADD dst 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2,
-        a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
-      - [MADD dst 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2,
-        a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
-      - [MADD dst 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1, a4,
-        a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [MADD dst 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
-        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
-        a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
-        a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2, a1,
-        a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD right 6, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2,
-        a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
-      - [CSEL predicate 2, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, csel, a0, a2, a1, a4, 0,
-        0x123456789abcdef3, 0xf1e2d3c435a69785, 0x123456789abcdef3]
-      - [CSEL predicate 3, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, csel, a1, a0, a2, a4,
-        0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x123456789abcdef3]
-      - [CSEL predicate 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x5a5a5a5a5a5a5a5a, csel, a2, a0, a1, a4,
-        0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [CSEL predicate 6, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0, csel, a4, a0, a1, a2,
-        0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
-      - [MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1,
-        a0, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
-      - [MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2,
-        a1, a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1,
-        a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1,
-        a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [MADD left 2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+      a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD left 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
+      a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD left 4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1, a0,
+      a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+    - [MADD left 6, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2,
+      a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
+    - [MADD dst 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3, madd, a4, a1, a2, a0,
+      0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x123456789abcdef3]
+    - [MADD dst 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2, a1,
+      0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
+    - [MADD dst 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1, a4, a2,
+      0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [MADD dst 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2, a4,
+      0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD right 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a1, a0, a2,
+      a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD right 3, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+      a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD right 4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2, a1,
+      a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [MADD right 6, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0xf1e2d3c435a69785, madd, a0, a4, a2,
+      a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035, 0xf1e2d3c435a69785]
+    - [CSEL predicate 2, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, csel, a0, a2, a1, a4, 0,
+      0x123456789abcdef3, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+    - [CSEL predicate 3, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, csel, a1, a0, a2, a4,
+      0xf1e2d3c435a69785, 0, 0x123456789abcdef3, 0x123456789abcdef3]
+    - [CSEL predicate 4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x5a5a5a5a5a5a5a5a, csel, a2, a0, a1, a4,
+      0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x123456789abcdef3]
+    - [CSEL predicate 6, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0, csel, a4, a0, a1, a2,
+      0xf1e2d3c435a69785, 0x123456789abcdef3, 0x123456789abcdef3, 0]
+    - [MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, madd, a2, a1, a0,
+      a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+    - [MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, madd, a0, a2, a1,
+      a4, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a, madd, a0, a1, a2,
+      a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, madd, a0, a1, a4,
+      a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: $a4}
   - exec: $op $operand, $operand_2, $operand_3, ->$operand_4
@@ -57,196 +57,196 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_3_2, value_4_2:
-      - [MADD left 1, sp, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, sp, a1, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD left 5, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a3, a1, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
-      - [MADD left 7, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3,
-        madd, a5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 8, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x123456789abcdef3,
-        madd, a6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 9, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x123456789abcdef3,
-        madd, a7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 10, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x123456789abcdef3,
-        madd, ra, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 11, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x123456789abcdef3,
-        madd, s0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 12, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x123456789abcdef3,
-        madd, s1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 13, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x123456789abcdef3,
-        madd, s2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 14, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x123456789abcdef3,
-        madd, s3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 15, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x123456789abcdef3,
-        madd, s4, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 16, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x123456789abcdef3,
-        madd, s5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 17, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x123456789abcdef3,
-        madd, s6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 18, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x123456789abcdef3,
-        madd, s7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 19, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x123456789abcdef3,
-        madd, s8, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 20, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3,
-        madd, x0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 21, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x123456789abcdef3,
-        madd, x1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 22, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x123456789abcdef3,
-        madd, x2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD left 23, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x123456789abcdef3,
-        madd, x3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [MADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
-        madd, a0, a1, a2, sp, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [MADD dst 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a6, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a7, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, ra, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s0, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s1, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s2, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s5, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s6, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s7, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s8, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x0, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x1, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x2, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD dst 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x3, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 1, sp, 0xf1e2d3c435a69785, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, sp, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [MADD right 5, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a3, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [MADD right 7, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0xf1e2d3c435a69785,
-        madd, a0, a5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 8, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0xf1e2d3c435a69785,
-        madd, a0, a6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 9, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0xf1e2d3c435a69785,
-        madd, a0, a7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 10, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0xf1e2d3c435a69785,
-        madd, a0, ra, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 11, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0xf1e2d3c435a69785,
-        madd, a0, s0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 12, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0xf1e2d3c435a69785,
-        madd, a0, s1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 13, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0xf1e2d3c435a69785,
-        madd, a0, s2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 14, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0xf1e2d3c435a69785,
-        madd, a0, s3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 15, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0xf1e2d3c435a69785,
-        madd, a0, s4, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 16, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0xf1e2d3c435a69785,
-        madd, a0, s5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 17, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0xf1e2d3c435a69785,
-        madd, a0, s6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 18, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0xf1e2d3c435a69785,
-        madd, a0, s7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 19, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0xf1e2d3c435a69785,
-        madd, a0, s8, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 20, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0xf1e2d3c435a69785,
-        madd, a0, x0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 21, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0xf1e2d3c435a69785,
-        madd, a0, x1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 22, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0xf1e2d3c435a69785,
-        madd, a0, x2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [MADD right 23, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0xf1e2d3c435a69785,
-        madd, a0, x3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [CSEL predicate 1, sp, 0, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, sp, a0,
-        a1, a4, 0, 0x123456789abcdef3, 0x123456789abcdef3]
-      - [MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, sp, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
-      - [CSEL predicate 5, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a3, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3]
-      - [MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        madd, a0, a1, a3, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [CSEL predicate 7, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0, csel, a5, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035,
-        madd, a0, a1, a5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 8, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0, csel, a6, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035,
-        madd, a0, a1, a6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 9, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0, csel, a7, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035,
-        madd, a0, a1, a7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 10, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0, csel, ra, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035,
-        madd, a0, a1, ra, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 11, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0, csel, s0, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035,
-        madd, a0, a1, s0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 12, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0, csel, s1, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035,
-        madd, a0, a1, s1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 13, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0, csel, s2, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035,
-        madd, a0, a1, s2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 14, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0, csel, s3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035,
-        madd, a0, a1, s3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 15, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0, csel, s4, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035,
-        madd, a0, a1, s4, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 16, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0, csel, s5, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035,
-        madd, a0, a1, s5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 17, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0, csel, s6, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035,
-        madd, a0, a1, s6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 18, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0, csel, s7, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035,
-        madd, a0, a1, s7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 19, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0, csel, s8, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035,
-        madd, a0, a1, s8, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 20, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0, csel, x0, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035,
-        madd, a0, a1, x0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 21, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0, csel, x1, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035,
-        madd, a0, a1, x1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 22, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0, csel, x2, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035,
-        madd, a0, a1, x2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [CSEL predicate 23, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0, csel, x3, a0,
-        a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
-      - [MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035,
-        madd, a0, a1, x3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [MADD left 1, sp, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, sp, a1, a2, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD left 5, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, a3, a1, a2, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x9fb7beca2c332974]
+    - [MADD left 7, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3,
+      madd, a5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 8, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x123456789abcdef3,
+      madd, a6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 9, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x123456789abcdef3,
+      madd, a7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 10, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x123456789abcdef3,
+      madd, ra, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 11, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x123456789abcdef3,
+      madd, s0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 12, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x123456789abcdef3,
+      madd, s1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 13, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x123456789abcdef3,
+      madd, s2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 14, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x123456789abcdef3,
+      madd, s3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 15, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x123456789abcdef3,
+      madd, s4, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 16, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x123456789abcdef3,
+      madd, s5, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 17, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x123456789abcdef3,
+      madd, s6, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 18, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x123456789abcdef3,
+      madd, s7, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 19, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x123456789abcdef3,
+      madd, s8, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 20, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3,
+      madd, x0, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 21, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x123456789abcdef3,
+      madd, x1, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 22, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x123456789abcdef3,
+      madd, x2, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD left 23, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x123456789abcdef3,
+      madd, x3, a1, a2, a4, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [MADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, madd,
+      a0, a1, a2, sp, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [MADD dst 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a, madd,
+      a0, a1, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a, madd,
+      a0, a1, a2, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a6, 0x5a5a5a5a5a5a5a5a, madd,
+      a0, a1, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a7, 0x5a5a5a5a5a5a5a5a, madd,
+      a0, a1, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, ra, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s0, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s1, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s2, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s3, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s4, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s5, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s6, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s7, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, s8, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x0, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x1, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x2, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD dst 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, x3, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD right 1, sp, 0xf1e2d3c435a69785, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, sp, a2, a4, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [MADD right 5, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a3, a2, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [MADD right 7, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0xf1e2d3c435a69785,
+      madd, a0, a5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 8, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0xf1e2d3c435a69785,
+      madd, a0, a6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 9, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0xf1e2d3c435a69785,
+      madd, a0, a7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 10, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0xf1e2d3c435a69785,
+      madd, a0, ra, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 11, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0xf1e2d3c435a69785,
+      madd, a0, s0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 12, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0xf1e2d3c435a69785,
+      madd, a0, s1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 13, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0xf1e2d3c435a69785,
+      madd, a0, s2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 14, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0xf1e2d3c435a69785,
+      madd, a0, s3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 15, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0xf1e2d3c435a69785,
+      madd, a0, s4, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 16, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0xf1e2d3c435a69785,
+      madd, a0, s5, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 17, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0xf1e2d3c435a69785,
+      madd, a0, s6, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 18, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0xf1e2d3c435a69785,
+      madd, a0, s7, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 19, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0xf1e2d3c435a69785,
+      madd, a0, s8, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 20, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0xf1e2d3c435a69785,
+      madd, a0, x0, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 21, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0xf1e2d3c435a69785,
+      madd, a0, x1, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 22, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0xf1e2d3c435a69785,
+      madd, a0, x2, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [MADD right 23, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0xf1e2d3c435a69785,
+      madd, a0, x3, a2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [CSEL predicate 1, sp, 0, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, csel, sp, a0,
+      a1, a4, 0, 0x123456789abcdef3, 0x123456789abcdef3]
+    - [MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, sp, a4, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [CSEL predicate 5, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a3, 0, a4, 0x5a5a5a5a5a5a5a5a, csel, a3, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3]
+    - [MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      madd, a0, a1, a3, a4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [CSEL predicate 7, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0, csel, a5, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 7, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035,
+      madd, a0, a1, a5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 8, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0, csel, a6, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035,
+      madd, a0, a1, a6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 9, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0, csel, a7, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035,
+      madd, a0, a1, a7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 10, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0, csel, ra, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035,
+      madd, a0, a1, ra, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 11, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0, csel, s0, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035,
+      madd, a0, a1, s0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 12, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0, csel, s1, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035,
+      madd, a0, a1, s1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 13, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0, csel, s2, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035,
+      madd, a0, a1, s2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 14, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0, csel, s3, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035,
+      madd, a0, a1, s3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 15, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0, csel, s4, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035,
+      madd, a0, a1, s4, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 16, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0, csel, s5, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035,
+      madd, a0, a1, s5, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 17, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0, csel, s6, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035,
+      madd, a0, a1, s6, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 18, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0, csel, s7, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035,
+      madd, a0, a1, s7, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 19, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0, csel, s8, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035,
+      madd, a0, a1, s8, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 20, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0, csel, x0, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035,
+      madd, a0, a1, x0, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 21, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0, csel, x1, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035,
+      madd, a0, a1, x1, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 22, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0, csel, x2, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035,
+      madd, a0, a1, x2, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [CSEL predicate 23, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0, csel, x3, a0,
+      a1, a4, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0]
+    - [MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035,
+      madd, a0, a1, x3, a4, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4}
   - exec: $op $operand, $operand_2, $operand_3, ->$operand_4
@@ -254,54 +254,54 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [MADD left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, a2,
-        0x123456789abcdf23, 0x123456789abcdf63]
-      - [MADD left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, a2,
-        0x123456789abcdf13, 0x123456789abcdf53]
-      - [MADD left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, a2,
-        0x123456789abcdf03, 0x123456789abcdf43]
-      - [MADD left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, a2,
-        0x123456789abcdef3, 0x123456789abcdf33]
-      - [MADD left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, a2,
-        0x123456789abcdee3, 0x123456789abcdf23]
-      - [MADD left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, a2,
-        0x123456789abcded3, 0x123456789abcdf13]
-      - [MADD left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, a2,
-        0x123456789abcdec3, 0x123456789abcdf03]
-      - [MADD left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, a2,
-        0x123456789abcdeb3, 0x123456789abcdef3]
-      - [MADD right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, a0, t#1, a2,
-        0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
-      - [MADD right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, a0, t#2, a2,
-        0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [MADD right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, a0, t#3, a2,
-        0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [MADD right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, a0, t#4, a2,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [MADD right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, a0, u#1, a2,
-        0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
-      - [MADD right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, a0, u#2, a2,
-        0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [MADD right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, a0, u#3, a2,
-        0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [MADD right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, a0, u#4, a2,
-        0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [MADD addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, a0, a1, t#1,
-        0x8765432f80000065, 0x8765432f800000a5]
-      - [MADD addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, a0, a1, t#2,
-        0x8765432f80000055, 0x8765432f80000095]
-      - [MADD addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, a0, a1, t#3,
-        0x8765432f80000045, 0x8765432f80000085]
-      - [MADD addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, a0, a1, t#4,
-        0x8765432f80000035, 0x8765432f80000075]
-      - [MADD addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, a0, a1, u#1,
-        0x8765432f80000025, 0x8765432f80000065]
-      - [MADD addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, a0, a1, u#2,
-        0x8765432f80000015, 0x8765432f80000055]
-      - [MADD addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, a0, a1, u#3,
-        0x8765432f80000005, 0x8765432f80000045]
-      - [MADD addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, a0, a1, u#4,
-        0x8765432f7ffffff5, 0x8765432f80000035]
+    - [MADD left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, a2,
+      0x123456789abcdf23, 0x123456789abcdf63]
+    - [MADD left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, a2,
+      0x123456789abcdf13, 0x123456789abcdf53]
+    - [MADD left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, a2,
+      0x123456789abcdf03, 0x123456789abcdf43]
+    - [MADD left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, a2,
+      0x123456789abcdef3, 0x123456789abcdf33]
+    - [MADD left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, a2,
+      0x123456789abcdee3, 0x123456789abcdf23]
+    - [MADD left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, a2,
+      0x123456789abcded3, 0x123456789abcdf13]
+    - [MADD left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, a2,
+      0x123456789abcdec3, 0x123456789abcdf03]
+    - [MADD left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, a2,
+      0x123456789abcdeb3, 0x123456789abcdef3]
+    - [MADD right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, a0, t#1, a2,
+      0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
+    - [MADD right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, a0, t#2, a2,
+      0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [MADD right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, a0, t#3, a2,
+      0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [MADD right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, a0, t#4, a2,
+      0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [MADD right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, a0, u#1, a2,
+      0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
+    - [MADD right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, a0, u#2, a2,
+      0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [MADD right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, a0, u#3, a2,
+      0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [MADD right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, a0, u#4, a2,
+      0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [MADD addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, a0, a1, t#1,
+      0x8765432f80000065, 0x8765432f800000a5]
+    - [MADD addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, a0, a1, t#2,
+      0x8765432f80000055, 0x8765432f80000095]
+    - [MADD addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, a0, a1, t#3,
+      0x8765432f80000045, 0x8765432f80000085]
+    - [MADD addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, a0, a1, t#4,
+      0x8765432f80000035, 0x8765432f80000075]
+    - [MADD addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, a0, a1, u#1,
+      0x8765432f80000025, 0x8765432f80000065]
+    - [MADD addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, a0, a1, u#2,
+      0x8765432f80000015, 0x8765432f80000055]
+    - [MADD addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, a0, a1, u#3,
+      0x8765432f80000005, 0x8765432f80000045]
+    - [MADD addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, a0, a1, u#4,
+      0x8765432f7ffffff5, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -320,14 +320,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [CSEL predicate from t#1, 0, t#1, 0x30, 0x70]
-      - [CSEL predicate from t#2, -0x10, t#2, 0x20, 0x60]
-      - [CSEL predicate from t#3, -0x20, t#3, 0x10, 0x50]
-      - [CSEL predicate from t#4, -0x30, t#4, 0, 0x40]
-      - [CSEL predicate from u#1, -0x40, u#1, -0x10, 0x30]
-      - [CSEL predicate from u#2, -0x50, u#2, -0x20, 0x20]
-      - [CSEL predicate from u#3, -0x60, u#3, -0x30, 0x10]
-      - [CSEL predicate from u#4, -0x70, u#4, -0x40, 0]
+    - [CSEL predicate from t#1, 0, t#1, 0x30, 0x70]
+    - [CSEL predicate from t#2, -0x10, t#2, 0x20, 0x60]
+    - [CSEL predicate from t#3, -0x20, t#3, 0x10, 0x50]
+    - [CSEL predicate from t#4, -0x30, t#4, 0, 0x40]
+    - [CSEL predicate from u#1, -0x40, u#1, -0x10, 0x30]
+    - [CSEL predicate from u#2, -0x50, u#2, -0x20, 0x20]
+    - [CSEL predicate from u#3, -0x60, u#3, -0x30, 0x10]
+    - [CSEL predicate from u#4, -0x70, u#4, -0x40, 0]
   steps:
   - set: {tpc: ram+0x10e0, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -346,13 +346,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [MADD dst discarded by code 0, zero]
-      - [MADD dst discarded by code 24, 24]
-      - [MADD dst discarded by code 25, 25]
-      - [MADD dst discarded by code 26, 26]
-      - [MADD dst discarded by code 27, 27]
-      - [MADD dst discarded by code 28, 28]
-      - [MADD dst discarded by code 29, 29]
+    - [MADD dst discarded by code 0, zero]
+    - [MADD dst discarded by code 24, 24]
+    - [MADD dst discarded by code 25, 25]
+    - [MADD dst discarded by code 26, 26]
+    - [MADD dst discarded by code 27, 27]
+    - [MADD dst discarded by code 28, 28]
+    - [MADD dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: c.movi 5, ->t
@@ -365,50 +365,50 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, want_place, want_value, want_place_2, want_value_2:
-      - [C.AND left 1, sp, 0xf1e2d3c435a69785, a1, 0xf4243, sp, a1, a1, 0xf4243, s7, 0x60201]
-      - [C.AND left 2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf4243, s7, 0x60201]
-      - [C.AND left 3, a0, 0xf4243, a1, 0xf1e2d3c435a69785, a1, a0, a1, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 4, a1, 0xf4243, a2, 0xf1e2d3c435a69785, a2, a1, a2, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 5, a1, 0xf4243, a3, 0xf1e2d3c435a69785, a3, a1, a3, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 6, a1, 0xf4243, a4, 0xf1e2d3c435a69785, a4, a1, a4, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 7, a1, 0xf4243, a5, 0xf1e2d3c435a69785, a5, a1, a5, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 8, a1, 0xf4243, a6, 0xf1e2d3c435a69785, a6, a1, a6, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 9, a1, 0xf4243, a7, 0xf1e2d3c435a69785, a7, a1, a7, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 10, a1, 0xf4243, ra, 0xf1e2d3c435a69785, ra, a1, ra, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 11, a1, 0xf4243, s0, 0xf1e2d3c435a69785, s0, a1, s0, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 12, a1, 0xf4243, s1, 0xf1e2d3c435a69785, s1, a1, s1, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 13, a1, 0xf4243, s2, 0xf1e2d3c435a69785, s2, a1, s2, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 14, a1, 0xf4243, s3, 0xf1e2d3c435a69785, s3, a1, s3, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 15, a1, 0xf4243, s4, 0xf1e2d3c435a69785, s4, a1, s4, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 16, a1, 0xf4243, s5, 0xf1e2d3c435a69785, s5, a1, s5, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 17, a1, 0xf4243, s6, 0xf1e2d3c435a69785, s6, a1, s6, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND left 19, a1, 0xf4243, s8, 0xf1e2d3c435a69785, s8, a1, s7, 0x60201, s8, 0xf1e2d3c435a69785]
-      - [C.AND left 20, a1, 0xf4243, x0, 0xf1e2d3c435a69785, x0, a1, s7, 0x60201, x0, 0xf1e2d3c435a69785]
-      - [C.AND left 21, a1, 0xf4243, x1, 0xf1e2d3c435a69785, x1, a1, s7, 0x60201, x1, 0xf1e2d3c435a69785]
-      - [C.AND left 22, a1, 0xf4243, x2, 0xf1e2d3c435a69785, x2, a1, s7, 0x60201, x2, 0xf1e2d3c435a69785]
-      - [C.AND left 23, a1, 0xf4243, x3, 0xf1e2d3c435a69785, x3, a1, s7, 0x60201, x3, 0xf1e2d3c435a69785]
-      - [C.AND right 1, sp, 0xf4243, a0, 0xf1e2d3c435a69785, a0, sp, a0, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND right 2, a0, 0xf4243, a1, 0xf1e2d3c435a69785, a1, a0, a1, 0xf1e2d3c435a69785, s7, 0x60201]
-      - [C.AND right 3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf4243, s7, 0x60201]
-      - [C.AND right 4, a0, 0xf1e2d3c435a69785, a2, 0xf4243, a0, a2, a2, 0xf4243, s7, 0x60201]
-      - [C.AND right 5, a0, 0xf1e2d3c435a69785, a3, 0xf4243, a0, a3, a3, 0xf4243, s7, 0x60201]
-      - [C.AND right 6, a0, 0xf1e2d3c435a69785, a4, 0xf4243, a0, a4, a4, 0xf4243, s7, 0x60201]
-      - [C.AND right 7, a0, 0xf1e2d3c435a69785, a5, 0xf4243, a0, a5, a5, 0xf4243, s7, 0x60201]
-      - [C.AND right 8, a0, 0xf1e2d3c435a69785, a6, 0xf4243, a0, a6, a6, 0xf4243, s7, 0x60201]
-      - [C.AND right 9, a0, 0xf1e2d3c435a69785, a7, 0xf4243, a0, a7, a7, 0xf4243, s7, 0x60201]
-      - [C.AND right 10, a0, 0xf1e2d3c435a69785, ra, 0xf4243, a0, ra, ra, 0xf4243, s7, 0x60201]
-      - [C.AND right 11, a0, 0xf1e2d3c435a69785, s0, 0xf4243, a0, s0, s0, 0xf4243, s7, 0x60201]
-      - [C.AND right 12, a0, 0xf1e2d3c435a69785, s1, 0xf4243, a0, s1, s1, 0xf4243, s7, 0x60201]
-      - [C.AND right 13, a0, 0xf1e2d3c435a69785, s2, 0xf4243, a0, s2, s2, 0xf4243, s7, 0x60201]
-      - [C.AND right 14, a0, 0xf1e2d3c435a69785, s3, 0xf4243, a0, s3, s3, 0xf4243, s7, 0x60201]
-      - [C.AND right 15, a0, 0xf1e2d3c435a69785, s4, 0xf4243, a0, s4, s4, 0xf4243, s7, 0x60201]
-      - [C.AND right 16, a0, 0xf1e2d3c435a69785, s5, 0xf4243, a0, s5, s5, 0xf4243, s7, 0x60201]
-      - [C.AND right 17, a0, 0xf1e2d3c435a69785, s6, 0xf4243, a0, s6, s6, 0xf4243, s7, 0x60201]
-      - [C.AND right 19, a0, 0xf1e2d3c435a69785, s8, 0xf4243, a0, s8, s7, 0x60201, s8, 0xf4243]
-      - [C.AND right 20, a0, 0xf1e2d3c435a69785, x0, 0xf4243, a0, x0, s7, 0x60201, x0, 0xf4243]
-      - [C.AND right 21, a0, 0xf1e2d3c435a69785, x1, 0xf4243, a0, x1, s7, 0x60201, x1, 0xf4243]
-      - [C.AND right 22, a0, 0xf1e2d3c435a69785, x2, 0xf4243, a0, x2, s7, 0x60201, x2, 0xf4243]
-      - [C.AND right 23, a0, 0xf1e2d3c435a69785, x3, 0xf4243, a0, x3, s7, 0x60201, x3, 0xf4243]
+    - [C.AND left 1, sp, 0xf1e2d3c435a69785, a1, 0xf4243, sp, a1, a1, 0xf4243, s7, 0x60201]
+    - [C.AND left 2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf4243, s7, 0x60201]
+    - [C.AND left 3, a0, 0xf4243, a1, 0xf1e2d3c435a69785, a1, a0, a1, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 4, a1, 0xf4243, a2, 0xf1e2d3c435a69785, a2, a1, a2, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 5, a1, 0xf4243, a3, 0xf1e2d3c435a69785, a3, a1, a3, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 6, a1, 0xf4243, a4, 0xf1e2d3c435a69785, a4, a1, a4, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 7, a1, 0xf4243, a5, 0xf1e2d3c435a69785, a5, a1, a5, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 8, a1, 0xf4243, a6, 0xf1e2d3c435a69785, a6, a1, a6, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 9, a1, 0xf4243, a7, 0xf1e2d3c435a69785, a7, a1, a7, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 10, a1, 0xf4243, ra, 0xf1e2d3c435a69785, ra, a1, ra, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 11, a1, 0xf4243, s0, 0xf1e2d3c435a69785, s0, a1, s0, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 12, a1, 0xf4243, s1, 0xf1e2d3c435a69785, s1, a1, s1, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 13, a1, 0xf4243, s2, 0xf1e2d3c435a69785, s2, a1, s2, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 14, a1, 0xf4243, s3, 0xf1e2d3c435a69785, s3, a1, s3, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 15, a1, 0xf4243, s4, 0xf1e2d3c435a69785, s4, a1, s4, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 16, a1, 0xf4243, s5, 0xf1e2d3c435a69785, s5, a1, s5, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 17, a1, 0xf4243, s6, 0xf1e2d3c435a69785, s6, a1, s6, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND left 19, a1, 0xf4243, s8, 0xf1e2d3c435a69785, s8, a1, s7, 0x60201, s8, 0xf1e2d3c435a69785]
+    - [C.AND left 20, a1, 0xf4243, x0, 0xf1e2d3c435a69785, x0, a1, s7, 0x60201, x0, 0xf1e2d3c435a69785]
+    - [C.AND left 21, a1, 0xf4243, x1, 0xf1e2d3c435a69785, x1, a1, s7, 0x60201, x1, 0xf1e2d3c435a69785]
+    - [C.AND left 22, a1, 0xf4243, x2, 0xf1e2d3c435a69785, x2, a1, s7, 0x60201, x2, 0xf1e2d3c435a69785]
+    - [C.AND left 23, a1, 0xf4243, x3, 0xf1e2d3c435a69785, x3, a1, s7, 0x60201, x3, 0xf1e2d3c435a69785]
+    - [C.AND right 1, sp, 0xf4243, a0, 0xf1e2d3c435a69785, a0, sp, a0, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND right 2, a0, 0xf4243, a1, 0xf1e2d3c435a69785, a1, a0, a1, 0xf1e2d3c435a69785, s7, 0x60201]
+    - [C.AND right 3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf4243, s7, 0x60201]
+    - [C.AND right 4, a0, 0xf1e2d3c435a69785, a2, 0xf4243, a0, a2, a2, 0xf4243, s7, 0x60201]
+    - [C.AND right 5, a0, 0xf1e2d3c435a69785, a3, 0xf4243, a0, a3, a3, 0xf4243, s7, 0x60201]
+    - [C.AND right 6, a0, 0xf1e2d3c435a69785, a4, 0xf4243, a0, a4, a4, 0xf4243, s7, 0x60201]
+    - [C.AND right 7, a0, 0xf1e2d3c435a69785, a5, 0xf4243, a0, a5, a5, 0xf4243, s7, 0x60201]
+    - [C.AND right 8, a0, 0xf1e2d3c435a69785, a6, 0xf4243, a0, a6, a6, 0xf4243, s7, 0x60201]
+    - [C.AND right 9, a0, 0xf1e2d3c435a69785, a7, 0xf4243, a0, a7, a7, 0xf4243, s7, 0x60201]
+    - [C.AND right 10, a0, 0xf1e2d3c435a69785, ra, 0xf4243, a0, ra, ra, 0xf4243, s7, 0x60201]
+    - [C.AND right 11, a0, 0xf1e2d3c435a69785, s0, 0xf4243, a0, s0, s0, 0xf4243, s7, 0x60201]
+    - [C.AND right 12, a0, 0xf1e2d3c435a69785, s1, 0xf4243, a0, s1, s1, 0xf4243, s7, 0x60201]
+    - [C.AND right 13, a0, 0xf1e2d3c435a69785, s2, 0xf4243, a0, s2, s2, 0xf4243, s7, 0x60201]
+    - [C.AND right 14, a0, 0xf1e2d3c435a69785, s3, 0xf4243, a0, s3, s3, 0xf4243, s7, 0x60201]
+    - [C.AND right 15, a0, 0xf1e2d3c435a69785, s4, 0xf4243, a0, s4, s4, 0xf4243, s7, 0x60201]
+    - [C.AND right 16, a0, 0xf1e2d3c435a69785, s5, 0xf4243, a0, s5, s5, 0xf4243, s7, 0x60201]
+    - [C.AND right 17, a0, 0xf1e2d3c435a69785, s6, 0xf4243, a0, s6, s6, 0xf4243, s7, 0x60201]
+    - [C.AND right 19, a0, 0xf1e2d3c435a69785, s8, 0xf4243, a0, s8, s7, 0x60201, s8, 0xf4243]
+    - [C.AND right 20, a0, 0xf1e2d3c435a69785, x0, 0xf4243, a0, x0, s7, 0x60201, x0, 0xf4243]
+    - [C.AND right 21, a0, 0xf1e2d3c435a69785, x1, 0xf4243, a0, x1, s7, 0x60201, x1, 0xf4243]
+    - [C.AND right 22, a0, 0xf1e2d3c435a69785, x2, 0xf4243, a0, x2, s7, 0x60201, x2, 0xf4243]
+    - [C.AND right 23, a0, 0xf1e2d3c435a69785, x3, 0xf4243, a0, x3, s7, 0x60201, x3, 0xf4243]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: c.and $operand, $operand_2, ->t
@@ -417,8 +417,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, s7, operand, operand_2:
-      - [C.AND left 18, a1, 0xf4243, 0xf1e2d3c435a69785, s7, a1]
-      - [C.AND right 18, a0, 0xf1e2d3c435a69785, 0xf4243, a0, s7]
+    - [C.AND left 18, a1, 0xf4243, 0xf1e2d3c435a69785, s7, a1]
+    - [C.AND right 18, a0, 0xf1e2d3c435a69785, 0xf4243, a0, s7]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, s7: $s7}
   - exec: c.and $operand, $operand_2, ->t
@@ -427,22 +427,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [C.AND left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697f5]
-      - [C.AND left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697e5]
-      - [C.AND left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697d5]
-      - [C.AND left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697c5]
-      - [C.AND left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697b5]
-      - [C.AND left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a697a5]
-      - [C.AND left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69795]
-      - [C.AND left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69735, 0xf1e2d3c435a69785]
-      - [C.AND right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4263, 0xf42b3]
-      - [C.AND right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4253, 0xf42a3]
-      - [C.AND right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4243, 0xf4293]
-      - [C.AND right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4233, 0xf4283]
-      - [C.AND right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4223, 0xf4273]
-      - [C.AND right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4213, 0xf4263]
-      - [C.AND right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4203, 0xf4253]
-      - [C.AND right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf41f3, 0xf4243]
+    - [C.AND left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697f5]
+    - [C.AND left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697e5]
+    - [C.AND left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697d5]
+    - [C.AND left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697c5]
+    - [C.AND left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697b5]
+    - [C.AND left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a697a5]
+    - [C.AND left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69795]
+    - [C.AND left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69735, 0xf1e2d3c435a69785]
+    - [C.AND right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4263, 0xf42b3]
+    - [C.AND right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4253, 0xf42a3]
+    - [C.AND right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4243, 0xf4293]
+    - [C.AND right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4233, 0xf4283]
+    - [C.AND right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4223, 0xf4273]
+    - [C.AND right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4213, 0xf4263]
+    - [C.AND right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4203, 0xf4253]
+    - [C.AND right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf41f3, 0xf4243]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -461,29 +461,29 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2:
-      - [C.MOVR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a0, sp]
-      - [C.MOVR dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, 0x123456789abcdef3, a4, a0]
-      - [C.MOVR dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a0, a1]
-      - [C.MOVR dst 4, a0, 0x123456789abcdef3, a2, 0x5a5a5a5a5a5a5a5a, a0, a2]
-      - [C.MOVR dst 5, a0, 0x123456789abcdef3, a3, 0x5a5a5a5a5a5a5a5a, a0, a3]
-      - [C.MOVR dst 6, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a4]
-      - [C.MOVR dst 7, a0, 0x123456789abcdef3, a5, 0x5a5a5a5a5a5a5a5a, a0, a5]
-      - [C.MOVR dst 8, a0, 0x123456789abcdef3, a6, 0x5a5a5a5a5a5a5a5a, a0, a6]
-      - [C.MOVR dst 9, a0, 0x123456789abcdef3, a7, 0x5a5a5a5a5a5a5a5a, a0, a7]
-      - [C.MOVR dst 10, a0, 0x123456789abcdef3, ra, 0x5a5a5a5a5a5a5a5a, a0, ra]
-      - [C.MOVR dst 11, a0, 0x123456789abcdef3, s0, 0x5a5a5a5a5a5a5a5a, a0, s0]
-      - [C.MOVR dst 12, a0, 0x123456789abcdef3, s1, 0x5a5a5a5a5a5a5a5a, a0, s1]
-      - [C.MOVR dst 13, a0, 0x123456789abcdef3, s2, 0x5a5a5a5a5a5a5a5a, a0, s2]
-      - [C.MOVR dst 14, a0, 0x123456789abcdef3, s3, 0x5a5a5a5a5a5a5a5a, a0, s3]
-      - [C.MOVR dst 15, a0, 0x123456789abcdef3, s4, 0x5a5a5a5a5a5a5a5a, a0, s4]
-      - [C.MOVR dst 16, a0, 0x123456789abcdef3, s5, 0x5a5a5a5a5a5a5a5a, a0, s5]
-      - [C.MOVR dst 17, a0, 0x123456789abcdef3, s6, 0x5a5a5a5a5a5a5a5a, a0, s6]
-      - [C.MOVR dst 18, a0, 0x123456789abcdef3, s7, 0x5a5a5a5a5a5a5a5a, a0, s7]
-      - [C.MOVR dst 19, a0, 0x123456789abcdef3, s8, 0x5a5a5a5a5a5a5a5a, a0, s8]
-      - [C.MOVR dst 20, a0, 0x123456789abcdef3, x0, 0x5a5a5a5a5a5a5a5a, a0, x0]
-      - [C.MOVR dst 21, a0, 0x123456789abcdef3, x1, 0x5a5a5a5a5a5a5a5a, a0, x1]
-      - [C.MOVR dst 22, a0, 0x123456789abcdef3, x2, 0x5a5a5a5a5a5a5a5a, a0, x2]
-      - [C.MOVR dst 23, a0, 0x123456789abcdef3, x3, 0x5a5a5a5a5a5a5a5a, a0, x3]
+    - [C.MOVR dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a0, sp]
+    - [C.MOVR dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, 0x123456789abcdef3, a4, a0]
+    - [C.MOVR dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a0, a1]
+    - [C.MOVR dst 4, a0, 0x123456789abcdef3, a2, 0x5a5a5a5a5a5a5a5a, a0, a2]
+    - [C.MOVR dst 5, a0, 0x123456789abcdef3, a3, 0x5a5a5a5a5a5a5a5a, a0, a3]
+    - [C.MOVR dst 6, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a4]
+    - [C.MOVR dst 7, a0, 0x123456789abcdef3, a5, 0x5a5a5a5a5a5a5a5a, a0, a5]
+    - [C.MOVR dst 8, a0, 0x123456789abcdef3, a6, 0x5a5a5a5a5a5a5a5a, a0, a6]
+    - [C.MOVR dst 9, a0, 0x123456789abcdef3, a7, 0x5a5a5a5a5a5a5a5a, a0, a7]
+    - [C.MOVR dst 10, a0, 0x123456789abcdef3, ra, 0x5a5a5a5a5a5a5a5a, a0, ra]
+    - [C.MOVR dst 11, a0, 0x123456789abcdef3, s0, 0x5a5a5a5a5a5a5a5a, a0, s0]
+    - [C.MOVR dst 12, a0, 0x123456789abcdef3, s1, 0x5a5a5a5a5a5a5a5a, a0, s1]
+    - [C.MOVR dst 13, a0, 0x123456789abcdef3, s2, 0x5a5a5a5a5a5a5a5a, a0, s2]
+    - [C.MOVR dst 14, a0, 0x123456789abcdef3, s3, 0x5a5a5a5a5a5a5a5a, a0, s3]
+    - [C.MOVR dst 15, a0, 0x123456789abcdef3, s4, 0x5a5a5a5a5a5a5a5a, a0, s4]
+    - [C.MOVR dst 16, a0, 0x123456789abcdef3, s5, 0x5a5a5a5a5a5a5a5a, a0, s5]
+    - [C.MOVR dst 17, a0, 0x123456789abcdef3, s6, 0x5a5a5a5a5a5a5a5a, a0, s6]
+    - [C.MOVR dst 18, a0, 0x123456789abcdef3, s7, 0x5a5a5a5a5a5a5a5a, a0, s7]
+    - [C.MOVR dst 19, a0, 0x123456789abcdef3, s8, 0x5a5a5a5a5a5a5a5a, a0, s8]
+    - [C.MOVR dst 20, a0, 0x123456789abcdef3, x0, 0x5a5a5a5a5a5a5a5a, a0, x0]
+    - [C.MOVR dst 21, a0, 0x123456789abcdef3, x1, 0x5a5a5a5a5a5a5a5a, a0, x1]
+    - [C.MOVR dst 22, a0, 0x123456789abcdef3, x2, 0x5a5a5a5a5a5a5a5a, a0, x2]
+    - [C.MOVR dst 23, a0, 0x123456789abcdef3, x3, 0x5a5a5a5a5a5a5a5a, a0, x3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: c.movr $operand, ->$operand_2
@@ -491,13 +491,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [C.MOVR dst discarded by code 0, zero]
-      - [C.MOVR dst discarded by code 24, 24]
-      - [C.MOVR dst discarded by code 25, 25]
-      - [C.MOVR dst discarded by code 26, 26]
-      - [C.MOVR dst discarded by code 27, 27]
-      - [C.MOVR dst discarded by code 28, 28]
-      - [C.MOVR dst discarded by code 29, 29]
+    - [C.MOVR dst discarded by code 0, zero]
+    - [C.MOVR dst discarded by code 24, 24]
+    - [C.MOVR dst discarded by code 25, 25]
+    - [C.MOVR dst discarded by code 26, 26]
+    - [C.MOVR dst discarded by code 27, 27]
+    - [C.MOVR dst discarded by code 28, 28]
+    - [C.MOVR dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -517,155 +517,179 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, value_4, value_2_2, value_3_2:
-      - [HL.MIADD left 1, sp, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, sp, a1, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD left 3, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 2, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD left 4, a1, 0x8765432f80000035, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD left 5, a1, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a3, a1, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD left 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
-        0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
-      - [HL.MIADD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
-        0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
-      - [HL.MIADD left 7, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3, a5, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 8, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x123456789abcdef3, a6, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 9, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x123456789abcdef3, a7, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 10, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x123456789abcdef3, ra, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 11, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x123456789abcdef3, s0, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 12, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x123456789abcdef3, s1, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 13, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x123456789abcdef3, s2, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 14, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x123456789abcdef3, s3, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 15, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x123456789abcdef3, s4, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 16, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x123456789abcdef3, s5, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 17, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x123456789abcdef3, s6, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 18, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x123456789abcdef3, s7, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 19, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x123456789abcdef3, s8, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 20, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3, x0, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 21, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x123456789abcdef3, x1, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 22, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x123456789abcdef3, x2, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD left 23, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x123456789abcdef3, x3, a1, a4,
-        0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
-      - [HL.MIADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, sp,
-        0x3fb7749f1abddea2, 0x123456789abcdef3, 0x8765432f80000035]
-      - [HL.MIADD dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 6, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD dst 4, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0x5a5a5a5a5a5a5a5a, a0, a1, a2,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 5, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a, a0, a1, a3,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 7, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a5,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 8, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a6, 0x5a5a5a5a5a5a5a5a, a0, a1, a6,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 9, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a7, 0x5a5a5a5a5a5a5a5a, a0, a1, a7,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 10, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, ra, 0x5a5a5a5a5a5a5a5a, a0, a1, ra,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 11, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s0, 0x5a5a5a5a5a5a5a5a, a0, a1, s0,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 12, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s1, 0x5a5a5a5a5a5a5a5a, a0, a1, s1,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 13, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s2, 0x5a5a5a5a5a5a5a5a, a0, a1, s2,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 14, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s3, 0x5a5a5a5a5a5a5a5a, a0, a1, s3,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 15, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s4, 0x5a5a5a5a5a5a5a5a, a0, a1, s4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 16, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s5, 0x5a5a5a5a5a5a5a5a, a0, a1, s5,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 17, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s6, 0x5a5a5a5a5a5a5a5a, a0, a1, s6,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 18, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s7, 0x5a5a5a5a5a5a5a5a, a0, a1, s7,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 19, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s8, 0x5a5a5a5a5a5a5a5a, a0, a1, s8,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 20, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x0, 0x5a5a5a5a5a5a5a5a, a0, a1, x0,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 21, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x1, 0x5a5a5a5a5a5a5a5a, a0, a1, x1,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 22, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x2, 0x5a5a5a5a5a5a5a5a, a0, a1, x2,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD dst 23, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x3, 0x5a5a5a5a5a5a5a5a, a0, a1, x3,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, sp, a4,
-        0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 5, a0, 0x123456789abcdef3, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a3, a4,
-        0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
-      - [HL.MIADD right 7, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035, a0, a5, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 8, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a0, a6, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 9, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035, a0, a7, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 10, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, a0, ra, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 11, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, a0, s0, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 12, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, a0, s1, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 13, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, a0, s2, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 14, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, a0, s3, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 15, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, a0, s4, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 16, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, a0, s5, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 17, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, a0, s6, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 18, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, a0, s7, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 19, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, a0, s8, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 20, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, a0, x0, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 21, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, a0, x1, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 22, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, a0, x2, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
-      - [HL.MIADD right 23, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, a0, x3, a4,
-        0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD left 1, sp, 0x123456789abcdef3, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, sp, a1, a4,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD left 3, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
+      0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+    - [HL.MIADD right 2, a0, 0x8765432f80000035, a1, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, a4,
+      0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+    - [HL.MIADD left 4, a1, 0x8765432f80000035, a2, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, a4,
+      0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+    - [HL.MIADD left 5, a1, 0x8765432f80000035, a3, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a3, a1, a4,
+      0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+    - [HL.MIADD left 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
+      0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
+    - [HL.MIADD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8765432f80000035, a4, 0x123456789abcdef3, a4, a1, a0,
+      0x3fb7749f1abddea2, 0x8765432f80000035, 0x123456789abcdef3]
+    - [HL.MIADD left 7, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x123456789abcdef3, a5, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 8, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x123456789abcdef3, a6, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 9, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x123456789abcdef3, a7, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 10, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x123456789abcdef3, ra, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 11, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x123456789abcdef3, s0, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 12, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x123456789abcdef3, s1, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 13, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x123456789abcdef3, s2, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 14, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x123456789abcdef3, s3, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 15, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x123456789abcdef3, s4, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 16, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x123456789abcdef3, s5, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 17, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x123456789abcdef3, s6, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 18, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x123456789abcdef3, s7, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 19, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x123456789abcdef3, s8, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 20, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3, x0, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 21, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x123456789abcdef3, x1, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 22, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x123456789abcdef3, x2, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD left 23, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x123456789abcdef3, x3, a1, a4,
+      0x8765432f80000035, 0x3fb7749f1abddea2, 0x123456789abcdef3]
+    - [HL.MIADD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, sp,
+      0x3fb7749f1abddea2, 0x123456789abcdef3, 0x8765432f80000035]
+    - [HL.MIADD dst 3, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 6, a0, 0x123456789abcdef3, a1, 0x5a5a5a5a5a5a5a5a, a4, 0x8765432f80000035, a0, a4, a1,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD dst 4, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a2, 0x5a5a5a5a5a5a5a5a, a0, a1, a2,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 5, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a, a0, a1, a3,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 7, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a5, 0x5a5a5a5a5a5a5a5a, a0, a1, a5,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 8, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a6, 0x5a5a5a5a5a5a5a5a, a0, a1, a6,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 9, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a7, 0x5a5a5a5a5a5a5a5a, a0, a1, a7,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 10, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, ra, 0x5a5a5a5a5a5a5a5a, a0, a1, ra,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 11, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s0, 0x5a5a5a5a5a5a5a5a, a0, a1, s0,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 12, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s1, 0x5a5a5a5a5a5a5a5a, a0, a1, s1,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 13, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s2, 0x5a5a5a5a5a5a5a5a, a0, a1, s2,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 14, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s3, 0x5a5a5a5a5a5a5a5a, a0, a1, s3,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 15, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s4, 0x5a5a5a5a5a5a5a5a, a0, a1, s4,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 16, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s5, 0x5a5a5a5a5a5a5a5a, a0, a1, s5,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 17, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s6, 0x5a5a5a5a5a5a5a5a, a0, a1, s6,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 18, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s7, 0x5a5a5a5a5a5a5a5a, a0, a1, s7,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 19, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, s8, 0x5a5a5a5a5a5a5a5a, a0, a1, s8,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 20, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x0, 0x5a5a5a5a5a5a5a5a, a0, a1, x0,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 21, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x1, 0x5a5a5a5a5a5a5a5a, a0, a1, x1,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 22, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x2, 0x5a5a5a5a5a5a5a5a, a0, a1, x2,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD dst 23, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, x3, 0x5a5a5a5a5a5a5a5a, a0, a1, x3,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD right 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, sp, a4,
+      0x8765432f80000035, 0x123456789abcdef3, 0x3fb7749f1abddea2]
+    - [HL.MIADD right 4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD right 5, a0, 0x123456789abcdef3, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, a0, a3, a4,
+      0x123456789abcdef3, 0x8765432f80000035, 0x3fb7749f1abddea2]
+    - [HL.MIADD right 7, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8765432f80000035, a0, a5, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 8, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a0, a6, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 9, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035, a0, a7, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 10, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, a0, ra, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 11, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, a0, s0, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 12, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, a0, s1, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 13, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, a0, s2, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 14, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, a0, s3, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 15, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, a0, s4, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 16, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, a0, s5, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 17, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, a0, s6, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 18, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, a0, s7, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 19, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, a0, s8, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 20, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, a0, x0, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 21, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, a0, x1, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 22, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, a0, x2, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
+    - [HL.MIADD right 23, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, a0, x3, a4,
+      0x123456789abcdef3, 0x3fb7749f1abddea2, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: hl.miadd $operand, $operand_2, 0x4d3, ->$operand_3
   - expect: {$place: $value_4, $place_2: $value_2_2, $place_3: $value_3_2, tpc: ram+0x1106}
 - name: $name
   sweep:
-    name, s8, operand, want_s0, want_s1:
-      - [HL.MIADD left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
-      - [HL.MIADD left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [HL.MIADD left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [HL.MIADD left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [HL.MIADD left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
-      - [HL.MIADD left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
-      - [HL.MIADD left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
-      - [HL.MIADD left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
+    name, place, value, s8, operand, operand_2, want_s0, want_s1:
+    - [HL.MIADD left from t#1, a1, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, 0x123456789abcdf23,
+      0x123456789abcdf63]
+    - [HL.MIADD left from t#2, a1, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, 0x123456789abcdf13,
+      0x123456789abcdf53]
+    - [HL.MIADD left from t#3, a1, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03,
+      0x123456789abcdf43]
+    - [HL.MIADD left from t#4, a1, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, 0x123456789abcdef3,
+      0x123456789abcdf33]
+    - [HL.MIADD left from u#1, a1, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, 0x123456789abcdee3,
+      0x123456789abcdf23]
+    - [HL.MIADD left from u#2, a1, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, 0x123456789abcded3,
+      0x123456789abcdf13]
+    - [HL.MIADD left from u#3, a1, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3,
+      0x123456789abcdf03]
+    - [HL.MIADD left from u#4, a1, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, 0x123456789abcdeb3,
+      0x123456789abcdef3]
+    - [HL.MIADD right from t#1, a0, 0x123456789abcdef3, 0x8765432f80000035, a0, t#1, 0x8765432f80000065,
+      0x8765432f800000a5]
+    - [HL.MIADD right from t#2, a0, 0x123456789abcdef3, 0x8765432f80000025, a0, t#2, 0x8765432f80000055,
+      0x8765432f80000095]
+    - [HL.MIADD right from t#3, a0, 0x123456789abcdef3, 0x8765432f80000015, a0, t#3, 0x8765432f80000045,
+      0x8765432f80000085]
+    - [HL.MIADD right from t#4, a0, 0x123456789abcdef3, 0x8765432f80000005, a0, t#4, 0x8765432f80000035,
+      0x8765432f80000075]
+    - [HL.MIADD right from u#1, a0, 0x123456789abcdef3, 0x8765432f7ffffff5, a0, u#1, 0x8765432f80000025,
+      0x8765432f80000065]
+    - [HL.MIADD right from u#2, a0, 0x123456789abcdef3, 0x8765432f7fffffe5, a0, u#2, 0x8765432f80000015,
+      0x8765432f80000055]
+    - [HL.MIADD right from u#3, a0, 0x123456789abcdef3, 0x8765432f7fffffd5, a0, u#3, 0x8765432f80000005,
+      0x8765432f80000045]
+    - [HL.MIADD right from u#4, a0, 0x123456789abcdef3, 0x8765432f7fffffc5, a0, u#4, 0x8765432f7ffffff5,
+      0x8765432f80000035]
   steps:
-  - set: {tpc: ram+0x10e0, a1: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
+  - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
   - exec: addi s8, 96, ->u
   - exec: addi s8, 80, ->u
@@ -674,45 +698,20 @@ cases:
   - exec: addi s8, 32, ->t
   - exec: addi s8, 16, ->t
   - exec: addi s8, 0, ->t
-  - exec: hl.miadd $operand, a1, 0x4d3, ->a4
+  - exec: hl.miadd $operand, $operand_2, 0x4d3, ->a4
   - exec: c.movr t#4, ->s0
   - exec: c.movr u#4, ->s1
-  - expect: {a1: 0x8765432f80000035, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
-- name: $name
-  sweep:
-    name, s8, operand, want_s0, want_s1:
-      - [HL.MIADD right from t#1, 0x8765432f80000035, t#1, 0x8765432f80000065, 0x8765432f800000a5]
-      - [HL.MIADD right from t#2, 0x8765432f80000025, t#2, 0x8765432f80000055, 0x8765432f80000095]
-      - [HL.MIADD right from t#3, 0x8765432f80000015, t#3, 0x8765432f80000045, 0x8765432f80000085]
-      - [HL.MIADD right from t#4, 0x8765432f80000005, t#4, 0x8765432f80000035, 0x8765432f80000075]
-      - [HL.MIADD right from u#1, 0x8765432f7ffffff5, u#1, 0x8765432f80000025, 0x8765432f80000065]
-      - [HL.MIADD right from u#2, 0x8765432f7fffffe5, u#2, 0x8765432f80000015, 0x8765432f80000055]
-      - [HL.MIADD right from u#3, 0x8765432f7fffffd5, u#3, 0x8765432f80000005, 0x8765432f80000045]
-      - [HL.MIADD right from u#4, 0x8765432f7fffffc5, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
-  steps:
-  - set: {tpc: ram+0x10e0, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
-  - exec: addi s8, 0x70, ->u
-  - exec: addi s8, 96, ->u
-  - exec: addi s8, 80, ->u
-  - exec: addi s8, 64, ->u
-  - exec: addi s8, 48, ->t
-  - exec: addi s8, 32, ->t
-  - exec: addi s8, 16, ->t
-  - exec: addi s8, 0, ->t
-  - exec: hl.miadd a0, $operand, 0x4d3, ->a4
-  - exec: c.movr t#4, ->s0
-  - exec: c.movr u#4, ->s1
-  - expect: {a0: 0x123456789abcdef3, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
+  - expect: {$place: $value, a4: 0x3fb7749f1abddea2, s0: $want_s0, s1: $want_s1, s8: $s8, tpc: ram+0x110a}
 - name: $name
   sweep:
     name, operand:
-      - [HL.MIADD dst discarded by code 0, zero]
-      - [HL.MIADD dst discarded by code 24, 24]
-      - [HL.MIADD dst discarded by code 25, 25]
-      - [HL.MIADD dst discarded by code 26, 26]
-      - [HL.MIADD dst discarded by code 27, 27]
-      - [HL.MIADD dst discarded by code 28, 28]
-      - [HL.MIADD dst discarded by code 29, 29]
+    - [HL.MIADD dst discarded by code 0, zero]
+    - [HL.MIADD dst discarded by code 24, 24]
+    - [HL.MIADD dst discarded by code 25, 25]
+    - [HL.MIADD dst discarded by code 26, 26]
+    - [HL.MIADD dst discarded by code 27, 27]
+    - [HL.MIADD dst discarded by code 28, 28]
+    - [HL.MIADD dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0x8765432f80000035}
   - exec: c.movi 5, ->t
@@ -725,36 +724,36 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, a4, a5, operand, operand_2, operand_3, operand_4, operand_5, want_a0, want_a1, want_a2, want_a4, want_a5:
-      - [HL.MADD dst2 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
-        0x123456789abcdef3, a5, a1, a2, a4, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0x123456789abcdef3]
-      - [HL.MADD dst2 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
-        0xf1e2d3c435a69785, a0, a5, a2, a4, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xf1e2d3c435a69785]
-      - [HL.MADD dst2 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
-        0x9fb7beca2c332974, 0x8765432f80000035]
-      - [HL.MADD dst2 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, a2, a1, a0, a4, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, a0, a2, a1, a4, a5, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
-        0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035,
-        0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974,
-        0x8765432f80000035, 0xfeff10325c8fd429]
-      - [HL.MADD addend 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
-        0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
-        0x9fb7beca2c332974, 0x8765432f80000035]
+    - [HL.MADD dst2 2, 0x5a5a5a5a5a5a5a5a, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+      0x123456789abcdef3, a5, a1, a2, a4, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035,
+      0x9fb7beca2c332974, 0x123456789abcdef3]
+    - [HL.MADD dst2 3, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+      0xf1e2d3c435a69785, a0, a5, a2, a4, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035,
+      0x9fb7beca2c332974, 0xf1e2d3c435a69785]
+    - [HL.MADD dst2 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
+      0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
+      0x9fb7beca2c332974, 0x8765432f80000035]
+    - [HL.MADD dst2 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+      0x5a5a5a5a5a5a5a5a, a0, a1, a2, a5, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+      0xfeff10325c8fd429, 0x9fb7beca2c332974]
+    - [HL.MADD dst2 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+      0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+      0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 2, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x5a5a5a5a5a5a5a5a,
+      0x5a5a5a5a5a5a5a5a, a2, a1, a0, a4, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x123456789abcdef3,
+      0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 3, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a,
+      0x5a5a5a5a5a5a5a5a, a0, a2, a1, a4, a5, 0x123456789abcdef3, 0x8765432f80000035, 0xf1e2d3c435a69785,
+      0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x5a5a5a5a5a5a5a5a,
+      0x5a5a5a5a5a5a5a5a, a0, a1, a2, a4, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
+      0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 6, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x8765432f80000035,
+      0x5a5a5a5a5a5a5a5a, a0, a1, a4, a2, a5, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974,
+      0x8765432f80000035, 0xfeff10325c8fd429]
+    - [HL.MADD addend 7, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a,
+      0x8765432f80000035, a0, a1, a5, a4, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429,
+      0x9fb7beca2c332974, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: $a4, a5: $a5}
   - exec: hl.madd $operand, $operand_2, $operand_3, ->$operand_4, $operand_5
@@ -762,110 +761,92 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, place_5, value_5, operand, operand_2, value_6, value_3_2, value_4_2, value_5_2:
-      - [HL.MADD dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
-        a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a,
-        a4, 0x5a5a5a5a5a5a5a5a, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [HL.MADD dst2 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a6, 0x5a5a5a5a5a5a5a5a, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD dst2 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
-        a7, 0x5a5a5a5a5a5a5a5a, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADD dst2 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, ra, 0x5a5a5a5a5a5a5a5a, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s0, 0x5a5a5a5a5a5a5a5a, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s1, 0x5a5a5a5a5a5a5a5a, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s2, 0x5a5a5a5a5a5a5a5a, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s3, 0x5a5a5a5a5a5a5a5a, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s4, 0x5a5a5a5a5a5a5a5a, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s5, 0x5a5a5a5a5a5a5a5a, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s6, 0x5a5a5a5a5a5a5a5a, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s7, 0x5a5a5a5a5a5a5a5a, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, s8, 0x5a5a5a5a5a5a5a5a, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x0, 0x5a5a5a5a5a5a5a5a, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x1, 0x5a5a5a5a5a5a5a5a, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x2, 0x5a5a5a5a5a5a5a5a, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD dst2 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, x3, 0x5a5a5a5a5a5a5a5a, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, sp, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4,
-        0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a, a3, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974,
-        0xfeff10325c8fd429]
-      - [HL.MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, a6, 0x8765432f80000035, a6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, a7, 0x8765432f80000035, a7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, ra, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, s0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, s1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, s2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, s3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, s4, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, s5, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, s6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, s7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, s8, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, x0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, x1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, x2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
-      - [HL.MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, x3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
-        0x8765432f80000035]
+    - [HL.MADD dst2 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035,
+      a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [HL.MADD dst2 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a3, 0x5a5a5a5a5a5a5a5a,
+      a4, 0x5a5a5a5a5a5a5a5a, a2, a3, 0x123456789abcdef3, 0x8765432f80000035, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
+    - [HL.MADD dst2 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      a6, 0x5a5a5a5a5a5a5a5a, a2, a6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      a7, 0x5a5a5a5a5a5a5a5a, a2, a7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      ra, 0x5a5a5a5a5a5a5a5a, a2, ra, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s0, 0x5a5a5a5a5a5a5a5a, a2, s0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s1, 0x5a5a5a5a5a5a5a5a, a2, s1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s2, 0x5a5a5a5a5a5a5a5a, a2, s2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s3, 0x5a5a5a5a5a5a5a5a, a2, s3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s4, 0x5a5a5a5a5a5a5a5a, a2, s4, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s5, 0x5a5a5a5a5a5a5a5a, a2, s5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s6, 0x5a5a5a5a5a5a5a5a, a2, s6, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s7, 0x5a5a5a5a5a5a5a5a, a2, s7, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      s8, 0x5a5a5a5a5a5a5a5a, a2, s8, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      x0, 0x5a5a5a5a5a5a5a5a, a2, x0, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      x1, 0x5a5a5a5a5a5a5a5a, a2, x1, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      x2, 0x5a5a5a5a5a5a5a5a, a2, x2, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD dst2 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      x3, 0x5a5a5a5a5a5a5a5a, a2, x3, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 1, sp, 0x8765432f80000035, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a,
+      a5, 0x5a5a5a5a5a5a5a5a, sp, a5, 0x8765432f80000035, 0xf1e2d3c435a69785, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 5, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a3, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a,
+      a5, 0x5a5a5a5a5a5a5a5a, a3, a5, 0x123456789abcdef3, 0x8765432f80000035, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADD addend 8, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      a6, 0x8765432f80000035, a6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+    - [HL.MADD addend 9, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x5a5a5a5a5a5a5a5a,
+      a7, 0x8765432f80000035, a7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429, 0x8765432f80000035]
+    - [HL.MADD addend 10, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, ra, 0x8765432f80000035, ra, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 11, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s0, 0x8765432f80000035, s0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 12, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s1, 0x8765432f80000035, s1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 13, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s2, 0x8765432f80000035, s2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 14, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s3, 0x8765432f80000035, s3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 15, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s4, 0x8765432f80000035, s4, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 16, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s5, 0x8765432f80000035, s5, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 17, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s6, 0x8765432f80000035, s6, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 18, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s7, 0x8765432f80000035, s7, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 19, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, s8, 0x8765432f80000035, s8, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 20, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, x0, 0x8765432f80000035, x0, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 21, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, x1, 0x8765432f80000035, x1, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 22, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, x2, 0x8765432f80000035, x2, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
+    - [HL.MADD addend 23, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      0x5a5a5a5a5a5a5a5a, x3, 0x8765432f80000035, x3, a5, 0x123456789abcdef3, 0x9fb7beca2c332974, 0xfeff10325c8fd429,
+      0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4,
         $place_5: $value_5}
@@ -875,13 +856,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [HL.MADD dst2 discarded by code 0, zero]
-      - [HL.MADD dst2 discarded by code 24, 24]
-      - [HL.MADD dst2 discarded by code 25, 25]
-      - [HL.MADD dst2 discarded by code 26, 26]
-      - [HL.MADD dst2 discarded by code 27, 27]
-      - [HL.MADD dst2 discarded by code 28, 28]
-      - [HL.MADD dst2 discarded by code 29, 29]
+    - [HL.MADD dst2 discarded by code 0, zero]
+    - [HL.MADD dst2 discarded by code 24, 24]
+    - [HL.MADD dst2 discarded by code 25, 25]
+    - [HL.MADD dst2 discarded by code 26, 26]
+    - [HL.MADD dst2 discarded by code 27, 27]
+    - [HL.MADD dst2 discarded by code 28, 28]
+    - [HL.MADD dst2 discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a}
@@ -895,14 +876,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [HL.MADD addend from t#1, 0x8765432f80000035, t#1, 0x8765432f80000065, 0x8765432f800000a5]
-      - [HL.MADD addend from t#2, 0x8765432f80000025, t#2, 0x8765432f80000055, 0x8765432f80000095]
-      - [HL.MADD addend from t#3, 0x8765432f80000015, t#3, 0x8765432f80000045, 0x8765432f80000085]
-      - [HL.MADD addend from t#4, 0x8765432f80000005, t#4, 0x8765432f80000035, 0x8765432f80000075]
-      - [HL.MADD addend from u#1, 0x8765432f7ffffff5, u#1, 0x8765432f80000025, 0x8765432f80000065]
-      - [HL.MADD addend from u#2, 0x8765432f7fffffe5, u#2, 0x8765432f80000015, 0x8765432f80000055]
-      - [HL.MADD addend from u#3, 0x8765432f7fffffd5, u#3, 0x8765432f80000005, 0x8765432f80000045]
-      - [HL.MADD addend from u#4, 0x8765432f7fffffc5, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
+    - [HL.MADD addend from t#1, 0x8765432f80000035, t#1, 0x8765432f80000065, 0x8765432f800000a5]
+    - [HL.MADD addend from t#2, 0x8765432f80000025, t#2, 0x8765432f80000055, 0x8765432f80000095]
+    - [HL.MADD addend from t#3, 0x8765432f80000015, t#3, 0x8765432f80000045, 0x8765432f80000085]
+    - [HL.MADD addend from t#4, 0x8765432f80000005, t#4, 0x8765432f80000035, 0x8765432f80000075]
+    - [HL.MADD addend from u#1, 0x8765432f7ffffff5, u#1, 0x8765432f80000025, 0x8765432f80000065]
+    - [HL.MADD addend from u#2, 0x8765432f7fffffe5, u#2, 0x8765432f80000015, 0x8765432f80000055]
+    - [HL.MADD addend from u#3, 0x8765432f7fffffd5, u#3, 0x8765432f80000005, 0x8765432f80000045]
+    - [HL.MADD addend from u#4, 0x8765432f7fffffc5, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10e0, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}

@@ -16,43 +16,41 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a4, want_tpc:
-      - [ADD, 0xf1e2d3c435a69785, 0xf4243, 'add a0, a1, ->a4', 0xf1e2d3c435b5d9c8, ram+0x111c]
-      - [ADDW, 0xf1e2d3c435a69785, 0xf4243, 'addw a0, a1, ->a4', 0x35b5d9c8, ram+0x111c]
-      - [AND, 0xf1e2d3c435a69785, 0xf4243, 'and a0, a1, ->a4', 0x60201, ram+0x111c]
-      - [ANDW, 0xf1e2d3c435a69785, 0xf4243, 'andw a0, a1, ->a4', 0x60201, ram+0x111c]
-      - [DIV, 0xf1e2d3c435a69785, 0x25, 'div a0, a1, ->a4', 0xff9e58c01d202d9c, ram+0x111c]
-      - [DIVU, 0xf1e2d3c435a69785, 0x25, 'divu a0, a1, ->a4', 0x68997054d8ee180, ram+0x111c]
-      - [DIVUW, 0xf1e2d3c435a69785, 0x25, 'divuw a0, a1, ->a4', 0x1733487, ram+0x111c]
-      - [DIVW, 0xf1e2d3c435a69785, 0x25, 'divw a0, a1, ->a4', 0x1733487, ram+0x111c]
-      - [HL.BFI, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4', 0x123456741d168283, ram+0x111e]
-      - [HL.MIADD, 0x123456789abcdef3, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2,
-        ram+0x111e]
-      - [HL.MISUB, 0x123456789abcdef3, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44,
-        ram+0x111e]
-      - [MAX, 0xf1e2d3c435a69785, 0xf4243, 'max a0, a1, ->a4', 0xf4243, ram+0x111c]
-      - [MAXU, 0xf1e2d3c435a69785, 0xf4243, 'maxu a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x111c]
-      - [MIN, 0xf1e2d3c435a69785, 0xf4243, 'min a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x111c]
-      - [MINU, 0xf1e2d3c435a69785, 0xf4243, 'minu a0, a1, ->a4', 0xf4243, ram+0x111c]
-      - [MUL, 0xf1e2d3c435a69785, 0xf4243, 'mul a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x111c]
-      - [MULU, 0xf1e2d3c435a69785, 0xf4243, 'mulu a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x111c]
-      - [MULUW, 0xf1e2d3c435a69785, 0xf4243, 'muluw a0, a1, ->a4', -0x218b0e31, ram+0x111c]
-      - [MULW, 0xf1e2d3c435a69785, 0xf4243, 'mulw a0, a1, ->a4', -0x218b0e31, ram+0x111c]
-      - [OR, 0xf1e2d3c435a69785, 0xf4243, 'or a0, a1, ->a4', 0xf1e2d3c435afd7c7, ram+0x111c]
-      - [ORW, 0xf1e2d3c435a69785, 0xf4243, 'orw a0, a1, ->a4', 0x35afd7c7, ram+0x111c]
-      - [REM, 0xf1e2d3c435a69785, 0x25, 'rem a0, a1, ->a4', -7, ram+0x111c]
-      - [REMU, 0xf1e2d3c435a69785, 0x25, 'remu a0, a1, ->a4', 5, ram+0x111c]
-      - [REMUW, 0xf1e2d3c435a69785, 0x25, 'remuw a0, a1, ->a4', 2, ram+0x111c]
-      - [REMW, 0xf1e2d3c435a69785, 0x25, 'remw a0, a1, ->a4', 2, ram+0x111c]
-      - [SLL, 0x123456789abcdef3, 5, 'sll a0, a1, ->a4', 0x468acf13579bde60, ram+0x111c]
-      - [SLLW, 0x123456789abcdef3, 5, 'sllw a0, a1, ->a4', 0x579bde60, ram+0x111c]
-      - [SRA, 0x123456789abcdef3, 5, 'sra a0, a1, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
-      - [SRAW, 0x123456789abcdef3, 5, 'sraw a0, a1, ->a4', -0x32a1909, ram+0x111c]
-      - [SRL, 0x123456789abcdef3, 5, 'srl a0, a1, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
-      - [SRLW, 0x123456789abcdef3, 5, 'srlw a0, a1, ->a4', 0x4d5e6f7, ram+0x111c]
-      - [SUB, 0xf1e2d3c435a69785, 0xf4243, 'sub a0, a1, ->a4', 0xf1e2d3c435975542, ram+0x111c]
-      - [SUBW, 0xf1e2d3c435a69785, 0xf4243, 'subw a0, a1, ->a4', 0x35975542, ram+0x111c]
-      - [XOR, 0xf1e2d3c435a69785, 0xf4243, 'xor a0, a1, ->a4', 0xf1e2d3c435a9d5c6, ram+0x111c]
-      - [XORW, 0xf1e2d3c435a69785, 0xf4243, 'xorw a0, a1, ->a4', 0x35a9d5c6, ram+0x111c]
+    - [ADD, 0xf1e2d3c435a69785, 0xf4243, 'add a0, a1, ->a4', 0xf1e2d3c435b5d9c8, ram+0x111c]
+    - [ADDW, 0xf1e2d3c435a69785, 0xf4243, 'addw a0, a1, ->a4', 0x35b5d9c8, ram+0x111c]
+    - [AND, 0xf1e2d3c435a69785, 0xf4243, 'and a0, a1, ->a4', 0x60201, ram+0x111c]
+    - [ANDW, 0xf1e2d3c435a69785, 0xf4243, 'andw a0, a1, ->a4', 0x60201, ram+0x111c]
+    - [DIV, 0xf1e2d3c435a69785, 0x25, 'div a0, a1, ->a4', 0xff9e58c01d202d9c, ram+0x111c]
+    - [DIVU, 0xf1e2d3c435a69785, 0x25, 'divu a0, a1, ->a4', 0x68997054d8ee180, ram+0x111c]
+    - [DIVUW, 0xf1e2d3c435a69785, 0x25, 'divuw a0, a1, ->a4', 0x1733487, ram+0x111c]
+    - [DIVW, 0xf1e2d3c435a69785, 0x25, 'divw a0, a1, ->a4', 0x1733487, ram+0x111c]
+    - [HL.BFI, 0x123456789abcdef3, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4', 0x123456741d168283, ram+0x111e]
+    - [HL.MIADD, 0x123456789abcdef3, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2, ram+0x111e]
+    - [HL.MISUB, 0x123456789abcdef3, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44, ram+0x111e]
+    - [MAX, 0xf1e2d3c435a69785, 0xf4243, 'max a0, a1, ->a4', 0xf4243, ram+0x111c]
+    - [MAXU, 0xf1e2d3c435a69785, 0xf4243, 'maxu a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x111c]
+    - [MIN, 0xf1e2d3c435a69785, 0xf4243, 'min a0, a1, ->a4', 0xf1e2d3c435a69785, ram+0x111c]
+    - [MINU, 0xf1e2d3c435a69785, 0xf4243, 'minu a0, a1, ->a4', 0xf4243, ram+0x111c]
+    - [MUL, 0xf1e2d3c435a69785, 0xf4243, 'mul a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x111c]
+    - [MULU, 0xf1e2d3c435a69785, 0xf4243, 'mulu a0, a1, ->a4', 0x317526f1de74f1cf, ram+0x111c]
+    - [MULUW, 0xf1e2d3c435a69785, 0xf4243, 'muluw a0, a1, ->a4', -0x218b0e31, ram+0x111c]
+    - [MULW, 0xf1e2d3c435a69785, 0xf4243, 'mulw a0, a1, ->a4', -0x218b0e31, ram+0x111c]
+    - [OR, 0xf1e2d3c435a69785, 0xf4243, 'or a0, a1, ->a4', 0xf1e2d3c435afd7c7, ram+0x111c]
+    - [ORW, 0xf1e2d3c435a69785, 0xf4243, 'orw a0, a1, ->a4', 0x35afd7c7, ram+0x111c]
+    - [REM, 0xf1e2d3c435a69785, 0x25, 'rem a0, a1, ->a4', -7, ram+0x111c]
+    - [REMU, 0xf1e2d3c435a69785, 0x25, 'remu a0, a1, ->a4', 5, ram+0x111c]
+    - [REMUW, 0xf1e2d3c435a69785, 0x25, 'remuw a0, a1, ->a4', 2, ram+0x111c]
+    - [REMW, 0xf1e2d3c435a69785, 0x25, 'remw a0, a1, ->a4', 2, ram+0x111c]
+    - [SLL, 0x123456789abcdef3, 5, 'sll a0, a1, ->a4', 0x468acf13579bde60, ram+0x111c]
+    - [SLLW, 0x123456789abcdef3, 5, 'sllw a0, a1, ->a4', 0x579bde60, ram+0x111c]
+    - [SRA, 0x123456789abcdef3, 5, 'sra a0, a1, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
+    - [SRAW, 0x123456789abcdef3, 5, 'sraw a0, a1, ->a4', -0x32a1909, ram+0x111c]
+    - [SRL, 0x123456789abcdef3, 5, 'srl a0, a1, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
+    - [SRLW, 0x123456789abcdef3, 5, 'srlw a0, a1, ->a4', 0x4d5e6f7, ram+0x111c]
+    - [SUB, 0xf1e2d3c435a69785, 0xf4243, 'sub a0, a1, ->a4', 0xf1e2d3c435975542, ram+0x111c]
+    - [SUBW, 0xf1e2d3c435a69785, 0xf4243, 'subw a0, a1, ->a4', 0x35975542, ram+0x111c]
+    - [XOR, 0xf1e2d3c435a69785, 0xf4243, 'xor a0, a1, ->a4', 0xf1e2d3c435a9d5c6, ram+0x111c]
+    - [XORW, 0xf1e2d3c435a69785, 0xf4243, 'xorw a0, a1, ->a4', 0x35a9d5c6, ram+0x111c]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -70,41 +68,41 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4, want_tpc:
-      - [ADDI, 'addi a0, 0x4d3, ->a4', 0x123456789abce3c6, ram+0x111c]
-      - [ADDIW, 'addiw a0, 0x4d3, ->a4', -0x65431c3a, ram+0x111c]
-      - [ANDI, 'andi a0, 0x475, ->a4', 0x471, ram+0x111c]
-      - [ANDIW, 'andiw a0, 0x475, ->a4', 0x471, ram+0x111c]
-      - [BCNT, 'bcnt a0, 4, 32, ->a4', 0x14, ram+0x111c]
-      - [BIC, 'bic a0, 4, 32, ->a4', 0x1234567000000003, ram+0x111c]
-      - [BIS, 'bis a0, 4, 32, ->a4', 0x1234567ffffffff3, ram+0x111c]
-      - [BXS, 'bxs a0, 4, 32, ->a4', -0x76543211, ram+0x111c]
-      - [BXU, 'bxu a0, 4, 32, ->a4', 0x89abcdef, ram+0x111c]
-      - [C.MOVR, 'c.movr a0, ->a4', 0x123456789abcdef3, ram+0x111a]
-      - [CLZ, 'clz a0, 4, 32, ->a4', 0, ram+0x111c]
-      - [CTZ, 'ctz a0, 4, 32, ->a4', 0, ram+0x111c]
-      - [HL.ADDI, 'hl.addi a0, 0x4d3, ->a4', 0x123456789abce3c6, ram+0x111e]
-      - [HL.ADDIW, 'hl.addiw a0, 0x4d3, ->a4', -0x65431c3a, ram+0x111e]
-      - [HL.ANDI, 'hl.andi a0, 0x475, ->a4', 0x471, ram+0x111e]
-      - [HL.ANDIW, 'hl.andiw a0, 0x475, ->a4', 0x471, ram+0x111e]
-      - [HL.ORI, 'hl.ori a0, 0x405, ->a4', 0x123456789abcdef7, ram+0x111e]
-      - [HL.ORIW, 'hl.oriw a0, 0x405, ->a4', -0x65432109, ram+0x111e]
-      - [HL.SUBI, 'hl.subi a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111e]
-      - [HL.SUBIW, 'hl.subiw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111e]
-      - [HL.XORI, 'hl.xori a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111e]
-      - [HL.XORIW, 'hl.xoriw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111e]
-      - [ORI, 'ori a0, 0x405, ->a4', 0x123456789abcdef7, ram+0x111c]
-      - [ORIW, 'oriw a0, 0x405, ->a4', -0x65432109, ram+0x111c]
-      - [REV, 'rev a0, 31, 4, ->a4', 0xefcdab89, ram+0x111c]
-      - [SLLI, 'slli a0, 5, ->a4', 0x468acf13579bde60, ram+0x111c]
-      - [SLLIW, 'slliw a0, 5, ->a4', 0x579bde60, ram+0x111c]
-      - [SRAI, 'srai a0, 5, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
-      - [SRAIW, 'sraiw a0, 5, ->a4', -0x32a1909, ram+0x111c]
-      - [SRLI, 'srli a0, 5, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
-      - [SRLIW, 'srliw a0, 5, ->a4', 0x4d5e6f7, ram+0x111c]
-      - [SUBI, 'subi a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111c]
-      - [SUBIW, 'subiw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111c]
-      - [XORI, 'xori a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111c]
-      - [XORIW, 'xoriw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111c]
+    - [ADDI, 'addi a0, 0x4d3, ->a4', 0x123456789abce3c6, ram+0x111c]
+    - [ADDIW, 'addiw a0, 0x4d3, ->a4', -0x65431c3a, ram+0x111c]
+    - [ANDI, 'andi a0, 0x475, ->a4', 0x471, ram+0x111c]
+    - [ANDIW, 'andiw a0, 0x475, ->a4', 0x471, ram+0x111c]
+    - [BCNT, 'bcnt a0, 4, 32, ->a4', 0x14, ram+0x111c]
+    - [BIC, 'bic a0, 4, 32, ->a4', 0x1234567000000003, ram+0x111c]
+    - [BIS, 'bis a0, 4, 32, ->a4', 0x1234567ffffffff3, ram+0x111c]
+    - [BXS, 'bxs a0, 4, 32, ->a4', -0x76543211, ram+0x111c]
+    - [BXU, 'bxu a0, 4, 32, ->a4', 0x89abcdef, ram+0x111c]
+    - [C.MOVR, 'c.movr a0, ->a4', 0x123456789abcdef3, ram+0x111a]
+    - [CLZ, 'clz a0, 4, 32, ->a4', 0, ram+0x111c]
+    - [CTZ, 'ctz a0, 4, 32, ->a4', 0, ram+0x111c]
+    - [HL.ADDI, 'hl.addi a0, 0x4d3, ->a4', 0x123456789abce3c6, ram+0x111e]
+    - [HL.ADDIW, 'hl.addiw a0, 0x4d3, ->a4', -0x65431c3a, ram+0x111e]
+    - [HL.ANDI, 'hl.andi a0, 0x475, ->a4', 0x471, ram+0x111e]
+    - [HL.ANDIW, 'hl.andiw a0, 0x475, ->a4', 0x471, ram+0x111e]
+    - [HL.ORI, 'hl.ori a0, 0x405, ->a4', 0x123456789abcdef7, ram+0x111e]
+    - [HL.ORIW, 'hl.oriw a0, 0x405, ->a4', -0x65432109, ram+0x111e]
+    - [HL.SUBI, 'hl.subi a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111e]
+    - [HL.SUBIW, 'hl.subiw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111e]
+    - [HL.XORI, 'hl.xori a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111e]
+    - [HL.XORIW, 'hl.xoriw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111e]
+    - [ORI, 'ori a0, 0x405, ->a4', 0x123456789abcdef7, ram+0x111c]
+    - [ORIW, 'oriw a0, 0x405, ->a4', -0x65432109, ram+0x111c]
+    - [REV, 'rev a0, 31, 4, ->a4', 0xefcdab89, ram+0x111c]
+    - [SLLI, 'slli a0, 5, ->a4', 0x468acf13579bde60, ram+0x111c]
+    - [SLLIW, 'slliw a0, 5, ->a4', 0x579bde60, ram+0x111c]
+    - [SRAI, 'srai a0, 5, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
+    - [SRAIW, 'sraiw a0, 5, ->a4', -0x32a1909, ram+0x111c]
+    - [SRLI, 'srli a0, 5, ->a4', 0x91a2b3c4d5e6f7, ram+0x111c]
+    - [SRLIW, 'srliw a0, 5, ->a4', 0x4d5e6f7, ram+0x111c]
+    - [SUBI, 'subi a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111c]
+    - [SUBIW, 'subiw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111c]
+    - [XORI, 'xori a0, 0x4d3, ->a4', 0x123456789abcda20, ram+0x111c]
+    - [XORIW, 'xoriw a0, 0x4d3, ->a4', -0x654325e0, ram+0x111c]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -122,10 +120,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_s7:
-      - [C.ADD, c.add, 0xf1e2d3c435b5d9c8]
-      - [C.AND, c.and, 0x60201]
-      - [C.OR, c.or, 0xf1e2d3c435afd7c7]
-      - [C.SUB, c.sub, 0xf1e2d3c435975542]
+    - [C.ADD, c.add, 0xf1e2d3c435b5d9c8]
+    - [C.AND, c.and, 0x60201]
+    - [C.OR, c.or, 0xf1e2d3c435afd7c7]
+    - [C.SUB, c.sub, 0xf1e2d3c435975542]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -144,13 +142,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_s7:
-      - [C.ADDI, 'c.addi a0, 11, ->t', 0x123456789abcdefe]
-      - [C.SEXT.B, 'c.sext.b a0, ->t', -0xd]
-      - [C.SEXT.H, 'c.sext.h a0, ->t', -0x210d]
-      - [C.SEXT.W, 'c.sext.w a0, ->t', -0x6543210d]
-      - [C.ZEXT.B, 'c.zext.b a0, ->t', 0xf3]
-      - [C.ZEXT.H, 'c.zext.h a0, ->t', 0xdef3]
-      - [C.ZEXT.W, 'c.zext.w a0, ->t', 0x9abcdef3]
+    - [C.ADDI, 'c.addi a0, 11, ->t', 0x123456789abcdefe]
+    - [C.SEXT.B, 'c.sext.b a0, ->t', -0xd]
+    - [C.SEXT.H, 'c.sext.h a0, ->t', -0x210d]
+    - [C.SEXT.W, 'c.sext.w a0, ->t', -0x6543210d]
+    - [C.ZEXT.B, 'c.zext.b a0, ->t', 0xf3]
+    - [C.ZEXT.H, 'c.zext.h a0, ->t', 0xdef3]
+    - [C.ZEXT.W, 'c.zext.w a0, ->t', 0x9abcdef3]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0x123456789abcdef3, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -169,11 +167,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
-      - [C.MOVI, c.movi, 11, 0xb, ram+0x111a]
-      - [HL.LIS, hl.lis, 0x4d3, 0x4d3, ram+0x111e]
-      - [HL.LIU, hl.liu, 0x4d3, 0x4d3, ram+0x111e]
-      - [HL.LUI, hl.lui, 0x4d3, 0x4d300000000, ram+0x111e]
-      - [LUI, lui, 0x4d3, 0x4d3000, ram+0x111c]
+    - [C.MOVI, c.movi, 11, 0xb, ram+0x111a]
+    - [HL.LIS, hl.lis, 0x4d3, 0x4d3, ram+0x111e]
+    - [HL.LIU, hl.liu, 0x4d3, 0x4d3, ram+0x111e]
+    - [HL.LUI, hl.lui, 0x4d3, 0x4d300000000, ram+0x111e]
+    - [LUI, lui, 0x4d3, 0x4d3000, ram+0x111c]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -210,9 +208,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, operand, operand_2, operand_3, want_a4:
-      - [CSEL, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, a2, a0, a1, 0x123456789abcdef3]
-      - [MADD, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, a0, a1, a2, 0x9fb7beca2c332974]
-      - [MADDW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, maddw, a0, a1, a2, 0x2c332974]
+    - [CSEL, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, a2, a0, a1, 0x123456789abcdef3]
+    - [MADD, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, a0, a1, a2, 0x9fb7beca2c332974]
+    - [MADDW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, maddw, a0, a1, a2, 0x2c332974]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}
   - exec: BSTART.SYS FALL
@@ -230,19 +228,19 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a4, want_a5:
-      - [HL.CCAT, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978,
-        0x123456789abcdef]
-      - [HL.CCATW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef]
-      - [HL.DIV, 0xf1e2d3c435a69785, 0x25, 'hl.div a0, a1, ->a4, a5', 0xff9e58c01d202d9c, -7]
-      - [HL.DIVU, 0xf1e2d3c435a69785, 0x25, 'hl.divu a0, a1, ->a4, a5', 0x68997054d8ee180, 5]
-      - [HL.DIVUW, 0xf1e2d3c435a69785, 0x25, 'hl.divuw a0, a1, ->a4, a5', 0x1733487, 2]
-      - [HL.DIVW, 0xf1e2d3c435a69785, 0x25, 'hl.divw a0, a1, ->a4, a5', 0x1733487, 2]
-      - [HL.MUL, 0xf1e2d3c435a69785, 0xf4243, 'hl.mul a0, a1, ->a4, a5', 0x317526f1de74f1cf, -0xd75d]
-      - [HL.MULU, 0xf1e2d3c435a69785, 0xf4243, 'hl.mulu a0, a1, ->a4, a5', 0x317526f1de74f1cf, 0xe6ae6]
-      - [HL.REM, 0xf1e2d3c435a69785, 0x25, 'hl.rem a0, a1, ->a4, a5', -7, 0xff9e58c01d202d9c]
-      - [HL.REMU, 0xf1e2d3c435a69785, 0x25, 'hl.remu a0, a1, ->a4, a5', 5, 0x68997054d8ee180]
-      - [HL.REMUW, 0xf1e2d3c435a69785, 0x25, 'hl.remuw a0, a1, ->a4, a5', 2, 0x1733487]
-      - [HL.REMW, 0xf1e2d3c435a69785, 0x25, 'hl.remw a0, a1, ->a4, a5', 2, 0x1733487]
+    - [HL.CCAT, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978,
+      0x123456789abcdef]
+    - [HL.CCATW, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef]
+    - [HL.DIV, 0xf1e2d3c435a69785, 0x25, 'hl.div a0, a1, ->a4, a5', 0xff9e58c01d202d9c, -7]
+    - [HL.DIVU, 0xf1e2d3c435a69785, 0x25, 'hl.divu a0, a1, ->a4, a5', 0x68997054d8ee180, 5]
+    - [HL.DIVUW, 0xf1e2d3c435a69785, 0x25, 'hl.divuw a0, a1, ->a4, a5', 0x1733487, 2]
+    - [HL.DIVW, 0xf1e2d3c435a69785, 0x25, 'hl.divw a0, a1, ->a4, a5', 0x1733487, 2]
+    - [HL.MUL, 0xf1e2d3c435a69785, 0xf4243, 'hl.mul a0, a1, ->a4, a5', 0x317526f1de74f1cf, -0xd75d]
+    - [HL.MULU, 0xf1e2d3c435a69785, 0xf4243, 'hl.mulu a0, a1, ->a4, a5', 0x317526f1de74f1cf, 0xe6ae6]
+    - [HL.REM, 0xf1e2d3c435a69785, 0x25, 'hl.rem a0, a1, ->a4, a5', -7, 0xff9e58c01d202d9c]
+    - [HL.REMU, 0xf1e2d3c435a69785, 0x25, 'hl.remu a0, a1, ->a4, a5', 5, 0x68997054d8ee180]
+    - [HL.REMUW, 0xf1e2d3c435a69785, 0x25, 'hl.remuw a0, a1, ->a4, a5', 2, 0x1733487]
+    - [HL.REMW, 0xf1e2d3c435a69785, 0x25, 'hl.remw a0, a1, ->a4, a5', 2, 0x1733487]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         a6: ram+0x600, a7: 7}
@@ -261,8 +259,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_a5:
-      - [HL.MADD, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADDW, hl.maddw, 0x2c332974, -0x1538cb4f]
+    - [HL.MADD, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADDW, hl.maddw, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x10f4, sp: 0x1500000000, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, a6: ram+0x600, a7: 7}

@@ -16,24 +16,24 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD from reset, 0x06310305, 0xf1e2d3c435b5d9c8]
-      - [ADDW from reset, 0x06310325, 0x35b5d9c8]
-      - [AND from reset, 0x06312305, 0x60201]
-      - [ANDW from reset, 0x06312325, 0x60201]
-      - [MAX from reset, 0x0031435b, 0xf4243]
-      - [MAXU from reset, 0x0831435b, 0xf1e2d3c435a69785]
-      - [MIN from reset, 0x0031535b, 0xf1e2d3c435a69785]
-      - [MINU from reset, 0x0831535b, 0xf4243]
-      - [MUL from reset, 0x00310347, 0x317526f1de74f1cf]
-      - [MULU from reset, 0x00311347, 0x317526f1de74f1cf]
-      - [MULUW from reset, 0x00313347, -0x218b0e31]
-      - [MULW from reset, 0x00312347, -0x218b0e31]
-      - [OR from reset, 0x06313305, 0xf1e2d3c435afd7c7]
-      - [ORW from reset, 0x06313325, 0x35afd7c7]
-      - [SUB from reset, 0x06311305, 0xf1e2d3c435975542]
-      - [SUBW from reset, 0x06311325, 0x35975542]
-      - [XOR from reset, 0x06314305, 0xf1e2d3c435a9d5c6]
-      - [XORW from reset, 0x06314325, 0x35a9d5c6]
+    - [ADD from reset, 0x06310305, 0xf1e2d3c435b5d9c8]
+    - [ADDW from reset, 0x06310325, 0x35b5d9c8]
+    - [AND from reset, 0x06312305, 0x60201]
+    - [ANDW from reset, 0x06312325, 0x60201]
+    - [MAX from reset, 0x0031435b, 0xf4243]
+    - [MAXU from reset, 0x0831435b, 0xf1e2d3c435a69785]
+    - [MIN from reset, 0x0031535b, 0xf1e2d3c435a69785]
+    - [MINU from reset, 0x0831535b, 0xf4243]
+    - [MUL from reset, 0x00310347, 0x317526f1de74f1cf]
+    - [MULU from reset, 0x00311347, 0x317526f1de74f1cf]
+    - [MULUW from reset, 0x00313347, -0x218b0e31]
+    - [MULW from reset, 0x00312347, -0x218b0e31]
+    - [OR from reset, 0x06313305, 0xf1e2d3c435afd7c7]
+    - [ORW from reset, 0x06313325, 0x35afd7c7]
+    - [SUB from reset, 0x06311305, 0xf1e2d3c435975542]
+    - [SUBW from reset, 0x06311325, 0x35975542]
+    - [XOR from reset, 0x06314305, 0xf1e2d3c435a9d5c6]
+    - [XORW from reset, 0x06314325, 0x35a9d5c6]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -41,14 +41,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIV from reset, 0x00310357, 0xff9e58c01d202d9c]
-      - [DIVU from reset, 0x00311357, 0x68997054d8ee180]
-      - [DIVUW from reset, 0x00313357, 0x1733487]
-      - [DIVW from reset, 0x00312357, 0x1733487]
-      - [REM from reset, 0x00314357, -7]
-      - [REMU from reset, 0x00315357, 5]
-      - [REMUW from reset, 0x00317357, 2]
-      - [REMW from reset, 0x00316357, 2]
+    - [DIV from reset, 0x00310357, 0xff9e58c01d202d9c]
+    - [DIVU from reset, 0x00311357, 0x68997054d8ee180]
+    - [DIVUW from reset, 0x00313357, 0x1733487]
+    - [DIVW from reset, 0x00312357, 0x1733487]
+    - [REM from reset, 0x00314357, -7]
+    - [REMU from reset, 0x00315357, 5]
+    - [REMUW from reset, 0x00317357, 2]
+    - [REMW from reset, 0x00316357, 2]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -56,12 +56,12 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL from reset, 0x00317305, 0x468acf13579bde60]
-      - [SLLW from reset, 0x00317325, 0x579bde60]
-      - [SRA from reset, 0x00316305, 0x91a2b3c4d5e6f7]
-      - [SRAW from reset, 0x00316325, -0x32a1909]
-      - [SRL from reset, 0x00315305, 0x91a2b3c4d5e6f7]
-      - [SRLW from reset, 0x00315325, 0x4d5e6f7]
+    - [SLL from reset, 0x00317305, 0x468acf13579bde60]
+    - [SLLW from reset, 0x00317325, 0x579bde60]
+    - [SRA from reset, 0x00316305, 0x91a2b3c4d5e6f7]
+    - [SRAW from reset, 0x00316325, -0x32a1909]
+    - [SRL from reset, 0x00315305, 0x91a2b3c4d5e6f7]
+    - [SRLW from reset, 0x00315325, 0x4d5e6f7]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -69,9 +69,9 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4:
-      - [HL.BFI from reset, 0xa4ef3bce41d16828, 0x0031234d8c4e, 0x123456741d168283]
-      - [HL.MIADD from reset, 0x8765432f80000035, 0xa631034d009e, 0x3fb7749f1abddea2]
-      - [HL.MISUB from reset, 0x8765432f80000035, 0xa631134d009e, 0xe4b138521abbdf44]
+    - [HL.BFI from reset, 0xa4ef3bce41d16828, 0x0031234d8c4e, 0x123456741d168283]
+    - [HL.MIADD from reset, 0x8765432f80000035, 0xa631034d009e, 0x3fb7749f1abddea2]
+    - [HL.MISUB from reset, 0x8765432f80000035, 0xa631134d009e, 0xe4b138521abbdf44]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -79,41 +79,41 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
-      - [ADDI from reset, 0x4d310315, 0x123456789abce3c6, ram+0x1104]
-      - [ADDIW from reset, 0x4d310335, -0x65431c3a, ram+0x1104]
-      - [ANDI from reset, 0x47512315, 0x471, ram+0x1104]
-      - [ANDIW from reset, 0x47512335, 0x471, ram+0x1104]
-      - [BCNT from reset, 0x11f16367, 0x14, ram+0x1104]
-      - [BIC from reset, 0x11f12367, 0x1234567000000003, ram+0x1104]
-      - [BIS from reset, 0x11f13367, 0x1234567ffffffff3, ram+0x1104]
-      - [BXS from reset, 0x11f10367, -0x76543211, ram+0x1104]
-      - [BXU from reset, 0x11f11367, 0x89abcdef, ram+0x1104]
-      - [C.MOVR from reset, 0x3086, 0x123456789abcdef3, ram+0x1102]
-      - [CLZ from reset, 0x11f15367, 0, ram+0x1104]
-      - [CTZ from reset, 0x11f14367, 0, ram+0x1104]
-      - [HL.ADDI from reset, 0x4d310315000e, 0x123456789abce3c6, ram+0x1106]
-      - [HL.ADDIW from reset, 0x4d310335000e, -0x65431c3a, ram+0x1106]
-      - [HL.ANDI from reset, 0x47512315000e, 0x471, ram+0x1106]
-      - [HL.ANDIW from reset, 0x47512335000e, 0x471, ram+0x1106]
-      - [HL.ORI from reset, 0x40513315000e, 0x123456789abcdef7, ram+0x1106]
-      - [HL.ORIW from reset, 0x40513335000e, -0x65432109, ram+0x1106]
-      - [HL.SUBI from reset, 0x4d311315000e, 0x123456789abcda20, ram+0x1106]
-      - [HL.SUBIW from reset, 0x4d311335000e, -0x654325e0, ram+0x1106]
-      - [HL.XORI from reset, 0x4d314315000e, 0x123456789abcda20, ram+0x1106]
-      - [HL.XORIW from reset, 0x4d314335000e, -0x654325e0, ram+0x1106]
-      - [ORI from reset, 0x40513315, 0x123456789abcdef7, ram+0x1104]
-      - [ORIW from reset, 0x40513335, -0x65432109, ram+0x1104]
-      - [REV from reset, 0x11f17367, 0xefcdab89, ram+0x1104]
-      - [SLLI from reset, 0x00517315, 0x468acf13579bde60, ram+0x1104]
-      - [SLLIW from reset, 0x00517335, 0x579bde60, ram+0x1104]
-      - [SRAI from reset, 0x00516315, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRAIW from reset, 0x00516335, -0x32a1909, ram+0x1104]
-      - [SRLI from reset, 0x00515315, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRLIW from reset, 0x00515335, 0x4d5e6f7, ram+0x1104]
-      - [SUBI from reset, 0x4d311315, 0x123456789abcda20, ram+0x1104]
-      - [SUBIW from reset, 0x4d311335, -0x654325e0, ram+0x1104]
-      - [XORI from reset, 0x4d314315, 0x123456789abcda20, ram+0x1104]
-      - [XORIW from reset, 0x4d314335, -0x654325e0, ram+0x1104]
+    - [ADDI from reset, 0x4d310315, 0x123456789abce3c6, ram+0x1104]
+    - [ADDIW from reset, 0x4d310335, -0x65431c3a, ram+0x1104]
+    - [ANDI from reset, 0x47512315, 0x471, ram+0x1104]
+    - [ANDIW from reset, 0x47512335, 0x471, ram+0x1104]
+    - [BCNT from reset, 0x11f16367, 0x14, ram+0x1104]
+    - [BIC from reset, 0x11f12367, 0x1234567000000003, ram+0x1104]
+    - [BIS from reset, 0x11f13367, 0x1234567ffffffff3, ram+0x1104]
+    - [BXS from reset, 0x11f10367, -0x76543211, ram+0x1104]
+    - [BXU from reset, 0x11f11367, 0x89abcdef, ram+0x1104]
+    - [C.MOVR from reset, 0x3086, 0x123456789abcdef3, ram+0x1102]
+    - [CLZ from reset, 0x11f15367, 0, ram+0x1104]
+    - [CTZ from reset, 0x11f14367, 0, ram+0x1104]
+    - [HL.ADDI from reset, 0x4d310315000e, 0x123456789abce3c6, ram+0x1106]
+    - [HL.ADDIW from reset, 0x4d310335000e, -0x65431c3a, ram+0x1106]
+    - [HL.ANDI from reset, 0x47512315000e, 0x471, ram+0x1106]
+    - [HL.ANDIW from reset, 0x47512335000e, 0x471, ram+0x1106]
+    - [HL.ORI from reset, 0x40513315000e, 0x123456789abcdef7, ram+0x1106]
+    - [HL.ORIW from reset, 0x40513335000e, -0x65432109, ram+0x1106]
+    - [HL.SUBI from reset, 0x4d311315000e, 0x123456789abcda20, ram+0x1106]
+    - [HL.SUBIW from reset, 0x4d311335000e, -0x654325e0, ram+0x1106]
+    - [HL.XORI from reset, 0x4d314315000e, 0x123456789abcda20, ram+0x1106]
+    - [HL.XORIW from reset, 0x4d314335000e, -0x654325e0, ram+0x1106]
+    - [ORI from reset, 0x40513315, 0x123456789abcdef7, ram+0x1104]
+    - [ORIW from reset, 0x40513335, -0x65432109, ram+0x1104]
+    - [REV from reset, 0x11f17367, 0xefcdab89, ram+0x1104]
+    - [SLLI from reset, 0x00517315, 0x468acf13579bde60, ram+0x1104]
+    - [SLLIW from reset, 0x00517335, 0x579bde60, ram+0x1104]
+    - [SRAI from reset, 0x00516315, 0x91a2b3c4d5e6f7, ram+0x1104]
+    - [SRAIW from reset, 0x00516335, -0x32a1909, ram+0x1104]
+    - [SRLI from reset, 0x00515315, 0x91a2b3c4d5e6f7, ram+0x1104]
+    - [SRLIW from reset, 0x00515335, 0x4d5e6f7, ram+0x1104]
+    - [SUBI from reset, 0x4d311315, 0x123456789abcda20, ram+0x1104]
+    - [SUBIW from reset, 0x4d311335, -0x654325e0, ram+0x1104]
+    - [XORI from reset, 0x4d314315, 0x123456789abcda20, ram+0x1104]
+    - [XORIW from reset, 0x4d314335, -0x654325e0, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -121,10 +121,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_s7:
-      - [C.ADD from reset, 0x1888, 0xf1e2d3c435b5d9c8]
-      - [C.AND from reset, 0x18a8, 0x60201]
-      - [C.OR from reset, 0x18b8, 0xf1e2d3c435afd7c7]
-      - [C.SUB from reset, 0x1898, 0xf1e2d3c435975542]
+    - [C.ADD from reset, 0x1888, 0xf1e2d3c435b5d9c8]
+    - [C.AND from reset, 0x18a8, 0x60201]
+    - [C.OR from reset, 0x18b8, 0xf1e2d3c435afd7c7]
+    - [C.SUB from reset, 0x1898, 0xf1e2d3c435975542]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: $op
@@ -133,13 +133,13 @@ cases:
 - name: $name
   sweep:
     name, op, want_s7:
-      - [C.ADDI from reset, 0x588c, 0x123456789abcdefe]
-      - [C.SEXT.B from reset, 0x409c, -0xd]
-      - [C.SEXT.H from reset, 0x489c, -0x210d]
-      - [C.SEXT.W from reset, 0x509c, -0x6543210d]
-      - [C.ZEXT.B from reset, 0x589c, 0xf3]
-      - [C.ZEXT.H from reset, 0x609c, 0xdef3]
-      - [C.ZEXT.W from reset, 0x689c, 0x9abcdef3]
+    - [C.ADDI from reset, 0x588c, 0x123456789abcdefe]
+    - [C.SEXT.B from reset, 0x409c, -0xd]
+    - [C.SEXT.H from reset, 0x489c, -0x210d]
+    - [C.SEXT.W from reset, 0x509c, -0x6543210d]
+    - [C.ZEXT.B from reset, 0x589c, 0xf3]
+    - [C.ZEXT.H from reset, 0x609c, 0xdef3]
+    - [C.ZEXT.W from reset, 0x689c, 0x9abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
   - exec: $op
@@ -148,11 +148,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_tpc:
-      - [C.MOVI from reset, 0x32d6, 0xb, ram+0x1102]
-      - [HL.LIS from reset, 0x004d330d000e, 0x4d3, ram+0x1106]
-      - [HL.LIU from reset, 0x004d331d000e, 0x4d3, ram+0x1106]
-      - [HL.LUI from reset, 0x004d3317000e, 0x4d300000000, ram+0x1106]
-      - [LUI from reset, 0x004d3317, 0x4d3000, ram+0x1104]
+    - [C.MOVI from reset, 0x32d6, 0xb, ram+0x1102]
+    - [HL.LIS from reset, 0x004d330d000e, 0x4d3, ram+0x1106]
+    - [HL.LIU from reset, 0x004d331d000e, 0x4d3, ram+0x1106]
+    - [HL.LUI from reset, 0x004d3317000e, 0x4d300000000, ram+0x1106]
+    - [LUI from reset, 0x004d3317, 0x4d3000, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -181,9 +181,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a4:
-      - [CSEL from reset, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x20310377, 0x123456789abcdef3]
-      - [MADD from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20316347, 0x9fb7beca2c332974]
-      - [MADDW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20317347, 0x2c332974]
+    - [CSEL from reset, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, 0x20310377, 0x123456789abcdef3]
+    - [MADD from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20316347, 0x9fb7beca2c332974]
+    - [MADDW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x20317347, 0x2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -191,19 +191,19 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4, want_a5:
-      - [HL.CCAT from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831135d380e, 0x3f1e2d3c435a6978,
-        0x123456789abcdef]
-      - [HL.CCATW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831235d380e, 0x335a6978, 0x9abcdef]
-      - [HL.DIV from reset, 0xf1e2d3c435a69785, 0x25, 0x00310357380e, 0xff9e58c01d202d9c, -7]
-      - [HL.DIVU from reset, 0xf1e2d3c435a69785, 0x25, 0x00311357380e, 0x68997054d8ee180, 5]
-      - [HL.DIVUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00313357380e, 0x1733487, 2]
-      - [HL.DIVW from reset, 0xf1e2d3c435a69785, 0x25, 0x00312357380e, 0x1733487, 2]
-      - [HL.MUL from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00310347380e, 0x317526f1de74f1cf, -0xd75d]
-      - [HL.MULU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00311347380e, 0x317526f1de74f1cf, 0xe6ae6]
-      - [HL.REM from reset, 0xf1e2d3c435a69785, 0x25, 0x00314357380e, -7, 0xff9e58c01d202d9c]
-      - [HL.REMU from reset, 0xf1e2d3c435a69785, 0x25, 0x00315357380e, 5, 0x68997054d8ee180]
-      - [HL.REMUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00317357380e, 2, 0x1733487]
-      - [HL.REMW from reset, 0xf1e2d3c435a69785, 0x25, 0x00316357380e, 2, 0x1733487]
+    - [HL.CCAT from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831135d380e, 0x3f1e2d3c435a6978,
+      0x123456789abcdef]
+    - [HL.CCATW from reset, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x0831235d380e, 0x335a6978, 0x9abcdef]
+    - [HL.DIV from reset, 0xf1e2d3c435a69785, 0x25, 0x00310357380e, 0xff9e58c01d202d9c, -7]
+    - [HL.DIVU from reset, 0xf1e2d3c435a69785, 0x25, 0x00311357380e, 0x68997054d8ee180, 5]
+    - [HL.DIVUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00313357380e, 0x1733487, 2]
+    - [HL.DIVW from reset, 0xf1e2d3c435a69785, 0x25, 0x00312357380e, 0x1733487, 2]
+    - [HL.MUL from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00310347380e, 0x317526f1de74f1cf, -0xd75d]
+    - [HL.MULU from reset, 0xf1e2d3c435a69785, 0xf4243, 0x00311347380e, 0x317526f1de74f1cf, 0xe6ae6]
+    - [HL.REM from reset, 0xf1e2d3c435a69785, 0x25, 0x00314357380e, -7, 0xff9e58c01d202d9c]
+    - [HL.REMU from reset, 0xf1e2d3c435a69785, 0x25, 0x00315357380e, 5, 0x68997054d8ee180]
+    - [HL.REMUW from reset, 0xf1e2d3c435a69785, 0x25, 0x00317357380e, 2, 0x1733487]
+    - [HL.REMW from reset, 0xf1e2d3c435a69785, 0x25, 0x00316357380e, 2, 0x1733487]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -211,8 +211,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_a5:
-      - [HL.MADD from reset, 0x20316347380e, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADDW from reset, 0x20317347380e, 0x2c332974, -0x1538cb4f]
+    - [HL.MADD from reset, 0x20316347380e, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADDW from reset, 0x20317347380e, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}

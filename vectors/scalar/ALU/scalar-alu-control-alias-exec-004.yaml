@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [C.MOVI dst to t, t, t#2, 0xb, 7, 5]
-      - [C.MOVI dst to u, u, u#2, 5, 0xb, 7]
+    - [C.MOVI dst to t, t, t#2, 0xb, 7, 5]
+    - [C.MOVI dst to u, u, u#2, 5, 0xb, 7]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: c.movi 5, ->t
@@ -24,9 +24,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [C.MOVI dst discarded by code 0, zero]
-      - [C.MOVI dst discarded by code 26, 26]
-      - [C.MOVI dst discarded by code 29, 29]
+    - [C.MOVI dst discarded by code 0, zero]
+    - [C.MOVI dst discarded by code 26, 26]
+    - [C.MOVI dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: c.movi 5, ->t
@@ -49,10 +49,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [C.MOVR left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [C.MOVR left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [C.MOVR left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
-      - [C.MOVR left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
+    - [C.MOVR left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
+    - [C.MOVR left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
+    - [C.MOVR left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
+    - [C.MOVR left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -70,8 +70,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [C.MOVR dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
-      - [C.MOVR dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
+    - [C.MOVR dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
+    - [C.MOVR dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -84,9 +84,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [C.MOVR dst discarded by code 0, zero]
-      - [C.MOVR dst discarded by code 26, 26]
-      - [C.MOVR dst discarded by code 29, 29]
+    - [C.MOVR dst discarded by code 0, zero]
+    - [C.MOVR dst discarded by code 26, 26]
+    - [C.MOVR dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -99,9 +99,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_s0:
-      - [C.MOVR p through queues to t, 'c.movr t#1, ->t', 0x123456789abcdef3]
-      - [C.SLLI p by 5 through queues, 'c.slli t#1, 5, ->t', 0x468acf13579bde60]
-      - [C.SRLI p by 5 through queues, 'c.srli t#1, 5, ->t', 0x91a2b3c4d5e6f7]
+    - [C.MOVR p through queues to t, 'c.movr t#1, ->t', 0x123456789abcdef3]
+    - [C.SLLI p by 5 through queues, 'c.slli t#1, 5, ->t', 0x468acf13579bde60]
+    - [C.SRLI p by 5 through queues, 'c.srli t#1, 5, ->t', 0x91a2b3c4d5e6f7]
   steps:
   - set: {tpc: ram+0x10fe, a0: 0x123456789abcdef3}
   - exec: c.movr a0, ->t
@@ -112,10 +112,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [C.SETC.TGT left from t#2, ram+0x1a30, t#2, ram+0x1a60, ram+0x1aa0]
-      - [C.SETC.TGT left from t#4, ram+0x1a10, t#4, ram+0x1a40, ram+0x1a80]
-      - [C.SETC.TGT left from u#2, ram+0x19f0, u#2, ram+0x1a20, ram+0x1a60]
-      - [C.SETC.TGT left from u#4, ram+0x19d0, u#4, ram+0x1a00, ram+0x1a40]
+    - [C.SETC.TGT left from t#2, ram+0x1a30, t#2, ram+0x1a60, ram+0x1aa0]
+    - [C.SETC.TGT left from t#4, ram+0x1a10, t#4, ram+0x1a40, ram+0x1a80]
+    - [C.SETC.TGT left from u#2, ram+0x19f0, u#2, ram+0x1a20, ram+0x1a60]
+    - [C.SETC.TGT left from u#4, ram+0x19d0, u#4, ram+0x1a00, ram+0x1a40]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD DIRECT, 0x300

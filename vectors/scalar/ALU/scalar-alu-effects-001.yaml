@@ -13,15 +13,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4, want_tpc:
-      - [BCNT 32 bits of p from 4, 'bcnt a0, 4, 32, ->a4', 0x14, ram+0x1104]
-      - [BIC 32 bits of p from 4, 'bic a0, 4, 32, ->a4', 0x1234567000000003, ram+0x1104]
-      - [BIS 32 bits of p from 4, 'bis a0, 4, 32, ->a4', 0x1234567ffffffff3, ram+0x1104]
-      - [BXS 32 bits of p from 4, 'bxs a0, 4, 32, ->a4', -0x76543211, ram+0x1104]
-      - [BXU 32 bits of p from 4, 'bxu a0, 4, 32, ->a4', 0x89abcdef, ram+0x1104]
-      - [C.MOVR p, 'c.movr a0, ->a4', 0x123456789abcdef3, ram+0x1102]
-      - [CLZ 32 bits of p from 4, 'clz a0, 4, 32, ->a4', 0, ram+0x1104]
-      - [CTZ 32 bits of p from 4, 'ctz a0, 4, 32, ->a4', 0, ram+0x1104]
-      - [REV 32 bits of p from 4, 'rev a0, 31, 4, ->a4', 0xefcdab89, ram+0x1104]
+    - [BCNT 32 bits of p from 4, 'bcnt a0, 4, 32, ->a4', 0x14, ram+0x1104]
+    - [BIC 32 bits of p from 4, 'bic a0, 4, 32, ->a4', 0x1234567000000003, ram+0x1104]
+    - [BIS 32 bits of p from 4, 'bis a0, 4, 32, ->a4', 0x1234567ffffffff3, ram+0x1104]
+    - [BXS 32 bits of p from 4, 'bxs a0, 4, 32, ->a4', -0x76543211, ram+0x1104]
+    - [BXU 32 bits of p from 4, 'bxu a0, 4, 32, ->a4', 0x89abcdef, ram+0x1104]
+    - [C.MOVR p, 'c.movr a0, ->a4', 0x123456789abcdef3, ram+0x1102]
+    - [CLZ 32 bits of p from 4, 'clz a0, 4, 32, ->a4', 0, ram+0x1104]
+    - [CTZ 32 bits of p from 4, 'ctz a0, 4, 32, ->a4', 0, ram+0x1104]
+    - [REV 32 bits of p from 4, 'rev a0, 31, 4, ->a4', 0xefcdab89, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -29,11 +29,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
-      - [C.MOVI plain, c.movi, 11, 0xb, ram+0x1102]
-      - [HL.LIS plain, hl.lis, 0x4d3, 0x4d3, ram+0x1106]
-      - [HL.LIU plain, hl.liu, 0x4d3, 0x4d3, ram+0x1106]
-      - [HL.LUI plain, hl.lui, 0x4d3, 0x4d300000000, ram+0x1106]
-      - [LUI plain, lui, 0x4d3, 0x4d3000, ram+0x1104]
+    - [C.MOVI plain, c.movi, 11, 0xb, ram+0x1102]
+    - [HL.LIS plain, hl.lis, 0x4d3, 0x4d3, ram+0x1106]
+    - [HL.LIU plain, hl.liu, 0x4d3, 0x4d3, ram+0x1106]
+    - [HL.LUI plain, hl.lui, 0x4d3, 0x4d300000000, ram+0x1106]
+    - [LUI plain, lui, 0x4d3, 0x4d3000, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $operand, ->a4
@@ -53,12 +53,12 @@ cases:
 - name: $name
   sweep:
     name, op, want_s7:
-      - [C.SEXT.B p, c.sext.b, -0xd]
-      - [C.SEXT.H p, c.sext.h, -0x210d]
-      - [C.SEXT.W p, c.sext.w, -0x6543210d]
-      - [C.ZEXT.B p, c.zext.b, 0xf3]
-      - [C.ZEXT.H p, c.zext.h, 0xdef3]
-      - [C.ZEXT.W p, c.zext.w, 0x9abcdef3]
+    - [C.SEXT.B p, c.sext.b, -0xd]
+    - [C.SEXT.H p, c.sext.h, -0x210d]
+    - [C.SEXT.W p, c.sext.w, -0x6543210d]
+    - [C.ZEXT.B p, c.zext.b, 0xf3]
+    - [C.ZEXT.H p, c.zext.h, 0xdef3]
+    - [C.ZEXT.W p, c.zext.w, 0x9abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3}
   - exec: $op a0, ->t
@@ -67,14 +67,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_a5:
-      - [HL.DIV plain, hl.div, 0xff9e58c01d202d9c, -7]
-      - [HL.DIVU plain, hl.divu, 0x68997054d8ee180, 5]
-      - [HL.DIVUW plain, hl.divuw, 0x1733487, 2]
-      - [HL.DIVW plain, hl.divw, 0x1733487, 2]
-      - [HL.REM plain, hl.rem, -7, 0xff9e58c01d202d9c]
-      - [HL.REMU plain, hl.remu, 5, 0x68997054d8ee180]
-      - [HL.REMUW plain, hl.remuw, 2, 0x1733487]
-      - [HL.REMW plain, hl.remw, 2, 0x1733487]
+    - [HL.DIV plain, hl.div, 0xff9e58c01d202d9c, -7]
+    - [HL.DIVU plain, hl.divu, 0x68997054d8ee180, 5]
+    - [HL.DIVUW plain, hl.divuw, 0x1733487, 2]
+    - [HL.DIVW plain, hl.divw, 0x1733487, 2]
+    - [HL.REM plain, hl.rem, -7, 0xff9e58c01d202d9c]
+    - [HL.REMU plain, hl.remu, 5, 0x68997054d8ee180]
+    - [HL.REMUW plain, hl.remuw, 2, 0x1733487]
+    - [HL.REMW plain, hl.remw, 2, 0x1733487]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4, a5
@@ -82,20 +82,20 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, place, value, place_2, instruction, value_2, value_2_2, want_tpc:
-      - [CSEL predicate 0 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 'csel a2, a0, a1, ->a4',
-        0, 0x123456789abcdef3, ram+0x1104]
-      - [HL.CCAT p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978, 0x123456789abcdef, ram+0x1106]
-      - [HL.CCATW p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
-        'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef, ram+0x1106]
-      - [HL.MUL q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5',
-        0x317526f1de74f1cf, -0xd75d, ram+0x1106]
-      - [HL.MULU q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
-        0x317526f1de74f1cf, 0xe6ae6, ram+0x1106]
-      - [MADD p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'madd a0, a1, a2, ->a4',
-        0x8765432f80000035, 0x9fb7beca2c332974, ram+0x1104]
-      - [MADDW p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'maddw a0, a1, a2, ->a4',
-        0x8765432f80000035, 0x2c332974, ram+0x1104]
+    - [CSEL predicate 0 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, a2, 0, a4, 'csel a2, a0, a1, ->a4', 0,
+      0x123456789abcdef3, ram+0x1104]
+    - [HL.CCAT p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      'hl.ccat a0, a1, 4, ->a4, a5', 0x3f1e2d3c435a6978, 0x123456789abcdef, ram+0x1106]
+    - [HL.CCATW p q by 4, 0x123456789abcdef3, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5,
+      'hl.ccatw a0, a1, 4, ->a4, a5', 0x335a6978, 0x9abcdef, ram+0x1106]
+    - [HL.MUL q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mul a0, a1, ->a4, a5',
+      0x317526f1de74f1cf, -0xd75d, ram+0x1106]
+    - [HL.MULU q 1000003, 0xf1e2d3c435a69785, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, 'hl.mulu a0, a1, ->a4, a5',
+      0x317526f1de74f1cf, 0xe6ae6, ram+0x1106]
+    - [MADD p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'madd a0, a1, a2, ->a4',
+      0x8765432f80000035, 0x9fb7beca2c332974, ram+0x1104]
+    - [MADDW p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, a4, 'maddw a0, a1, a2, ->a4',
+      0x8765432f80000035, 0x2c332974, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -103,14 +103,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [DIV plain, div, 0xff9e58c01d202d9c]
-      - [DIVU plain, divu, 0x68997054d8ee180]
-      - [DIVUW plain, divuw, 0x1733487]
-      - [DIVW plain, divw, 0x1733487]
-      - [REM plain, rem, -7]
-      - [REMU plain, remu, 5]
-      - [REMUW plain, remuw, 2]
-      - [REMW plain, remw, 2]
+    - [DIV plain, div, 0xff9e58c01d202d9c]
+    - [DIVU plain, divu, 0x68997054d8ee180]
+    - [DIVUW plain, divuw, 0x1733487]
+    - [DIVW plain, divw, 0x1733487]
+    - [REM plain, rem, -7]
+    - [REMU plain, remu, 5]
+    - [REMUW plain, remuw, 2]
+    - [REMW plain, remw, 2]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -118,10 +118,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [MUL q 1000003, mul, 0x317526f1de74f1cf]
-      - [MULU q 1000003, mulu, 0x317526f1de74f1cf]
-      - [MULUW q 1000003, muluw, -0x218b0e31]
-      - [MULW q 1000003, mulw, -0x218b0e31]
+    - [MUL q 1000003, mul, 0x317526f1de74f1cf]
+    - [MULU q 1000003, mulu, 0x317526f1de74f1cf]
+    - [MULUW q 1000003, muluw, -0x218b0e31]
+    - [MULW q 1000003, mulw, -0x218b0e31]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -129,9 +129,9 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, want_a4:
-      - [HL.BFI 32 bits of p from 4, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4', 0x123456741d168283]
-      - [HL.MIADD plain, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2]
-      - [HL.MISUB plain, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44]
+    - [HL.BFI 32 bits of p from 4, 0xa4ef3bce41d16828, 'hl.bfi a0, a1, 4, 35, ->a4', 0x123456741d168283]
+    - [HL.MIADD plain, 0x8765432f80000035, 'hl.miadd a0, a1, 0x4d3, ->a4', 0x3fb7749f1abddea2]
+    - [HL.MISUB plain, 0x8765432f80000035, 'hl.misub a0, a1, 0x4d3, ->a4', 0xe4b138521abbdf44]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -139,8 +139,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_a5:
-      - [HL.MADD p q r, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
-      - [HL.MADDW p q r, hl.maddw, 0x2c332974, -0x1538cb4f]
+    - [HL.MADD p q r, hl.madd, 0x9fb7beca2c332974, 0xfeff10325c8fd429]
+    - [HL.MADDW p q r, hl.maddw, 0x2c332974, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}

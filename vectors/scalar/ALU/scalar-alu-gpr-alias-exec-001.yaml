@@ -10,47 +10,47 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, value_4, value_3_2:
-      - [ADD to sp, sp, 0x5a5a5a5a5a5a5a5a, a0, 0xf1e2d3c435a69785, a1, 0xf4243, sp, 0xf1e2d3c435b5d9c8, 0xf4243]
-      - [ADD to a2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a2, 0x5a5a5a5a5a5a5a5a, a2, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to a3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a3, 0x5a5a5a5a5a5a5a5a, a3, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to a4, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a4, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to a5, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, 0x5a5a5a5a5a5a5a5a, a5, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to a6, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a6, 0x5a5a5a5a5a5a5a5a, a6, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to a7, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a7, 0x5a5a5a5a5a5a5a5a, a7, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to ra, a0, 0xf1e2d3c435a69785, a1, 0xf4243, ra, 0x5a5a5a5a5a5a5a5a, ra, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s0, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s0, 0x5a5a5a5a5a5a5a5a, s0, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s1, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s1, 0x5a5a5a5a5a5a5a5a, s1, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s2, 0x5a5a5a5a5a5a5a5a, s2, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s3, 0x5a5a5a5a5a5a5a5a, s3, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s4, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s4, 0x5a5a5a5a5a5a5a5a, s4, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s5, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s5, 0x5a5a5a5a5a5a5a5a, s5, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s6, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s6, 0x5a5a5a5a5a5a5a5a, s6, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s7, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s7, 0x5a5a5a5a5a5a5a5a, s7, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to s8, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s8, 0x5a5a5a5a5a5a5a5a, s8, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to x0, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x0, 0x5a5a5a5a5a5a5a5a, x0, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to x1, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x1, 0x5a5a5a5a5a5a5a5a, x1, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to x2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x2, 0x5a5a5a5a5a5a5a5a, x2, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
-      - [ADD to x3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x3, 0x5a5a5a5a5a5a5a5a, x3, 0xf1e2d3c435a69785,
-        0xf1e2d3c435b5d9c8]
+    - [ADD to sp, sp, 0x5a5a5a5a5a5a5a5a, a0, 0xf1e2d3c435a69785, a1, 0xf4243, sp, 0xf1e2d3c435b5d9c8, 0xf4243]
+    - [ADD to a2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a2, 0x5a5a5a5a5a5a5a5a, a2, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to a3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a3, 0x5a5a5a5a5a5a5a5a, a3, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to a4, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a4, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to a5, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, 0x5a5a5a5a5a5a5a5a, a5, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to a6, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a6, 0x5a5a5a5a5a5a5a5a, a6, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to a7, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a7, 0x5a5a5a5a5a5a5a5a, a7, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to ra, a0, 0xf1e2d3c435a69785, a1, 0xf4243, ra, 0x5a5a5a5a5a5a5a5a, ra, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s0, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s0, 0x5a5a5a5a5a5a5a5a, s0, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s1, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s1, 0x5a5a5a5a5a5a5a5a, s1, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s2, 0x5a5a5a5a5a5a5a5a, s2, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s3, 0x5a5a5a5a5a5a5a5a, s3, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s4, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s4, 0x5a5a5a5a5a5a5a5a, s4, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s5, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s5, 0x5a5a5a5a5a5a5a5a, s5, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s6, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s6, 0x5a5a5a5a5a5a5a5a, s6, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s7, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s7, 0x5a5a5a5a5a5a5a5a, s7, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to s8, a0, 0xf1e2d3c435a69785, a1, 0xf4243, s8, 0x5a5a5a5a5a5a5a5a, s8, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to x0, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x0, 0x5a5a5a5a5a5a5a5a, x0, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to x1, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x1, 0x5a5a5a5a5a5a5a5a, x1, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to x2, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x2, 0x5a5a5a5a5a5a5a5a, x2, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
+    - [ADD to x3, a0, 0xf1e2d3c435a69785, a1, 0xf4243, x3, 0x5a5a5a5a5a5a5a5a, x3, 0xf1e2d3c435a69785,
+      0xf1e2d3c435b5d9c8]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: add a0, a1, ->$operand
@@ -58,10 +58,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1:
-      - [ADD to a0, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
-      - [ADD to a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
-      - [ADD dst over left, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
-      - [ADD dst over right, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
+    - [ADD to a0, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
+    - [ADD to a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
+    - [ADD dst over left, a0, 0xf1e2d3c435b5d9c8, 0xf4243]
+    - [ADD dst over right, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435b5d9c8]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: add a0, a1, ->$operand
@@ -69,9 +69,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4:
-      - [ADD right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xe3c5a7886b4d2f0a]
-      - [ADD right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
-      - [ADD left from zero, a1, 0xf4243, zero, a1, 0xf4243]
+    - [ADD right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xe3c5a7886b4d2f0a]
+    - [ADD right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
+    - [ADD left from zero, a1, 0xf4243, zero, a1, 0xf4243]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: add $operand, $operand_2, ->a4
@@ -79,8 +79,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [ADD dst to t, t, t#2, 0xf1e2d3c435b5d9c8, 7, 5]
-      - [ADD dst to u, u, u#2, 5, 0xf1e2d3c435b5d9c8, 7]
+    - [ADD dst to t, t, t#2, 0xf1e2d3c435b5d9c8, 7, 5]
+    - [ADD dst to u, u, u#2, 5, 0xf1e2d3c435b5d9c8, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: c.movi 5, ->t
@@ -93,13 +93,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [ADD dst discarded by code 0, zero]
-      - [ADD dst discarded by code 24, 24]
-      - [ADD dst discarded by code 25, 25]
-      - [ADD dst discarded by code 26, 26]
-      - [ADD dst discarded by code 27, 27]
-      - [ADD dst discarded by code 28, 28]
-      - [ADD dst discarded by code 29, 29]
+    - [ADD dst discarded by code 0, zero]
+    - [ADD dst discarded by code 24, 24]
+    - [ADD dst discarded by code 25, 25]
+    - [ADD dst discarded by code 26, 26]
+    - [ADD dst discarded by code 27, 27]
+    - [ADD dst discarded by code 28, 28]
+    - [ADD dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: c.movi 5, ->t

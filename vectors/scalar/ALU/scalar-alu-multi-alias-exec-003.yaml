@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [MADD dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [MADD dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [MADD dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [MADD dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [MADD dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [MADD dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: madd a0, a1, a2, ->$operand
@@ -20,9 +20,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [MADD addend is left, a0, 0x2a86d21346f00832]
-      - [MADD addend is right, a1, 0xa354f5ee1d9c0c4]
-      - [MADD addend from zero, zero, 0x18527b9aac33293f]
+    - [MADD addend is left, a0, 0x2a86d21346f00832]
+    - [MADD addend is right, a1, 0xa354f5ee1d9c0c4]
+    - [MADD addend from zero, zero, 0x18527b9aac33293f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: madd a0, a1, $operand, ->a4
@@ -30,9 +30,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a2:
-      - [CSEL dst over left, a0, 0x123456789abcdef3, 0]
-      - [CSEL dst over right, a1, 0xf1e2d3c435a69785, 0]
-      - [CSEL dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+    - [CSEL dst over left, a0, 0x123456789abcdef3, 0]
+    - [CSEL dst over right, a1, 0xf1e2d3c435a69785, 0]
+    - [CSEL dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
   - exec: csel a2, a0, a1, ->$operand
@@ -40,9 +40,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [CSEL predicate is left, a0, 0xf1e2d3c435a69785]
-      - [CSEL predicate is right, a1, 0xf1e2d3c435a69785]
-      - [CSEL predicate from zero, zero, 0x123456789abcdef3]
+    - [CSEL predicate is left, a0, 0xf1e2d3c435a69785]
+    - [CSEL predicate is right, a1, 0xf1e2d3c435a69785]
+    - [CSEL predicate from zero, zero, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel $operand, a0, a1, ->a4
@@ -50,12 +50,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, a2, op, operand, operand_2, operand_3, want_a4:
-      - [MADD right is left, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, a0, a2, 0x9a81529413125ade]
-      - [MADD right from zero, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, zero, a2, 0x8765432f80000035]
-      - [MADD left from zero, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, zero, a1, a2, 0x8765432f80000035]
-      - [CSEL right is left, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, a0, 0xf1e2d3c435a69785]
-      - [CSEL right from zero, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, zero, 0]
-      - [CSEL left from zero, a1, 0x123456789abcdef3, 0, csel, a2, zero, a1, 0x123456789abcdef3]
+    - [MADD right is left, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, a0, a2, 0x9a81529413125ade]
+    - [MADD right from zero, a0, 0x123456789abcdef3, 0x8765432f80000035, madd, a0, zero, a2, 0x8765432f80000035]
+    - [MADD left from zero, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, zero, a1, a2, 0x8765432f80000035]
+    - [CSEL right is left, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, a0, 0xf1e2d3c435a69785]
+    - [CSEL right from zero, a0, 0xf1e2d3c435a69785, 0, csel, a2, a0, zero, 0]
+    - [CSEL left from zero, a1, 0x123456789abcdef3, 0, csel, a2, zero, a1, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $operand, $operand_2, $operand_3, ->a4
@@ -63,10 +63,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, operand, operand_2, operand_3, want_s2:
-      - [MADD p q r through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, t#1, u#1,
-        t#2, 0x9fb7beca2c332974]
-      - [CSEL predicate 0 with modifier 0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, t#2,
-        t#1, u#1, 0x123456789abcdef3]
+    - [MADD p q r through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, madd, t#1, u#1, t#2,
+      0x9fb7beca2c332974]
+    - [CSEL predicate 0 with modifier 0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, csel, t#2, t#1,
+      u#1, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x10fa, a0: $a0, a1: $a1, a2: $a2}
   - exec: c.movr a2, ->t
@@ -81,16 +81,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [HL.BFI dst over left, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, a0, 0x123456741d168283,
-        0xa4ef3bce41d16828]
-      - [HL.BFI dst over right, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, a1, 0x123456789abcdef3,
-        0x123456741d168283]
-      - [HL.BFI right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3,
-        0x12345679abcdef33]
-      - [HL.BFI left from zero, a1, 0xa4ef3bce41d16828, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xa4ef3bce41d16828,
-        0x41d168280]
-      - [HL.BFI right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
-        0x1234567000000003]
+    - [HL.BFI dst over left, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, a0, 0x123456741d168283,
+      0xa4ef3bce41d16828]
+    - [HL.BFI dst over right, a0, 0x123456789abcdef3, a1, 0xa4ef3bce41d16828, a0, a1, a1, 0x123456789abcdef3,
+      0x123456741d168283]
+    - [HL.BFI right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3,
+      0x12345679abcdef33]
+    - [HL.BFI left from zero, a1, 0xa4ef3bce41d16828, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xa4ef3bce41d16828,
+      0x41d168280]
+    - [HL.BFI right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
+      0x1234567000000003]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: hl.bfi $operand, $operand_2, 4, 35, ->$operand_3

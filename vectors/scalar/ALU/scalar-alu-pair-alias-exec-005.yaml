@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a0, want_a1:
-      - [HL.DIV both results over the sources, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
-      - [HL.MUL both results over the sources, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
+    - [HL.DIV both results over the sources, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
+    - [HL.MUL both results over the sources, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: $a1}
   - exec: $op a0, a1, ->a0, a1
@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4:
-      - [HL.DIV both results to one register, 0x25, hl.div, -7]
-      - [HL.MUL both results to one register, 0xf4243, hl.mul, -0xd75d]
+    - [HL.DIV both results to one register, 0x25, hl.div, -7]
+    - [HL.MUL both results to one register, 0xf4243, hl.mul, -0xd75d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4, a4
@@ -28,10 +28,10 @@ cases:
 - name: $name
   sweep:
     name, a1, op, operand, operand_2, operand_3, want_s0, want_s1:
-      - [HL.DIV both results to t, 0x25, hl.div, t, t#1, t#2, -7, 0xff9e58c01d202d9c]
-      - [HL.DIV both results to u, 0x25, hl.div, u, u#1, u#2, -7, 0xff9e58c01d202d9c]
-      - [HL.MUL both results to t, 0xf4243, hl.mul, t, t#1, t#2, -0xd75d, 0x317526f1de74f1cf]
-      - [HL.MUL both results to u, 0xf4243, hl.mul, u, u#1, u#2, -0xd75d, 0x317526f1de74f1cf]
+    - [HL.DIV both results to t, 0x25, hl.div, t, t#1, t#2, -7, 0xff9e58c01d202d9c]
+    - [HL.DIV both results to u, 0x25, hl.div, u, u#1, u#2, -7, 0xff9e58c01d202d9c]
+    - [HL.MUL both results to t, 0xf4243, hl.mul, t, t#1, t#2, -0xd75d, 0x317526f1de74f1cf]
+    - [HL.MUL both results to u, 0xf4243, hl.mul, u, u#1, u#2, -0xd75d, 0x317526f1de74f1cf]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: $a1}
   - exec: $op a0, a1, ->$operand, $operand
@@ -41,8 +41,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_s0, want_s2:
-      - [HL.DIV plain through queues to tu, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
-      - [HL.MUL q 1000003 through queues to tu, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
+    - [HL.DIV plain through queues to tu, 0x25, hl.div, 0xff9e58c01d202d9c, -7]
+    - [HL.MUL q 1000003 through queues to tu, 0xf4243, hl.mul, 0x317526f1de74f1cf, -0xd75d]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: $a1}
   - exec: c.movr a1, ->u

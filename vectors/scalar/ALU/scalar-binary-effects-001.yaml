@@ -13,20 +13,20 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD q 1000003, add, 0xf1e2d3c435b5d9c8]
-      - [ADDW q 1000003, addw, 0x35b5d9c8]
-      - [AND q 1000003, and, 0x60201]
-      - [ANDW q 1000003, andw, 0x60201]
-      - [MAX q 1000003, max, 0xf4243]
-      - [MAXU q 1000003, maxu, 0xf1e2d3c435a69785]
-      - [MIN q 1000003, min, 0xf1e2d3c435a69785]
-      - [MINU q 1000003, minu, 0xf4243]
-      - [OR q 1000003, or, 0xf1e2d3c435afd7c7]
-      - [ORW q 1000003, orw, 0x35afd7c7]
-      - [SUB q 1000003, sub, 0xf1e2d3c435975542]
-      - [SUBW q 1000003, subw, 0x35975542]
-      - [XOR q 1000003, xor, 0xf1e2d3c435a9d5c6]
-      - [XORW q 1000003, xorw, 0x35a9d5c6]
+    - [ADD q 1000003, add, 0xf1e2d3c435b5d9c8]
+    - [ADDW q 1000003, addw, 0x35b5d9c8]
+    - [AND q 1000003, and, 0x60201]
+    - [ANDW q 1000003, andw, 0x60201]
+    - [MAX q 1000003, max, 0xf4243]
+    - [MAXU q 1000003, maxu, 0xf1e2d3c435a69785]
+    - [MIN q 1000003, min, 0xf1e2d3c435a69785]
+    - [MINU q 1000003, minu, 0xf4243]
+    - [OR q 1000003, or, 0xf1e2d3c435afd7c7]
+    - [ORW q 1000003, orw, 0x35afd7c7]
+    - [SUB q 1000003, sub, 0xf1e2d3c435975542]
+    - [SUBW q 1000003, subw, 0x35975542]
+    - [XOR q 1000003, xor, 0xf1e2d3c435a9d5c6]
+    - [XORW q 1000003, xorw, 0x35a9d5c6]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -34,12 +34,12 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 5, sll, 0x468acf13579bde60]
-      - [SLLW p by 5, sllw, 0x579bde60]
-      - [SRA p by 5, sra, 0x91a2b3c4d5e6f7]
-      - [SRAW p by 5, sraw, -0x32a1909]
-      - [SRL p by 5, srl, 0x91a2b3c4d5e6f7]
-      - [SRLW p by 5, srlw, 0x4d5e6f7]
+    - [SLL p by 5, sll, 0x468acf13579bde60]
+    - [SLLW p by 5, sllw, 0x579bde60]
+    - [SRA p by 5, sra, 0x91a2b3c4d5e6f7]
+    - [SRAW p by 5, sraw, -0x32a1909]
+    - [SRL p by 5, srl, 0x91a2b3c4d5e6f7]
+    - [SRLW p by 5, srlw, 0x4d5e6f7]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -47,32 +47,32 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a4, want_tpc:
-      - [ADDI plain, addi, 0x4d3, 0x123456789abce3c6, ram+0x1104]
-      - [ADDIW plain, addiw, 0x4d3, -0x65431c3a, ram+0x1104]
-      - [ANDI plain, andi, 0x475, 0x471, ram+0x1104]
-      - [ANDIW plain, andiw, 0x475, 0x471, ram+0x1104]
-      - [HL.ADDI plain, hl.addi, 0x4d3, 0x123456789abce3c6, ram+0x1106]
-      - [HL.ADDIW plain, hl.addiw, 0x4d3, -0x65431c3a, ram+0x1106]
-      - [HL.ANDI plain, hl.andi, 0x475, 0x471, ram+0x1106]
-      - [HL.ANDIW plain, hl.andiw, 0x475, 0x471, ram+0x1106]
-      - [HL.ORI plain, hl.ori, 0x405, 0x123456789abcdef7, ram+0x1106]
-      - [HL.ORIW plain, hl.oriw, 0x405, -0x65432109, ram+0x1106]
-      - [HL.SUBI plain, hl.subi, 0x4d3, 0x123456789abcda20, ram+0x1106]
-      - [HL.SUBIW plain, hl.subiw, 0x4d3, -0x654325e0, ram+0x1106]
-      - [HL.XORI plain, hl.xori, 0x4d3, 0x123456789abcda20, ram+0x1106]
-      - [HL.XORIW plain, hl.xoriw, 0x4d3, -0x654325e0, ram+0x1106]
-      - [ORI plain, ori, 0x405, 0x123456789abcdef7, ram+0x1104]
-      - [ORIW plain, oriw, 0x405, -0x65432109, ram+0x1104]
-      - [SLLI p by 5, slli, 5, 0x468acf13579bde60, ram+0x1104]
-      - [SLLIW p by 5, slliw, 5, 0x579bde60, ram+0x1104]
-      - [SRAI p by 5, srai, 5, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRAIW p by 5, sraiw, 5, -0x32a1909, ram+0x1104]
-      - [SRLI p by 5, srli, 5, 0x91a2b3c4d5e6f7, ram+0x1104]
-      - [SRLIW p by 5, srliw, 5, 0x4d5e6f7, ram+0x1104]
-      - [SUBI plain, subi, 0x4d3, 0x123456789abcda20, ram+0x1104]
-      - [SUBIW plain, subiw, 0x4d3, -0x654325e0, ram+0x1104]
-      - [XORI plain, xori, 0x4d3, 0x123456789abcda20, ram+0x1104]
-      - [XORIW plain, xoriw, 0x4d3, -0x654325e0, ram+0x1104]
+    - [ADDI plain, addi, 0x4d3, 0x123456789abce3c6, ram+0x1104]
+    - [ADDIW plain, addiw, 0x4d3, -0x65431c3a, ram+0x1104]
+    - [ANDI plain, andi, 0x475, 0x471, ram+0x1104]
+    - [ANDIW plain, andiw, 0x475, 0x471, ram+0x1104]
+    - [HL.ADDI plain, hl.addi, 0x4d3, 0x123456789abce3c6, ram+0x1106]
+    - [HL.ADDIW plain, hl.addiw, 0x4d3, -0x65431c3a, ram+0x1106]
+    - [HL.ANDI plain, hl.andi, 0x475, 0x471, ram+0x1106]
+    - [HL.ANDIW plain, hl.andiw, 0x475, 0x471, ram+0x1106]
+    - [HL.ORI plain, hl.ori, 0x405, 0x123456789abcdef7, ram+0x1106]
+    - [HL.ORIW plain, hl.oriw, 0x405, -0x65432109, ram+0x1106]
+    - [HL.SUBI plain, hl.subi, 0x4d3, 0x123456789abcda20, ram+0x1106]
+    - [HL.SUBIW plain, hl.subiw, 0x4d3, -0x654325e0, ram+0x1106]
+    - [HL.XORI plain, hl.xori, 0x4d3, 0x123456789abcda20, ram+0x1106]
+    - [HL.XORIW plain, hl.xoriw, 0x4d3, -0x654325e0, ram+0x1106]
+    - [ORI plain, ori, 0x405, 0x123456789abcdef7, ram+0x1104]
+    - [ORIW plain, oriw, 0x405, -0x65432109, ram+0x1104]
+    - [SLLI p by 5, slli, 5, 0x468acf13579bde60, ram+0x1104]
+    - [SLLIW p by 5, slliw, 5, 0x579bde60, ram+0x1104]
+    - [SRAI p by 5, srai, 5, 0x91a2b3c4d5e6f7, ram+0x1104]
+    - [SRAIW p by 5, sraiw, 5, -0x32a1909, ram+0x1104]
+    - [SRLI p by 5, srli, 5, 0x91a2b3c4d5e6f7, ram+0x1104]
+    - [SRLIW p by 5, srliw, 5, 0x4d5e6f7, ram+0x1104]
+    - [SUBI plain, subi, 0x4d3, 0x123456789abcda20, ram+0x1104]
+    - [SUBIW plain, subiw, 0x4d3, -0x654325e0, ram+0x1104]
+    - [XORI plain, xori, 0x4d3, 0x123456789abcda20, ram+0x1104]
+    - [XORIW plain, xoriw, 0x4d3, -0x654325e0, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, $operand, ->a4
@@ -80,10 +80,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_s7:
-      - [C.ADD q 1000003, c.add, 0xf1e2d3c435b5d9c8]
-      - [C.AND q 1000003, c.and, 0x60201]
-      - [C.OR q 1000003, c.or, 0xf1e2d3c435afd7c7]
-      - [C.SUB q 1000003, c.sub, 0xf1e2d3c435975542]
+    - [C.ADD q 1000003, c.add, 0xf1e2d3c435b5d9c8]
+    - [C.AND q 1000003, c.and, 0x60201]
+    - [C.OR q 1000003, c.or, 0xf1e2d3c435afd7c7]
+    - [C.SUB q 1000003, c.sub, 0xf1e2d3c435975542]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: $op a0, a1, ->t

@@ -11,23 +11,23 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [ADD 0 0, add]
-      - [SUB 0 0, sub]
-      - [AND 0 0, and]
-      - [OR 0 0, or]
-      - [XOR 0 0, xor]
-      - [MIN 0 0, min]
-      - [MAX 0 0, max]
-      - [MINU 0 0, minu]
-      - [MAXU 0 0, maxu]
-      - [ADDW 0 0, addw]
-      - [SUBW 0 0, subw]
-      - [MUL 0 0, mul]
-      - [MULW 0 0, mulw]
-      - [DIV 0 0, div]
-      - [REM 0 0, rem]
-      - [DIVW 0 0, divw]
-      - [REMUW 0 0, remuw]
+    - [ADD 0 0, add]
+    - [SUB 0 0, sub]
+    - [AND 0 0, and]
+    - [OR 0 0, or]
+    - [XOR 0 0, xor]
+    - [MIN 0 0, min]
+    - [MAX 0 0, max]
+    - [MINU 0 0, minu]
+    - [MAXU 0 0, maxu]
+    - [ADDW 0 0, addw]
+    - [SUBW 0 0, subw]
+    - [MUL 0 0, mul]
+    - [MULW 0 0, mulw]
+    - [DIV 0 0, div]
+    - [REM 0 0, rem]
+    - [DIVW 0 0, divw]
+    - [REMUW 0 0, remuw]
   steps:
   - set: {tpc: ram+0x1100, a0: 0, a1: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -35,23 +35,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD p 0, add, 0x123456789abcdef3]
-      - [SUB p 0, sub, 0x123456789abcdef3]
-      - [AND p 0, and, 0]
-      - [OR p 0, or, 0x123456789abcdef3]
-      - [XOR p 0, xor, 0x123456789abcdef3]
-      - [MIN p 0, min, 0]
-      - [MAX p 0, max, 0x123456789abcdef3]
-      - [MINU p 0, minu, 0]
-      - [MAXU p 0, maxu, 0x123456789abcdef3]
-      - [ADDW p 0, addw, -0x6543210d]
-      - [SUBW p 0, subw, -0x6543210d]
-      - [MUL p 0, mul, 0]
-      - [MULW p 0, mulw, 0]
-      - [DIV p 0, div, 0]
-      - [REM p 0, rem, 0x123456789abcdef3]
-      - [DIVW p 0, divw, 0]
-      - [REMUW p 0, remuw, -0x6543210d]
+    - [ADD p 0, add, 0x123456789abcdef3]
+    - [SUB p 0, sub, 0x123456789abcdef3]
+    - [AND p 0, and, 0]
+    - [OR p 0, or, 0x123456789abcdef3]
+    - [XOR p 0, xor, 0x123456789abcdef3]
+    - [MIN p 0, min, 0]
+    - [MAX p 0, max, 0x123456789abcdef3]
+    - [MINU p 0, minu, 0]
+    - [MAXU p 0, maxu, 0x123456789abcdef3]
+    - [ADDW p 0, addw, -0x6543210d]
+    - [SUBW p 0, subw, -0x6543210d]
+    - [MUL p 0, mul, 0]
+    - [MULW p 0, mulw, 0]
+    - [DIV p 0, div, 0]
+    - [REM p 0, rem, 0x123456789abcdef3]
+    - [DIVW p 0, divw, 0]
+    - [REMUW p 0, remuw, -0x6543210d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -59,23 +59,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD 0 q, add, 0xf1e2d3c435a69785]
-      - [SUB 0 q, sub, 0xe1d2c3bca59687b]
-      - [AND 0 q, and, 0]
-      - [OR 0 q, or, 0xf1e2d3c435a69785]
-      - [XOR 0 q, xor, 0xf1e2d3c435a69785]
-      - [MIN 0 q, min, 0xf1e2d3c435a69785]
-      - [MAX 0 q, max, 0]
-      - [MINU 0 q, minu, 0]
-      - [MAXU 0 q, maxu, 0xf1e2d3c435a69785]
-      - [ADDW 0 q, addw, 0x35a69785]
-      - [SUBW 0 q, subw, -0x35a69785]
-      - [MUL 0 q, mul, 0]
-      - [MULW 0 q, mulw, 0]
-      - [DIV 0 q, div, 0]
-      - [REM 0 q, rem, 0]
-      - [DIVW 0 q, divw, 0]
-      - [REMUW 0 q, remuw, 0]
+    - [ADD 0 q, add, 0xf1e2d3c435a69785]
+    - [SUB 0 q, sub, 0xe1d2c3bca59687b]
+    - [AND 0 q, and, 0]
+    - [OR 0 q, or, 0xf1e2d3c435a69785]
+    - [XOR 0 q, xor, 0xf1e2d3c435a69785]
+    - [MIN 0 q, min, 0xf1e2d3c435a69785]
+    - [MAX 0 q, max, 0]
+    - [MINU 0 q, minu, 0]
+    - [MAXU 0 q, maxu, 0xf1e2d3c435a69785]
+    - [ADDW 0 q, addw, 0x35a69785]
+    - [SUBW 0 q, subw, -0x35a69785]
+    - [MUL 0 q, mul, 0]
+    - [MULW 0 q, mulw, 0]
+    - [DIV 0 q, div, 0]
+    - [REM 0 q, rem, 0]
+    - [DIVW 0 q, divw, 0]
+    - [REMUW 0 q, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -83,23 +83,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD -1 1, add, 0]
-      - [SUB -1 1, sub, -2]
-      - [AND -1 1, and, 1]
-      - [OR -1 1, or, -1]
-      - [XOR -1 1, xor, -2]
-      - [MIN -1 1, min, -1]
-      - [MAX -1 1, max, 1]
-      - [MINU -1 1, minu, 1]
-      - [MAXU -1 1, maxu, -1]
-      - [ADDW -1 1, addw, 0]
-      - [SUBW -1 1, subw, -2]
-      - [MUL -1 1, mul, -1]
-      - [MULW -1 1, mulw, -1]
-      - [DIV -1 1, div, -1]
-      - [REM -1 1, rem, 0]
-      - [DIVW -1 1, divw, -1]
-      - [REMUW -1 1, remuw, 0]
+    - [ADD -1 1, add, 0]
+    - [SUB -1 1, sub, -2]
+    - [AND -1 1, and, 1]
+    - [OR -1 1, or, -1]
+    - [XOR -1 1, xor, -2]
+    - [MIN -1 1, min, -1]
+    - [MAX -1 1, max, 1]
+    - [MINU -1 1, minu, 1]
+    - [MAXU -1 1, maxu, -1]
+    - [ADDW -1 1, addw, 0]
+    - [SUBW -1 1, subw, -2]
+    - [MUL -1 1, mul, -1]
+    - [MULW -1 1, mulw, -1]
+    - [DIV -1 1, div, -1]
+    - [REM -1 1, rem, 0]
+    - [DIVW -1 1, divw, -1]
+    - [REMUW -1 1, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: -1, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -107,23 +107,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD 1 -1, add, 0]
-      - [SUB 1 -1, sub, 2]
-      - [AND 1 -1, and, 1]
-      - [OR 1 -1, or, -1]
-      - [XOR 1 -1, xor, -2]
-      - [MIN 1 -1, min, -1]
-      - [MAX 1 -1, max, 1]
-      - [MINU 1 -1, minu, 1]
-      - [MAXU 1 -1, maxu, -1]
-      - [ADDW 1 -1, addw, 0]
-      - [SUBW 1 -1, subw, 2]
-      - [MUL 1 -1, mul, -1]
-      - [MULW 1 -1, mulw, -1]
-      - [DIV 1 -1, div, -1]
-      - [REM 1 -1, rem, 0]
-      - [DIVW 1 -1, divw, -1]
-      - [REMUW 1 -1, remuw, 1]
+    - [ADD 1 -1, add, 0]
+    - [SUB 1 -1, sub, 2]
+    - [AND 1 -1, and, 1]
+    - [OR 1 -1, or, -1]
+    - [XOR 1 -1, xor, -2]
+    - [MIN 1 -1, min, -1]
+    - [MAX 1 -1, max, 1]
+    - [MINU 1 -1, minu, 1]
+    - [MAXU 1 -1, maxu, -1]
+    - [ADDW 1 -1, addw, 0]
+    - [SUBW 1 -1, subw, 2]
+    - [MUL 1 -1, mul, -1]
+    - [MULW 1 -1, mulw, -1]
+    - [DIV 1 -1, div, -1]
+    - [REM 1 -1, rem, 0]
+    - [DIVW 1 -1, divw, -1]
+    - [REMUW 1 -1, remuw, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: 1, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -131,23 +131,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD -1 -1, add, -2]
-      - [SUB -1 -1, sub, 0]
-      - [AND -1 -1, and, -1]
-      - [OR -1 -1, or, -1]
-      - [XOR -1 -1, xor, 0]
-      - [MIN -1 -1, min, -1]
-      - [MAX -1 -1, max, -1]
-      - [MINU -1 -1, minu, -1]
-      - [MAXU -1 -1, maxu, -1]
-      - [ADDW -1 -1, addw, -2]
-      - [SUBW -1 -1, subw, 0]
-      - [MUL -1 -1, mul, 1]
-      - [MULW -1 -1, mulw, 1]
-      - [DIV -1 -1, div, 1]
-      - [REM -1 -1, rem, 0]
-      - [DIVW -1 -1, divw, 1]
-      - [REMUW -1 -1, remuw, 0]
+    - [ADD -1 -1, add, -2]
+    - [SUB -1 -1, sub, 0]
+    - [AND -1 -1, and, -1]
+    - [OR -1 -1, or, -1]
+    - [XOR -1 -1, xor, 0]
+    - [MIN -1 -1, min, -1]
+    - [MAX -1 -1, max, -1]
+    - [MINU -1 -1, minu, -1]
+    - [MAXU -1 -1, maxu, -1]
+    - [ADDW -1 -1, addw, -2]
+    - [SUBW -1 -1, subw, 0]
+    - [MUL -1 -1, mul, 1]
+    - [MULW -1 -1, mulw, 1]
+    - [DIV -1 -1, div, 1]
+    - [REM -1 -1, rem, 0]
+    - [DIVW -1 -1, divw, 1]
+    - [REMUW -1 -1, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: -1, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -155,23 +155,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD max 1, add, 0x8000000000000000]
-      - [SUB max 1, sub, 0x7ffffffffffffffe]
-      - [AND max 1, and, 1]
-      - [OR max 1, or, 0x7fffffffffffffff]
-      - [XOR max 1, xor, 0x7ffffffffffffffe]
-      - [MIN max 1, min, 1]
-      - [MAX max 1, max, 0x7fffffffffffffff]
-      - [MINU max 1, minu, 1]
-      - [MAXU max 1, maxu, 0x7fffffffffffffff]
-      - [ADDW max 1, addw, 0]
-      - [SUBW max 1, subw, -2]
-      - [MUL max 1, mul, 0x7fffffffffffffff]
-      - [MULW max 1, mulw, -1]
-      - [DIV max 1, div, 0x7fffffffffffffff]
-      - [REM max 1, rem, 0]
-      - [DIVW max 1, divw, -1]
-      - [REMUW max 1, remuw, 0]
+    - [ADD max 1, add, 0x8000000000000000]
+    - [SUB max 1, sub, 0x7ffffffffffffffe]
+    - [AND max 1, and, 1]
+    - [OR max 1, or, 0x7fffffffffffffff]
+    - [XOR max 1, xor, 0x7ffffffffffffffe]
+    - [MIN max 1, min, 1]
+    - [MAX max 1, max, 0x7fffffffffffffff]
+    - [MINU max 1, minu, 1]
+    - [MAXU max 1, maxu, 0x7fffffffffffffff]
+    - [ADDW max 1, addw, 0]
+    - [SUBW max 1, subw, -2]
+    - [MUL max 1, mul, 0x7fffffffffffffff]
+    - [MULW max 1, mulw, -1]
+    - [DIV max 1, div, 0x7fffffffffffffff]
+    - [REM max 1, rem, 0]
+    - [DIVW max 1, divw, -1]
+    - [REMUW max 1, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x7fffffffffffffff, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -179,23 +179,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD min 1, add, 0x8000000000000001]
-      - [SUB min 1, sub, 0x7fffffffffffffff]
-      - [AND min 1, and, 0]
-      - [OR min 1, or, 0x8000000000000001]
-      - [XOR min 1, xor, 0x8000000000000001]
-      - [MIN min 1, min, 0x8000000000000000]
-      - [MAX min 1, max, 1]
-      - [MINU min 1, minu, 1]
-      - [MAXU min 1, maxu, 0x8000000000000000]
-      - [ADDW min 1, addw, 1]
-      - [SUBW min 1, subw, -1]
-      - [MUL min 1, mul, 0x8000000000000000]
-      - [MULW min 1, mulw, 0]
-      - [DIV min 1, div, 0x8000000000000000]
-      - [REM min 1, rem, 0]
-      - [DIVW min 1, divw, 0]
-      - [REMUW min 1, remuw, 0]
+    - [ADD min 1, add, 0x8000000000000001]
+    - [SUB min 1, sub, 0x7fffffffffffffff]
+    - [AND min 1, and, 0]
+    - [OR min 1, or, 0x8000000000000001]
+    - [XOR min 1, xor, 0x8000000000000001]
+    - [MIN min 1, min, 0x8000000000000000]
+    - [MAX min 1, max, 1]
+    - [MINU min 1, minu, 1]
+    - [MAXU min 1, maxu, 0x8000000000000000]
+    - [ADDW min 1, addw, 1]
+    - [SUBW min 1, subw, -1]
+    - [MUL min 1, mul, 0x8000000000000000]
+    - [MULW min 1, mulw, 0]
+    - [DIV min 1, div, 0x8000000000000000]
+    - [REM min 1, rem, 0]
+    - [DIVW min 1, divw, 0]
+    - [REMUW min 1, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -203,23 +203,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD min -1, add, 0x7fffffffffffffff]
-      - [SUB min -1, sub, 0x8000000000000001]
-      - [AND min -1, and, 0x8000000000000000]
-      - [OR min -1, or, -1]
-      - [XOR min -1, xor, 0x7fffffffffffffff]
-      - [MIN min -1, min, 0x8000000000000000]
-      - [MAX min -1, max, -1]
-      - [MINU min -1, minu, 0x8000000000000000]
-      - [MAXU min -1, maxu, -1]
-      - [ADDW min -1, addw, -1]
-      - [SUBW min -1, subw, 1]
-      - [MUL min -1, mul, 0x8000000000000000]
-      - [MULW min -1, mulw, 0]
-      - [DIV min -1, div, 0x8000000000000000]
-      - [REM min -1, rem, 0]
-      - [DIVW min -1, divw, 0]
-      - [REMUW min -1, remuw, 0]
+    - [ADD min -1, add, 0x7fffffffffffffff]
+    - [SUB min -1, sub, 0x8000000000000001]
+    - [AND min -1, and, 0x8000000000000000]
+    - [OR min -1, or, -1]
+    - [XOR min -1, xor, 0x7fffffffffffffff]
+    - [MIN min -1, min, 0x8000000000000000]
+    - [MAX min -1, max, -1]
+    - [MINU min -1, minu, 0x8000000000000000]
+    - [MAXU min -1, maxu, -1]
+    - [ADDW min -1, addw, -1]
+    - [SUBW min -1, subw, 1]
+    - [MUL min -1, mul, 0x8000000000000000]
+    - [MULW min -1, mulw, 0]
+    - [DIV min -1, div, 0x8000000000000000]
+    - [REM min -1, rem, 0]
+    - [DIVW min -1, divw, 0]
+    - [REMUW min -1, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: -1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -227,23 +227,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD max min, add, -1]
-      - [SUB max min, sub, -1]
-      - [AND max min, and, 0]
-      - [OR max min, or, -1]
-      - [XOR max min, xor, -1]
-      - [MIN max min, min, 0x8000000000000000]
-      - [MAX max min, max, 0x7fffffffffffffff]
-      - [MINU max min, minu, 0x7fffffffffffffff]
-      - [MAXU max min, maxu, 0x8000000000000000]
-      - [ADDW max min, addw, -1]
-      - [SUBW max min, subw, -1]
-      - [MUL max min, mul, 0x8000000000000000]
-      - [MULW max min, mulw, 0]
-      - [DIV max min, div, 0]
-      - [REM max min, rem, 0x7fffffffffffffff]
-      - [DIVW max min, divw, 0]
-      - [REMUW max min, remuw, -1]
+    - [ADD max min, add, -1]
+    - [SUB max min, sub, -1]
+    - [AND max min, and, 0]
+    - [OR max min, or, -1]
+    - [XOR max min, xor, -1]
+    - [MIN max min, min, 0x8000000000000000]
+    - [MAX max min, max, 0x7fffffffffffffff]
+    - [MINU max min, minu, 0x7fffffffffffffff]
+    - [MAXU max min, maxu, 0x8000000000000000]
+    - [ADDW max min, addw, -1]
+    - [SUBW max min, subw, -1]
+    - [MUL max min, mul, 0x8000000000000000]
+    - [MULW max min, mulw, 0]
+    - [DIV max min, div, 0]
+    - [REM max min, rem, 0x7fffffffffffffff]
+    - [DIVW max min, divw, 0]
+    - [REMUW max min, remuw, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x7fffffffffffffff, a1: 0x8000000000000000, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -251,23 +251,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD min max, add, -1]
-      - [SUB min max, sub, 1]
-      - [AND min max, and, 0]
-      - [OR min max, or, -1]
-      - [XOR min max, xor, -1]
-      - [MIN min max, min, 0x8000000000000000]
-      - [MAX min max, max, 0x7fffffffffffffff]
-      - [MINU min max, minu, 0x7fffffffffffffff]
-      - [MAXU min max, maxu, 0x8000000000000000]
-      - [ADDW min max, addw, -1]
-      - [SUBW min max, subw, 1]
-      - [MUL min max, mul, 0x8000000000000000]
-      - [MULW min max, mulw, 0]
-      - [DIV min max, div, -1]
-      - [REM min max, rem, -1]
-      - [DIVW min max, divw, 0]
-      - [REMUW min max, remuw, 0]
+    - [ADD min max, add, -1]
+    - [SUB min max, sub, 1]
+    - [AND min max, and, 0]
+    - [OR min max, or, -1]
+    - [XOR min max, xor, -1]
+    - [MIN min max, min, 0x8000000000000000]
+    - [MAX min max, max, 0x7fffffffffffffff]
+    - [MINU min max, minu, 0x7fffffffffffffff]
+    - [MAXU min max, maxu, 0x8000000000000000]
+    - [ADDW min max, addw, -1]
+    - [SUBW min max, subw, 1]
+    - [MUL min max, mul, 0x8000000000000000]
+    - [MULW min max, mulw, 0]
+    - [DIV min max, div, -1]
+    - [REM min max, rem, -1]
+    - [DIVW min max, divw, 0]
+    - [REMUW min max, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: 0x7fffffffffffffff, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -275,23 +275,23 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [ADD min min, add, 0]
-      - [SUB min min, sub, 0]
-      - [AND min min, and, 0x8000000000000000]
-      - [OR min min, or, 0x8000000000000000]
-      - [XOR min min, xor, 0]
-      - [MIN min min, min, 0x8000000000000000]
-      - [MAX min min, max, 0x8000000000000000]
-      - [MINU min min, minu, 0x8000000000000000]
-      - [MAXU min min, maxu, 0x8000000000000000]
-      - [ADDW min min, addw, 0]
-      - [SUBW min min, subw, 0]
-      - [MUL min min, mul, 0]
-      - [MULW min min, mulw, 0]
-      - [DIV min min, div, 1]
-      - [REM min min, rem, 0]
-      - [DIVW min min, divw, 0]
-      - [REMUW min min, remuw, 0]
+    - [ADD min min, add, 0]
+    - [SUB min min, sub, 0]
+    - [AND min min, and, 0x8000000000000000]
+    - [OR min min, or, 0x8000000000000000]
+    - [XOR min min, xor, 0]
+    - [MIN min min, min, 0x8000000000000000]
+    - [MAX min min, max, 0x8000000000000000]
+    - [MINU min min, minu, 0x8000000000000000]
+    - [MAXU min min, maxu, 0x8000000000000000]
+    - [ADDW min min, addw, 0]
+    - [SUBW min min, subw, 0]
+    - [MUL min min, mul, 0]
+    - [MULW min min, mulw, 0]
+    - [DIV min min, div, 1]
+    - [REM min min, rem, 0]
+    - [DIVW min min, divw, 0]
+    - [REMUW min min, remuw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8000000000000000, a1: 0x8000000000000000, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -299,11 +299,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 0, sll, 0xf1e2d3c435a69785]
-      - [SRL q by 0, srl, 0xf1e2d3c435a69785]
-      - [SRA q by 0, sra, 0xf1e2d3c435a69785]
-      - [SLLW q by 0, sllw, 0x35a69785]
-      - [SRAW q by 0, sraw, 0x35a69785]
+    - [SLL q by 0, sll, 0xf1e2d3c435a69785]
+    - [SRL q by 0, srl, 0xf1e2d3c435a69785]
+    - [SRA q by 0, sra, 0xf1e2d3c435a69785]
+    - [SLLW q by 0, sllw, 0x35a69785]
+    - [SRAW q by 0, sraw, 0x35a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -311,11 +311,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 1, sll, 0x2468acf13579bde6]
-      - [SRL p by 1, srl, 0x91a2b3c4d5e6f79]
-      - [SRA p by 1, sra, 0x91a2b3c4d5e6f79]
-      - [SLLW p by 1, sllw, 0x3579bde6]
-      - [SRAW p by 1, sraw, -0x32a19087]
+    - [SLL p by 1, sll, 0x2468acf13579bde6]
+    - [SRL p by 1, srl, 0x91a2b3c4d5e6f79]
+    - [SRA p by 1, sra, 0x91a2b3c4d5e6f79]
+    - [SLLW p by 1, sllw, 0x3579bde6]
+    - [SRAW p by 1, sraw, -0x32a19087]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -323,11 +323,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 1, sll, 0xe3c5a7886b4d2f0a]
-      - [SRL q by 1, srl, 0x78f169e21ad34bc2]
-      - [SRA q by 1, sra, 0xf8f169e21ad34bc2]
-      - [SLLW q by 1, sllw, 0x6b4d2f0a]
-      - [SRAW q by 1, sraw, 0x1ad34bc2]
+    - [SLL q by 1, sll, 0xe3c5a7886b4d2f0a]
+    - [SRL q by 1, srl, 0x78f169e21ad34bc2]
+    - [SRA q by 1, sra, 0xf8f169e21ad34bc2]
+    - [SLLW q by 1, sllw, 0x6b4d2f0a]
+    - [SRAW q by 1, sraw, 0x1ad34bc2]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -335,11 +335,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 31, sll, 0x4d5e6f7980000000]
-      - [SRL p by 31, srl, 0x2468acf1]
-      - [SRA p by 31, sra, 0x2468acf1]
-      - [SLLW p by 31, sllw, -0x80000000]
-      - [SRAW p by 31, sraw, -1]
+    - [SLL p by 31, sll, 0x4d5e6f7980000000]
+    - [SRL p by 31, srl, 0x2468acf1]
+    - [SRA p by 31, sra, 0x2468acf1]
+    - [SLLW p by 31, sllw, -0x80000000]
+    - [SRAW p by 31, sraw, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x1f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -347,11 +347,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 31, sll, 0x1ad34bc280000000]
-      - [SRL q by 31, srl, 0x1e3c5a788]
-      - [SRA q by 31, sra, -0x1c3a5878]
-      - [SLLW q by 31, sllw, -0x80000000]
-      - [SRAW q by 31, sraw, 0]
+    - [SLL q by 31, sll, 0x1ad34bc280000000]
+    - [SRL q by 31, srl, 0x1e3c5a788]
+    - [SRA q by 31, sra, -0x1c3a5878]
+    - [SLLW q by 31, sllw, -0x80000000]
+    - [SRAW q by 31, sraw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x1f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -359,11 +359,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 32, sll, 0x9abcdef300000000]
-      - [SRL p by 32, srl, 0x12345678]
-      - [SRA p by 32, sra, 0x12345678]
-      - [SLLW p by 32, sllw, -0x6543210d]
-      - [SRAW p by 32, sraw, -0x6543210d]
+    - [SLL p by 32, sll, 0x9abcdef300000000]
+    - [SRL p by 32, srl, 0x12345678]
+    - [SRA p by 32, sra, 0x12345678]
+    - [SLLW p by 32, sllw, -0x6543210d]
+    - [SRAW p by 32, sraw, -0x6543210d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x20, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -371,11 +371,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 32, sll, 0x35a6978500000000]
-      - [SRL q by 32, srl, 0xf1e2d3c4]
-      - [SRA q by 32, sra, -0xe1d2c3c]
-      - [SLLW q by 32, sllw, 0x35a69785]
-      - [SRAW q by 32, sraw, 0x35a69785]
+    - [SLL q by 32, sll, 0x35a6978500000000]
+    - [SRL q by 32, srl, 0xf1e2d3c4]
+    - [SRA q by 32, sra, -0xe1d2c3c]
+    - [SLLW q by 32, sllw, 0x35a69785]
+    - [SRAW q by 32, sraw, 0x35a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x20, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -383,11 +383,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 33, sll, 0x3579bde600000000]
-      - [SRL p by 33, srl, 0x91a2b3c]
-      - [SRA p by 33, sra, 0x91a2b3c]
-      - [SLLW p by 33, sllw, 0x3579bde6]
-      - [SRAW p by 33, sraw, -0x32a19087]
+    - [SLL p by 33, sll, 0x3579bde600000000]
+    - [SRL p by 33, srl, 0x91a2b3c]
+    - [SRA p by 33, sra, 0x91a2b3c]
+    - [SLLW p by 33, sllw, 0x3579bde6]
+    - [SRAW p by 33, sraw, -0x32a19087]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x21, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -395,11 +395,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 33, sll, 0x6b4d2f0a00000000]
-      - [SRL q by 33, srl, 0x78f169e2]
-      - [SRA q by 33, sra, -0x70e961e]
-      - [SLLW q by 33, sllw, 0x6b4d2f0a]
-      - [SRAW q by 33, sraw, 0x1ad34bc2]
+    - [SLL q by 33, sll, 0x6b4d2f0a00000000]
+    - [SRL q by 33, srl, 0x78f169e2]
+    - [SRA q by 33, sra, -0x70e961e]
+    - [SLLW q by 33, sllw, 0x6b4d2f0a]
+    - [SRAW q by 33, sraw, 0x1ad34bc2]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x21, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -407,11 +407,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 63, sll, 0x8000000000000000]
-      - [SRL p by 63, srl, 0]
-      - [SRA p by 63, sra, 0]
-      - [SLLW p by 63, sllw, -0x80000000]
-      - [SRAW p by 63, sraw, -1]
+    - [SLL p by 63, sll, 0x8000000000000000]
+    - [SRL p by 63, srl, 0]
+    - [SRA p by 63, sra, 0]
+    - [SLLW p by 63, sllw, -0x80000000]
+    - [SRAW p by 63, sraw, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x3f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -419,11 +419,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL q by 63, sll, 0x8000000000000000]
-      - [SRL q by 63, srl, 1]
-      - [SRA q by 63, sra, -1]
-      - [SLLW q by 63, sllw, -0x80000000]
-      - [SRAW q by 63, sraw, 0]
+    - [SLL q by 63, sll, 0x8000000000000000]
+    - [SRL q by 63, srl, 1]
+    - [SRA q by 63, sra, -1]
+    - [SLLW q by 63, sllw, -0x80000000]
+    - [SRAW q by 63, sraw, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x3f, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -431,11 +431,11 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [SLL p by 64, sll, 0x123456789abcdef3]
-      - [SRL p by 64, srl, 0x123456789abcdef3]
-      - [SRA p by 64, sra, 0x123456789abcdef3]
-      - [SLLW p by 64, sllw, -0x6543210d]
-      - [SRAW p by 64, sraw, -0x6543210d]
+    - [SLL p by 64, sll, 0x123456789abcdef3]
+    - [SRL p by 64, srl, 0x123456789abcdef3]
+    - [SRA p by 64, sra, 0x123456789abcdef3]
+    - [SLLW p by 64, sllw, -0x6543210d]
+    - [SRAW p by 64, sraw, -0x6543210d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0x40, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4
@@ -443,12 +443,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_a4:
-      - [HL.BFI 64 bits of q from 0, 0, 63, 0x4739be72eecb215e]
-      - [HL.BFI 1 bits of q from 0, 0, 0, 0xf1e2d3c435a69784]
-      - [HL.BFI 1 bits of q from 63, 63, 63, 0x71e2d3c435a69785]
-      - [HL.BFI 63 bits of q from 0, 0, 62, 0xc739be72eecb215e]
-      - [HL.BFI 8 bits of q from 4, 4, 11, 0xf1e2d3c435a695e5]
-      - [HL.BFI 32 bits of q from 8, 8, 39, 0xf1e2d3eecb215e85]
+    - [HL.BFI 64 bits of q from 0, 0, 63, 0x4739be72eecb215e]
+    - [HL.BFI 1 bits of q from 0, 0, 0, 0xf1e2d3c435a69784]
+    - [HL.BFI 1 bits of q from 63, 63, 63, 0x71e2d3c435a69785]
+    - [HL.BFI 63 bits of q from 0, 0, 62, 0xc739be72eecb215e]
+    - [HL.BFI 8 bits of q from 4, 4, 11, 0xf1e2d3c435a695e5]
+    - [HL.BFI 32 bits of q from 8, 8, 39, 0xf1e2d3eecb215e85]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x4739be72eecb215e, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4
@@ -456,12 +456,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_a4:
-      - [HL.BFI 1 bits of p from 0, 0, 0, 0x123456789abcdef2]
-      - [HL.BFI 1 bits of p from 63, 63, 63, 0x123456789abcdef3]
-      - [HL.BFI 63 bits of p from 0, 0, 62, 0x24ef3bce41d16828]
-      - [HL.BFI 8 bits of p from 4, 4, 11, 0x123456789abcd283]
-      - [HL.BFI 32 bits of p from 8, 8, 39, 0x12345641d16828f3]
-      - [HL.BFI 2 bits of p from 31, 31, 32, 0x123456781abcdef3]
+    - [HL.BFI 1 bits of p from 0, 0, 0, 0x123456789abcdef2]
+    - [HL.BFI 1 bits of p from 63, 63, 63, 0x123456789abcdef3]
+    - [HL.BFI 63 bits of p from 0, 0, 62, 0x24ef3bce41d16828]
+    - [HL.BFI 8 bits of p from 4, 4, 11, 0x123456789abcd283]
+    - [HL.BFI 32 bits of p from 8, 8, 39, 0x12345641d16828f3]
+    - [HL.BFI 2 bits of p from 31, 31, 32, 0x123456781abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4
@@ -469,12 +469,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [HL.CCAT q p by 0, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785]
-      - [HL.CCAT q p by 1, 1, 0x891a2b3c4d5e6f79, 0x78f169e21ad34bc2]
-      - [HL.CCAT q p by 31, 31, 0x6b4d2f0a2468acf1, 0x1e3c5a788]
-      - [HL.CCAT q p by 32, 32, 0x35a6978512345678, 0xf1e2d3c4]
-      - [HL.CCAT q p by 33, 33, 0x1ad34bc2891a2b3c, 0x78f169e2]
-      - [HL.CCAT q p by 63, 63, 0xe3c5a7886b4d2f0a, 1]
+    - [HL.CCAT q p by 0, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785]
+    - [HL.CCAT q p by 1, 1, 0x891a2b3c4d5e6f79, 0x78f169e21ad34bc2]
+    - [HL.CCAT q p by 31, 31, 0x6b4d2f0a2468acf1, 0x1e3c5a788]
+    - [HL.CCAT q p by 32, 32, 0x35a6978512345678, 0xf1e2d3c4]
+    - [HL.CCAT q p by 33, 33, 0x1ad34bc2891a2b3c, 0x78f169e2]
+    - [HL.CCAT q p by 63, 63, 0xe3c5a7886b4d2f0a, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -483,12 +483,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [HL.CCAT p q by 1, 1, 0xf8f169e21ad34bc2, 0x91a2b3c4d5e6f79]
-      - [HL.CCAT p q by 31, 31, 0x3579bde7e3c5a788, 0x2468acf1]
-      - [HL.CCAT p q by 32, 32, 0x9abcdef3f1e2d3c4, 0x12345678]
-      - [HL.CCAT p q by 33, 33, 0x4d5e6f79f8f169e2, 0x91a2b3c]
-      - [HL.CCAT p q by 63, 63, 0x2468acf13579bde7, 0]
-      - [HL.CCAT p q by 64, 64, 0x123456789abcdef3, 0]
+    - [HL.CCAT p q by 1, 1, 0xf8f169e21ad34bc2, 0x91a2b3c4d5e6f79]
+    - [HL.CCAT p q by 31, 31, 0x3579bde7e3c5a788, 0x2468acf1]
+    - [HL.CCAT p q by 32, 32, 0x9abcdef3f1e2d3c4, 0x12345678]
+    - [HL.CCAT p q by 33, 33, 0x4d5e6f79f8f169e2, 0x91a2b3c]
+    - [HL.CCAT p q by 63, 63, 0x2468acf13579bde7, 0]
+    - [HL.CCAT p q by 64, 64, 0x123456789abcdef3, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -497,30 +497,30 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4, want_a5:
-      - [HL.MUL 0 0, 0, 0, hl.mul, 0, 0]
-      - [HL.MULU 0 0, 0, 0, hl.mulu, 0, 0]
-      - [HL.MUL p 0, 0x123456789abcdef3, 0, hl.mul, 0, 0]
-      - [HL.MULU p 0, 0x123456789abcdef3, 0, hl.mulu, 0, 0]
-      - [HL.MUL 0 q, 0, 0xf1e2d3c435a69785, hl.mul, 0, 0]
-      - [HL.MULU 0 q, 0, 0xf1e2d3c435a69785, hl.mulu, 0, 0]
-      - [HL.MUL -1 1, -1, 1, hl.mul, -1, -1]
-      - [HL.MULU -1 1, -1, 1, hl.mulu, -1, 0]
-      - [HL.MUL 1 -1, 1, -1, hl.mul, -1, -1]
-      - [HL.MULU 1 -1, 1, -1, hl.mulu, -1, 0]
-      - [HL.MUL -1 -1, -1, -1, hl.mul, 1, 0]
-      - [HL.MULU -1 -1, -1, -1, hl.mulu, 1, -2]
-      - [HL.MUL max 1, 0x7fffffffffffffff, 1, hl.mul, 0x7fffffffffffffff, 0]
-      - [HL.MULU max 1, 0x7fffffffffffffff, 1, hl.mulu, 0x7fffffffffffffff, 0]
-      - [HL.MUL min 1, 0x8000000000000000, 1, hl.mul, 0x8000000000000000, -1]
-      - [HL.MULU min 1, 0x8000000000000000, 1, hl.mulu, 0x8000000000000000, 0]
-      - [HL.MUL min -1, 0x8000000000000000, -1, hl.mul, 0x8000000000000000, 0]
-      - [HL.MULU min -1, 0x8000000000000000, -1, hl.mulu, 0x8000000000000000, 0x7fffffffffffffff]
-      - [HL.MUL max min, 0x7fffffffffffffff, 0x8000000000000000, hl.mul, 0x8000000000000000, 0xc000000000000000]
-      - [HL.MULU max min, 0x7fffffffffffffff, 0x8000000000000000, hl.mulu, 0x8000000000000000, 0x3fffffffffffffff]
-      - [HL.MUL min max, 0x8000000000000000, 0x7fffffffffffffff, hl.mul, 0x8000000000000000, 0xc000000000000000]
-      - [HL.MULU min max, 0x8000000000000000, 0x7fffffffffffffff, hl.mulu, 0x8000000000000000, 0x3fffffffffffffff]
-      - [HL.MUL min min, 0x8000000000000000, 0x8000000000000000, hl.mul, 0, 0x4000000000000000]
-      - [HL.MULU min min, 0x8000000000000000, 0x8000000000000000, hl.mulu, 0, 0x4000000000000000]
+    - [HL.MUL 0 0, 0, 0, hl.mul, 0, 0]
+    - [HL.MULU 0 0, 0, 0, hl.mulu, 0, 0]
+    - [HL.MUL p 0, 0x123456789abcdef3, 0, hl.mul, 0, 0]
+    - [HL.MULU p 0, 0x123456789abcdef3, 0, hl.mulu, 0, 0]
+    - [HL.MUL 0 q, 0, 0xf1e2d3c435a69785, hl.mul, 0, 0]
+    - [HL.MULU 0 q, 0, 0xf1e2d3c435a69785, hl.mulu, 0, 0]
+    - [HL.MUL -1 1, -1, 1, hl.mul, -1, -1]
+    - [HL.MULU -1 1, -1, 1, hl.mulu, -1, 0]
+    - [HL.MUL 1 -1, 1, -1, hl.mul, -1, -1]
+    - [HL.MULU 1 -1, 1, -1, hl.mulu, -1, 0]
+    - [HL.MUL -1 -1, -1, -1, hl.mul, 1, 0]
+    - [HL.MULU -1 -1, -1, -1, hl.mulu, 1, -2]
+    - [HL.MUL max 1, 0x7fffffffffffffff, 1, hl.mul, 0x7fffffffffffffff, 0]
+    - [HL.MULU max 1, 0x7fffffffffffffff, 1, hl.mulu, 0x7fffffffffffffff, 0]
+    - [HL.MUL min 1, 0x8000000000000000, 1, hl.mul, 0x8000000000000000, -1]
+    - [HL.MULU min 1, 0x8000000000000000, 1, hl.mulu, 0x8000000000000000, 0]
+    - [HL.MUL min -1, 0x8000000000000000, -1, hl.mul, 0x8000000000000000, 0]
+    - [HL.MULU min -1, 0x8000000000000000, -1, hl.mulu, 0x8000000000000000, 0x7fffffffffffffff]
+    - [HL.MUL max min, 0x7fffffffffffffff, 0x8000000000000000, hl.mul, 0x8000000000000000, 0xc000000000000000]
+    - [HL.MULU max min, 0x7fffffffffffffff, 0x8000000000000000, hl.mulu, 0x8000000000000000, 0x3fffffffffffffff]
+    - [HL.MUL min max, 0x8000000000000000, 0x7fffffffffffffff, hl.mul, 0x8000000000000000, 0xc000000000000000]
+    - [HL.MULU min max, 0x8000000000000000, 0x7fffffffffffffff, hl.mulu, 0x8000000000000000, 0x3fffffffffffffff]
+    - [HL.MUL min min, 0x8000000000000000, 0x8000000000000000, hl.mul, 0, 0x4000000000000000]
+    - [HL.MULU min min, 0x8000000000000000, 0x8000000000000000, hl.mulu, 0, 0x4000000000000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a4, a5
@@ -528,24 +528,24 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_a4:
-      - [BXS 64 bits of q from 0, bxs, 0, 64, 0xf1e2d3c435a69785]
-      - [BXS 1 bits of q from 0, bxs, 0, 1, -1]
-      - [BXS 1 bits of q from 63, bxs, 63, 1, -1]
-      - [BXS 63 bits of q from 0, bxs, 0, 63, 0xf1e2d3c435a69785]
-      - [BXS 8 bits of q from 4, bxs, 4, 8, 0x78]
-      - [BXS 32 bits of q from 8, bxs, 8, 32, -0x3bca5969]
-      - [CLZ 64 bits of q from 0, clz, 0, 64, 0]
-      - [CLZ 1 bits of q from 0, clz, 0, 1, 0]
-      - [CLZ 1 bits of q from 63, clz, 63, 1, 0]
-      - [CLZ 63 bits of q from 0, clz, 0, 63, 0]
-      - [CLZ 8 bits of q from 4, clz, 4, 8, 1]
-      - [CLZ 32 bits of q from 8, clz, 8, 32, 0]
-      - [CTZ 64 bits of q from 0, ctz, 0, 64, 0]
-      - [CTZ 1 bits of q from 0, ctz, 0, 1, 0]
-      - [CTZ 1 bits of q from 63, ctz, 63, 1, 0]
-      - [CTZ 63 bits of q from 0, ctz, 0, 63, 0]
-      - [CTZ 8 bits of q from 4, ctz, 4, 8, 3]
-      - [CTZ 32 bits of q from 8, ctz, 8, 32, 0]
+    - [BXS 64 bits of q from 0, bxs, 0, 64, 0xf1e2d3c435a69785]
+    - [BXS 1 bits of q from 0, bxs, 0, 1, -1]
+    - [BXS 1 bits of q from 63, bxs, 63, 1, -1]
+    - [BXS 63 bits of q from 0, bxs, 0, 63, 0xf1e2d3c435a69785]
+    - [BXS 8 bits of q from 4, bxs, 4, 8, 0x78]
+    - [BXS 32 bits of q from 8, bxs, 8, 32, -0x3bca5969]
+    - [CLZ 64 bits of q from 0, clz, 0, 64, 0]
+    - [CLZ 1 bits of q from 0, clz, 0, 1, 0]
+    - [CLZ 1 bits of q from 63, clz, 63, 1, 0]
+    - [CLZ 63 bits of q from 0, clz, 0, 63, 0]
+    - [CLZ 8 bits of q from 4, clz, 4, 8, 1]
+    - [CLZ 32 bits of q from 8, clz, 8, 32, 0]
+    - [CTZ 64 bits of q from 0, ctz, 0, 64, 0]
+    - [CTZ 1 bits of q from 0, ctz, 0, 1, 0]
+    - [CTZ 1 bits of q from 63, ctz, 63, 1, 0]
+    - [CTZ 63 bits of q from 0, ctz, 0, 63, 0]
+    - [CTZ 8 bits of q from 4, ctz, 4, 8, 3]
+    - [CTZ 32 bits of q from 8, ctz, 8, 32, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, $operand, $operand_2, ->a4
@@ -553,24 +553,24 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_a4:
-      - [BXS 1 bits of p from 0, bxs, 0, 1, -1]
-      - [BXS 1 bits of p from 63, bxs, 63, 1, 0]
-      - [BXS 63 bits of p from 0, bxs, 0, 63, 0x123456789abcdef3]
-      - [BXS 8 bits of p from 4, bxs, 4, 8, -0x11]
-      - [BXS 32 bits of p from 8, bxs, 8, 32, 0x789abcde]
-      - [BXS 2 bits of p from 31, bxs, 31, 2, 1]
-      - [CLZ 1 bits of p from 0, clz, 0, 1, 0]
-      - [CLZ 1 bits of p from 63, clz, 63, 1, 1]
-      - [CLZ 63 bits of p from 0, clz, 0, 63, 2]
-      - [CLZ 8 bits of p from 4, clz, 4, 8, 0]
-      - [CLZ 32 bits of p from 8, clz, 8, 32, 1]
-      - [CLZ 2 bits of p from 31, clz, 31, 2, 1]
-      - [CTZ 1 bits of p from 0, ctz, 0, 1, 0]
-      - [CTZ 1 bits of p from 63, ctz, 63, 1, 1]
-      - [CTZ 63 bits of p from 0, ctz, 0, 63, 0]
-      - [CTZ 8 bits of p from 4, ctz, 4, 8, 0]
-      - [CTZ 32 bits of p from 8, ctz, 8, 32, 1]
-      - [CTZ 2 bits of p from 31, ctz, 31, 2, 0]
+    - [BXS 1 bits of p from 0, bxs, 0, 1, -1]
+    - [BXS 1 bits of p from 63, bxs, 63, 1, 0]
+    - [BXS 63 bits of p from 0, bxs, 0, 63, 0x123456789abcdef3]
+    - [BXS 8 bits of p from 4, bxs, 4, 8, -0x11]
+    - [BXS 32 bits of p from 8, bxs, 8, 32, 0x789abcde]
+    - [BXS 2 bits of p from 31, bxs, 31, 2, 1]
+    - [CLZ 1 bits of p from 0, clz, 0, 1, 0]
+    - [CLZ 1 bits of p from 63, clz, 63, 1, 1]
+    - [CLZ 63 bits of p from 0, clz, 0, 63, 2]
+    - [CLZ 8 bits of p from 4, clz, 4, 8, 0]
+    - [CLZ 32 bits of p from 8, clz, 8, 32, 1]
+    - [CLZ 2 bits of p from 31, clz, 31, 2, 1]
+    - [CTZ 1 bits of p from 0, ctz, 0, 1, 0]
+    - [CTZ 1 bits of p from 63, ctz, 63, 1, 1]
+    - [CTZ 63 bits of p from 0, ctz, 0, 63, 0]
+    - [CTZ 8 bits of p from 4, ctz, 4, 8, 0]
+    - [CTZ 32 bits of p from 8, ctz, 8, 32, 1]
+    - [CTZ 2 bits of p from 31, ctz, 31, 2, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, $operand, $operand_2, ->a4

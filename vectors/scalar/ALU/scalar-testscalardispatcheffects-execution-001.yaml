@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4:
-      - [ADD from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06310305, 0xf1e2d3c435b5d9c8]
-      - [CMP.AND from reset, -1, 0xc, 0x00312345, 1]
+    - [ADD from reset, 0xf1e2d3c435a69785, 0xf4243, 0x06310305, 0xf1e2d3c435b5d9c8]
+    - [CMP.AND from reset, -1, 0xc, 0x00312345, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

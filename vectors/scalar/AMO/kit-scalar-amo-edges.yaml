@@ -13,17 +13,16 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASB at address 0, 0xd2e1f0a5b4c6d798, casb, 0x98, &data1 [0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD at address 0, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
-        &data2 [0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH at address 0, 0xe1f0a5b4c6d78998, cash, 0x8998, &data3 [0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1104]
-      - [CASW at address 0, 0xa5b4c6d78b9a8998, casw, -0x74657668, &data4 [0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x1104]
-      - [HL.CASB at address 0, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x1106]
-      - [HL.CASD at address 0, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
-      - [HL.CASH at address 0, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x1106]
-      - [HL.CASW at address 0, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x1106]
+    - [CASB at address 0, 0xd2e1f0a5b4c6d798, casb, 0x98, &data1 [0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASD at address 0, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998, &data2 [0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x1104]
+    - [CASH at address 0, 0xe1f0a5b4c6d78998, cash, 0x8998, &data3 [0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASW at address 0, 0xa5b4c6d78b9a8998, casw, -0x74657668, &data4 [0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x1104]
+    - [HL.CASB at address 0, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x1106]
+    - [HL.CASD at address 0, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+    - [HL.CASH at address 0, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x1106]
+    - [HL.CASW at address 0, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -37,18 +36,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASB below the code, ram+0xfff, 0xd2e1f0a5b4c6d78f, casb, 0x8f,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998], ram+0x1104]
-      - [CASD below the code, ram+0xff8, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
-        &data7 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f], ram+0x1104]
-      - [CASH below the code, ram+0xffe, 0xe1f0a5b4c6d78f9e, cash, 0x8f9e,
-        &data8 [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998], ram+0x1104]
-      - [CASW below the code, ram+0xffc, 0xa5b4c6d78f9e8d9c, casw, -0x70617264,
-        &data9 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998], ram+0x1104]
-      - [HL.CASB below the code, ram+0xfff, 0xd2e1f0a5b4c6d78f, hl.casb, 0x8f, *data6, ram+0x1106]
-      - [HL.CASD below the code, ram+0xff8, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data7, ram+0x1106]
-      - [HL.CASH below the code, ram+0xffe, 0xe1f0a5b4c6d78f9e, hl.cash, 0x8f9e, *data8, ram+0x1106]
-      - [HL.CASW below the code, ram+0xffc, 0xa5b4c6d78f9e8d9c, hl.casw, -0x70617264, *data9, ram+0x1106]
+    - [CASB below the code, ram+0xfff, 0xd2e1f0a5b4c6d78f, casb, 0x8f, &data6 [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998],
+      ram+0x1104]
+    - [CASD below the code, ram+0xff8, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
+      &data7 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f], ram+0x1104]
+    - [CASH below the code, ram+0xffe, 0xe1f0a5b4c6d78f9e, cash, 0x8f9e,
+      &data8 [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998], ram+0x1104]
+    - [CASW below the code, ram+0xffc, 0xa5b4c6d78f9e8d9c, casw, -0x70617264,
+      &data9 [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998], ram+0x1104]
+    - [HL.CASB below the code, ram+0xfff, 0xd2e1f0a5b4c6d78f, hl.casb, 0x8f, *data6, ram+0x1106]
+    - [HL.CASD below the code, ram+0xff8, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data7, ram+0x1106]
+    - [HL.CASH below the code, ram+0xffe, 0xe1f0a5b4c6d78f9e, hl.cash, 0x8f9e, *data8, ram+0x1106]
+    - [HL.CASW below the code, ram+0xffc, 0xa5b4c6d78f9e8d9c, hl.casw, -0x70617264, *data9, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -62,26 +61,26 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_mem64:
-      - [LD.ADD at address 0, ld.add, 0x8f9e8d9c8b9a8998, [0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND at address 0, ld.and, 0x8f9e8d9c8b9a8998, [0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR at address 0, ld.or, 0x8f9e8d9c8b9a8998, [0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX at address 0, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.SMIN at address 0, ld.smin, 0x8f9e8d9c8b9a8998, *data5]
-      - [LD.UMAX at address 0, ld.umax, 0x8f9e8d9c8b9a8998, *data5]
-      - [LD.UMIN at address 0, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.XOR at address 0, ld.xor, 0x8f9e8d9c8b9a8998, [0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD at address 0, lw.add, -0x74657668, [0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND at address 0, lw.and, -0x74657668, [0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR at address 0, lw.or, -0x74657668, [0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX at address 0, lw.smax, -0x74657668, *data4]
-      - [LW.SMIN at address 0, lw.smin, -0x74657668, *data5]
-      - [LW.UMAX at address 0, lw.umax, -0x74657668, *data5]
-      - [LW.UMIN at address 0, lw.umin, -0x74657668, *data4]
-      - [LW.XOR at address 0, lw.xor, -0x74657668, [0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB at address 0, swapb, 0x98, *data1]
-      - [SWAPD at address 0, swapd, 0x8f9e8d9c8b9a8998, *data2]
-      - [SWAPH at address 0, swaph, 0x8998, *data3]
-      - [SWAPW at address 0, swapw, -0x74657668, *data4]
+    - [LD.ADD at address 0, ld.add, 0x8f9e8d9c8b9a8998, [0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND at address 0, ld.and, 0x8f9e8d9c8b9a8998, [0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR at address 0, ld.or, 0x8f9e8d9c8b9a8998, [0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.SMAX at address 0, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.SMIN at address 0, ld.smin, 0x8f9e8d9c8b9a8998, *data5]
+    - [LD.UMAX at address 0, ld.umax, 0x8f9e8d9c8b9a8998, *data5]
+    - [LD.UMIN at address 0, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.XOR at address 0, ld.xor, 0x8f9e8d9c8b9a8998, [0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.ADD at address 0, lw.add, -0x74657668, [0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND at address 0, lw.and, -0x74657668, [0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR at address 0, lw.or, -0x74657668, [0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMAX at address 0, lw.smax, -0x74657668, *data4]
+    - [LW.SMIN at address 0, lw.smin, -0x74657668, *data5]
+    - [LW.UMAX at address 0, lw.umax, -0x74657668, *data5]
+    - [LW.UMIN at address 0, lw.umin, -0x74657668, *data4]
+    - [LW.XOR at address 0, lw.xor, -0x74657668, [0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB at address 0, swapb, 0x98, *data1]
+    - [SWAPD at address 0, swapd, 0x8f9e8d9c8b9a8998, *data2]
+    - [SWAPH at address 0, swaph, 0x8998, *data3]
+    - [SWAPW at address 0, swapw, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data5}
   - exec: $op [a0], a2, ->a4
@@ -89,26 +88,26 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4, want_mem64:
-      - [LD.ADD below the code, ram+0xff8, ld.add, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7]]
-      - [LD.AND below the code, ram+0xff8, ld.and, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x898080808080808]]
-      - [LD.OR below the code, ram+0xff8, ld.or, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf]]
-      - [LD.SMAX below the code, ram+0xff8, ld.smax, 0x8f9e8d9c8b9a8998, *data7]
-      - [LD.SMIN below the code, ram+0xff8, ld.smin, 0x8f9e8d9c8b9a8998, *data10]
-      - [LD.UMAX below the code, ram+0xff8, ld.umax, 0x8f9e8d9c8b9a8998, *data10]
-      - [LD.UMIN below the code, ram+0xff8, ld.umin, 0x8f9e8d9c8b9a8998, *data7]
-      - [LD.XOR below the code, ram+0xff8, ld.xor, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7]]
-      - [LW.ADD below the code, ram+0xffc, lw.add, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xebebcbcb8b9a8998]]
-      - [LW.AND below the code, ram+0xffc, lw.and, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998]]
-      - [LW.OR below the code, ram+0xffc, lw.or, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998]]
-      - [LW.SMAX below the code, ram+0xffc, lw.smax, -0x70617264, *data9]
-      - [LW.SMIN below the code, ram+0xffc, lw.smin, -0x70617264, *data10]
-      - [LW.UMAX below the code, ram+0xffc, lw.umax, -0x70617264, *data10]
-      - [LW.UMIN below the code, ram+0xffc, lw.umin, -0x70617264, *data9]
-      - [LW.XOR below the code, ram+0xffc, lw.xor, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xd3d3b3b38b9a8998]]
-      - [SWAPB below the code, ram+0xfff, swapb, 0x8f, *data6]
-      - [SWAPD below the code, ram+0xff8, swapd, 0x8f9e8d9c8b9a8998, *data7]
-      - [SWAPH below the code, ram+0xffe, swaph, 0x8f9e, *data8]
-      - [SWAPW below the code, ram+0xffc, swapw, -0x70617264, *data9]
+    - [LD.ADD below the code, ram+0xff8, ld.add, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7]]
+    - [LD.AND below the code, ram+0xff8, ld.and, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x898080808080808]]
+    - [LD.OR below the code, ram+0xff8, ld.or, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf]]
+    - [LD.SMAX below the code, ram+0xff8, ld.smax, 0x8f9e8d9c8b9a8998, *data7]
+    - [LD.SMIN below the code, ram+0xff8, ld.smin, 0x8f9e8d9c8b9a8998, *data10]
+    - [LD.UMAX below the code, ram+0xff8, ld.umax, 0x8f9e8d9c8b9a8998, *data10]
+    - [LD.UMIN below the code, ram+0xff8, ld.umin, 0x8f9e8d9c8b9a8998, *data7]
+    - [LD.XOR below the code, ram+0xff8, ld.xor, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7]]
+    - [LW.ADD below the code, ram+0xffc, lw.add, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xebebcbcb8b9a8998]]
+    - [LW.AND below the code, ram+0xffc, lw.and, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998]]
+    - [LW.OR below the code, ram+0xffc, lw.or, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998]]
+    - [LW.SMAX below the code, ram+0xffc, lw.smax, -0x70617264, *data9]
+    - [LW.SMIN below the code, ram+0xffc, lw.smin, -0x70617264, *data10]
+    - [LW.UMAX below the code, ram+0xffc, lw.umax, -0x70617264, *data10]
+    - [LW.UMIN below the code, ram+0xffc, lw.umin, -0x70617264, *data9]
+    - [LW.XOR below the code, ram+0xffc, lw.xor, -0x70617264, [0xa7a6a5a4a3a2a1a0, 0xd3d3b3b38b9a8998]]
+    - [SWAPB below the code, ram+0xfff, swapb, 0x8f, *data6]
+    - [SWAPD below the code, ram+0xff8, swapd, 0x8f9e8d9c8b9a8998, *data7]
+    - [SWAPH below the code, ram+0xffe, swaph, 0x8f9e, *data8]
+    - [SWAPW below the code, ram+0xffc, swapw, -0x70617264, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data10}
   - exec: $op [a0], a2, ->a4
@@ -136,10 +135,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [LR.B at address 0, lr.b, 0x98]
-      - [LR.D at address 0, lr.d, 0x8f9e8d9c8b9a8998]
-      - [LR.H at address 0, lr.h, 0x8998]
-      - [LR.W at address 0, lr.w, -0x74657668]
+    - [LR.B at address 0, lr.b, 0x98]
+    - [LR.D at address 0, lr.d, 0x8f9e8d9c8b9a8998]
+    - [LR.H at address 0, lr.h, 0x8998]
+    - [LR.W at address 0, lr.w, -0x74657668]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x0: *data5}
   - exec: $op [a0], ->a4
@@ -147,10 +146,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4:
-      - [LR.B below the code, ram+0xfff, lr.b, 0x8f]
-      - [LR.D below the code, ram+0xff8, lr.d, 0x8f9e8d9c8b9a8998]
-      - [LR.H below the code, ram+0xffe, lr.h, 0x8f9e]
-      - [LR.W below the code, ram+0xffc, lr.w, -0x70617264]
+    - [LR.B below the code, ram+0xfff, lr.b, 0x8f]
+    - [LR.D below the code, ram+0xff8, lr.d, 0x8f9e8d9c8b9a8998]
+    - [LR.H below the code, ram+0xffe, lr.h, 0x8f9e]
+    - [LR.W below the code, ram+0xffc, lr.w, -0x70617264]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff0: *data10}
   - exec: $op [a0], ->a4
@@ -158,22 +157,22 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SD.ADD at address 0, sd.add, [0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND at address 0, sd.and, [0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR at address 0, sd.or, [0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX at address 0, sd.smax, *data2]
-      - [SD.SMIN at address 0, sd.smin, *data5]
-      - [SD.UMAX at address 0, sd.umax, *data5]
-      - [SD.UMIN at address 0, sd.umin, *data2]
-      - [SD.XOR at address 0, sd.xor, [0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD at address 0, sw.add, [0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND at address 0, sw.and, [0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR at address 0, sw.or, [0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX at address 0, sw.smax, *data4]
-      - [SW.SMIN at address 0, sw.smin, *data5]
-      - [SW.UMAX at address 0, sw.umax, *data5]
-      - [SW.UMIN at address 0, sw.umin, *data4]
-      - [SW.XOR at address 0, sw.xor, [0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.ADD at address 0, sd.add, [0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.AND at address 0, sd.and, [0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.OR at address 0, sd.or, [0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.SMAX at address 0, sd.smax, *data2]
+    - [SD.SMIN at address 0, sd.smin, *data5]
+    - [SD.UMAX at address 0, sd.umax, *data5]
+    - [SD.UMIN at address 0, sd.umin, *data2]
+    - [SD.XOR at address 0, sd.xor, [0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.ADD at address 0, sw.add, [0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.AND at address 0, sw.and, [0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.OR at address 0, sw.or, [0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.SMAX at address 0, sw.smax, *data4]
+    - [SW.SMIN at address 0, sw.smin, *data5]
+    - [SW.UMAX at address 0, sw.umax, *data5]
+    - [SW.UMIN at address 0, sw.umin, *data4]
+    - [SW.XOR at address 0, sw.xor, [0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x0: *data5}
   - exec: $op [a0], a2
@@ -181,22 +180,22 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [SD.ADD below the code, ram+0xff8, sd.add, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7]]
-      - [SD.AND below the code, ram+0xff8, sd.and, [0xa7a6a5a4a3a2a1a0, 0x898080808080808]]
-      - [SD.OR below the code, ram+0xff8, sd.or, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf]]
-      - [SD.SMAX below the code, ram+0xff8, sd.smax, *data7]
-      - [SD.SMIN below the code, ram+0xff8, sd.smin, *data10]
-      - [SD.UMAX below the code, ram+0xff8, sd.umax, *data10]
-      - [SD.UMIN below the code, ram+0xff8, sd.umin, *data7]
-      - [SD.XOR below the code, ram+0xff8, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7]]
-      - [SW.ADD below the code, ram+0xffc, sw.add, [0xa7a6a5a4a3a2a1a0, 0xebebcbcb8b9a8998]]
-      - [SW.AND below the code, ram+0xffc, sw.and, [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998]]
-      - [SW.OR below the code, ram+0xffc, sw.or, [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998]]
-      - [SW.SMAX below the code, ram+0xffc, sw.smax, *data9]
-      - [SW.SMIN below the code, ram+0xffc, sw.smin, *data10]
-      - [SW.UMAX below the code, ram+0xffc, sw.umax, *data10]
-      - [SW.UMIN below the code, ram+0xffc, sw.umin, *data9]
-      - [SW.XOR below the code, ram+0xffc, sw.xor, [0xa7a6a5a4a3a2a1a0, 0xd3d3b3b38b9a8998]]
+    - [SD.ADD below the code, ram+0xff8, sd.add, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7]]
+    - [SD.AND below the code, ram+0xff8, sd.and, [0xa7a6a5a4a3a2a1a0, 0x898080808080808]]
+    - [SD.OR below the code, ram+0xff8, sd.or, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf]]
+    - [SD.SMAX below the code, ram+0xff8, sd.smax, *data7]
+    - [SD.SMIN below the code, ram+0xff8, sd.smin, *data10]
+    - [SD.UMAX below the code, ram+0xff8, sd.umax, *data10]
+    - [SD.UMIN below the code, ram+0xff8, sd.umin, *data7]
+    - [SD.XOR below the code, ram+0xff8, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7]]
+    - [SW.ADD below the code, ram+0xffc, sw.add, [0xa7a6a5a4a3a2a1a0, 0xebebcbcb8b9a8998]]
+    - [SW.AND below the code, ram+0xffc, sw.and, [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998]]
+    - [SW.OR below the code, ram+0xffc, sw.or, [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998]]
+    - [SW.SMAX below the code, ram+0xffc, sw.smax, *data9]
+    - [SW.SMIN below the code, ram+0xffc, sw.smin, *data10]
+    - [SW.UMAX below the code, ram+0xffc, sw.umax, *data10]
+    - [SW.UMIN below the code, ram+0xffc, sw.umin, *data9]
+    - [SW.XOR below the code, ram+0xffc, sw.xor, [0xa7a6a5a4a3a2a1a0, 0xd3d3b3b38b9a8998]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff0: *data10}
   - exec: $op [a0], a2
@@ -204,10 +203,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B at address 0, sc.b, *data1]
-      - [SC.D at address 0, sc.d, *data2]
-      - [SC.H at address 0, sc.h, *data3]
-      - [SC.W at address 0, sc.w, *data4]
+    - [SC.B at address 0, sc.b, *data1]
+    - [SC.D at address 0, sc.d, *data2]
+    - [SC.H at address 0, sc.h, *data3]
+    - [SC.W at address 0, sc.w, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x0,
         mem64@ram+0x0: *data5}
@@ -217,10 +216,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_mem64:
-      - [SC.B below the code, ram+0xfff, sc.b, *data6]
-      - [SC.D below the code, ram+0xff8, sc.d, *data7]
-      - [SC.H below the code, ram+0xffe, sc.h, *data8]
-      - [SC.W below the code, ram+0xffc, sc.w, *data9]
+    - [SC.B below the code, ram+0xfff, sc.b, *data6]
+    - [SC.D below the code, ram+0xff8, sc.d, *data7]
+    - [SC.H below the code, ram+0xffe, sc.h, *data8]
+    - [SC.W below the code, ram+0xffc, sc.w, *data9]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0xff0: *data10}
   - exec: lr.b [x3], ->zero

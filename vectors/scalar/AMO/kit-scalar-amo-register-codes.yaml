@@ -10,144 +10,144 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, value_4, value_2_2, value_3_2:
-      - [SWAPD base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, sp, a2, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a2, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, 0x8f97a6b5c4d3e2f,
-        ram+0x440, 0x8f9e8d9c8b9a8998]
-      - [SWAPD base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a3, a2, a4, 0x8f97a6b5c4d3e2f,
-        ram+0x440, 0x8f9e8d9c8b9a8998]
-      - [SWAPD base 6, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, a4, a2, a0, 0x8f9e8d9c8b9a8998,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [SWAPD base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a5, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a6, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a7, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, ra, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, s0, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, s1, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, s2, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, s3, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, s4, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, s5, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, s6, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, s7, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, s8, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, x0, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, x1, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, x2, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD base 23, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, x3, a2, a4, 0x8f97a6b5c4d3e2f,
-        0x8f9e8d9c8b9a8998, ram+0x440]
-      - [SWAPD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a0, a2, sp, 0x8f9e8d9c8b9a8998,
-        ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [SWAPD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, a4, a2, a0, 0x8f9e8d9c8b9a8998,
-        0x8f97a6b5c4d3e2f, ram+0x440]
-      - [SWAPD dst 3, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a0, a2, a1, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD dst 4, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a0, a4, a2, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD dst 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, a0, a2, a3, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 6, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, a0, a2, a5, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, a0, a2, a6, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, a0, a2, a7, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, a0, a2, ra, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, a0, a2, s0, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, a0, a2, s1, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, a0, a2, s2, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, a0, a2, s3, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, a0, a2, s4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, a0, a2, s5, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, a0, a2, s6, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, a0, a2, s7, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, a0, a2, s8, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, a0, a2, x0, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, a0, a2, x1, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, a0, a2, x2, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD dst 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, a0, a2, x3, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a0, sp, a4, 0x8f97a6b5c4d3e2f,
-        ram+0x440, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, 0x8f97a6b5c4d3e2f,
-        ram+0x440, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a3, a4, ram+0x440,
-        0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
-      - [SWAPD data 6, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a0, a4, a2, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a0, a5, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a0, a6, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a0, a7, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, a0, ra, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, a0, s0, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, a0, s1, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, a0, s2, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, a0, s3, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, a0, s4, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, a0, s5, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, a0, s6, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, a0, s7, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, a0, s8, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, a0, x0, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, a0, x1, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, a0, x2, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [SWAPD data 23, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, a0, x3, a4, ram+0x440,
-        0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, sp, a2, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD base 2, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a2, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD base 4, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, 0x8f97a6b5c4d3e2f,
+      ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [SWAPD base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a3, a2, a4, 0x8f97a6b5c4d3e2f,
+      ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [SWAPD base 6, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, a4, a2, a0, 0x8f9e8d9c8b9a8998,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [SWAPD base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a5, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a6, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a7, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, ra, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, s0, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, s1, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, s2, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, s3, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, s4, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, s5, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, s6, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, s7, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, s8, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, x0, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, x1, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, x2, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD base 23, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, x3, a2, a4, 0x8f97a6b5c4d3e2f,
+      0x8f9e8d9c8b9a8998, ram+0x440]
+    - [SWAPD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a0, a2, sp, 0x8f9e8d9c8b9a8998,
+      ram+0x440, 0x8f97a6b5c4d3e2f]
+    - [SWAPD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, a4, a2, a0, 0x8f9e8d9c8b9a8998,
+      0x8f97a6b5c4d3e2f, ram+0x440]
+    - [SWAPD dst 3, a0, ram+0x440, a1, 0x5a5a5a5a5a5a5a5a, a2, 0x8f97a6b5c4d3e2f, a0, a2, a1, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD dst 4, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a0, a4, a2, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD dst 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, a0, a2, a3, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 6, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, a0, a2, a5, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, a0, a2, a6, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, a0, a2, a7, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, a0, a2, ra, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, a0, a2, s0, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, a0, a2, s1, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, a0, a2, s2, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, a0, a2, s3, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, a0, a2, s4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, a0, a2, s5, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, a0, a2, s6, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, a0, a2, s7, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, a0, a2, s8, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, a0, a2, x0, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, a0, a2, x1, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, a0, a2, x2, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD dst 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, a0, a2, x3, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a0, sp, a4, 0x8f97a6b5c4d3e2f,
+      ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 2, a0, 0x8f97a6b5c4d3e2f, a2, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, 0x8f97a6b5c4d3e2f,
+      ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a1, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a0, a3, a4, ram+0x440,
+      0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998]
+    - [SWAPD data 6, a0, ram+0x440, a2, 0x5a5a5a5a5a5a5a5a, a4, 0x8f97a6b5c4d3e2f, a0, a4, a2, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a0, a5, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a0, a6, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a0, a7, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, a0, ra, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, a0, s0, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, a0, s1, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, a0, s2, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, a0, s3, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, a0, s4, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, a0, s5, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, a0, s6, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, a0, s7, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, a0, s8, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, a0, x0, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, a0, x1, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, a0, x2, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [SWAPD data 23, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, a0, x3, a4, ram+0x440,
+      0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
   steps:
   - set:
       tpc: ram+0x1100
@@ -165,29 +165,29 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2:
-      - [DMA target 1, sp, ram+0x540, a0, ram+0x440, a0, sp]
-      - [DMA target 2, a0, ram+0x540, a1, ram+0x440, a1, a0]
-      - [DMA target 3, a0, ram+0x440, a1, ram+0x540, a0, a1]
-      - [DMA target 4, a0, ram+0x440, a2, ram+0x540, a0, a2]
-      - [DMA target 5, a0, ram+0x440, a3, ram+0x540, a0, a3]
-      - [DMA target 6, a0, ram+0x440, a4, ram+0x540, a0, a4]
-      - [DMA target 7, a0, ram+0x440, a5, ram+0x540, a0, a5]
-      - [DMA target 8, a0, ram+0x440, a6, ram+0x540, a0, a6]
-      - [DMA target 9, a0, ram+0x440, a7, ram+0x540, a0, a7]
-      - [DMA target 10, a0, ram+0x440, ra, ram+0x540, a0, ra]
-      - [DMA target 11, a0, ram+0x440, s0, ram+0x540, a0, s0]
-      - [DMA target 12, a0, ram+0x440, s1, ram+0x540, a0, s1]
-      - [DMA target 13, a0, ram+0x440, s2, ram+0x540, a0, s2]
-      - [DMA target 14, a0, ram+0x440, s3, ram+0x540, a0, s3]
-      - [DMA target 15, a0, ram+0x440, s4, ram+0x540, a0, s4]
-      - [DMA target 16, a0, ram+0x440, s5, ram+0x540, a0, s5]
-      - [DMA target 17, a0, ram+0x440, s6, ram+0x540, a0, s6]
-      - [DMA target 18, a0, ram+0x440, s7, ram+0x540, a0, s7]
-      - [DMA target 19, a0, ram+0x440, s8, ram+0x540, a0, s8]
-      - [DMA target 20, a0, ram+0x440, x0, ram+0x540, a0, x0]
-      - [DMA target 21, a0, ram+0x440, x1, ram+0x540, a0, x1]
-      - [DMA target 22, a0, ram+0x440, x2, ram+0x540, a0, x2]
-      - [DMA target 23, a0, ram+0x440, x3, ram+0x540, a0, x3]
+    - [DMA target 1, sp, ram+0x540, a0, ram+0x440, a0, sp]
+    - [DMA target 2, a0, ram+0x540, a1, ram+0x440, a1, a0]
+    - [DMA target 3, a0, ram+0x440, a1, ram+0x540, a0, a1]
+    - [DMA target 4, a0, ram+0x440, a2, ram+0x540, a0, a2]
+    - [DMA target 5, a0, ram+0x440, a3, ram+0x540, a0, a3]
+    - [DMA target 6, a0, ram+0x440, a4, ram+0x540, a0, a4]
+    - [DMA target 7, a0, ram+0x440, a5, ram+0x540, a0, a5]
+    - [DMA target 8, a0, ram+0x440, a6, ram+0x540, a0, a6]
+    - [DMA target 9, a0, ram+0x440, a7, ram+0x540, a0, a7]
+    - [DMA target 10, a0, ram+0x440, ra, ram+0x540, a0, ra]
+    - [DMA target 11, a0, ram+0x440, s0, ram+0x540, a0, s0]
+    - [DMA target 12, a0, ram+0x440, s1, ram+0x540, a0, s1]
+    - [DMA target 13, a0, ram+0x440, s2, ram+0x540, a0, s2]
+    - [DMA target 14, a0, ram+0x440, s3, ram+0x540, a0, s3]
+    - [DMA target 15, a0, ram+0x440, s4, ram+0x540, a0, s4]
+    - [DMA target 16, a0, ram+0x440, s5, ram+0x540, a0, s5]
+    - [DMA target 17, a0, ram+0x440, s6, ram+0x540, a0, s6]
+    - [DMA target 18, a0, ram+0x440, s7, ram+0x540, a0, s7]
+    - [DMA target 19, a0, ram+0x440, s8, ram+0x540, a0, s8]
+    - [DMA target 20, a0, ram+0x440, x0, ram+0x540, a0, x0]
+    - [DMA target 21, a0, ram+0x440, x1, ram+0x540, a0, x1]
+    - [DMA target 22, a0, ram+0x440, x2, ram+0x540, a0, x2]
+    - [DMA target 23, a0, ram+0x440, x3, ram+0x540, a0, x3]
   steps:
   - set:
       tpc: ram+0x1100
@@ -213,22 +213,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [SWAPD base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
-      - [SWAPD base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
-      - [SWAPD base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
-      - [SWAPD base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
-      - [SWAPD base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
-      - [SWAPD base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
-      - [SWAPD base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
-      - [SWAPD base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
-      - [SWAPD data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [SWAPD data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, a0, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [SWAPD data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [SWAPD data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, a0, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [SWAPD data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [SWAPD data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, a0, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [SWAPD data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
-      - [SWAPD data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, a0, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [SWAPD base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
+    - [SWAPD base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
+    - [SWAPD base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
+    - [SWAPD base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
+    - [SWAPD base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
+    - [SWAPD base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
+    - [SWAPD base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
+    - [SWAPD base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
+    - [SWAPD data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [SWAPD data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, a0, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [SWAPD data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [SWAPD data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, a0, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [SWAPD data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [SWAPD data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, a0, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [SWAPD data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [SWAPD data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, a0, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -247,14 +247,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [DMA target from t#1, ram+0x540, t#1, ram+0x570, ram+0x5b0]
-      - [DMA target from t#2, ram+0x530, t#2, ram+0x560, ram+0x5a0]
-      - [DMA target from t#3, ram+0x520, t#3, ram+0x550, ram+0x590]
-      - [DMA target from t#4, ram+0x510, t#4, ram+0x540, ram+0x580]
-      - [DMA target from u#1, ram+0x500, u#1, ram+0x530, ram+0x570]
-      - [DMA target from u#2, ram+0x4f0, u#2, ram+0x520, ram+0x560]
-      - [DMA target from u#3, ram+0x4e0, u#3, ram+0x510, ram+0x550]
-      - [DMA target from u#4, ram+0x4d0, u#4, ram+0x500, ram+0x540]
+    - [DMA target from t#1, ram+0x540, t#1, ram+0x570, ram+0x5b0]
+    - [DMA target from t#2, ram+0x530, t#2, ram+0x560, ram+0x5a0]
+    - [DMA target from t#3, ram+0x520, t#3, ram+0x550, ram+0x590]
+    - [DMA target from t#4, ram+0x510, t#4, ram+0x540, ram+0x580]
+    - [DMA target from u#1, ram+0x500, u#1, ram+0x530, ram+0x570]
+    - [DMA target from u#2, ram+0x4f0, u#2, ram+0x520, ram+0x560]
+    - [DMA target from u#3, ram+0x4e0, u#3, ram+0x510, ram+0x550]
+    - [DMA target from u#4, ram+0x4d0, u#4, ram+0x500, ram+0x540]
   steps:
   - set:
       tpc: ram+0x10e0
@@ -292,9 +292,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD compare 2, casd, ram+0x1104]
-      - [HL.CASD base 3, hl.casd, ram+0x1106]
-      - [HL.CASD compare 2, hl.casd, ram+0x1106]
+    - [CASD compare 2, casd, ram+0x1104]
+    - [HL.CASD base 3, hl.casd, ram+0x1106]
+    - [HL.CASD compare 2, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8f9e8d9c8b9a8998, a1: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -304,12 +304,12 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD compare 3, casd, ram+0x1104]
-      - [CASD data 4, casd, ram+0x1104]
-      - [HL.CASD base 2, hl.casd, ram+0x1106]
-      - [HL.CASD compare 3, hl.casd, ram+0x1106]
-      - [HL.CASD data 4, hl.casd, ram+0x1106]
-      - [HL.CASD dst 6, hl.casd, ram+0x1106]
+    - [CASD compare 3, casd, ram+0x1104]
+    - [CASD data 4, casd, ram+0x1104]
+    - [HL.CASD base 2, hl.casd, ram+0x1106]
+    - [HL.CASD compare 3, hl.casd, ram+0x1106]
+    - [HL.CASD data 4, hl.casd, ram+0x1106]
+    - [HL.CASD dst 6, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -319,10 +319,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD compare 4, casd, ram+0x1104]
-      - [CASD data 3, casd, ram+0x1104]
-      - [HL.CASD compare 4, hl.casd, ram+0x1106]
-      - [HL.CASD data 3, hl.casd, ram+0x1106]
+    - [CASD compare 4, casd, ram+0x1104]
+    - [CASD data 3, casd, ram+0x1104]
+    - [HL.CASD compare 4, hl.casd, ram+0x1106]
+    - [HL.CASD data 3, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: 0x8f97a6b5c4d3e2f, a2: 0x8f9e8d9c8b9a8998, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -332,9 +332,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD compare 6, casd, ram+0x1104]
-      - [HL.CASD compare 6, hl.casd, ram+0x1106]
-      - [HL.CASD dst 3, hl.casd, ram+0x1106]
+    - [CASD compare 6, casd, ram+0x1104]
+    - [HL.CASD compare 6, hl.casd, ram+0x1106]
+    - [HL.CASD dst 3, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: 0x5a5a5a5a5a5a5a5a, a2: 0x8f97a6b5c4d3e2f, a4: 0x8f9e8d9c8b9a8998,
         mem64@ram+0x438: *data1}
@@ -344,9 +344,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD data 2, casd, ram+0x1104]
-      - [HL.CASD base 4, hl.casd, ram+0x1106]
-      - [HL.CASD data 2, hl.casd, ram+0x1106]
+    - [CASD data 2, casd, ram+0x1104]
+    - [HL.CASD base 4, hl.casd, ram+0x1106]
+    - [HL.CASD data 2, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x8f97a6b5c4d3e2f, a1: 0x8f9e8d9c8b9a8998, a2: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -356,9 +356,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [CASD data 6, casd, ram+0x1104]
-      - [HL.CASD data 6, hl.casd, ram+0x1106]
-      - [HL.CASD dst 4, hl.casd, ram+0x1106]
+    - [CASD data 6, casd, ram+0x1104]
+    - [HL.CASD data 6, hl.casd, ram+0x1106]
+    - [HL.CASD dst 4, hl.casd, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x5a5a5a5a5a5a5a5a, a4: 0x8f97a6b5c4d3e2f,
         mem64@ram+0x438: *data1}
@@ -368,238 +368,238 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, operand, operand_2, operand_3, operand_4, value_5, value_3_2, value_4_2, want_tpc:
-      - [CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
-        sp, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        hl.casd, a0, sp, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
-        a3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a,
-        hl.casd, a0, a3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998, casd, a0,
-        a5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, a5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998, casd, a0,
-        a6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, a6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998, casd, a0,
-        a7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, a7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998, casd,
-        a0, ra, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, ra, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998, casd,
-        a0, s0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998, casd,
-        a0, s1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998, casd,
-        a0, s2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998, casd,
-        a0, s3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998, casd,
-        a0, s4, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s4, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998, casd,
-        a0, s5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998, casd,
-        a0, s6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998, casd,
-        a0, s7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998, casd,
-        a0, s8, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, s8, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998, casd,
-        a0, x0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, x0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998, casd,
-        a0, x1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, x1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998, casd,
-        a0, x2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, x2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998, casd,
-        a0, x3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998,
-        hl.casd, a0, x3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
-        a1, sp, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, sp, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
-        a1, a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
-      - [HL.CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, casd, a0,
-        a1, x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
-      - [HL.CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASD base 1, sp, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        sp, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD base 5, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a3, a1, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD base 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd,
-        a4, a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
-      - [HL.CASD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd,
-        a4, a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
-      - [HL.CASD base 7, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, hl.casd,
-        a5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 8, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, hl.casd,
-        a6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 9, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, hl.casd,
-        a7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 10, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, hl.casd,
-        ra, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 11, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, hl.casd,
-        s0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 12, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, hl.casd,
-        s1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 13, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, hl.casd,
-        s2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 14, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, hl.casd,
-        s3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 15, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, hl.casd,
-        s4, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 16, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, hl.casd,
-        s5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 17, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, hl.casd,
-        s6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 18, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, hl.casd,
-        s7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 19, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, hl.casd,
-        s8, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 20, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, hl.casd,
-        x0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 21, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, hl.casd,
-        x1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 22, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, hl.casd,
-        x2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD base 23, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, hl.casd,
-        x3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
-      - [HL.CASD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, hl.casd,
-        a0, a1, a2, sp, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
-      - [HL.CASD dst 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, a3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, a5, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, a6, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, a7, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, ra, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s0, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s1, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s5, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s6, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s7, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, s8, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, x0, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, x1, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, x2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
-      - [HL.CASD dst 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, hl.casd,
-        a0, a1, a2, x3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+      sp, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 1, sp, 0x8f9e8d9c8b9a8998, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, sp, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0,
+      a3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 5, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a3, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998, casd, a0,
+      a5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 7, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f9e8d9c8b9a8998, hl.casd,
+      a0, a5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998, casd, a0,
+      a6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 8, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f9e8d9c8b9a8998, hl.casd,
+      a0, a6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998, casd, a0,
+      a7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 9, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f9e8d9c8b9a8998, hl.casd,
+      a0, a7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998, casd, a0,
+      ra, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 10, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, ra, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998, casd, a0,
+      s0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 11, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998, casd, a0,
+      s1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 12, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998, casd, a0,
+      s2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 13, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998, casd, a0,
+      s3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 14, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998, casd, a0,
+      s4, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 15, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s4, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998, casd, a0,
+      s5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 16, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s5, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998, casd, a0,
+      s6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 17, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s6, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998, casd, a0,
+      s7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 18, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s7, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998, casd, a0,
+      s8, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 19, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, s8, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998, casd, a0,
+      x0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 20, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, x0, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998, casd, a0,
+      x1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 21, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, x1, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998, casd, a0,
+      x2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 22, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, x2, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998, casd, a0,
+      x3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD compare 23, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f9e8d9c8b9a8998,
+      hl.casd, a0, x3, a2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, casd, a0, a1,
+      sp, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, sp, a4, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, casd, a0, a1,
+      a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1104]
+    - [HL.CASD data 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a3, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, a5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, a6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, a7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, ra, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s4, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s5, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s6, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s7, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, s8, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, x0, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, x1, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, x2, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, casd, a0, a1,
+      x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1104]
+    - [HL.CASD data 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a4, 0x5a5a5a5a5a5a5a5a, x3, 0x8f97a6b5c4d3e2f, hl.casd,
+      a0, a1, x3, a4, ram+0x440, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [HL.CASD base 1, sp, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      sp, a1, a2, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD base 5, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a3, a1, a2, a4, 0x8f9e8d9c8b9a8998, ram+0x440, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD base 6, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd,
+      a4, a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
+    - [HL.CASD dst 2, a0, 0x5a5a5a5a5a5a5a5a, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, ram+0x440, hl.casd, a4,
+      a1, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x440, ram+0x1106]
+    - [HL.CASD base 7, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, hl.casd,
+      a5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 8, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, hl.casd,
+      a6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 9, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, hl.casd,
+      a7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 10, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, hl.casd,
+      ra, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 11, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, hl.casd,
+      s0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 12, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, hl.casd,
+      s1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 13, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, hl.casd,
+      s2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 14, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, hl.casd,
+      s3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 15, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, hl.casd,
+      s4, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 16, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, hl.casd,
+      s5, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 17, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, hl.casd,
+      s6, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 18, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, hl.casd,
+      s7, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 19, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, hl.casd,
+      s8, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 20, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, hl.casd,
+      x0, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 21, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, hl.casd,
+      x1, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 22, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, hl.casd,
+      x2, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD base 23, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x3, ram+0x440, hl.casd,
+      x3, a1, a2, a4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, ram+0x440, ram+0x1106]
+    - [HL.CASD dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, hl.casd, a0,
+      a1, a2, sp, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, ram+0x1106]
+    - [HL.CASD dst 5, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a3, 0x5a5a5a5a5a5a5a5a, hl.casd, a0,
+      a1, a2, a3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 7, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a5, 0x5a5a5a5a5a5a5a5a, hl.casd, a0,
+      a1, a2, a5, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 8, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a6, 0x5a5a5a5a5a5a5a5a, hl.casd, a0,
+      a1, a2, a6, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 9, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, a7, 0x5a5a5a5a5a5a5a5a, hl.casd, a0,
+      a1, a2, a7, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 10, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ra, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, ra, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 11, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s0, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s0, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 12, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s1, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s1, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 13, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s2, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 14, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s3, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 15, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s4, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 16, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s5, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s5, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 17, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s6, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s6, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 18, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s7, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s7, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 19, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, s8, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, s8, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 20, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x0, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, x0, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 21, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x1, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, x1, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 22, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x2, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, x2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
+    - [HL.CASD dst 23, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, x3, 0x5a5a5a5a5a5a5a5a, hl.casd,
+      a0, a1, a2, x3, ram+0x440, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8998, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: $value_3, $place_4: $value_4,
         mem64@ram+0x438: *data1}
@@ -609,22 +609,22 @@ cases:
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
-      - [CASD compare from t#1, 0x8f9e8d9c8b9a8998, casd, t#1, 0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x1108]
-      - [CASD compare from t#2, 0x8f9e8d9c8b9a8988, casd, t#2, 0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x1108]
-      - [CASD compare from t#3, 0x8f9e8d9c8b9a8978, casd, t#3, 0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x1108]
-      - [CASD compare from t#4, 0x8f9e8d9c8b9a8968, casd, t#4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x1108]
-      - [CASD compare from u#1, 0x8f9e8d9c8b9a8958, casd, u#1, 0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x1108]
-      - [CASD compare from u#2, 0x8f9e8d9c8b9a8948, casd, u#2, 0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x1108]
-      - [CASD compare from u#3, 0x8f9e8d9c8b9a8938, casd, u#3, 0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x1108]
-      - [CASD compare from u#4, 0x8f9e8d9c8b9a8928, casd, u#4, 0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x1108]
-      - [HL.CASD compare from t#1, 0x8f9e8d9c8b9a8998, hl.casd, t#1, 0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x110a]
-      - [HL.CASD compare from t#2, 0x8f9e8d9c8b9a8988, hl.casd, t#2, 0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x110a]
-      - [HL.CASD compare from t#3, 0x8f9e8d9c8b9a8978, hl.casd, t#3, 0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x110a]
-      - [HL.CASD compare from t#4, 0x8f9e8d9c8b9a8968, hl.casd, t#4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x110a]
-      - [HL.CASD compare from u#1, 0x8f9e8d9c8b9a8958, hl.casd, u#1, 0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x110a]
-      - [HL.CASD compare from u#2, 0x8f9e8d9c8b9a8948, hl.casd, u#2, 0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x110a]
-      - [HL.CASD compare from u#3, 0x8f9e8d9c8b9a8938, hl.casd, u#3, 0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x110a]
-      - [HL.CASD compare from u#4, 0x8f9e8d9c8b9a8928, hl.casd, u#4, 0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x110a]
+    - [CASD compare from t#1, 0x8f9e8d9c8b9a8998, casd, t#1, 0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x1108]
+    - [CASD compare from t#2, 0x8f9e8d9c8b9a8988, casd, t#2, 0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x1108]
+    - [CASD compare from t#3, 0x8f9e8d9c8b9a8978, casd, t#3, 0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x1108]
+    - [CASD compare from t#4, 0x8f9e8d9c8b9a8968, casd, t#4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x1108]
+    - [CASD compare from u#1, 0x8f9e8d9c8b9a8958, casd, u#1, 0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x1108]
+    - [CASD compare from u#2, 0x8f9e8d9c8b9a8948, casd, u#2, 0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x1108]
+    - [CASD compare from u#3, 0x8f9e8d9c8b9a8938, casd, u#3, 0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x1108]
+    - [CASD compare from u#4, 0x8f9e8d9c8b9a8928, casd, u#4, 0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x1108]
+    - [HL.CASD compare from t#1, 0x8f9e8d9c8b9a8998, hl.casd, t#1, 0x8f9e8d9c8b9a89c8, 0x8f9e8d9c8b9a8a08, ram+0x110a]
+    - [HL.CASD compare from t#2, 0x8f9e8d9c8b9a8988, hl.casd, t#2, 0x8f9e8d9c8b9a89b8, 0x8f9e8d9c8b9a89f8, ram+0x110a]
+    - [HL.CASD compare from t#3, 0x8f9e8d9c8b9a8978, hl.casd, t#3, 0x8f9e8d9c8b9a89a8, 0x8f9e8d9c8b9a89e8, ram+0x110a]
+    - [HL.CASD compare from t#4, 0x8f9e8d9c8b9a8968, hl.casd, t#4, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a89d8, ram+0x110a]
+    - [HL.CASD compare from u#1, 0x8f9e8d9c8b9a8958, hl.casd, u#1, 0x8f9e8d9c8b9a8988, 0x8f9e8d9c8b9a89c8, ram+0x110a]
+    - [HL.CASD compare from u#2, 0x8f9e8d9c8b9a8948, hl.casd, u#2, 0x8f9e8d9c8b9a8978, 0x8f9e8d9c8b9a89b8, ram+0x110a]
+    - [HL.CASD compare from u#3, 0x8f9e8d9c8b9a8938, hl.casd, u#3, 0x8f9e8d9c8b9a8968, 0x8f9e8d9c8b9a89a8, ram+0x110a]
+    - [HL.CASD compare from u#4, 0x8f9e8d9c8b9a8928, hl.casd, u#4, 0x8f9e8d9c8b9a8958, 0x8f9e8d9c8b9a8998, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10e0, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8,
         mem64@ram+0x438: *data1}
@@ -644,22 +644,22 @@ cases:
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
-      - [CASD data from t#1, 0x8f97a6b5c4d3e2f, casd, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x1108]
-      - [CASD data from t#2, 0x8f97a6b5c4d3e1f, casd, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x1108]
-      - [CASD data from t#3, 0x8f97a6b5c4d3e0f, casd, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x1108]
-      - [CASD data from t#4, 0x8f97a6b5c4d3dff, casd, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x1108]
-      - [CASD data from u#1, 0x8f97a6b5c4d3def, casd, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x1108]
-      - [CASD data from u#2, 0x8f97a6b5c4d3ddf, casd, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x1108]
-      - [CASD data from u#3, 0x8f97a6b5c4d3dcf, casd, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x1108]
-      - [CASD data from u#4, 0x8f97a6b5c4d3dbf, casd, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x1108]
-      - [HL.CASD data from t#1, 0x8f97a6b5c4d3e2f, hl.casd, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x110a]
-      - [HL.CASD data from t#2, 0x8f97a6b5c4d3e1f, hl.casd, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x110a]
-      - [HL.CASD data from t#3, 0x8f97a6b5c4d3e0f, hl.casd, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x110a]
-      - [HL.CASD data from t#4, 0x8f97a6b5c4d3dff, hl.casd, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x110a]
-      - [HL.CASD data from u#1, 0x8f97a6b5c4d3def, hl.casd, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x110a]
-      - [HL.CASD data from u#2, 0x8f97a6b5c4d3ddf, hl.casd, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x110a]
-      - [HL.CASD data from u#3, 0x8f97a6b5c4d3dcf, hl.casd, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x110a]
-      - [HL.CASD data from u#4, 0x8f97a6b5c4d3dbf, hl.casd, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x110a]
+    - [CASD data from t#1, 0x8f97a6b5c4d3e2f, casd, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x1108]
+    - [CASD data from t#2, 0x8f97a6b5c4d3e1f, casd, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x1108]
+    - [CASD data from t#3, 0x8f97a6b5c4d3e0f, casd, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x1108]
+    - [CASD data from t#4, 0x8f97a6b5c4d3dff, casd, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x1108]
+    - [CASD data from u#1, 0x8f97a6b5c4d3def, casd, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x1108]
+    - [CASD data from u#2, 0x8f97a6b5c4d3ddf, casd, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x1108]
+    - [CASD data from u#3, 0x8f97a6b5c4d3dcf, casd, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x1108]
+    - [CASD data from u#4, 0x8f97a6b5c4d3dbf, casd, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x1108]
+    - [HL.CASD data from t#1, 0x8f97a6b5c4d3e2f, hl.casd, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f, ram+0x110a]
+    - [HL.CASD data from t#2, 0x8f97a6b5c4d3e1f, hl.casd, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f, ram+0x110a]
+    - [HL.CASD data from t#3, 0x8f97a6b5c4d3e0f, hl.casd, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f, ram+0x110a]
+    - [HL.CASD data from t#4, 0x8f97a6b5c4d3dff, hl.casd, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f, ram+0x110a]
+    - [HL.CASD data from u#1, 0x8f97a6b5c4d3def, hl.casd, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f, ram+0x110a]
+    - [HL.CASD data from u#2, 0x8f97a6b5c4d3ddf, hl.casd, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f, ram+0x110a]
+    - [HL.CASD data from u#3, 0x8f97a6b5c4d3dcf, hl.casd, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f, ram+0x110a]
+    - [HL.CASD data from u#4, 0x8f97a6b5c4d3dbf, hl.casd, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10e0, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8,
         mem64@ram+0x438: *data1}
@@ -679,14 +679,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [HL.CASD base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
-      - [HL.CASD base from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
-      - [HL.CASD base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
-      - [HL.CASD base from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
-      - [HL.CASD base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
-      - [HL.CASD base from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
-      - [HL.CASD base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
-      - [HL.CASD base from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
+    - [HL.CASD base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
+    - [HL.CASD base from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
+    - [HL.CASD base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
+    - [HL.CASD base from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
+    - [HL.CASD base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
+    - [HL.CASD base from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
+    - [HL.CASD base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
+    - [HL.CASD base from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
   steps:
   - set: {tpc: ram+0x10e0, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8,
         mem64@ram+0x438: *data1}
@@ -706,13 +706,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [SWAPD dst discarded by code 0, zero]
-      - [SWAPD dst discarded by code 24, 24]
-      - [SWAPD dst discarded by code 25, 25]
-      - [SWAPD dst discarded by code 26, 26]
-      - [SWAPD dst discarded by code 27, 27]
-      - [SWAPD dst discarded by code 28, 28]
-      - [SWAPD dst discarded by code 29, 29]
+    - [SWAPD dst discarded by code 0, zero]
+    - [SWAPD dst discarded by code 24, 24]
+    - [SWAPD dst discarded by code 25, 25]
+    - [SWAPD dst discarded by code 26, 26]
+    - [SWAPD dst discarded by code 27, 27]
+    - [SWAPD dst discarded by code 28, 28]
+    - [SWAPD dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -725,13 +725,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [HL.CASD dst discarded by code 0, zero]
-      - [HL.CASD dst discarded by code 24, 24]
-      - [HL.CASD dst discarded by code 25, 25]
-      - [HL.CASD dst discarded by code 26, 26]
-      - [HL.CASD dst discarded by code 27, 27]
-      - [HL.CASD dst discarded by code 28, 28]
-      - [HL.CASD dst discarded by code 29, 29]
+    - [HL.CASD dst discarded by code 0, zero]
+    - [HL.CASD dst discarded by code 24, 24]
+    - [HL.CASD dst discarded by code 25, 25]
+    - [HL.CASD dst discarded by code 26, 26]
+    - [HL.CASD dst discarded by code 27, 27]
+    - [HL.CASD dst discarded by code 28, 28]
+    - [HL.CASD dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -744,12 +744,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a2, a4, operand, operand_2, operand_3, want_a0, want_a2, want_a4:
-      - [SC.D base 2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D base 4, 0x8f97a6b5c4d3e2f, ram+0x440, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0]
-      - [SC.D base 6, 0x5a5a5a5a5a5a5a5a, 0x8f97a6b5c4d3e2f, ram+0x440, a2, a4, a0, 0, 0x8f97a6b5c4d3e2f, ram+0x440]
-      - [SC.D data 2, 0x8f97a6b5c4d3e2f, ram+0x440, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0]
-      - [SC.D data 4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D data 6, ram+0x440, 0x5a5a5a5a5a5a5a5a, 0x8f97a6b5c4d3e2f, a4, a0, a2, ram+0x440, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D base 2, ram+0x440, 0x8f97a6b5c4d3e2f, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D base 4, 0x8f97a6b5c4d3e2f, ram+0x440, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0]
+    - [SC.D base 6, 0x5a5a5a5a5a5a5a5a, 0x8f97a6b5c4d3e2f, ram+0x440, a2, a4, a0, 0, 0x8f97a6b5c4d3e2f, ram+0x440]
+    - [SC.D data 2, 0x8f97a6b5c4d3e2f, ram+0x440, 0x5a5a5a5a5a5a5a5a, a0, a2, a4, 0x8f97a6b5c4d3e2f, ram+0x440, 0]
+    - [SC.D data 4, ram+0x440, 0x8f97a6b5c4d3e2f, 0x5a5a5a5a5a5a5a5a, a2, a0, a4, ram+0x440, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D data 6, ram+0x440, 0x5a5a5a5a5a5a5a5a, 0x8f97a6b5c4d3e2f, a4, a0, a2, ram+0x440, 0, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: $a2, a4: $a4, x3: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
@@ -758,44 +758,44 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, value_2_2, value_3_2:
-      - [SC.D base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a3, ram+0x440, 0]
-      - [SC.D base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a2, a5, 0, ram+0x440]
-      - [SC.D base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a2, a6, 0, ram+0x440]
-      - [SC.D base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a2, a7, 0, ram+0x440]
-      - [SC.D base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, a2, ra, 0, ram+0x440]
-      - [SC.D base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, a2, s0, 0, ram+0x440]
-      - [SC.D base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, a2, s1, 0, ram+0x440]
-      - [SC.D base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, a2, s2, 0, ram+0x440]
-      - [SC.D base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, a2, s3, 0, ram+0x440]
-      - [SC.D base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, a2, s4, 0, ram+0x440]
-      - [SC.D base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, a2, s5, 0, ram+0x440]
-      - [SC.D base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, a2, s6, 0, ram+0x440]
-      - [SC.D base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, a2, s7, 0, ram+0x440]
-      - [SC.D base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, a2, s8, 0, ram+0x440]
-      - [SC.D base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, a2, x0, 0, ram+0x440]
-      - [SC.D base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, a2, x1, 0, ram+0x440]
-      - [SC.D base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, a2, x2, 0, ram+0x440]
-      - [SC.D data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, sp, a0, ram+0x440, 0]
-      - [SC.D data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a3, a0, 0x8f97a6b5c4d3e2f, 0]
-      - [SC.D data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a5, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a6, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a7, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, ra, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, s0, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, s1, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, s2, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, s3, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, s4, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, s5, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, s6, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, s7, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, s8, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, x0, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, x1, a0, 0, 0x8f97a6b5c4d3e2f]
-      - [SC.D data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, x2, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D base 1, sp, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, sp, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D base 3, a1, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a2, a1, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D base 5, a2, 0x8f97a6b5c4d3e2f, a3, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a2, a3, ram+0x440, 0]
+    - [SC.D base 7, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a5, ram+0x440, a2, a5, 0, ram+0x440]
+    - [SC.D base 8, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a6, ram+0x440, a2, a6, 0, ram+0x440]
+    - [SC.D base 9, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a7, ram+0x440, a2, a7, 0, ram+0x440]
+    - [SC.D base 10, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ra, ram+0x440, a2, ra, 0, ram+0x440]
+    - [SC.D base 11, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s0, ram+0x440, a2, s0, 0, ram+0x440]
+    - [SC.D base 12, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s1, ram+0x440, a2, s1, 0, ram+0x440]
+    - [SC.D base 13, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s2, ram+0x440, a2, s2, 0, ram+0x440]
+    - [SC.D base 14, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s3, ram+0x440, a2, s3, 0, ram+0x440]
+    - [SC.D base 15, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s4, ram+0x440, a2, s4, 0, ram+0x440]
+    - [SC.D base 16, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s5, ram+0x440, a2, s5, 0, ram+0x440]
+    - [SC.D base 17, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s6, ram+0x440, a2, s6, 0, ram+0x440]
+    - [SC.D base 18, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s7, ram+0x440, a2, s7, 0, ram+0x440]
+    - [SC.D base 19, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, s8, ram+0x440, a2, s8, 0, ram+0x440]
+    - [SC.D base 20, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, a2, x0, 0, ram+0x440]
+    - [SC.D base 21, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x1, ram+0x440, a2, x1, 0, ram+0x440]
+    - [SC.D base 22, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, x2, ram+0x440, a2, x2, 0, ram+0x440]
+    - [SC.D data 1, sp, 0x8f97a6b5c4d3e2f, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, sp, a0, ram+0x440, 0]
+    - [SC.D data 3, a0, ram+0x440, a1, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a1, a0, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D data 5, a0, ram+0x440, a3, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, a3, a0, 0x8f97a6b5c4d3e2f, 0]
+    - [SC.D data 7, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a5, 0x8f97a6b5c4d3e2f, a5, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 8, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x8f97a6b5c4d3e2f, a6, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 9, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, a7, 0x8f97a6b5c4d3e2f, a7, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 10, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, ra, 0x8f97a6b5c4d3e2f, ra, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 11, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s0, 0x8f97a6b5c4d3e2f, s0, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 12, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s1, 0x8f97a6b5c4d3e2f, s1, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 13, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s2, 0x8f97a6b5c4d3e2f, s2, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 14, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s3, 0x8f97a6b5c4d3e2f, s3, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 15, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s4, 0x8f97a6b5c4d3e2f, s4, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 16, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s5, 0x8f97a6b5c4d3e2f, s5, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 17, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s6, 0x8f97a6b5c4d3e2f, s6, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 18, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s7, 0x8f97a6b5c4d3e2f, s7, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 19, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, s8, 0x8f97a6b5c4d3e2f, s8, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 20, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x0, 0x8f97a6b5c4d3e2f, x0, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 21, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x1, 0x8f97a6b5c4d3e2f, x1, a0, 0, 0x8f97a6b5c4d3e2f]
+    - [SC.D data 22, a0, ram+0x440, a4, 0x5a5a5a5a5a5a5a5a, x2, 0x8f97a6b5c4d3e2f, x2, a0, 0, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value, $place_2: $value_2, $place_3: $value_3, x3: ram+0x440,
         mem64@ram+0x438: *data1}
@@ -806,8 +806,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_mem64:
-      - [SC.D base 23, a2, 0x8f97a6b5c4d3e2f, a2, x3, *data2]
-      - [SC.D data 23, a0, ram+0x440, x3, a0, [0xa7a6a5a4a3a2a1a0, ram+0x440, 0xb7c6b5c4b3c2b1c0]]
+    - [SC.D base 23, a2, 0x8f97a6b5c4d3e2f, a2, x3, *data2]
+    - [SC.D data 23, a0, ram+0x440, x3, a0, [0xa7a6a5a4a3a2a1a0, ram+0x440, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero
@@ -816,22 +816,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [SC.D base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
-      - [SC.D base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#2, ram+0x460, ram+0x4a0]
-      - [SC.D base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
-      - [SC.D base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#4, ram+0x440, ram+0x480]
-      - [SC.D base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
-      - [SC.D base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#2, ram+0x420, ram+0x460]
-      - [SC.D base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
-      - [SC.D base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#4, ram+0x400, ram+0x440]
-      - [SC.D data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [SC.D data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [SC.D data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [SC.D data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [SC.D data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [SC.D data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [SC.D data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
-      - [SC.D data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [SC.D base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
+    - [SC.D base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#2, ram+0x460, ram+0x4a0]
+    - [SC.D base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
+    - [SC.D base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#4, ram+0x440, ram+0x480]
+    - [SC.D base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
+    - [SC.D base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#2, ram+0x420, ram+0x460]
+    - [SC.D base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
+    - [SC.D base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#4, ram+0x400, ram+0x440]
+    - [SC.D data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [SC.D data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [SC.D data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [SC.D data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [SC.D data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [SC.D data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [SC.D data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [SC.D data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10dc, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, x3: ram+0x440, mem64@ram+0x438: *data1}
   - exec: lr.b [x3], ->zero

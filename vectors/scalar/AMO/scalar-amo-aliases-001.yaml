@@ -13,18 +13,18 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_s0, want_mem64, want_tpc:
-      - [CASB plain through queues to t, 0xd2e1f0a5b4c6d798, casb, 0x98,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
-      - [CASD plain through queues to t, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
-      - [CASH plain through queues to t, 0xe1f0a5b4c6d78998, cash, 0x8998,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
-      - [CASW plain through queues to t, 0xa5b4c6d78b9a8998, casw, -0x74657668,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
-      - [HL.CASB plain through queues to t, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x110e]
-      - [HL.CASD plain through queues to t, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x110e]
-      - [HL.CASH plain through queues to t, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x110e]
-      - [HL.CASW plain through queues to t, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x110e]
+    - [CASB plain through queues to t, 0xd2e1f0a5b4c6d798, casb, 0x98,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
+    - [CASD plain through queues to t, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
+    - [CASH plain through queues to t, 0xe1f0a5b4c6d78998, cash, 0x8998,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
+    - [CASW plain through queues to t, 0xa5b4c6d78b9a8998, casw, -0x74657668,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110c]
+    - [HL.CASB plain through queues to t, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x110e]
+    - [HL.CASD plain through queues to t, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x110e]
+    - [HL.CASH plain through queues to t, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x110e]
+    - [HL.CASW plain through queues to t, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x110e]
   steps:
   - set:
       tpc: ram+0x10fa
@@ -45,23 +45,23 @@ cases:
 - name: $name
   sweep:
     name, a1, op, operand, want_a0, want_a1, want_mem64, want_tpc:
-      - [CASB dst over base, 0xd2e1f0a5b4c6d798, casb, a0, 0x98, 0xd2e1f0a5b4c6d798, *data1, ram+0x1104]
-      - [CASB dst over compare, 0xd2e1f0a5b4c6d798, casb, a1, ram+0x440, 0x98, *data1, ram+0x1104]
-      - [CASD dst over base, 0x8f9e8d9c8b9a8998, casd, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, *data2, ram+0x1104]
-      - [CASD dst over compare, 0x8f9e8d9c8b9a8998, casd, a1, ram+0x440, 0x8f9e8d9c8b9a8998, *data2, ram+0x1104]
-      - [CASH dst over base, 0xe1f0a5b4c6d78998, cash, a0, 0x8998, 0xe1f0a5b4c6d78998, *data3, ram+0x1104]
-      - [CASH dst over compare, 0xe1f0a5b4c6d78998, cash, a1, ram+0x440, 0x8998, *data3, ram+0x1104]
-      - [CASW dst over base, 0xa5b4c6d78b9a8998, casw, a0, -0x74657668, 0xa5b4c6d78b9a8998, *data4, ram+0x1104]
-      - [CASW dst over compare, 0xa5b4c6d78b9a8998, casw, a1, ram+0x440, -0x74657668, *data4, ram+0x1104]
-      - [HL.CASB dst over base, 0xd2e1f0a5b4c6d798, hl.casb, a0, 0x98, 0xd2e1f0a5b4c6d798, *data1, ram+0x1106]
-      - [HL.CASB dst over compare, 0xd2e1f0a5b4c6d798, hl.casb, a1, ram+0x440, 0x98, *data1, ram+0x1106]
-      - [HL.CASD dst over base, 0x8f9e8d9c8b9a8998, hl.casd, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, *data2,
-        ram+0x1106]
-      - [HL.CASD dst over compare, 0x8f9e8d9c8b9a8998, hl.casd, a1, ram+0x440, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
-      - [HL.CASH dst over base, 0xe1f0a5b4c6d78998, hl.cash, a0, 0x8998, 0xe1f0a5b4c6d78998, *data3, ram+0x1106]
-      - [HL.CASH dst over compare, 0xe1f0a5b4c6d78998, hl.cash, a1, ram+0x440, 0x8998, *data3, ram+0x1106]
-      - [HL.CASW dst over base, 0xa5b4c6d78b9a8998, hl.casw, a0, -0x74657668, 0xa5b4c6d78b9a8998, *data4, ram+0x1106]
-      - [HL.CASW dst over compare, 0xa5b4c6d78b9a8998, hl.casw, a1, ram+0x440, -0x74657668, *data4, ram+0x1106]
+    - [CASB dst over base, 0xd2e1f0a5b4c6d798, casb, a0, 0x98, 0xd2e1f0a5b4c6d798, *data1, ram+0x1104]
+    - [CASB dst over compare, 0xd2e1f0a5b4c6d798, casb, a1, ram+0x440, 0x98, *data1, ram+0x1104]
+    - [CASD dst over base, 0x8f9e8d9c8b9a8998, casd, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, *data2, ram+0x1104]
+    - [CASD dst over compare, 0x8f9e8d9c8b9a8998, casd, a1, ram+0x440, 0x8f9e8d9c8b9a8998, *data2, ram+0x1104]
+    - [CASH dst over base, 0xe1f0a5b4c6d78998, cash, a0, 0x8998, 0xe1f0a5b4c6d78998, *data3, ram+0x1104]
+    - [CASH dst over compare, 0xe1f0a5b4c6d78998, cash, a1, ram+0x440, 0x8998, *data3, ram+0x1104]
+    - [CASW dst over base, 0xa5b4c6d78b9a8998, casw, a0, -0x74657668, 0xa5b4c6d78b9a8998, *data4, ram+0x1104]
+    - [CASW dst over compare, 0xa5b4c6d78b9a8998, casw, a1, ram+0x440, -0x74657668, *data4, ram+0x1104]
+    - [HL.CASB dst over base, 0xd2e1f0a5b4c6d798, hl.casb, a0, 0x98, 0xd2e1f0a5b4c6d798, *data1, ram+0x1106]
+    - [HL.CASB dst over compare, 0xd2e1f0a5b4c6d798, hl.casb, a1, ram+0x440, 0x98, *data1, ram+0x1106]
+    - [HL.CASD dst over base, 0x8f9e8d9c8b9a8998, hl.casd, a0, 0x8f9e8d9c8b9a8998, 0x8f9e8d9c8b9a8998, *data2,
+      ram+0x1106]
+    - [HL.CASD dst over compare, 0x8f9e8d9c8b9a8998, hl.casd, a1, ram+0x440, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+    - [HL.CASH dst over base, 0xe1f0a5b4c6d78998, hl.cash, a0, 0x8998, 0xe1f0a5b4c6d78998, *data3, ram+0x1106]
+    - [HL.CASH dst over compare, 0xe1f0a5b4c6d78998, hl.cash, a1, ram+0x440, 0x8998, *data3, ram+0x1106]
+    - [HL.CASW dst over base, 0xa5b4c6d78b9a8998, hl.casw, a0, -0x74657668, 0xa5b4c6d78b9a8998, *data4, ram+0x1106]
+    - [HL.CASW dst over compare, 0xa5b4c6d78b9a8998, hl.casw, a1, ram+0x440, -0x74657668, *data4, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data5}
   - exec: $op [a0], a1, a2, ->$operand
@@ -98,38 +98,38 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_s0, want_mem64:
-      - [LD.ADD plain through queues to t, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND plain through queues to t, 0x8f97a6b5c4d3e2f, ld.and, 0x8f9e8d9c8b9a8998,
-        &data7 [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR plain through queues to t, 0x8f97a6b5c4d3e2f, ld.or, 0x8f9e8d9c8b9a8998,
-        &data8 [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX plain through queues to t, 0x8f97a6b5c4d3e2f, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.SMIN plain through queues to t, 0x800000000000002f, ld.smin, 0x8f9e8d9c8b9a8998,
-        &data9 [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX plain through queues to t, -0x1001, ld.umax, 0x8f9e8d9c8b9a8998,
-        &data10 [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN plain through queues to t, 0x8f97a6b5c4d3e2f, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.XOR plain through queues to t, 0x8f97a6b5c4d3e2f, ld.xor, 0x8f9e8d9c8b9a8998,
-        &data11 [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD plain through queues to t, 0x8f97a6b5c4d3e2f, lw.add, -0x74657668,
-        &data12 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND plain through queues to t, 0x8f97a6b5c4d3e2f, lw.and, -0x74657668,
-        &data13 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR plain through queues to t, 0x8f97a6b5c4d3e2f, lw.or, -0x74657668,
-        &data14 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX plain through queues to t, 0x8f97a6b5c4d3e2f, lw.smax, -0x74657668, *data4]
-      - [LW.SMIN plain through queues to t, 0x8000002f, lw.smin, -0x74657668,
-        &data15 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX plain through queues to t, -0x1001, lw.umax, -0x74657668,
-        &data16 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN plain through queues to t, 0x8f97a6b5c4d3e2f, lw.umin, -0x74657668, *data4]
-      - [LW.XOR plain through queues to t, 0x8f97a6b5c4d3e2f, lw.xor, -0x74657668,
-        &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB plain through queues to t, 0x8f97a6b5c4d3e2f, swapb, 0x98, *data1]
-      - [SWAPD plain through queues to t, 0x8f97a6b5c4d3e2f, swapd, 0x8f9e8d9c8b9a8998, *data2]
-      - [SWAPH plain through queues to t, 0x8f97a6b5c4d3e2f, swaph, 0x8998, *data3]
-      - [SWAPW plain through queues to t, 0x8f97a6b5c4d3e2f, swapw, -0x74657668, *data4]
+    - [LD.ADD plain through queues to t, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND plain through queues to t, 0x8f97a6b5c4d3e2f, ld.and, 0x8f9e8d9c8b9a8998,
+      &data7 [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR plain through queues to t, 0x8f97a6b5c4d3e2f, ld.or, 0x8f9e8d9c8b9a8998,
+      &data8 [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.SMAX plain through queues to t, 0x8f97a6b5c4d3e2f, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.SMIN plain through queues to t, 0x800000000000002f, ld.smin, 0x8f9e8d9c8b9a8998,
+      &data9 [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMAX plain through queues to t, -0x1001, ld.umax, 0x8f9e8d9c8b9a8998,
+      &data10 [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMIN plain through queues to t, 0x8f97a6b5c4d3e2f, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.XOR plain through queues to t, 0x8f97a6b5c4d3e2f, ld.xor, 0x8f9e8d9c8b9a8998,
+      &data11 [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.ADD plain through queues to t, 0x8f97a6b5c4d3e2f, lw.add, -0x74657668,
+      &data12 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND plain through queues to t, 0x8f97a6b5c4d3e2f, lw.and, -0x74657668,
+      &data13 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR plain through queues to t, 0x8f97a6b5c4d3e2f, lw.or, -0x74657668,
+      &data14 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMAX plain through queues to t, 0x8f97a6b5c4d3e2f, lw.smax, -0x74657668, *data4]
+    - [LW.SMIN plain through queues to t, 0x8000002f, lw.smin, -0x74657668,
+      &data15 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMAX plain through queues to t, -0x1001, lw.umax, -0x74657668,
+      &data16 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMIN plain through queues to t, 0x8f97a6b5c4d3e2f, lw.umin, -0x74657668, *data4]
+    - [LW.XOR plain through queues to t, 0x8f97a6b5c4d3e2f, lw.xor, -0x74657668,
+      &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB plain through queues to t, 0x8f97a6b5c4d3e2f, swapb, 0x98, *data1]
+    - [SWAPD plain through queues to t, 0x8f97a6b5c4d3e2f, swapd, 0x8f9e8d9c8b9a8998, *data2]
+    - [SWAPH plain through queues to t, 0x8f97a6b5c4d3e2f, swaph, 0x8998, *data3]
+    - [SWAPW plain through queues to t, 0x8f97a6b5c4d3e2f, swapw, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
   - exec: c.movr a2, ->u
@@ -143,46 +143,46 @@ cases:
 - name: $name
   sweep:
     name, a2, op, operand, want_a0, want_a2, want_mem64:
-      - [LD.ADD dst over base, 0x8f97a6b5c4d3e2f, ld.add, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data6]
-      - [LD.ADD dst over data, 0x8f97a6b5c4d3e2f, ld.add, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data6]
-      - [LD.AND dst over base, 0x8f97a6b5c4d3e2f, ld.and, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data7]
-      - [LD.AND dst over data, 0x8f97a6b5c4d3e2f, ld.and, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data7]
-      - [LD.OR dst over base, 0x8f97a6b5c4d3e2f, ld.or, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data8]
-      - [LD.OR dst over data, 0x8f97a6b5c4d3e2f, ld.or, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data8]
-      - [LD.SMAX dst over base, 0x8f97a6b5c4d3e2f, ld.smax, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
-      - [LD.SMAX dst over data, 0x8f97a6b5c4d3e2f, ld.smax, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.SMIN dst over base, 0x800000000000002f, ld.smin, a0, 0x8f9e8d9c8b9a8998, 0x800000000000002f, *data9]
-      - [LD.SMIN dst over data, 0x800000000000002f, ld.smin, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data9]
-      - [LD.UMAX dst over base, -0x1001, ld.umax, a0, 0x8f9e8d9c8b9a8998, -0x1001, *data10]
-      - [LD.UMAX dst over data, -0x1001, ld.umax, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data10]
-      - [LD.UMIN dst over base, 0x8f97a6b5c4d3e2f, ld.umin, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
-      - [LD.UMIN dst over data, 0x8f97a6b5c4d3e2f, ld.umin, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.XOR dst over base, 0x8f97a6b5c4d3e2f, ld.xor, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data11]
-      - [LD.XOR dst over data, 0x8f97a6b5c4d3e2f, ld.xor, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data11]
-      - [LW.ADD dst over base, 0x8f97a6b5c4d3e2f, lw.add, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data12]
-      - [LW.ADD dst over data, 0x8f97a6b5c4d3e2f, lw.add, a2, ram+0x440, -0x74657668, *data12]
-      - [LW.AND dst over base, 0x8f97a6b5c4d3e2f, lw.and, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data13]
-      - [LW.AND dst over data, 0x8f97a6b5c4d3e2f, lw.and, a2, ram+0x440, -0x74657668, *data13]
-      - [LW.OR dst over base, 0x8f97a6b5c4d3e2f, lw.or, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data14]
-      - [LW.OR dst over data, 0x8f97a6b5c4d3e2f, lw.or, a2, ram+0x440, -0x74657668, *data14]
-      - [LW.SMAX dst over base, 0x8f97a6b5c4d3e2f, lw.smax, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
-      - [LW.SMAX dst over data, 0x8f97a6b5c4d3e2f, lw.smax, a2, ram+0x440, -0x74657668, *data4]
-      - [LW.SMIN dst over base, 0x8000002f, lw.smin, a0, -0x74657668, 0x8000002f, *data15]
-      - [LW.SMIN dst over data, 0x8000002f, lw.smin, a2, ram+0x440, -0x74657668, *data15]
-      - [LW.UMAX dst over base, -0x1001, lw.umax, a0, -0x74657668, -0x1001, *data16]
-      - [LW.UMAX dst over data, -0x1001, lw.umax, a2, ram+0x440, -0x74657668, *data16]
-      - [LW.UMIN dst over base, 0x8f97a6b5c4d3e2f, lw.umin, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
-      - [LW.UMIN dst over data, 0x8f97a6b5c4d3e2f, lw.umin, a2, ram+0x440, -0x74657668, *data4]
-      - [LW.XOR dst over base, 0x8f97a6b5c4d3e2f, lw.xor, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data17]
-      - [LW.XOR dst over data, 0x8f97a6b5c4d3e2f, lw.xor, a2, ram+0x440, -0x74657668, *data17]
-      - [SWAPB dst over base, 0x8f97a6b5c4d3e2f, swapb, a0, 0x98, 0x8f97a6b5c4d3e2f, *data1]
-      - [SWAPB dst over data, 0x8f97a6b5c4d3e2f, swapb, a2, ram+0x440, 0x98, *data1]
-      - [SWAPD dst over base, 0x8f97a6b5c4d3e2f, swapd, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
-      - [SWAPD dst over data, 0x8f97a6b5c4d3e2f, swapd, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
-      - [SWAPH dst over base, 0x8f97a6b5c4d3e2f, swaph, a0, 0x8998, 0x8f97a6b5c4d3e2f, *data3]
-      - [SWAPH dst over data, 0x8f97a6b5c4d3e2f, swaph, a2, ram+0x440, 0x8998, *data3]
-      - [SWAPW dst over base, 0x8f97a6b5c4d3e2f, swapw, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
-      - [SWAPW dst over data, 0x8f97a6b5c4d3e2f, swapw, a2, ram+0x440, -0x74657668, *data4]
+    - [LD.ADD dst over base, 0x8f97a6b5c4d3e2f, ld.add, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data6]
+    - [LD.ADD dst over data, 0x8f97a6b5c4d3e2f, ld.add, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data6]
+    - [LD.AND dst over base, 0x8f97a6b5c4d3e2f, ld.and, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data7]
+    - [LD.AND dst over data, 0x8f97a6b5c4d3e2f, ld.and, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data7]
+    - [LD.OR dst over base, 0x8f97a6b5c4d3e2f, ld.or, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data8]
+    - [LD.OR dst over data, 0x8f97a6b5c4d3e2f, ld.or, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data8]
+    - [LD.SMAX dst over base, 0x8f97a6b5c4d3e2f, ld.smax, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
+    - [LD.SMAX dst over data, 0x8f97a6b5c4d3e2f, ld.smax, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.SMIN dst over base, 0x800000000000002f, ld.smin, a0, 0x8f9e8d9c8b9a8998, 0x800000000000002f, *data9]
+    - [LD.SMIN dst over data, 0x800000000000002f, ld.smin, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data9]
+    - [LD.UMAX dst over base, -0x1001, ld.umax, a0, 0x8f9e8d9c8b9a8998, -0x1001, *data10]
+    - [LD.UMAX dst over data, -0x1001, ld.umax, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data10]
+    - [LD.UMIN dst over base, 0x8f97a6b5c4d3e2f, ld.umin, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
+    - [LD.UMIN dst over data, 0x8f97a6b5c4d3e2f, ld.umin, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.XOR dst over base, 0x8f97a6b5c4d3e2f, ld.xor, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data11]
+    - [LD.XOR dst over data, 0x8f97a6b5c4d3e2f, ld.xor, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data11]
+    - [LW.ADD dst over base, 0x8f97a6b5c4d3e2f, lw.add, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data12]
+    - [LW.ADD dst over data, 0x8f97a6b5c4d3e2f, lw.add, a2, ram+0x440, -0x74657668, *data12]
+    - [LW.AND dst over base, 0x8f97a6b5c4d3e2f, lw.and, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data13]
+    - [LW.AND dst over data, 0x8f97a6b5c4d3e2f, lw.and, a2, ram+0x440, -0x74657668, *data13]
+    - [LW.OR dst over base, 0x8f97a6b5c4d3e2f, lw.or, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data14]
+    - [LW.OR dst over data, 0x8f97a6b5c4d3e2f, lw.or, a2, ram+0x440, -0x74657668, *data14]
+    - [LW.SMAX dst over base, 0x8f97a6b5c4d3e2f, lw.smax, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
+    - [LW.SMAX dst over data, 0x8f97a6b5c4d3e2f, lw.smax, a2, ram+0x440, -0x74657668, *data4]
+    - [LW.SMIN dst over base, 0x8000002f, lw.smin, a0, -0x74657668, 0x8000002f, *data15]
+    - [LW.SMIN dst over data, 0x8000002f, lw.smin, a2, ram+0x440, -0x74657668, *data15]
+    - [LW.UMAX dst over base, -0x1001, lw.umax, a0, -0x74657668, -0x1001, *data16]
+    - [LW.UMAX dst over data, -0x1001, lw.umax, a2, ram+0x440, -0x74657668, *data16]
+    - [LW.UMIN dst over base, 0x8f97a6b5c4d3e2f, lw.umin, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
+    - [LW.UMIN dst over data, 0x8f97a6b5c4d3e2f, lw.umin, a2, ram+0x440, -0x74657668, *data4]
+    - [LW.XOR dst over base, 0x8f97a6b5c4d3e2f, lw.xor, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data17]
+    - [LW.XOR dst over data, 0x8f97a6b5c4d3e2f, lw.xor, a2, ram+0x440, -0x74657668, *data17]
+    - [SWAPB dst over base, 0x8f97a6b5c4d3e2f, swapb, a0, 0x98, 0x8f97a6b5c4d3e2f, *data1]
+    - [SWAPB dst over data, 0x8f97a6b5c4d3e2f, swapb, a2, ram+0x440, 0x98, *data1]
+    - [SWAPD dst over base, 0x8f97a6b5c4d3e2f, swapd, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data2]
+    - [SWAPD dst over data, 0x8f97a6b5c4d3e2f, swapd, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data2]
+    - [SWAPH dst over base, 0x8f97a6b5c4d3e2f, swaph, a0, 0x8998, 0x8f97a6b5c4d3e2f, *data3]
+    - [SWAPH dst over data, 0x8f97a6b5c4d3e2f, swaph, a2, ram+0x440, 0x8998, *data3]
+    - [SWAPW dst over base, 0x8f97a6b5c4d3e2f, swapw, a0, -0x74657668, 0x8f97a6b5c4d3e2f, *data4]
+    - [SWAPW dst over data, 0x8f97a6b5c4d3e2f, swapw, a2, ram+0x440, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
   - exec: $op [a0], a2, ->$operand
@@ -190,10 +190,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_s0:
-      - [LR.B plain through queues to t, lr.b, 0x98]
-      - [LR.D plain through queues to t, lr.d, 0x8f9e8d9c8b9a8998]
-      - [LR.H plain through queues to t, lr.h, 0x8998]
-      - [LR.W plain through queues to t, lr.w, -0x74657668]
+    - [LR.B plain through queues to t, lr.b, 0x98]
+    - [LR.D plain through queues to t, lr.d, 0x8f9e8d9c8b9a8998]
+    - [LR.H plain through queues to t, lr.h, 0x8998]
+    - [LR.W plain through queues to t, lr.w, -0x74657668]
   steps:
   - set: {tpc: ram+0x10fe, a0: ram+0x440, mem64@ram+0x438: *data5}
   - exec: c.movr a0, ->t
@@ -204,16 +204,16 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SD.ADD data from zero, sd.add]
-      - [SD.OR data from zero, sd.or]
-      - [SD.SMIN data from zero, sd.smin]
-      - [SD.UMAX data from zero, sd.umax]
-      - [SD.XOR data from zero, sd.xor]
-      - [SW.ADD data from zero, sw.add]
-      - [SW.OR data from zero, sw.or]
-      - [SW.SMIN data from zero, sw.smin]
-      - [SW.UMAX data from zero, sw.umax]
-      - [SW.XOR data from zero, sw.xor]
+    - [SD.ADD data from zero, sd.add]
+    - [SD.OR data from zero, sd.or]
+    - [SD.SMIN data from zero, sd.smin]
+    - [SD.UMAX data from zero, sd.umax]
+    - [SD.XOR data from zero, sd.xor]
+    - [SW.ADD data from zero, sw.add]
+    - [SW.OR data from zero, sw.or]
+    - [SW.SMIN data from zero, sw.smin]
+    - [SW.UMAX data from zero, sw.umax]
+    - [SW.XOR data from zero, sw.xor]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: *data5}
   - exec: $op [a0], zero
@@ -238,10 +238,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a0:
-      - [LR.B dst over base, lr.b, 0x98]
-      - [LR.D dst over base, lr.d, 0x8f9e8d9c8b9a8998]
-      - [LR.H dst over base, lr.h, 0x8998]
-      - [LR.W dst over base, lr.w, -0x74657668]
+    - [LR.B dst over base, lr.b, 0x98]
+    - [LR.D dst over base, lr.d, 0x8f9e8d9c8b9a8998]
+    - [LR.H dst over base, lr.h, 0x8998]
+    - [LR.W dst over base, lr.w, -0x74657668]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, mem64@ram+0x438: *data5}
   - exec: $op [a0], ->a0
@@ -249,10 +249,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B plain through queues to t, sc.b, *data1]
-      - [SC.D plain through queues to t, sc.d, *data2]
-      - [SC.H plain through queues to t, sc.h, *data3]
-      - [SC.W plain through queues to t, sc.w, *data4]
+    - [SC.B plain through queues to t, sc.b, *data1]
+    - [SC.D plain through queues to t, sc.d, *data2]
+    - [SC.H plain through queues to t, sc.h, *data3]
+    - [SC.W plain through queues to t, sc.w, *data4]
   steps:
   - set: {tpc: ram+0x10f8, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, x3: ram+0x440, mem64@ram+0x438: *data5}
   - exec: lr.b [x3], ->zero
@@ -267,14 +267,14 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_a0, want_a2, want_mem64:
-      - [SC.B dst over base, sc.b, a0, 0, 0x8f97a6b5c4d3e2f, *data1]
-      - [SC.B dst over data, sc.b, a2, ram+0x440, 0, *data1]
-      - [SC.D dst over base, sc.d, a0, 0, 0x8f97a6b5c4d3e2f, *data2]
-      - [SC.D dst over data, sc.d, a2, ram+0x440, 0, *data2]
-      - [SC.H dst over base, sc.h, a0, 0, 0x8f97a6b5c4d3e2f, *data3]
-      - [SC.H dst over data, sc.h, a2, ram+0x440, 0, *data3]
-      - [SC.W dst over base, sc.w, a0, 0, 0x8f97a6b5c4d3e2f, *data4]
-      - [SC.W dst over data, sc.w, a2, ram+0x440, 0, *data4]
+    - [SC.B dst over base, sc.b, a0, 0, 0x8f97a6b5c4d3e2f, *data1]
+    - [SC.B dst over data, sc.b, a2, ram+0x440, 0, *data1]
+    - [SC.D dst over base, sc.d, a0, 0, 0x8f97a6b5c4d3e2f, *data2]
+    - [SC.D dst over data, sc.d, a2, ram+0x440, 0, *data2]
+    - [SC.H dst over base, sc.h, a0, 0, 0x8f97a6b5c4d3e2f, *data3]
+    - [SC.H dst over data, sc.h, a2, ram+0x440, 0, *data3]
+    - [SC.W dst over base, sc.w, a0, 0, 0x8f97a6b5c4d3e2f, *data4]
+    - [SC.W dst over data, sc.w, a2, ram+0x440, 0, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, x3: ram+0x440, mem64@ram+0x438: *data5}
   - exec: lr.b [x3], ->zero
@@ -283,22 +283,22 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_mem64:
-      - [SD.ADD plain through queues, 0x8f97a6b5c4d3e2f, sd.add, *data6]
-      - [SD.AND plain through queues, 0x8f97a6b5c4d3e2f, sd.and, *data7]
-      - [SD.OR plain through queues, 0x8f97a6b5c4d3e2f, sd.or, *data8]
-      - [SD.SMAX plain through queues, 0x8f97a6b5c4d3e2f, sd.smax, *data2]
-      - [SD.SMIN plain through queues, 0x800000000000002f, sd.smin, *data9]
-      - [SD.UMAX plain through queues, -0x1001, sd.umax, *data10]
-      - [SD.UMIN plain through queues, 0x8f97a6b5c4d3e2f, sd.umin, *data2]
-      - [SD.XOR plain through queues, 0x8f97a6b5c4d3e2f, sd.xor, *data11]
-      - [SW.ADD plain through queues, 0x8f97a6b5c4d3e2f, sw.add, *data12]
-      - [SW.AND plain through queues, 0x8f97a6b5c4d3e2f, sw.and, *data13]
-      - [SW.OR plain through queues, 0x8f97a6b5c4d3e2f, sw.or, *data14]
-      - [SW.SMAX plain through queues, 0x8f97a6b5c4d3e2f, sw.smax, *data4]
-      - [SW.SMIN plain through queues, 0x8000002f, sw.smin, *data15]
-      - [SW.UMAX plain through queues, -0x1001, sw.umax, *data16]
-      - [SW.UMIN plain through queues, 0x8f97a6b5c4d3e2f, sw.umin, *data4]
-      - [SW.XOR plain through queues, 0x8f97a6b5c4d3e2f, sw.xor, *data17]
+    - [SD.ADD plain through queues, 0x8f97a6b5c4d3e2f, sd.add, *data6]
+    - [SD.AND plain through queues, 0x8f97a6b5c4d3e2f, sd.and, *data7]
+    - [SD.OR plain through queues, 0x8f97a6b5c4d3e2f, sd.or, *data8]
+    - [SD.SMAX plain through queues, 0x8f97a6b5c4d3e2f, sd.smax, *data2]
+    - [SD.SMIN plain through queues, 0x800000000000002f, sd.smin, *data9]
+    - [SD.UMAX plain through queues, -0x1001, sd.umax, *data10]
+    - [SD.UMIN plain through queues, 0x8f97a6b5c4d3e2f, sd.umin, *data2]
+    - [SD.XOR plain through queues, 0x8f97a6b5c4d3e2f, sd.xor, *data11]
+    - [SW.ADD plain through queues, 0x8f97a6b5c4d3e2f, sw.add, *data12]
+    - [SW.AND plain through queues, 0x8f97a6b5c4d3e2f, sw.and, *data13]
+    - [SW.OR plain through queues, 0x8f97a6b5c4d3e2f, sw.or, *data14]
+    - [SW.SMAX plain through queues, 0x8f97a6b5c4d3e2f, sw.smax, *data4]
+    - [SW.SMIN plain through queues, 0x8000002f, sw.smin, *data15]
+    - [SW.UMAX plain through queues, -0x1001, sw.umax, *data16]
+    - [SW.UMIN plain through queues, 0x8f97a6b5c4d3e2f, sw.umin, *data4]
+    - [SW.XOR plain through queues, 0x8f97a6b5c4d3e2f, sw.xor, *data17]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
   - exec: c.movr a2, ->u

@@ -13,18 +13,18 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASB from reset, 0xd2e1f0a5b4c6d798, 0x2031031b, 0x98,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD from reset, 0x8f9e8d9c8b9a8998, 0x2031331b, 0x8f9e8d9c8b9a8998,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH from reset, 0xe1f0a5b4c6d78998, 0x2031131b, 0x8998,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW from reset, 0xa5b4c6d78b9a8998, 0x2031231b, -0x74657668,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB from reset, 0xd2e1f0a5b4c6d798, 0x0031630b010e, 0x98, *data1, ram+0x1106]
-      - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
-      - [HL.CASH from reset, 0xe1f0a5b4c6d78998, 0x1031630b010e, 0x8998, *data3, ram+0x1106]
-      - [HL.CASW from reset, 0xa5b4c6d78b9a8998, 0x2031630b010e, -0x74657668, *data4, ram+0x1106]
+    - [CASB from reset, 0xd2e1f0a5b4c6d798, 0x2031031b, 0x98,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASD from reset, 0x8f9e8d9c8b9a8998, 0x2031331b, 0x8f9e8d9c8b9a8998,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASH from reset, 0xe1f0a5b4c6d78998, 0x2031131b, 0x8998,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASW from reset, 0xa5b4c6d78b9a8998, 0x2031231b, -0x74657668,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [HL.CASB from reset, 0xd2e1f0a5b4c6d798, 0x0031630b010e, 0x98, *data1, ram+0x1106]
+    - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+    - [HL.CASH from reset, 0xe1f0a5b4c6d78998, 0x1031630b010e, 0x8998, *data3, ram+0x1106]
+    - [HL.CASW from reset, 0xa5b4c6d78b9a8998, 0x2031630b010e, -0x74657668, *data4, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -38,37 +38,37 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_a4, want_mem64:
-      - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041430b, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.SMIN from reset, 0x800000000000002f, 0x5041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX from reset, -0x1001, 0x6041430b, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041430b, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041430b, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041230b, -0x74657668, *data4]
-      - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX from reset, -0x1001, 0x6041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041230b, -0x74657668, *data4]
-      - [LW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041230b, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB from reset, 0x8f97a6b5c4d3e2f, 0x0041630b, 0x98, *data1]
-      - [SWAPD from reset, 0x8f97a6b5c4d3e2f, 0x3041630b, 0x8f9e8d9c8b9a8998, *data2]
-      - [SWAPH from reset, 0x8f97a6b5c4d3e2f, 0x1041630b, 0x8998, *data3]
-      - [SWAPW from reset, 0x8f97a6b5c4d3e2f, 0x2041630b, -0x74657668, *data4]
+    - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041430b, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041430b, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041430b, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.SMIN from reset, 0x800000000000002f, 0x5041430b, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMAX from reset, -0x1001, 0x6041430b, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041430b, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041430b, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041230b, -0x74657668, *data4]
+    - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMAX from reset, -0x1001, 0x6041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041230b, -0x74657668, *data4]
+    - [LW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041230b, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB from reset, 0x8f97a6b5c4d3e2f, 0x0041630b, 0x98, *data1]
+    - [SWAPD from reset, 0x8f97a6b5c4d3e2f, 0x3041630b, 0x8f9e8d9c8b9a8998, *data2]
+    - [SWAPH from reset, 0x8f97a6b5c4d3e2f, 0x1041630b, 0x8998, *data3]
+    - [SWAPW from reset, 0x8f97a6b5c4d3e2f, 0x2041630b, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op
@@ -99,10 +99,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [LR.B from reset, 0x0001030b, 0x98]
-      - [LR.D from reset, 0x3001030b, 0x8f9e8d9c8b9a8998]
-      - [LR.H from reset, 0x1001030b, 0x8998]
-      - [LR.W from reset, 0x2001030b, -0x74657668]
+    - [LR.B from reset, 0x0001030b, 0x98]
+    - [LR.D from reset, 0x3001030b, 0x8f9e8d9c8b9a8998]
+    - [LR.H from reset, 0x1001030b, 0x8998]
+    - [LR.W from reset, 0x2001030b, -0x74657668]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op
@@ -110,23 +110,22 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_mem64:
-      - [SD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041500b, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041500b, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041500b, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041500b, *data2]
-      - [SD.SMIN from reset, 0x800000000000002f, 0x5041500b,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX from reset, -0x1001, 0x6041500b, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041500b, *data2]
-      - [SD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041500b, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041300b, *data4]
-      - [SW.SMIN from reset, 0x8000002f, 0x5041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX from reset, -0x1001, 0x6041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041300b, *data4]
-      - [SW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041500b, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041500b, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041500b, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041500b, *data2]
+    - [SD.SMIN from reset, 0x800000000000002f, 0x5041500b, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.UMAX from reset, -0x1001, 0x6041500b, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041500b, *data2]
+    - [SD.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041500b, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.AND from reset, 0x8f97a6b5c4d3e2f, 0x1041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.OR from reset, 0x8f97a6b5c4d3e2f, 0x2041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.SMAX from reset, 0x8f97a6b5c4d3e2f, 0x4041300b, *data4]
+    - [SW.SMIN from reset, 0x8000002f, 0x5041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.UMAX from reset, -0x1001, 0x6041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.UMIN from reset, 0x8f97a6b5c4d3e2f, 0x7041300b, *data4]
+    - [SW.XOR from reset, 0x8f97a6b5c4d3e2f, 0x3041300b, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
   - exec: $op
@@ -134,10 +133,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B from reset, 0x0022130b, *data1]
-      - [SC.D from reset, 0x3022130b, *data2]
-      - [SC.H from reset, 0x1022130b, *data3]
-      - [SC.W from reset, 0x2022130b, *data4]
+    - [SC.B from reset, 0x0022130b, *data1]
+    - [SC.D from reset, 0x3022130b, *data2]
+    - [SC.H from reset, 0x1022130b, *data3]
+    - [SC.W from reset, 0x2022130b, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440,
         mem64@ram+0x438: *data5}

@@ -13,18 +13,18 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASB plain, 0xd2e1f0a5b4c6d798, casb, 0x98,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD plain, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH plain, 0xe1f0a5b4c6d78998, cash, 0x8998,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW plain, 0xa5b4c6d78b9a8998, casw, -0x74657668,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB plain, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x1106]
-      - [HL.CASD plain, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
-      - [HL.CASH plain, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x1106]
-      - [HL.CASW plain, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x1106]
+    - [CASB plain, 0xd2e1f0a5b4c6d798, casb, 0x98, &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x1104]
+    - [CASD plain, 0x8f9e8d9c8b9a8998, casd, 0x8f9e8d9c8b9a8998,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASH plain, 0xe1f0a5b4c6d78998, cash, 0x8998,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASW plain, 0xa5b4c6d78b9a8998, casw, -0x74657668,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [HL.CASB plain, 0xd2e1f0a5b4c6d798, hl.casb, 0x98, *data1, ram+0x1106]
+    - [HL.CASD plain, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data2, ram+0x1106]
+    - [HL.CASH plain, 0xe1f0a5b4c6d78998, hl.cash, 0x8998, *data3, ram+0x1106]
+    - [HL.CASW plain, 0xa5b4c6d78b9a8998, hl.casw, -0x74657668, *data4, ram+0x1106]
   steps:
   - set:
       tpc: ram+0x1100
@@ -38,35 +38,34 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_a4, want_mem64:
-      - [LD.ADD plain, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND plain, 0x8f97a6b5c4d3e2f, ld.and, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR plain, 0x8f97a6b5c4d3e2f, ld.or, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX plain, 0x8f97a6b5c4d3e2f, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.SMIN plain, 0x800000000000002f, ld.smin, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX plain, -0x1001, ld.umax, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMIN plain, 0x8f97a6b5c4d3e2f, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
-      - [LD.XOR plain, 0x8f97a6b5c4d3e2f, ld.xor, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD plain, 0x8f97a6b5c4d3e2f, lw.add, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND plain, 0x8f97a6b5c4d3e2f, lw.and, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR plain, 0x8f97a6b5c4d3e2f, lw.or, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX plain, 0x8f97a6b5c4d3e2f, lw.smax, -0x74657668, *data4]
-      - [LW.SMIN plain, 0x8000002f, lw.smin, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX plain, -0x1001, lw.umax, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMIN plain, 0x8f97a6b5c4d3e2f, lw.umin, -0x74657668, *data4]
-      - [LW.XOR plain, 0x8f97a6b5c4d3e2f, lw.xor, -0x74657668,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB plain, 0x8f97a6b5c4d3e2f, swapb, 0x98, *data1]
-      - [SWAPD plain, 0x8f97a6b5c4d3e2f, swapd, 0x8f9e8d9c8b9a8998, *data2]
-      - [SWAPH plain, 0x8f97a6b5c4d3e2f, swaph, 0x8998, *data3]
-      - [SWAPW plain, 0x8f97a6b5c4d3e2f, swapw, -0x74657668, *data4]
+    - [LD.ADD plain, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND plain, 0x8f97a6b5c4d3e2f, ld.and, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR plain, 0x8f97a6b5c4d3e2f, ld.or, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.SMAX plain, 0x8f97a6b5c4d3e2f, ld.smax, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.SMIN plain, 0x800000000000002f, ld.smin, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMAX plain, -0x1001, ld.umax, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMIN plain, 0x8f97a6b5c4d3e2f, ld.umin, 0x8f9e8d9c8b9a8998, *data2]
+    - [LD.XOR plain, 0x8f97a6b5c4d3e2f, ld.xor, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.ADD plain, 0x8f97a6b5c4d3e2f, lw.add, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND plain, 0x8f97a6b5c4d3e2f, lw.and, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR plain, 0x8f97a6b5c4d3e2f, lw.or, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMAX plain, 0x8f97a6b5c4d3e2f, lw.smax, -0x74657668, *data4]
+    - [LW.SMIN plain, 0x8000002f, lw.smin, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMAX plain, -0x1001, lw.umax, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMIN plain, 0x8f97a6b5c4d3e2f, lw.umin, -0x74657668, *data4]
+    - [LW.XOR plain, 0x8f97a6b5c4d3e2f, lw.xor, -0x74657668,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB plain, 0x8f97a6b5c4d3e2f, swapb, 0x98, *data1]
+    - [SWAPD plain, 0x8f97a6b5c4d3e2f, swapd, 0x8f9e8d9c8b9a8998, *data2]
+    - [SWAPH plain, 0x8f97a6b5c4d3e2f, swaph, 0x8998, *data3]
+    - [SWAPW plain, 0x8f97a6b5c4d3e2f, swapw, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op [a0], a2, ->a4
@@ -97,10 +96,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [LR.B plain, lr.b, 0x98]
-      - [LR.D plain, lr.d, 0x8f9e8d9c8b9a8998]
-      - [LR.H plain, lr.h, 0x8998]
-      - [LR.W plain, lr.w, -0x74657668]
+    - [LR.B plain, lr.b, 0x98]
+    - [LR.D plain, lr.d, 0x8f9e8d9c8b9a8998]
+    - [LR.H plain, lr.h, 0x8998]
+    - [LR.W plain, lr.w, -0x74657668]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op [a0], ->a4
@@ -108,22 +107,22 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_mem64:
-      - [SD.ADD plain, 0x8f97a6b5c4d3e2f, sd.add, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND plain, 0x8f97a6b5c4d3e2f, sd.and, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR plain, 0x8f97a6b5c4d3e2f, sd.or, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX plain, 0x8f97a6b5c4d3e2f, sd.smax, *data2]
-      - [SD.SMIN plain, 0x800000000000002f, sd.smin, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX plain, -0x1001, sd.umax, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMIN plain, 0x8f97a6b5c4d3e2f, sd.umin, *data2]
-      - [SD.XOR plain, 0x8f97a6b5c4d3e2f, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD plain, 0x8f97a6b5c4d3e2f, sw.add, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND plain, 0x8f97a6b5c4d3e2f, sw.and, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR plain, 0x8f97a6b5c4d3e2f, sw.or, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX plain, 0x8f97a6b5c4d3e2f, sw.smax, *data4]
-      - [SW.SMIN plain, 0x8000002f, sw.smin, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX plain, -0x1001, sw.umax, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMIN plain, 0x8f97a6b5c4d3e2f, sw.umin, *data4]
-      - [SW.XOR plain, 0x8f97a6b5c4d3e2f, sw.xor, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.ADD plain, 0x8f97a6b5c4d3e2f, sd.add, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.AND plain, 0x8f97a6b5c4d3e2f, sd.and, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.OR plain, 0x8f97a6b5c4d3e2f, sd.or, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.SMAX plain, 0x8f97a6b5c4d3e2f, sd.smax, *data2]
+    - [SD.SMIN plain, 0x800000000000002f, sd.smin, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.UMAX plain, -0x1001, sd.umax, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.UMIN plain, 0x8f97a6b5c4d3e2f, sd.umin, *data2]
+    - [SD.XOR plain, 0x8f97a6b5c4d3e2f, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.ADD plain, 0x8f97a6b5c4d3e2f, sw.add, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.AND plain, 0x8f97a6b5c4d3e2f, sw.and, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.OR plain, 0x8f97a6b5c4d3e2f, sw.or, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.SMAX plain, 0x8f97a6b5c4d3e2f, sw.smax, *data4]
+    - [SW.SMIN plain, 0x8000002f, sw.smin, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.UMAX plain, -0x1001, sw.umax, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.UMIN plain, 0x8f97a6b5c4d3e2f, sw.umin, *data4]
+    - [SW.XOR plain, 0x8f97a6b5c4d3e2f, sw.xor, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: *data5}
   - exec: $op [a0], a2
@@ -131,10 +130,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SC.B plain, sc.b, *data1]
-      - [SC.D plain, sc.d, *data2]
-      - [SC.H plain, sc.h, *data3]
-      - [SC.W plain, sc.w, *data4]
+    - [SC.B plain, sc.b, *data1]
+    - [SC.D plain, sc.d, *data2]
+    - [SC.H plain, sc.h, *data3]
+    - [SC.W plain, sc.w, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440,
         mem64@ram+0x438: *data5}

@@ -13,49 +13,47 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, mem64, op, want_a4, want_mem64, want_tpc:
-      - [CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], casb, 0x7f,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, casb, 0x80, *data1, ram+0x1104]
-      - [CASB aq rl, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casb.aqrl, 0x98,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD min with max, 0x8000000000000000, 0x7fffffffffffffff,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], casd, 0x8000000000000000,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD max with 1, 0x7fffffffffffffff, 1, *data6, casd, 0x7fffffffffffffff,
-        &data7 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASD aq rl, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, casd.aqrl, 0x8f9e8d9c8b9a8998,
-        &data8 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
-        &data9 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], cash, 0x7fff,
-        &data10 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, cash, 0x8000, *data9, ram+0x1104]
-      - [CASH aq rl, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, cash.aqrl, 0x8998,
-        &data11 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
-        &data12 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], casw, 0x7fffffff,
-        &data13 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, casw, -0x80000000, *data12, ram+0x1104]
-      - [CASW aq rl, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, casw.aqrl, -0x74657668,
-        &data14 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
-      - [HL.CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780, *data1, hl.casb, 0x7f, *data2, ram+0x1106]
-      - [HL.CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, hl.casb, 0x80, *data1, ram+0x1106]
-      - [HL.CASB aq rl far, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f, *data3, hl.casb.aqrlf, 0x98, *data4, ram+0x1106]
-      - [HL.CASD min with max, 0x8000000000000000, 0x7fffffffffffffff, *data5, hl.casd, 0x8000000000000000, *data6,
-        ram+0x1106]
-      - [HL.CASD max with 1, 0x7fffffffffffffff, 1, *data6, hl.casd, 0x7fffffffffffffff, *data7, ram+0x1106]
-      - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casd.aqrlf, 0x8f9e8d9c8b9a8998, *data8,
-        ram+0x1106]
-      - [HL.CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000, *data9, hl.cash, 0x7fff, *data10, ram+0x1106]
-      - [HL.CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, hl.cash, 0x8000, *data9, ram+0x1106]
-      - [HL.CASH aq rl far, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, hl.cash.aqrlf, 0x8998, *data11, ram+0x1106]
-      - [HL.CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000, *data12, hl.casw, 0x7fffffff, *data13,
-        ram+0x1106]
-      - [HL.CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, hl.casw, -0x80000000, *data12,
-        ram+0x1106]
-      - [HL.CASW aq rl far, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casw.aqrlf, -0x74657668, *data14,
-        ram+0x1106]
+    - [CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], casb, 0x7f,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, casb, 0x80, *data1, ram+0x1104]
+    - [CASB aq rl, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], casb.aqrl, 0x98,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASD min with max, 0x8000000000000000, 0x7fffffffffffffff,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], casd, 0x8000000000000000,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASD max with 1, 0x7fffffffffffffff, 1, *data6, casd, 0x7fffffffffffffff,
+      &data7 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASD aq rl, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, casd.aqrl, 0x8f9e8d9c8b9a8998,
+      &data8 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
+      &data9 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], cash, 0x7fff,
+      &data10 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, cash, 0x8000, *data9, ram+0x1104]
+    - [CASH aq rl, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, cash.aqrl, 0x8998,
+      &data11 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
+      &data12 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], casw, 0x7fffffff,
+      &data13 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, casw, -0x80000000, *data12, ram+0x1104]
+    - [CASW aq rl, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, casw.aqrl, -0x74657668,
+      &data14 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1104]
+    - [HL.CASB max with min, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780, *data1, hl.casb, 0x7f, *data2, ram+0x1106]
+    - [HL.CASB min with max, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data2, hl.casb, 0x80, *data1, ram+0x1106]
+    - [HL.CASB aq rl far, 0xd2e1f0a5b4c6d798, 0x8f97a6b5c4d3e2f, *data3, hl.casb.aqrlf, 0x98, *data4, ram+0x1106]
+    - [HL.CASD min with max, 0x8000000000000000, 0x7fffffffffffffff, *data5, hl.casd, 0x8000000000000000, *data6,
+      ram+0x1106]
+    - [HL.CASD max with 1, 0x7fffffffffffffff, 1, *data6, hl.casd, 0x7fffffffffffffff, *data7, ram+0x1106]
+    - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casd.aqrlf, 0x8f9e8d9c8b9a8998, *data8,
+      ram+0x1106]
+    - [HL.CASH max with min, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000, *data9, hl.cash, 0x7fff, *data10, ram+0x1106]
+    - [HL.CASH min with max, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data10, hl.cash, 0x8000, *data9, ram+0x1106]
+    - [HL.CASH aq rl far, 0xe1f0a5b4c6d78998, 0x8f97a6b5c4d3e2f, *data3, hl.cash.aqrlf, 0x8998, *data11, ram+0x1106]
+    - [HL.CASW max with min, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000, *data12, hl.casw, 0x7fffffff, *data13, ram+0x1106]
+    - [HL.CASW min with max, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data13, hl.casw, -0x80000000, *data12, ram+0x1106]
+    - [HL.CASW aq rl far, 0xa5b4c6d78b9a8998, 0x8f97a6b5c4d3e2f, *data3, hl.casw.aqrlf, -0x74657668, *data14,
+      ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: $op [a0], a1, a2, ->a4
@@ -63,12 +61,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op:
-      - [CASD misaligned by 4, ram+0x444, 0x8f9e8d9c8b9a8998, casd]
-      - [CASH misaligned by 1, ram+0x441, 0xe1f0a5b4c6d78998, cash]
-      - [CASW misaligned by 2, ram+0x442, 0xa5b4c6d78b9a8998, casw]
-      - [HL.CASD misaligned by 4, ram+0x444, 0x8f9e8d9c8b9a8998, hl.casd]
-      - [HL.CASH misaligned by 1, ram+0x441, 0xe1f0a5b4c6d78998, hl.cash]
-      - [HL.CASW misaligned by 2, ram+0x442, 0xa5b4c6d78b9a8998, hl.casw]
+    - [CASD misaligned by 4, ram+0x444, 0x8f9e8d9c8b9a8998, casd]
+    - [CASH misaligned by 1, ram+0x441, 0xe1f0a5b4c6d78998, cash]
+    - [CASW misaligned by 2, ram+0x442, 0xa5b4c6d78b9a8998, casw]
+    - [HL.CASD misaligned by 4, ram+0x444, 0x8f9e8d9c8b9a8998, hl.casd]
+    - [HL.CASH misaligned by 1, ram+0x441, 0xe1f0a5b4c6d78998, hl.cash]
+    - [HL.CASW misaligned by 2, ram+0x442, 0xa5b4c6d78b9a8998, hl.casw]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], a1, a2, ->a4
@@ -78,15 +76,15 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [LD.ADD min with max, ld.add, &data15 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND min with max, ld.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR min with max, ld.or, *data15]
-      - [LD.SMAX min with max, ld.smax, *data6]
-      - [LD.SMIN min with max, ld.smin, *data5]
-      - [LD.UMAX min with max, ld.umax, *data5]
-      - [LD.UMIN min with max, ld.umin, *data6]
-      - [LD.XOR min with max, ld.xor, *data15]
-      - [SWAPD min with max, swapd, *data6]
+    - [LD.ADD min with max, ld.add, &data15 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND min with max, ld.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR min with max, ld.or, *data15]
+    - [LD.SMAX min with max, ld.smax, *data6]
+    - [LD.SMIN min with max, ld.smin, *data5]
+    - [LD.UMAX min with max, ld.umax, *data5]
+    - [LD.UMIN min with max, ld.umin, *data6]
+    - [LD.XOR min with max, ld.xor, *data15]
+    - [SWAPD min with max, swapd, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x7fffffffffffffff, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data5}
   - exec: $op [a0], a2, ->a4
@@ -95,15 +93,15 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [LD.ADD max with 1, ld.add, *data5]
-      - [LD.AND max with 1, ld.and, *data7]
-      - [LD.OR max with 1, ld.or, *data6]
-      - [LD.SMAX max with 1, ld.smax, *data6]
-      - [LD.SMIN max with 1, ld.smin, *data7]
-      - [LD.UMAX max with 1, ld.umax, *data6]
-      - [LD.UMIN max with 1, ld.umin, *data7]
-      - [LD.XOR max with 1, ld.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPD max with 1, swapd, *data7]
+    - [LD.ADD max with 1, ld.add, *data5]
+    - [LD.AND max with 1, ld.and, *data7]
+    - [LD.OR max with 1, ld.or, *data6]
+    - [LD.SMAX max with 1, ld.smax, *data6]
+    - [LD.SMIN max with 1, ld.smin, *data7]
+    - [LD.UMAX max with 1, ld.umax, *data6]
+    - [LD.UMIN max with 1, ld.umin, *data7]
+    - [LD.XOR max with 1, ld.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPD max with 1, swapd, *data7]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 1, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data6}
   - exec: $op [a0], a2, ->a4
@@ -111,25 +109,22 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_mem64:
-      - [LD.ADD aq rl far, ld.add.aqrlf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.AND aq rl far, ld.and.aqrlf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.OR aq rl far, ld.or.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.SMAX aq rl far, ld.smax.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
-      - [LD.UMIN aq rl far, ld.umin.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
-      - [LD.XOR aq rl far, ld.xor.aqrlf, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.ADD aq rl far, lw.add.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND aq rl far, lw.and.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR aq rl far, lw.or.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMAX aq rl far, lw.smax.aqrlf, -0x74657668, *data14]
-      - [LW.UMIN aq rl far, lw.umin.aqrlf, -0x74657668, *data14]
-      - [LW.XOR aq rl far, lw.xor.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB aq rl far, swapb.aqrlf, 0x98, *data4]
-      - [SWAPD aq rl far, swapd.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
-      - [SWAPH aq rl far, swaph.aqrlf, 0x8998, *data11]
-      - [SWAPW aq rl far, swapw.aqrlf, -0x74657668, *data14]
+    - [LD.ADD aq rl far, ld.add.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.AND aq rl far, ld.and.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.OR aq rl far, ld.or.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.SMAX aq rl far, ld.smax.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+    - [LD.UMIN aq rl far, ld.umin.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+    - [LD.XOR aq rl far, ld.xor.aqrlf, 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.ADD aq rl far, lw.add.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND aq rl far, lw.and.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR aq rl far, lw.or.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMAX aq rl far, lw.smax.aqrlf, -0x74657668, *data14]
+    - [LW.UMIN aq rl far, lw.umin.aqrlf, -0x74657668, *data14]
+    - [LW.XOR aq rl far, lw.xor.aqrlf, -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB aq rl far, swapb.aqrlf, 0x98, *data4]
+    - [SWAPD aq rl far, swapd.aqrlf, 0x8f9e8d9c8b9a8998, *data8]
+    - [SWAPH aq rl far, swaph.aqrlf, 0x8998, *data11]
+    - [SWAPW aq rl far, swapw.aqrlf, -0x74657668, *data14]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], a2, ->a4
@@ -137,15 +132,15 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [LW.ADD max with min, lw.add, &data16 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND max with min, lw.and, &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.OR max with min, lw.or, *data16]
-      - [LW.SMAX max with min, lw.smax, *data12]
-      - [LW.SMIN max with min, lw.smin, *data13]
-      - [LW.UMAX max with min, lw.umax, *data13]
-      - [LW.UMIN max with min, lw.umin, *data12]
-      - [LW.XOR max with min, lw.xor, *data16]
-      - [SWAPW max with min, swapw, *data13]
+    - [LW.ADD max with min, lw.add, &data16 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND max with min, lw.and, &data17 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.OR max with min, lw.or, *data16]
+    - [LW.SMAX max with min, lw.smax, *data12]
+    - [LW.SMIN max with min, lw.smin, *data13]
+    - [LW.UMAX max with min, lw.umax, *data13]
+    - [LW.UMIN max with min, lw.umin, *data12]
+    - [LW.XOR max with min, lw.xor, *data16]
+    - [SWAPW max with min, swapw, *data13]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d780000000, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data12}
   - exec: $op [a0], a2, ->a4
@@ -153,15 +148,15 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [LW.ADD min with max, lw.add, *data16]
-      - [LW.AND min with max, lw.and, *data17]
-      - [LW.OR min with max, lw.or, *data16]
-      - [LW.SMAX min with max, lw.smax, *data12]
-      - [LW.SMIN min with max, lw.smin, *data13]
-      - [LW.UMAX min with max, lw.umax, *data13]
-      - [LW.UMIN min with max, lw.umin, *data12]
-      - [LW.XOR min with max, lw.xor, *data16]
-      - [SWAPW min with max, swapw, *data12]
+    - [LW.ADD min with max, lw.add, *data16]
+    - [LW.AND min with max, lw.and, *data17]
+    - [LW.OR min with max, lw.or, *data16]
+    - [LW.SMAX min with max, lw.smax, *data12]
+    - [LW.SMIN min with max, lw.smin, *data13]
+    - [LW.UMAX min with max, lw.umax, *data13]
+    - [LW.UMIN min with max, lw.umin, *data12]
+    - [LW.XOR min with max, lw.xor, *data16]
+    - [SWAPW min with max, swapw, *data12]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d77fffffff, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data13}
   - exec: $op [a0], a2, ->a4
@@ -169,38 +164,37 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, instruction, value_2_2, value_3_2:
-      -
-        - DMA plain
-        - a1
-        - ram+0x540
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
-        - dma [a0], a1
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      - [LD.SMIN aq rl far, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
-        'ld.smin.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
-        'ld.umax.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
-        'lw.umax.aqrlf [a0], a2, ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN aq rl far, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
-        'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB max with min, a2, 0xd2e1f0a5b4c6d780, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data1,
-        'swapb [a0], a2, ->a4', 0x7f, *data2]
-      - [SWAPB min with max, a2, 0xd2e1f0a5b4c6d77f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data2,
-        'swapb [a0], a2, ->a4', 0x80, *data1]
-      - [SWAPH max with min, a2, 0xe1f0a5b4c6d78000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data9,
-        'swaph [a0], a2, ->a4', 0x7fff, *data10]
-      - [SWAPH min with max, a2, 0xe1f0a5b4c6d77fff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data10,
-        'swaph [a0], a2, ->a4', 0x8000, *data9]
+    -
+      - DMA plain
+      - a1
+      - ram+0x540
+      - mem64@ram+0x438
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+      - mem64@ram+0x538
+      - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
+        0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
+      - dma [a0], a1
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+      - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
+    - [LD.SMIN aq rl far, a2, 0x800000000000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+      'ld.smin.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3, 'ld.umax.aqrlf [a0], a2, ->a4',
+      0x8f9e8d9c8b9a8998, [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.UMAX aq rl far, a2, -0x1001, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3, 'lw.umax.aqrlf [a0], a2, ->a4',
+      -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMIN aq rl far, a2, 0x8000002f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data3,
+      'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB max with min, a2, 0xd2e1f0a5b4c6d780, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data1,
+      'swapb [a0], a2, ->a4', 0x7f, *data2]
+    - [SWAPB min with max, a2, 0xd2e1f0a5b4c6d77f, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data2,
+      'swapb [a0], a2, ->a4', 0x80, *data1]
+    - [SWAPH max with min, a2, 0xe1f0a5b4c6d78000, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data9,
+      'swaph [a0], a2, ->a4', 0x7fff, *data10]
+    - [SWAPH min with max, a2, 0xe1f0a5b4c6d77fff, a4, 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438, *data10,
+      'swaph [a0], a2, ->a4', 0x8000, *data9]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: $instruction
@@ -208,25 +202,25 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [LD.ADD misaligned by 4, ram+0x444, ld.add]
-      - [LD.AND misaligned by 4, ram+0x444, ld.and]
-      - [LD.OR misaligned by 4, ram+0x444, ld.or]
-      - [LD.SMAX misaligned by 4, ram+0x444, ld.smax]
-      - [LD.SMIN misaligned by 4, ram+0x444, ld.smin]
-      - [LD.UMAX misaligned by 4, ram+0x444, ld.umax]
-      - [LD.UMIN misaligned by 4, ram+0x444, ld.umin]
-      - [LD.XOR misaligned by 4, ram+0x444, ld.xor]
-      - [LW.ADD misaligned by 2, ram+0x442, lw.add]
-      - [LW.AND misaligned by 2, ram+0x442, lw.and]
-      - [LW.OR misaligned by 2, ram+0x442, lw.or]
-      - [LW.SMAX misaligned by 2, ram+0x442, lw.smax]
-      - [LW.SMIN misaligned by 2, ram+0x442, lw.smin]
-      - [LW.UMAX misaligned by 2, ram+0x442, lw.umax]
-      - [LW.UMIN misaligned by 2, ram+0x442, lw.umin]
-      - [LW.XOR misaligned by 2, ram+0x442, lw.xor]
-      - [SWAPD misaligned by 4, ram+0x444, swapd]
-      - [SWAPH misaligned by 1, ram+0x441, swaph]
-      - [SWAPW misaligned by 2, ram+0x442, swapw]
+    - [LD.ADD misaligned by 4, ram+0x444, ld.add]
+    - [LD.AND misaligned by 4, ram+0x444, ld.and]
+    - [LD.OR misaligned by 4, ram+0x444, ld.or]
+    - [LD.SMAX misaligned by 4, ram+0x444, ld.smax]
+    - [LD.SMIN misaligned by 4, ram+0x444, ld.smin]
+    - [LD.UMAX misaligned by 4, ram+0x444, ld.umax]
+    - [LD.UMIN misaligned by 4, ram+0x444, ld.umin]
+    - [LD.XOR misaligned by 4, ram+0x444, ld.xor]
+    - [LW.ADD misaligned by 2, ram+0x442, lw.add]
+    - [LW.AND misaligned by 2, ram+0x442, lw.and]
+    - [LW.OR misaligned by 2, ram+0x442, lw.or]
+    - [LW.SMAX misaligned by 2, ram+0x442, lw.smax]
+    - [LW.SMIN misaligned by 2, ram+0x442, lw.smin]
+    - [LW.UMAX misaligned by 2, ram+0x442, lw.umax]
+    - [LW.UMIN misaligned by 2, ram+0x442, lw.umin]
+    - [LW.XOR misaligned by 2, ram+0x442, lw.xor]
+    - [SWAPD misaligned by 4, ram+0x444, swapd]
+    - [SWAPH misaligned by 1, ram+0x441, swaph]
+    - [SWAPW misaligned by 2, ram+0x442, swapw]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], a2, ->a4
@@ -235,10 +229,10 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4:
-      - [LR.B aq rl far, lr.b.aqrlf, 0x98]
-      - [LR.D aq rl far, lr.d.aqrlf, 0x8f9e8d9c8b9a8998]
-      - [LR.H aq rl far, lr.h.aqrlf, 0x8998]
-      - [LR.W aq rl far, lr.w.aqrlf, -0x74657668]
+    - [LR.B aq rl far, lr.b.aqrlf, 0x98]
+    - [LR.D aq rl far, lr.d.aqrlf, 0x8f9e8d9c8b9a8998]
+    - [LR.H aq rl far, lr.h.aqrlf, 0x8998]
+    - [LR.W aq rl far, lr.w.aqrlf, -0x74657668]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], ->a4
@@ -246,14 +240,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SD.ADD min with max, sd.add, *data15]
-      - [SD.AND min with max, sd.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR min with max, sd.or, *data15]
-      - [SD.SMAX min with max, sd.smax, *data6]
-      - [SD.SMIN min with max, sd.smin, *data5]
-      - [SD.UMAX min with max, sd.umax, *data5]
-      - [SD.UMIN min with max, sd.umin, *data6]
-      - [SD.XOR min with max, sd.xor, *data15]
+    - [SD.ADD min with max, sd.add, *data15]
+    - [SD.AND min with max, sd.and, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.OR min with max, sd.or, *data15]
+    - [SD.SMAX min with max, sd.smax, *data6]
+    - [SD.SMIN min with max, sd.smin, *data5]
+    - [SD.UMAX min with max, sd.umax, *data5]
+    - [SD.UMIN min with max, sd.umin, *data6]
+    - [SD.XOR min with max, sd.xor, *data15]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x7fffffffffffffff, mem64@ram+0x438: *data5}
   - exec: $op [a0], a2
@@ -261,14 +255,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SD.ADD max with 1, sd.add, *data5]
-      - [SD.AND max with 1, sd.and, *data7]
-      - [SD.OR max with 1, sd.or, *data6]
-      - [SD.SMAX max with 1, sd.smax, *data6]
-      - [SD.SMIN max with 1, sd.smin, *data7]
-      - [SD.UMAX max with 1, sd.umax, *data6]
-      - [SD.UMIN max with 1, sd.umin, *data7]
-      - [SD.XOR max with 1, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.ADD max with 1, sd.add, *data5]
+    - [SD.AND max with 1, sd.and, *data7]
+    - [SD.OR max with 1, sd.or, *data6]
+    - [SD.SMAX max with 1, sd.smax, *data6]
+    - [SD.SMIN max with 1, sd.smin, *data7]
+    - [SD.UMAX max with 1, sd.umax, *data6]
+    - [SD.UMIN max with 1, sd.umin, *data7]
+    - [SD.XOR max with 1, sd.xor, [0xa7a6a5a4a3a2a1a0, 0x7ffffffffffffffe, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 1, mem64@ram+0x438: *data6}
   - exec: $op [a0], a2
@@ -276,18 +270,18 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SD.ADD rl far, sd.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.AND rl far, sd.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.OR rl far, sd.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.SMAX rl far, sd.smax.rlf, *data8]
-      - [SD.UMIN rl far, sd.umin.rlf, *data8]
-      - [SD.XOR rl far, sd.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.ADD rl far, sw.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.AND rl far, sw.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.OR rl far, sw.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMAX rl far, sw.smax.rlf, *data14]
-      - [SW.UMIN rl far, sw.umin.rlf, *data14]
-      - [SW.XOR rl far, sw.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.ADD rl far, sd.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.AND rl far, sd.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x898080808080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.OR rl far, sd.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8fffffffdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.SMAX rl far, sd.smax.rlf, *data8]
+    - [SD.UMIN rl far, sd.umin.rlf, *data8]
+    - [SD.XOR rl far, sd.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8767f7f7d7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.ADD rl far, sw.add.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9ce7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.AND rl far, sw.and.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.OR rl far, sw.or.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.SMAX rl far, sw.smax.rlf, *data14]
+    - [SW.UMIN rl far, sw.umin.rlf, *data14]
+    - [SW.XOR rl far, sw.xor.rlf, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data3}
   - exec: $op [a0], a2
@@ -295,14 +289,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SW.ADD max with min, sw.add, *data16]
-      - [SW.AND max with min, sw.and, *data17]
-      - [SW.OR max with min, sw.or, *data16]
-      - [SW.SMAX max with min, sw.smax, *data12]
-      - [SW.SMIN max with min, sw.smin, *data13]
-      - [SW.UMAX max with min, sw.umax, *data13]
-      - [SW.UMIN max with min, sw.umin, *data12]
-      - [SW.XOR max with min, sw.xor, *data16]
+    - [SW.ADD max with min, sw.add, *data16]
+    - [SW.AND max with min, sw.and, *data17]
+    - [SW.OR max with min, sw.or, *data16]
+    - [SW.SMAX max with min, sw.smax, *data12]
+    - [SW.SMIN max with min, sw.smin, *data13]
+    - [SW.UMAX max with min, sw.umax, *data13]
+    - [SW.UMIN max with min, sw.umin, *data12]
+    - [SW.XOR max with min, sw.xor, *data16]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d780000000, mem64@ram+0x438: *data12}
   - exec: $op [a0], a2
@@ -310,14 +304,14 @@ cases:
 - name: $name
   sweep:
     name, op, want_mem64:
-      - [SW.ADD min with max, sw.add, *data16]
-      - [SW.AND min with max, sw.and, *data17]
-      - [SW.OR min with max, sw.or, *data16]
-      - [SW.SMAX min with max, sw.smax, *data12]
-      - [SW.SMIN min with max, sw.smin, *data13]
-      - [SW.UMAX min with max, sw.umax, *data13]
-      - [SW.UMIN min with max, sw.umin, *data12]
-      - [SW.XOR min with max, sw.xor, *data16]
+    - [SW.ADD min with max, sw.add, *data16]
+    - [SW.AND min with max, sw.and, *data17]
+    - [SW.OR min with max, sw.or, *data16]
+    - [SW.SMAX min with max, sw.smax, *data12]
+    - [SW.SMIN min with max, sw.smin, *data13]
+    - [SW.UMAX min with max, sw.umax, *data13]
+    - [SW.UMIN min with max, sw.umin, *data12]
+    - [SW.XOR min with max, sw.xor, *data16]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0xa5b4c6d77fffffff, mem64@ram+0x438: *data13}
   - exec: $op [a0], a2
@@ -325,21 +319,21 @@ cases:
 - name: $name
   sweep:
     name, place, value, mem64, instruction, value_2, want_mem64:
-      - [LR.B min, a4, 0x5a5a5a5a5a5a5a5a, *data2, 'lr.b [a0], ->a4', 0x80, *data2]
-      - [LR.B max, a4, 0x5a5a5a5a5a5a5a5a, *data1, 'lr.b [a0], ->a4', 0x7f, *data1]
-      - [LR.D max, a4, 0x5a5a5a5a5a5a5a5a, *data6, 'lr.d [a0], ->a4', 0x7fffffffffffffff, *data6]
-      - [LR.H min, a4, 0x5a5a5a5a5a5a5a5a, *data10, 'lr.h [a0], ->a4', 0x8000, *data10]
-      - [LR.H max, a4, 0x5a5a5a5a5a5a5a5a, *data9, 'lr.h [a0], ->a4', 0x7fff, *data9]
-      - [LR.W min, a4, 0x5a5a5a5a5a5a5a5a, *data13, 'lr.w [a0], ->a4', -0x80000000, *data13]
-      - [LR.W max, a4, 0x5a5a5a5a5a5a5a5a, *data12, 'lr.w [a0], ->a4', 0x7fffffff, *data12]
-      - [SD.SMIN rl far, a2, 0x800000000000002f, *data3, 'sd.smin.rlf [a0], a2', 0x800000000000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [SD.UMAX rl far, a2, -0x1001, *data3, 'sd.umax.rlf [a0], a2', -0x1001,
-        [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.UMAX rl far, a2, -0x1001, *data3, 'sw.umax.rlf [a0], a2', -0x1001,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.SMIN rl far, a2, 0x8000002f, *data3, 'sw.smin.rlf [a0], a2', 0x8000002f,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LR.B min, a4, 0x5a5a5a5a5a5a5a5a, *data2, 'lr.b [a0], ->a4', 0x80, *data2]
+    - [LR.B max, a4, 0x5a5a5a5a5a5a5a5a, *data1, 'lr.b [a0], ->a4', 0x7f, *data1]
+    - [LR.D max, a4, 0x5a5a5a5a5a5a5a5a, *data6, 'lr.d [a0], ->a4', 0x7fffffffffffffff, *data6]
+    - [LR.H min, a4, 0x5a5a5a5a5a5a5a5a, *data10, 'lr.h [a0], ->a4', 0x8000, *data10]
+    - [LR.H max, a4, 0x5a5a5a5a5a5a5a5a, *data9, 'lr.h [a0], ->a4', 0x7fff, *data9]
+    - [LR.W min, a4, 0x5a5a5a5a5a5a5a5a, *data13, 'lr.w [a0], ->a4', -0x80000000, *data13]
+    - [LR.W max, a4, 0x5a5a5a5a5a5a5a5a, *data12, 'lr.w [a0], ->a4', 0x7fffffff, *data12]
+    - [SD.SMIN rl far, a2, 0x800000000000002f, *data3, 'sd.smin.rlf [a0], a2', 0x800000000000002f,
+      [0xa7a6a5a4a3a2a1a0, 0x800000000000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [SD.UMAX rl far, a2, -0x1001, *data3, 'sd.umax.rlf [a0], a2', -0x1001,
+      [0xa7a6a5a4a3a2a1a0, -0x1001, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.UMAX rl far, a2, -0x1001, *data3, 'sw.umax.rlf [a0], a2', -0x1001,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffefff, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.SMIN rl far, a2, 0x8000002f, *data3, 'sw.smin.rlf [a0], a2', 0x8000002f,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, mem64@ram+0x438: $mem64}
   - exec: $instruction
@@ -347,9 +341,9 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [LR.D misaligned by 4, ram+0x444, lr.d]
-      - [LR.H misaligned by 1, ram+0x441, lr.h]
-      - [LR.W misaligned by 2, ram+0x442, lr.w]
+    - [LR.D misaligned by 4, ram+0x444, lr.d]
+    - [LR.H misaligned by 1, ram+0x441, lr.h]
+    - [LR.W misaligned by 2, ram+0x442, lr.w]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: $op [a0], ->a4
@@ -358,22 +352,22 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SD.ADD misaligned by 4, ram+0x444, sd.add]
-      - [SD.AND misaligned by 4, ram+0x444, sd.and]
-      - [SD.OR misaligned by 4, ram+0x444, sd.or]
-      - [SD.SMAX misaligned by 4, ram+0x444, sd.smax]
-      - [SD.SMIN misaligned by 4, ram+0x444, sd.smin]
-      - [SD.UMAX misaligned by 4, ram+0x444, sd.umax]
-      - [SD.UMIN misaligned by 4, ram+0x444, sd.umin]
-      - [SD.XOR misaligned by 4, ram+0x444, sd.xor]
-      - [SW.ADD misaligned by 2, ram+0x442, sw.add]
-      - [SW.AND misaligned by 2, ram+0x442, sw.and]
-      - [SW.OR misaligned by 2, ram+0x442, sw.or]
-      - [SW.SMAX misaligned by 2, ram+0x442, sw.smax]
-      - [SW.SMIN misaligned by 2, ram+0x442, sw.smin]
-      - [SW.UMAX misaligned by 2, ram+0x442, sw.umax]
-      - [SW.UMIN misaligned by 2, ram+0x442, sw.umin]
-      - [SW.XOR misaligned by 2, ram+0x442, sw.xor]
+    - [SD.ADD misaligned by 4, ram+0x444, sd.add]
+    - [SD.AND misaligned by 4, ram+0x444, sd.and]
+    - [SD.OR misaligned by 4, ram+0x444, sd.or]
+    - [SD.SMAX misaligned by 4, ram+0x444, sd.smax]
+    - [SD.SMIN misaligned by 4, ram+0x444, sd.smin]
+    - [SD.UMAX misaligned by 4, ram+0x444, sd.umax]
+    - [SD.UMIN misaligned by 4, ram+0x444, sd.umin]
+    - [SD.XOR misaligned by 4, ram+0x444, sd.xor]
+    - [SW.ADD misaligned by 2, ram+0x442, sw.add]
+    - [SW.AND misaligned by 2, ram+0x442, sw.and]
+    - [SW.OR misaligned by 2, ram+0x442, sw.or]
+    - [SW.SMAX misaligned by 2, ram+0x442, sw.smax]
+    - [SW.SMIN misaligned by 2, ram+0x442, sw.smin]
+    - [SW.UMAX misaligned by 2, ram+0x442, sw.umax]
+    - [SW.UMIN misaligned by 2, ram+0x442, sw.umin]
+    - [SW.XOR misaligned by 2, ram+0x442, sw.xor]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data3}
   - exec: $op [a0], a2
@@ -382,18 +376,18 @@ cases:
 - name: $name
   sweep:
     name, a2, mem64, op, want_mem64:
-      - [SC.B max with min, 0xd2e1f0a5b4c6d780, *data1, sc.b, *data2]
-      - [SC.B min with max, 0xd2e1f0a5b4c6d77f, *data2, sc.b, *data1]
-      - [SC.B aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.b.aqrlf, *data4]
-      - [SC.D min with max, 0x7fffffffffffffff, *data5, sc.d, *data6]
-      - [SC.D max with 1, 1, *data6, sc.d, *data7]
-      - [SC.D aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.d.aqrlf, *data8]
-      - [SC.H max with min, 0xe1f0a5b4c6d78000, *data9, sc.h, *data10]
-      - [SC.H min with max, 0xe1f0a5b4c6d77fff, *data10, sc.h, *data9]
-      - [SC.H aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.h.aqrlf, *data11]
-      - [SC.W max with min, 0xa5b4c6d780000000, *data12, sc.w, *data13]
-      - [SC.W min with max, 0xa5b4c6d77fffffff, *data13, sc.w, *data12]
-      - [SC.W aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.w.aqrlf, *data14]
+    - [SC.B max with min, 0xd2e1f0a5b4c6d780, *data1, sc.b, *data2]
+    - [SC.B min with max, 0xd2e1f0a5b4c6d77f, *data2, sc.b, *data1]
+    - [SC.B aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.b.aqrlf, *data4]
+    - [SC.D min with max, 0x7fffffffffffffff, *data5, sc.d, *data6]
+    - [SC.D max with 1, 1, *data6, sc.d, *data7]
+    - [SC.D aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.d.aqrlf, *data8]
+    - [SC.H max with min, 0xe1f0a5b4c6d78000, *data9, sc.h, *data10]
+    - [SC.H min with max, 0xe1f0a5b4c6d77fff, *data10, sc.h, *data9]
+    - [SC.H aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.h.aqrlf, *data11]
+    - [SC.W max with min, 0xa5b4c6d780000000, *data12, sc.w, *data13]
+    - [SC.W min with max, 0xa5b4c6d77fffffff, *data13, sc.w, *data12]
+    - [SC.W aq rl far, 0x8f97a6b5c4d3e2f, *data3, sc.w.aqrlf, *data14]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
@@ -402,9 +396,9 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SC.D misaligned by 4, ram+0x444, sc.d]
-      - [SC.H misaligned by 1, ram+0x441, sc.h]
-      - [SC.W misaligned by 2, ram+0x442, sc.w]
+    - [SC.D misaligned by 4, ram+0x444, sc.d]
+    - [SC.H misaligned by 1, ram+0x441, sc.h]
+    - [SC.W misaligned by 2, ram+0x442, sc.w]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: *data3}
   - exec: lr.b [x3], ->zero
@@ -415,11 +409,11 @@ cases:
 - name: $name
   sweep:
     name, a0, a6, place, want_a7, value:
-      - [HL.SDIP with the end of its line reserved, ram+0x400, ram+0x47f, mem64@ram+0x438, 1,
-        &data18 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
-      - [HL.SDIP with the line before reserved, ram+0x400, ram+0x43f, mem64@ram+0x438, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
-      - [a pair reaches the reserved line, ram+0x438, ram+0x488, mem64@ram+0x470, 1, *data18]
+    - [HL.SDIP with the end of its line reserved, ram+0x400, ram+0x47f, mem64@ram+0x438, 1,
+      &data18 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [HL.SDIP with the line before reserved, ram+0x400, ram+0x43f, mem64@ram+0x438, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, 0xd7e6d5e4d3e2d1e0]]
+    - [a pair reaches the reserved line, ram+0x438, ram+0x488, mem64@ram+0x470, 1, *data18]
   steps:
   - set:
       tpc: ram+0x10fc
@@ -437,15 +431,15 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, a6, instruction, value_2_2, want_a7, want_mem64, want_tpc:
-      - [SB with the end of its line reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'sb a2, [a0, a1]',
-        0x8f97a6b5c4d3e2f, 1, *data4, ram+0x1108]
-      - [SB with the line before reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'sb a2, [a0, a1]',
-        0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [HL.SDI.PO with the end of its line reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a,
-        ram+0x47f, 'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 1, *data8, ram+0x110a]
-      - [HL.SDI.PO with the line before reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f,
-        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
-        ram+0x110a]
+    - [SB with the end of its line reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'sb a2, [a0, a1]',
+      0x8f97a6b5c4d3e2f, 1, *data4, ram+0x1108]
+    - [SB with the line before reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'sb a2, [a0, a1]',
+      0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+    - [HL.SDI.PO with the end of its line reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f,
+      'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 1, *data8, ram+0x110a]
+    - [HL.SDI.PO with the line before reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f,
+      'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0],
+      ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data3}
@@ -457,13 +451,13 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, place_2, value_2, mem64, instruction, value_2_2, want_mem64, want_tpc:
-      - [SB with the line after reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, *data3, 'sb a2, [a0, a1]',
-        0x8f97a6b5c4d3e2f, *data4, ram+0x1108]
-      - [HL.SDIP with the line after reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdip a2, a3, [a0, 64]',
-        0xf8097162534435fe, *data18, ram+0x110a]
-      - [HL.SDI.PO with the line after reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data3,
-        'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, *data8, ram+0x110a]
+    - [SB with the line after reserved, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, *data3, 'sb a2, [a0, a1]',
+      0x8f97a6b5c4d3e2f, *data4, ram+0x1108]
+    - [HL.SDIP with the line after reserved, ram+0x400, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 'hl.sdip a2, a3, [a0, 64]',
+      0xf8097162534435fe, *data18, ram+0x110a]
+    - [HL.SDI.PO with the line after reserved, ram+0x440, a2, 0x8f97a6b5c4d3e2f, a4, 0x5a5a5a5a5a5a5a5a, *data3,
+      'hl.sdi.po a2, [a0, 64], ->a4', ram+0x480, *data8, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, $place_2: $value_2, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: $mem64}
@@ -475,14 +469,14 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_a7, want_mem64:
-      - [SHI with the end of its line reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'shi a2, [a0, 16]',
-        0x8f97a6b5c4d3e2f, 1, *data11]
-      - [SHI with the line before reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'shi a2, [a0, 16]',
-        0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [LDI with the line before reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'ldi [a0, 64], ->a4',
-        0x8f9e8d9c8b9a8998, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [PRF with the line before reserved, ram+0x430, a1, 0x10, ram+0x43f, 'prf [a0, a1]', 0x10, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [SHI with the end of its line reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'shi a2, [a0, 16]',
+      0x8f97a6b5c4d3e2f, 1, *data11]
+    - [SHI with the line before reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'shi a2, [a0, 16]',
+      0x8f97a6b5c4d3e2f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [LDI with the line before reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'ldi [a0, 64], ->a4',
+      0x8f9e8d9c8b9a8998, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [PRF with the line before reserved, ram+0x430, a1, 0x10, ram+0x43f, 'prf [a0, a1]', 0x10, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
@@ -492,16 +486,15 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, a6, instruction, value_2, want_mem64, want_place:
-      - [SHI with the line after reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'shi a2, [a0, 16]',
-        0x8f97a6b5c4d3e2f, *data11, mem64@ram+0x480]
-      - [LDI with the end of its line reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'ldi [a0, 64], ->a4',
-        0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x478]
-      - [LDI with the line after reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'ldi [a0, 64], ->a4',
-        0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x480]
-      - [PRF with the end of its line reserved, ram+0x430, a1, 0x10, ram+0x47f, 'prf [a0, a1]', 0x10, *data3,
-        mem64@ram+0x478]
-      - [PRF with the line after reserved, ram+0x430, a1, 0x10, ram+0x480, 'prf [a0, a1]', 0x10, *data3,
-        mem64@ram+0x480]
+    - [SHI with the line after reserved, ram+0x430, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'shi a2, [a0, 16]',
+      0x8f97a6b5c4d3e2f, *data11, mem64@ram+0x480]
+    - [LDI with the end of its line reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'ldi [a0, 64], ->a4',
+      0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x478]
+    - [LDI with the line after reserved, ram+0x400, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'ldi [a0, 64], ->a4',
+      0x8f9e8d9c8b9a8998, *data3, mem64@ram+0x480]
+    - [PRF with the end of its line reserved, ram+0x430, a1, 0x10, ram+0x47f, 'prf [a0, a1]', 0x10, *data3,
+      mem64@ram+0x478]
+    - [PRF with the line after reserved, ram+0x430, a1, 0x10, ram+0x480, 'prf [a0, a1]', 0x10, *data3, mem64@ram+0x480]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
@@ -511,8 +504,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [SW.PCR with the end of its line reserved, ram+0x47f, 1, *data14]
-      - [SW.PCR with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.PCR with the end of its line reserved, ram+0x47f, 1, *data14]
+    - [SW.PCR with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data3}
   - exec: lr.b [a6], ->zero
@@ -530,8 +523,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [C.SDI with the end of its line reserved, ram+0x47f, 1, *data8]
-      - [C.SDI with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [C.SDI with the end of its line reserved, ram+0x47f, 1, *data8]
+    - [C.SDI with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fa, a0: ram+0x400, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data3}

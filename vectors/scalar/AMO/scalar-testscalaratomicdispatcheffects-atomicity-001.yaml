@@ -10,12 +10,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, instruction, value_2, want_mem64:
-      - [LR.W from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x2001030b, -0x74657668,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [LR.W aq rl far, a4, 0x5a5a5a5a5a5a5a5a, 'lr.w.aqrlf [a0], ->a4', -0x74657668, *data1]
-      - [SW.XOR from reset, a2, 0x8f97a6b5c4d3e2f, 0x3041300b, 0x8f97a6b5c4d3e2f,
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
-      - [SW.XOR rl far, a2, 0x8f97a6b5c4d3e2f, 'sw.xor.rlf [a0], a2', 0x8f97a6b5c4d3e2f, *data2]
+    - [LR.W from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x2001030b, -0x74657668,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [LR.W aq rl far, a4, 0x5a5a5a5a5a5a5a5a, 'lr.w.aqrlf [a0], ->a4', -0x74657668, *data1]
+    - [SW.XOR from reset, a2, 0x8f97a6b5c4d3e2f, 0x3041300b, 0x8f97a6b5c4d3e2f,
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [SW.XOR rl far, a2, 0x8f97a6b5c4d3e2f, 'sw.xor.rlf [a0], a2', 0x8f97a6b5c4d3e2f, *data2]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, a6, instruction, value_2, want_mem64, want_place:
-      - [LR.W with the end of its line reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'lr.w [a0], ->a4', -0x74657668,
-        *data1, mem64@ram+0x478]
-      - [SW.XOR with the line after reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f,
-        *data2, mem64@ram+0x480]
+    - [LR.W with the end of its line reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x47f, 'lr.w [a0], ->a4', -0x74657668,
+      *data1, mem64@ram+0x478]
+    - [SW.XOR with the line after reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x480, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f,
+      *data2, mem64@ram+0x480]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
@@ -37,14 +37,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, a6, instruction, value_2, want_a7, want_mem64:
-      - [LR.W with the line before reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'lr.w [a0], ->a4', -0x74657668, 1,
-        *data1]
-      - [LR.W with the line after reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'lr.w [a0], ->a4', -0x74657668, 1,
-        *data1]
-      - [SW.XOR with the end of its line reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'sw.xor [a0], a2',
-        0x8f97a6b5c4d3e2f, 1, *data2]
-      - [SW.XOR with the line before reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f,
-        0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
+    - [LR.W with the line before reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x43f, 'lr.w [a0], ->a4', -0x74657668, 1, *data1]
+    - [LR.W with the line after reserved, a4, 0x5a5a5a5a5a5a5a5a, ram+0x480, 'lr.w [a0], ->a4', -0x74657668, 1, *data1]
+    - [SW.XOR with the end of its line reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x47f, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f,
+      1, *data2]
+    - [SW.XOR with the line before reserved, a2, 0x8f97a6b5c4d3e2f, ram+0x43f, 'sw.xor [a0], a2', 0x8f97a6b5c4d3e2f, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9cd7d7b7b7, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, $place: $value, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: lr.b [a6], ->zero
@@ -69,10 +67,10 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a4, want_mem64:
-      - [SC.W with the end of its line reserved, ram+0x47f, 0,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [SC.W with the line before reserved, ram+0x43f, 1, *data1]
-      - [SC.W with the line after reserved, ram+0x480, 1, *data1]
+    - [SC.W with the end of its line reserved, ram+0x47f, 0,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [SC.W with the line before reserved, ram+0x43f, 1, *data1]
+    - [SC.W with the line after reserved, ram+0x480, 1, *data1]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
@@ -84,14 +82,14 @@ cases:
 - name: $name
   sweep:
     name, a1, a6, op, want_a4, want_a7, want_mem64, want_tpc:
-      - [CASH with the end of its line reserved, 0xe1f0a5b4c6d78998, ram+0x47f, cash, 0x8998, 1,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [CASH with the line before reserved, 0xe1f0a5b4c6d78998, ram+0x43f, cash, 0x8998, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
-      - [HL.CASD with the end of its line reserved, 0x8f9e8d9c8b9a8998, ram+0x47f, hl.casd, 0x8f9e8d9c8b9a8998, 1,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
-      - [HL.CASD with the line before reserved, 0x8f9e8d9c8b9a8998, ram+0x43f, hl.casd, 0x8f9e8d9c8b9a8998, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+    - [CASH with the end of its line reserved, 0xe1f0a5b4c6d78998, ram+0x47f, cash, 0x8998, 1,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+    - [CASH with the line before reserved, 0xe1f0a5b4c6d78998, ram+0x43f, cash, 0x8998, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x1108]
+    - [HL.CASD with the end of its line reserved, 0x8f9e8d9c8b9a8998, ram+0x47f, hl.casd, 0x8f9e8d9c8b9a8998, 1,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
+    - [HL.CASD with the line before reserved, 0x8f9e8d9c8b9a8998, ram+0x43f, hl.casd, 0x8f9e8d9c8b9a8998, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0], ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
@@ -103,14 +101,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4, want_mem64:
-      - [LD.ADD from reset, 0x0041430b, 0x8f9e8d9c8b9a8998,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.ADD aq rl far, 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, *data5]
-      - [LW.AND from reset, 0x1041230b, -0x74657668,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND aq rl far, 'lw.and.aqrlf [a0], a2, ->a4', -0x74657668, *data6]
-      - [SWAPB from reset, 0x0041630b, 0x98, &data7 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB aq rl far, 'swapb.aqrlf [a0], a2, ->a4', 0x98, *data7]
+    - [LD.ADD from reset, 0x0041430b, 0x8f9e8d9c8b9a8998,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.ADD aq rl far, 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, *data5]
+    - [LW.AND from reset, 0x1041230b, -0x74657668, &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND aq rl far, 'lw.and.aqrlf [a0], a2, ->a4', -0x74657668, *data6]
+    - [SWAPB from reset, 0x0041630b, 0x98, &data7 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB aq rl far, 'swapb.aqrlf [a0], a2, ->a4', 0x98, *data7]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -118,15 +115,15 @@ cases:
 - name: $name
   sweep:
     name, a6, op, want_a4, want_a7, want_mem64:
-      - [LD.ADD with the end of its line reserved, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1, *data5]
-      - [LD.ADD with the line before reserved, ram+0x43f, ld.add, 0x8f9e8d9c8b9a8998, 0,
-        [0xa6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.AND with the end of its line reserved, ram+0x47f, lw.and, -0x74657668, 1, *data6]
-      - [LW.AND with the line before reserved, ram+0x43f, lw.and, -0x74657668, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
-      - [SWAPB with the end of its line reserved, ram+0x47f, swapb, 0x98, 1, *data7]
-      - [SWAPB with the line before reserved, ram+0x43f, swapb, 0x98, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.ADD with the end of its line reserved, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1, *data5]
+    - [LD.ADD with the line before reserved, ram+0x43f, ld.add, 0x8f9e8d9c8b9a8998, 0,
+      [0xa6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.AND with the end of its line reserved, ram+0x47f, lw.and, -0x74657668, 1, *data6]
+    - [LW.AND with the line before reserved, ram+0x43f, lw.and, -0x74657668, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [SWAPB with the end of its line reserved, ram+0x47f, swapb, 0x98, 1, *data7]
+    - [SWAPB with the line before reserved, ram+0x43f, swapb, 0x98, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
@@ -138,9 +135,9 @@ cases:
 - name: $name
   sweep:
     name, op, want_a4, want_mem64:
-      - [LD.ADD with the line after reserved, ld.add, 0x8f9e8d9c8b9a8998, *data5]
-      - [LW.AND with the line after reserved, lw.and, -0x74657668, *data6]
-      - [SWAPB with the line after reserved, swapb, 0x98, *data7]
+    - [LD.ADD with the line after reserved, ld.add, 0x8f9e8d9c8b9a8998, *data5]
+    - [LW.AND with the line after reserved, lw.and, -0x74657668, *data6]
+    - [SWAPB with the line after reserved, swapb, 0x98, *data7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
@@ -152,11 +149,11 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, want_a4, want_mem64, want_tpc:
-      - [CASH from reset, 0xe1f0a5b4c6d78998, 0x2031131b, 0x8998, *data3, ram+0x1104]
-      - [CASH aq rl, 0xe1f0a5b4c6d78998, 'cash.aqrl [a0], a1, a2, ->a4', 0x8998, *data3, ram+0x1104]
-      - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998, *data4, ram+0x1106]
-      - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 'hl.casd.aqrlf [a0], a1, a2, ->a4', 0x8f9e8d9c8b9a8998, *data4,
-        ram+0x1106]
+    - [CASH from reset, 0xe1f0a5b4c6d78998, 0x2031131b, 0x8998, *data3, ram+0x1104]
+    - [CASH aq rl, 0xe1f0a5b4c6d78998, 'cash.aqrl [a0], a1, a2, ->a4', 0x8998, *data3, ram+0x1104]
+    - [HL.CASD from reset, 0x8f9e8d9c8b9a8998, 0x3031630b010e, 0x8f9e8d9c8b9a8998, *data4, ram+0x1106]
+    - [HL.CASD aq rl far, 0x8f9e8d9c8b9a8998, 'hl.casd.aqrlf [a0], a1, a2, ->a4', 0x8f9e8d9c8b9a8998, *data4,
+      ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -165,8 +162,8 @@ cases:
 - name: $name
   sweep:
     name, a1, op, want_a4, want_mem64, want_tpc:
-      - [CASH with the line after reserved, 0xe1f0a5b4c6d78998, cash, 0x8998, *data3, ram+0x1108]
-      - [HL.CASD with the line after reserved, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data4, ram+0x110a]
+    - [CASH with the line after reserved, 0xe1f0a5b4c6d78998, cash, 0x8998, *data3, ram+0x1108]
+    - [HL.CASD with the line after reserved, 0x8f9e8d9c8b9a8998, hl.casd, 0x8f9e8d9c8b9a8998, *data4, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

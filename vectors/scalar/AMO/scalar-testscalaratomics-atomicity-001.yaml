@@ -55,9 +55,9 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a4, want_mem64:
-      - [SC.D with the end of its line reserved, ram+0x47f, 0, *data2]
-      - [SC.D with the line before reserved, ram+0x43f, 1, *data1]
-      - [SC.D with the line after reserved, ram+0x480, 1, *data1]
+    - [SC.D with the end of its line reserved, ram+0x47f, 0, *data2]
+    - [SC.D with the line before reserved, ram+0x43f, 1, *data1]
+    - [SC.D with the line after reserved, ram+0x480, 1, *data1]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: *data1}
@@ -69,8 +69,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [CASD with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [CASD with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [CASD with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [CASD with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
@@ -82,12 +82,12 @@ cases:
 - name: $name
   sweep:
     name, a2, instruction, want_a4, want_mem64:
-      - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LD.ADD aq rl far, 0x8f97a6b5c4d3e2f, 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, *data3]
-      - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN aq rl far, 0x8000002f, 'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, *data4]
+    - [LD.ADD from reset, 0x8f97a6b5c4d3e2f, 0x0041430b, 0x8f9e8d9c8b9a8998,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.ADD aq rl far, 0x8f97a6b5c4d3e2f, 'ld.add.aqrlf [a0], a2, ->a4', 0x8f9e8d9c8b9a8998, *data3]
+    - [LW.SMIN from reset, 0x8000002f, 0x5041230b, -0x74657668,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMIN aq rl far, 0x8000002f, 'lw.smin.aqrlf [a0], a2, ->a4', -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: $instruction
@@ -118,12 +118,12 @@ cases:
 - name: $name
   sweep:
     name, a2, a6, op, want_a4, want_a7, want_mem64:
-      - [LD.ADD with the end of its line reserved, 0x8f97a6b5c4d3e2f, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1, *data3]
-      - [LD.ADD with the line before reserved, 0x8f97a6b5c4d3e2f, ram+0x43f, ld.add, 0x8f9e8d9c8b9a8998, 0,
-        [0xa6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
-      - [LW.SMIN with the end of its line reserved, 0x8000002f, ram+0x47f, lw.smin, -0x74657668, 1, *data4]
-      - [LW.SMIN with the line before reserved, 0x8000002f, ram+0x43f, lw.smin, -0x74657668, 0,
-        [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
+    - [LD.ADD with the end of its line reserved, 0x8f97a6b5c4d3e2f, ram+0x47f, ld.add, 0x8f9e8d9c8b9a8998, 1, *data3]
+    - [LD.ADD with the line before reserved, 0x8f97a6b5c4d3e2f, ram+0x43f, ld.add, 0x8f9e8d9c8b9a8998, 0,
+      [0xa6a5a4a3a2a1a0, 0x98980807e7e7c7c7, 0xb7c6b5c4b3c2b1c0]]
+    - [LW.SMIN with the end of its line reserved, 0x8000002f, ram+0x47f, lw.smin, -0x74657668, 1, *data4]
+    - [LW.SMIN with the line before reserved, 0x8000002f, ram+0x43f, lw.smin, -0x74657668, 0,
+      [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8000002f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}
@@ -134,8 +134,8 @@ cases:
 - name: $name
   sweep:
     name, a2, op, want_a4, want_mem64:
-      - [LD.ADD with the line after reserved, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998, *data3]
-      - [LW.SMIN with the line after reserved, 0x8000002f, lw.smin, -0x74657668, *data4]
+    - [LD.ADD with the line after reserved, 0x8f97a6b5c4d3e2f, ld.add, 0x8f9e8d9c8b9a8998, *data3]
+    - [LW.SMIN with the line after reserved, 0x8000002f, lw.smin, -0x74657668, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a6: ram+0x480, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'and a0, a1.sw, ->a4', 0xf1e2d3c410a49681]
-      - [q p.sw<<31, 'and a0, a1.sw<<31, ->a4', 0xc142434000000000]
-      - [q p.uw<<0, 'and a0, a1.uw, ->a4', 0x10a49681]
-      - [q p.uw<<31, 'and a0, a1.uw<<31, ->a4', 0x4142434000000000]
-      - [q p.not<<0, 'and a0, a1.not, ->a4', 0xe1c2818425020104]
-      - [q p.not<<31, 'and a0, a1.not<<31, ->a4', 0xb0a0908400000000]
-      - [q p<<0, 'and a0, a1, ->a4', 0x1020524010a49681]
-      - [q p<<31, 'and a0, a1<<31, ->a4', 0x4142434000000000]
+    - [q p.sw<<0, 'and a0, a1.sw, ->a4', 0xf1e2d3c410a49681]
+    - [q p.sw<<31, 'and a0, a1.sw<<31, ->a4', 0xc142434000000000]
+    - [q p.uw<<0, 'and a0, a1.uw, ->a4', 0x10a49681]
+    - [q p.uw<<31, 'and a0, a1.uw<<31, ->a4', 0x4142434000000000]
+    - [q p.not<<0, 'and a0, a1.not, ->a4', 0xe1c2818425020104]
+    - [q p.not<<31, 'and a0, a1.not<<31, ->a4', 0xb0a0908400000000]
+    - [q p<<0, 'and a0, a1, ->a4', 0x1020524010a49681]
+    - [q p<<31, 'and a0, a1<<31, ->a4', 0x4142434000000000]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, 0x88349c20]
-      - [p q.uw<<3, a1.uw, 0x88349c20]
-      - [p q.not<<3, a1.not, 0x10204058128842d0]
-      - [p q<<3, a1, 0x214162088349c20]
+    - [p q.sw<<3, a1.sw, 0x88349c20]
+    - [p q.uw<<3, a1.uw, 0x88349c20]
+    - [p q.not<<3, a1.not, 0x10204058128842d0]
+    - [p q<<3, a1, 0x214162088349c20]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: and a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'and a0, a1.not, ->a0', 0xe1c2818425020104]
-      - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'and a0, a1.not<<3, ->a0', 0x10204058128842d0]
-      - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'and a0, a1.not<<31, ->a0', 0xb0a0908400000000]
+    - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'and a0, a1.not, ->a0', 0xe1c2818425020104]
+    - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'and a0, a1.not<<3, ->a0', 0x10204058128842d0]
+    - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'and a0, a1.not<<31, ->a0', 0xb0a0908400000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

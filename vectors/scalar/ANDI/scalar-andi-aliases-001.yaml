@@ -21,10 +21,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
-      - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
-      - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
+    - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
+    - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -42,8 +42,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x471, 7, 5]
-      - [dst to u, u, u#2, 5, 0x471, 7]
+    - [dst to t, t, t#2, 0x471, 7, 5]
+    - [dst to u, u, u#2, 5, 0x471, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -68,17 +68,17 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, operand_3, want_s0, want_s1:
-      - [plain through queues to t, 0x123456789abcdef3, 0x475, t, t#2, 0x471, 0x123456789abcdef3]
-      - [q and -2048 through queues to t, 0xf1e2d3c435a69785, -0x800, t, t#2, 0xf1e2d3c435a69000, 0xf1e2d3c435a69785]
-      - [q and -2048 through queues to u, 0xf1e2d3c435a69785, -0x800, u, u#1, 0xf1e2d3c435a69785, 0xf1e2d3c435a69000]
-      - [q and 2047 through queues to t, 0xf1e2d3c435a69785, 0x7ff, t, t#2, 0x785, 0xf1e2d3c435a69785]
-      - [q and 2047 through queues to u, 0xf1e2d3c435a69785, 0x7ff, u, u#1, 0xf1e2d3c435a69785, 0x785]
-      - [q and -1 through queues to t, 0xf1e2d3c435a69785, -1, t, t#2, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
-      - [q and -1 through queues to u, 0xf1e2d3c435a69785, -1, u, u#1, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
-      - [q and 1 through queues to t, 0xf1e2d3c435a69785, 1, t, t#2, 1, 0xf1e2d3c435a69785]
-      - [q and 1 through queues to u, 0xf1e2d3c435a69785, 1, u, u#1, 0xf1e2d3c435a69785, 1]
-      - [p and 0 through queues to t, 0x123456789abcdef3, 0, t, t#2, 0, 0x123456789abcdef3]
-      - [p and 0 through queues to u, 0x123456789abcdef3, 0, u, u#1, 0x123456789abcdef3, 0]
+    - [plain through queues to t, 0x123456789abcdef3, 0x475, t, t#2, 0x471, 0x123456789abcdef3]
+    - [q and -2048 through queues to t, 0xf1e2d3c435a69785, -0x800, t, t#2, 0xf1e2d3c435a69000, 0xf1e2d3c435a69785]
+    - [q and -2048 through queues to u, 0xf1e2d3c435a69785, -0x800, u, u#1, 0xf1e2d3c435a69785, 0xf1e2d3c435a69000]
+    - [q and 2047 through queues to t, 0xf1e2d3c435a69785, 0x7ff, t, t#2, 0x785, 0xf1e2d3c435a69785]
+    - [q and 2047 through queues to u, 0xf1e2d3c435a69785, 0x7ff, u, u#1, 0xf1e2d3c435a69785, 0x785]
+    - [q and -1 through queues to t, 0xf1e2d3c435a69785, -1, t, t#2, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
+    - [q and -1 through queues to u, 0xf1e2d3c435a69785, -1, u, u#1, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
+    - [q and 1 through queues to t, 0xf1e2d3c435a69785, 1, t, t#2, 1, 0xf1e2d3c435a69785]
+    - [q and 1 through queues to u, 0xf1e2d3c435a69785, 1, u, u#1, 0xf1e2d3c435a69785, 1]
+    - [p and 0 through queues to t, 0x123456789abcdef3, 0, t, t#2, 0, 0x123456789abcdef3]
+    - [p and 0 through queues to u, 0x123456789abcdef3, 0, u, u#1, 0x123456789abcdef3, 0]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'andw a0, a1.sw, ->a4', 0x10a49681]
-      - [q p.sw<<31, 'andw a0, a1.sw<<31, ->a4', 0]
-      - [q p.uw<<0, 'andw a0, a1.uw, ->a4', 0x10a49681]
-      - [q p.uw<<31, 'andw a0, a1.uw<<31, ->a4', 0]
-      - [q p.not<<0, 'andw a0, a1.not, ->a4', 0x25020104]
-      - [q p.not<<31, 'andw a0, a1.not<<31, ->a4', 0]
-      - [q p<<0, 'andw a0, a1, ->a4', 0x10a49681]
-      - [q p<<31, 'andw a0, a1<<31, ->a4', 0]
+    - [q p.sw<<0, 'andw a0, a1.sw, ->a4', 0x10a49681]
+    - [q p.sw<<31, 'andw a0, a1.sw<<31, ->a4', 0]
+    - [q p.uw<<0, 'andw a0, a1.uw, ->a4', 0x10a49681]
+    - [q p.uw<<31, 'andw a0, a1.uw<<31, ->a4', 0]
+    - [q p.not<<0, 'andw a0, a1.not, ->a4', 0x25020104]
+    - [q p.not<<31, 'andw a0, a1.not<<31, ->a4', 0]
+    - [q p<<0, 'andw a0, a1, ->a4', 0x10a49681]
+    - [q p<<31, 'andw a0, a1<<31, ->a4', 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, -0x77cb63e0]
-      - [p q.uw<<3, a1.uw, -0x77cb63e0]
-      - [p q.not<<3, a1.not, 0x128842d0]
-      - [p q<<3, a1, -0x77cb63e0]
+    - [p q.sw<<3, a1.sw, -0x77cb63e0]
+    - [p q.uw<<3, a1.uw, -0x77cb63e0]
+    - [p q.not<<3, a1.not, 0x128842d0]
+    - [p q<<3, a1, -0x77cb63e0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: andw a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'andw a0, a1.not, ->a0', 0x25020104]
-      - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'andw a0, a1.not<<3, ->a0', 0x128842d0]
-      - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'andw a0, a1.not<<31, ->a0', 0]
+    - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'andw a0, a1.not, ->a0', 0x25020104]
+    - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'andw a0, a1.not<<3, ->a0', 0x128842d0]
+    - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'andw a0, a1.not<<31, ->a0', 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
-      - [left from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
-      - [left from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
-      - [left from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
+    - [left from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
+    - [left from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
+    - [left from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
+    - [left from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -33,10 +33,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, u, u, u, t#1]
-      - [left from an empty t#2, t, u, u, t#2]
-      - [left from an empty t#3, t, t, u, t#3]
-      - [left from an empty t#4, t, t, t, t#4]
+    - [left from an empty t#1, u, u, u, t#1]
+    - [left from an empty t#2, t, u, u, t#2]
+    - [left from an empty t#3, t, t, u, t#3]
+    - [left from an empty t#4, t, t, t, t#4]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.SYS FALL

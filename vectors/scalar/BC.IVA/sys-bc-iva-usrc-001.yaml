@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
-      - [left from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
-      - [left from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
-      - [left from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
+    - [left from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
+    - [left from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
+    - [left from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
+    - [left from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -33,10 +33,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty u#1, t, t, t, u#1]
-      - [left from an empty u#2, u, t, t, u#2]
-      - [left from an empty u#3, u, u, t, u#3]
-      - [left from an empty u#4, u, u, u, u#4]
+    - [left from an empty u#1, t, t, t, u#1]
+    - [left from an empty u#2, u, t, t, u#2]
+    - [left from an empty u#3, u, u, t, u#3]
+    - [left from an empty u#4, u, u, u, u#4]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.SYS FALL

@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, want_a4:
-      - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 3]
-      - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 6]
-      - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 3]
-      - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, 0xa]
-      - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0xa]
-      - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 5]
-      - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, 1]
-      - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, 2]
-      - [2 bits of r from 63, 0x8765432f80000035, 63, 2, 2]
-      - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0x22]
-      - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0x21]
-      - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0x15]
-      - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x13]
-      - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0x15]
-      - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x13]
+    - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 3]
+    - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 6]
+    - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 3]
+    - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, 0xa]
+    - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0xa]
+    - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 5]
+    - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, 1]
+    - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, 2]
+    - [2 bits of r from 63, 0x8765432f80000035, 63, 2, 2]
+    - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0x22]
+    - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0x21]
+    - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0x15]
+    - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x13]
+    - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0x15]
+    - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x13]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: bcnt a0, $operand, $operand_2, ->a4

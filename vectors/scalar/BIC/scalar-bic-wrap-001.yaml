@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, want_a4:
-      - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 0x23456789abcdef0]
-      - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 0x1e2d3c435a69780]
-      - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 0x765432f80000030]
-      - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, 0x23456789abcd000]
-      - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0x1e2d3c435a69000]
-      - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 0x765432f80000000]
-      - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, 0x123456789abcdef2]
-      - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, 0x71e2d3c435a69784]
-      - [2 bits of r from 63, 0x8765432f80000035, 63, 2, 0x765432f80000034]
-      - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0]
-      - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0]
-      - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0]
-      - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x9abcde00]
-      - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0x35a69600]
-      - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x180000000]
+    - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 0x23456789abcdef0]
+    - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 0x1e2d3c435a69780]
+    - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 0x765432f80000030]
+    - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, 0x23456789abcd000]
+    - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0x1e2d3c435a69000]
+    - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 0x765432f80000000]
+    - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, 0x123456789abcdef2]
+    - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, 0x71e2d3c435a69784]
+    - [2 bits of r from 63, 0x8765432f80000035, 63, 2, 0x765432f80000034]
+    - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0]
+    - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0]
+    - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0]
+    - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x9abcde00]
+    - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0x35a69600]
+    - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x180000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: bic a0, $operand, $operand_2, ->a4

@@ -21,10 +21,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
-      - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
-      - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf23, 0x123456789abcdf63]
+    - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcdee3, 0x123456789abcdf23]
+    - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -42,8 +42,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x1234567ffffffff3, 7, 5]
-      - [dst to u, u, u#2, 5, 0x1234567ffffffff3, 7]
+    - [dst to t, t, t#2, 0x1234567ffffffff3, 7, 5]
+    - [dst to u, u, u#2, 5, 0x1234567ffffffff3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t
@@ -68,16 +68,14 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
-      - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 4, 32, t, t#2, 0x1234567ffffffff3,
-        0x123456789abcdef3]
-      - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 1, u, u#1, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785]
-      - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 63, 1, u, u#1, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785]
-      - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 5, 7, u, u#1, 0x123456789abcdef3,
-        0x123456789abcdff3]
-      - [64 bits of 0 from 0 through queues to u, 0, 0, 64, u, u#1, 0, -1]
-      - [64 bits of -1 from 0 through queues to u, -1, 0, 64, u, u#1, -1, -1]
+    - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 4, 32, t, t#2, 0x1234567ffffffff3,
+      0x123456789abcdef3]
+    - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 1, u, u#1, 0xf1e2d3c435a69785, 0xf1e2d3c435a69785]
+    - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 63, 1, u, u#1, 0xf1e2d3c435a69785,
+      0xf1e2d3c435a69785]
+    - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 5, 7, u, u#1, 0x123456789abcdef3, 0x123456789abcdff3]
+    - [64 bits of 0 from 0 through queues to u, 0, 0, 64, u, u#1, 0, -1]
+    - [64 bits of -1 from 0 through queues to u, -1, 0, 64, u, u#1, -1, -1]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

@@ -15,9 +15,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, op, value_2, want_tpc:
-      - [ADDTPC from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x00018307, ram+0x19100, ram+0x1104]
-      - [HL.ADDTPC from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x00018307000e, ram+0x19100, ram+0x1106]
-      - [JR from reset, a0, ram+0x13d0, 0x30016027, ram+0x13d0, ram+0x1400]
+    - [ADDTPC from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x00018307, ram+0x19100, ram+0x1104]
+    - [HL.ADDTPC from reset, a4, 0x5a5a5a5a5a5a5a5a, 0x00018307000e, ram+0x19100, ram+0x1106]
+    - [JR from reset, a0, ram+0x13d0, 0x30016027, ram+0x13d0, ram+0x1400]
   steps:
   - set: {tpc: ram+0x1100, $place: $value}
   - exec: $op
@@ -34,16 +34,16 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [C.SETC.EQ from reset, 0xc, 0x18a6]
-      - [C.SETC.NE from reset, 0xb, 0x18b6]
-      - [SETC.AND from reset, -1, 0x00312065]
-      - [SETC.EQ from reset, 0xc, 0x00310065]
-      - [SETC.GE from reset, 0xc, 0x00315065]
-      - [SETC.GEU from reset, 0xc, 0x00317065]
-      - [SETC.LT from reset, 0xb, 0x00314065]
-      - [SETC.LTU from reset, 0xb, 0x00316065]
-      - [SETC.NE from reset, 0xb, 0x00311065]
-      - [SETC.OR from reset, 0, 0x00313065]
+    - [C.SETC.EQ from reset, 0xc, 0x18a6]
+    - [C.SETC.NE from reset, 0xb, 0x18b6]
+    - [SETC.AND from reset, -1, 0x00312065]
+    - [SETC.EQ from reset, 0xc, 0x00310065]
+    - [SETC.GE from reset, 0xc, 0x00315065]
+    - [SETC.GEU from reset, 0xc, 0x00317065]
+    - [SETC.LT from reset, 0xb, 0x00314065]
+    - [SETC.LTU from reset, 0xb, 0x00316065]
+    - [SETC.NE from reset, 0xb, 0x00311065]
+    - [SETC.OR from reset, 0, 0x00313065]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -53,14 +53,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [CMP.AND from reset, -1, 0x00312345]
-      - [CMP.EQ from reset, 0xc, 0x00310345]
-      - [CMP.GE from reset, 0xc, 0x00315345]
-      - [CMP.GEU from reset, 0xc, 0x00317345]
-      - [CMP.LT from reset, 0xb, 0x00314345]
-      - [CMP.LTU from reset, 0xb, 0x00316345]
-      - [CMP.NE from reset, 0xb, 0x00311345]
-      - [CMP.OR from reset, 0, 0x00313345]
+    - [CMP.AND from reset, -1, 0x00312345]
+    - [CMP.EQ from reset, 0xc, 0x00310345]
+    - [CMP.GE from reset, 0xc, 0x00315345]
+    - [CMP.GEU from reset, 0xc, 0x00317345]
+    - [CMP.LT from reset, 0xb, 0x00314345]
+    - [CMP.LTU from reset, 0xb, 0x00316345]
+    - [CMP.NE from reset, 0xb, 0x00311345]
+    - [CMP.OR from reset, 0, 0x00313345]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -68,22 +68,22 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_tpc:
-      - [CMP.ANDI from reset, -1, 0x00c12355, ram+0x1104]
-      - [CMP.EQI from reset, 0xc, 0x00c10355, ram+0x1104]
-      - [CMP.GEI from reset, 0xc, 0x00c15355, ram+0x1104]
-      - [CMP.GEUI from reset, 0xc, 0x00c17355, ram+0x1104]
-      - [CMP.LTI from reset, 0xb, 0x00c14355, ram+0x1104]
-      - [CMP.LTUI from reset, 0xb, 0x00c16355, ram+0x1104]
-      - [CMP.NEI from reset, 0xb, 0x00c11355, ram+0x1104]
-      - [CMP.ORI from reset, 0, 0x00c13355, ram+0x1104]
-      - [HL.CMP.ANDI from reset, -1, 0x00c12355000e, ram+0x1106]
-      - [HL.CMP.EQI from reset, 0xc, 0x00c10355000e, ram+0x1106]
-      - [HL.CMP.GEI from reset, 0xc, 0x00c15355000e, ram+0x1106]
-      - [HL.CMP.GEUI from reset, 0xc, 0x00c17355000e, ram+0x1106]
-      - [HL.CMP.LTI from reset, 0xb, 0x00c14355000e, ram+0x1106]
-      - [HL.CMP.LTUI from reset, 0xb, 0x00c16355000e, ram+0x1106]
-      - [HL.CMP.NEI from reset, 0xb, 0x00c11355000e, ram+0x1106]
-      - [HL.CMP.ORI from reset, 0, 0x00c13355000e, ram+0x1106]
+    - [CMP.ANDI from reset, -1, 0x00c12355, ram+0x1104]
+    - [CMP.EQI from reset, 0xc, 0x00c10355, ram+0x1104]
+    - [CMP.GEI from reset, 0xc, 0x00c15355, ram+0x1104]
+    - [CMP.GEUI from reset, 0xc, 0x00c17355, ram+0x1104]
+    - [CMP.LTI from reset, 0xb, 0x00c14355, ram+0x1104]
+    - [CMP.LTUI from reset, 0xb, 0x00c16355, ram+0x1104]
+    - [CMP.NEI from reset, 0xb, 0x00c11355, ram+0x1104]
+    - [CMP.ORI from reset, 0, 0x00c13355, ram+0x1104]
+    - [HL.CMP.ANDI from reset, -1, 0x00c12355000e, ram+0x1106]
+    - [HL.CMP.EQI from reset, 0xc, 0x00c10355000e, ram+0x1106]
+    - [HL.CMP.GEI from reset, 0xc, 0x00c15355000e, ram+0x1106]
+    - [HL.CMP.GEUI from reset, 0xc, 0x00c17355000e, ram+0x1106]
+    - [HL.CMP.LTI from reset, 0xb, 0x00c14355000e, ram+0x1106]
+    - [HL.CMP.LTUI from reset, 0xb, 0x00c16355000e, ram+0x1106]
+    - [HL.CMP.NEI from reset, 0xb, 0x00c11355000e, ram+0x1106]
+    - [HL.CMP.ORI from reset, 0, 0x00c13355000e, ram+0x1106]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -91,22 +91,22 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [HL.SETC.ANDI from reset, -1, 0x00c12075000e]
-      - [HL.SETC.EQI from reset, 0xc, 0x00c10075000e]
-      - [HL.SETC.GEI from reset, 0xc, 0x00c15075000e]
-      - [HL.SETC.GEUI from reset, 0xc, 0x00c17075000e]
-      - [HL.SETC.LTI from reset, 0xb, 0x00c14075000e]
-      - [HL.SETC.LTUI from reset, 0xb, 0x00c16075000e]
-      - [HL.SETC.NEI from reset, 0xb, 0x00c11075000e]
-      - [HL.SETC.ORI from reset, 0, 0x00c13075000e]
-      - [SETC.ANDI from reset, -1, 0x00c12075]
-      - [SETC.EQI from reset, 0xc, 0x00c10075]
-      - [SETC.GEI from reset, 0xc, 0x00c15075]
-      - [SETC.GEUI from reset, 0xc, 0x00c17075]
-      - [SETC.LTI from reset, 0xb, 0x00c14075]
-      - [SETC.LTUI from reset, 0xb, 0x00c16075]
-      - [SETC.NEI from reset, 0xb, 0x00c11075]
-      - [SETC.ORI from reset, 0, 0x00c13075]
+    - [HL.SETC.ANDI from reset, -1, 0x00c12075000e]
+    - [HL.SETC.EQI from reset, 0xc, 0x00c10075000e]
+    - [HL.SETC.GEI from reset, 0xc, 0x00c15075000e]
+    - [HL.SETC.GEUI from reset, 0xc, 0x00c17075000e]
+    - [HL.SETC.LTI from reset, 0xb, 0x00c14075000e]
+    - [HL.SETC.LTUI from reset, 0xb, 0x00c16075000e]
+    - [HL.SETC.NEI from reset, 0xb, 0x00c11075000e]
+    - [HL.SETC.ORI from reset, 0, 0x00c13075000e]
+    - [SETC.ANDI from reset, -1, 0x00c12075]
+    - [SETC.EQI from reset, 0xc, 0x00c10075]
+    - [SETC.GEI from reset, 0xc, 0x00c15075]
+    - [SETC.GEUI from reset, 0xc, 0x00c17075]
+    - [SETC.LTI from reset, 0xb, 0x00c14075]
+    - [SETC.LTUI from reset, 0xb, 0x00c16075]
+    - [SETC.NEI from reset, 0xb, 0x00c11075]
+    - [SETC.ORI from reset, 0, 0x00c13075]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.STD COND, 0x300
@@ -116,8 +116,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [HL.SETRET from reset, 0x00018507000e, ram+0x1106]
-      - [SETRET from reset, 0x00018507, ram+0x1104]
+    - [HL.SETRET from reset, 0x00018507000e, ram+0x1106]
+    - [SETRET from reset, 0x00018507, ram+0x1104]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: $op

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x000100ab]
-      - [bit 8 inverted, 0x0001012b]
-      - [bit 9 inverted, 0x0001022b]
-      - [bit 10 inverted, 0x0001042b]
-      - [bit 11 inverted, 0x0001082b]
-      - [bit 13 inverted, 0x0001202b]
-      - [bit 22 inverted, 0x0041002b]
-      - [bit 23 inverted, 0x0081002b]
-      - [bit 24 inverted, 0x0101002b]
-      - [bit 25 inverted, 0x0201002b]
-      - [bit 26 inverted, 0x0401002b]
-      - [bit 27 inverted, 0x0801002b]
-      - [bit 28 inverted, 0x1001002b]
-      - [bit 29 inverted, 0x2001002b]
-      - [bit 30 inverted, 0x4001002b]
-      - [bit 31 inverted, 0x8001002b]
+    - [bit 7 inverted, 0x000100ab]
+    - [bit 8 inverted, 0x0001012b]
+    - [bit 9 inverted, 0x0001022b]
+    - [bit 10 inverted, 0x0001042b]
+    - [bit 11 inverted, 0x0001082b]
+    - [bit 13 inverted, 0x0001202b]
+    - [bit 22 inverted, 0x0041002b]
+    - [bit 23 inverted, 0x0081002b]
+    - [bit 24 inverted, 0x0101002b]
+    - [bit 25 inverted, 0x0201002b]
+    - [bit 26 inverted, 0x0401002b]
+    - [bit 27 inverted, 0x0801002b]
+    - [bit 28 inverted, 0x1001002b]
+    - [bit 29 inverted, 0x2001002b]
+    - [bit 30 inverted, 0x4001002b]
+    - [bit 31 inverted, 0x8001002b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x1240}
   - exec: BSTART.SYS FALL

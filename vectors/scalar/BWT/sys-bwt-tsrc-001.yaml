@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, 0x1240, t#1, 0x1270, 0x12b0]
-      - [left from t#2, 0x1230, t#2, 0x1260, 0x12a0]
-      - [left from t#3, 0x1220, t#3, 0x1250, 0x1290]
-      - [left from t#4, 0x1210, t#4, 0x1240, 0x1280]
+    - [left from t#1, 0x1240, t#1, 0x1270, 0x12b0]
+    - [left from t#2, 0x1230, t#2, 0x1260, 0x12a0]
+    - [left from t#3, 0x1220, t#3, 0x1250, 0x1290]
+    - [left from t#4, 0x1210, t#4, 0x1240, 0x1280]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -33,10 +33,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, u, u, u, t#1]
-      - [left from an empty t#2, t, u, u, t#2]
-      - [left from an empty t#3, t, t, u, t#3]
-      - [left from an empty t#4, t, t, t, t#4]
+    - [left from an empty t#1, u, u, u, t#1]
+    - [left from an empty t#2, t, u, u, t#2]
+    - [left from an empty t#3, t, t, u, t#3]
+    - [left from an empty t#4, t, t, t, t#4]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.SYS FALL

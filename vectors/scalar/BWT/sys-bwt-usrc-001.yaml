@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from u#1, 0x1200, u#1, 0x1230, 0x1270]
-      - [left from u#2, 0x11f0, u#2, 0x1220, 0x1260]
-      - [left from u#3, 0x11e0, u#3, 0x1210, 0x1250]
-      - [left from u#4, 0x11d0, u#4, 0x1200, 0x1240]
+    - [left from u#1, 0x1200, u#1, 0x1230, 0x1270]
+    - [left from u#2, 0x11f0, u#2, 0x1220, 0x1260]
+    - [left from u#3, 0x11e0, u#3, 0x1210, 0x1250]
+    - [left from u#4, 0x11d0, u#4, 0x1200, 0x1240]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -33,10 +33,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty u#1, t, t, t, u#1]
-      - [left from an empty u#2, u, t, t, u#2]
-      - [left from an empty u#3, u, u, t, u#3]
-      - [left from an empty u#4, u, u, u, u#4]
+    - [left from an empty u#1, t, t, t, u#1]
+    - [left from an empty u#2, u, t, t, u#2]
+    - [left from an empty u#3, u, u, t, u#3]
+    - [left from an empty u#4, u, u, u, u#4]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.SYS FALL

@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, want_a4:
-      - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 0x31]
-      - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 0x5f]
-      - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 0x58]
-      - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, -0x10cf]
-      - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0x785f]
-      - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 0x358]
-      - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, -2]
-      - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, -1]
-      - [2 bits of r from 63, 0x8765432f80000035, 63, 2, -1]
-      - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0x2468acf13579bde6]
-      - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0xe3c5a7886b4d2f0b]
-      - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0xeca865f0000006b]
-      - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x79891a2b3c]
-      - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0xffffffc2f8f169e2]
-      - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x1ac3b2a197]
+    - [8 bits of p from 60, 0x123456789abcdef3, 60, 8, 0x31]
+    - [8 bits of q from 60, 0xf1e2d3c435a69785, 60, 8, 0x5f]
+    - [8 bits of r from 60, 0x8765432f80000035, 60, 8, 0x58]
+    - [16 bits of p from 60, 0x123456789abcdef3, 60, 16, -0x10cf]
+    - [16 bits of q from 60, 0xf1e2d3c435a69785, 60, 16, 0x785f]
+    - [16 bits of r from 60, 0x8765432f80000035, 60, 16, 0x358]
+    - [2 bits of p from 63, 0x123456789abcdef3, 63, 2, -2]
+    - [2 bits of q from 63, 0xf1e2d3c435a69785, 63, 2, -1]
+    - [2 bits of r from 63, 0x8765432f80000035, 63, 2, -1]
+    - [64 bits of p from 63, 0x123456789abcdef3, 63, 64, 0x2468acf13579bde6]
+    - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 64, 0xe3c5a7886b4d2f0b]
+    - [64 bits of r from 63, 0x8765432f80000035, 63, 64, 0xeca865f0000006b]
+    - [40 bits of p from 33, 0x123456789abcdef3, 33, 40, 0x79891a2b3c]
+    - [40 bits of q from 33, 0xf1e2d3c435a69785, 33, 40, 0xffffffc2f8f169e2]
+    - [40 bits of r from 33, 0x8765432f80000035, 33, 40, 0x1ac3b2a197]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: bxs a0, $operand, $operand_2, ->a4

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_s7:
-      - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xe3c5a7886b4d2f0a]
-      - [left from zero, a1, 0xf4243, zero, a1, 0xf4243]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
+    - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xe3c5a7886b4d2f0a]
+    - [left from zero, a1, 0xf4243, zero, a1, 0xf4243]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x1100, $place: $value}
   - exec: c.add $operand, $operand_2, ->t
@@ -22,10 +22,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697d5]
-      - [left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69795]
-      - [right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4233, 0xf4283]
-      - [right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf41f3, 0xf4243]
+    - [left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697d5]
+    - [left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69795]
+    - [right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4233, 0xf4283]
+    - [right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf41f3, 0xf4243]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8}
   - exec: addi s8, 0x70, ->u

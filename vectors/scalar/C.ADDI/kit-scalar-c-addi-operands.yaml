@@ -17,8 +17,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdee3, 0x123456789abcdf33]
-      - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdea3, 0x123456789abcdef3]
+    - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdee3, 0x123456789abcdf33]
+    - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdea3, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u

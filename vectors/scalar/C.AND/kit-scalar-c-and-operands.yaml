@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_s7:
-      - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xf1e2d3c435a69785]
-      - [left from zero, a1, 0xf4243, zero, a1, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0]
+    - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xf1e2d3c435a69785]
+    - [left from zero, a1, 0xf4243, zero, a1, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value}
   - exec: c.and $operand, $operand_2, ->t
@@ -22,10 +22,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697f5]
-      - [left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697b5]
-      - [right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4253, 0xf42a3]
-      - [right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4213, 0xf4263]
+    - [left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697f5]
+    - [left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697b5]
+    - [right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4253, 0xf42a3]
+    - [right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4213, 0xf4263]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8}
   - exec: addi s8, 0x70, ->u

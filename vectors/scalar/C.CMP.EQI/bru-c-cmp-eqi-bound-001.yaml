@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_s7:
-      - [-16 against itself, -0x10, -16, 1]
-      - [-16 against one less, -0x11, -16, 0]
-      - [-16 against one more, -0xf, -16, 0]
-      - [-16 against the other sign, 0x7ffffffffffffff0, -16, 0]
-      - [15 against itself, 0xf, 15, 1]
-      - [15 against one less, 0xe, 15, 0]
-      - [15 against one more, 0x10, 15, 0]
-      - [15 against the other sign, 0x800000000000000f, 15, 0]
-      - [-1 against itself, -1, -1, 1]
-      - [-1 against one less, -2, -1, 0]
-      - [-1 against one more, 0, -1, 0]
-      - [-1 against the other sign, 0x7fffffffffffffff, -1, 0]
-      - [0 against itself, 0, 0, 1]
-      - [0 against one less, -1, 0, 0]
-      - [0 against one more, 1, 0, 0]
-      - [0 against the other sign, 0x8000000000000000, 0, 0]
+    - [-16 against itself, -0x10, -16, 1]
+    - [-16 against one less, -0x11, -16, 0]
+    - [-16 against one more, -0xf, -16, 0]
+    - [-16 against the other sign, 0x7ffffffffffffff0, -16, 0]
+    - [15 against itself, 0xf, 15, 1]
+    - [15 against one less, 0xe, 15, 0]
+    - [15 against one more, 0x10, 15, 0]
+    - [15 against the other sign, 0x800000000000000f, 15, 0]
+    - [-1 against itself, -1, -1, 1]
+    - [-1 against one less, -2, -1, 0]
+    - [-1 against one more, 0, -1, 0]
+    - [-1 against the other sign, 0x7fffffffffffffff, -1, 0]
+    - [0 against itself, 0, 0, 1]
+    - [0 against one less, -1, 0, 0]
+    - [0 against one more, 1, 0, 0]
+    - [0 against the other sign, 0x8000000000000000, 0, 0]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

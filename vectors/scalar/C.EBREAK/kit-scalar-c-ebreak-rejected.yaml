@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 11 inverted, 0xc82c]
-      - [bit 12 inverted, 0xd02c]
-      - [bit 13 inverted, 0xe02c]
-      - [bit 15 inverted, 0x402c]
+    - [bit 11 inverted, 0xc82c]
+    - [bit 12 inverted, 0xd02c]
+    - [bit 13 inverted, 0xe02c]
+    - [bit 15 inverted, 0x402c]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: BSTART.SYS FALL

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x400, t#1, ram+0x420, ram+0x470]
-      - [base from t#3, ram+0x3e0, t#3, ram+0x400, ram+0x450]
-      - [base from u#1, ram+0x3c0, u#1, ram+0x3e0, ram+0x430]
-      - [base from u#3, ram+0x3a0, u#3, ram+0x3c0, ram+0x410]
+    - [base from t#1, ram+0x400, t#1, ram+0x420, ram+0x470]
+    - [base from t#3, ram+0x3e0, t#3, ram+0x400, ram+0x450]
+    - [base from u#1, ram+0x3c0, u#1, ram+0x3e0, ram+0x430]
+    - [base from u#3, ram+0x3a0, u#3, ram+0x3c0, ram+0x410]
   steps:
   - set:
       tpc: ram+0x10e0

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op, want_place, want_value, want_place_2, want_value_2:
-      - [first word, s0, ram+0x488, 0xbada, s0, ram+0x488, s4, 0x8f9e8d9c8b9a8998]
-      - [second word, x0, ram+0x400, 0x451a, s4, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
+    - [first word, s0, ram+0x488, 0xbada, s0, ram+0x488, s4, 0x8f9e8d9c8b9a8998]
+    - [second word, x0, ram+0x400, 0x451a, s4, 0x8f9e8d9c8b9a8998, x0, ram+0x400]
   steps:
   - set:
       tpc: ram+0x1100

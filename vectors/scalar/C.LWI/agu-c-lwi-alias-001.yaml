@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#2, ram+0x410, t#2, ram+0x430, ram+0x480]
-      - [base from t#4, ram+0x3f0, t#4, ram+0x410, ram+0x460]
-      - [base from u#2, ram+0x3d0, u#2, ram+0x3f0, ram+0x440]
-      - [base from u#4, ram+0x3b0, u#4, ram+0x3d0, ram+0x420]
+    - [base from t#2, ram+0x410, t#2, ram+0x430, ram+0x480]
+    - [base from t#4, ram+0x3f0, t#4, ram+0x410, ram+0x460]
+    - [base from u#2, ram+0x3d0, u#2, ram+0x3f0, ram+0x440]
+    - [base from u#4, ram+0x3b0, u#4, ram+0x3d0, ram+0x420]
   steps:
   - set:
       tpc: ram+0x10e0

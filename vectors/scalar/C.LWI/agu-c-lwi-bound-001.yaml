@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x480, -64]
-      - [highest immediate, ram+0x404, 60]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x444, -4]
+    - [lowest immediate, ram+0x480, -64]
+    - [highest immediate, ram+0x404, 60]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x444, -4]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.lwi [a0, $operand], ->t

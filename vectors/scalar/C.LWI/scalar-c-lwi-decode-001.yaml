@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op, want_place, want_value, want_place_2, want_value_2:
-      - [first word, s0, ram+0x464, 0xbaca, s0, ram+0x464, s4, -0x74657668]
-      - [second word, x0, ram+0x420, 0x450a, s4, -0x74657668, x0, ram+0x420]
+    - [first word, s0, ram+0x464, 0xbaca, s0, ram+0x464, s4, -0x74657668]
+    - [second word, x0, ram+0x420, 0x450a, s4, -0x74657668, x0, ram+0x420]
   steps:
   - set:
       tpc: ram+0x1100

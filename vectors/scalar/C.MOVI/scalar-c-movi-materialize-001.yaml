@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate -16, -16, -0x10]
-      - [immediate 15, 15, 0xf]
-      - [immediate -1, -1, -1]
-      - [immediate 1, 1, 1]
-      - [immediate 0, 0, 0]
+    - [immediate -16, -16, -0x10]
+    - [immediate 15, 15, 0xf]
+    - [immediate -1, -1, -1]
+    - [immediate 1, 1, 1]
+    - [immediate 0, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi $operand, ->a4

@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-C-MOVR]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, op:
+    - [first word, s0, 0x123456789abcdef3, s2, 0x5a5a5a5a5a5a5a5a, 0x6ac6]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, 0x123456789abcdef3, 0x9506]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0x123456789abcdef3, s2: 0x5a5a5a5a5a5a5a5a}
-  - exec: 0x6ac6
-  - expect: {s0: 0x123456789abcdef3, s2: 0x123456789abcdef3, tpc: ram+0x1102}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s7: 0x5a5a5a5a5a5a5a5a, x0: 0x123456789abcdef3}
-  - exec: 0x9506
-  - expect: {s7: 0x123456789abcdef3, x0: 0x123456789abcdef3, tpc: ram+0x1102}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
+  - exec: $op
+  - expect: {$place: 0x123456789abcdef3, $place_2: 0x123456789abcdef3, tpc: ram+0x1102}

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#2, ram+0x400, t#2, ram+0x420, ram+0x470]
-      - [base from t#4, ram+0x3e0, t#4, ram+0x400, ram+0x450]
-      - [base from u#2, ram+0x3b0, u#2, ram+0x3d0, ram+0x420]
-      - [base from u#4, ram+0x390, u#4, ram+0x3b0, ram+0x400]
+    - [base from t#2, ram+0x400, t#2, ram+0x420, ram+0x470]
+    - [base from t#4, ram+0x3e0, t#4, ram+0x400, ram+0x450]
+    - [base from u#2, ram+0x3b0, u#2, ram+0x3d0, ram+0x420]
+    - [base from u#4, ram+0x390, u#4, ram+0x3b0, ram+0x400]
   steps:
   - set:
       tpc: ram+0x10de

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x4c0, -0x80]
-      - [highest immediate, ram+0x3c8, 0x78]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x448, -8]
+    - [lowest immediate, ram+0x4c0, -0x80]
+    - [highest immediate, ram+0x3c8, 0x78]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x448, -8]
   steps:
   - set:
       tpc: ram+0x10fe

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_tpc:
-      - [0 against itself, 0, 0, ram+0x13fc]
-      - [0 against one less, -1, 0, ram+0x1106]
-      - [0 against one more, 1, 0, ram+0x1106]
-      - [0 against the other sign, 0x8000000000000000, 0, ram+0x1106]
-      - [min against itself, 0x8000000000000000, 0x8000000000000000, ram+0x13fc]
-      - [min against one less, 0x7fffffffffffffff, 0x8000000000000000, ram+0x1106]
-      - [min against one more, 0x8000000000000001, 0x8000000000000000, ram+0x1106]
-      - [min against the other sign, 0, 0x8000000000000000, ram+0x1106]
-      - [-1 against itself, -1, -1, ram+0x13fc]
-      - [-1 against one less, -2, -1, ram+0x1106]
-      - [-1 against one more, 0, -1, ram+0x1106]
-      - [-1 against the other sign, 0x7fffffffffffffff, -1, ram+0x1106]
+    - [0 against itself, 0, 0, ram+0x13fc]
+    - [0 against one less, -1, 0, ram+0x1106]
+    - [0 against one more, 1, 0, ram+0x1106]
+    - [0 against the other sign, 0x8000000000000000, 0, ram+0x1106]
+    - [min against itself, 0x8000000000000000, 0x8000000000000000, ram+0x13fc]
+    - [min against one less, 0x7fffffffffffffff, 0x8000000000000000, ram+0x1106]
+    - [min against one more, 0x8000000000000001, 0x8000000000000000, ram+0x1106]
+    - [min against the other sign, 0, 0x8000000000000000, ram+0x1106]
+    - [-1 against itself, -1, -1, ram+0x13fc]
+    - [-1 against one less, -2, -1, ram+0x1106]
+    - [-1 against one more, 0, -1, ram+0x1106]
+    - [-1 against the other sign, 0x7fffffffffffffff, -1, ram+0x1106]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: BSTART.STD COND, 0x300

@@ -17,9 +17,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [in a FALL block, BSTART.STD FALL]
-      - [in a DIRECT block, 'BSTART.STD DIRECT, 0x300']
-      - [in a SYS block, BSTART.SYS FALL]
+    - [in a FALL block, BSTART.STD FALL]
+    - [in a DIRECT block, 'BSTART.STD DIRECT, 0x300']
+    - [in a SYS block, BSTART.SYS FALL]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc, a1: 0xc}
   - exec: $instruction
@@ -29,8 +29,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, instruction:
-      - [after the block has ended, ram+0x10f8, BSTOP]
-      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
+    - [after the block has ended, ram+0x10f8, BSTOP]
+    - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
   - set: {tpc: $tpc, a0: 0xc, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -47,10 +47,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, a1, u, u, t#1, a1]
-      - [left from an empty u#1, a1, t, t, u#1, a1]
-      - [right from an empty t#4, a0, t, u, a0, t#4]
-      - [right from an empty u#4, a0, u, t, a0, u#4]
+    - [left from an empty t#1, a1, u, u, t#1, a1]
+    - [left from an empty u#1, a1, t, t, u#1, a1]
+    - [right from an empty t#4, a0, t, u, a0, t#4]
+    - [right from an empty u#4, a0, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f4, $place: 0xc}
   - exec: BSTART.STD COND, 0x300

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, 0x123456789abcdef2, s3, 0x123456789abcdef3, 0x72f6]
-      - [second word, s6, 0x123456789abcdef3, x0, 0x123456789abcdef2, 0x8d36]
+    - [first word, s0, 0x123456789abcdef2, s3, 0x123456789abcdef3, 0x72f6]
+    - [second word, s6, 0x123456789abcdef3, x0, 0x123456789abcdef2, 0x8d36]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value, $place_2: $value_2}
   - exec: BSTART.STD COND, 0x300

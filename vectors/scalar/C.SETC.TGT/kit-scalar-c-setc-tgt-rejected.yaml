@@ -17,10 +17,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 11 inverted, 0x089c]
-      - [bit 12 inverted, 0x109c]
-      - [bit 13 inverted, 0x209c]
-      - [bit 15 inverted, 0x809c]
+    - [bit 11 inverted, 0x089c]
+    - [bit 12 inverted, 0x109c]
+    - [bit 13 inverted, 0x209c]
+    - [bit 15 inverted, 0x809c]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x1a40}
   - exec: BSTART.STD DIRECT, 0x300

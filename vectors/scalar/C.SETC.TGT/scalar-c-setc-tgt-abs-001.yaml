@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_tpc:
-      - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x1a40]
-      - [STD FALL, BSTART.STD FALL, ram+0x110c]
-      - [STD COND not taken, 'BSTART.STD COND, 0x300', ram+0x110c]
-      - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x1a40]
-      - [FP FALL, BSTART.FP FALL, ram+0x110c]
-      - [FP COND not taken, 'BSTART.FP COND, 0x300', ram+0x110c]
+    - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x1a40]
+    - [STD FALL, BSTART.STD FALL, ram+0x110c]
+    - [STD COND not taken, 'BSTART.STD COND, 0x300', ram+0x110c]
+    - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x1a40]
+    - [FP FALL, BSTART.FP FALL, ram+0x110c]
+    - [FP COND not taken, 'BSTART.FP COND, 0x300', ram+0x110c]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x1a40}
   - exec: $instruction

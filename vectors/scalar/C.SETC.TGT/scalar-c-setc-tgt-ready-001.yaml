@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#1, u, u, u, u, t#1]
-      - [left from an empty t#2, t, u, u, u, t#2]
-      - [left from an empty t#3, t, t, u, u, t#3]
-      - [left from an empty t#4, t, t, t, u, t#4]
-      - [left from an empty u#1, t, t, t, t, u#1]
-      - [left from an empty u#2, u, t, t, t, u#2]
-      - [left from an empty u#3, u, u, t, t, u#3]
-      - [left from an empty u#4, u, u, u, t, u#4]
+    - [left from an empty t#1, u, u, u, u, t#1]
+    - [left from an empty t#2, t, u, u, u, t#2]
+    - [left from an empty t#3, t, t, u, u, t#3]
+    - [left from an empty t#4, t, t, t, u, t#4]
+    - [left from an empty u#1, t, t, t, t, u#1]
+    - [left from an empty u#2, u, t, t, t, u#2]
+    - [left from an empty u#3, u, u, t, t, u#3]
+    - [left from an empty u#4, u, u, u, t, u#4]
   steps:
   - set: {tpc: ram+0x10f4}
   - exec: BSTART.STD DIRECT, 0x300

@@ -17,8 +17,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf03, 0x123456789abcdf53]
-      - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcdec3, 0x123456789abcdf13]
+    - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf03, 0x123456789abcdf53]
+    - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcdec3, 0x123456789abcdf13]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u

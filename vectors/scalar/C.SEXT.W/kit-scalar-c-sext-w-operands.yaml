@@ -17,8 +17,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdef3, 0x123456789abcdf43]
-      - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdeb3, 0x123456789abcdf03]
+    - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdef3, 0x123456789abcdf43]
+    - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdeb3, 0x123456789abcdf03]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u

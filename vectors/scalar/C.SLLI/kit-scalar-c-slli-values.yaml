@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_s7:
-      - [p by 5, 0x123456789abcdef3, 5, 0x468acf13579bde60]
-      - [q by 5, 0xf1e2d3c435a69785, 5, 0x3c5a7886b4d2f0a0]
-      - [p by 0, 0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [q by 0, 0xf1e2d3c435a69785, 0, 0xf1e2d3c435a69785]
-      - [p by 1, 0x123456789abcdef3, 1, 0x2468acf13579bde6]
-      - [q by 1, 0xf1e2d3c435a69785, 1, 0xe3c5a7886b4d2f0a]
-      - [p by 31, 0x123456789abcdef3, 31, 0x4d5e6f7980000000]
-      - [q by 31, 0xf1e2d3c435a69785, 31, 0x1ad34bc280000000]
+    - [p by 5, 0x123456789abcdef3, 5, 0x468acf13579bde60]
+    - [q by 5, 0xf1e2d3c435a69785, 5, 0x3c5a7886b4d2f0a0]
+    - [p by 0, 0x123456789abcdef3, 0, 0x123456789abcdef3]
+    - [q by 0, 0xf1e2d3c435a69785, 0, 0xf1e2d3c435a69785]
+    - [p by 1, 0x123456789abcdef3, 1, 0x2468acf13579bde6]
+    - [q by 1, 0xf1e2d3c435a69785, 1, 0xe3c5a7886b4d2f0a]
+    - [p by 31, 0x123456789abcdef3, 31, 0x4d5e6f7980000000]
+    - [q by 31, 0xf1e2d3c435a69785, 31, 0x1ad34bc280000000]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

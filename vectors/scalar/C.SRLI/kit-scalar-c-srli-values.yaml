@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_s7:
-      - [p by 5, 0x123456789abcdef3, 5, 0x91a2b3c4d5e6f7]
-      - [q by 5, 0xf1e2d3c435a69785, 5, 0x78f169e21ad34bc]
-      - [p by 0, 0x123456789abcdef3, 0, 0x123456789abcdef3]
-      - [q by 0, 0xf1e2d3c435a69785, 0, 0xf1e2d3c435a69785]
-      - [p by 1, 0x123456789abcdef3, 1, 0x91a2b3c4d5e6f79]
-      - [q by 1, 0xf1e2d3c435a69785, 1, 0x78f169e21ad34bc2]
-      - [p by 31, 0x123456789abcdef3, 31, 0x2468acf1]
-      - [q by 31, 0xf1e2d3c435a69785, 31, 0x1e3c5a788]
+    - [p by 5, 0x123456789abcdef3, 5, 0x91a2b3c4d5e6f7]
+    - [q by 5, 0xf1e2d3c435a69785, 5, 0x78f169e21ad34bc]
+    - [p by 0, 0x123456789abcdef3, 0, 0x123456789abcdef3]
+    - [q by 0, 0xf1e2d3c435a69785, 0, 0xf1e2d3c435a69785]
+    - [p by 1, 0x123456789abcdef3, 1, 0x91a2b3c4d5e6f79]
+    - [q by 1, 0xf1e2d3c435a69785, 1, 0x78f169e21ad34bc2]
+    - [p by 31, 0x123456789abcdef3, 31, 0x2468acf1]
+    - [q by 31, 0xf1e2d3c435a69785, 31, 0x1e3c5a788]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

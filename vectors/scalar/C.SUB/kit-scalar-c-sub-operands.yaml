@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_s7:
-      - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0]
-      - [left from zero, a1, 0xf4243, zero, a1, -0xf4243]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
+    - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0]
+    - [left from zero, a1, 0xf4243, zero, a1, -0xf4243]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x1100, $place: $value}
   - exec: c.sub $operand, $operand_2, ->t
@@ -22,10 +22,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697c5]
-      - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69735, 0xf1e2d3c435a69785]
-      - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4263, 0xf42b3]
-      - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4223, 0xf4273]
+    - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697c5]
+    - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69735, 0xf1e2d3c435a69785]
+    - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4263, 0xf42b3]
+    - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4223, 0xf4273]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8}
   - exec: addi s8, 0x70, ->u

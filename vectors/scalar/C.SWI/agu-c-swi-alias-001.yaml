@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#3, ram+0x410, t#3, ram+0x430, ram+0x480]
-      - [base from u#1, ram+0x3e0, u#1, ram+0x400, ram+0x450]
-      - [base from u#3, ram+0x3c0, u#3, ram+0x3e0, ram+0x430]
+    - [base from t#3, ram+0x410, t#3, ram+0x430, ram+0x480]
+    - [base from u#1, ram+0x3e0, u#1, ram+0x400, ram+0x450]
+    - [base from u#3, ram+0x3c0, u#3, ram+0x3e0, ram+0x430]
   steps:
   - set:
       tpc: ram+0x10de

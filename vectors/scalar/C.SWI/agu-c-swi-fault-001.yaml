@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, tpc, a0, op, operand, operand_2, fault, want_trap_argument:
-      - [misaligned by 1, ram+0x10fe, ram+0x421, c.movr, a2, t, data-alignment, ram+0x441]
-      - [misaligned by 2, ram+0x10fe, ram+0x422, c.movr, a2, t, data-alignment, ram+0x442]
-      - [empty t#1, ram+0x1100, ram+0x420, c.movi, 8, u, illegal-instruction, ram+0x1102]
+    - [misaligned by 1, ram+0x10fe, ram+0x421, c.movr, a2, t, data-alignment, ram+0x441]
+    - [misaligned by 2, ram+0x10fe, ram+0x422, c.movr, a2, t, data-alignment, ram+0x442]
+    - [empty t#1, ram+0x1100, ram+0x420, c.movi, 8, u, illegal-instruction, ram+0x1102]
   steps:
   - set:
       tpc: $tpc
@@ -56,8 +56,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xfe1, data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xfe0, data-page, ram+0x1000]
+    - [alignment comes before the page, ram+0xfe1, data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xfe0, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}

@@ -17,8 +17,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf13, 0x123456789abcdf63]
-      - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcded3, 0x123456789abcdf23]
+    - [left from t#1, 0x123456789abcdef3, t#1, 0x123456789abcdf13, 0x123456789abcdf63]
+    - [left from u#1, 0x123456789abcdeb3, u#1, 0x123456789abcded3, 0x123456789abcdf23]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, a0, want_s7:
-      - [p, 0x123456789abcdef3, 0x9abcdef3]
-      - [q, 0xf1e2d3c435a69785, 0x35a69785]
-      - [0, 0, 0]
-      - [-1, -1, 0xffffffff]
-      - [127, 0x7f, 0x7f]
-      - [128, 0x80, 0x80]
-      - [32767, 0x7fff, 0x7fff]
-      - [32768, 0x8000, 0x8000]
-      - [max32, 0x7fffffff, 0x7fffffff]
-      - [2^31, 0x80000000, 0x80000000]
-      - [min, 0x8000000000000000, 0]
+    - [p, 0x123456789abcdef3, 0x9abcdef3]
+    - [q, 0xf1e2d3c435a69785, 0x35a69785]
+    - [0, 0, 0]
+    - [-1, -1, 0xffffffff]
+    - [127, 0x7f, 0x7f]
+    - [128, 0x80, 0x80]
+    - [32767, 0x7fff, 0x7fff]
+    - [32768, 0x8000, 0x8000]
+    - [max32, 0x7fffffff, 0x7fffffff]
+    - [2^31, 0x80000000, 0x80000000]
+    - [min, 0x8000000000000000, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0}
   - exec: c.zext.w a0, ->t

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - [bit 0 differs, 0xd2e1f0a5b4c6d799]
-      - [bit 4 differs, 0xd2e1f0a5b4c6d788]
-      - [bit 7 differs, 0xd2e1f0a5b4c6d718]
+    - [bit 0 differs, 0xd2e1f0a5b4c6d799]
+    - [bit 4 differs, 0xd2e1f0a5b4c6d788]
+    - [bit 7 differs, 0xd2e1f0a5b4c6d718]
   steps:
   - set:
       tpc: ram+0x1100

@@ -73,12 +73,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [base from an empty t#2, a1, 0xd2e1f0a5b4c6d798, a2, 0x8f97a6b5c4d3e2f, t, u, u, t#2, a1, a2]
-      - [base from an empty u#2, a1, 0xd2e1f0a5b4c6d798, a2, 0x8f97a6b5c4d3e2f, u, t, t, u#2, a1, a2]
-      - [compare from an empty t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, u, a0, t#1, a2]
-      - [compare from an empty u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, t, a0, u#1, a2]
-      - [data from an empty t#4, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, t, t, u, a0, a1, t#4]
-      - [data from an empty u#4, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, u, u, t, a0, a1, u#4]
+    - [base from an empty t#2, a1, 0xd2e1f0a5b4c6d798, a2, 0x8f97a6b5c4d3e2f, t, u, u, t#2, a1, a2]
+    - [base from an empty u#2, a1, 0xd2e1f0a5b4c6d798, a2, 0x8f97a6b5c4d3e2f, u, t, t, u#2, a1, a2]
+    - [compare from an empty t#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, u, a0, t#1, a2]
+    - [compare from an empty u#1, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, t, a0, u#1, a2]
+    - [data from an empty t#4, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, t, t, u, a0, a1, t#4]
+    - [data from an empty u#4, a0, ram+0x440, a1, 0xd2e1f0a5b4c6d798, u, u, t, a0, a1, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

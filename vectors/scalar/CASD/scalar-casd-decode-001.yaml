@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op:
-      - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998, s8, 0x8f97a6b5c4d3e2f, 0x9ce5b69b]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0x8f9e8d9c8b9a8998, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, 0x631a391b]
+    - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x8f9e8d9c8b9a8998, s8, 0x8f97a6b5c4d3e2f, 0x9ce5b69b]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0x8f9e8d9c8b9a8998, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, 0x631a391b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -99,8 +99,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, a1, fault:
-      - [alignment comes before the page, ram+0x1001, 0x8f9e8d9c8b9a8998, data-alignment]
-      - [a mismatch faults too, ram+0x1000, 1, data-page]
+    - [alignment comes before the page, ram+0x1001, 0x8f9e8d9c8b9a8998, data-alignment]
+    - [a mismatch faults too, ram+0x1000, 1, data-page]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
@@ -112,12 +112,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [base from an empty t#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, t, t, t, u, t#4, a1, a2]
-      - [base from an empty u#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, u, u, u, t, u#4, a1, a2]
-      - [compare from an empty t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, u, u, a0, t#3, a2]
-      - [compare from an empty u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, t, t, a0, u#3, a2]
-      - [data from an empty t#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, t, u, u, u, a0, a1, t#2]
-      - [data from an empty u#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, u, t, t, t, a0, a1, u#2]
+    - [base from an empty t#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, t, t, t, u, t#4, a1, a2]
+    - [base from an empty u#4, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, u, u, u, t, u#4, a1, a2]
+    - [compare from an empty t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, u, u, a0, t#3, a2]
+    - [compare from an empty u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, t, t, a0, u#3, a2]
+    - [data from an empty t#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, t, u, u, u, a0, a1, t#2]
+    - [data from an empty u#2, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, u, t, t, t, a0, a1, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

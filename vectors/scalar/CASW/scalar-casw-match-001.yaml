@@ -30,22 +30,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, mem64, want_a4, want_mem64:
-      - [last element of a doubleword, ram+0x444, 0xa5b4c6d78f9e8d9c, 0x8f97a6b5c4d3e2f, *data1, -0x70617264,
-        [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xa5b4c6d700000000, 0xa5b4c6d7ffffffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xa5b4c6d7ffffffff, 0xa5b4c6d700000001, *data3, -1,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xa5b4c6d700000001, 0xa5b4c6d7ffffffff, *data4, 1, *data3]
-      - [max with min, ram+0x440, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data6, -0x80000000, *data5]
-      - [max with 1, ram+0x440, 0xa5b4c6d77fffffff, 0xa5b4c6d700000001, *data5, 0x7fffffff, *data4]
-      - [1 with max, ram+0x440, 0xa5b4c6d700000001, 0xa5b4c6d77fffffff, *data4, 1, *data5]
-      - [min with -1, ram+0x440, 0xa5b4c6d780000000, 0xa5b4c6d7ffffffff, *data6, -0x80000000, *data3]
-      - [-1 with min, ram+0x440, 0xa5b4c6d7ffffffff, 0xa5b4c6d780000000, *data3, -1, *data6]
+    - [last element of a doubleword, ram+0x444, 0xa5b4c6d78f9e8d9c, 0x8f97a6b5c4d3e2f, *data1, -0x70617264,
+      [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xa5b4c6d700000000, 0xa5b4c6d7ffffffff,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, ram+0x440, 0xa5b4c6d7ffffffff, 0xa5b4c6d700000001, *data3, -1,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, ram+0x440, 0xa5b4c6d700000001, 0xa5b4c6d7ffffffff, *data4, 1, *data3]
+    - [max with min, ram+0x440, 0xa5b4c6d77fffffff, 0xa5b4c6d780000000,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
+    - [min with max, ram+0x440, 0xa5b4c6d780000000, 0xa5b4c6d77fffffff, *data6, -0x80000000, *data5]
+    - [max with 1, ram+0x440, 0xa5b4c6d77fffffff, 0xa5b4c6d700000001, *data5, 0x7fffffff, *data4]
+    - [1 with max, ram+0x440, 0xa5b4c6d700000001, 0xa5b4c6d77fffffff, *data4, 1, *data5]
+    - [min with -1, ram+0x440, 0xa5b4c6d780000000, 0xa5b4c6d7ffffffff, *data6, -0x80000000, *data3]
+    - [-1 with min, ram+0x440, 0xa5b4c6d7ffffffff, 0xa5b4c6d780000000, *data3, -1, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: casw [a0], a1, a2, ->a4
@@ -53,8 +53,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0xa5b4c6d78b9a8998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - [bit 0 differs, 0xa5b4c6d78b9a8999]
-      - [bit 16 differs, 0xa5b4c6d78b9b8998]
-      - [bit 31 differs, 0xa5b4c6d70b9a8998]
+    - [bit 0 differs, 0xa5b4c6d78b9a8999]
+    - [bit 16 differs, 0xa5b4c6d78b9b8998]
+    - [bit 31 differs, 0xa5b4c6d70b9a8998]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#2, a1, 0xc, t, u, t#2, a1]
-      - [left from an empty u#2, a1, 0xc, u, t, u#2, a1]
-      - [right from an empty t#1, a0, -1, u, u, a0, t#1]
-      - [right from an empty u#1, a0, -1, t, t, a0, u#1]
+    - [left from an empty t#2, a1, 0xc, t, u, t#2, a1]
+    - [left from an empty u#2, a1, 0xc, u, t, u#2, a1]
+    - [right from an empty t#1, a0, -1, u, u, a0, t#1]
+    - [right from an empty u#1, a0, -1, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,11 +27,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x08312345]
-      - [bit 28 inverted, 0x10312345]
-      - [bit 29 inverted, 0x20312345]
-      - [bit 30 inverted, 0x40312345]
-      - [bit 31 inverted, 0x80312345]
+    - [bit 27 inverted, 0x08312345]
+    - [bit 28 inverted, 0x10312345]
+    - [bit 29 inverted, 0x20312345]
+    - [bit 30 inverted, 0x40312345]
+    - [bit 31 inverted, 0x80312345]
   steps:
   - set: {tpc: ram+0x1100, a0: -1, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [-2048 against 0, 0, -0x800, 0]
-      - [-2048 against its complement, 0x7ff, -0x800, 0]
-      - [-2048 against bit 63, 0x8000000000000000, -0x800, 1]
-      - [-2048 against bit 0, 1, -0x800, 0]
-      - [2047 against 0, 0, 0x7ff, 0]
-      - [2047 against its complement, -0x800, 0x7ff, 0]
-      - [2047 against bit 63, 0x8000000000000000, 0x7ff, 0]
-      - [2047 against bit 0, 1, 0x7ff, 1]
-      - [-1 against 0, 0, -1, 0]
-      - [-1 against its complement, 0, -1, 0]
-      - [-1 against bit 63, 0x8000000000000000, -1, 1]
-      - [-1 against bit 0, 1, -1, 1]
-      - [0 against 0, 0, 0, 0]
-      - [0 against its complement, -1, 0, 0]
-      - [0 against bit 63, 0x8000000000000000, 0, 0]
-      - [0 against bit 0, 1, 0, 0]
+    - [-2048 against 0, 0, -0x800, 0]
+    - [-2048 against its complement, 0x7ff, -0x800, 0]
+    - [-2048 against bit 63, 0x8000000000000000, -0x800, 1]
+    - [-2048 against bit 0, 1, -0x800, 0]
+    - [2047 against 0, 0, 0x7ff, 0]
+    - [2047 against its complement, -0x800, 0x7ff, 0]
+    - [2047 against bit 63, 0x8000000000000000, 0x7ff, 0]
+    - [2047 against bit 0, 1, 0x7ff, 1]
+    - [-1 against 0, 0, -1, 0]
+    - [-1 against its complement, 0, -1, 0]
+    - [-1 against bit 63, 0x8000000000000000, -1, 1]
+    - [-1 against bit 0, 1, -1, 1]
+    - [0 against 0, 0, 0, 0]
+    - [0 against its complement, -1, 0, 0]
+    - [0 against bit 63, 0x8000000000000000, 0, 0]
+    - [0 against bit 0, 1, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.andi a0, $operand, ->a4

@@ -21,8 +21,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, -0x21, t#3, 0xf, 0x4f]
-      - [left from u#3, -0x61, u#3, -0x31, 0xf]
+    - [left from t#3, -0x21, t#3, 0xf, 0x4f]
+    - [left from u#3, -0x61, u#3, -0x31, 0xf]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, place_2, value_2, operand, operand_2, operand_3, value, value_2_2:
-      - [dst over left, a0, a1, 0xc, a0, a1, a0, 1, 0xc]
-      - [dst over right, a0, a1, 0xc, a0, a1, a1, 0xc, 1]
-      - [right is left, a0, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xc, 1]
-      - [left from zero, a1, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xc, 0]
-      - [right from zero, a0, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xc, 0]
+    - [dst over left, a0, a1, 0xc, a0, a1, a0, 1, 0xc]
+    - [dst over right, a0, a1, 0xc, a0, a1, a1, 0xc, 1]
+    - [right is left, a0, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xc, 1]
+    - [left from zero, a1, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xc, 0]
+    - [right from zero, a0, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xc, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: 0xc, $place_2: $value_2}
   - exec: cmp.eq $operand, $operand_2, ->$operand_3
@@ -23,18 +23,18 @@ cases:
 - name: $name
   sweep:
     name, place, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0xc, t#1, a1, 0x3c, 0x7c]
-      - [left from t#3, a1, -0x14, t#3, a1, 0x1c, 0x5c]
-      - [left from u#1, a1, -0x34, u#1, a1, -4, 0x3c]
-      - [left from u#3, a1, -0x54, u#3, a1, -0x24, 0x1c]
-      - [right from t#2, a0, -4, a0, t#2, 0x2c, 0x6c]
-      - [right from t#4, a0, -0x24, a0, t#4, 0xc, 0x4c]
-      - [right from u#2, a0, -0x44, a0, u#2, -0x14, 0x2c]
-      - [right from u#4, a0, -0x64, a0, u#4, -0x34, 0xc]
-      - [left from t#2, a1, -4, t#2, a1, 0x2c, 0x6c]
-      - [left from t#4, a1, -0x24, t#4, a1, 0xc, 0x4c]
-      - [left from u#2, a1, -0x44, u#2, a1, -0x14, 0x2c]
-      - [left from u#4, a1, -0x64, u#4, a1, -0x34, 0xc]
+    - [left from t#1, a1, 0xc, t#1, a1, 0x3c, 0x7c]
+    - [left from t#3, a1, -0x14, t#3, a1, 0x1c, 0x5c]
+    - [left from u#1, a1, -0x34, u#1, a1, -4, 0x3c]
+    - [left from u#3, a1, -0x54, u#3, a1, -0x24, 0x1c]
+    - [right from t#2, a0, -4, a0, t#2, 0x2c, 0x6c]
+    - [right from t#4, a0, -0x24, a0, t#4, 0xc, 0x4c]
+    - [right from u#2, a0, -0x44, a0, u#2, -0x14, 0x2c]
+    - [right from u#4, a0, -0x64, a0, u#4, -0x34, 0xc]
+    - [left from t#2, a1, -4, t#2, a1, 0x2c, 0x6c]
+    - [left from t#4, a1, -0x24, t#4, a1, 0xc, 0x4c]
+    - [left from u#2, a1, -0x44, u#2, a1, -0x14, 0x2c]
+    - [left from u#4, a1, -0x64, u#4, a1, -0x34, 0xc]
   steps:
   - set: {tpc: ram+0x10e0, $place: 0xc, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -52,9 +52,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 1, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 1, 7]
-      - [true through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 1, 0xc, 0xc]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 1, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 1, 7]
+    - [true through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 1, 0xc, 0xc]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc, a1: 0xc}
   - exec: $op $operand, ->$operand_2

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, a1, u, u, t#1, a1]
-      - [left from an empty u#1, a1, t, t, u#1, a1]
-      - [right from an empty t#4, a0, t, u, a0, t#4]
-      - [right from an empty u#4, a0, u, t, a0, u#4]
+    - [left from an empty t#1, a1, u, u, t#1, a1]
+    - [left from an empty u#1, a1, t, t, u#1, a1]
+    - [right from an empty t#4, a0, t, u, a0, t#4]
+    - [right from an empty u#4, a0, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,11 +27,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x08310345]
-      - [bit 28 inverted, 0x10310345]
-      - [bit 29 inverted, 0x20310345]
-      - [bit 30 inverted, 0x40310345]
-      - [bit 31 inverted, 0x80310345]
+    - [bit 27 inverted, 0x08310345]
+    - [bit 28 inverted, 0x10310345]
+    - [bit 29 inverted, 0x20310345]
+    - [bit 30 inverted, 0x40310345]
+    - [bit 31 inverted, 0x80310345]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

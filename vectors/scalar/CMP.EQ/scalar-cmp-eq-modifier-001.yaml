@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [p with modifier 0 against itself, 0x123456789abcdef3, a1, 1]
-      - [p with modifier 0 against one less, 0x123456789abcdef2, a1, 0]
-      - [p with modifier 0 against one more, 0x123456789abcdef4, a1, 0]
-      - [p with modifier 0 against the other sign, 0x923456789abcdef3, a1, 0]
-      - [p.sw against itself, -0x6543210d, a1.sw, 1]
-      - [p.sw against one less, -0x6543210e, a1.sw, 0]
-      - [p.sw against one more, -0x6543210c, a1.sw, 0]
-      - [p.sw against the other sign, 0x7fffffff9abcdef3, a1.sw, 0]
-      - [p.uw against itself, 0x9abcdef3, a1.uw, 1]
-      - [p.uw against one less, 0x9abcdef2, a1.uw, 0]
-      - [p.uw against one more, 0x9abcdef4, a1.uw, 0]
-      - [p.uw against the other sign, 0x800000009abcdef3, a1.uw, 0]
-      - [p with modifier 3 against itself, 0x123456789abcdef3, a1.3, 1]
-      - [p with modifier 3 against one less, 0x123456789abcdef2, a1.3, 0]
-      - [p with modifier 3 against one more, 0x123456789abcdef4, a1.3, 0]
-      - [p with modifier 3 against the other sign, 0x923456789abcdef3, a1.3, 0]
+    - [p with modifier 0 against itself, 0x123456789abcdef3, a1, 1]
+    - [p with modifier 0 against one less, 0x123456789abcdef2, a1, 0]
+    - [p with modifier 0 against one more, 0x123456789abcdef4, a1, 0]
+    - [p with modifier 0 against the other sign, 0x923456789abcdef3, a1, 0]
+    - [p.sw against itself, -0x6543210d, a1.sw, 1]
+    - [p.sw against one less, -0x6543210e, a1.sw, 0]
+    - [p.sw against one more, -0x6543210c, a1.sw, 0]
+    - [p.sw against the other sign, 0x7fffffff9abcdef3, a1.sw, 0]
+    - [p.uw against itself, 0x9abcdef3, a1.uw, 1]
+    - [p.uw against one less, 0x9abcdef2, a1.uw, 0]
+    - [p.uw against one more, 0x9abcdef4, a1.uw, 0]
+    - [p.uw against the other sign, 0x800000009abcdef3, a1.uw, 0]
+    - [p with modifier 3 against itself, 0x123456789abcdef3, a1.3, 1]
+    - [p with modifier 3 against one less, 0x123456789abcdef2, a1.3, 0]
+    - [p with modifier 3 against one more, 0x123456789abcdef4, a1.3, 0]
+    - [p with modifier 3 against the other sign, 0x923456789abcdef3, a1.3, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.eq a0, $operand, ->a4

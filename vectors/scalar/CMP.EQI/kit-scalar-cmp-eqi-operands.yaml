@@ -21,8 +21,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, -4, t#2, 0x2c, 0x6c]
-      - [left from u#2, -0x44, u#2, -0x14, 0x2c]
+    - [left from t#2, -4, t#2, 0x2c, 0x6c]
+    - [left from u#2, -0x44, u#2, -0x14, 0x2c]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

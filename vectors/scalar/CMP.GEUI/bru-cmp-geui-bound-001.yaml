@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [0 against itself, 0, 0, 1]
-      - [0 against one less, -1, 0, 1]
-      - [0 against one more, 1, 0, 1]
-      - [0 against the other sign, 0x8000000000000000, 0, 1]
-      - [4095 against itself, 0xfff, 0xfff, 1]
-      - [4095 against one less, 0xffe, 0xfff, 0]
-      - [4095 against one more, 0x1000, 0xfff, 1]
-      - [4095 against the other sign, 0x8000000000000fff, 0xfff, 1]
-      - [2048 against itself, 0x800, 0x800, 1]
-      - [2048 against one less, 0x7ff, 0x800, 0]
-      - [2048 against one more, 0x801, 0x800, 1]
-      - [2048 against the other sign, 0x8000000000000800, 0x800, 1]
+    - [0 against itself, 0, 0, 1]
+    - [0 against one less, -1, 0, 1]
+    - [0 against one more, 1, 0, 1]
+    - [0 against the other sign, 0x8000000000000000, 0, 1]
+    - [4095 against itself, 0xfff, 0xfff, 1]
+    - [4095 against one less, 0xffe, 0xfff, 0]
+    - [4095 against one more, 0x1000, 0xfff, 1]
+    - [4095 against the other sign, 0x8000000000000fff, 0xfff, 1]
+    - [2048 against itself, 0x800, 0x800, 1]
+    - [2048 against one less, 0x7ff, 0x800, 0]
+    - [2048 against one more, 0x801, 0x800, 1]
+    - [2048 against the other sign, 0x8000000000000800, 0x800, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.geui a0, $operand, ->a4

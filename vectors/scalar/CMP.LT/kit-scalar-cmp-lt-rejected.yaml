@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#3, a1, 0xc, t, t, u, t#3, a1]
-      - [left from an empty u#3, a1, 0xc, u, u, t, u#3, a1]
-      - [right from an empty t#2, a0, 0xb, t, u, u, a0, t#2]
-      - [right from an empty u#2, a0, 0xb, u, t, t, a0, u#2]
+    - [left from an empty t#3, a1, 0xc, t, t, u, t#3, a1]
+    - [left from an empty u#3, a1, 0xc, u, u, t, u#3, a1]
+    - [right from an empty t#2, a0, 0xb, t, u, u, a0, t#2]
+    - [right from an empty u#2, a0, 0xb, u, t, t, a0, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,11 +27,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x08314345]
-      - [bit 28 inverted, 0x10314345]
-      - [bit 29 inverted, 0x20314345]
-      - [bit 30 inverted, 0x40314345]
-      - [bit 31 inverted, 0x80314345]
+    - [bit 27 inverted, 0x08314345]
+    - [bit 28 inverted, 0x10314345]
+    - [bit 29 inverted, 0x20314345]
+    - [bit 30 inverted, 0x40314345]
+    - [bit 31 inverted, 0x80314345]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, -0x6543210e, s2, s3, 0x123456789abcdef3, 0x02e5c6c5]
-      - [second word, s6, 0x123456789abcdef3, s7, x0, 0x9abcdef2, 0x051a4945]
+    - [first word, s0, -0x6543210e, s2, s3, 0x123456789abcdef3, 0x02e5c6c5]
+    - [second word, s6, 0x123456789abcdef3, s7, x0, 0x9abcdef2, 0x051a4945]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#4, -0x25, t#4, 0xb, 0x4b]
-      - [left from u#4, -0x65, u#4, -0x35, 0xb]
+    - [left from t#4, -0x25, t#4, 0xb, 0x4b]
+    - [left from u#4, -0x65, u#4, -0x35, 0xb]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0xb, a1, 0xc, a0, a1, a0, 1, 0xc]
-      - [dst over right, a0, 0xb, a1, 0xc, a0, a1, a1, 0xb, 1]
-      - [right is left, a0, 0xb, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xb, 0]
-      - [left from zero, a1, 0xc, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xc, 1]
-      - [right from zero, a0, 0xb, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xb, 1]
+    - [dst over left, a0, 0xb, a1, 0xc, a0, a1, a0, 1, 0xc]
+    - [dst over right, a0, 0xb, a1, 0xc, a0, a1, a1, 0xb, 1]
+    - [right is left, a0, 0xb, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xb, 0]
+    - [left from zero, a1, 0xc, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xc, 1]
+    - [right from zero, a0, 0xb, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xb, 1]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: cmp.ne $operand, $operand_2, ->$operand_3
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0xc, -5, t#2, a1, 0x2b, 0x6b]
-      - [left from u#2, a1, 0xc, -0x45, u#2, a1, -0x15, 0x2b]
-      - [right from t#3, a0, 0xb, -0x14, a0, t#3, 0x1c, 0x5c]
-      - [right from u#3, a0, 0xb, -0x54, a0, u#3, -0x24, 0x1c]
+    - [left from t#2, a1, 0xc, -5, t#2, a1, 0x2b, 0x6b]
+    - [left from u#2, a1, 0xc, -0x45, u#2, a1, -0x15, 0x2b]
+    - [right from t#3, a0, 0xb, -0x14, a0, t#3, 0x1c, 0x5c]
+    - [right from u#3, a0, 0xb, -0x54, a0, u#3, -0x24, 0x1c]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -44,9 +44,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 1, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 1, 7]
-      - [true through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 1, 0xb, 0xc]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 1, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 1, 7]
+    - [true through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 1, 0xb, 0xc]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xb, a1: 0xc}
   - exec: $op $operand, ->$operand_2

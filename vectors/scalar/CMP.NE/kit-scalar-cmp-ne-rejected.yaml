@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#2, a1, 0xc, t, u, t#2, a1]
-      - [left from an empty u#2, a1, 0xc, u, t, u#2, a1]
-      - [right from an empty t#1, a0, 0xb, u, u, a0, t#1]
-      - [right from an empty u#1, a0, 0xb, t, t, a0, u#1]
+    - [left from an empty t#2, a1, 0xc, t, u, t#2, a1]
+    - [left from an empty u#2, a1, 0xc, u, t, u#2, a1]
+    - [right from an empty t#1, a0, 0xb, u, u, a0, t#1]
+    - [right from an empty u#1, a0, 0xb, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,11 +27,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x08311345]
-      - [bit 28 inverted, 0x10311345]
-      - [bit 29 inverted, 0x20311345]
-      - [bit 30 inverted, 0x40311345]
-      - [bit 31 inverted, 0x80311345]
+    - [bit 27 inverted, 0x08311345]
+    - [bit 28 inverted, 0x10311345]
+    - [bit 29 inverted, 0x20311345]
+    - [bit 30 inverted, 0x40311345]
+    - [bit 31 inverted, 0x80311345]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb, a1: 0xc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

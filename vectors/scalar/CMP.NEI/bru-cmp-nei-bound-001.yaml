@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [-2048 against itself, -0x800, -0x800, 0]
-      - [-2048 against one less, -0x801, -0x800, 1]
-      - [-2048 against one more, -0x7ff, -0x800, 1]
-      - [-2048 against the other sign, 0x7ffffffffffff800, -0x800, 1]
-      - [2047 against itself, 0x7ff, 0x7ff, 0]
-      - [2047 against one less, 0x7fe, 0x7ff, 1]
-      - [2047 against one more, 0x800, 0x7ff, 1]
-      - [2047 against the other sign, 0x80000000000007ff, 0x7ff, 1]
-      - [-1 against itself, -1, -1, 0]
-      - [-1 against one less, -2, -1, 1]
-      - [-1 against one more, 0, -1, 1]
-      - [-1 against the other sign, 0x7fffffffffffffff, -1, 1]
-      - [0 against itself, 0, 0, 0]
-      - [0 against one less, -1, 0, 1]
-      - [0 against one more, 1, 0, 1]
-      - [0 against the other sign, 0x8000000000000000, 0, 1]
+    - [-2048 against itself, -0x800, -0x800, 0]
+    - [-2048 against one less, -0x801, -0x800, 1]
+    - [-2048 against one more, -0x7ff, -0x800, 1]
+    - [-2048 against the other sign, 0x7ffffffffffff800, -0x800, 1]
+    - [2047 against itself, 0x7ff, 0x7ff, 0]
+    - [2047 against one less, 0x7fe, 0x7ff, 1]
+    - [2047 against one more, 0x800, 0x7ff, 1]
+    - [2047 against the other sign, 0x80000000000007ff, 0x7ff, 1]
+    - [-1 against itself, -1, -1, 0]
+    - [-1 against one less, -2, -1, 1]
+    - [-1 against one more, 0, -1, 1]
+    - [-1 against the other sign, 0x7fffffffffffffff, -1, 1]
+    - [0 against itself, 0, 0, 0]
+    - [0 against one less, -1, 0, 1]
+    - [0 against one more, 1, 0, 1]
+    - [0 against the other sign, 0x8000000000000000, 0, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: cmp.nei a0, $operand, ->a4

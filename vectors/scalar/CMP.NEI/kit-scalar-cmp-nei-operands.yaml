@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, -0x15, t#3, 0x1b, 0x5b]
-      - [left from u#3, -0x55, u#3, -0x25, 0x1b]
+    - [left from t#3, -0x15, t#3, 0x1b, 0x5b]
+    - [left from u#3, -0x55, u#3, -0x25, 0x1b]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

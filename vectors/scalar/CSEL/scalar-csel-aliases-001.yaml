@@ -11,24 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a2, operand, operand_2, operand_3, operand_4, want_s0, want_s1, want_s2:
-      - [predicate 0 with modifier 0 through queues to u, 0, u#1, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
-        0x123456789abcdef3]
-      - [predicate 0 with modifier 1 through queues to u, 0, u#1.1, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
-        0x123456789abcdef3]
-      - [predicate 0 with modifier 2 through queues to u, 0, u#1.2, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
-        0x123456789abcdef3]
-      - [predicate 0 with modifier 3 through queues to u, 0, u#1.neg, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
-        0xedcba9876543210d]
-      - [predicate 1 with modifier 0 through queues to u, 1, u#1, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
-        0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 1 through queues to u, 1, u#1.1, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
-        0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 2 through queues to u, 1, u#1.2, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
-        0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 3 through queues to u, 1, u#1.neg, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
-        0xf1e2d3c435a69785]
-      - [predicate 0 with modifier 0 through queues to t, 0, u#1, t, t#3, u#1, 0x123456789abcdef3, 0xf1e2d3c435a69785,
-        0]
+    - [predicate 0 with modifier 0 through queues to u, 0, u#1, u, u#1, u#2, 0xf1e2d3c435a69785, 0, 0x123456789abcdef3]
+    - [predicate 0 with modifier 1 through queues to u, 0, u#1.1, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
+      0x123456789abcdef3]
+    - [predicate 0 with modifier 2 through queues to u, 0, u#1.2, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
+      0x123456789abcdef3]
+    - [predicate 0 with modifier 3 through queues to u, 0, u#1.neg, u, u#1, u#2, 0xf1e2d3c435a69785, 0,
+      0xedcba9876543210d]
+    - [predicate 1 with modifier 0 through queues to u, 1, u#1, u, u#1, u#2, 0xf1e2d3c435a69785, 1, 0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 1 through queues to u, 1, u#1.1, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
+      0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 2 through queues to u, 1, u#1.2, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
+      0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 3 through queues to u, 1, u#1.neg, u, u#1, u#2, 0xf1e2d3c435a69785, 1,
+      0xf1e2d3c435a69785]
+    - [predicate 0 with modifier 0 through queues to t, 0, u#1, t, t#3, u#1, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0]
   steps:
   - set: {tpc: ram+0x10fa, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: $a2}
   - exec: c.movr a2, ->t
@@ -44,9 +41,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a2:
-      - [dst over left, a0, 0x123456789abcdef3, 0]
-      - [dst over right, a1, 0xf1e2d3c435a69785, 0]
-      - [dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+    - [dst over left, a0, 0x123456789abcdef3, 0]
+    - [dst over right, a1, 0xf1e2d3c435a69785, 0]
+    - [dst over predicate, a2, 0xf1e2d3c435a69785, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
   - exec: csel a2, a0, a1, ->$operand
@@ -54,9 +51,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [predicate is left, a0, 0xf1e2d3c435a69785]
-      - [predicate is right, a1, 0xf1e2d3c435a69785]
-      - [predicate from zero, zero, 0x123456789abcdef3]
+    - [predicate is left, a0, 0xf1e2d3c435a69785]
+    - [predicate is right, a1, 0xf1e2d3c435a69785]
+    - [predicate from zero, zero, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel $operand, a0, a1, ->a4
@@ -64,9 +61,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4:
-      - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xf1e2d3c435a69785]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0]
-      - [left from zero, a1, 0x123456789abcdef3, zero, a1, 0x123456789abcdef3]
+    - [right is left, a0, 0xf1e2d3c435a69785, a0, a0, 0xf1e2d3c435a69785]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a0, zero, 0]
+    - [left from zero, a1, 0x123456789abcdef3, zero, a1, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel a2, $operand, $operand_2, ->a4
@@ -74,26 +71,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [left from t#2, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69775, a2, t#2, a1, 0xf1e2d3c435a697a5,
-        0xf1e2d3c435a697e5]
-      - [left from t#4, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69755, a2, t#4, a1, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a697c5]
-      - [left from u#2, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69735, a2, u#2, a1, 0xf1e2d3c435a69765,
-        0xf1e2d3c435a697a5]
-      - [left from u#4, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69715, a2, u#4, a1, 0xf1e2d3c435a69745,
-        0xf1e2d3c435a69785]
-      - [right from t#1, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcdef3, a2, a0, t#1, 0x123456789abcdf23,
-        0x123456789abcdf63]
-      - [right from t#3, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcded3, a2, a0, t#3, 0x123456789abcdf03,
-        0x123456789abcdf43]
-      - [right from u#1, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcdeb3, a2, a0, u#1, 0x123456789abcdee3,
-        0x123456789abcdf23]
-      - [right from u#3, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcde93, a2, a0, u#3, 0x123456789abcdec3,
-        0x123456789abcdf03]
-      - [predicate from t#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x10, t#2, a0, a1, 0x20, 0x60]
-      - [predicate from t#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x30, t#4, a0, a1, 0, 0x40]
-      - [predicate from u#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x50, u#2, a0, a1, -0x20, 0x20]
-      - [predicate from u#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x70, u#4, a0, a1, -0x40, 0]
+    - [left from t#2, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69775, a2, t#2, a1, 0xf1e2d3c435a697a5,
+      0xf1e2d3c435a697e5]
+    - [left from t#4, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69755, a2, t#4, a1, 0xf1e2d3c435a69785,
+      0xf1e2d3c435a697c5]
+    - [left from u#2, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69735, a2, u#2, a1, 0xf1e2d3c435a69765,
+      0xf1e2d3c435a697a5]
+    - [left from u#4, a1, 0x123456789abcdef3, a2, 0, 0xf1e2d3c435a69715, a2, u#4, a1, 0xf1e2d3c435a69745,
+      0xf1e2d3c435a69785]
+    - [right from t#1, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcdef3, a2, a0, t#1, 0x123456789abcdf23,
+      0x123456789abcdf63]
+    - [right from t#3, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcded3, a2, a0, t#3, 0x123456789abcdf03,
+      0x123456789abcdf43]
+    - [right from u#1, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcdeb3, a2, a0, u#1, 0x123456789abcdee3,
+      0x123456789abcdf23]
+    - [right from u#3, a0, 0xf1e2d3c435a69785, a2, 0, 0x123456789abcde93, a2, a0, u#3, 0x123456789abcdec3,
+      0x123456789abcdf03]
+    - [predicate from t#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x10, t#2, a0, a1, 0x20, 0x60]
+    - [predicate from t#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x30, t#4, a0, a1, 0, 0x40]
+    - [predicate from u#2, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x50, u#2, a0, a1, -0x20, 0x20]
+    - [predicate from u#4, a0, 0xf1e2d3c435a69785, a1, 0x123456789abcdef3, -0x70, u#4, a0, a1, -0x40, 0]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -112,8 +109,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
-      - [dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
+    - [dst to t, t, t#2, 0x123456789abcdef3, 7, 5]
+    - [dst to u, u, u#2, 5, 0x123456789abcdef3, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0}
   - exec: c.movi 5, ->t

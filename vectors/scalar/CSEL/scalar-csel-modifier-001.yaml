@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [predicate 0 with modifier 0, a1, 0x123456789abcdef3]
-      - [predicate 0 with modifier 1, a1.1, 0x123456789abcdef3]
-      - [predicate 0 with modifier 2, a1.2, 0x123456789abcdef3]
-      - [predicate 0 with modifier 3, a1.neg, 0xedcba9876543210d]
+    - [predicate 0 with modifier 0, a1, 0x123456789abcdef3]
+    - [predicate 0 with modifier 1, a1.1, 0x123456789abcdef3]
+    - [predicate 0 with modifier 2, a1.2, 0x123456789abcdef3]
+    - [predicate 0 with modifier 3, a1.neg, 0xedcba9876543210d]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a2: 0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel a2, a0, $operand, ->a4

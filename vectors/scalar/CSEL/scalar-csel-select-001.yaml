@@ -11,28 +11,27 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, operand, want_a4:
-      - [predicate 0 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1, 0x123456789abcdef3]
-      - [predicate 0 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.1, 0x123456789abcdef3]
-      - [predicate 0 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.2, 0x123456789abcdef3]
-      - [predicate 0 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.neg, 0xedcba9876543210d]
-      - [predicate 1 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1, 0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.1, 0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.2, 0xf1e2d3c435a69785]
-      - [predicate 1 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.neg, 0xf1e2d3c435a69785]
-      - [predicate min with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1,
-        0xf1e2d3c435a69785]
-      - [predicate min with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.1,
-        0xf1e2d3c435a69785]
-      - [predicate min with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.2,
-        0xf1e2d3c435a69785]
-      - [predicate min with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.neg,
-        0xf1e2d3c435a69785]
-      - [predicate 2^32 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1, 0xf1e2d3c435a69785]
-      - [predicate 2^32 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.1, 0xf1e2d3c435a69785]
-      - [predicate 2^32 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.2, 0xf1e2d3c435a69785]
-      - [predicate 2^32 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.neg,
-        0xf1e2d3c435a69785]
-      - [min negated, 1, 0x8000000000000000, 0, a1.neg, 0x8000000000000000]
+    - [predicate 0 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1, 0x123456789abcdef3]
+    - [predicate 0 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.1, 0x123456789abcdef3]
+    - [predicate 0 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.2, 0x123456789abcdef3]
+    - [predicate 0 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0, a1.neg, 0xedcba9876543210d]
+    - [predicate 1 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1, 0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.1, 0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.2, 0xf1e2d3c435a69785]
+    - [predicate 1 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 1, a1.neg, 0xf1e2d3c435a69785]
+    - [predicate min with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1,
+      0xf1e2d3c435a69785]
+    - [predicate min with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.1,
+      0xf1e2d3c435a69785]
+    - [predicate min with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.2,
+      0xf1e2d3c435a69785]
+    - [predicate min with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x8000000000000000, a1.neg,
+      0xf1e2d3c435a69785]
+    - [predicate 2^32 with modifier 0, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1, 0xf1e2d3c435a69785]
+    - [predicate 2^32 with modifier 1, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.1, 0xf1e2d3c435a69785]
+    - [predicate 2^32 with modifier 2, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.2, 0xf1e2d3c435a69785]
+    - [predicate 2^32 with modifier 3, 0xf1e2d3c435a69785, 0x123456789abcdef3, 0x100000000, a1.neg, 0xf1e2d3c435a69785]
+    - [min negated, 1, 0x8000000000000000, 0, a1.neg, 0x8000000000000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: csel a2, a0, $operand, ->a4

@@ -21,10 +21,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
-      - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
+    - [left from t#2, 0x123456789abcdee3, t#2, 0x123456789abcdf13, 0x123456789abcdf53]
+    - [left from t#4, 0x123456789abcdec3, t#4, 0x123456789abcdef3, 0x123456789abcdf33]
+    - [left from u#2, 0x123456789abcdea3, u#2, 0x123456789abcded3, 0x123456789abcdf13]
+    - [left from u#4, 0x123456789abcde83, u#4, 0x123456789abcdeb3, 0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -66,12 +66,12 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
-      - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 4, 32, t, t#2, 0, 0x123456789abcdef3]
-      - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 1, u, u#1, 0xf1e2d3c435a69785, 0]
-      - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 63, 1, u, u#1, 0xf1e2d3c435a69785, 0]
-      - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 5, 7, u, u#1, 0x123456789abcdef3, 0]
-      - [64 bits of 0 from 0 through queues to u, 0, 0, 64, u, u#1, 0, 0x40]
-      - [64 bits of -1 from 0 through queues to u, -1, 0, 64, u, u#1, -1, 0]
+    - [32 bits of p from 4 through queues to t, 0x123456789abcdef3, 4, 32, t, t#2, 0, 0x123456789abcdef3]
+    - [1 bits of q from 0 through queues to u, 0xf1e2d3c435a69785, 0, 1, u, u#1, 0xf1e2d3c435a69785, 0]
+    - [1 bits of q from 63 through queues to u, 0xf1e2d3c435a69785, 63, 1, u, u#1, 0xf1e2d3c435a69785, 0]
+    - [7 bits of p from 5 through queues to u, 0x123456789abcdef3, 5, 7, u, u#1, 0x123456789abcdef3, 0]
+    - [64 bits of 0 from 0 through queues to u, 0, 0, 64, u, u#1, 0, 0x40]
+    - [64 bits of -1 from 0 through queues to u, -1, 0, 64, u, u#1, -1, 0]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

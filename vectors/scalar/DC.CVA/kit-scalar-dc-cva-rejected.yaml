@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x002160ab]
-      - [bit 8 inverted, 0x0021612b]
-      - [bit 9 inverted, 0x0021622b]
-      - [bit 10 inverted, 0x0021642b]
-      - [bit 11 inverted, 0x0021682b]
-      - [bit 13 inverted, 0x0021402b]
-      - [bit 14 inverted, 0x0021202b]
-      - [bit 23 inverted, 0x00a1602b]
-      - [bit 24 inverted, 0x0121602b]
-      - [bit 25 inverted, 0x0221602b]
-      - [bit 26 inverted, 0x0421602b]
-      - [bit 27 inverted, 0x0821602b]
-      - [bit 28 inverted, 0x1021602b]
-      - [bit 29 inverted, 0x2021602b]
-      - [bit 30 inverted, 0x4021602b]
-      - [bit 31 inverted, 0x8021602b]
+    - [bit 7 inverted, 0x002160ab]
+    - [bit 8 inverted, 0x0021612b]
+    - [bit 9 inverted, 0x0021622b]
+    - [bit 10 inverted, 0x0021642b]
+    - [bit 11 inverted, 0x0021682b]
+    - [bit 13 inverted, 0x0021402b]
+    - [bit 14 inverted, 0x0021202b]
+    - [bit 23 inverted, 0x00a1602b]
+    - [bit 24 inverted, 0x0121602b]
+    - [bit 25 inverted, 0x0221602b]
+    - [bit 26 inverted, 0x0421602b]
+    - [bit 27 inverted, 0x0821602b]
+    - [bit 28 inverted, 0x1021602b]
+    - [bit 29 inverted, 0x2021602b]
+    - [bit 30 inverted, 0x4021602b]
+    - [bit 31 inverted, 0x8021602b]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440}
   - exec: BSTART.SYS FALL

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x000160ab]
-      - [bit 8 inverted, 0x0001612b]
-      - [bit 9 inverted, 0x0001622b]
-      - [bit 10 inverted, 0x0001642b]
-      - [bit 11 inverted, 0x0001682b]
-      - [bit 14 inverted, 0x0001202b]
-      - [bit 20 inverted, 0x0011602b]
-      - [bit 23 inverted, 0x0081602b]
-      - [bit 24 inverted, 0x0101602b]
-      - [bit 25 inverted, 0x0201602b]
-      - [bit 26 inverted, 0x0401602b]
-      - [bit 27 inverted, 0x0801602b]
-      - [bit 28 inverted, 0x1001602b]
-      - [bit 29 inverted, 0x2001602b]
-      - [bit 30 inverted, 0x4001602b]
-      - [bit 31 inverted, 0x8001602b]
+    - [bit 7 inverted, 0x000160ab]
+    - [bit 8 inverted, 0x0001612b]
+    - [bit 9 inverted, 0x0001622b]
+    - [bit 10 inverted, 0x0001642b]
+    - [bit 11 inverted, 0x0001682b]
+    - [bit 14 inverted, 0x0001202b]
+    - [bit 20 inverted, 0x0011602b]
+    - [bit 23 inverted, 0x0081602b]
+    - [bit 24 inverted, 0x0101602b]
+    - [bit 25 inverted, 0x0201602b]
+    - [bit 26 inverted, 0x0401602b]
+    - [bit 27 inverted, 0x0801602b]
+    - [bit 28 inverted, 0x1001602b]
+    - [bit 29 inverted, 0x2001602b]
+    - [bit 30 inverted, 0x4001602b]
+    - [bit 31 inverted, 0x8001602b]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440}
   - exec: BSTART.SYS FALL

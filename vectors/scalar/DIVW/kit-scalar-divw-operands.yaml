@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a0, 0x1733487, 0x25]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a1, 0xf1e2d3c435a69785, 0x1733487]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 1]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x25, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a0, 0x1733487, 0x25]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a1, 0xf1e2d3c435a69785, 0x1733487]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 1]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x25, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: divw $operand, $operand_2, ->$operand_3
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
-      - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
+    - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
+    - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -44,9 +44,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x1733487, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x1733487, 7]
-      - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x1733487, 0xf1e2d3c435a69785, 0x25]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x1733487, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x1733487, 7]
+    - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x1733487, 0xf1e2d3c435a69785, 0x25]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25}
   - exec: $op $operand, ->$operand_2

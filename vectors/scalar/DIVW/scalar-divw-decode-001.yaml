@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, 0xf1e2d3c435a69785, s2, s3, 0x25, 0x00e5a6d7]
-      - [second word, s6, 0x25, s7, x0, 0xf1e2d3c435a69785, 0x011a2957]
+    - [first word, s0, 0xf1e2d3c435a69785, s2, s3, 0x25, 0x00e5a6d7]
+    - [second word, s6, 0x25, s7, x0, 0xf1e2d3c435a69785, 0x011a2957]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

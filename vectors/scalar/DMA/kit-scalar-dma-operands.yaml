@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#3, a1, ram+0x540, ram+0x420, t#3, a1, ram+0x450, ram+0x490]
-      - [base from u#3, a1, ram+0x540, ram+0x3e0, u#3, a1, ram+0x410, ram+0x450]
-      - [target from t#4, a0, ram+0x440, ram+0x510, a0, t#4, ram+0x540, ram+0x580]
-      - [target from u#4, a0, ram+0x440, ram+0x4d0, a0, u#4, ram+0x500, ram+0x540]
+    - [base from t#3, a1, ram+0x540, ram+0x420, t#3, a1, ram+0x450, ram+0x490]
+    - [base from u#3, a1, ram+0x540, ram+0x3e0, u#3, a1, ram+0x410, ram+0x450]
+    - [target from t#4, a0, ram+0x440, ram+0x510, a0, t#4, ram+0x540, ram+0x580]
+    - [target from u#4, a0, ram+0x440, ram+0x4d0, a0, u#4, ram+0x500, ram+0x540]
   steps:
   - set:
       tpc: ram+0x10e0

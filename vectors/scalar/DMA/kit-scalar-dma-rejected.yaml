@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x0031708b]
-      - [bit 8 inverted, 0x0031710b]
-      - [bit 9 inverted, 0x0031720b]
-      - [bit 10 inverted, 0x0031740b]
-      - [bit 11 inverted, 0x0031780b]
-      - [bit 25 inverted, 0x0231700b]
-      - [bit 26 inverted, 0x0431700b]
-      - [bit 27 inverted, 0x0831700b]
-      - [bit 28 inverted, 0x1031700b]
-      - [bit 29 inverted, 0x2031700b]
-      - [bit 30 inverted, 0x4031700b]
-      - [bit 31 inverted, 0x8031700b]
+    - [bit 7 inverted, 0x0031708b]
+    - [bit 8 inverted, 0x0031710b]
+    - [bit 9 inverted, 0x0031720b]
+    - [bit 10 inverted, 0x0031740b]
+    - [bit 11 inverted, 0x0031780b]
+    - [bit 25 inverted, 0x0231700b]
+    - [bit 26 inverted, 0x0431700b]
+    - [bit 27 inverted, 0x0831700b]
+    - [bit 28 inverted, 0x1031700b]
+    - [bit 29 inverted, 0x2031700b]
+    - [bit 30 inverted, 0x4031700b]
+    - [bit 31 inverted, 0x8031700b]
   steps:
   - set:
       tpc: ram+0x1100

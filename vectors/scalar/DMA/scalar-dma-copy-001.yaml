@@ -11,29 +11,29 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, mem64, mem64_2, want_mem64:
-      -
-        - plain
-        - ram+0x440
-        - ram+0x540
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
-        - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
-      -
-        - at any alignment
-        - ram+0x443
-        - ram+0x545
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
-          0xeb5f9088c9823f28]
-        - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
-          0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380,
-          0x22d94a0813fe5428]
-        - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
-          0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
-          0x22d94a0813fe5428]
+    -
+      - plain
+      - ram+0x440
+      - ram+0x540
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+      - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
+        0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380]
+      - [0xb18340104cb78d98, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x311d7c3c19aa7380]
+    -
+      - at any alignment
+      - ram+0x443
+      - ram+0x545
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
+        0xeb5f9088c9823f28]
+      - [0xb18340104cb78d98, 0xa33f0ddc470b6e40, 0x94fadba8415f4ee8, 0x86b6a9743bb32f90, 0x7872774036071038,
+        0x6a2e450c305af0e0, 0x5bea12d82aaed188, 0x4da5e0a42502b230, 0x3f61ae701f5692d8, 0x311d7c3c19aa7380,
+        0x22d94a0813fe5428]
+      - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
+        0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
+        0x22d94a0813fe5428]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, mem64@ram+0x438: $mem64, mem64@ram+0x538: $mem64_2}
   - exec: dma [a0], a1
@@ -41,24 +41,24 @@ cases:
 - name: $name
   sweep:
     name, a6, want_place, want_value, want_place_2, want_value_2:
-      -
-        - with line 3 reserved
-        - ram+0x504
-        - mem64@ram+0x500
-        - [0]
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
-          0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
-          0x22d94a0813fe5428]
-      -
-        - with line 6 reserved
-        - ram+0x5c4
-        - mem64@ram+0x538
-        - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
-          0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
-          0x22d94a0813fe5428]
-        - mem64@ram+0x5c0
-        - [0]
+    -
+      - with line 3 reserved
+      - ram+0x504
+      - mem64@ram+0x500
+      - [0]
+      - mem64@ram+0x538
+      - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
+        0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
+        0x22d94a0813fe5428]
+    -
+      - with line 6 reserved
+      - ram+0x5c4
+      - mem64@ram+0x538
+      - [0xb18340104cb78d98, 0x545cfcdc470b6e40, 0x2228f6e339e86bc5, 0xeff4f1371a905d81, 0xbdc0eb8afb384f3c,
+        0x8b8ce5dedbe040f8, 0x5958e032bc8832b4, 0x2724da869d302470, 0xf4f0d4da7dd8162c, 0x311d7c2e5e8007e7,
+        0x22d94a0813fe5428]
+      - mem64@ram+0x5c0
+      - [0]
   steps:
   - set:
       tpc: ram+0x10fc

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x440, s3, ram+0x540, 0x00e5f00b]
-      - [second word, s6, ram+0x540, x0, ram+0x440, 0x011a700b]
+    - [first word, s0, ram+0x440, s3, ram+0x540, 0x00e5f00b]
+    - [second word, s6, ram+0x540, x0, ram+0x440, 0x011a700b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,78 +11,78 @@ cases:
 - name: $name
   sweep:
     name, a1, place, value, value_2:
-      -
-        - target +1
-        - ram+0x441
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
-          0xeb5f9088c9823f28]
-        - [0x7a098691023b7898, 0xc5545cfc8f594040, 0x812228f6e339e86b, 0x3ceff4f1371a905d, 0xf8bdc0eb8afb384f,
-          0xb48b8ce5dedbe040, 0x705958e032bc8832, 0x2c2724da869d3024, 0xe7f4f0d4da7dd816, 0xf9a3c2bccf2e5e07,
-          0xeb5f9088c9823f28]
-      -
-        - target +8
-        - ram+0x448
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
-          0xeb5f9088c9823f28]
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-          0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-          0xeb5f9088c9823f28]
-      -
-        - target +63
-        - ram+0x47f
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
-          0xeb5f9088c9823f28, 0xdd1b5e54c3d61fd0, 0xced72c20be2a0078, 0xc092f9ecb87de120, 0xb24ec7b8b2d1c1c8,
-          0xa40a9584ad25a270, 0x95c66350a7798318, 0x8782311ca1cd63c0]
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x40e7f4f0d4da7dd8, 0xe86bc5545cfc8f59,
-          0x905d812228f6e339, 0x384f3ceff4f1371a, 0xe040f8bdc0eb8afb, 0x8832b48b8ce5dedb, 0x3024705958e032bc,
-          0xd8162c2724da869d, 0x9507e7f4f0d4da7d, 0x8782311ca1cd63c0]
-      -
-        - target +0
-        - ram+0x440
-        - mem64@ram+0x438
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-      -
-        - target -1
-        - ram+0x43f
-        - mem64@ram+0x430
-        - [0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-          0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-          0xf9a3c2bccf2e5e80]
-        - [0x884db8c507e797f0, 0x40098691023b7898, 0xe86bc5545cfc8f59, 0x905d812228f6e339, 0x384f3ceff4f1371a,
-          0xe040f8bdc0eb8afb, 0x8832b48b8ce5dedb, 0x3024705958e032bc, 0xd8162c2724da869d, 0x707e7f4f0d4da7d,
-          0xf9a3c2bccf2e5e80]
-      -
-        - target -8
-        - ram+0x438
-        - mem64@ram+0x430
-        - [0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
-          0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
-          0xf9a3c2bccf2e5e80]
-        - [0x884db8c507e797f0, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
-          0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x7e7f4f0d4da7dd8,
-          0xf9a3c2bccf2e5e80]
-      -
-        - target -63
-        - ram+0x401
-        - mem64@ram+0x3f8
-        - [0xec2b18312f9c7358, 0xdde6e5fd29f05400, 0xcfa2b3c9244434a8, 0xc15e81951e981550, 0xb31a4f6118ebf5f8,
-          0xa4d61d2d133fd6a0, 0x9691eaf90d93b748, 0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940,
-          0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88,
-          0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
-        - [0xec2b18312f9c7358, 0xc5545cfc8f594000, 0x812228f6e339e86b, 0x3ceff4f1371a905d, 0xf8bdc0eb8afb384f,
-          0xb48b8ce5dedbe040, 0x705958e032bc8832, 0x2c2724da869d3024, 0xe7f4f0d4da7dd816, 0x6bc5545cfc8f5907,
-          0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88,
-          0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+    -
+      - target +1
+      - ram+0x441
+      - mem64@ram+0x438
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
+        0xeb5f9088c9823f28]
+      - [0x7a098691023b7898, 0xc5545cfc8f594040, 0x812228f6e339e86b, 0x3ceff4f1371a905d, 0xf8bdc0eb8afb384f,
+        0xb48b8ce5dedbe040, 0x705958e032bc8832, 0x2c2724da869d3024, 0xe7f4f0d4da7dd816, 0xf9a3c2bccf2e5e07,
+        0xeb5f9088c9823f28]
+    -
+      - target +8
+      - ram+0x448
+      - mem64@ram+0x438
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
+        0xeb5f9088c9823f28]
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xeb5f9088c9823f28]
+    -
+      - target +63
+      - ram+0x47f
+      - mem64@ram+0x438
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80,
+        0xeb5f9088c9823f28, 0xdd1b5e54c3d61fd0, 0xced72c20be2a0078, 0xc092f9ecb87de120, 0xb24ec7b8b2d1c1c8,
+        0xa40a9584ad25a270, 0x95c66350a7798318, 0x8782311ca1cd63c0]
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x40e7f4f0d4da7dd8, 0xe86bc5545cfc8f59,
+        0x905d812228f6e339, 0x384f3ceff4f1371a, 0xe040f8bdc0eb8afb, 0x8832b48b8ce5dedb, 0x3024705958e032bc,
+        0xd8162c2724da869d, 0x9507e7f4f0d4da7d, 0x8782311ca1cd63c0]
+    -
+      - target +0
+      - ram+0x440
+      - mem64@ram+0x438
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+      - [0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+    -
+      - target -1
+      - ram+0x43f
+      - mem64@ram+0x430
+      - [0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      - [0x884db8c507e797f0, 0x40098691023b7898, 0xe86bc5545cfc8f59, 0x905d812228f6e339, 0x384f3ceff4f1371a,
+        0xe040f8bdc0eb8afb, 0x8832b48b8ce5dedb, 0x3024705958e032bc, 0xd8162c2724da869d, 0x707e7f4f0d4da7d,
+        0xf9a3c2bccf2e5e80]
+    -
+      - target -8
+      - ram+0x438
+      - mem64@ram+0x430
+      - [0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90,
+        0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+      - [0x884db8c507e797f0, 0x6bc5545cfc8f5940, 0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38,
+        0x32b48b8ce5dedbe0, 0x24705958e032bc88, 0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0x7e7f4f0d4da7dd8,
+        0xf9a3c2bccf2e5e80]
+    -
+      - target -63
+      - ram+0x401
+      - mem64@ram+0x3f8
+      - [0xec2b18312f9c7358, 0xdde6e5fd29f05400, 0xcfa2b3c9244434a8, 0xc15e81951e981550, 0xb31a4f6118ebf5f8,
+        0xa4d61d2d133fd6a0, 0x9691eaf90d93b748, 0x884db8c507e797f0, 0x7a098691023b7898, 0x6bc5545cfc8f5940,
+        0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88,
+        0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
+      - [0xec2b18312f9c7358, 0xc5545cfc8f594000, 0x812228f6e339e86b, 0x3ceff4f1371a905d, 0xf8bdc0eb8afb384f,
+        0xb48b8ce5dedbe040, 0x705958e032bc8832, 0x2c2724da869d3024, 0xe7f4f0d4da7dd816, 0x6bc5545cfc8f5907,
+        0x5d812228f6e339e8, 0x4f3ceff4f1371a90, 0x40f8bdc0eb8afb38, 0x32b48b8ce5dedbe0, 0x24705958e032bc88,
+        0x162c2724da869d30, 0x7e7f4f0d4da7dd8, 0xf9a3c2bccf2e5e80]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a1: $a1, $place: $value}
   - exec: dma [a0], a1

@@ -157,10 +157,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [base from an empty t#3, a1, ram+0x540, t, t, u, t#3, a1]
-      - [base from an empty u#3, a1, ram+0x540, u, u, t, u#3, a1]
-      - [target from an empty t#2, a0, ram+0x440, t, u, u, a0, t#2]
-      - [target from an empty u#2, a0, ram+0x440, u, t, t, a0, u#2]
+    - [base from an empty t#3, a1, ram+0x540, t, t, u, t#3, a1]
+    - [base from an empty u#3, a1, ram+0x540, u, u, t, u#3, a1]
+    - [target from an empty t#2, a0, ram+0x440, t, u, u, a0, t#2]
+    - [target from an empty u#2, a0, ram+0x440, u, t, t, a0, u#2]
   steps:
   - set:
       tpc: ram+0x10f8

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd 0, 0x400599999999999a, fabs.fd, 0x400599999999999a]
-      - [fd 1, 0xc00a666666666666, fabs.fd, 0x400a666666666666]
-      - [fd 2, 0x4023333333333333, fabs.fd, 0x4023333333333333]
-      - [fs 0, 0x402ccccd, fabs.fs, 0x402ccccd]
-      - [fs 1, 0xc0533333, fabs.fs, 0x40533333]
-      - [fs 2, 0x4119999a, fabs.fs, 0x4119999a]
+    - [fd 0, 0x400599999999999a, fabs.fd, 0x400599999999999a]
+    - [fd 1, 0xc00a666666666666, fabs.fd, 0x400a666666666666]
+    - [fd 2, 0x4023333333333333, fabs.fd, 0x4023333333333333]
+    - [fs 0, 0x402ccccd, fabs.fs, 0x402ccccd]
+    - [fs 1, 0xc0533333, fabs.fs, 0x40533333]
+    - [fs 2, 0x4119999a, fabs.fs, 0x4119999a]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

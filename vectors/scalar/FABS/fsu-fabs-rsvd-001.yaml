@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SrcType 2, 0x7ff000007f800001, 0x040102fb]
-      - [SrcType 3, 0x7ff000007f800001, 0x060102fb]
-      - [bit 14 inverted, 1, 0x000142fb]
-      - [bit 20 inverted, 1, 0x001102fb]
-      - [bit 21 inverted, 1, 0x002102fb]
-      - [bit 22 inverted, 1, 0x004102fb]
-      - [bit 23 inverted, 1, 0x008102fb]
-      - [bit 24 inverted, 1, 0x010102fb]
-      - [bit 27 inverted, 1, 0x080102fb]
-      - [bit 28 inverted, 1, 0x100102fb]
-      - [bit 29 inverted, 1, 0x200102fb]
-      - [bit 30 inverted, 1, 0x400102fb]
-      - [bit 31 inverted, 1, 0x800102fb]
+    - [SrcType 2, 0x7ff000007f800001, 0x040102fb]
+    - [SrcType 3, 0x7ff000007f800001, 0x060102fb]
+    - [bit 14 inverted, 1, 0x000142fb]
+    - [bit 20 inverted, 1, 0x001102fb]
+    - [bit 21 inverted, 1, 0x002102fb]
+    - [bit 22 inverted, 1, 0x004102fb]
+    - [bit 23 inverted, 1, 0x008102fb]
+    - [bit 24 inverted, 1, 0x010102fb]
+    - [bit 27 inverted, 1, 0x080102fb]
+    - [bit 28 inverted, 1, 0x100102fb]
+    - [bit 29 inverted, 1, 0x200102fb]
+    - [bit 30 inverted, 1, 0x400102fb]
+    - [bit 31 inverted, 1, 0x800102fb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

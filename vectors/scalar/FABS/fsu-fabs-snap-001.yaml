@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd onto a0, 0xc00a666666666666, fabs.fd, 0x400a666666666666]
-      - [fs onto a0, 0xc0533333, fabs.fs, 0x40533333]
+    - [fd onto a0, 0xc00a666666666666, fabs.fd, 0x400a666666666666]
+    - [fs onto a0, 0xc0533333, fabs.fs, 0x40533333]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, ->a0
@@ -20,8 +20,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0xc00a666666666666, u, fabs.fd, u#1, u#2, 0x400a666666666666]
-      - [fs from and to t, 0xc0533333, t, fabs.fs, t#1, t#2, 0x40533333]
+    - [fd from and to u, 0xc00a666666666666, u, fabs.fd, u#1, u#2, 0x400a666666666666]
+    - [fs from and to t, 0xc0533333, t, fabs.fs, t#1, t#2, 0x40533333]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

@@ -30,10 +30,10 @@ cases:
 - name: $name
   sweep:
     name, s1, s3, s5, s7:
-      - [t#1, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff]
-      - [t#3, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff]
-      - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a]
-      - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff]
+    - [t#1, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff]
+    - [t#3, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff]
+    - [u#1, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a]
+    - [u#3, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff]
   steps:
   - set: {tpc: ram+0x1000, s0: 0xffffffffffffffff, s1: $s1, s2: 0xffffffffffffffff, s3: $s3, s4: 0xffffffffffffffff,
         s5: $s5, s6: 0xffffffffffffffff, s7: $s7}
@@ -51,10 +51,10 @@ cases:
 - name: $name
   sweep:
     name, s0, s2, s4, s6:
-      - [t#2, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff]
-      - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff]
-      - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd]
-      - [u#4, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff]
+    - [t#2, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff]
+    - [t#4, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff]
+    - [u#2, 0xffffffff, 0xffffffff, 0xffffffff, 0x402ccccd]
+    - [u#4, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: 0xffffffff, s2: $s2, s3: 0xffffffff, s4: $s4, s5: 0xffffffff, s6: $s6,
         s7: 0xffffffff}

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, s0, op, want_a3, value:
-      - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, fadd.fs, 0x80ffffff, 0x4000000000]
-      - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, fadd.fs, 0x80ffffff, 0x5f00000000]
-      - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, fadd.fd, 0x7ff8000000000000,
-        0x4100000000]
-      - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, fadd.fd, 0x7ff8000000000000,
-        0x5f00000000]
-      - [raises 10000 onto 00000, 0x8000000000000001, 0xffefffffffffffff, 0x4000000000, fadd.fd, 0xffefffffffffffff,
-        0x5000000000]
-      - [raises 10000 onto 01111, 0x8000000000000001, 0xffefffffffffffff, 0x4f00000000, fadd.fd, 0xffefffffffffffff,
-        0x5f00000000]
-      - [raises 10100 onto 00000, 0xff7fffff, 0xff7fffff, 0x4000000000, fadd.fs, 0xff7fffff, 0x5400000000]
-      - [raises 10100 onto 01011, 0xff7fffff, 0xff7fffff, 0x4b00000000, fadd.fs, 0xff7fffff, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, fadd.fs, 0x80ffffff, 0x4000000000]
+    - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, fadd.fs, 0x80ffffff, 0x5f00000000]
+    - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, fadd.fd, 0x7ff8000000000000,
+      0x4100000000]
+    - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, fadd.fd, 0x7ff8000000000000,
+      0x5f00000000]
+    - [raises 10000 onto 00000, 0x8000000000000001, 0xffefffffffffffff, 0x4000000000, fadd.fd, 0xffefffffffffffff,
+      0x5000000000]
+    - [raises 10000 onto 01111, 0x8000000000000001, 0xffefffffffffffff, 0x4f00000000, fadd.fd, 0xffefffffffffffff,
+      0x5f00000000]
+    - [raises 10100 onto 00000, 0xff7fffff, 0xff7fffff, 0x4000000000, fadd.fs, 0xff7fffff, 0x5400000000]
+    - [raises 10100 onto 01011, 0xff7fffff, 0xff7fffff, 0x4b00000000, fadd.fs, 0xff7fffff, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -34,10 +34,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, value:
-      - [raises 00000 with no destination, 0x807fffff, 0x80800000, fadd.fs, 0]
-      - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, fadd.fd, 0x100000000]
-      - [raises 10000 with no destination, 0x8000000000000001, 0xffefffffffffffff, fadd.fd, 0x1000000000]
-      - [raises 10100 with no destination, 0xff7fffff, 0xff7fffff, fadd.fs, 0x1400000000]
+    - [raises 00000 with no destination, 0x807fffff, 0x80800000, fadd.fs, 0]
+    - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, fadd.fd, 0x100000000]
+    - [raises 10000 with no destination, 0x8000000000000001, 0xffefffffffffffff, fadd.fd, 0x1000000000]
+    - [raises 10100 with no destination, 0xff7fffff, 0xff7fffff, fadd.fs, 0x1400000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: BSTART.SYS FALL

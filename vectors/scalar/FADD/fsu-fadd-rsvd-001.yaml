@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x080102cb]
-      - [bit 28 inverted, 0x100102cb]
-      - [bit 29 inverted, 0x200102cb]
-      - [bit 30 inverted, 0x400102cb]
-      - [bit 31 inverted, 0x800102cb]
+    - [bit 27 inverted, 0x080102cb]
+    - [bit 28 inverted, 0x100102cb]
+    - [bit 29 inverted, 0x200102cb]
+    - [bit 30 inverted, 0x400102cb]
+    - [bit 31 inverted, 0x800102cb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, want_a0, want_a1:
-      - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, a0, 0x4010000000000000, 0x3ff4cccccccccccd]
-      - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, a1, 0x400599999999999a, 0x4010000000000000]
-      - [fs onto a0, 0x402ccccd, 0x3fa66666, fadd.fs, a0, 0x40800000, 0x3fa66666]
-      - [fs onto a1, 0x402ccccd, 0x3fa66666, fadd.fs, a1, 0x402ccccd, 0x40800000]
+    - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, a0, 0x4010000000000000, 0x3ff4cccccccccccd]
+    - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, a1, 0x400599999999999a, 0x4010000000000000]
+    - [fs onto a0, 0x402ccccd, 0x3fa66666, fadd.fs, a0, 0x40800000, 0x3fa66666]
+    - [fs onto a1, 0x402ccccd, 0x3fa66666, fadd.fs, a1, 0x402ccccd, 0x40800000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
@@ -22,8 +22,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd with one register, 0x400599999999999a, fadd.fd, 0x401599999999999a]
-      - [fs with one register, 0x402ccccd, fadd.fs, 0x40accccd]
+    - [fd with one register, 0x400599999999999a, fadd.fd, 0x401599999999999a]
+    - [fs with one register, 0x402ccccd, fadd.fs, 0x40accccd]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, a0, ->a0
@@ -31,8 +31,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fadd.fd, u#1, u#2, 0x4010000000000000]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fadd.fs, t#1, t#2, 0x40800000]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fadd.fd, u#1, u#2, 0x4010000000000000]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fadd.fs, t#1, t#2, 0x40800000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: addi a1, 0, ->$operand

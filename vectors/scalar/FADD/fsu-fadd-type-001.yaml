@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3, value:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, 0x4010000000000000, 0x1000000000]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fadd.fd, 0x4012666666666667, 0]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fadd.fd, 0x401f999999999999, 0x1000000000]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fadd.fs, 0x40800000, 0]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fadd.fs, 0x40933334, 0x1000000000]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fadd.fs, 0x40fcccce, 0x1000000000]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, 0x4010000000000000, 0x1000000000]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fadd.fd, 0x4012666666666667, 0]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fadd.fd, 0x401f999999999999, 0x1000000000]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fadd.fs, 0x40800000, 0]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fadd.fs, 0x40933334, 0x1000000000]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fadd.fs, 0x40fcccce, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd2fs 0, 0x400599999999999a, fcvt.fd2fs, 0x402ccccd]
-      - [fd2fs 1, 0xc00a666666666666, fcvt.fd2fs, 0xc0533333]
-      - [fd2fs 2, 0x4023333333333333, fcvt.fd2fs, 0x4119999a]
-      - [fs2fd 0, 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000]
-      - [fs2fd 1, 0xc0533333, fcvt.fs2fd, 0xc00a666660000000]
-      - [fs2fd 2, 0x4119999a, fcvt.fs2fd, 0x4023333340000000]
+    - [fd2fs 0, 0x400599999999999a, fcvt.fd2fs, 0x402ccccd]
+    - [fd2fs 1, 0xc00a666666666666, fcvt.fd2fs, 0xc0533333]
+    - [fd2fs 2, 0x4023333333333333, fcvt.fd2fs, 0x4119999a]
+    - [fs2fd 0, 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000]
+    - [fs2fd 1, 0xc0533333, fcvt.fs2fd, 0xc00a666660000000]
+    - [fs2fd 2, 0x4119999a, fcvt.fs2fd, 0x4023333340000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

@@ -11,16 +11,16 @@ cases:
 - name: $name
   sweep:
     name, a0, s0, op, want_a3, value:
-      - [raises 00000 onto 00000, 0x800000, 0x4000000000, fcvt.fs2fd, 0x3810000000000000, 0x4000000000]
-      - [raises 00000 onto 11111, 0x800000, 0x5f00000000, fcvt.fs2fd, 0x3810000000000000, 0x5f00000000]
-      - [raises 00001 onto 00000, 0x7f800001, 0x4000000000, fcvt.fs2fd, 0x7ff8000000000000, 0x4100000000]
-      - [raises 00001 onto 11110, 0x7f800001, 0x5e00000000, fcvt.fs2fd, 0x7ff8000000000000, 0x5f00000000]
-      - [raises 10000 onto 00000, 0x380ffffff0000001, 0x4000000000, fcvt.fd2fs, 0x800000, 0x5000000000]
-      - [raises 10000 onto 01111, 0x380ffffff0000001, 0x4f00000000, fcvt.fd2fs, 0x800000, 0x5f00000000]
-      - [raises 10100 onto 00000, 0xffefffffffffffff, 0x4000000000, fcvt.fd2fs, 0xff7fffff, 0x5400000000]
-      - [raises 10100 onto 01011, 0xffefffffffffffff, 0x4b00000000, fcvt.fd2fs, 0xff7fffff, 0x5f00000000]
-      - [raises 11000 onto 00000, 0x10000000000000, 0x4000000000, fcvt.fd2fs, 1, 0x5800000000]
-      - [raises 11000 onto 00111, 0x10000000000000, 0x4700000000, fcvt.fd2fs, 1, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x800000, 0x4000000000, fcvt.fs2fd, 0x3810000000000000, 0x4000000000]
+    - [raises 00000 onto 11111, 0x800000, 0x5f00000000, fcvt.fs2fd, 0x3810000000000000, 0x5f00000000]
+    - [raises 00001 onto 00000, 0x7f800001, 0x4000000000, fcvt.fs2fd, 0x7ff8000000000000, 0x4100000000]
+    - [raises 00001 onto 11110, 0x7f800001, 0x5e00000000, fcvt.fs2fd, 0x7ff8000000000000, 0x5f00000000]
+    - [raises 10000 onto 00000, 0x380ffffff0000001, 0x4000000000, fcvt.fd2fs, 0x800000, 0x5000000000]
+    - [raises 10000 onto 01111, 0x380ffffff0000001, 0x4f00000000, fcvt.fd2fs, 0x800000, 0x5f00000000]
+    - [raises 10100 onto 00000, 0xffefffffffffffff, 0x4000000000, fcvt.fd2fs, 0xff7fffff, 0x5400000000]
+    - [raises 10100 onto 01011, 0xffefffffffffffff, 0x4b00000000, fcvt.fd2fs, 0xff7fffff, 0x5f00000000]
+    - [raises 11000 onto 00000, 0x10000000000000, 0x4000000000, fcvt.fd2fs, 1, 0x5800000000]
+    - [raises 11000 onto 00111, 0x10000000000000, 0x4700000000, fcvt.fd2fs, 1, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -32,11 +32,11 @@ cases:
 - name: $name
   sweep:
     name, a0, op, value:
-      - [raises 00000 with no destination, 0x800000, fcvt.fs2fd, 0]
-      - [raises 00001 with no destination, 0x7f800001, fcvt.fs2fd, 0x100000000]
-      - [raises 10000 with no destination, 0x380ffffff0000001, fcvt.fd2fs, 0x1000000000]
-      - [raises 10100 with no destination, 0xffefffffffffffff, fcvt.fd2fs, 0x1400000000]
-      - [raises 11000 with no destination, 0x10000000000000, fcvt.fd2fs, 0x1800000000]
+    - [raises 00000 with no destination, 0x800000, fcvt.fs2fd, 0]
+    - [raises 00001 with no destination, 0x7f800001, fcvt.fs2fd, 0x100000000]
+    - [raises 10000 with no destination, 0x380ffffff0000001, fcvt.fd2fs, 0x1000000000]
+    - [raises 10100 with no destination, 0xffefffffffffffff, fcvt.fd2fs, 0x1400000000]
+    - [raises 11000 with no destination, 0x10000000000000, fcvt.fd2fs, 0x1800000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: BSTART.SYS FALL

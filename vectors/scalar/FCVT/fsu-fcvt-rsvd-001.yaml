@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040102eb]
-      - [SrcType 3, 0x060102eb]
-      - [DstType 15, 0x7a0102eb]
-      - [DstType 16, 0x800102eb]
-      - [DstType 17, 0x8a0102eb]
-      - [DstType 18, 0x900102eb]
-      - [DstType 19, 0x9a0102eb]
-      - [DstType 20, 0xa00102eb]
-      - [DstType 21, 0xaa0102eb]
-      - [DstType 22, 0xb00102eb]
-      - [DstType 23, 0xba0102eb]
-      - [DstType 24, 0xc00102eb]
-      - [DstType 25, 0xca0102eb]
-      - [DstType 26, 0xd00102eb]
-      - [DstType 27, 0xda0102eb]
-      - [DstType 28, 0xe00102eb]
-      - [DstType 29, 0xea0102eb]
-      - [DstType 30, 0xf00102eb]
-      - [DstType 31, 0xfa0102eb]
+    - [SrcType 2, 0x040102eb]
+    - [SrcType 3, 0x060102eb]
+    - [DstType 15, 0x7a0102eb]
+    - [DstType 16, 0x800102eb]
+    - [DstType 17, 0x8a0102eb]
+    - [DstType 18, 0x900102eb]
+    - [DstType 19, 0x9a0102eb]
+    - [DstType 20, 0xa00102eb]
+    - [DstType 21, 0xaa0102eb]
+    - [DstType 22, 0xb00102eb]
+    - [DstType 23, 0xba0102eb]
+    - [DstType 24, 0xc00102eb]
+    - [DstType 25, 0xca0102eb]
+    - [DstType 26, 0xd00102eb]
+    - [DstType 27, 0xda0102eb]
+    - [DstType 28, 0xe00102eb]
+    - [DstType 29, 0xea0102eb]
+    - [DstType 30, 0xf00102eb]
+    - [DstType 31, 0xfa0102eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001102eb]
-      - [bit 21 inverted, 0x002102eb]
-      - [bit 22 inverted, 0x004102eb]
-      - [bit 23 inverted, 0x008102eb]
-      - [bit 24 inverted, 0x010102eb]
+    - [bit 20 inverted, 0x001102eb]
+    - [bit 21 inverted, 0x002102eb]
+    - [bit 22 inverted, 0x004102eb]
+    - [bit 23 inverted, 0x008102eb]
+    - [bit 24 inverted, 0x010102eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

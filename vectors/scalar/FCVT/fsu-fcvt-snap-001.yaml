@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd2fs onto a0, 0x400599999999999a, fcvt.fd2fs, 0x402ccccd]
-      - [fs2fd onto a0, 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000]
+    - [fd2fs onto a0, 0x400599999999999a, fcvt.fd2fs, 0x402ccccd]
+    - [fs2fd onto a0, 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, ->a0
@@ -20,8 +20,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3, want_s0:
-      - [fd2fs from and to u, 0x400599999999999a, u, fcvt.fd2fs, u#1, u#2, 0x402ccccd]
-      - [fs2fd from and to t, 0x402ccccd, t, fcvt.fs2fd, t#1, t#2, 0x40059999a0000000]
+    - [fd2fs from and to u, 0x400599999999999a, u, fcvt.fd2fs, u#1, u#2, 0x402ccccd]
+    - [fs2fd from and to t, 0x402ccccd, t, fcvt.fs2fd, t#1, t#2, 0x40059999a0000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

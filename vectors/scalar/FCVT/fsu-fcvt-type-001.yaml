@@ -11,62 +11,46 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3, value, mask:
-      - [FP64 to DstType 0, 0xbff0000000000002, fcvt.fd2fd, 0xbff0000000000002, 0, 0xff00000000]
-      - [FP64 to DstType 1, 0xbff0000030000000, fcvt.fd2fs, 0xbf800002, 0x1000000000, 0xff00000000]
-      - ['FP64 to DstType 2, width', 0xbff0060000000000, fcvt.0.2, {value: 0, mask: 0xfffffffffff80000}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 3, width', 0xbff0030000000000, fcvt.0.3, {value: 0, mask: 0xffffffff00000000}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 4, width', 0xbff0060000000000, fcvt.0.4, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 5, width', 0xbff0300000000000, fcvt.0.5, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 6, width', 0xbff3000000000000, fcvt.0.6, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 7, width', 0xbff3000000000000, fcvt.0.7, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 8, width', 0xbff6000000000000, fcvt.0.8, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 9, width', 0xbff6000000000000, fcvt.0.9, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 10, width', 0xbff3000000000000, fcvt.0.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 11, width', 0xbffc000000000000, fcvt.0.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 12, width', 0xbff6000000000000, fcvt.0.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 13, width', 0x4006a09e667f3bcd, fcvt.0.13, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP64 to DstType 14, width', 0xbff6000000000000, fcvt.0.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
-        0xe000000000]
-      - [FP32 to DstType 0, 0xfff01234bf800000, fcvt.fs2fd, 0xbff0000000000000, 0, 0xff00000000]
-      - [FP32 to DstType 1, 0xfff01234bf800002, fcvt.fs2fs, 0xbf800002, 0, 0xff00000000]
-      - ['FP32 to DstType 2, width', 0xfff01234bf803000, fcvt.1.2, {value: 0, mask: 0xfffffffffff80000}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 3, width', 0xfff01234bf801800, fcvt.1.3, {value: 0, mask: 0xffffffff00000000}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 4, width', 0xfff01234bf803000, fcvt.1.4, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 5, width', 0xfff01234bf818000, fcvt.1.5, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 6, width', 0xfff01234bf980000, fcvt.1.6, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 7, width', 0xfff01234bf980000, fcvt.1.7, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 8, width', 0xfff01234bfb00000, fcvt.1.8, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 9, width', 0xfff01234bfb00000, fcvt.1.9, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 10, width', 0xfff01234bf980000, fcvt.1.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 11, width', 0xfff01234bfe00000, fcvt.1.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 12, width', 0xfff01234bfb00000, fcvt.1.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 13, width', 0xfff01234403504f4, fcvt.1.13, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['FP32 to DstType 14, width', 0xfff01234bfb00000, fcvt.1.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
-        0xe000000000]
+    - [FP64 to DstType 0, 0xbff0000000000002, fcvt.fd2fd, 0xbff0000000000002, 0, 0xff00000000]
+    - [FP64 to DstType 1, 0xbff0000030000000, fcvt.fd2fs, 0xbf800002, 0x1000000000, 0xff00000000]
+    - ['FP64 to DstType 2, width', 0xbff0060000000000, fcvt.0.2, {value: 0, mask: 0xfffffffffff80000}, 0, 0xe000000000]
+    - ['FP64 to DstType 3, width', 0xbff0030000000000, fcvt.0.3, {value: 0, mask: 0xffffffff00000000}, 0, 0xe000000000]
+    - ['FP64 to DstType 4, width', 0xbff0060000000000, fcvt.0.4, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['FP64 to DstType 5, width', 0xbff0300000000000, fcvt.0.5, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['FP64 to DstType 6, width', 0xbff3000000000000, fcvt.0.6, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP64 to DstType 7, width', 0xbff3000000000000, fcvt.0.7, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP64 to DstType 8, width', 0xbff6000000000000, fcvt.0.8, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP64 to DstType 9, width', 0xbff6000000000000, fcvt.0.9, {value: 0, mask: 0xffffffffffffffc0}, 0, 0xe000000000]
+    - ['FP64 to DstType 10, width', 0xbff3000000000000, fcvt.0.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
+      0xe000000000]
+    - ['FP64 to DstType 11, width', 0xbffc000000000000, fcvt.0.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['FP64 to DstType 12, width', 0xbff6000000000000, fcvt.0.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['FP64 to DstType 13, width', 0x4006a09e667f3bcd, fcvt.0.13, {value: 0, mask: 0xffffffffffffff00}, 0,
+      0xe000000000]
+    - ['FP64 to DstType 14, width', 0xbff6000000000000, fcvt.0.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
+      0xe000000000]
+    - [FP32 to DstType 0, 0xfff01234bf800000, fcvt.fs2fd, 0xbff0000000000000, 0, 0xff00000000]
+    - [FP32 to DstType 1, 0xfff01234bf800002, fcvt.fs2fs, 0xbf800002, 0, 0xff00000000]
+    - ['FP32 to DstType 2, width', 0xfff01234bf803000, fcvt.1.2, {value: 0, mask: 0xfffffffffff80000}, 0, 0xe000000000]
+    - ['FP32 to DstType 3, width', 0xfff01234bf801800, fcvt.1.3, {value: 0, mask: 0xffffffff00000000}, 0, 0xe000000000]
+    - ['FP32 to DstType 4, width', 0xfff01234bf803000, fcvt.1.4, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['FP32 to DstType 5, width', 0xfff01234bf818000, fcvt.1.5, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['FP32 to DstType 6, width', 0xfff01234bf980000, fcvt.1.6, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP32 to DstType 7, width', 0xfff01234bf980000, fcvt.1.7, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP32 to DstType 8, width', 0xfff01234bfb00000, fcvt.1.8, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['FP32 to DstType 9, width', 0xfff01234bfb00000, fcvt.1.9, {value: 0, mask: 0xffffffffffffffc0}, 0, 0xe000000000]
+    - ['FP32 to DstType 10, width', 0xfff01234bf980000, fcvt.1.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
+      0xe000000000]
+    - ['FP32 to DstType 11, width', 0xfff01234bfe00000, fcvt.1.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['FP32 to DstType 12, width', 0xfff01234bfb00000, fcvt.1.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['FP32 to DstType 13, width', 0xfff01234403504f4, fcvt.1.13, {value: 0, mask: 0xffffffffffffff00}, 0,
+      0xe000000000]
+    - ['FP32 to DstType 14, width', 0xfff01234bfb00000, fcvt.1.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
+      0xe000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -79,32 +63,32 @@ cases:
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
   sweep:
     name, a0, op, want_a3:
-      - ['FP64 to DstType 2, value', 0xbff0060000000000, fcvt.0.2, 0x5fc02]
-      - ['FP64 to DstType 3, value', 0xbff0030000000000, fcvt.0.3, 0xbf802000]
-      - ['FP64 to DstType 4, value', 0xbff0060000000000, fcvt.0.4, 0xbc02]
-      - ['FP64 to DstType 5, value', 0xbff0300000000000, fcvt.0.5, 0xbf82]
-      - ['FP64 to DstType 6, value', 0xbff3000000000000, fcvt.0.6, 0x8a]
-      - ['FP64 to DstType 7, value', 0xbff3000000000000, fcvt.0.7, 0xba]
-      - ['FP64 to DstType 8, value', 0xbff6000000000000, fcvt.0.8, 0xbe]
-      - ['FP64 to DstType 9, value', 0xbff6000000000000, fcvt.0.9, 0x2e]
-      - ['FP64 to DstType 10, value', 0xbff3000000000000, fcvt.0.10, 0x2a]
-      - ['FP64 to DstType 11, value', 0xbffc000000000000, fcvt.0.11, 0xc]
-      - ['FP64 to DstType 12, value', 0xbff6000000000000, fcvt.0.12, 0xe]
-      - ['FP64 to DstType 13, value', 0x4006a09e667f3bcd, fcvt.0.13, 0x81]
-      - ['FP64 to DstType 14, value', 0xbff6000000000000, fcvt.0.14, 0xe]
-      - ['FP32 to DstType 2, value', 0xfff01234bf803000, fcvt.1.2, 0x5fc02]
-      - ['FP32 to DstType 3, value', 0xfff01234bf801800, fcvt.1.3, 0xbf802000]
-      - ['FP32 to DstType 4, value', 0xfff01234bf803000, fcvt.1.4, 0xbc02]
-      - ['FP32 to DstType 5, value', 0xfff01234bf818000, fcvt.1.5, 0xbf82]
-      - ['FP32 to DstType 6, value', 0xfff01234bf980000, fcvt.1.6, 0x8a]
-      - ['FP32 to DstType 7, value', 0xfff01234bf980000, fcvt.1.7, 0xba]
-      - ['FP32 to DstType 8, value', 0xfff01234bfb00000, fcvt.1.8, 0xbe]
-      - ['FP32 to DstType 9, value', 0xfff01234bfb00000, fcvt.1.9, 0x2e]
-      - ['FP32 to DstType 10, value', 0xfff01234bf980000, fcvt.1.10, 0x2a]
-      - ['FP32 to DstType 11, value', 0xfff01234bfe00000, fcvt.1.11, 0xc]
-      - ['FP32 to DstType 12, value', 0xfff01234bfb00000, fcvt.1.12, 0xe]
-      - ['FP32 to DstType 13, value', 0xfff01234403504f4, fcvt.1.13, 0x81]
-      - ['FP32 to DstType 14, value', 0xfff01234bfb00000, fcvt.1.14, 0xe]
+    - ['FP64 to DstType 2, value', 0xbff0060000000000, fcvt.0.2, 0x5fc02]
+    - ['FP64 to DstType 3, value', 0xbff0030000000000, fcvt.0.3, 0xbf802000]
+    - ['FP64 to DstType 4, value', 0xbff0060000000000, fcvt.0.4, 0xbc02]
+    - ['FP64 to DstType 5, value', 0xbff0300000000000, fcvt.0.5, 0xbf82]
+    - ['FP64 to DstType 6, value', 0xbff3000000000000, fcvt.0.6, 0x8a]
+    - ['FP64 to DstType 7, value', 0xbff3000000000000, fcvt.0.7, 0xba]
+    - ['FP64 to DstType 8, value', 0xbff6000000000000, fcvt.0.8, 0xbe]
+    - ['FP64 to DstType 9, value', 0xbff6000000000000, fcvt.0.9, 0x2e]
+    - ['FP64 to DstType 10, value', 0xbff3000000000000, fcvt.0.10, 0x2a]
+    - ['FP64 to DstType 11, value', 0xbffc000000000000, fcvt.0.11, 0xc]
+    - ['FP64 to DstType 12, value', 0xbff6000000000000, fcvt.0.12, 0xe]
+    - ['FP64 to DstType 13, value', 0x4006a09e667f3bcd, fcvt.0.13, 0x81]
+    - ['FP64 to DstType 14, value', 0xbff6000000000000, fcvt.0.14, 0xe]
+    - ['FP32 to DstType 2, value', 0xfff01234bf803000, fcvt.1.2, 0x5fc02]
+    - ['FP32 to DstType 3, value', 0xfff01234bf801800, fcvt.1.3, 0xbf802000]
+    - ['FP32 to DstType 4, value', 0xfff01234bf803000, fcvt.1.4, 0xbc02]
+    - ['FP32 to DstType 5, value', 0xfff01234bf818000, fcvt.1.5, 0xbf82]
+    - ['FP32 to DstType 6, value', 0xfff01234bf980000, fcvt.1.6, 0x8a]
+    - ['FP32 to DstType 7, value', 0xfff01234bf980000, fcvt.1.7, 0xba]
+    - ['FP32 to DstType 8, value', 0xfff01234bfb00000, fcvt.1.8, 0xbe]
+    - ['FP32 to DstType 9, value', 0xfff01234bfb00000, fcvt.1.9, 0x2e]
+    - ['FP32 to DstType 10, value', 0xfff01234bf980000, fcvt.1.10, 0x2a]
+    - ['FP32 to DstType 11, value', 0xfff01234bfe00000, fcvt.1.11, 0xc]
+    - ['FP32 to DstType 12, value', 0xfff01234bfb00000, fcvt.1.12, 0xe]
+    - ['FP32 to DstType 13, value', 0xfff01234403504f4, fcvt.1.13, 0x81]
+    - ['FP32 to DstType 14, value', 0xfff01234bfb00000, fcvt.1.14, 0xe]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

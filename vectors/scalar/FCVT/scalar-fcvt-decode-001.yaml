@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op, want_x2:
-      - ['fcvt.fd2fs x1, ->x2', 0x400599999999999a, 0x080a8b6b, 0x402ccccd]
-      - ['fcvt.fs2fd x1, ->x2', 0x402ccccd, 0x020a8b6b, 0x40059999a0000000]
+    - ['fcvt.fd2fs x1, ->x2', 0x400599999999999a, 0x080a8b6b, 0x402ccccd]
+    - ['fcvt.fs2fd x1, ->x2', 0x402ccccd, 0x020a8b6b, 0x40059999a0000000]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd2sd 0, 0x400599999999999a, fcvta.fd2sd, 3]
-      - [fd2sd 1, 0xc00a666666666666, fcvta.fd2sd, 0xfffffffffffffffd]
-      - [fd2sd 2, 0x4023333333333333, fcvta.fd2sd, 0xa]
-      - [fs2sw 0, 0x402ccccd, fcvta.fs2sw, 3]
-      - [fs2sw 1, 0xc0533333, fcvta.fs2sw, 0xfffffffffffffffd]
-      - [fs2sw 2, 0x4119999a, fcvta.fs2sw, 0xa]
+    - [fd2sd 0, 0x400599999999999a, fcvta.fd2sd, 3]
+    - [fd2sd 1, 0xc00a666666666666, fcvta.fd2sd, 0xfffffffffffffffd]
+    - [fd2sd 2, 0x4023333333333333, fcvta.fd2sd, 0xa]
+    - [fs2sw 0, 0x402ccccd, fcvta.fs2sw, 3]
+    - [fs2sw 1, 0xc0533333, fcvta.fs2sw, 0xfffffffffffffffd]
+    - [fs2sw 2, 0x4119999a, fcvta.fs2sw, 0xa]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

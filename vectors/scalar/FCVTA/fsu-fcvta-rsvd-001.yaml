@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040112eb]
-      - [SrcType 3, 0x060112eb]
-      - [DstType 15, 0x7a0112eb]
-      - [DstType 16, 0x800112eb]
-      - [DstType 17, 0x8a0112eb]
-      - [DstType 18, 0x900112eb]
-      - [DstType 19, 0x9a0112eb]
-      - [DstType 20, 0xa00112eb]
-      - [DstType 21, 0xaa0112eb]
-      - [DstType 22, 0xb00112eb]
-      - [DstType 23, 0xba0112eb]
-      - [DstType 24, 0xc00112eb]
-      - [DstType 25, 0xca0112eb]
-      - [DstType 26, 0xd00112eb]
-      - [DstType 27, 0xda0112eb]
-      - [DstType 28, 0xe00112eb]
-      - [DstType 29, 0xea0112eb]
-      - [DstType 30, 0xf00112eb]
-      - [DstType 31, 0xfa0112eb]
+    - [SrcType 2, 0x040112eb]
+    - [SrcType 3, 0x060112eb]
+    - [DstType 15, 0x7a0112eb]
+    - [DstType 16, 0x800112eb]
+    - [DstType 17, 0x8a0112eb]
+    - [DstType 18, 0x900112eb]
+    - [DstType 19, 0x9a0112eb]
+    - [DstType 20, 0xa00112eb]
+    - [DstType 21, 0xaa0112eb]
+    - [DstType 22, 0xb00112eb]
+    - [DstType 23, 0xba0112eb]
+    - [DstType 24, 0xc00112eb]
+    - [DstType 25, 0xca0112eb]
+    - [DstType 26, 0xd00112eb]
+    - [DstType 27, 0xda0112eb]
+    - [DstType 28, 0xe00112eb]
+    - [DstType 29, 0xea0112eb]
+    - [DstType 30, 0xf00112eb]
+    - [DstType 31, 0xfa0112eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001112eb]
-      - [bit 21 inverted, 0x002112eb]
-      - [bit 22 inverted, 0x004112eb]
-      - [bit 23 inverted, 0x008112eb]
-      - [bit 24 inverted, 0x010112eb]
+    - [bit 20 inverted, 0x001112eb]
+    - [bit 21 inverted, 0x002112eb]
+    - [bit 22 inverted, 0x004112eb]
+    - [bit 23 inverted, 0x008112eb]
+    - [bit 24 inverted, 0x010112eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd2sd 0, 0x400599999999999a, fcvtm.fd2sd, 2]
-      - [fd2sd 1, 0xc00a666666666666, fcvtm.fd2sd, 0xfffffffffffffffc]
-      - [fd2sd 2, 0x4023333333333333, fcvtm.fd2sd, 9]
-      - [fs2sw 0, 0x402ccccd, fcvtm.fs2sw, 2]
-      - [fs2sw 1, 0xc0533333, fcvtm.fs2sw, 0xfffffffffffffffc]
-      - [fs2sw 2, 0x4119999a, fcvtm.fs2sw, 9]
+    - [fd2sd 0, 0x400599999999999a, fcvtm.fd2sd, 2]
+    - [fd2sd 1, 0xc00a666666666666, fcvtm.fd2sd, 0xfffffffffffffffc]
+    - [fd2sd 2, 0x4023333333333333, fcvtm.fd2sd, 9]
+    - [fs2sw 0, 0x402ccccd, fcvtm.fs2sw, 2]
+    - [fs2sw 1, 0xc0533333, fcvtm.fs2sw, 0xfffffffffffffffc]
+    - [fs2sw 2, 0x4119999a, fcvtm.fs2sw, 9]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

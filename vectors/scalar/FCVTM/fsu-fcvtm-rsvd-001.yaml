@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040122eb]
-      - [SrcType 3, 0x060122eb]
-      - [DstType 15, 0x7a0122eb]
-      - [DstType 16, 0x800122eb]
-      - [DstType 17, 0x8a0122eb]
-      - [DstType 18, 0x900122eb]
-      - [DstType 19, 0x9a0122eb]
-      - [DstType 20, 0xa00122eb]
-      - [DstType 21, 0xaa0122eb]
-      - [DstType 22, 0xb00122eb]
-      - [DstType 23, 0xba0122eb]
-      - [DstType 24, 0xc00122eb]
-      - [DstType 25, 0xca0122eb]
-      - [DstType 26, 0xd00122eb]
-      - [DstType 27, 0xda0122eb]
-      - [DstType 28, 0xe00122eb]
-      - [DstType 29, 0xea0122eb]
-      - [DstType 30, 0xf00122eb]
-      - [DstType 31, 0xfa0122eb]
+    - [SrcType 2, 0x040122eb]
+    - [SrcType 3, 0x060122eb]
+    - [DstType 15, 0x7a0122eb]
+    - [DstType 16, 0x800122eb]
+    - [DstType 17, 0x8a0122eb]
+    - [DstType 18, 0x900122eb]
+    - [DstType 19, 0x9a0122eb]
+    - [DstType 20, 0xa00122eb]
+    - [DstType 21, 0xaa0122eb]
+    - [DstType 22, 0xb00122eb]
+    - [DstType 23, 0xba0122eb]
+    - [DstType 24, 0xc00122eb]
+    - [DstType 25, 0xca0122eb]
+    - [DstType 26, 0xd00122eb]
+    - [DstType 27, 0xda0122eb]
+    - [DstType 28, 0xe00122eb]
+    - [DstType 29, 0xea0122eb]
+    - [DstType 30, 0xf00122eb]
+    - [DstType 31, 0xfa0122eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001122eb]
-      - [bit 21 inverted, 0x002122eb]
-      - [bit 22 inverted, 0x004122eb]
-      - [bit 23 inverted, 0x008122eb]
-      - [bit 24 inverted, 0x010122eb]
+    - [bit 20 inverted, 0x001122eb]
+    - [bit 21 inverted, 0x002122eb]
+    - [bit 22 inverted, 0x004122eb]
+    - [bit 23 inverted, 0x008122eb]
+    - [bit 24 inverted, 0x010122eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

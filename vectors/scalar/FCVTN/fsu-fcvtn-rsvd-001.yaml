@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040132eb]
-      - [SrcType 3, 0x060132eb]
-      - [DstType 15, 0x7a0132eb]
-      - [DstType 16, 0x800132eb]
-      - [DstType 17, 0x8a0132eb]
-      - [DstType 18, 0x900132eb]
-      - [DstType 19, 0x9a0132eb]
-      - [DstType 20, 0xa00132eb]
-      - [DstType 21, 0xaa0132eb]
-      - [DstType 22, 0xb00132eb]
-      - [DstType 23, 0xba0132eb]
-      - [DstType 24, 0xc00132eb]
-      - [DstType 25, 0xca0132eb]
-      - [DstType 26, 0xd00132eb]
-      - [DstType 27, 0xda0132eb]
-      - [DstType 28, 0xe00132eb]
-      - [DstType 29, 0xea0132eb]
-      - [DstType 30, 0xf00132eb]
-      - [DstType 31, 0xfa0132eb]
+    - [SrcType 2, 0x040132eb]
+    - [SrcType 3, 0x060132eb]
+    - [DstType 15, 0x7a0132eb]
+    - [DstType 16, 0x800132eb]
+    - [DstType 17, 0x8a0132eb]
+    - [DstType 18, 0x900132eb]
+    - [DstType 19, 0x9a0132eb]
+    - [DstType 20, 0xa00132eb]
+    - [DstType 21, 0xaa0132eb]
+    - [DstType 22, 0xb00132eb]
+    - [DstType 23, 0xba0132eb]
+    - [DstType 24, 0xc00132eb]
+    - [DstType 25, 0xca0132eb]
+    - [DstType 26, 0xd00132eb]
+    - [DstType 27, 0xda0132eb]
+    - [DstType 28, 0xe00132eb]
+    - [DstType 29, 0xea0132eb]
+    - [DstType 30, 0xf00132eb]
+    - [DstType 31, 0xfa0132eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001132eb]
-      - [bit 21 inverted, 0x002132eb]
-      - [bit 22 inverted, 0x004132eb]
-      - [bit 23 inverted, 0x008132eb]
-      - [bit 24 inverted, 0x010132eb]
+    - [bit 20 inverted, 0x001132eb]
+    - [bit 21 inverted, 0x002132eb]
+    - [bit 22 inverted, 0x004132eb]
+    - [bit 23 inverted, 0x008132eb]
+    - [bit 24 inverted, 0x010132eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

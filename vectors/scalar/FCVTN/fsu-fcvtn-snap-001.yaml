@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3:
-      - [fd2sd from and to u, 0x400599999999999a, u, fcvtn.fd2sd, u#1, u#2]
-      - [fs2sw from and to t, 0x402ccccd, t, fcvtn.fs2sw, t#1, t#2]
+    - [fd2sd from and to u, 0x400599999999999a, u, fcvtn.fd2sd, u#1, u#2]
+    - [fs2sw from and to t, 0x402ccccd, t, fcvtn.fs2sw, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, s0, want_a3, value:
-      - [raises 00000 onto 00000, 0, 0x4000000000, 0, 0x4000000000]
-      - [raises 00000 onto 11111, 0, 0x5f00000000, 0, 0x5f00000000]
-      - [raises 00001 onto 00000, 0xff7fffff, 0x4000000000, 0xffffffff80000000, 0x4100000000]
-      - [raises 00001 onto 11110, 0xff7fffff, 0x5e00000000, 0xffffffff80000000, 0x5f00000000]
-      - [raises 10000 onto 00000, 0x800000, 0x4000000000, 1, 0x5000000000]
-      - [raises 10000 onto 01111, 0x800000, 0x4f00000000, 1, 0x5f00000000]
+    - [raises 00000 onto 00000, 0, 0x4000000000, 0, 0x4000000000]
+    - [raises 00000 onto 11111, 0, 0x5f00000000, 0, 0x5f00000000]
+    - [raises 00001 onto 00000, 0xff7fffff, 0x4000000000, 0xffffffff80000000, 0x4100000000]
+    - [raises 00001 onto 11110, 0xff7fffff, 0x5e00000000, 0xffffffff80000000, 0x5f00000000]
+    - [raises 10000 onto 00000, 0x800000, 0x4000000000, 1, 0x5000000000]
+    - [raises 10000 onto 01111, 0x800000, 0x4f00000000, 1, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -28,9 +28,9 @@ cases:
 - name: $name
   sweep:
     name, a0, value:
-      - [raises 00000 with no destination, 0, 0]
-      - [raises 00001 with no destination, 0xff7fffff, 0x100000000]
-      - [raises 10000 with no destination, 0x800000, 0x1000000000]
+    - [raises 00000 with no destination, 0, 0]
+    - [raises 00001 with no destination, 0xff7fffff, 0x100000000]
+    - [raises 10000 with no destination, 0x800000, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: BSTART.SYS FALL

@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040142eb]
-      - [SrcType 3, 0x060142eb]
-      - [DstType 15, 0x7a0142eb]
-      - [DstType 16, 0x800142eb]
-      - [DstType 17, 0x8a0142eb]
-      - [DstType 18, 0x900142eb]
-      - [DstType 19, 0x9a0142eb]
-      - [DstType 20, 0xa00142eb]
-      - [DstType 21, 0xaa0142eb]
-      - [DstType 22, 0xb00142eb]
-      - [DstType 23, 0xba0142eb]
-      - [DstType 24, 0xc00142eb]
-      - [DstType 25, 0xca0142eb]
-      - [DstType 26, 0xd00142eb]
-      - [DstType 27, 0xda0142eb]
-      - [DstType 28, 0xe00142eb]
-      - [DstType 29, 0xea0142eb]
-      - [DstType 30, 0xf00142eb]
-      - [DstType 31, 0xfa0142eb]
+    - [SrcType 2, 0x040142eb]
+    - [SrcType 3, 0x060142eb]
+    - [DstType 15, 0x7a0142eb]
+    - [DstType 16, 0x800142eb]
+    - [DstType 17, 0x8a0142eb]
+    - [DstType 18, 0x900142eb]
+    - [DstType 19, 0x9a0142eb]
+    - [DstType 20, 0xa00142eb]
+    - [DstType 21, 0xaa0142eb]
+    - [DstType 22, 0xb00142eb]
+    - [DstType 23, 0xba0142eb]
+    - [DstType 24, 0xc00142eb]
+    - [DstType 25, 0xca0142eb]
+    - [DstType 26, 0xd00142eb]
+    - [DstType 27, 0xda0142eb]
+    - [DstType 28, 0xe00142eb]
+    - [DstType 29, 0xea0142eb]
+    - [DstType 30, 0xf00142eb]
+    - [DstType 31, 0xfa0142eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001142eb]
-      - [bit 21 inverted, 0x002142eb]
-      - [bit 22 inverted, 0x004142eb]
-      - [bit 23 inverted, 0x008142eb]
-      - [bit 24 inverted, 0x010142eb]
+    - [bit 20 inverted, 0x001142eb]
+    - [bit 21 inverted, 0x002142eb]
+    - [bit 22 inverted, 0x004142eb]
+    - [bit 23 inverted, 0x008142eb]
+    - [bit 24 inverted, 0x010142eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op:
-      - ['fcvtp.fd2sd x1, ->x2', 0x400599999999999a, 0x400acb6b]
-      - ['fcvtp.fs2sw x1, ->x2', 0x402ccccd, 0x4a0acb6b]
+    - ['fcvtp.fd2sd x1, ->x2', 0x400599999999999a, 0x400acb6b]
+    - ['fcvtp.fs2sw x1, ->x2', 0x402ccccd, 0x4a0acb6b]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

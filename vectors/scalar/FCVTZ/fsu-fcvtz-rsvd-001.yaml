@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040152eb]
-      - [SrcType 3, 0x060152eb]
-      - [DstType 15, 0x7a0152eb]
-      - [DstType 16, 0x800152eb]
-      - [DstType 17, 0x8a0152eb]
-      - [DstType 18, 0x900152eb]
-      - [DstType 19, 0x9a0152eb]
-      - [DstType 20, 0xa00152eb]
-      - [DstType 21, 0xaa0152eb]
-      - [DstType 22, 0xb00152eb]
-      - [DstType 23, 0xba0152eb]
-      - [DstType 24, 0xc00152eb]
-      - [DstType 25, 0xca0152eb]
-      - [DstType 26, 0xd00152eb]
-      - [DstType 27, 0xda0152eb]
-      - [DstType 28, 0xe00152eb]
-      - [DstType 29, 0xea0152eb]
-      - [DstType 30, 0xf00152eb]
-      - [DstType 31, 0xfa0152eb]
+    - [SrcType 2, 0x040152eb]
+    - [SrcType 3, 0x060152eb]
+    - [DstType 15, 0x7a0152eb]
+    - [DstType 16, 0x800152eb]
+    - [DstType 17, 0x8a0152eb]
+    - [DstType 18, 0x900152eb]
+    - [DstType 19, 0x9a0152eb]
+    - [DstType 20, 0xa00152eb]
+    - [DstType 21, 0xaa0152eb]
+    - [DstType 22, 0xb00152eb]
+    - [DstType 23, 0xba0152eb]
+    - [DstType 24, 0xc00152eb]
+    - [DstType 25, 0xca0152eb]
+    - [DstType 26, 0xd00152eb]
+    - [DstType 27, 0xda0152eb]
+    - [DstType 28, 0xe00152eb]
+    - [DstType 29, 0xea0152eb]
+    - [DstType 30, 0xf00152eb]
+    - [DstType 31, 0xfa0152eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001152eb]
-      - [bit 21 inverted, 0x002152eb]
-      - [bit 22 inverted, 0x004152eb]
-      - [bit 23 inverted, 0x008152eb]
-      - [bit 24 inverted, 0x010152eb]
+    - [bit 20 inverted, 0x001152eb]
+    - [bit 21 inverted, 0x002152eb]
+    - [bit 22 inverted, 0x004152eb]
+    - [bit 23 inverted, 0x008152eb]
+    - [bit 24 inverted, 0x010152eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, s0, op, want_a3, value:
-      - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, fdiv.fs, 0x3f7ffffe, 0x4000000000]
-      - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, fdiv.fs, 0x3f7ffffe, 0x5f00000000]
-      - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, fdiv.fd, 0x7ff8000000000000,
-        0x4100000000]
-      - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, fdiv.fd, 0x7ff8000000000000,
-        0x5f00000000]
-      - [raises 00010 onto 00000, 1, 0, 0x4000000000, fdiv.fd, 0x7ff0000000000000, 0x4200000000]
-      - [raises 00010 onto 11101, 1, 0, 0x5d00000000, fdiv.fd, 0x7ff0000000000000, 0x5f00000000]
-      - [raises 10000 onto 00000, 0xc0200000, 0x3fc00000, 0x4000000000, fdiv.fs, 0xbfd55555, 0x5000000000]
-      - [raises 10000 onto 01111, 0xc0200000, 0x3fc00000, 0x4f00000000, fdiv.fs, 0xbfd55555, 0x5f00000000]
-      - [raises 10100 onto 00000, 0xff7fffff, 0x80000001, 0x4000000000, fdiv.fs, 0x7f800000, 0x5400000000]
-      - [raises 10100 onto 01011, 0xff7fffff, 0x80000001, 0x4b00000000, fdiv.fs, 0x7f800000, 0x5f00000000]
-      - [raises 11000 onto 00000, 0x8000000000000001, 0xffefffffffffffff, 0x4000000000, fdiv.fd, 1, 0x5800000000]
-      - [raises 11000 onto 00111, 0x8000000000000001, 0xffefffffffffffff, 0x4700000000, fdiv.fd, 1, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, fdiv.fs, 0x3f7ffffe, 0x4000000000]
+    - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, fdiv.fs, 0x3f7ffffe, 0x5f00000000]
+    - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, fdiv.fd, 0x7ff8000000000000,
+      0x4100000000]
+    - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, fdiv.fd, 0x7ff8000000000000,
+      0x5f00000000]
+    - [raises 00010 onto 00000, 1, 0, 0x4000000000, fdiv.fd, 0x7ff0000000000000, 0x4200000000]
+    - [raises 00010 onto 11101, 1, 0, 0x5d00000000, fdiv.fd, 0x7ff0000000000000, 0x5f00000000]
+    - [raises 10000 onto 00000, 0xc0200000, 0x3fc00000, 0x4000000000, fdiv.fs, 0xbfd55555, 0x5000000000]
+    - [raises 10000 onto 01111, 0xc0200000, 0x3fc00000, 0x4f00000000, fdiv.fs, 0xbfd55555, 0x5f00000000]
+    - [raises 10100 onto 00000, 0xff7fffff, 0x80000001, 0x4000000000, fdiv.fs, 0x7f800000, 0x5400000000]
+    - [raises 10100 onto 01011, 0xff7fffff, 0x80000001, 0x4b00000000, fdiv.fs, 0x7f800000, 0x5f00000000]
+    - [raises 11000 onto 00000, 0x8000000000000001, 0xffefffffffffffff, 0x4000000000, fdiv.fd, 1, 0x5800000000]
+    - [raises 11000 onto 00111, 0x8000000000000001, 0xffefffffffffffff, 0x4700000000, fdiv.fd, 1, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -36,12 +36,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, value:
-      - [raises 00000 with no destination, 0x807fffff, 0x80800000, fdiv.fs, 0]
-      - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, fdiv.fd, 0x100000000]
-      - [raises 00010 with no destination, 1, 0, fdiv.fd, 0x200000000]
-      - [raises 10000 with no destination, 0xc0200000, 0x3fc00000, fdiv.fs, 0x1000000000]
-      - [raises 10100 with no destination, 0xff7fffff, 0x80000001, fdiv.fs, 0x1400000000]
-      - [raises 11000 with no destination, 0x8000000000000001, 0xffefffffffffffff, fdiv.fd, 0x1800000000]
+    - [raises 00000 with no destination, 0x807fffff, 0x80800000, fdiv.fs, 0]
+    - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, fdiv.fd, 0x100000000]
+    - [raises 00010 with no destination, 1, 0, fdiv.fd, 0x200000000]
+    - [raises 10000 with no destination, 0xc0200000, 0x3fc00000, fdiv.fs, 0x1000000000]
+    - [raises 10100 with no destination, 0xff7fffff, 0x80000001, fdiv.fs, 0x1400000000]
+    - [raises 11000 with no destination, 0x8000000000000001, 0xffefffffffffffff, fdiv.fd, 0x1800000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: BSTART.SYS FALL

@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x080132cb]
-      - [bit 28 inverted, 0x100132cb]
-      - [bit 29 inverted, 0x200132cb]
-      - [bit 30 inverted, 0x400132cb]
-      - [bit 31 inverted, 0x800132cb]
+    - [bit 27 inverted, 0x080132cb]
+    - [bit 28 inverted, 0x100132cb]
+    - [bit 29 inverted, 0x200132cb]
+    - [bit 30 inverted, 0x400132cb]
+    - [bit 31 inverted, 0x800132cb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, want_a0, want_a1:
-      - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, a0, 0x40009d89d89d89d9, 0x3ff4cccccccccccd]
-      - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, a1, 0x400599999999999a, 0x40009d89d89d89d9]
-      - [fs onto a0, 0x402ccccd, 0x3fa66666, fdiv.fs, a0, 0x4004ec4f, 0x3fa66666]
-      - [fs onto a1, 0x402ccccd, 0x3fa66666, fdiv.fs, a1, 0x402ccccd, 0x4004ec4f]
+    - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, a0, 0x40009d89d89d89d9, 0x3ff4cccccccccccd]
+    - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, a1, 0x400599999999999a, 0x40009d89d89d89d9]
+    - [fs onto a0, 0x402ccccd, 0x3fa66666, fdiv.fs, a0, 0x4004ec4f, 0x3fa66666]
+    - [fs onto a1, 0x402ccccd, 0x3fa66666, fdiv.fs, a1, 0x402ccccd, 0x4004ec4f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
@@ -22,8 +22,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd with one register, 0x400599999999999a, fdiv.fd, 0x3ff0000000000000]
-      - [fs with one register, 0x402ccccd, fdiv.fs, 0x3f800000]
+    - [fd with one register, 0x400599999999999a, fdiv.fd, 0x3ff0000000000000]
+    - [fs with one register, 0x402ccccd, fdiv.fs, 0x3f800000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, a0, ->a0
@@ -31,8 +31,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fdiv.fd, u#1, u#2, 0x40009d89d89d89d9]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fdiv.fs, t#1, t#2, 0x4004ec4f]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fdiv.fd, u#1, u#2, 0x40009d89d89d89d9]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fdiv.fs, t#1, t#2, 0x4004ec4f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: addi a1, 0, ->$operand

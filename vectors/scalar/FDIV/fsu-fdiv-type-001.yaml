@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, 0x40009d89d89d89d9]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fdiv.fd, 0xbfdabbf309b8b577]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fdiv.fd, 0xc016969696969697]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fdiv.fs, 0x4004ec4f]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fdiv.fs, 0xbed5df98]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fdiv.fs, 0xc0b4b4b5]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, 0x40009d89d89d89d9]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fdiv.fd, 0xbfdabbf309b8b577]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fdiv.fd, 0xc016969696969697]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fdiv.fs, 0x4004ec4f]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fdiv.fs, 0xbed5df98]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fdiv.fs, 0xc0b4b4b5]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

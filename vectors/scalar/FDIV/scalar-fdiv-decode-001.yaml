@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, ra, op, want_x2:
-      - ['fdiv.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x00aabb4b, 0x40009d89d89d89d9]
-      - ['fdiv.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x02aabb4b, 0x4004ec4f]
+    - ['fdiv.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x00aabb4b, 0x40009d89d89d89d9]
+    - ['fdiv.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x02aabb4b, 0x4004ec4f]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x000020ab]
-      - [bit 8 inverted, 0x0000212b]
-      - [bit 9 inverted, 0x0000222b]
-      - [bit 10 inverted, 0x0000242b]
-      - [bit 11 inverted, 0x0000282b]
-      - [bit 15 inverted, 0x0000a02b]
-      - [bit 16 inverted, 0x0001202b]
-      - [bit 17 inverted, 0x0002202b]
-      - [bit 18 inverted, 0x0004202b]
-      - [bit 19 inverted, 0x0008202b]
-      - [bit 29 inverted, 0x2000202b]
-      - [bit 30 inverted, 0x4000202b]
-      - [bit 31 inverted, 0x8000202b]
+    - [bit 7 inverted, 0x000020ab]
+    - [bit 8 inverted, 0x0000212b]
+    - [bit 9 inverted, 0x0000222b]
+    - [bit 10 inverted, 0x0000242b]
+    - [bit 11 inverted, 0x0000282b]
+    - [bit 15 inverted, 0x0000a02b]
+    - [bit 16 inverted, 0x0001202b]
+    - [bit 17 inverted, 0x0002202b]
+    - [bit 18 inverted, 0x0004202b]
+    - [bit 19 inverted, 0x0008202b]
+    - [bit 29 inverted, 0x2000202b]
+    - [bit 30 inverted, 0x4000202b]
+    - [bit 31 inverted, 0x8000202b]
   steps:
   - set: {tpc: ram+0x1100, a6: ram+0x600, a7: 0x5a5a5a5a5a5a5a5a}
   - exec: lr.b [a6], ->zero

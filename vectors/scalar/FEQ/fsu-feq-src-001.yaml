@@ -21,13 +21,13 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, op:
-      - ['sp, ra', sp, 0x3fa66666, ra, feq.fs]
-      - ['a0, s4', a0, 0x3ff4cccccccccccd, s4, feq.fd]
-      - ['a2, s5', a2, 0x3fa66666, s5, feq.fs]
-      - ['a6, x3', a6, 0x3ff4cccccccccccd, x3, feq.fd]
-      - ['s4, sp', s4, 0x3ff4cccccccccccd, sp, feq.fd]
-      - ['s5, a0', s5, 0x3fa66666, a0, feq.fs]
-      - ['x3, a2', x3, 0x3ff4cccccccccccd, a2, feq.fd]
+    - ['sp, ra', sp, 0x3fa66666, ra, feq.fs]
+    - ['a0, s4', a0, 0x3ff4cccccccccccd, s4, feq.fd]
+    - ['a2, s5', a2, 0x3fa66666, s5, feq.fs]
+    - ['a6, x3', a6, 0x3ff4cccccccccccd, x3, feq.fd]
+    - ['s4, sp', s4, 0x3ff4cccccccccccd, sp, feq.fd]
+    - ['s5, a0', s5, 0x3fa66666, a0, feq.fs]
+    - ['x3, a2', x3, 0x3ff4cccccccccccd, a2, feq.fd]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, $place_2: $value, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $place, $place_2, ->a3
@@ -35,10 +35,10 @@ cases:
 - name: $name
   sweep:
     name, s0, s1, s2, s4, operand, operand_2:
-      - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, t#1, t#4]
-      - ['t#3, u#2', 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, t#3, u#2]
-      - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, u#1, u#4]
-      - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, u#3, t#2]
+    - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, t#1, t#4]
+    - ['t#3, u#2', 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, t#3, u#2]
+    - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, u#1, u#4]
+    - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, u#3, t#2]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s0, s4: $s4, s5: $s2, s6: $s1, s7: $s4}
   - exec: addi s0, 0, ->t
@@ -55,10 +55,10 @@ cases:
 - name: $name
   sweep:
     name, s0, s1, s2, s3, operand, operand_2:
-      - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, t#2, u#1]
-      - ['t#4, u#3', 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff, t#4, u#3]
-      - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, u#2, t#1]
-      - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, u#4, t#3]
+    - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, t#2, u#1]
+    - ['t#4, u#3', 0x3fa66666, 0xffffffff, 0xffffffff, 0xffffffff, t#4, u#3]
+    - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, u#2, t#1]
+    - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, u#4, t#3]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s1, s5: $s0, s6: $s3, s7: $s2}
   - exec: addi s0, 0, ->t
@@ -75,10 +75,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['source 1 is t#2, which is empty', t#2, a1]
-      - ['source 1 is u#1, which is empty', u#1, a1]
-      - ['source 2 is t#2, which is empty', a0, t#2]
-      - ['source 2 is u#1, which is empty', a0, u#1]
+    - ['source 1 is t#2, which is empty', t#2, a1]
+    - ['source 1 is u#1, which is empty', u#1, a1]
+    - ['source 2 is t#2, which is empty', a0, t#2]
+    - ['source 2 is u#1, which is empty', a0, u#1]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x3ff4cccccccccccd, a1: 0x3ff4cccccccccccd, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi a0, 0, ->t

@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op:
-      - ['feq.fd x1, ra, ->x2', 0x3ff4cccccccccccd, 0x00aa8b5b]
-      - ['feq.fs x1, ra, ->x2', 0x3fa66666, 0x02aa8b5b]
+    - ['feq.fd x1, ra, ->x2', 0x3ff4cccccccccccd, 0x00aa8b5b]
+    - ['feq.fs x1, ra, ->x2', 0x3fa66666, 0x02aa8b5b]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

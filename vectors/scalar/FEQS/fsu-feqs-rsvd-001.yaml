@@ -20,10 +20,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x180102db]
-      - [bit 29 inverted, 0x280102db]
-      - [bit 30 inverted, 0x480102db]
-      - [bit 31 inverted, 0x880102db]
+    - [bit 28 inverted, 0x180102db]
+    - [bit 29 inverted, 0x280102db]
+    - [bit 30 inverted, 0x480102db]
+    - [bit 31 inverted, 0x880102db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a0, want_a1:
-      - [fd onto a0, 0x3ff4cccccccccccd, feqs.fd, a0, 1, 0x3ff4cccccccccccd]
-      - [fd onto a1, 0x3ff4cccccccccccd, feqs.fd, a1, 0x3ff4cccccccccccd, 1]
-      - [fs onto a0, 0x3fa66666, feqs.fs, a0, 1, 0x3fa66666]
-      - [fs onto a1, 0x3fa66666, feqs.fs, a1, 0x3fa66666, 1]
+    - [fd onto a0, 0x3ff4cccccccccccd, feqs.fd, a0, 1, 0x3ff4cccccccccccd]
+    - [fd onto a1, 0x3ff4cccccccccccd, feqs.fd, a1, 0x3ff4cccccccccccd, 1]
+    - [fs onto a0, 0x3fa66666, feqs.fs, a0, 1, 0x3fa66666]
+    - [fs onto a1, 0x3fa66666, feqs.fs, a1, 0x3fa66666, 1]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a0}
   - exec: $op a0, a1, ->$operand
@@ -29,8 +29,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3:
-      - [fd from and to u, 0x3ff4cccccccccccd, u, feqs.fd, u#1, u#2]
-      - [fs from and to t, 0x3fa66666, t, feqs.fs, t#1, t#2]
+    - [fd from and to u, 0x3ff4cccccccccccd, u, feqs.fd, u#1, u#2]
+    - [fs from and to t, 0x3fa66666, t, feqs.fs, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a0}
   - exec: addi a1, 0, ->$operand

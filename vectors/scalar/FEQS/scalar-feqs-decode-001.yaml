@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op:
-      - ['feqs.fd x1, ra, ->x2', 0x3ff4cccccccccccd, 0x08aa8b5b]
-      - ['feqs.fs x1, ra, ->x2', 0x3fa66666, 0x0aaa8b5b]
+    - ['feqs.fd x1, ra, ->x2', 0x3ff4cccccccccccd, 0x08aa8b5b]
+    - ['feqs.fs x1, ra, ->x2', 0x3fa66666, 0x0aaa8b5b]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

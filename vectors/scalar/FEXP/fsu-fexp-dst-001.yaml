@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a0, instruction:
-      - [RegDst 0, 0x400599999999999a, 'fexp.fd a0, ->zero']
-      - [RegDst 24, 0x400599999999999a, 0x00013c7b]
-      - [RegDst 25, 0x402ccccd, 0x02013cfb]
-      - [RegDst 26, 0x400599999999999a, 0x00013d7b]
-      - [RegDst 27, 0x402ccccd, 0x02013dfb]
-      - [RegDst 28, 0x400599999999999a, 0x00013e7b]
-      - [RegDst 29, 0x402ccccd, 0x02013efb]
+    - [RegDst 0, 0x400599999999999a, 'fexp.fd a0, ->zero']
+    - [RegDst 24, 0x400599999999999a, 0x00013c7b]
+    - [RegDst 25, 0x402ccccd, 0x02013cfb]
+    - [RegDst 26, 0x400599999999999a, 0x00013d7b]
+    - [RegDst 27, 0x402ccccd, 0x02013dfb]
+    - [RegDst 28, 0x400599999999999a, 0x00013e7b]
+    - [RegDst 29, 0x402ccccd, 0x02013efb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi zero, 0x11, ->t
@@ -34,19 +34,19 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, a0, place, op, operand, value, want_s0, want_s1, want_s2, want_s3:
-      - [RegDst 1, 0x402ccccd, sp, fexp.fs, sp, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 5, 0x402ccccd, a3, fexp.fs, a3, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 8, 0x400599999999999a, a6, fexp.fd, a6, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11,
-        0x22, 0x21]
-      - [RegDst 10, 0x400599999999999a, ra, fexp.fd, ra, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11,
-        0x22, 0x21]
-      - [RegDst 16, 0x400599999999999a, s5, fexp.fd, s5, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11,
-        0x22, 0x21]
-      - [RegDst 23, 0x402ccccd, x3, fexp.fs, x3, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
-      - [RegDst 30, 0x400599999999999a, a3, fexp.fd, u, 0x5a5a5a5a5a5a5a5a, 0x12, 0x11,
-        {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x22]
-      - [RegDst 31, 0x402ccccd, a3, fexp.fs, t, 0x5a5a5a5a5a5a5a5a, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x22,
-        0x21]
+    - [RegDst 1, 0x402ccccd, sp, fexp.fs, sp, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
+    - [RegDst 5, 0x402ccccd, a3, fexp.fs, a3, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
+    - [RegDst 8, 0x400599999999999a, a6, fexp.fd, a6, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11, 0x22,
+      0x21]
+    - [RegDst 10, 0x400599999999999a, ra, fexp.fd, ra, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11,
+      0x22, 0x21]
+    - [RegDst 16, 0x400599999999999a, s5, fexp.fd, s5, {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x12, 0x11,
+      0x22, 0x21]
+    - [RegDst 23, 0x402ccccd, x3, fexp.fs, x3, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x11, 0x22, 0x21]
+    - [RegDst 30, 0x400599999999999a, a3, fexp.fd, u, 0x5a5a5a5a5a5a5a5a, 0x12, 0x11,
+      {value: 0x402dc26c32572a3e, type: FP64, ulp: 1}, 0x22]
+    - [RegDst 31, 0x402ccccd, a3, fexp.fs, t, 0x5a5a5a5a5a5a5a5a, {value: 0x416e1362, type: FP32, ulp: 1}, 0x12, 0x22,
+      0x21]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: addi zero, 0x11, ->t

@@ -12,12 +12,12 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, a0, op, value, type:
-      - [fd 0, 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
-      - [fd 1, 0xc00a666666666666, fexp.fd, 0x3fa2e259bb85be85, FP64]
-      - [fd 2, 0x4023333333333333, fexp.fd, 0x40ccd6640a574105, FP64]
-      - [fs 0, 0x402ccccd, fexp.fs, 0x416e1362, FP32]
-      - [fs 1, 0xc0533333, fexp.fs, 0x3d1712ce, FP32]
-      - [fs 2, 0x4119999a, fexp.fs, 0x4666b326, FP32]
+    - [fd 0, 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
+    - [fd 1, 0xc00a666666666666, fexp.fd, 0x3fa2e259bb85be85, FP64]
+    - [fd 2, 0x4023333333333333, fexp.fd, 0x40ccd6640a574105, FP64]
+    - [fs 0, 0x402ccccd, fexp.fs, 0x416e1362, FP32]
+    - [fs 1, 0xc0533333, fexp.fs, 0x3d1712ce, FP32]
+    - [fs 2, 0x4119999a, fexp.fs, 0x4666b326, FP32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, s0, want_a3, value:
-      - [raises 00000 onto 00000, 0xffffffff, 0x4000000000, 0x7fc00000, 0x4000000000]
-      - [raises 00000 onto 11111, 0xffffffff, 0x5f00000000, 0x7fc00000, 0x5f00000000]
-      - [raises 00001 onto 00000, 0x7f800001, 0x4000000000, 0x7fc00000, 0x4100000000]
-      - [raises 00001 onto 11110, 0x7f800001, 0x5e00000000, 0x7fc00000, 0x5f00000000]
-      - [raises 10100 onto 00000, 0x7f7fffff, 0x4000000000, 0x7f800000, 0x5400000000]
-      - [raises 10100 onto 01011, 0x7f7fffff, 0x4b00000000, 0x7f800000, 0x5f00000000]
-      - [raises 11000 onto 00000, 0xff7fffff, 0x4000000000, 1, 0x5800000000]
-      - [raises 11000 onto 00111, 0xff7fffff, 0x4700000000, 1, 0x5f00000000]
+    - [raises 00000 onto 00000, 0xffffffff, 0x4000000000, 0x7fc00000, 0x4000000000]
+    - [raises 00000 onto 11111, 0xffffffff, 0x5f00000000, 0x7fc00000, 0x5f00000000]
+    - [raises 00001 onto 00000, 0x7f800001, 0x4000000000, 0x7fc00000, 0x4100000000]
+    - [raises 00001 onto 11110, 0x7f800001, 0x5e00000000, 0x7fc00000, 0x5f00000000]
+    - [raises 10100 onto 00000, 0x7f7fffff, 0x4000000000, 0x7f800000, 0x5400000000]
+    - [raises 10100 onto 01011, 0x7f7fffff, 0x4b00000000, 0x7f800000, 0x5f00000000]
+    - [raises 11000 onto 00000, 0xff7fffff, 0x4000000000, 1, 0x5800000000]
+    - [raises 11000 onto 00111, 0xff7fffff, 0x4700000000, 1, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -30,11 +30,11 @@ cases:
 - name: $name
   sweep:
     name, a0, value:
-      - [raises 00000 with no destination, 0xffffffff, 0]
-      - [raises 00001 with no destination, 0x7f800001, 0x100000000]
-      - [raises 10000 with no destination, 0xc0200000, 0x1000000000]
-      - [raises 10100 with no destination, 0x7f7fffff, 0x1400000000]
-      - [raises 11000 with no destination, 0xff7fffff, 0x1800000000]
+    - [raises 00000 with no destination, 0xffffffff, 0]
+    - [raises 00001 with no destination, 0x7f800001, 0x100000000]
+    - [raises 10000 with no destination, 0xc0200000, 0x1000000000]
+    - [raises 10100 with no destination, 0x7f7fffff, 0x1400000000]
+    - [raises 11000 with no destination, 0xff7fffff, 0x1800000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: BSTART.SYS FALL
@@ -46,8 +46,8 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, s0, value:
-      - [raises 10000 onto 00000, 0x4000000000, 0x5000000000]
-      - [raises 10000 onto 01111, 0x4f00000000, 0x5f00000000]
+    - [raises 10000 onto 00000, 0x4000000000, 0x5000000000]
+    - [raises 10000 onto 01111, 0x4f00000000, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: 0xc0200000, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SrcType 2, 0x7ff000007f800001, 0x040132fb]
-      - [SrcType 3, 0x7ff000007f800001, 0x060132fb]
-      - [bit 14 inverted, 1, 0x000172fb]
-      - [bit 20 inverted, 1, 0x001132fb]
-      - [bit 21 inverted, 1, 0x002132fb]
-      - [bit 22 inverted, 1, 0x004132fb]
-      - [bit 23 inverted, 1, 0x008132fb]
-      - [bit 24 inverted, 1, 0x010132fb]
-      - [bit 27 inverted, 1, 0x080132fb]
-      - [bit 28 inverted, 1, 0x100132fb]
-      - [bit 29 inverted, 1, 0x200132fb]
-      - [bit 30 inverted, 1, 0x400132fb]
-      - [bit 31 inverted, 1, 0x800132fb]
+    - [SrcType 2, 0x7ff000007f800001, 0x040132fb]
+    - [SrcType 3, 0x7ff000007f800001, 0x060132fb]
+    - [bit 14 inverted, 1, 0x000172fb]
+    - [bit 20 inverted, 1, 0x001132fb]
+    - [bit 21 inverted, 1, 0x002132fb]
+    - [bit 22 inverted, 1, 0x004132fb]
+    - [bit 23 inverted, 1, 0x008132fb]
+    - [bit 24 inverted, 1, 0x010132fb]
+    - [bit 27 inverted, 1, 0x080132fb]
+    - [bit 28 inverted, 1, 0x100132fb]
+    - [bit 29 inverted, 1, 0x200132fb]
+    - [bit 30 inverted, 1, 0x400132fb]
+    - [bit 31 inverted, 1, 0x800132fb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -12,8 +12,8 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, a0, op, value, type:
-      - [fd onto a0, 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
-      - [fs onto a0, 0x402ccccd, fexp.fs, 0x416e1362, FP32]
+    - [fd onto a0, 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
+    - [fs onto a0, 0x402ccccd, fexp.fs, 0x416e1362, FP32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, ->a0
@@ -22,8 +22,8 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, a0, operand, op, operand_2, operand_3, value, type:
-      - [fd from and to u, 0x400599999999999a, u, fexp.fd, u#1, u#2, 0x402dc26c32572a3e, FP64]
-      - [fs from and to t, 0x402ccccd, t, fexp.fs, t#1, t#2, 0x416e1362, FP32]
+    - [fd from and to u, 0x400599999999999a, u, fexp.fd, u#1, u#2, 0x402dc26c32572a3e, FP64]
+    - [fs from and to t, 0x402ccccd, t, fexp.fs, t#1, t#2, 0x416e1362, FP32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

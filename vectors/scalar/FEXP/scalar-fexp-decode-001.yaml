@@ -20,8 +20,8 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, x1, op, value, type:
-      - ['fexp.fd x1, ->x2', 0x400599999999999a, 0x000abb7b, 0x402dc26c32572a3e, FP64]
-      - ['fexp.fs x1, ->x2', 0x402ccccd, 0x020abb7b, 0x416e1362, FP32]
+    - ['fexp.fd x1, ->x2', 0x400599999999999a, 0x000abb7b, 0x402dc26c32572a3e, FP64]
+    - ['fexp.fs x1, ->x2', 0x402ccccd, 0x020abb7b, 0x416e1362, FP32]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

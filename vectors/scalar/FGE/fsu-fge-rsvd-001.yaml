@@ -20,10 +20,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x100132db]
-      - [bit 29 inverted, 0x200132db]
-      - [bit 30 inverted, 0x400132db]
-      - [bit 31 inverted, 0x800132db]
+    - [bit 28 inverted, 0x100132db]
+    - [bit 29 inverted, 0x200132db]
+    - [bit 30 inverted, 0x400132db]
+    - [bit 31 inverted, 0x800132db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 14 inverted, 0x080172db]
-      - [bit 28 inverted, 0x180132db]
-      - [bit 29 inverted, 0x280132db]
-      - [bit 30 inverted, 0x480132db]
-      - [bit 31 inverted, 0x880132db]
+    - [bit 14 inverted, 0x080172db]
+    - [bit 28 inverted, 0x180132db]
+    - [bit 29 inverted, 0x280132db]
+    - [bit 30 inverted, 0x480132db]
+    - [bit 31 inverted, 0x880132db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, ra, op:
-      - ['fges.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x08aabb5b]
-      - ['fges.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x0aaabb5b]
+    - ['fges.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x08aabb5b]
+    - ['fges.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x0aaabb5b]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, flt.fd, 1]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, flt.fd, 0]
-      - [fs 0, 0x3fa66666, 0x402ccccd, flt.fs, 1]
-      - [fs 1, 0xc0533333, 0x40fccccd, flt.fs, 1]
-      - [fs 2, 0x4119999a, 0xbfd9999a, flt.fs, 0]
+    - [fd 0, 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, flt.fd, 1]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, flt.fd, 0]
+    - [fs 0, 0x3fa66666, 0x402ccccd, flt.fs, 1]
+    - [fs 1, 0xc0533333, 0x40fccccd, flt.fs, 1]
+    - [fs 2, 0x4119999a, 0xbfd9999a, flt.fs, 0]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a3

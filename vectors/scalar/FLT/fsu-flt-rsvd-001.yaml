@@ -20,10 +20,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x100122db]
-      - [bit 29 inverted, 0x200122db]
-      - [bit 30 inverted, 0x400122db]
-      - [bit 31 inverted, 0x800122db]
+    - [bit 28 inverted, 0x100122db]
+    - [bit 29 inverted, 0x200122db]
+    - [bit 30 inverted, 0x400122db]
+    - [bit 31 inverted, 0x800122db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

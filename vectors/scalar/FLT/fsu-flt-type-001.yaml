@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, flt.fd, 1]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, flt.fd, 0]
-      - [fs 0, 0xfff012343fa66666, 0xfff01234402ccccd, flt.fs, 1]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, flt.fs, 1]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, flt.fs, 0]
+    - [fd 0, 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, flt.fd, 1]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, flt.fd, 0]
+    - [fs 0, 0xfff012343fa66666, 0xfff01234402ccccd, flt.fs, 1]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, flt.fs, 1]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, flt.fs, 0]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

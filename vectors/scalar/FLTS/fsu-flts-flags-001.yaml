@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, s0, op, value:
-      - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, flts.fs, 0x4000000000]
-      - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, flts.fs, 0x5f00000000]
-      - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, flts.fd, 0x4100000000]
-      - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, flts.fd, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x807fffff, 0x80800000, 0x4000000000, flts.fs, 0x4000000000]
+    - [raises 00000 onto 11111, 0x807fffff, 0x80800000, 0x5f00000000, flts.fs, 0x5f00000000]
+    - [raises 00001 onto 00000, 0x7ff0000000000001, 0x7ff0000000000001, 0x4000000000, flts.fd, 0x4100000000]
+    - [raises 00001 onto 11110, 0x7ff0000000000001, 0x7ff0000000000001, 0x5e00000000, flts.fd, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -26,8 +26,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, value:
-      - [raises 00000 with no destination, 0x807fffff, 0x80800000, flts.fs, 0]
-      - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, flts.fd, 0x100000000]
+    - [raises 00000 with no destination, 0x807fffff, 0x80800000, flts.fs, 0]
+    - [raises 00001 with no destination, 0x7ff0000000000001, 0x7ff0000000000001, flts.fd, 0x100000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: BSTART.SYS FALL

@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 14 inverted, 0x080162db]
-      - [bit 28 inverted, 0x180122db]
-      - [bit 29 inverted, 0x280122db]
-      - [bit 30 inverted, 0x480122db]
-      - [bit 31 inverted, 0x880122db]
+    - [bit 14 inverted, 0x080162db]
+    - [bit 28 inverted, 0x180122db]
+    - [bit 29 inverted, 0x280122db]
+    - [bit 30 inverted, 0x480122db]
+    - [bit 31 inverted, 0x880122db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

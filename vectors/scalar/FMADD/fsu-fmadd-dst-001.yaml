@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, operand, value, want_s2, want_s3:
-      - [RegDst 0, a3, zero, 0x5a5a5a5a5a5a5a5a, 0x22, 0x21]
-      - [RegDst 8, a6, a6, 0x400747ae147ae149, 0x22, 0x21]
-      - [RegDst 10, ra, ra, 0x400747ae147ae149, 0x22, 0x21]
-      - [RegDst 16, s5, s5, 0x400747ae147ae149, 0x22, 0x21]
-      - [RegDst 30, a3, u, 0x5a5a5a5a5a5a5a5a, 0x400747ae147ae149, 0x22]
+    - [RegDst 0, a3, zero, 0x5a5a5a5a5a5a5a5a, 0x22, 0x21]
+    - [RegDst 8, a6, a6, 0x400747ae147ae149, 0x22, 0x21]
+    - [RegDst 10, ra, ra, 0x400747ae147ae149, 0x22, 0x21]
+    - [RegDst 16, s5, s5, 0x400747ae147ae149, 0x22, 0x21]
+    - [RegDst 30, a3, u, 0x5a5a5a5a5a5a5a5a, 0x400747ae147ae149, 0x22]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333,
         $place: 0x5a5a5a5a5a5a5a5a}
@@ -32,10 +32,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, value, want_s0, want_s1:
-      - [RegDst 1, sp, sp, 0x403a3d70, 0x12, 0x11]
-      - [RegDst 5, a3, a3, 0x403a3d70, 0x12, 0x11]
-      - [RegDst 23, x3, x3, 0x403a3d70, 0x12, 0x11]
-      - [RegDst 31, a3, t, 0x5a5a5a5a5a5a5a5a, 0x403a3d70, 0x12]
+    - [RegDst 1, sp, sp, 0x403a3d70, 0x12, 0x11]
+    - [RegDst 5, a3, a3, 0x403a3d70, 0x12, 0x11]
+    - [RegDst 23, x3, x3, 0x403a3d70, 0x12, 0x11]
+    - [RegDst 31, a3, t, 0x5a5a5a5a5a5a5a5a, 0x403a3d70, 0x12]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666, a2: 0xbf19999a, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: addi zero, 0x11, ->t
@@ -51,12 +51,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op:
-      - [RegDst 24, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314c4b]
-      - [RegDst 25, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314ccb]
-      - [RegDst 26, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314d4b]
-      - [RegDst 27, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314dcb]
-      - [RegDst 28, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314e4b]
-      - [RegDst 29, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314ecb]
+    - [RegDst 24, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314c4b]
+    - [RegDst 25, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314ccb]
+    - [RegDst 26, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314d4b]
+    - [RegDst 27, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314dcb]
+    - [RegDst 28, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x20314e4b]
+    - [RegDst 29, 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x22314ecb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi zero, 0x11, ->t

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd, 0x400747ae147ae149]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fmadd.fd, 0xc035f851eb851eb8]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fmadd.fd, 0xc02c3d70a3d70a3d]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, 0xfff01234bf19999a, fmadd.fs, 0x403a3d70]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, 0xfff0123440833333, fmadd.fs, 0xc1afc28f]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, 0xfff01234400ccccd, fmadd.fs, 0xc161eb86]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd, 0x400747ae147ae149]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fmadd.fd, 0xc035f851eb851eb8]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fmadd.fd, 0xc02c3d70a3d70a3d]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, 0xfff01234bf19999a, fmadd.fs, 0x403a3d70]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, 0xfff0123440833333, fmadd.fs, 0xc1afc28f]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, 0xfff01234400ccccd, fmadd.fs, 0xc161eb86]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x080162db]
-      - [bit 28 inverted, 0x100162db]
-      - [bit 29 inverted, 0x200162db]
-      - [bit 30 inverted, 0x400162db]
-      - [bit 31 inverted, 0x800162db]
+    - [bit 27 inverted, 0x080162db]
+    - [bit 28 inverted, 0x100162db]
+    - [bit 29 inverted, 0x200162db]
+    - [bit 30 inverted, 0x400162db]
+    - [bit 31 inverted, 0x800162db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

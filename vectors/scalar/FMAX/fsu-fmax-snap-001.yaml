@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, want_a1:
-      - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, a0, 0x3ff4cccccccccccd]
-      - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, a1, 0x400599999999999a]
-      - [fs onto a0, 0x402ccccd, 0x3fa66666, fmax.fs, a0, 0x3fa66666]
-      - [fs onto a1, 0x402ccccd, 0x3fa66666, fmax.fs, a1, 0x402ccccd]
+    - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, a0, 0x3ff4cccccccccccd]
+    - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, a1, 0x400599999999999a]
+    - [fs onto a0, 0x402ccccd, 0x3fa66666, fmax.fs, a0, 0x3fa66666]
+    - [fs onto a1, 0x402ccccd, 0x3fa66666, fmax.fs, a1, 0x402ccccd]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
@@ -29,8 +29,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, op, operand_2, operand_3:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fmax.fd, u#1, u#2]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fmax.fs, t#1, t#2]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fmax.fd, u#1, u#2]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fmax.fs, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: addi a1, 0, ->$operand

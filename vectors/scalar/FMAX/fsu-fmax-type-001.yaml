@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, 0x400599999999999a]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmax.fd, 0x401f99999999999a]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmax.fd, 0x4023333333333333]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fmax.fs, 0x402ccccd]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fmax.fs, 0x40fccccd]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fmax.fs, 0x4119999a]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, 0x400599999999999a]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmax.fd, 0x401f99999999999a]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmax.fd, 0x4023333333333333]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fmax.fs, 0x402ccccd]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fmax.fs, 0x40fccccd]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fmax.fs, 0x4119999a]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

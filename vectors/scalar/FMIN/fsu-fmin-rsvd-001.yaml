@@ -20,11 +20,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 27 inverted, 0x080172db]
-      - [bit 28 inverted, 0x100172db]
-      - [bit 29 inverted, 0x200172db]
-      - [bit 30 inverted, 0x400172db]
-      - [bit 31 inverted, 0x800172db]
+    - [bit 27 inverted, 0x080172db]
+    - [bit 28 inverted, 0x100172db]
+    - [bit 29 inverted, 0x200172db]
+    - [bit 30 inverted, 0x400172db]
+    - [bit 31 inverted, 0x800172db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

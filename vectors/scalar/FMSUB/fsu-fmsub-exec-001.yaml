@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmsub.fd, 0x401070a3d70a3d71]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fmsub.fd, 0xc03e2b851eb851eb]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fmsub.fd, 0xc032851eb851eb85]
-      - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fmsub.fs, 0x4083851f]
-      - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fmsub.fs, 0xc1f15c29]
-      - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fmsub.fs, 0xc19428f6]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmsub.fd, 0x401070a3d70a3d71]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fmsub.fd, 0xc03e2b851eb851eb]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fmsub.fd, 0xc032851eb851eb85]
+    - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fmsub.fs, 0x4083851f]
+    - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fmsub.fs, 0xc1f15c29]
+    - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fmsub.fs, 0xc19428f6]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, a2, ->a3

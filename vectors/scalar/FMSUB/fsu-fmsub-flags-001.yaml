@@ -11,16 +11,16 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, s0, op, want_a3, value:
-      - [raises 00000 onto 00000, 0x7f7fffff, 0x7f7fffff, 0xff800000, 0x4000000000, fmsub.fs, 0x7f800000, 0x4000000000]
-      - [raises 00000 onto 11111, 0x7f7fffff, 0x7f7fffff, 0xff800000, 0x5f00000000, fmsub.fs, 0x7f800000, 0x5f00000000]
-      - [raises 00001 onto 00000, 0xffffffff, 0x3fc00000, 0x7f800001, 0x4000000000, fmsub.fs, 0x7fc00000, 0x4100000000]
-      - [raises 00001 onto 11110, 0xffffffff, 0x3fc00000, 0x7f800001, 0x5e00000000, fmsub.fs, 0x7fc00000, 0x5f00000000]
-      - [raises 10100 onto 00000, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, 0x4000000000, fmsub.fd,
-        0x7ff0000000000000, 0x5400000000]
-      - [raises 10100 onto 01011, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, 0x4b00000000, fmsub.fd,
-        0x7ff0000000000000, 0x5f00000000]
-      - [raises 11000 onto 00000, 1, 0x8000000000000001, 1, 0x4000000000, fmsub.fd, 0x8000000000000001, 0x5800000000]
-      - [raises 11000 onto 00111, 1, 0x8000000000000001, 1, 0x4700000000, fmsub.fd, 0x8000000000000001, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x7f7fffff, 0x7f7fffff, 0xff800000, 0x4000000000, fmsub.fs, 0x7f800000, 0x4000000000]
+    - [raises 00000 onto 11111, 0x7f7fffff, 0x7f7fffff, 0xff800000, 0x5f00000000, fmsub.fs, 0x7f800000, 0x5f00000000]
+    - [raises 00001 onto 00000, 0xffffffff, 0x3fc00000, 0x7f800001, 0x4000000000, fmsub.fs, 0x7fc00000, 0x4100000000]
+    - [raises 00001 onto 11110, 0xffffffff, 0x3fc00000, 0x7f800001, 0x5e00000000, fmsub.fs, 0x7fc00000, 0x5f00000000]
+    - [raises 10100 onto 00000, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, 0x4000000000, fmsub.fd,
+      0x7ff0000000000000, 0x5400000000]
+    - [raises 10100 onto 01011, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, 0x4b00000000, fmsub.fd,
+      0x7ff0000000000000, 0x5f00000000]
+    - [raises 11000 onto 00000, 1, 0x8000000000000001, 1, 0x4000000000, fmsub.fd, 0x8000000000000001, 0x5800000000]
+    - [raises 11000 onto 00111, 1, 0x8000000000000001, 1, 0x4700000000, fmsub.fd, 0x8000000000000001, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -32,11 +32,11 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, value:
-      - [raises 00000 with no destination, 0x7f7fffff, 0x7f7fffff, 0xff800000, fmsub.fs, 0]
-      - [raises 00001 with no destination, 0xffffffff, 0x3fc00000, 0x7f800001, fmsub.fs, 0x100000000]
-      - [raises 10100 with no destination, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, fmsub.fd,
-        0x1400000000]
-      - [raises 11000 with no destination, 1, 0x8000000000000001, 1, fmsub.fd, 0x1800000000]
+    - [raises 00000 with no destination, 0x7f7fffff, 0x7f7fffff, 0xff800000, fmsub.fs, 0]
+    - [raises 00001 with no destination, 0xffffffff, 0x3fc00000, 0x7f800001, fmsub.fs, 0x100000000]
+    - [raises 10100 with no destination, 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, fmsub.fd,
+      0x1400000000]
+    - [raises 11000 with no destination, 1, 0x8000000000000001, 1, fmsub.fd, 0x1800000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2}
   - exec: BSTART.SYS FALL

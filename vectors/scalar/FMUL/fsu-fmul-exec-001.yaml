@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmul.fd, 0xc03a11eb851eb852]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmul.fd, 0xc03051eb851eb852]
-      - [fs 0, 0x402ccccd, 0x3fa66666, fmul.fs, 0x4060a3d7]
-      - [fs 1, 0xc0533333, 0x40fccccd, fmul.fs, 0xc1d08f5c]
-      - [fs 2, 0x4119999a, 0xbfd9999a, fmul.fs, 0xc1828f5d]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmul.fd, 0xc03a11eb851eb852]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmul.fd, 0xc03051eb851eb852]
+    - [fs 0, 0x402ccccd, 0x3fa66666, fmul.fs, 0x4060a3d7]
+    - [fs 1, 0xc0533333, 0x40fccccd, fmul.fs, 0xc1d08f5c]
+    - [fs 2, 0x4119999a, 0xbfd9999a, fmul.fs, 0xc1828f5d]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a3

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, operand, want_a0, want_a1:
-      - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, a0, 0x400c147ae147ae15, 0x3ff4cccccccccccd]
-      - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, a1, 0x400599999999999a, 0x400c147ae147ae15]
-      - [fs onto a0, 0x402ccccd, 0x3fa66666, fmul.fs, a0, 0x4060a3d7, 0x3fa66666]
-      - [fs onto a1, 0x402ccccd, 0x3fa66666, fmul.fs, a1, 0x402ccccd, 0x4060a3d7]
+    - [fd onto a0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, a0, 0x400c147ae147ae15, 0x3ff4cccccccccccd]
+    - [fd onto a1, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, a1, 0x400599999999999a, 0x400c147ae147ae15]
+    - [fs onto a0, 0x402ccccd, 0x3fa66666, fmul.fs, a0, 0x4060a3d7, 0x3fa66666]
+    - [fs onto a1, 0x402ccccd, 0x3fa66666, fmul.fs, a1, 0x402ccccd, 0x4060a3d7]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: $op a0, a1, ->$operand
@@ -22,8 +22,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd with one register, 0x400599999999999a, fmul.fd, 0x401d28f5c28f5c2a]
-      - [fs with one register, 0x402ccccd, fmul.fs, 0x40e947af]
+    - [fd with one register, 0x400599999999999a, fmul.fd, 0x401d28f5c28f5c2a]
+    - [fs with one register, 0x402ccccd, fmul.fs, 0x40e947af]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, a0, ->a0
@@ -31,8 +31,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fmul.fd, u#1, u#2, 0x400c147ae147ae15]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fmul.fs, t#1, t#2, 0x4060a3d7]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, u, fmul.fd, u#1, u#2, 0x400c147ae147ae15]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, t, fmul.fs, t#1, t#2, 0x4060a3d7]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1}
   - exec: addi a1, 0, ->$operand

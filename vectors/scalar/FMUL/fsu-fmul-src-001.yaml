@@ -35,22 +35,22 @@ cases:
 - name: $name
   sweep:
     name, s0, s1, s2, s3, s4, s5, s6, s7, op, operand, operand_2, want_a3:
-      - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff,
-        0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, fmul.fd, t#1, t#4, 0x400c147ae147ae15]
-      - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666,
-        fmul.fs, t#2, u#1, 0x4060a3d7]
-      - ['t#3, u#2', 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-        0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, fmul.fd, t#3, u#2, 0x400c147ae147ae15]
-      - ['t#4, u#3', 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff,
-        fmul.fs, t#4, u#3, 0x4060a3d7]
-      - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, fmul.fd, u#1, u#4, 0x400c147ae147ae15]
-      - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff,
-        fmul.fs, u#2, t#1, 0x4060a3d7]
-      - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, fmul.fd, u#3, t#2, 0x400c147ae147ae15]
-      - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff,
-        fmul.fs, u#4, t#3, 0x4060a3d7]
+    - ['t#1, t#4', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff,
+      0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, fmul.fd, t#1, t#4, 0x400c147ae147ae15]
+    - ['t#2, u#1', 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666,
+      fmul.fs, t#2, u#1, 0x4060a3d7]
+    - ['t#3, u#2', 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+      0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, fmul.fd, t#3, u#2, 0x400c147ae147ae15]
+    - ['t#4, u#3', 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff,
+      fmul.fs, t#4, u#3, 0x4060a3d7]
+    - ['u#1, u#4', 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd,
+      0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, fmul.fd, u#1, u#4, 0x400c147ae147ae15]
+    - ['u#2, t#1', 0xffffffff, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff,
+      fmul.fs, u#2, t#1, 0x4060a3d7]
+    - ['u#3, t#2', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff,
+      0x400599999999999a, 0xffffffffffffffff, 0xffffffffffffffff, fmul.fd, u#3, t#2, 0x400c147ae147ae15]
+    - ['u#4, t#3', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xffffffff, 0xffffffff,
+      fmul.fs, u#4, t#3, 0x4060a3d7]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
   - exec: addi s0, 0, ->t
@@ -67,10 +67,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - ['source 1 is t#2, which is empty', t#2, a1]
-      - ['source 1 is u#1, which is empty', u#1, a1]
-      - ['source 2 is t#2, which is empty', a0, t#2]
-      - ['source 2 is u#1, which is empty', a0, u#1]
+    - ['source 1 is t#2, which is empty', t#2, a1]
+    - ['source 1 is u#1, which is empty', u#1, a1]
+    - ['source 2 is t#2, which is empty', a0, t#2]
+    - ['source 2 is u#1, which is empty', a0, u#1]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: addi a0, 0, ->t

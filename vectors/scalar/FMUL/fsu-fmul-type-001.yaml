@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmul.fd, 0xc03a11eb851eb852]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmul.fd, 0xc03051eb851eb852]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fmul.fs, 0x4060a3d7]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fmul.fs, 0xc1d08f5c]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fmul.fs, 0xc1828f5d]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fmul.fd, 0xc03a11eb851eb852]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fmul.fd, 0xc03051eb851eb852]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fmul.fs, 0x4060a3d7]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fmul.fs, 0xc1d08f5c]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fmul.fs, 0xc1828f5d]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

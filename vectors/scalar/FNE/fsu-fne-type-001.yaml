@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fne.fd]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fne.fd]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fne.fd]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fne.fs]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fne.fs]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fne.fs]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fne.fd]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fne.fd]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fne.fd]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fne.fs]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fne.fs]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fne.fs]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fnes.fd]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fnes.fd]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fnes.fd]
-      - [fs 0, 0x402ccccd, 0x3fa66666, fnes.fs]
-      - [fs 1, 0xc0533333, 0x40fccccd, fnes.fs]
-      - [fs 2, 0x4119999a, 0xbfd9999a, fnes.fs]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fnes.fd]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fnes.fd]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fnes.fd]
+    - [fs 0, 0x402ccccd, 0x3fa66666, fnes.fs]
+    - [fs 1, 0xc0533333, 0x40fccccd, fnes.fs]
+    - [fs 2, 0x4119999a, 0xbfd9999a, fnes.fs]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, ->a3

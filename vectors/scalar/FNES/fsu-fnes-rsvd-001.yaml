@@ -20,10 +20,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x180112db]
-      - [bit 29 inverted, 0x280112db]
-      - [bit 30 inverted, 0x480112db]
-      - [bit 31 inverted, 0x880112db]
+    - [bit 28 inverted, 0x180112db]
+    - [bit 29 inverted, 0x280112db]
+    - [bit 30 inverted, 0x480112db]
+    - [bit 31 inverted, 0x880112db]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

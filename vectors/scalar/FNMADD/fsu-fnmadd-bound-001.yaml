@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fd -0, +0, -inf', 0x8000000000000000, 0, 0xfff0000000000000]
-      - ['fd 1.5, -2.5, -inf', 0x3ff8000000000000, 0xc004000000000000, 0xfff0000000000000]
-      - ['fd 1.5, -inf, +0', 0x3ff8000000000000, 0xfff0000000000000, 0]
-      - ['fd 1.5, -inf, 1.5', 0x3ff8000000000000, 0xfff0000000000000, 0x3ff8000000000000]
-      - ['fd +inf, -2.5, +0', 0x7ff0000000000000, 0xc004000000000000, 0]
-      - ['fd +inf, -inf, -0', 0x7ff0000000000000, 0xfff0000000000000, 0x8000000000000000]
-      - ['fd +inf, -inf, -inf', 0x7ff0000000000000, 0xfff0000000000000, 0xfff0000000000000]
+    - ['fd -0, +0, -inf', 0x8000000000000000, 0, 0xfff0000000000000]
+    - ['fd 1.5, -2.5, -inf', 0x3ff8000000000000, 0xc004000000000000, 0xfff0000000000000]
+    - ['fd 1.5, -inf, +0', 0x3ff8000000000000, 0xfff0000000000000, 0]
+    - ['fd 1.5, -inf, 1.5', 0x3ff8000000000000, 0xfff0000000000000, 0x3ff8000000000000]
+    - ['fd +inf, -2.5, +0', 0x7ff0000000000000, 0xc004000000000000, 0]
+    - ['fd +inf, -inf, -0', 0x7ff0000000000000, 0xfff0000000000000, 0x8000000000000000]
+    - ['fd +inf, -inf, -inf', 0x7ff0000000000000, 0xfff0000000000000, 0xfff0000000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -29,18 +29,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fs -0, +0, qNaN', 0x80000000, 0, 0xffffffff]
-      - ['fs 1.5, -2.5, qNaN', 0x3fc00000, 0xc0200000, 0xffffffff]
-      - ['fs +inf, -inf, qNaN', 0x7f800000, 0xff800000, 0xffffffff]
-      - ['fs qNaN, +0, +0', 0xffffffff, 0, 0]
-      - ['fs qNaN, +0, 1.5', 0xffffffff, 0, 0x3fc00000]
-      - ['fs qNaN, +0, -inf', 0xffffffff, 0, 0xff800000]
-      - ['fs qNaN, -2.5, +0', 0xffffffff, 0xc0200000, 0]
-      - ['fs qNaN, -2.5, +inf', 0xffffffff, 0xc0200000, 0x7f800000]
-      - ['fs qNaN, -2.5, qNaN', 0xffffffff, 0xc0200000, 0xffffffff]
-      - ['fs qNaN, -inf, -0', 0xffffffff, 0xff800000, 0x80000000]
-      - ['fs qNaN, -inf, +inf', 0xffffffff, 0xff800000, 0x7f800000]
-      - ['fs qNaN, -inf, -inf', 0xffffffff, 0xff800000, 0xff800000]
+    - ['fs -0, +0, qNaN', 0x80000000, 0, 0xffffffff]
+    - ['fs 1.5, -2.5, qNaN', 0x3fc00000, 0xc0200000, 0xffffffff]
+    - ['fs +inf, -inf, qNaN', 0x7f800000, 0xff800000, 0xffffffff]
+    - ['fs qNaN, +0, +0', 0xffffffff, 0, 0]
+    - ['fs qNaN, +0, 1.5', 0xffffffff, 0, 0x3fc00000]
+    - ['fs qNaN, +0, -inf', 0xffffffff, 0, 0xff800000]
+    - ['fs qNaN, -2.5, +0', 0xffffffff, 0xc0200000, 0]
+    - ['fs qNaN, -2.5, +inf', 0xffffffff, 0xc0200000, 0x7f800000]
+    - ['fs qNaN, -2.5, qNaN', 0xffffffff, 0xc0200000, 0xffffffff]
+    - ['fs qNaN, -inf, -0', 0xffffffff, 0xff800000, 0x80000000]
+    - ['fs qNaN, -inf, +inf', 0xffffffff, 0xff800000, 0x7f800000]
+    - ['fs qNaN, -inf, -inf', 0xffffffff, 0xff800000, 0xff800000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -52,16 +52,16 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fs -0, -2.5, -inf', 0x80000000, 0xc0200000, 0xff800000]
-      - ['fs 1.5, +0, -inf', 0x3fc00000, 0, 0xff800000]
-      - ['fs 1.5, -inf, -0', 0x3fc00000, 0xff800000, 0x80000000]
-      - ['fs 1.5, -inf, -inf', 0x3fc00000, 0xff800000, 0xff800000]
-      - ['fs +inf, -2.5, -0', 0x7f800000, 0xc0200000, 0x80000000]
-      - ['fs +inf, -2.5, 1.5', 0x7f800000, 0xc0200000, 0x3fc00000]
-      - ['fs +inf, -2.5, -inf', 0x7f800000, 0xc0200000, 0xff800000]
-      - ['fs +inf, -inf, +0', 0x7f800000, 0xff800000, 0]
-      - ['fs +inf, -inf, 1.5', 0x7f800000, 0xff800000, 0x3fc00000]
-      - ['fs +max, +max, -inf', 0x7f7fffff, 0x7f7fffff, 0xff800000]
+    - ['fs -0, -2.5, -inf', 0x80000000, 0xc0200000, 0xff800000]
+    - ['fs 1.5, +0, -inf', 0x3fc00000, 0, 0xff800000]
+    - ['fs 1.5, -inf, -0', 0x3fc00000, 0xff800000, 0x80000000]
+    - ['fs 1.5, -inf, -inf', 0x3fc00000, 0xff800000, 0xff800000]
+    - ['fs +inf, -2.5, -0', 0x7f800000, 0xc0200000, 0x80000000]
+    - ['fs +inf, -2.5, 1.5', 0x7f800000, 0xc0200000, 0x3fc00000]
+    - ['fs +inf, -2.5, -inf', 0x7f800000, 0xc0200000, 0xff800000]
+    - ['fs +inf, -inf, +0', 0x7f800000, 0xff800000, 0]
+    - ['fs +inf, -inf, 1.5', 0x7f800000, 0xff800000, 0x3fc00000]
+    - ['fs +max, +max, -inf', 0x7f7fffff, 0x7f7fffff, 0xff800000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -73,19 +73,19 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fd -0, -2.5, qNaN', 0x8000000000000000, 0xc004000000000000, 0xffffffffffffffff]
-      - ['fd 1.5, +0, qNaN', 0x3ff8000000000000, 0, 0xffffffffffffffff]
-      - ['fd 1.5, -inf, qNaN', 0x3ff8000000000000, 0xfff0000000000000, 0xffffffffffffffff]
-      - ['fd +inf, -2.5, qNaN', 0x7ff0000000000000, 0xc004000000000000, 0xffffffffffffffff]
-      - ['fd qNaN, +0, -0', 0xffffffffffffffff, 0, 0x8000000000000000]
-      - ['fd qNaN, +0, +inf', 0xffffffffffffffff, 0, 0x7ff0000000000000]
-      - ['fd qNaN, +0, qNaN', 0xffffffffffffffff, 0, 0xffffffffffffffff]
-      - ['fd qNaN, -2.5, -0', 0xffffffffffffffff, 0xc004000000000000, 0x8000000000000000]
-      - ['fd qNaN, -2.5, 1.5', 0xffffffffffffffff, 0xc004000000000000, 0x3ff8000000000000]
-      - ['fd qNaN, -2.5, -inf', 0xffffffffffffffff, 0xc004000000000000, 0xfff0000000000000]
-      - ['fd qNaN, -inf, +0', 0xffffffffffffffff, 0xfff0000000000000, 0]
-      - ['fd qNaN, -inf, 1.5', 0xffffffffffffffff, 0xfff0000000000000, 0x3ff8000000000000]
-      - ['fd qNaN, -inf, qNaN', 0xffffffffffffffff, 0xfff0000000000000, 0xffffffffffffffff]
+    - ['fd -0, -2.5, qNaN', 0x8000000000000000, 0xc004000000000000, 0xffffffffffffffff]
+    - ['fd 1.5, +0, qNaN', 0x3ff8000000000000, 0, 0xffffffffffffffff]
+    - ['fd 1.5, -inf, qNaN', 0x3ff8000000000000, 0xfff0000000000000, 0xffffffffffffffff]
+    - ['fd +inf, -2.5, qNaN', 0x7ff0000000000000, 0xc004000000000000, 0xffffffffffffffff]
+    - ['fd qNaN, +0, -0', 0xffffffffffffffff, 0, 0x8000000000000000]
+    - ['fd qNaN, +0, +inf', 0xffffffffffffffff, 0, 0x7ff0000000000000]
+    - ['fd qNaN, +0, qNaN', 0xffffffffffffffff, 0, 0xffffffffffffffff]
+    - ['fd qNaN, -2.5, -0', 0xffffffffffffffff, 0xc004000000000000, 0x8000000000000000]
+    - ['fd qNaN, -2.5, 1.5', 0xffffffffffffffff, 0xc004000000000000, 0x3ff8000000000000]
+    - ['fd qNaN, -2.5, -inf', 0xffffffffffffffff, 0xc004000000000000, 0xfff0000000000000]
+    - ['fd qNaN, -inf, +0', 0xffffffffffffffff, 0xfff0000000000000, 0]
+    - ['fd qNaN, -inf, 1.5', 0xffffffffffffffff, 0xfff0000000000000, 0x3ff8000000000000]
+    - ['fd qNaN, -inf, qNaN', 0xffffffffffffffff, 0xfff0000000000000, 0xffffffffffffffff]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -97,24 +97,24 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fs -0, -inf, +0', 0x80000000, 0xff800000, 0]
-      - ['fs -0, -inf, 1.5', 0x80000000, 0xff800000, 0x3fc00000]
-      - ['fs -0, sNaN, -0', 0x80000000, 0x7f800001, 0x80000000]
-      - ['fs -0, sNaN, +inf', 0x80000000, 0x7f800001, 0x7f800000]
-      - ['fs -0, sNaN, qNaN', 0x80000000, 0x7f800001, 0xffffffff]
-      - ['fs 1.5, -inf, +inf', 0x3fc00000, 0xff800000, 0x7f800000]
-      - ['fs 1.5, sNaN, +0', 0x3fc00000, 0x7f800001, 0]
-      - ['fs 1.5, sNaN, 1.5', 0x3fc00000, 0x7f800001, 0x3fc00000]
-      - ['fs 1.5, sNaN, -inf', 0x3fc00000, 0x7f800001, 0xff800000]
-      - ['fs +inf, +0, -0', 0x7f800000, 0, 0x80000000]
-      - ['fs +inf, +0, +inf', 0x7f800000, 0, 0x7f800000]
-      - ['fs +inf, sNaN, -0', 0x7f800000, 0x7f800001, 0x80000000]
-      - ['fs +inf, sNaN, +inf', 0x7f800000, 0x7f800001, 0x7f800000]
-      - ['fs +inf, sNaN, qNaN', 0x7f800000, 0x7f800001, 0xffffffff]
-      - ['fs qNaN, sNaN, +0', 0xffffffff, 0x7f800001, 0]
-      - ['fs qNaN, sNaN, 1.5', 0xffffffff, 0x7f800001, 0x3fc00000]
-      - ['fs qNaN, sNaN, -inf', 0xffffffff, 0x7f800001, 0xff800000]
-      - ['fs qNaN, 1.5, sNaN', 0xffffffff, 0x3fc00000, 0x7f800001]
+    - ['fs -0, -inf, +0', 0x80000000, 0xff800000, 0]
+    - ['fs -0, -inf, 1.5', 0x80000000, 0xff800000, 0x3fc00000]
+    - ['fs -0, sNaN, -0', 0x80000000, 0x7f800001, 0x80000000]
+    - ['fs -0, sNaN, +inf', 0x80000000, 0x7f800001, 0x7f800000]
+    - ['fs -0, sNaN, qNaN', 0x80000000, 0x7f800001, 0xffffffff]
+    - ['fs 1.5, -inf, +inf', 0x3fc00000, 0xff800000, 0x7f800000]
+    - ['fs 1.5, sNaN, +0', 0x3fc00000, 0x7f800001, 0]
+    - ['fs 1.5, sNaN, 1.5', 0x3fc00000, 0x7f800001, 0x3fc00000]
+    - ['fs 1.5, sNaN, -inf', 0x3fc00000, 0x7f800001, 0xff800000]
+    - ['fs +inf, +0, -0', 0x7f800000, 0, 0x80000000]
+    - ['fs +inf, +0, +inf', 0x7f800000, 0, 0x7f800000]
+    - ['fs +inf, sNaN, -0', 0x7f800000, 0x7f800001, 0x80000000]
+    - ['fs +inf, sNaN, +inf', 0x7f800000, 0x7f800001, 0x7f800000]
+    - ['fs +inf, sNaN, qNaN', 0x7f800000, 0x7f800001, 0xffffffff]
+    - ['fs qNaN, sNaN, +0', 0xffffffff, 0x7f800001, 0]
+    - ['fs qNaN, sNaN, 1.5', 0xffffffff, 0x7f800001, 0x3fc00000]
+    - ['fs qNaN, sNaN, -inf', 0xffffffff, 0x7f800001, 0xff800000]
+    - ['fs qNaN, 1.5, sNaN', 0xffffffff, 0x3fc00000, 0x7f800001]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -126,27 +126,27 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2:
-      - ['fd -0, -inf, -0', 0x8000000000000000, 0xfff0000000000000, 0x8000000000000000]
-      - ['fd -0, -inf, +inf', 0x8000000000000000, 0xfff0000000000000, 0x7ff0000000000000]
-      - ['fd -0, -inf, -inf', 0x8000000000000000, 0xfff0000000000000, 0xfff0000000000000]
-      - ['fd -0, sNaN, +0', 0x8000000000000000, 0x7ff0000000000001, 0]
-      - ['fd -0, sNaN, 1.5', 0x8000000000000000, 0x7ff0000000000001, 0x3ff8000000000000]
-      - ['fd -0, sNaN, -inf', 0x8000000000000000, 0x7ff0000000000001, 0xfff0000000000000]
-      - ['fd 1.5, sNaN, -0', 0x3ff8000000000000, 0x7ff0000000000001, 0x8000000000000000]
-      - ['fd 1.5, sNaN, +inf', 0x3ff8000000000000, 0x7ff0000000000001, 0x7ff0000000000000]
-      - ['fd 1.5, sNaN, qNaN', 0x3ff8000000000000, 0x7ff0000000000001, 0xffffffffffffffff]
-      - ['fd +inf, +0, +0', 0x7ff0000000000000, 0, 0]
-      - ['fd +inf, +0, 1.5', 0x7ff0000000000000, 0, 0x3ff8000000000000]
-      - ['fd +inf, +0, -inf', 0x7ff0000000000000, 0, 0xfff0000000000000]
-      - ['fd +inf, -2.5, +inf', 0x7ff0000000000000, 0xc004000000000000, 0x7ff0000000000000]
-      - ['fd +inf, -inf, +inf', 0x7ff0000000000000, 0xfff0000000000000, 0x7ff0000000000000]
-      - ['fd +inf, sNaN, +0', 0x7ff0000000000000, 0x7ff0000000000001, 0]
-      - ['fd +inf, sNaN, 1.5', 0x7ff0000000000000, 0x7ff0000000000001, 0x3ff8000000000000]
-      - ['fd +inf, sNaN, -inf', 0x7ff0000000000000, 0x7ff0000000000001, 0xfff0000000000000]
-      - ['fd qNaN, sNaN, -0', 0xffffffffffffffff, 0x7ff0000000000001, 0x8000000000000000]
-      - ['fd qNaN, sNaN, +inf', 0xffffffffffffffff, 0x7ff0000000000001, 0x7ff0000000000000]
-      - ['fd qNaN, sNaN, qNaN', 0xffffffffffffffff, 0x7ff0000000000001, 0xffffffffffffffff]
-      - ['fd 1.5, 1.5, sNaN', 0x3ff8000000000000, 0x3ff8000000000000, 0x7ff0000000000001]
+    - ['fd -0, -inf, -0', 0x8000000000000000, 0xfff0000000000000, 0x8000000000000000]
+    - ['fd -0, -inf, +inf', 0x8000000000000000, 0xfff0000000000000, 0x7ff0000000000000]
+    - ['fd -0, -inf, -inf', 0x8000000000000000, 0xfff0000000000000, 0xfff0000000000000]
+    - ['fd -0, sNaN, +0', 0x8000000000000000, 0x7ff0000000000001, 0]
+    - ['fd -0, sNaN, 1.5', 0x8000000000000000, 0x7ff0000000000001, 0x3ff8000000000000]
+    - ['fd -0, sNaN, -inf', 0x8000000000000000, 0x7ff0000000000001, 0xfff0000000000000]
+    - ['fd 1.5, sNaN, -0', 0x3ff8000000000000, 0x7ff0000000000001, 0x8000000000000000]
+    - ['fd 1.5, sNaN, +inf', 0x3ff8000000000000, 0x7ff0000000000001, 0x7ff0000000000000]
+    - ['fd 1.5, sNaN, qNaN', 0x3ff8000000000000, 0x7ff0000000000001, 0xffffffffffffffff]
+    - ['fd +inf, +0, +0', 0x7ff0000000000000, 0, 0]
+    - ['fd +inf, +0, 1.5', 0x7ff0000000000000, 0, 0x3ff8000000000000]
+    - ['fd +inf, +0, -inf', 0x7ff0000000000000, 0, 0xfff0000000000000]
+    - ['fd +inf, -2.5, +inf', 0x7ff0000000000000, 0xc004000000000000, 0x7ff0000000000000]
+    - ['fd +inf, -inf, +inf', 0x7ff0000000000000, 0xfff0000000000000, 0x7ff0000000000000]
+    - ['fd +inf, sNaN, +0', 0x7ff0000000000000, 0x7ff0000000000001, 0]
+    - ['fd +inf, sNaN, 1.5', 0x7ff0000000000000, 0x7ff0000000000001, 0x3ff8000000000000]
+    - ['fd +inf, sNaN, -inf', 0x7ff0000000000000, 0x7ff0000000000001, 0xfff0000000000000]
+    - ['fd qNaN, sNaN, -0', 0xffffffffffffffff, 0x7ff0000000000001, 0x8000000000000000]
+    - ['fd qNaN, sNaN, +inf', 0xffffffffffffffff, 0x7ff0000000000001, 0x7ff0000000000000]
+    - ['fd qNaN, sNaN, qNaN', 0xffffffffffffffff, 0x7ff0000000000001, 0xffffffffffffffff]
+    - ['fd 1.5, 1.5, sNaN', 0x3ff8000000000000, 0x3ff8000000000000, 0x7ff0000000000001]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -158,32 +158,31 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3, value, mask:
-      - ['fd -0, +0, +0', 0x8000000000000000, 0, 0, fnmadd.fd, {any: [0, 0x8000000000000000]}, 0, 0xff00000000]
-      - ['fd 1.5, +0, -0', 0x3ff8000000000000, 0, 0x8000000000000000, fnmadd.fd, {any: [0, 0x8000000000000000]}, 0,
-        0xff00000000]
-      - ['fs -0, +0, -0', 0x80000000, 0, 0x80000000, fnmadd.fs, 0, 0, 0xff00000000]
-      - ['fd -0, +0, 1.5', 0x8000000000000000, 0, 0x3ff8000000000000, fnmadd.fd, 0xbff8000000000000, 0, 0xff00000000]
-      - ['fs -0, +0, +inf', 0x80000000, 0, 0x7f800000, fnmadd.fs, 0xff800000, 0, 0xff00000000]
-      - ['fs 1.5, -2.5, +inf', 0x3fc00000, 0xc0200000, 0x7f800000, fnmadd.fs, 0xff800000, 0, 0xff00000000]
-      - ['fd -0, -2.5, +0', 0x8000000000000000, 0xc004000000000000, 0, fnmadd.fd, 0x8000000000000000, 0, 0xff00000000]
-      - ['fs -0, -2.5, -0', 0x80000000, 0xc0200000, 0x80000000, fnmadd.fs, {any: [0, 0x80000000]}, 0, 0xff00000000]
-      - ['fs -0, -2.5, 1.5', 0x80000000, 0xc0200000, 0x3fc00000, fnmadd.fs, 0xbfc00000, 0, 0xff00000000]
-      - ['fs 1.5, +0, 1.5', 0x3fc00000, 0, 0x3fc00000, fnmadd.fs, 0xbfc00000, 0, 0xff00000000]
-      - ['fd -0, -2.5, +inf', 0x8000000000000000, 0xc004000000000000, 0x7ff0000000000000, fnmadd.fd, 0xfff0000000000000,
-        0, 0xff00000000]
-      - ['fd 1.5, +0, +inf', 0x3ff8000000000000, 0, 0x7ff0000000000000, fnmadd.fd, 0xfff0000000000000, 0, 0xff00000000]
-      - ['fs -0, -inf, qNaN', 0x80000000, 0xff800000, 0xffffffff, fnmadd.fs, 0x7fc00000, 0, 0xfe00000000]
-      - ['fs +inf, +0, qNaN', 0x7f800000, 0, 0xffffffff, fnmadd.fs, 0x7fc00000, 0, 0xfe00000000]
-      - ['fs 1.5, +0, +0', 0x3fc00000, 0, 0, fnmadd.fs, 0x80000000, 0, 0xff00000000]
-      - ['fs 1.5, -2.5, +0', 0x3fc00000, 0xc0200000, 0, fnmadd.fs, 0x40700000, 0, 0xff00000000]
-      - ['fd 1.5, -2.5, -0', 0x3ff8000000000000, 0xc004000000000000, 0x8000000000000000, fnmadd.fd, 0x400e000000000000,
-        0, 0xff00000000]
-      - ['fd 1.5, -2.5, 1.5', 0x3ff8000000000000, 0xc004000000000000, 0x3ff8000000000000, fnmadd.fd, 0x4002000000000000,
-        0, 0xff00000000]
-      - ['fd +max, 1.5, -max', 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, fnmadd.fd,
-        0xffdfffffffffffff, 0, 0xff00000000]
-      - ['fd +least, -least, +least', 1, 0x8000000000000001, 1, fnmadd.fd, 0x8000000000000001, 0x1800000000,
-        0xff00000000]
+    - ['fd -0, +0, +0', 0x8000000000000000, 0, 0, fnmadd.fd, {any: [0, 0x8000000000000000]}, 0, 0xff00000000]
+    - ['fd 1.5, +0, -0', 0x3ff8000000000000, 0, 0x8000000000000000, fnmadd.fd, {any: [0, 0x8000000000000000]}, 0,
+      0xff00000000]
+    - ['fs -0, +0, -0', 0x80000000, 0, 0x80000000, fnmadd.fs, 0, 0, 0xff00000000]
+    - ['fd -0, +0, 1.5', 0x8000000000000000, 0, 0x3ff8000000000000, fnmadd.fd, 0xbff8000000000000, 0, 0xff00000000]
+    - ['fs -0, +0, +inf', 0x80000000, 0, 0x7f800000, fnmadd.fs, 0xff800000, 0, 0xff00000000]
+    - ['fs 1.5, -2.5, +inf', 0x3fc00000, 0xc0200000, 0x7f800000, fnmadd.fs, 0xff800000, 0, 0xff00000000]
+    - ['fd -0, -2.5, +0', 0x8000000000000000, 0xc004000000000000, 0, fnmadd.fd, 0x8000000000000000, 0, 0xff00000000]
+    - ['fs -0, -2.5, -0', 0x80000000, 0xc0200000, 0x80000000, fnmadd.fs, {any: [0, 0x80000000]}, 0, 0xff00000000]
+    - ['fs -0, -2.5, 1.5', 0x80000000, 0xc0200000, 0x3fc00000, fnmadd.fs, 0xbfc00000, 0, 0xff00000000]
+    - ['fs 1.5, +0, 1.5', 0x3fc00000, 0, 0x3fc00000, fnmadd.fs, 0xbfc00000, 0, 0xff00000000]
+    - ['fd -0, -2.5, +inf', 0x8000000000000000, 0xc004000000000000, 0x7ff0000000000000, fnmadd.fd, 0xfff0000000000000,
+      0, 0xff00000000]
+    - ['fd 1.5, +0, +inf', 0x3ff8000000000000, 0, 0x7ff0000000000000, fnmadd.fd, 0xfff0000000000000, 0, 0xff00000000]
+    - ['fs -0, -inf, qNaN', 0x80000000, 0xff800000, 0xffffffff, fnmadd.fs, 0x7fc00000, 0, 0xfe00000000]
+    - ['fs +inf, +0, qNaN', 0x7f800000, 0, 0xffffffff, fnmadd.fs, 0x7fc00000, 0, 0xfe00000000]
+    - ['fs 1.5, +0, +0', 0x3fc00000, 0, 0, fnmadd.fs, 0x80000000, 0, 0xff00000000]
+    - ['fs 1.5, -2.5, +0', 0x3fc00000, 0xc0200000, 0, fnmadd.fs, 0x40700000, 0, 0xff00000000]
+    - ['fd 1.5, -2.5, -0', 0x3ff8000000000000, 0xc004000000000000, 0x8000000000000000, fnmadd.fd, 0x400e000000000000, 0,
+      0xff00000000]
+    - ['fd 1.5, -2.5, 1.5', 0x3ff8000000000000, 0xc004000000000000, 0x3ff8000000000000, fnmadd.fd, 0x4002000000000000,
+      0, 0xff00000000]
+    - ['fd +max, 1.5, -max', 0x7fefffffffffffff, 0x3ff8000000000000, 0xffefffffffffffff, fnmadd.fd, 0xffdfffffffffffff,
+      0, 0xff00000000]
+    - ['fd +least, -least, +least', 1, 0x8000000000000001, 1, fnmadd.fd, 0x8000000000000001, 0x1800000000, 0xff00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

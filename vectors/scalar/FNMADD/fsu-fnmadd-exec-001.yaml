@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmadd.fd, 0xc00747ae147ae149]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fnmadd.fd, 0x4035f851eb851eb8]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fnmadd.fd, 0x402c3d70a3d70a3d]
-      - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
-      - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fnmadd.fs, 0x41afc28f]
-      - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fnmadd.fs, 0x4161eb86]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmadd.fd, 0xc00747ae147ae149]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fnmadd.fd, 0x4035f851eb851eb8]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fnmadd.fd, 0x402c3d70a3d70a3d]
+    - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
+    - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fnmadd.fs, 0x41afc28f]
+    - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fnmadd.fs, 0x4161eb86]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, a2, ->a3

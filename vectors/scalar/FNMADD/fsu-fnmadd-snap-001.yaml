@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [fd onto a0, a0, 0xc00747ae147ae149, 0x3ff4cccccccccccd, 0xbfe3333333333333]
-      - [fd onto a1, a1, 0x400599999999999a, 0xc00747ae147ae149, 0xbfe3333333333333]
-      - [fd onto a2, a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0xc00747ae147ae149]
+    - [fd onto a0, a0, 0xc00747ae147ae149, 0x3ff4cccccccccccd, 0xbfe3333333333333]
+    - [fd onto a1, a1, 0x400599999999999a, 0xc00747ae147ae149, 0xbfe3333333333333]
+    - [fd onto a2, a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0xc00747ae147ae149]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333}
   - exec: fnmadd.fd a0, a1, a2, ->$operand
@@ -21,9 +21,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [fs onto a0, a0, 0xc03a3d70, 0x3fa66666, 0xbf19999a]
-      - [fs onto a1, a1, 0x402ccccd, 0xc03a3d70, 0xbf19999a]
-      - [fs onto a2, a2, 0x402ccccd, 0x3fa66666, 0xc03a3d70]
+    - [fs onto a0, a0, 0xc03a3d70, 0x3fa66666, 0xbf19999a]
+    - [fs onto a1, a1, 0x402ccccd, 0xc03a3d70, 0xbf19999a]
+    - [fs onto a2, a2, 0x402ccccd, 0x3fa66666, 0xc03a3d70]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666, a2: 0xbf19999a}
   - exec: fnmadd.fs a0, a1, a2, ->$operand
@@ -31,8 +31,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd with one register, 0x400599999999999a, fnmadd.fd, 0xc023fae147ae147c]
-      - [fs with one register, 0x402ccccd, fnmadd.fs, 0xc11fd70b]
+    - [fd with one register, 0x400599999999999a, fnmadd.fd, 0xc023fae147ae147c]
+    - [fs with one register, 0x402ccccd, fnmadd.fs, 0xc11fd70b]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, a0, a0, ->a0
@@ -40,9 +40,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, operand, op, operand_2, operand_3, operand_4, want_s0:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, u, fnmadd.fd, u#1, u#2, u#3,
-        0xc00747ae147ae149]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, 0xbf19999a, t, fnmadd.fs, t#1, t#2, t#3, 0xc03a3d70]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, u, fnmadd.fd, u#1, u#2, u#3,
+      0xc00747ae147ae149]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, 0xbf19999a, t, fnmadd.fs, t#1, t#2, t#3, 0xc03a3d70]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2}
   - exec: addi a2, 0, ->$operand

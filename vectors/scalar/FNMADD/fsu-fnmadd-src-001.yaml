@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, operand, operand_2, operand_3, want_a3:
-      - ['zero, a6, x3', a6, 0x3ff4cccccccccccd, x3, 0xbfe3333333333333, fnmadd.fd, zero, a6, x3, 0x3fe3333333333333]
-      - ['sp, ra, zero', sp, 0x402ccccd, ra, 0x3fa66666, fnmadd.fs, sp, ra, zero, 0xc060a3d7]
-      - ['ra, zero, a6', ra, 0x402ccccd, a6, 0xbf19999a, fnmadd.fs, ra, zero, a6, 0x3f19999a]
+    - ['zero, a6, x3', a6, 0x3ff4cccccccccccd, x3, 0xbfe3333333333333, fnmadd.fd, zero, a6, x3, 0x3fe3333333333333]
+    - ['sp, ra, zero', sp, 0x402ccccd, ra, 0x3fa66666, fnmadd.fs, sp, ra, zero, 0xc060a3d7]
+    - ['ra, zero, a6', ra, 0x402ccccd, a6, 0xbf19999a, fnmadd.fs, ra, zero, a6, 0x3f19999a]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, $place_2: $value_2, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $operand, $operand_2, $operand_3, ->a3
@@ -21,10 +21,10 @@ cases:
 - name: $name
   sweep:
     name, place, place_2, place_3:
-      - ['a0, s4, sp', a0, s4, sp]
-      - ['a6, x3, a2', a6, x3, a2]
-      - ['s4, sp, ra', s4, sp, ra]
-      - ['x3, a2, s5', x3, a2, s5]
+    - ['a0, s4, sp', a0, s4, sp]
+    - ['a6, x3, a2', a6, x3, a2]
+    - ['s4, sp, ra', s4, sp, ra]
+    - ['x3, a2, s5', x3, a2, s5]
   steps:
   - set: {tpc: ram+0x1000, $place: 0x400599999999999a, $place_2: 0x3ff4cccccccccccd, $place_3: 0xbfe3333333333333,
         a3: 0x5a5a5a5a5a5a5a5a}
@@ -40,26 +40,26 @@ cases:
 - name: $name
   sweep:
     name, s0, s1, s2, s3, s4, s5, s6, s7, op, operand, operand_2, operand_3, want_a3:
-      - ['t#1, t#4, u#3', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a,
-        0xffffffffffffffff, 0xbfe3333333333333, 0xffffffffffffffff, 0xffffffffffffffff, fnmadd.fd, t#1, t#4, u#3,
-        0xc00747ae147ae149]
-      - ['t#2, u#1, u#4', 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xbf19999a, 0xffffffff, 0xffffffff,
-        0x3fa66666, fnmadd.fs, t#2, u#1, u#4, 0xc03a3d70]
-      - ['t#3, u#2, t#1', 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xbfe3333333333333,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, fnmadd.fd, t#3, u#2, t#1,
-        0xc00747ae147ae149]
-      - ['t#4, u#3, t#2', 0x402ccccd, 0xffffffff, 0xbf19999a, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff,
-        0xffffffff, fnmadd.fs, t#4, u#3, t#2, 0xc03a3d70]
-      - ['u#1, u#4, t#3', 0xffffffffffffffff, 0xbfe3333333333333, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, fnmadd.fd, u#1, u#4, t#3,
-        0xc00747ae147ae149]
-      - ['u#2, t#1, t#4', 0xbf19999a, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd,
-        0xffffffff, fnmadd.fs, u#2, t#1, t#4, 0xc03a3d70]
-      - ['u#3, t#2, u#1', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff,
-        0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xbfe3333333333333, fnmadd.fd, u#3, t#2, u#1,
-        0xc00747ae147ae149]
-      - ['u#4, t#3, u#2', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xbf19999a,
-        0xffffffff, fnmadd.fs, u#4, t#3, u#2, 0xc03a3d70]
+    - ['t#1, t#4, u#3', 0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a,
+      0xffffffffffffffff, 0xbfe3333333333333, 0xffffffffffffffff, 0xffffffffffffffff, fnmadd.fd, t#1, t#4, u#3,
+      0xc00747ae147ae149]
+    - ['t#2, u#1, u#4', 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xbf19999a, 0xffffffff, 0xffffffff, 0x3fa66666,
+      fnmadd.fs, t#2, u#1, u#4, 0xc03a3d70]
+    - ['t#3, u#2, t#1', 0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xbfe3333333333333,
+      0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff, fnmadd.fd, t#3, u#2, t#1,
+      0xc00747ae147ae149]
+    - ['t#4, u#3, t#2', 0x402ccccd, 0xffffffff, 0xbf19999a, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff,
+      fnmadd.fs, t#4, u#3, t#2, 0xc03a3d70]
+    - ['u#1, u#4, t#3', 0xffffffffffffffff, 0xbfe3333333333333, 0xffffffffffffffff, 0xffffffffffffffff,
+      0x3ff4cccccccccccd, 0xffffffffffffffff, 0xffffffffffffffff, 0x400599999999999a, fnmadd.fd, u#1, u#4, t#3,
+      0xc00747ae147ae149]
+    - ['u#2, t#1, t#4', 0xbf19999a, 0xffffffff, 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff,
+      fnmadd.fs, u#2, t#1, t#4, 0xc03a3d70]
+    - ['u#3, t#2, u#1', 0xffffffffffffffff, 0xffffffffffffffff, 0x3ff4cccccccccccd, 0xffffffffffffffff,
+      0xffffffffffffffff, 0x400599999999999a, 0xffffffffffffffff, 0xbfe3333333333333, fnmadd.fd, u#3, t#2, u#1,
+      0xc00747ae147ae149]
+    - ['u#4, t#3, u#2', 0xffffffff, 0x3fa66666, 0xffffffff, 0xffffffff, 0x402ccccd, 0xffffffff, 0xbf19999a, 0xffffffff,
+      fnmadd.fs, u#4, t#3, u#2, 0xc03a3d70]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: $s1, s2: $s2, s3: $s3, s4: $s4, s5: $s5, s6: $s6, s7: $s7}
   - exec: addi s0, 0, ->t
@@ -76,12 +76,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['source 1 is t#2, which is empty', t#2, a1, a2]
-      - ['source 1 is u#1, which is empty', u#1, a1, a2]
-      - ['source 2 is t#2, which is empty', a0, t#2, a2]
-      - ['source 2 is u#1, which is empty', a0, u#1, a2]
-      - ['source 3 is t#2, which is empty', a0, a1, t#2]
-      - ['source 3 is u#1, which is empty', a0, a1, u#1]
+    - ['source 1 is t#2, which is empty', t#2, a1, a2]
+    - ['source 1 is u#1, which is empty', u#1, a1, a2]
+    - ['source 2 is t#2, which is empty', a0, t#2, a2]
+    - ['source 2 is u#1, which is empty', a0, u#1, a2]
+    - ['source 3 is t#2, which is empty', a0, a1, t#2]
+    - ['source 3 is u#1, which is empty', a0, a1, u#1]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333,
         a3: 0x5a5a5a5a5a5a5a5a}

@@ -19,9 +19,9 @@ cases:
 - name: $name
   sweep:
     name, x1, ra, s2, op, want_x2:
-      - ['fnmadd.fd x1, ra, s2, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x68aaeb4b,
-        0xc00747ae147ae149]
-      - ['fnmadd.fs x1, ra, s2, ->x2', 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x6aaaeb4b, 0xc03a3d70]
+    - ['fnmadd.fd x1, ra, s2, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x68aaeb4b,
+      0xc00747ae147ae149]
+    - ['fnmadd.fs x1, ra, s2, ->x2', 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x6aaaeb4b, 0xc03a3d70]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, s2: $s2, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

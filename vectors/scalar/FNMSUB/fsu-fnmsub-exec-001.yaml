@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmsub.fd, 0xc01070a3d70a3d71]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fnmsub.fd, 0x403e2b851eb851eb]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fnmsub.fd, 0x4032851eb851eb85]
-      - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmsub.fs, 0xc083851f]
-      - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fnmsub.fs, 0x41f15c29]
-      - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fnmsub.fs, 0x419428f6]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmsub.fd, 0xc01070a3d70a3d71]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, 0x4010666666666666, fnmsub.fd, 0x403e2b851eb851eb]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, 0x400199999999999a, fnmsub.fd, 0x4032851eb851eb85]
+    - [fs 0, 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmsub.fs, 0xc083851f]
+    - [fs 1, 0xc0533333, 0x40fccccd, 0x40833333, fnmsub.fs, 0x41f15c29]
+    - [fs 2, 0x4119999a, 0xbfd9999a, 0x400ccccd, fnmsub.fs, 0x419428f6]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, a1, a2, ->a3

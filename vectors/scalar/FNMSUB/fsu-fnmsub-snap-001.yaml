@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [fd onto a0, a0, 0xc01070a3d70a3d71, 0x3ff4cccccccccccd, 0xbfe3333333333333]
-      - [fd onto a1, a1, 0x400599999999999a, 0xc01070a3d70a3d71, 0xbfe3333333333333]
-      - [fd onto a2, a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0xc01070a3d70a3d71]
+    - [fd onto a0, a0, 0xc01070a3d70a3d71, 0x3ff4cccccccccccd, 0xbfe3333333333333]
+    - [fd onto a1, a1, 0x400599999999999a, 0xc01070a3d70a3d71, 0xbfe3333333333333]
+    - [fd onto a2, a2, 0x400599999999999a, 0x3ff4cccccccccccd, 0xc01070a3d70a3d71]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x400599999999999a, a1: 0x3ff4cccccccccccd, a2: 0xbfe3333333333333}
   - exec: fnmsub.fd a0, a1, a2, ->$operand
@@ -21,9 +21,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [fs onto a0, a0, 0xc083851f, 0x3fa66666, 0xbf19999a]
-      - [fs onto a1, a1, 0x402ccccd, 0xc083851f, 0xbf19999a]
-      - [fs onto a2, a2, 0x402ccccd, 0x3fa66666, 0xc083851f]
+    - [fs onto a0, a0, 0xc083851f, 0x3fa66666, 0xbf19999a]
+    - [fs onto a1, a1, 0x402ccccd, 0xc083851f, 0xbf19999a]
+    - [fs onto a2, a2, 0x402ccccd, 0x3fa66666, 0xc083851f]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x402ccccd, a1: 0x3fa66666, a2: 0xbf19999a}
   - exec: fnmsub.fs a0, a1, a2, ->$operand
@@ -31,8 +31,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd with one register, 0x400599999999999a, fnmsub.fd, 0xc0125c28f5c28f5d]
-      - [fs with one register, 0x402ccccd, fnmsub.fs, 0xc092e148]
+    - [fd with one register, 0x400599999999999a, fnmsub.fd, 0xc0125c28f5c28f5d]
+    - [fs with one register, 0x402ccccd, fnmsub.fs, 0xc092e148]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, a0, a0, ->a0
@@ -40,9 +40,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, operand, op, operand_2, operand_3, operand_4, want_s0:
-      - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, u, fnmsub.fd, u#1, u#2, u#3,
-        0xc01070a3d70a3d71]
-      - [fs from and to t, 0x402ccccd, 0x3fa66666, 0xbf19999a, t, fnmsub.fs, t#1, t#2, t#3, 0xc083851f]
+    - [fd from and to u, 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, u, fnmsub.fd, u#1, u#2, u#3,
+      0xc01070a3d70a3d71]
+    - [fs from and to t, 0x402ccccd, 0x3fa66666, 0xbf19999a, t, fnmsub.fs, t#1, t#2, t#3, 0xc083851f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2}
   - exec: addi a2, 0, ->$operand

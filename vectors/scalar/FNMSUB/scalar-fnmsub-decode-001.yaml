@@ -19,9 +19,9 @@ cases:
 - name: $name
   sweep:
     name, x1, ra, s2, op, want_x2:
-      - ['fnmsub.fd x1, ra, s2, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x68aafb4b,
-        0xc01070a3d70a3d71]
-      - ['fnmsub.fs x1, ra, s2, ->x2', 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x6aaafb4b, 0xc083851f]
+    - ['fnmsub.fd x1, ra, s2, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, 0x68aafb4b,
+      0xc01070a3d70a3d71]
+    - ['fnmsub.fs x1, ra, s2, ->x2', 0x402ccccd, 0x3fa66666, 0xbf19999a, 0x6aaafb4b, 0xc083851f]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, s2: $s2, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd 0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [fd 1, 0xc00a666666666666, frecip.fd, 0xbfd364d9364d9365]
-      - [fd 2, 0x4023333333333333, frecip.fd, 0x3fbaaaaaaaaaaaab]
-      - [fs 0, 0x402ccccd, frecip.fs, 0x3ebda12f]
-      - [fs 1, 0xc0533333, frecip.fs, 0xbe9b26ca]
-      - [fs 2, 0x4119999a, frecip.fs, 0x3dd55555]
+    - [fd 0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
+    - [fd 1, 0xc00a666666666666, frecip.fd, 0xbfd364d9364d9365]
+    - [fd 2, 0x4023333333333333, frecip.fd, 0x3fbaaaaaaaaaaaab]
+    - [fs 0, 0x402ccccd, frecip.fs, 0x3ebda12f]
+    - [fs 1, 0xc0533333, frecip.fs, 0xbe9b26ca]
+    - [fs 2, 0x4119999a, frecip.fs, 0x3dd55555]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

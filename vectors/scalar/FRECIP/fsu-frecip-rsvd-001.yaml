@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SrcType 2, 0x7ff000007f800001, 0x040122fb]
-      - [SrcType 3, 0x7ff000007f800001, 0x060122fb]
-      - [bit 14 inverted, 1, 0x000162fb]
-      - [bit 20 inverted, 1, 0x001122fb]
-      - [bit 21 inverted, 1, 0x002122fb]
-      - [bit 22 inverted, 1, 0x004122fb]
-      - [bit 23 inverted, 1, 0x008122fb]
-      - [bit 24 inverted, 1, 0x010122fb]
-      - [bit 27 inverted, 1, 0x080122fb]
-      - [bit 28 inverted, 1, 0x100122fb]
-      - [bit 29 inverted, 1, 0x200122fb]
-      - [bit 30 inverted, 1, 0x400122fb]
-      - [bit 31 inverted, 1, 0x800122fb]
+    - [SrcType 2, 0x7ff000007f800001, 0x040122fb]
+    - [SrcType 3, 0x7ff000007f800001, 0x060122fb]
+    - [bit 14 inverted, 1, 0x000162fb]
+    - [bit 20 inverted, 1, 0x001122fb]
+    - [bit 21 inverted, 1, 0x002122fb]
+    - [bit 22 inverted, 1, 0x004122fb]
+    - [bit 23 inverted, 1, 0x008122fb]
+    - [bit 24 inverted, 1, 0x010122fb]
+    - [bit 27 inverted, 1, 0x080122fb]
+    - [bit 28 inverted, 1, 0x100122fb]
+    - [bit 29 inverted, 1, 0x200122fb]
+    - [bit 30 inverted, 1, 0x400122fb]
+    - [bit 31 inverted, 1, 0x800122fb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd onto a0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
-      - [fs onto a0, 0x402ccccd, frecip.fs, 0x3ebda12f]
+    - [fd onto a0, 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42]
+    - [fs onto a0, 0x402ccccd, frecip.fs, 0x3ebda12f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, ->a0
@@ -20,8 +20,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0x400599999999999a, u, frecip.fd, u#1, u#2, 0x3fd7b425ed097b42]
-      - [fs from and to t, 0x402ccccd, t, frecip.fs, t#1, t#2, 0x3ebda12f]
+    - [fd from and to u, 0x400599999999999a, u, frecip.fd, u#1, u#2, 0x3fd7b425ed097b42]
+    - [fs from and to t, 0x402ccccd, t, frecip.fs, t#1, t#2, 0x3ebda12f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op, want_x2:
-      - ['frecip.fd x1, ->x2', 0x400599999999999a, 0x000aab7b, 0x3fd7b425ed097b42]
-      - ['frecip.fs x1, ->x2', 0x402ccccd, 0x020aab7b, 0x3ebda12f]
+    - ['frecip.fd x1, ->x2', 0x400599999999999a, 0x000aab7b, 0x3fd7b425ed097b42]
+    - ['frecip.fs x1, ->x2', 0x402ccccd, 0x020aab7b, 0x3ebda12f]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

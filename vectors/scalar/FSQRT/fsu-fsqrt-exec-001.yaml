@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [fd 0, 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac]
-      - [fd 1, 0x400a666666666666, fsqrt.fd, 0x3ffd10c0e60be308]
-      - [fd 2, 0x4023333333333333, fsqrt.fd, 0x4008c97ef43f7248]
-      - [fs 0, 0x402ccccd, fsqrt.fs, 0x3fd25352]
-      - [fs 1, 0x40533333, fsqrt.fs, 0x3fe88607]
-      - [fs 2, 0x4119999a, fsqrt.fs, 0x40464bf8]
+    - [fd 0, 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac]
+    - [fd 1, 0x400a666666666666, fsqrt.fd, 0x3ffd10c0e60be308]
+    - [fd 2, 0x4023333333333333, fsqrt.fd, 0x4008c97ef43f7248]
+    - [fs 0, 0x402ccccd, fsqrt.fs, 0x3fd25352]
+    - [fs 1, 0x40533333, fsqrt.fs, 0x3fe88607]
+    - [fs 2, 0x4119999a, fsqrt.fs, 0x40464bf8]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [SrcType 2, 0x7ff000007f800001, 0x040112fb]
-      - [SrcType 3, 0x7ff000007f800001, 0x060112fb]
-      - [bit 14 inverted, 1, 0x000152fb]
-      - [bit 20 inverted, 1, 0x001112fb]
-      - [bit 21 inverted, 1, 0x002112fb]
-      - [bit 22 inverted, 1, 0x004112fb]
-      - [bit 23 inverted, 1, 0x008112fb]
-      - [bit 24 inverted, 1, 0x010112fb]
-      - [bit 27 inverted, 1, 0x080112fb]
-      - [bit 28 inverted, 1, 0x100112fb]
-      - [bit 29 inverted, 1, 0x200112fb]
-      - [bit 30 inverted, 1, 0x400112fb]
-      - [bit 31 inverted, 1, 0x800112fb]
+    - [SrcType 2, 0x7ff000007f800001, 0x040112fb]
+    - [SrcType 3, 0x7ff000007f800001, 0x060112fb]
+    - [bit 14 inverted, 1, 0x000152fb]
+    - [bit 20 inverted, 1, 0x001112fb]
+    - [bit 21 inverted, 1, 0x002112fb]
+    - [bit 22 inverted, 1, 0x004112fb]
+    - [bit 23 inverted, 1, 0x008112fb]
+    - [bit 24 inverted, 1, 0x010112fb]
+    - [bit 27 inverted, 1, 0x080112fb]
+    - [bit 28 inverted, 1, 0x100112fb]
+    - [bit 29 inverted, 1, 0x200112fb]
+    - [bit 30 inverted, 1, 0x400112fb]
+    - [bit 31 inverted, 1, 0x800112fb]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

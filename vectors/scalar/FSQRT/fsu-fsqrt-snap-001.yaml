@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a0:
-      - [fd onto a0, 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac]
-      - [fs onto a0, 0x402ccccd, fsqrt.fs, 0x3fd25352]
+    - [fd onto a0, 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac]
+    - [fs onto a0, 0x402ccccd, fsqrt.fs, 0x3fd25352]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: $op a0, ->a0
@@ -20,8 +20,8 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, op, operand_2, operand_3, want_s0:
-      - [fd from and to u, 0x400599999999999a, u, fsqrt.fd, u#1, u#2, 0x3ffa4a6a2f74c6ac]
-      - [fs from and to t, 0x402ccccd, t, fsqrt.fs, t#1, t#2, 0x3fd25352]
+    - [fd from and to u, 0x400599999999999a, u, fsqrt.fd, u#1, u#2, 0x3ffa4a6a2f74c6ac]
+    - [fs from and to t, 0x402ccccd, t, fsqrt.fs, t#1, t#2, 0x3fd25352]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: addi a0, 0, ->$operand

@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, op, want_x2:
-      - ['fsqrt.fd x1, ->x2', 0x400599999999999a, 0x000a9b7b, 0x3ffa4a6a2f74c6ac]
-      - ['fsqrt.fs x1, ->x2', 0x402ccccd, 0x020a9b7b, 0x3fd25352]
+    - ['fsqrt.fd x1, ->x2', 0x400599999999999a, 0x000a9b7b, 0x3ffa4a6a2f74c6ac]
+    - ['fsqrt.fs x1, ->x2', 0x402ccccd, 0x020a9b7b, 0x3fd25352]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

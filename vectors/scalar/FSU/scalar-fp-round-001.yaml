@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a0, x0, x1, x2, x3, want_a4, value, want_a5, value_2, want_a6, value_3, want_a7, value_4:
-      - ['+1/3, assigned modes', 0x3f800000, 0, 0x2000000000, 0x4000000000, 0x6000000000, 0x3eaaaaab, 0x1000000000,
-        0x3eaaaaaa, 0x3000000000, 0x3eaaaaab, 0x5000000000, 0x3eaaaaaa, 0x7000000000]
-      - ['+1/3, reserved modes', 0x3f800000, 0x8000000000, 0xa000000000, 0xc000000000, 0xe000000000, 0x3eaaaaab,
-        0x9000000000, 0x3eaaaaab, 0xb000000000, 0x3eaaaaab, 0xd000000000, 0x3eaaaaab, 0xf000000000]
-      - ['-1/3, assigned modes', 0xbf800000, 0, 0x2000000000, 0x4000000000, 0x6000000000, 0xbeaaaaab, 0x1000000000,
-        0xbeaaaaab, 0x3000000000, 0xbeaaaaaa, 0x5000000000, 0xbeaaaaaa, 0x7000000000]
-      - ['-1/3, reserved modes', 0xbf800000, 0x8000000000, 0xa000000000, 0xc000000000, 0xe000000000, 0xbeaaaaab,
-        0x9000000000, 0xbeaaaaab, 0xb000000000, 0xbeaaaaab, 0xd000000000, 0xbeaaaaab, 0xf000000000]
+    - ['+1/3, assigned modes', 0x3f800000, 0, 0x2000000000, 0x4000000000, 0x6000000000, 0x3eaaaaab, 0x1000000000,
+      0x3eaaaaaa, 0x3000000000, 0x3eaaaaab, 0x5000000000, 0x3eaaaaaa, 0x7000000000]
+    - ['+1/3, reserved modes', 0x3f800000, 0x8000000000, 0xa000000000, 0xc000000000, 0xe000000000, 0x3eaaaaab,
+      0x9000000000, 0x3eaaaaab, 0xb000000000, 0x3eaaaaab, 0xd000000000, 0x3eaaaaab, 0xf000000000]
+    - ['-1/3, assigned modes', 0xbf800000, 0, 0x2000000000, 0x4000000000, 0x6000000000, 0xbeaaaaab, 0x1000000000,
+      0xbeaaaaab, 0x3000000000, 0xbeaaaaaa, 0x5000000000, 0xbeaaaaaa, 0x7000000000]
+    - ['-1/3, reserved modes', 0xbf800000, 0x8000000000, 0xa000000000, 0xc000000000, 0xe000000000, 0xbeaaaaab,
+      0x9000000000, 0xbeaaaaab, 0xb000000000, 0xbeaaaaab, 0xd000000000, 0xbeaaaaab, 0xf000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 0x40400000, x0: $x0, a4: 0x5a5a5a5a5a5a5a5a, x1: $x1, a5: 0x5a5a5a5a5a5a5a5a,
         x2: $x2, a6: 0x5a5a5a5a5a5a5a5a, x3: $x3, a7: 0x5a5a5a5a5a5a5a5a}
@@ -41,21 +41,21 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a4:
-      - [FCVTA of 2.5, 0x4004000000000000, fcvta.fd2sd, 3]
-      - [FCVTA of 3.5, 0x400c000000000000, fcvta.fd2sd, 4]
-      - [FCVTA of -2.5, 0xc004000000000000, fcvta.fd2sd, 0xfffffffffffffffd]
-      - [FCVTM of 2.5, 0x4004000000000000, fcvtm.fd2sd, 2]
-      - [FCVTM of 3.5, 0x400c000000000000, fcvtm.fd2sd, 3]
-      - [FCVTM of -2.5, 0xc004000000000000, fcvtm.fd2sd, 0xfffffffffffffffd]
-      - [FCVTN of 2.5, 0x4004000000000000, fcvtn.fd2sd, 2]
-      - [FCVTN of 3.5, 0x400c000000000000, fcvtn.fd2sd, 4]
-      - [FCVTN of -2.5, 0xc004000000000000, fcvtn.fd2sd, 0xfffffffffffffffe]
-      - [FCVTP of 2.5, 0x4004000000000000, fcvtp.fd2sd, 3]
-      - [FCVTP of 3.5, 0x400c000000000000, fcvtp.fd2sd, 4]
-      - [FCVTP of -2.5, 0xc004000000000000, fcvtp.fd2sd, 0xfffffffffffffffe]
-      - [FCVTZ of 2.5, 0x4004000000000000, fcvtz.fd2sd, 2]
-      - [FCVTZ of 3.5, 0x400c000000000000, fcvtz.fd2sd, 3]
-      - [FCVTZ of -2.5, 0xc004000000000000, fcvtz.fd2sd, 0xfffffffffffffffe]
+    - [FCVTA of 2.5, 0x4004000000000000, fcvta.fd2sd, 3]
+    - [FCVTA of 3.5, 0x400c000000000000, fcvta.fd2sd, 4]
+    - [FCVTA of -2.5, 0xc004000000000000, fcvta.fd2sd, 0xfffffffffffffffd]
+    - [FCVTM of 2.5, 0x4004000000000000, fcvtm.fd2sd, 2]
+    - [FCVTM of 3.5, 0x400c000000000000, fcvtm.fd2sd, 3]
+    - [FCVTM of -2.5, 0xc004000000000000, fcvtm.fd2sd, 0xfffffffffffffffd]
+    - [FCVTN of 2.5, 0x4004000000000000, fcvtn.fd2sd, 2]
+    - [FCVTN of 3.5, 0x400c000000000000, fcvtn.fd2sd, 4]
+    - [FCVTN of -2.5, 0xc004000000000000, fcvtn.fd2sd, 0xfffffffffffffffe]
+    - [FCVTP of 2.5, 0x4004000000000000, fcvtp.fd2sd, 3]
+    - [FCVTP of 3.5, 0x400c000000000000, fcvtp.fd2sd, 4]
+    - [FCVTP of -2.5, 0xc004000000000000, fcvtp.fd2sd, 0xfffffffffffffffe]
+    - [FCVTZ of 2.5, 0x4004000000000000, fcvtz.fd2sd, 2]
+    - [FCVTZ of 3.5, 0x400c000000000000, fcvtz.fd2sd, 3]
+    - [FCVTZ of -2.5, 0xc004000000000000, fcvtz.fd2sd, 0xfffffffffffffffe]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, x0: 0, a4: 0x5a5a5a5a5a5a5a5a, x1: 0x2000000000, a5: 0x5a5a5a5a5a5a5a5a,
         x2: 0x4000000000, a6: 0x5a5a5a5a5a5a5a5a, x3: 0x6000000000, a7: 0x5a5a5a5a5a5a5a5a}

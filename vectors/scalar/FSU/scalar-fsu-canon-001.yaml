@@ -11,34 +11,34 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3, value:
-      - ['fadd.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, 0x4010000000000000, 0x1000000000]
-      - ['fadd.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fadd.fs, 0x40800000, 0]
-      - ['fsub.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fsub.fd, 0x3ff6666666666667, 0]
-      - ['fsub.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fsub.fs, 0x3fb33334, 0]
-      - ['fmul.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15, 0x1000000000]
-      - ['fmul.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmul.fs, 0x4060a3d7, 0x1000000000]
-      - ['fdiv.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, 0x40009d89d89d89d9, 0x1000000000]
-      - ['fdiv.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fdiv.fs, 0x4004ec4f, 0x1000000000]
-      - ['feq.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x3ff4cccccccccccd, feq.fd, 1, 0]
-      - ['feq.fs a0, a1, ->a3', 0x3fa66666, 0x3fa66666, feq.fs, 1, 0]
-      - ['fne.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fne.fd, 1, 0]
-      - ['fne.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fne.fs, 1, 0]
-      - ['flt.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1, 0]
-      - ['flt.fs a0, a1, ->a3', 0x3fa66666, 0x402ccccd, flt.fs, 1, 0]
-      - ['fge.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fge.fd, 1, 0]
-      - ['fge.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fge.fs, 1, 0]
-      - ['fmax.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, 0x400599999999999a, 0]
-      - ['fmax.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmax.fs, 0x402ccccd, 0]
-      - ['fmin.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmin.fd, 0x3ff4cccccccccccd, 0]
-      - ['fmin.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmin.fs, 0x3fa66666, 0]
-      - ['feqs.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x3ff4cccccccccccd, feqs.fd, 1, 0]
-      - ['feqs.fs a0, a1, ->a3', 0x3fa66666, 0x3fa66666, feqs.fs, 1, 0]
-      - ['fnes.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fnes.fd, 1, 0]
-      - ['fnes.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fnes.fs, 1, 0]
-      - ['flts.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x400599999999999a, flts.fd, 1, 0]
-      - ['flts.fs a0, a1, ->a3', 0x3fa66666, 0x402ccccd, flts.fs, 1, 0]
-      - ['fges.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fges.fd, 1, 0]
-      - ['fges.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fges.fs, 1, 0]
+    - ['fadd.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fadd.fd, 0x4010000000000000, 0x1000000000]
+    - ['fadd.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fadd.fs, 0x40800000, 0]
+    - ['fsub.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fsub.fd, 0x3ff6666666666667, 0]
+    - ['fsub.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fsub.fs, 0x3fb33334, 0]
+    - ['fmul.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmul.fd, 0x400c147ae147ae15, 0x1000000000]
+    - ['fmul.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmul.fs, 0x4060a3d7, 0x1000000000]
+    - ['fdiv.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fdiv.fd, 0x40009d89d89d89d9, 0x1000000000]
+    - ['fdiv.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fdiv.fs, 0x4004ec4f, 0x1000000000]
+    - ['feq.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x3ff4cccccccccccd, feq.fd, 1, 0]
+    - ['feq.fs a0, a1, ->a3', 0x3fa66666, 0x3fa66666, feq.fs, 1, 0]
+    - ['fne.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fne.fd, 1, 0]
+    - ['fne.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fne.fs, 1, 0]
+    - ['flt.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x400599999999999a, flt.fd, 1, 0]
+    - ['flt.fs a0, a1, ->a3', 0x3fa66666, 0x402ccccd, flt.fs, 1, 0]
+    - ['fge.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fge.fd, 1, 0]
+    - ['fge.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fge.fs, 1, 0]
+    - ['fmax.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmax.fd, 0x400599999999999a, 0]
+    - ['fmax.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmax.fs, 0x402ccccd, 0]
+    - ['fmin.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fmin.fd, 0x3ff4cccccccccccd, 0]
+    - ['fmin.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fmin.fs, 0x3fa66666, 0]
+    - ['feqs.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x3ff4cccccccccccd, feqs.fd, 1, 0]
+    - ['feqs.fs a0, a1, ->a3', 0x3fa66666, 0x3fa66666, feqs.fs, 1, 0]
+    - ['fnes.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fnes.fd, 1, 0]
+    - ['fnes.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fnes.fs, 1, 0]
+    - ['flts.fd a0, a1, ->a3', 0x3ff4cccccccccccd, 0x400599999999999a, flts.fd, 1, 0]
+    - ['flts.fs a0, a1, ->a3', 0x3fa66666, 0x402ccccd, flts.fs, 1, 0]
+    - ['fges.fd a0, a1, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, fges.fd, 1, 0]
+    - ['fges.fs a0, a1, ->a3', 0x402ccccd, 0x3fa66666, fges.fs, 1, 0]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -50,18 +50,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - ['fmadd.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd,
-        0x400747ae147ae149]
-      - ['fmadd.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fmadd.fs, 0x403a3d70]
-      - ['fmsub.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmsub.fd,
-        0x401070a3d70a3d71]
-      - ['fmsub.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fmsub.fs, 0x4083851f]
-      - ['fnmadd.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmadd.fd,
-        0xc00747ae147ae149]
-      - ['fnmadd.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
-      - ['fnmsub.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmsub.fd,
-        0xc01070a3d70a3d71]
-      - ['fnmsub.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmsub.fs, 0xc083851f]
+    - ['fmadd.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmadd.fd,
+      0x400747ae147ae149]
+    - ['fmadd.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fmadd.fs, 0x403a3d70]
+    - ['fmsub.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fmsub.fd,
+      0x401070a3d70a3d71]
+    - ['fmsub.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fmsub.fs, 0x4083851f]
+    - ['fnmadd.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmadd.fd,
+      0xc00747ae147ae149]
+    - ['fnmadd.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmadd.fs, 0xc03a3d70]
+    - ['fnmsub.fd a0, a1, a2, ->a3', 0x400599999999999a, 0x3ff4cccccccccccd, 0xbfe3333333333333, fnmsub.fd,
+      0xc01070a3d70a3d71]
+    - ['fnmsub.fs a0, a1, a2, ->a3', 0x402ccccd, 0x3fa66666, 0xbf19999a, fnmsub.fs, 0xc083851f]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -73,28 +73,28 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3, value:
-      - ['fcvt.fd2fs a0, ->a3', 0x400599999999999a, fcvt.fd2fs, 0x402ccccd, 0x1000000000]
-      - ['fcvt.fs2fd a0, ->a3', 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000, 0]
-      - ['fcvta.fd2sd a0, ->a3', 0x400599999999999a, fcvta.fd2sd, 3, 0x1000000000]
-      - ['fcvta.fs2sw a0, ->a3', 0x402ccccd, fcvta.fs2sw, 3, 0x1000000000]
-      - ['fcvtm.fd2sd a0, ->a3', 0x400599999999999a, fcvtm.fd2sd, 2, 0x1000000000]
-      - ['fcvtm.fs2sw a0, ->a3', 0x402ccccd, fcvtm.fs2sw, 2, 0x1000000000]
-      - ['fcvtn.fd2sd a0, ->a3', 0x400599999999999a, fcvtn.fd2sd, 3, 0x1000000000]
-      - ['fcvtn.fs2sw a0, ->a3', 0x402ccccd, fcvtn.fs2sw, 3, 0x1000000000]
-      - ['fcvtp.fd2sd a0, ->a3', 0x400599999999999a, fcvtp.fd2sd, 3, 0x1000000000]
-      - ['fcvtp.fs2sw a0, ->a3', 0x402ccccd, fcvtp.fs2sw, 3, 0x1000000000]
-      - ['fcvtz.fd2sd a0, ->a3', 0x400599999999999a, fcvtz.fd2sd, 2, 0x1000000000]
-      - ['fcvtz.fs2sw a0, ->a3', 0x402ccccd, fcvtz.fs2sw, 2, 0x1000000000]
-      - ['scvtf.sd2fs a0, ->a3', 0x12345679, scvtf.sd2fs, 0x4d91a2b4, 0x1000000000]
-      - ['scvtf.sw2fs a0, ->a3', 0x12345679, scvtf.sw2fs, 0x4d91a2b4, 0x1000000000]
-      - ['ucvtf.ud2fs a0, ->a3', 0x12345679, ucvtf.ud2fs, 0x4d91a2b4, 0x1000000000]
-      - ['ucvtf.uw2fs a0, ->a3', 0x12345679, ucvtf.uw2fs, 0x4d91a2b4, 0x1000000000]
-      - ['fabs.fd a0, ->a3', 0x400599999999999a, fabs.fd, 0x400599999999999a, 0]
-      - ['fabs.fs a0, ->a3', 0x402ccccd, fabs.fs, 0x402ccccd, 0]
-      - ['fsqrt.fd a0, ->a3', 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac, 0x1000000000]
-      - ['fsqrt.fs a0, ->a3', 0x402ccccd, fsqrt.fs, 0x3fd25352, 0x1000000000]
-      - ['frecip.fd a0, ->a3', 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42, 0x1000000000]
-      - ['frecip.fs a0, ->a3', 0x402ccccd, frecip.fs, 0x3ebda12f, 0x1000000000]
+    - ['fcvt.fd2fs a0, ->a3', 0x400599999999999a, fcvt.fd2fs, 0x402ccccd, 0x1000000000]
+    - ['fcvt.fs2fd a0, ->a3', 0x402ccccd, fcvt.fs2fd, 0x40059999a0000000, 0]
+    - ['fcvta.fd2sd a0, ->a3', 0x400599999999999a, fcvta.fd2sd, 3, 0x1000000000]
+    - ['fcvta.fs2sw a0, ->a3', 0x402ccccd, fcvta.fs2sw, 3, 0x1000000000]
+    - ['fcvtm.fd2sd a0, ->a3', 0x400599999999999a, fcvtm.fd2sd, 2, 0x1000000000]
+    - ['fcvtm.fs2sw a0, ->a3', 0x402ccccd, fcvtm.fs2sw, 2, 0x1000000000]
+    - ['fcvtn.fd2sd a0, ->a3', 0x400599999999999a, fcvtn.fd2sd, 3, 0x1000000000]
+    - ['fcvtn.fs2sw a0, ->a3', 0x402ccccd, fcvtn.fs2sw, 3, 0x1000000000]
+    - ['fcvtp.fd2sd a0, ->a3', 0x400599999999999a, fcvtp.fd2sd, 3, 0x1000000000]
+    - ['fcvtp.fs2sw a0, ->a3', 0x402ccccd, fcvtp.fs2sw, 3, 0x1000000000]
+    - ['fcvtz.fd2sd a0, ->a3', 0x400599999999999a, fcvtz.fd2sd, 2, 0x1000000000]
+    - ['fcvtz.fs2sw a0, ->a3', 0x402ccccd, fcvtz.fs2sw, 2, 0x1000000000]
+    - ['scvtf.sd2fs a0, ->a3', 0x12345679, scvtf.sd2fs, 0x4d91a2b4, 0x1000000000]
+    - ['scvtf.sw2fs a0, ->a3', 0x12345679, scvtf.sw2fs, 0x4d91a2b4, 0x1000000000]
+    - ['ucvtf.ud2fs a0, ->a3', 0x12345679, ucvtf.ud2fs, 0x4d91a2b4, 0x1000000000]
+    - ['ucvtf.uw2fs a0, ->a3', 0x12345679, ucvtf.uw2fs, 0x4d91a2b4, 0x1000000000]
+    - ['fabs.fd a0, ->a3', 0x400599999999999a, fabs.fd, 0x400599999999999a, 0]
+    - ['fabs.fs a0, ->a3', 0x402ccccd, fabs.fs, 0x402ccccd, 0]
+    - ['fsqrt.fd a0, ->a3', 0x400599999999999a, fsqrt.fd, 0x3ffa4a6a2f74c6ac, 0x1000000000]
+    - ['fsqrt.fs a0, ->a3', 0x402ccccd, fsqrt.fs, 0x3fd25352, 0x1000000000]
+    - ['frecip.fd a0, ->a3', 0x400599999999999a, frecip.fd, 0x3fd7b425ed097b42, 0x1000000000]
+    - ['frecip.fs a0, ->a3', 0x402ccccd, frecip.fs, 0x3ebda12f, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -107,8 +107,8 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, a0, op, value, type:
-      - ['fexp.fd a0, ->a3', 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
-      - ['fexp.fs a0, ->a3', 0x402ccccd, fexp.fs, 0x416e1362, FP32]
+    - ['fexp.fd a0, ->a3', 0x400599999999999a, fexp.fd, 0x402dc26c32572a3e, FP64]
+    - ['fexp.fs a0, ->a3', 0x402ccccd, fexp.fs, 0x416e1362, FP32]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

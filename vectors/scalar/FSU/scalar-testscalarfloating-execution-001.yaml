@@ -10,14 +10,14 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3:
-      - [FADD.fd 1.5 2.25, 0x3ff8000000000000, 0x4002000000000000, fadd.fd, 0x400e000000000000]
-      - [FADD.fs 1.5 2.25, 0xfff012343fc00000, 0xfff0123440100000, fadd.fs, 0x40700000]
-      - [FMUL.fd -2 4, 0xc000000000000000, 0x4010000000000000, fmul.fd, 0xc020000000000000]
-      - [FMUL.fs -2 4, 0xfff01234c0000000, 0xfff0123440800000, fmul.fs, 0xc1000000]
-      - [FLT.fd -1 0, 0xbff0000000000000, 0, flt.fd, 1]
-      - [FLT.fs -1 0, 0xfff01234bf800000, 0xfff0123400000000, flt.fs, 1]
-      - [FGE.fd 5 5, 0x4014000000000000, 0x4014000000000000, fge.fd, 1]
-      - [FGE.fs 5 5, 0xfff0123440a00000, 0xfff0123440a00000, fge.fs, 1]
+    - [FADD.fd 1.5 2.25, 0x3ff8000000000000, 0x4002000000000000, fadd.fd, 0x400e000000000000]
+    - [FADD.fs 1.5 2.25, 0xfff012343fc00000, 0xfff0123440100000, fadd.fs, 0x40700000]
+    - [FMUL.fd -2 4, 0xc000000000000000, 0x4010000000000000, fmul.fd, 0xc020000000000000]
+    - [FMUL.fs -2 4, 0xfff01234c0000000, 0xfff0123440800000, fmul.fs, 0xc1000000]
+    - [FLT.fd -1 0, 0xbff0000000000000, 0, flt.fd, 1]
+    - [FLT.fs -1 0, 0xfff01234bf800000, 0xfff0123400000000, flt.fs, 1]
+    - [FGE.fd 5 5, 0x4014000000000000, 0x4014000000000000, fge.fd, 1]
+    - [FGE.fs 5 5, 0xfff0123440a00000, 0xfff0123440a00000, fge.fs, 1]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
@@ -29,8 +29,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [FMADD.fd 2 3 1, 0x4000000000000000, 0x4008000000000000, 0x3ff0000000000000, fmadd.fd, 0x401c000000000000]
-      - [FMADD.fs 2 3 1, 0xfff0123440000000, 0xfff0123440400000, 0xfff012343f800000, fmadd.fs, 0x40e00000]
+    - [FMADD.fd 2 3 1, 0x4000000000000000, 0x4008000000000000, 0x3ff0000000000000, fmadd.fd, 0x401c000000000000]
+    - [FMADD.fs 2 3 1, 0xfff0123440000000, 0xfff0123440400000, 0xfff012343f800000, fmadd.fs, 0x40e00000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
@@ -42,14 +42,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [FSQRT.fd 9, 0x4022000000000000, fsqrt.fd, 0x4008000000000000]
-      - [FSQRT.fs 9, 0xfff0123441100000, fsqrt.fs, 0x40400000]
-      - [FCVTM.fd2sd 3.75, 0x400e000000000000, fcvtm.fd2sd, 3]
-      - [FCVTM.fs2sw 3.75, 0xfff0123440700000, fcvtm.fs2sw, 3]
-      - [FCVTZ.fd2sd -3.75, 0xc00e000000000000, fcvtz.fd2sd, 0xfffffffffffffffd]
-      - [FCVTZ.fs2sw -3.75, 0xfff01234c0700000, fcvtz.fs2sw, 0xfffffffffffffffd]
-      - [FCVT.fd2fs 0.75, 0x3fe8000000000000, fcvt.fd2fs, 0x3f400000]
-      - [FCVT.fs2fd 0.75, 0xfff012343f400000, fcvt.fs2fd, 0x3fe8000000000000]
+    - [FSQRT.fd 9, 0x4022000000000000, fsqrt.fd, 0x4008000000000000]
+    - [FSQRT.fs 9, 0xfff0123441100000, fsqrt.fs, 0x40400000]
+    - [FCVTM.fd2sd 3.75, 0x400e000000000000, fcvtm.fd2sd, 3]
+    - [FCVTM.fs2sw 3.75, 0xfff0123440700000, fcvtm.fs2sw, 3]
+    - [FCVTZ.fd2sd -3.75, 0xc00e000000000000, fcvtz.fd2sd, 0xfffffffffffffffd]
+    - [FCVTZ.fs2sw -3.75, 0xfff01234c0700000, fcvtz.fs2sw, 0xfffffffffffffffd]
+    - [FCVT.fd2fs 0.75, 0x3fe8000000000000, fcvt.fd2fs, 0x3f400000]
+    - [FCVT.fs2fd 0.75, 0xfff012343f400000, fcvt.fs2fd, 0x3fe8000000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [FABS.fd -1, 0xbff0000000000000, fabs.fd, 0x3ff0000000000000]
-      - [FABS.fs -1, 0xfff01234bf800000, fabs.fs, 0x3f800000]
-      - [FCVTZ.fd2sd -7.5, 0xc01e000000000000, fcvtz.fd2sd, 0xfffffffffffffff9]
-      - [FCVTZ.fs2sw -7.5, 0xfff01234c0f00000, fcvtz.fs2sw, 0xfffffffffffffff9]
+    - [FABS.fd -1, 0xbff0000000000000, fabs.fd, 0x3ff0000000000000]
+    - [FABS.fs -1, 0xfff01234bf800000, fabs.fs, 0x3f800000]
+    - [FCVTZ.fd2sd -7.5, 0xc01e000000000000, fcvtz.fd2sd, 0xfffffffffffffff9]
+    - [FCVTZ.fs2sw -7.5, 0xfff01234c0f00000, fcvtz.fs2sw, 0xfffffffffffffff9]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
@@ -25,22 +25,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3, value:
-      - [FMAX.fd -0 0, 0x8000000000000000, 0, fmax.fd, 0, 0x5000000000]
-      - [FMAX.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, fmax.fs, 0, 0x5000000000]
-      - [FMIN.fd -0 0, 0x8000000000000000, 0, fmin.fd, 0x8000000000000000, 0x5000000000]
-      - [FMIN.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, fmin.fs, 0x80000000, 0x5000000000]
-      - [FMAX.fd -0 -0, 0x8000000000000000, 0x8000000000000000, fmax.fd, 0x8000000000000000, 0x5000000000]
-      - [FMAX.fs -0 -0, 0xfff0123480000000, 0xfff0123480000000, fmax.fs, 0x80000000, 0x5000000000]
-      - [FMIN.fd 0 0, 0, 0, fmin.fd, 0, 0x5000000000]
-      - [FMIN.fs 0 0, 0xfff0123400000000, 0xfff0123400000000, fmin.fs, 0, 0x5000000000]
-      - [FEQ.fd -0 0, 0x8000000000000000, 0, feq.fd, 1, 0x5000000000]
-      - [FEQ.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, feq.fs, 1, 0x5000000000]
-      - [FNE.fd qNaN 1, 0xffffffffffffffff, 0x3ff0000000000000, fne.fd, 0, 0x5000000000]
-      - [FNE.fs qNaN 1, 0xfff01234ffffffff, 0xfff012343f800000, fne.fs, 0, 0x5000000000]
-      - [FEQS.fd qNaN 1, 0xffffffffffffffff, 0x3ff0000000000000, feqs.fd, 0, 0x5100000000]
-      - [FEQS.fs qNaN 1, 0xfff01234ffffffff, 0xfff012343f800000, feqs.fs, 0, 0x5100000000]
-      - [FADD.fd 0.1 0.2, 0x3fb999999999999a, 0x3fc999999999999a, fadd.fd, 0x3fd3333333333334, 0x5000000000]
-      - [FADD.fs 0.1 0.2, 0xfff012343dcccccd, 0xfff012343e4ccccd, fadd.fs, 0x3e99999a, 0x5000000000]
+    - [FMAX.fd -0 0, 0x8000000000000000, 0, fmax.fd, 0, 0x5000000000]
+    - [FMAX.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, fmax.fs, 0, 0x5000000000]
+    - [FMIN.fd -0 0, 0x8000000000000000, 0, fmin.fd, 0x8000000000000000, 0x5000000000]
+    - [FMIN.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, fmin.fs, 0x80000000, 0x5000000000]
+    - [FMAX.fd -0 -0, 0x8000000000000000, 0x8000000000000000, fmax.fd, 0x8000000000000000, 0x5000000000]
+    - [FMAX.fs -0 -0, 0xfff0123480000000, 0xfff0123480000000, fmax.fs, 0x80000000, 0x5000000000]
+    - [FMIN.fd 0 0, 0, 0, fmin.fd, 0, 0x5000000000]
+    - [FMIN.fs 0 0, 0xfff0123400000000, 0xfff0123400000000, fmin.fs, 0, 0x5000000000]
+    - [FEQ.fd -0 0, 0x8000000000000000, 0, feq.fd, 1, 0x5000000000]
+    - [FEQ.fs -0 0, 0xfff0123480000000, 0xfff0123400000000, feq.fs, 1, 0x5000000000]
+    - [FNE.fd qNaN 1, 0xffffffffffffffff, 0x3ff0000000000000, fne.fd, 0, 0x5000000000]
+    - [FNE.fs qNaN 1, 0xfff01234ffffffff, 0xfff012343f800000, fne.fs, 0, 0x5000000000]
+    - [FEQS.fd qNaN 1, 0xffffffffffffffff, 0x3ff0000000000000, feqs.fd, 0, 0x5100000000]
+    - [FEQS.fs qNaN 1, 0xfff01234ffffffff, 0xfff012343f800000, feqs.fs, 0, 0x5100000000]
+    - [FADD.fd 0.1 0.2, 0x3fb999999999999a, 0x3fc999999999999a, fadd.fd, 0x3fd3333333333334, 0x5000000000]
+    - [FADD.fs 0.1 0.2, 0xfff012343dcccccd, 0xfff012343e4ccccd, fadd.fs, 0x3e99999a, 0x5000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL
@@ -52,8 +52,8 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, op, want_a3:
-      - [FMADD.fd 0.1 0.2 0.3, 0x3fb999999999999a, 0x3fc999999999999a, 0x3fd3333333333333, fmadd.fd, 0x3fd47ae147ae147b]
-      - [FMADD.fs 0.1 0.2 0.3, 0xfff012343dcccccd, 0xfff012343e4ccccd, 0xfff012343e99999a, fmadd.fs, 0x3ea3d70b]
+    - [FMADD.fd 0.1 0.2 0.3, 0x3fb999999999999a, 0x3fc999999999999a, 0x3fd3333333333333, fmadd.fd, 0x3fd47ae147ae147b]
+    - [FMADD.fs 0.1 0.2 0.3, 0xfff012343dcccccd, 0xfff012343e4ccccd, 0xfff012343e99999a, fmadd.fs, 0x3ea3d70b]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a2: $a2, a3: 0x5a5a5a5a5a5a5a5a, s0: 0x5000000000}
   - exec: BSTART.SYS FALL

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, op, want_a3, value:
-      - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fsub.fd, 0x3ff6666666666667, 0]
-      - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fsub.fd, 0xc026666666666666, 0x1000000000]
-      - [fd 2, 0x4023333333333333, 0xbffb333333333333, fsub.fd, 0x4026999999999999, 0x1000000000]
-      - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fsub.fs, 0x3fb33334, 0]
-      - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fsub.fs, 0xc1333333, 0x1000000000]
-      - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fsub.fs, 0x4134cccd, 0x1000000000]
+    - [fd 0, 0x400599999999999a, 0x3ff4cccccccccccd, fsub.fd, 0x3ff6666666666667, 0]
+    - [fd 1, 0xc00a666666666666, 0x401f99999999999a, fsub.fd, 0xc026666666666666, 0x1000000000]
+    - [fd 2, 0x4023333333333333, 0xbffb333333333333, fsub.fd, 0x4026999999999999, 0x1000000000]
+    - [fs 0, 0xfff01234402ccccd, 0xfff012343fa66666, fsub.fs, 0x3fb33334, 0]
+    - [fs 1, 0xfff01234c0533333, 0xfff0123440fccccd, fsub.fs, 0xc1333333, 0x1000000000]
+    - [fs 2, 0xfff012344119999a, 0xfff01234bfd9999a, fsub.fs, 0x4134cccd, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

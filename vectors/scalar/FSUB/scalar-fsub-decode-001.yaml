@@ -19,8 +19,8 @@ cases:
 - name: $name
   sweep:
     name, x1, ra, op, want_x2:
-      - ['fsub.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x00aa9b4b, 0x3ff6666666666667]
-      - ['fsub.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x02aa9b4b, 0x3fb33334]
+    - ['fsub.fd x1, ra, ->x2', 0x400599999999999a, 0x3ff4cccccccccccd, 0x00aa9b4b, 0x3ff6666666666667]
+    - ['fsub.fs x1, ra, ->x2', 0x402ccccd, 0x3fa66666, 0x02aa9b4b, 0x3fb33334]
   steps:
   - set: {tpc: ram+0x1000, x1: $x1, ra: $ra, x2: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate -2147483648, -0x80000000, ram-0x7ffffffef00]
-      - [immediate 2147483647, 0x7fffffff, ram+0x80000000100]
-      - [immediate -1, -1, ram+0x100]
-      - [immediate 0, 0, ram+0x1100]
-      - [immediate 1, 1, ram+0x2100]
+    - [immediate -2147483648, -0x80000000, ram-0x7ffffffef00]
+    - [immediate 2147483647, 0x7fffffff, ram+0x80000000100]
+    - [immediate -1, -1, ram+0x100]
+    - [immediate 0, 0, ram+0x1100]
+    - [immediate 1, 1, ram+0x2100]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.addtpc $operand, ->a4

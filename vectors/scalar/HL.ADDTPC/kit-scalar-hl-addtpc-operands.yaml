@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, ram+0x19100, 7, 5]
-      - [dst to u, u, u#2, 5, ram+0x19100, 7]
+    - [dst to t, t, t#2, ram+0x19100, 7, 5]
+    - [dst to u, u, u#2, 5, ram+0x19100, 7]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: c.movi 5, ->t

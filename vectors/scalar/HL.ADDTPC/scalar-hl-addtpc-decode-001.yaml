@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, op, value:
-      - [first word, s2, 0xb4567687eb8e, ram-0x1474ba97f00]
-      - [second word, s7, 0x4ba98907147e, ram+0x1474ba99100]
+    - [first word, s2, 0xb4567687eb8e, ram-0x1474ba97f00]
+    - [second word, s7, 0x4ba98907147e, ram+0x1474ba99100]
   steps:
   - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x0031334d8c4e]
-      - [bit 30 inverted, 0x0031634d8c4e]
-      - [bit 41 inverted, 0x0231234d8c4e]
-      - [bit 42 inverted, 0x0431234d8c4e]
-      - [bit 43 inverted, 0x0831234d8c4e]
-      - [bit 44 inverted, 0x1031234d8c4e]
-      - [bit 45 inverted, 0x2031234d8c4e]
-      - [bit 46 inverted, 0x4031234d8c4e]
-      - [bit 47 inverted, 0x8031234d8c4e]
+    - [bit 28 inverted, 0x0031334d8c4e]
+    - [bit 30 inverted, 0x0031634d8c4e]
+    - [bit 41 inverted, 0x0231234d8c4e]
+    - [bit 42 inverted, 0x0431234d8c4e]
+    - [bit 43 inverted, 0x0831234d8c4e]
+    - [bit 44 inverted, 0x1031234d8c4e]
+    - [bit 45 inverted, 0x2031234d8c4e]
+    - [bit 46 inverted, 0x4031234d8c4e]
+    - [bit 47 inverted, 0x8031234d8c4e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_a4:
-      - [32 bits of p from 4, 4, 35, 0x123456741d168283]
-      - [64 bits of p from 0, 0, 63, 0xa4ef3bce41d16828]
-      - [1 bits of p from 0, 0, 0, 0x123456789abcdef2]
-      - [1 bits of p from 63, 63, 63, 0x123456789abcdef3]
-      - [63 bits of p from 0, 0, 62, 0x24ef3bce41d16828]
-      - [8 bits of p from 4, 4, 11, 0x123456789abcd283]
-      - [32 bits of p from 8, 8, 39, 0x12345641d16828f3]
-      - [2 bits of p from 31, 31, 32, 0x123456781abcdef3]
-      - [7 bits of p from 5, 5, 11, 0x123456789abcd513]
-      - [24 bits of p from 16, 16, 39, 0x123456d16828def3]
-      - [56 bits of p from 1, 1, 56, 0x13de779c83a2d051]
+    - [32 bits of p from 4, 4, 35, 0x123456741d168283]
+    - [64 bits of p from 0, 0, 63, 0xa4ef3bce41d16828]
+    - [1 bits of p from 0, 0, 0, 0x123456789abcdef2]
+    - [1 bits of p from 63, 63, 63, 0x123456789abcdef3]
+    - [63 bits of p from 0, 0, 62, 0x24ef3bce41d16828]
+    - [8 bits of p from 4, 4, 11, 0x123456789abcd283]
+    - [32 bits of p from 8, 8, 39, 0x12345641d16828f3]
+    - [2 bits of p from 31, 31, 32, 0x123456781abcdef3]
+    - [7 bits of p from 5, 5, 11, 0x123456789abcd513]
+    - [24 bits of p from 16, 16, 39, 0x123456d16828def3]
+    - [56 bits of p from 1, 1, 56, 0x13de779c83a2d051]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4
@@ -29,17 +29,17 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_a4:
-      - [32 bits of q from 4, 4, 35, 0xf1e2d3ceecb215e5]
-      - [64 bits of q from 0, 0, 63, 0x4739be72eecb215e]
-      - [1 bits of q from 0, 0, 0, 0xf1e2d3c435a69784]
-      - [1 bits of q from 63, 63, 63, 0x71e2d3c435a69785]
-      - [63 bits of q from 0, 0, 62, 0xc739be72eecb215e]
-      - [8 bits of q from 4, 4, 11, 0xf1e2d3c435a695e5]
-      - [32 bits of q from 8, 8, 39, 0xf1e2d3eecb215e85]
-      - [2 bits of q from 31, 31, 32, 0xf1e2d3c535a69785]
-      - [7 bits of q from 5, 5, 11, 0xf1e2d3c435a69bc5]
-      - [24 bits of q from 16, 16, 39, 0xf1e2d3cb215e9785]
-      - [56 bits of q from 1, 1, 56, 0xf0737ce5dd9642bd]
+    - [32 bits of q from 4, 4, 35, 0xf1e2d3ceecb215e5]
+    - [64 bits of q from 0, 0, 63, 0x4739be72eecb215e]
+    - [1 bits of q from 0, 0, 0, 0xf1e2d3c435a69784]
+    - [1 bits of q from 63, 63, 63, 0x71e2d3c435a69785]
+    - [63 bits of q from 0, 0, 62, 0xc739be72eecb215e]
+    - [8 bits of q from 4, 4, 11, 0xf1e2d3c435a695e5]
+    - [32 bits of q from 8, 8, 39, 0xf1e2d3eecb215e85]
+    - [2 bits of q from 31, 31, 32, 0xf1e2d3c535a69785]
+    - [7 bits of q from 5, 5, 11, 0xf1e2d3c435a69bc5]
+    - [24 bits of q from 16, 16, 39, 0xf1e2d3cb215e9785]
+    - [56 bits of q from 1, 1, 56, 0xf0737ce5dd9642bd]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x4739be72eecb215e, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4
@@ -47,12 +47,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, operand_2, want_a4:
-      - [64 bits of 0 from 0, 0, 0xb6db6db6db6db6db, 0, 63, 0xb6db6db6db6db6db]
-      - [40 bits of 0 from 9, 0, 0xb6db6db6db6db6db, 9, 48, 0x16db6db6db600]
-      - [64 bits of -1 from 0, -1, 0x4924924924924924, 0, 63, 0x4924924924924924]
-      - [40 bits of -1 from 9, -1, 0x4924924924924924, 9, 48, 0xfffe9249249249ff]
-      - [64 bits of 2^31 from 0, 0x80000000, 0xb6db6db65b6db6db, 0, 63, 0xb6db6db65b6db6db]
-      - [40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 9, 48, 0x16cb6db6db600]
+    - [64 bits of 0 from 0, 0, 0xb6db6db6db6db6db, 0, 63, 0xb6db6db6db6db6db]
+    - [40 bits of 0 from 9, 0, 0xb6db6db6db6db6db, 9, 48, 0x16db6db6db600]
+    - [64 bits of -1 from 0, -1, 0x4924924924924924, 0, 63, 0x4924924924924924]
+    - [40 bits of -1 from 9, -1, 0x4924924924924924, 9, 48, 0xfffe9249249249ff]
+    - [64 bits of 2^31 from 0, 0x80000000, 0xb6db6db65b6db6db, 0, 63, 0xb6db6db65b6db6db]
+    - [40 bits of 2^31 from 9, 0x80000000, 0xb6db6db65b6db6db, 9, 48, 0x16cb6db6db600]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4

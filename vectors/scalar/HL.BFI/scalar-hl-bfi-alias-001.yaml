@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, want_a0, want_a1:
-      - [dst over left, 4, 35, a0, 0x123456741d168283, 0xa4ef3bce41d16828]
-      - [dst over right, 4, 35, a1, 0x123456789abcdef3, 0x123456741d168283]
-      - [64 bits of p from 0 in place, 0, 63, a0, 0xa4ef3bce41d16828, 0xa4ef3bce41d16828]
+    - [dst over left, 4, 35, a0, 0x123456741d168283, 0xa4ef3bce41d16828]
+    - [dst over right, 4, 35, a1, 0x123456789abcdef3, 0x123456741d168283]
+    - [64 bits of p from 0 in place, 0, 63, a0, 0xa4ef3bce41d16828, 0xa4ef3bce41d16828]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->$operand_3
@@ -21,9 +21,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4:
-      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x12345679abcdef33]
-      - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x1234567000000003]
-      - [left from zero, a1, 0xa4ef3bce41d16828, zero, a1, 0x41d168280]
+    - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x12345679abcdef33]
+    - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x1234567000000003]
+    - [left from zero, a1, 0xa4ef3bce41d16828, zero, a1, 0x41d168280]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi $operand, $operand_2, 4, 35, ->a4
@@ -31,14 +31,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0xa4ef3bce41d16828, 0x123456789abcdee3, t#2, a1, 0x123456789abcdf13, 0x123456789abcdf53]
-      - [left from t#4, a1, 0xa4ef3bce41d16828, 0x123456789abcdec3, t#4, a1, 0x123456789abcdef3, 0x123456789abcdf33]
-      - [left from u#2, a1, 0xa4ef3bce41d16828, 0x123456789abcdea3, u#2, a1, 0x123456789abcded3, 0x123456789abcdf13]
-      - [left from u#4, a1, 0xa4ef3bce41d16828, 0x123456789abcde83, u#4, a1, 0x123456789abcdeb3, 0x123456789abcdef3]
-      - [right from t#1, a0, 0x123456789abcdef3, 0xa4ef3bce41d16828, a0, t#1, 0xa4ef3bce41d16858, 0xa4ef3bce41d16898]
-      - [right from t#3, a0, 0x123456789abcdef3, 0xa4ef3bce41d16808, a0, t#3, 0xa4ef3bce41d16838, 0xa4ef3bce41d16878]
-      - [right from u#1, a0, 0x123456789abcdef3, 0xa4ef3bce41d167e8, a0, u#1, 0xa4ef3bce41d16818, 0xa4ef3bce41d16858]
-      - [right from u#3, a0, 0x123456789abcdef3, 0xa4ef3bce41d167c8, a0, u#3, 0xa4ef3bce41d167f8, 0xa4ef3bce41d16838]
+    - [left from t#2, a1, 0xa4ef3bce41d16828, 0x123456789abcdee3, t#2, a1, 0x123456789abcdf13, 0x123456789abcdf53]
+    - [left from t#4, a1, 0xa4ef3bce41d16828, 0x123456789abcdec3, t#4, a1, 0x123456789abcdef3, 0x123456789abcdf33]
+    - [left from u#2, a1, 0xa4ef3bce41d16828, 0x123456789abcdea3, u#2, a1, 0x123456789abcded3, 0x123456789abcdf13]
+    - [left from u#4, a1, 0xa4ef3bce41d16828, 0x123456789abcde83, u#4, a1, 0x123456789abcdeb3, 0x123456789abcdef3]
+    - [right from t#1, a0, 0x123456789abcdef3, 0xa4ef3bce41d16828, a0, t#1, 0xa4ef3bce41d16858, 0xa4ef3bce41d16898]
+    - [right from t#3, a0, 0x123456789abcdef3, 0xa4ef3bce41d16808, a0, t#3, 0xa4ef3bce41d16838, 0xa4ef3bce41d16878]
+    - [right from u#1, a0, 0x123456789abcdef3, 0xa4ef3bce41d167e8, a0, u#1, 0xa4ef3bce41d16818, 0xa4ef3bce41d16858]
+    - [right from u#3, a0, 0x123456789abcdef3, 0xa4ef3bce41d167c8, a0, u#3, 0xa4ef3bce41d167f8, 0xa4ef3bce41d16838]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -56,10 +56,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x123456741d168283, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x123456741d168283, 7]
-      - [32 bits of p from 4 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x123456741d168283,
-        0x123456789abcdef3, 0xa4ef3bce41d16828]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x123456741d168283, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x123456741d168283, 7]
+    - [32 bits of p from 4 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x123456741d168283,
+      0x123456789abcdef3, 0xa4ef3bce41d16828]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xa4ef3bce41d16828}
   - exec: $op $operand, ->$operand_2

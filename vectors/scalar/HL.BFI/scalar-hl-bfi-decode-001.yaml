@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, 0x123456789abcdef3, s2, s3, 0xa4ef3bce41d16828, 0x00e5a6cd9e7e]
-      - [second word, s6, 0xa4ef3bce41d16828, s7, x0, 0x123456789abcdef3, 0x011a294d618e]
+    - [first word, s0, 0x123456789abcdef3, s2, s3, 0xa4ef3bce41d16828, 0x00e5a6cd9e7e]
+    - [second word, s6, 0xa4ef3bce41d16828, s7, x0, 0x123456789abcdef3, 0x011a294d618e]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

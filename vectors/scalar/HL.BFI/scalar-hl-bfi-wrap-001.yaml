@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, operand_2, want_a4:
-      - [8 bits of p from 60, 0x123456789abcdef3, 0xa4ef3bce41d16828, 60, 3, 0x823456789abcdef2]
-      - [8 bits of q from 60, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 60, 3, 0xe1e2d3c435a69785]
-      - [8 bits of r from 60, 0x8765432f80000035, 0x31be2e995b6db6ee, 60, 3, 0xe765432f8000003e]
-      - [16 bits of p from 60, 0x123456789abcdef3, 0xa4ef3bce41d16828, 60, 11, 0x823456789abcd682]
-      - [16 bits of q from 60, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 60, 11, 0xe1e2d3c435a69215]
-      - [16 bits of r from 60, 0x8765432f80000035, 0x31be2e995b6db6ee, 60, 11, 0xe765432f80000b6e]
-      - [2 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 63, 0, 0x123456789abcdef2]
-      - [2 bits of q from 63, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 63, 0, 0x71e2d3c435a69785]
-      - [2 bits of r from 63, 0x8765432f80000035, 0x31be2e995b6db6ee, 63, 0, 0x765432f80000035]
-      - [64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 63, 62, 0x52779de720e8b414]
-      - [64 bits of q from 63, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 63, 62, 0x239cdf39776590af]
-      - [64 bits of r from 63, 0x8765432f80000035, 0x31be2e995b6db6ee, 63, 62, 0x18df174cadb6db77]
-      - [40 bits of p from 33, 0x123456789abcdef3, 0xa4ef3bce41d16828, 33, 8, 0x83a2d0509abcdf9c]
-      - [40 bits of q from 33, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 33, 8, 0xdd9642bc35a696e5]
-      - [40 bits of r from 33, 0x8765432f80000035, 0x31be2e995b6db6ee, 33, 8, 0xb6db6ddd80000132]
+    - [8 bits of p from 60, 0x123456789abcdef3, 0xa4ef3bce41d16828, 60, 3, 0x823456789abcdef2]
+    - [8 bits of q from 60, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 60, 3, 0xe1e2d3c435a69785]
+    - [8 bits of r from 60, 0x8765432f80000035, 0x31be2e995b6db6ee, 60, 3, 0xe765432f8000003e]
+    - [16 bits of p from 60, 0x123456789abcdef3, 0xa4ef3bce41d16828, 60, 11, 0x823456789abcd682]
+    - [16 bits of q from 60, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 60, 11, 0xe1e2d3c435a69215]
+    - [16 bits of r from 60, 0x8765432f80000035, 0x31be2e995b6db6ee, 60, 11, 0xe765432f80000b6e]
+    - [2 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 63, 0, 0x123456789abcdef2]
+    - [2 bits of q from 63, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 63, 0, 0x71e2d3c435a69785]
+    - [2 bits of r from 63, 0x8765432f80000035, 0x31be2e995b6db6ee, 63, 0, 0x765432f80000035]
+    - [64 bits of p from 63, 0x123456789abcdef3, 0xa4ef3bce41d16828, 63, 62, 0x52779de720e8b414]
+    - [64 bits of q from 63, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 63, 62, 0x239cdf39776590af]
+    - [64 bits of r from 63, 0x8765432f80000035, 0x31be2e995b6db6ee, 63, 62, 0x18df174cadb6db77]
+    - [40 bits of p from 33, 0x123456789abcdef3, 0xa4ef3bce41d16828, 33, 8, 0x83a2d0509abcdf9c]
+    - [40 bits of q from 33, 0xf1e2d3c435a69785, 0x4739be72eecb215e, 33, 8, 0xdd9642bc35a696e5]
+    - [40 bits of r from 33, 0x8765432f80000035, 0x31be2e995b6db6ee, 33, 8, 0xb6db6ddd80000132]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.bfi a0, a1, $operand, $operand_2, ->a4

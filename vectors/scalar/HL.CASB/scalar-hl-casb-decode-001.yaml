@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_2_2, value_3_2:
-      - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0xd2e1f0a5b4c6d798, s8, 0x8f97a6b5c4d3e2f,
-        0x0ce5e68b04ce, 0x98, 0xd2e1f0a5b4c6d798]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0xd2e1f0a5b4c6d798, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440,
-        0x031a690b030e, 0xd2e1f0a5b4c6d798, 0x98]
+    - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0xd2e1f0a5b4c6d798, s8, 0x8f97a6b5c4d3e2f, 0x0ce5e68b04ce,
+      0x98, 0xd2e1f0a5b4c6d798]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0xd2e1f0a5b4c6d798, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440,
+      0x031a690b030e, 0xd2e1f0a5b4c6d798, 0x98]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, hl.casb]
-      - [far, hl.casb.f]
-      - [rl, hl.casb.rl]
-      - [rl far, hl.casb.rlf]
-      - [aq, hl.casb.aq]
-      - [aq far, hl.casb.aqf]
-      - [aq rl, hl.casb.aqrl]
-      - [aq rl far, hl.casb.aqrlf]
+    - [plain, hl.casb]
+    - [far, hl.casb.f]
+    - [rl, hl.casb.rl]
+    - [rl far, hl.casb.rlf]
+    - [aq, hl.casb.aq]
+    - [aq far, hl.casb.aqf]
+    - [aq rl, hl.casb.aqrl]
+    - [aq rl far, hl.casb.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -38,22 +38,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, mem64, want_a4, want_mem64:
-      - [last element of a doubleword, ram+0x447, 0xd2e1f0a5b4c6d78f, 0x8f97a6b5c4d3e2f, *data1, 0x8f,
-        [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xd2e1f0a5b4c6d700, 0xd2e1f0a5b4c6d7ff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], 0,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xd2e1f0a5b4c6d7ff, 0xd2e1f0a5b4c6d701, *data3, 0xff,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xd2e1f0a5b4c6d701, 0xd2e1f0a5b4c6d7ff, *data4, 1, *data3]
-      - [max with min, ram+0x440, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 0x7f,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data6, 0x80, *data5]
-      - [max with 1, ram+0x440, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d701, *data5, 0x7f, *data4]
-      - [1 with max, ram+0x440, 0xd2e1f0a5b4c6d701, 0xd2e1f0a5b4c6d77f, *data4, 1, *data5]
-      - [min with -1, ram+0x440, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d7ff, *data6, 0x80, *data3]
-      - [-1 with min, ram+0x440, 0xd2e1f0a5b4c6d7ff, 0xd2e1f0a5b4c6d780, *data3, 0xff, *data6]
+    - [last element of a doubleword, ram+0x447, 0xd2e1f0a5b4c6d78f, 0x8f97a6b5c4d3e2f, *data1, 0x8f,
+      [0xa7a6a5a4a3a2a1a0, 0x2f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xd2e1f0a5b4c6d700, 0xd2e1f0a5b4c6d7ff,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], 0,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, ram+0x440, 0xd2e1f0a5b4c6d7ff, 0xd2e1f0a5b4c6d701, *data3, 0xff,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, ram+0x440, 0xd2e1f0a5b4c6d701, 0xd2e1f0a5b4c6d7ff, *data4, 1, *data3]
+    - [max with min, ram+0x440, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d780,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 0x7f,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0]]
+    - [min with max, ram+0x440, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d77f, *data6, 0x80, *data5]
+    - [max with 1, ram+0x440, 0xd2e1f0a5b4c6d77f, 0xd2e1f0a5b4c6d701, *data5, 0x7f, *data4]
+    - [1 with max, ram+0x440, 0xd2e1f0a5b4c6d701, 0xd2e1f0a5b4c6d77f, *data4, 1, *data5]
+    - [min with -1, ram+0x440, 0xd2e1f0a5b4c6d780, 0xd2e1f0a5b4c6d7ff, *data6, 0x80, *data3]
+    - [-1 with min, ram+0x440, 0xd2e1f0a5b4c6d7ff, 0xd2e1f0a5b4c6d780, *data3, 0xff, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.casb [a0], a1, a2, ->a4
@@ -61,8 +61,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a892f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0xd2e1f0a5b4c6d798, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a2:
-      - [dst over base, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
-      - [dst over compare, a1, ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [dst over data, a2, ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [dst over base, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f]
+    - [dst over compare, a1, ram+0x440, 0x8f97a6b5c4d3e2f]
+    - [dst over data, a2, ram+0x440, 0x8f9e8d9c8b9a8998]
   steps:
   - set:
       tpc: ram+0x1100
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_mem64:
-      - [data is compare, a1, 0x8f9e8d9c8b9a8998, a1, a1, *data1]
-      - [data from zero, a1, 0x8f9e8d9c8b9a8998, a1, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [compare from zero, a2, 0x8f97a6b5c4d3e2f, zero, a2, *data1]
+    - [data is compare, a1, 0x8f9e8d9c8b9a8998, a1, a1, *data1]
+    - [data from zero, a1, 0x8f9e8d9c8b9a8998, a1, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [compare from zero, a2, 0x8f97a6b5c4d3e2f, zero, a2, *data1]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: hl.casd [a0], $operand, $operand_2, ->a4
@@ -41,16 +41,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [base from t#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a1, a2, ram+0x460, ram+0x4a0]
-      - [base from u#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a1, a2, ram+0x420, ram+0x460]
-      - [compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8978, a0, t#3, a2, 0x8f9e8d9c8b9a89a8,
-        0x8f9e8d9c8b9a89e8]
-      - [compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8938, a0, u#3, a2, 0x8f9e8d9c8b9a8968,
-        0x8f9e8d9c8b9a89a8]
-      - [data from t#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dff, a0, a1, t#4, 0x8f97a6b5c4d3e2f,
-        0x8f97a6b5c4d3e6f]
-      - [data from u#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dbf, a0, a1, u#4, 0x8f97a6b5c4d3def,
-        0x8f97a6b5c4d3e2f]
+    - [base from t#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a1, a2, ram+0x460, ram+0x4a0]
+    - [base from u#2, a1, 0x8f9e8d9c8b9a8998, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a1, a2, ram+0x420, ram+0x460]
+    - [compare from t#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8978, a0, t#3, a2, 0x8f9e8d9c8b9a89a8,
+      0x8f9e8d9c8b9a89e8]
+    - [compare from u#3, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, 0x8f9e8d9c8b9a8938, a0, u#3, a2, 0x8f9e8d9c8b9a8968,
+      0x8f9e8d9c8b9a89a8]
+    - [data from t#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dff, a0, a1, t#4, 0x8f97a6b5c4d3e2f,
+      0x8f97a6b5c4d3e6f]
+    - [data from u#4, a0, ram+0x440, a1, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3dbf, a0, a1, u#4, 0x8f97a6b5c4d3def,
+      0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -69,8 +69,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
-      - [dst to u, u, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
+    - [dst to t, t, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
+    - [dst to u, u, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x8f9e8d9c8b9a8998, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

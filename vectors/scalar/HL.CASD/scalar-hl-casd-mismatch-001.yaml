@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - [bit 0 differs, 0x8f9e8d9c8b9a8999]
-      - [bit 32 differs, 0x8f9e8d9d8b9a8998]
-      - [bit 63 differs, 0xf9e8d9c8b9a8998]
+    - [bit 0 differs, 0x8f9e8d9c8b9a8999]
+    - [bit 32 differs, 0x8f9e8d9d8b9a8998]
+    - [bit 63 differs, 0xf9e8d9c8b9a8998]
   steps:
   - set:
       tpc: ram+0x1100

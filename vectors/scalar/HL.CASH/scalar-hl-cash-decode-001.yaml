@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_2_2, value_3_2:
-      - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0xe1f0a5b4c6d78998, s8, 0x8f97a6b5c4d3e2f,
-        0x1ce5e68b04ce, 0x8998, 0xe1f0a5b4c6d78998]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0xe1f0a5b4c6d78998, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440,
-        0x131a690b030e, 0xe1f0a5b4c6d78998, 0x8998]
+    - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, s3, 0xe1f0a5b4c6d78998, s8, 0x8f97a6b5c4d3e2f, 0x1ce5e68b04ce,
+      0x8998, 0xe1f0a5b4c6d78998]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0xe1f0a5b4c6d78998, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440,
+      0x131a690b030e, 0xe1f0a5b4c6d78998, 0x8998]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, hl.cash]
-      - [far, hl.cash.f]
-      - [rl, hl.cash.rl]
-      - [rl far, hl.cash.rlf]
-      - [aq, hl.cash.aq]
-      - [aq far, hl.cash.aqf]
-      - [aq rl, hl.cash.aqrl]
-      - [aq rl far, hl.cash.aqrlf]
+    - [plain, hl.cash]
+    - [far, hl.cash.f]
+    - [rl, hl.cash.rl]
+    - [rl far, hl.cash.rlf]
+    - [aq, hl.cash.aq]
+    - [aq far, hl.cash.aqf]
+    - [aq rl, hl.cash.aqrl]
+    - [aq rl far, hl.cash.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -38,22 +38,22 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, mem64, want_a4, want_mem64:
-      - [last element of a doubleword, ram+0x446, 0xe1f0a5b4c6d78f9e, 0x8f97a6b5c4d3e2f, *data1, 0x8f9e,
-        [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xe1f0a5b4c6d70000, 0xe1f0a5b4c6d7ffff,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xe1f0a5b4c6d7ffff, 0xe1f0a5b4c6d70001, *data3, 0xffff,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xe1f0a5b4c6d70001, 0xe1f0a5b4c6d7ffff, *data4, 1, *data3]
-      - [max with min, ram+0x440, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff,
-        &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data6, 0x8000, *data5]
-      - [max with 1, ram+0x440, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d70001, *data5, 0x7fff, *data4]
-      - [1 with max, ram+0x440, 0xe1f0a5b4c6d70001, 0xe1f0a5b4c6d77fff, *data4, 1, *data5]
-      - [min with -1, ram+0x440, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d7ffff, *data6, 0x8000, *data3]
-      - [-1 with min, ram+0x440, 0xe1f0a5b4c6d7ffff, 0xe1f0a5b4c6d78000, *data3, 0xffff, *data6]
+    - [last element of a doubleword, ram+0x446, 0xe1f0a5b4c6d78f9e, 0x8f97a6b5c4d3e2f, *data1, 0x8f9e,
+      [0xa7a6a5a4a3a2a1a0, 0x3e2f8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xe1f0a5b4c6d70000, 0xe1f0a5b4c6d7ffff,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, ram+0x440, 0xe1f0a5b4c6d7ffff, 0xe1f0a5b4c6d70001, *data3, 0xffff,
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, ram+0x440, 0xe1f0a5b4c6d70001, 0xe1f0a5b4c6d7ffff, *data4, 1, *data3]
+    - [max with min, ram+0x440, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d78000,
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff,
+      &data6 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0]]
+    - [min with max, ram+0x440, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d77fff, *data6, 0x8000, *data5]
+    - [max with 1, ram+0x440, 0xe1f0a5b4c6d77fff, 0xe1f0a5b4c6d70001, *data5, 0x7fff, *data4]
+    - [1 with max, ram+0x440, 0xe1f0a5b4c6d70001, 0xe1f0a5b4c6d77fff, *data4, 1, *data5]
+    - [min with -1, ram+0x440, 0xe1f0a5b4c6d78000, 0xe1f0a5b4c6d7ffff, *data6, 0x8000, *data3]
+    - [-1 with min, ram+0x440, 0xe1f0a5b4c6d7ffff, 0xe1f0a5b4c6d78000, *data3, 0xffff, *data6]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.cash [a0], a1, a2, ->a4
@@ -61,8 +61,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c8b9a3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0xe1f0a5b4c6d78998, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         a6: $a6, a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

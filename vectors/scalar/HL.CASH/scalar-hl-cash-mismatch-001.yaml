@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1:
-      - [bit 0 differs, 0xe1f0a5b4c6d78999]
-      - [bit 8 differs, 0xe1f0a5b4c6d78898]
-      - [bit 15 differs, 0xe1f0a5b4c6d70998]
+    - [bit 0 differs, 0xe1f0a5b4c6d78999]
+    - [bit 8 differs, 0xe1f0a5b4c6d78898]
+    - [bit 15 differs, 0xe1f0a5b4c6d70998]
   steps:
   - set:
       tpc: ram+0x1100

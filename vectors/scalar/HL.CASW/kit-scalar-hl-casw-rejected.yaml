@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x2031630b011e]
-      - [bit 5 inverted, 0x2031630b012e]
-      - [bit 11 inverted, 0x2031630b090e]
-      - [bit 12 inverted, 0x2031630b110e]
-      - [bit 13 inverted, 0x2031630b210e]
-      - [bit 14 inverted, 0x2031630b410e]
-      - [bit 15 inverted, 0x2031630b810e]
-      - [bit 28 inverted, 0x2031730b010e]
-      - [bit 29 inverted, 0x2031430b010e]
-      - [bit 30 inverted, 0x2031230b010e]
-      - [bit 46 inverted, 0x6031630b010e]
-      - [bit 47 inverted, 0xa031630b010e]
+    - [bit 4 inverted, 0x2031630b011e]
+    - [bit 5 inverted, 0x2031630b012e]
+    - [bit 11 inverted, 0x2031630b090e]
+    - [bit 12 inverted, 0x2031630b110e]
+    - [bit 13 inverted, 0x2031630b210e]
+    - [bit 14 inverted, 0x2031630b410e]
+    - [bit 15 inverted, 0x2031630b810e]
+    - [bit 28 inverted, 0x2031730b010e]
+    - [bit 29 inverted, 0x2031430b010e]
+    - [bit 30 inverted, 0x2031230b010e]
+    - [bit 46 inverted, 0x6031630b010e]
+    - [bit 47 inverted, 0xa031630b010e]
   steps:
   - set:
       tpc: ram+0x1100

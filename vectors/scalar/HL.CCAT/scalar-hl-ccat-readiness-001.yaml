@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [left from an empty t#1, a1, 0xf1e2d3c435a69785, u, u, u, u, t#1, a1]
-      - [left from an empty t#2, a1, 0xf1e2d3c435a69785, t, u, u, u, t#2, a1]
-      - [left from an empty t#3, a1, 0xf1e2d3c435a69785, t, t, u, u, t#3, a1]
-      - [left from an empty t#4, a1, 0xf1e2d3c435a69785, t, t, t, u, t#4, a1]
-      - [left from an empty u#1, a1, 0xf1e2d3c435a69785, t, t, t, t, u#1, a1]
-      - [left from an empty u#2, a1, 0xf1e2d3c435a69785, u, t, t, t, u#2, a1]
-      - [left from an empty u#3, a1, 0xf1e2d3c435a69785, u, u, t, t, u#3, a1]
-      - [left from an empty u#4, a1, 0xf1e2d3c435a69785, u, u, u, t, u#4, a1]
-      - [right from an empty t#1, a0, 0x123456789abcdef3, u, u, u, u, a0, t#1]
-      - [right from an empty t#2, a0, 0x123456789abcdef3, t, u, u, u, a0, t#2]
-      - [right from an empty t#3, a0, 0x123456789abcdef3, t, t, u, u, a0, t#3]
-      - [right from an empty t#4, a0, 0x123456789abcdef3, t, t, t, u, a0, t#4]
-      - [right from an empty u#1, a0, 0x123456789abcdef3, t, t, t, t, a0, u#1]
-      - [right from an empty u#2, a0, 0x123456789abcdef3, u, t, t, t, a0, u#2]
-      - [right from an empty u#3, a0, 0x123456789abcdef3, u, u, t, t, a0, u#3]
-      - [right from an empty u#4, a0, 0x123456789abcdef3, u, u, u, t, a0, u#4]
+    - [left from an empty t#1, a1, 0xf1e2d3c435a69785, u, u, u, u, t#1, a1]
+    - [left from an empty t#2, a1, 0xf1e2d3c435a69785, t, u, u, u, t#2, a1]
+    - [left from an empty t#3, a1, 0xf1e2d3c435a69785, t, t, u, u, t#3, a1]
+    - [left from an empty t#4, a1, 0xf1e2d3c435a69785, t, t, t, u, t#4, a1]
+    - [left from an empty u#1, a1, 0xf1e2d3c435a69785, t, t, t, t, u#1, a1]
+    - [left from an empty u#2, a1, 0xf1e2d3c435a69785, u, t, t, t, u#2, a1]
+    - [left from an empty u#3, a1, 0xf1e2d3c435a69785, u, u, t, t, u#3, a1]
+    - [left from an empty u#4, a1, 0xf1e2d3c435a69785, u, u, u, t, u#4, a1]
+    - [right from an empty t#1, a0, 0x123456789abcdef3, u, u, u, u, a0, t#1]
+    - [right from an empty t#2, a0, 0x123456789abcdef3, t, u, u, u, a0, t#2]
+    - [right from an empty t#3, a0, 0x123456789abcdef3, t, t, u, u, a0, t#3]
+    - [right from an empty t#4, a0, 0x123456789abcdef3, t, t, t, u, a0, t#4]
+    - [right from an empty u#1, a0, 0x123456789abcdef3, t, t, t, t, a0, u#1]
+    - [right from an empty u#2, a0, 0x123456789abcdef3, u, t, t, t, a0, u#2]
+    - [right from an empty u#3, a0, 0x123456789abcdef3, u, u, t, t, a0, u#3]
+    - [right from an empty u#4, a0, 0x123456789abcdef3, u, u, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [p q by 4, 4, 0x3f1e2d3c435a6978, 0x123456789abcdef]
-      - [p q by 0, 0, 0xf1e2d3c435a69785, 0x123456789abcdef3]
-      - [p q by 1, 1, 0xf8f169e21ad34bc2, 0x91a2b3c4d5e6f79]
-      - [p q by 31, 31, 0x3579bde7e3c5a788, 0x2468acf1]
-      - [p q by 32, 32, 0x9abcdef3f1e2d3c4, 0x12345678]
-      - [p q by 33, 33, 0x4d5e6f79f8f169e2, 0x91a2b3c]
-      - [p q by 63, 63, 0x2468acf13579bde7, 0]
-      - [p q by 64, 64, 0x123456789abcdef3, 0]
-      - [p q by 65, 65, 0x91a2b3c4d5e6f79, 0]
-      - [p q by 96, 96, 0x12345678, 0]
-      - [p q by 127, 0x7f, 0, 0]
+    - [p q by 4, 4, 0x3f1e2d3c435a6978, 0x123456789abcdef]
+    - [p q by 0, 0, 0xf1e2d3c435a69785, 0x123456789abcdef3]
+    - [p q by 1, 1, 0xf8f169e21ad34bc2, 0x91a2b3c4d5e6f79]
+    - [p q by 31, 31, 0x3579bde7e3c5a788, 0x2468acf1]
+    - [p q by 32, 32, 0x9abcdef3f1e2d3c4, 0x12345678]
+    - [p q by 33, 33, 0x4d5e6f79f8f169e2, 0x91a2b3c]
+    - [p q by 63, 63, 0x2468acf13579bde7, 0]
+    - [p q by 64, 64, 0x123456789abcdef3, 0]
+    - [p q by 65, 65, 0x91a2b3c4d5e6f79, 0]
+    - [p q by 96, 96, 0x12345678, 0]
+    - [p q by 127, 0x7f, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -30,17 +30,17 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [q p by 4, 4, 0x5123456789abcdef, 0xf1e2d3c435a6978]
-      - [q p by 0, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785]
-      - [q p by 1, 1, 0x891a2b3c4d5e6f79, 0x78f169e21ad34bc2]
-      - [q p by 31, 31, 0x6b4d2f0a2468acf1, 0x1e3c5a788]
-      - [q p by 32, 32, 0x35a6978512345678, 0xf1e2d3c4]
-      - [q p by 33, 33, 0x1ad34bc2891a2b3c, 0x78f169e2]
-      - [q p by 63, 63, 0xe3c5a7886b4d2f0a, 1]
-      - [q p by 64, 64, 0xf1e2d3c435a69785, 0]
-      - [q p by 65, 65, 0x78f169e21ad34bc2, 0]
-      - [q p by 96, 96, 0xf1e2d3c4, 0]
-      - [q p by 127, 0x7f, 1, 0]
+    - [q p by 4, 4, 0x5123456789abcdef, 0xf1e2d3c435a6978]
+    - [q p by 0, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785]
+    - [q p by 1, 1, 0x891a2b3c4d5e6f79, 0x78f169e21ad34bc2]
+    - [q p by 31, 31, 0x6b4d2f0a2468acf1, 0x1e3c5a788]
+    - [q p by 32, 32, 0x35a6978512345678, 0xf1e2d3c4]
+    - [q p by 33, 33, 0x1ad34bc2891a2b3c, 0x78f169e2]
+    - [q p by 63, 63, 0xe3c5a7886b4d2f0a, 1]
+    - [q p by 64, 64, 0xf1e2d3c435a69785, 0]
+    - [q p by 65, 65, 0x78f169e21ad34bc2, 0]
+    - [q p by 96, 96, 0xf1e2d3c4, 0]
+    - [q p by 127, 0x7f, 1, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}

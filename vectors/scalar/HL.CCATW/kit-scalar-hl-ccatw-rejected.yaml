@@ -11,16 +11,16 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x0831235d381e]
-      - [bit 5 inverted, 0x0831235d382e]
-      - [bit 6 inverted, 0x0831235d384e]
-      - [bit 7 inverted, 0x0831235d388e]
-      - [bit 8 inverted, 0x0831235d390e]
-      - [bit 9 inverted, 0x0831235d3a0e]
-      - [bit 10 inverted, 0x0831235d3c0e]
-      - [bit 28 inverted, 0x0831335d380e]
-      - [bit 29 inverted, 0x0831035d380e]
-      - [bit 30 inverted, 0x0831635d380e]
+    - [bit 4 inverted, 0x0831235d381e]
+    - [bit 5 inverted, 0x0831235d382e]
+    - [bit 6 inverted, 0x0831235d384e]
+    - [bit 7 inverted, 0x0831235d388e]
+    - [bit 8 inverted, 0x0831235d390e]
+    - [bit 9 inverted, 0x0831235d3a0e]
+    - [bit 10 inverted, 0x0831235d3c0e]
+    - [bit 28 inverted, 0x0831335d380e]
+    - [bit 29 inverted, 0x0831035d380e]
+    - [bit 30 inverted, 0x0831635d380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}

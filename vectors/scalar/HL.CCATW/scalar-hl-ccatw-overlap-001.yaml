@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a4:
-      - [dst2 over left, a0, 0x9abcdef, 0xf1e2d3c435a69785, 0x335a6978]
-      - [dst2 over right, a1, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
-      - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9abcdef]
+    - [dst2 over left, a0, 0x9abcdef, 0xf1e2d3c435a69785, 0x335a6978]
+    - [dst2 over right, a1, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
+    - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9abcdef]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.ccatw a0, a1, 4, ->a4, $operand
@@ -21,15 +21,15 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2, want_a5:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a0, 0x335a6978, 0xf1e2d3c435a69785,
-        0x9abcdef]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a1, 0x123456789abcdef3, 0x335a6978,
-        0x9abcdef]
-      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3, 0x39abcdef,
-        0x9abcdef]
-      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3, 0x30000000,
-        0x9abcdef]
-      - [left from zero, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf1e2d3c435a69785, 0x35a6978, 0]
+    - [dst over left, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a0, 0x335a6978, 0xf1e2d3c435a69785,
+      0x9abcdef]
+    - [dst over right, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, a0, a1, a1, 0x123456789abcdef3, 0x335a6978,
+      0x9abcdef]
+    - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3, 0x39abcdef,
+      0x9abcdef]
+    - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3, 0x30000000,
+      0x9abcdef]
+    - [left from zero, a1, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf1e2d3c435a69785, 0x35a6978, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.ccatw $operand, $operand_2, 4, ->$operand_3, a5
@@ -46,14 +46,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0xf1e2d3c435a69785, 0x123456789abcdef3, t#1, a1, 0x123456789abcdf23, 0x123456789abcdf63]
-      - [left from t#3, a1, 0xf1e2d3c435a69785, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#1, a1, 0xf1e2d3c435a69785, 0x123456789abcdeb3, u#1, a1, 0x123456789abcdee3, 0x123456789abcdf23]
-      - [left from u#3, a1, 0xf1e2d3c435a69785, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
-      - [right from t#2, a0, 0x123456789abcdef3, 0xf1e2d3c435a69775, a0, t#2, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [right from t#4, a0, 0x123456789abcdef3, 0xf1e2d3c435a69755, a0, t#4, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [right from u#2, a0, 0x123456789abcdef3, 0xf1e2d3c435a69735, a0, u#2, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [right from u#4, a0, 0x123456789abcdef3, 0xf1e2d3c435a69715, a0, u#4, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [left from t#1, a1, 0xf1e2d3c435a69785, 0x123456789abcdef3, t#1, a1, 0x123456789abcdf23, 0x123456789abcdf63]
+    - [left from t#3, a1, 0xf1e2d3c435a69785, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#1, a1, 0xf1e2d3c435a69785, 0x123456789abcdeb3, u#1, a1, 0x123456789abcdee3, 0x123456789abcdf23]
+    - [left from u#3, a1, 0xf1e2d3c435a69785, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [right from t#2, a0, 0x123456789abcdef3, 0xf1e2d3c435a69775, a0, t#2, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [right from t#4, a0, 0x123456789abcdef3, 0xf1e2d3c435a69755, a0, t#4, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [right from u#2, a0, 0x123456789abcdef3, 0xf1e2d3c435a69735, a0, u#2, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [right from u#4, a0, 0x123456789abcdef3, 0xf1e2d3c435a69715, a0, u#4, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -71,10 +71,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0x9abcdef, 0x335a6978, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0x9abcdef, 5, 0x335a6978, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x335a6978, 0x9abcdef, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x335a6978, 5, 0x9abcdef, 7]
+    - [dst to t, a5, t, a5, t#2, 0x9abcdef, 0x335a6978, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0x9abcdef, 5, 0x335a6978, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x335a6978, 0x9abcdef, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x335a6978, 5, 0x9abcdef, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -88,12 +88,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0x9abcdef]
-      - [dst discarded by code 24, a5, 24, a5, 0x9abcdef]
-      - [dst discarded by code 27, a5, 27, a5, 0x9abcdef]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x335a6978]
-      - [dst2 discarded by code 25, a4, a4, 25, 0x335a6978]
-      - [dst2 discarded by code 28, a4, a4, 28, 0x335a6978]
+    - [dst discarded by code 0, a5, zero, a5, 0x9abcdef]
+    - [dst discarded by code 24, a5, 24, a5, 0x9abcdef]
+    - [dst discarded by code 27, a5, 27, a5, 0x9abcdef]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x335a6978]
+    - [dst2 discarded by code 25, a4, a4, 25, 0x335a6978]
+    - [dst2 discarded by code 28, a4, a4, 28, 0x335a6978]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -106,8 +106,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, want_s0, want_s1, want_s2:
-      - [p q by 4 through queues to t, t, t#2, t#3, u#1, 0x9abcdef, 0x335a6978, 0x123456789abcdef3]
-      - [p q by 4 through queues to u, u, u#1, u#2, u#3, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
+    - [p q by 4 through queues to t, t, t#2, t#3, u#1, 0x9abcdef, 0x335a6978, 0x123456789abcdef3]
+    - [p q by 4 through queues to u, u, u#1, u#2, u#3, 0x123456789abcdef3, 0x9abcdef, 0x335a6978]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785}
   - exec: c.movr a1, ->u

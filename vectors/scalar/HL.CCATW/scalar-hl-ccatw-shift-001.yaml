@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [p q by 4, 4, 0x335a6978, 0x9abcdef]
-      - [p q by 0, 0, 0x35a69785, -0x6543210d]
-      - [p q by 1, 1, -0x652cb43e, 0x4d5e6f79]
-      - [p q by 31, 31, 0x3579bde6, 1]
-      - [p q by 32, 32, -0x6543210d, 0]
-      - [p q by 33, 33, 0x4d5e6f79, 0]
-      - [p q by 63, 63, 1, 0]
-      - [p q by 64, 64, 0, 0]
-      - [p q by 65, 65, 0, 0]
-      - [p q by 96, 96, 0, 0]
-      - [p q by 127, 0x7f, 0, 0]
+    - [p q by 4, 4, 0x335a6978, 0x9abcdef]
+    - [p q by 0, 0, 0x35a69785, -0x6543210d]
+    - [p q by 1, 1, -0x652cb43e, 0x4d5e6f79]
+    - [p q by 31, 31, 0x3579bde6, 1]
+    - [p q by 32, 32, -0x6543210d, 0]
+    - [p q by 33, 33, 0x4d5e6f79, 0]
+    - [p q by 63, 63, 1, 0]
+    - [p q by 64, 64, 0, 0]
+    - [p q by 65, 65, 0, 0]
+    - [p q by 96, 96, 0, 0]
+    - [p q by 127, 0x7f, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -30,17 +30,17 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4, want_a5:
-      - [q p by 4, 4, 0x59abcdef, 0x35a6978]
-      - [q p by 0, 0, -0x6543210d, 0x35a69785]
-      - [q p by 1, 1, -0x32a19087, 0x1ad34bc2]
-      - [q p by 31, 31, 0x6b4d2f0b, 0]
-      - [q p by 32, 32, 0x35a69785, 0]
-      - [q p by 33, 33, 0x1ad34bc2, 0]
-      - [q p by 63, 63, 0, 0]
-      - [q p by 64, 64, 0, 0]
-      - [q p by 65, 65, 0, 0]
-      - [q p by 96, 96, 0, 0]
-      - [q p by 127, 0x7f, 0, 0]
+    - [q p by 4, 4, 0x59abcdef, 0x35a6978]
+    - [q p by 0, 0, -0x6543210d, 0x35a69785]
+    - [q p by 1, 1, -0x32a19087, 0x1ad34bc2]
+    - [q p by 31, 31, 0x6b4d2f0b, 0]
+    - [q p by 32, 32, 0x35a69785, 0]
+    - [q p by 33, 33, 0x1ad34bc2, 0]
+    - [q p by 63, 63, 0, 0]
+    - [q p by 64, 64, 0, 0]
+    - [q p by 65, 65, 0, 0]
+    - [q p by 96, 96, 0, 0]
+    - [q p by 127, 0x7f, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [-8388608 against 0, 0, -0x800000, 0]
-      - [-8388608 against its complement, 0x7fffff, -0x800000, 0]
-      - [-8388608 against bit 63, 0x8000000000000000, -0x800000, 1]
-      - [-8388608 against bit 0, 1, -0x800000, 0]
-      - [8388607 against 0, 0, 0x7fffff, 0]
-      - [8388607 against its complement, -0x800000, 0x7fffff, 0]
-      - [8388607 against bit 63, 0x8000000000000000, 0x7fffff, 0]
-      - [8388607 against bit 0, 1, 0x7fffff, 1]
-      - [-1 against 0, 0, -1, 0]
-      - [-1 against its complement, 0, -1, 0]
-      - [-1 against bit 63, 0x8000000000000000, -1, 1]
-      - [-1 against bit 0, 1, -1, 1]
-      - [0 against 0, 0, 0, 0]
-      - [0 against its complement, -1, 0, 0]
-      - [0 against bit 63, 0x8000000000000000, 0, 0]
-      - [0 against bit 0, 1, 0, 0]
+    - [-8388608 against 0, 0, -0x800000, 0]
+    - [-8388608 against its complement, 0x7fffff, -0x800000, 0]
+    - [-8388608 against bit 63, 0x8000000000000000, -0x800000, 1]
+    - [-8388608 against bit 0, 1, -0x800000, 0]
+    - [8388607 against 0, 0, 0x7fffff, 0]
+    - [8388607 against its complement, -0x800000, 0x7fffff, 0]
+    - [8388607 against bit 63, 0x8000000000000000, 0x7fffff, 0]
+    - [8388607 against bit 0, 1, 0x7fffff, 1]
+    - [-1 against 0, 0, -1, 0]
+    - [-1 against its complement, 0, -1, 0]
+    - [-1 against bit 63, 0x8000000000000000, -1, 1]
+    - [-1 against bit 0, 1, -1, 1]
+    - [0 against 0, 0, 0, 0]
+    - [0 against its complement, -1, 0, 0]
+    - [0 against bit 63, 0x8000000000000000, 0, 0]
+    - [0 against bit 0, 1, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.cmp.andi a0, $operand, ->a4

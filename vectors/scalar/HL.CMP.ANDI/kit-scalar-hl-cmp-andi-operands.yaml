@@ -21,8 +21,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, -1, t#1, 0x2f, 0x6f]
-      - [left from u#1, -0x41, u#1, -0x11, 0x2f]
+    - [left from t#1, -1, t#1, 0x2f, 0x6f]
+    - [left from u#1, -0x41, u#1, -0x11, 0x2f]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [-8388608 against itself, -0x800000, -0x800000, 1]
-      - [-8388608 against one less, -0x800001, -0x800000, 0]
-      - [-8388608 against one more, -0x7fffff, -0x800000, 0]
-      - [-8388608 against the other sign, 0x7fffffffff800000, -0x800000, 0]
-      - [8388607 against itself, 0x7fffff, 0x7fffff, 1]
-      - [8388607 against one less, 0x7ffffe, 0x7fffff, 0]
-      - [8388607 against one more, 0x800000, 0x7fffff, 0]
-      - [8388607 against the other sign, 0x80000000007fffff, 0x7fffff, 0]
-      - [-1 against itself, -1, -1, 1]
-      - [-1 against one less, -2, -1, 0]
-      - [-1 against one more, 0, -1, 0]
-      - [-1 against the other sign, 0x7fffffffffffffff, -1, 0]
-      - [0 against itself, 0, 0, 1]
-      - [0 against one less, -1, 0, 0]
-      - [0 against one more, 1, 0, 0]
-      - [0 against the other sign, 0x8000000000000000, 0, 0]
+    - [-8388608 against itself, -0x800000, -0x800000, 1]
+    - [-8388608 against one less, -0x800001, -0x800000, 0]
+    - [-8388608 against one more, -0x7fffff, -0x800000, 0]
+    - [-8388608 against the other sign, 0x7fffffffff800000, -0x800000, 0]
+    - [8388607 against itself, 0x7fffff, 0x7fffff, 1]
+    - [8388607 against one less, 0x7ffffe, 0x7fffff, 0]
+    - [8388607 against one more, 0x800000, 0x7fffff, 0]
+    - [8388607 against the other sign, 0x80000000007fffff, 0x7fffff, 0]
+    - [-1 against itself, -1, -1, 1]
+    - [-1 against one less, -2, -1, 0]
+    - [-1 against one more, 0, -1, 0]
+    - [-1 against the other sign, 0x7fffffffffffffff, -1, 0]
+    - [0 against itself, 0, 0, 1]
+    - [0 against one less, -1, 0, 0]
+    - [0 against one more, 1, 0, 0]
+    - [0 against the other sign, 0x8000000000000000, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.cmp.eqi a0, $operand, ->a4

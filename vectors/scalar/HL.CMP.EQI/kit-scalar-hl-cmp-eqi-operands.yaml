@@ -21,8 +21,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#4, -0x24, t#4, 0xc, 0x4c]
-      - [left from u#4, -0x64, u#4, -0x34, 0xc]
+    - [left from t#4, -0x24, t#4, 0xc, 0x4c]
+    - [left from u#4, -0x64, u#4, -0x34, 0xc]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

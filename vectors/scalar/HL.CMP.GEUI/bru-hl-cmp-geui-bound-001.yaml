@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [0 against itself, 0, 0, 1]
-      - [0 against one less, -1, 0, 1]
-      - [0 against one more, 1, 0, 1]
-      - [0 against the other sign, 0x8000000000000000, 0, 1]
-      - [16777215 against itself, 0xffffff, 0xffffff, 1]
-      - [16777215 against one less, 0xfffffe, 0xffffff, 0]
-      - [16777215 against one more, 0x1000000, 0xffffff, 1]
-      - [16777215 against the other sign, 0x8000000000ffffff, 0xffffff, 1]
-      - [8388608 against itself, 0x800000, 0x800000, 1]
-      - [8388608 against one less, 0x7fffff, 0x800000, 0]
-      - [8388608 against one more, 0x800001, 0x800000, 1]
-      - [8388608 against the other sign, 0x8000000000800000, 0x800000, 1]
+    - [0 against itself, 0, 0, 1]
+    - [0 against one less, -1, 0, 1]
+    - [0 against one more, 1, 0, 1]
+    - [0 against the other sign, 0x8000000000000000, 0, 1]
+    - [16777215 against itself, 0xffffff, 0xffffff, 1]
+    - [16777215 against one less, 0xfffffe, 0xffffff, 0]
+    - [16777215 against one more, 0x1000000, 0xffffff, 1]
+    - [16777215 against the other sign, 0x8000000000ffffff, 0xffffff, 1]
+    - [8388608 against itself, 0x800000, 0x800000, 1]
+    - [8388608 against one less, 0x7fffff, 0x800000, 0]
+    - [8388608 against one more, 0x800001, 0x800000, 1]
+    - [8388608 against the other sign, 0x8000000000800000, 0x800000, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.cmp.geui a0, $operand, ->a4

@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, -0x20, t#3, 0x10, 0x50]
-      - [left from u#3, -0x60, u#3, -0x30, 0x10]
+    - [left from t#3, -0x20, t#3, 0x10, 0x50]
+    - [left from u#3, -0x60, u#3, -0x30, 0x10]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u

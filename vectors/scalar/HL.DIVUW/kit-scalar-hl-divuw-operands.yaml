@@ -11,16 +11,15 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 0x1733487, 0x25, 2]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 0x1733487, 2]
-      - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 2, 0x25, 0x1733487]
-      - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 2, 0x1733487]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 1, 0]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785, 0,
-        0x35a69785]
-      - [both results to one register, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a4, 0xf1e2d3c435a69785, 0x25,
-        2]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 0x1733487, 0x25, 2]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 0x1733487, 2]
+    - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 2, 0x25, 0x1733487]
+    - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 2, 0x1733487]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 1, 0]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785, 0,
+      0x35a69785]
+    - [both results to one register, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a4, 0xf1e2d3c435a69785, 0x25, 2]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.divuw $operand, $operand_2, ->$operand_3, $operand_4
@@ -37,10 +36,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0x25, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [left from u#2, a1, 0x25, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [right from t#3, a0, 0xf1e2d3c435a69785, 5, a0, t#3, 0x35, 0x75]
-      - [right from u#3, a0, 0xf1e2d3c435a69785, -0x3b, a0, u#3, -0xb, 0x35]
+    - [left from t#2, a1, 0x25, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [left from u#2, a1, 0x25, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [right from t#3, a0, 0xf1e2d3c435a69785, 5, a0, t#3, 0x35, 0x75]
+    - [right from u#3, a0, 0xf1e2d3c435a69785, -0x3b, a0, u#3, -0xb, 0x35]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -58,10 +57,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 2, 0x1733487, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 2, 5, 0x1733487, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x1733487, 2, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x1733487, 5, 2, 7]
+    - [dst to t, a5, t, a5, t#2, 2, 0x1733487, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 2, 5, 0x1733487, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x1733487, 2, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x1733487, 5, 2, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -75,12 +74,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 2]
-      - [dst discarded by code 26, a5, 26, a5, 2]
-      - [dst discarded by code 29, a5, 29, a5, 2]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x1733487]
-      - [dst2 discarded by code 24, a4, a4, 24, 0x1733487]
-      - [dst2 discarded by code 27, a4, a4, 27, 0x1733487]
+    - [dst discarded by code 0, a5, zero, a5, 2]
+    - [dst discarded by code 26, a5, 26, a5, 2]
+    - [dst discarded by code 29, a5, 29, a5, 2]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x1733487]
+    - [dst2 discarded by code 24, a4, a4, 24, 0x1733487]
+    - [dst2 discarded by code 27, a4, a4, 27, 0x1733487]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#2, a1, 0x25, t, u, t#2, a1]
-      - [left from an empty u#2, a1, 0x25, u, t, u#2, a1]
-      - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
-      - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
+    - [left from an empty t#2, a1, 0x25, t, u, t#2, a1]
+    - [left from an empty u#2, a1, 0x25, u, t, u#2, a1]
+    - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
+    - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,20 +27,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00313357381e]
-      - [bit 5 inverted, 0x00313357382e]
-      - [bit 6 inverted, 0x00313357384e]
-      - [bit 7 inverted, 0x00313357388e]
-      - [bit 8 inverted, 0x00313357390e]
-      - [bit 9 inverted, 0x003133573a0e]
-      - [bit 10 inverted, 0x003133573c0e]
-      - [bit 41 inverted, 0x02313357380e]
-      - [bit 42 inverted, 0x04313357380e]
-      - [bit 43 inverted, 0x08313357380e]
-      - [bit 44 inverted, 0x10313357380e]
-      - [bit 45 inverted, 0x20313357380e]
-      - [bit 46 inverted, 0x40313357380e]
-      - [bit 47 inverted, 0x80313357380e]
+    - [bit 4 inverted, 0x00313357381e]
+    - [bit 5 inverted, 0x00313357382e]
+    - [bit 6 inverted, 0x00313357384e]
+    - [bit 7 inverted, 0x00313357388e]
+    - [bit 8 inverted, 0x00313357390e]
+    - [bit 9 inverted, 0x003133573a0e]
+    - [bit 10 inverted, 0x003133573c0e]
+    - [bit 41 inverted, 0x02313357380e]
+    - [bit 42 inverted, 0x04313357380e]
+    - [bit 43 inverted, 0x08313357380e]
+    - [bit 44 inverted, 0x10313357380e]
+    - [bit 45 inverted, 0x20313357380e]
+    - [bit 46 inverted, 0x40313357380e]
+    - [bit 47 inverted, 0x80313357380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 6 inverted, 0x00310309387e]
-      - [bit 7 inverted, 0x0031030938be]
-      - [bit 8 inverted, 0x00310309393e]
-      - [bit 9 inverted, 0x003103093a3e]
-      - [bit 10 inverted, 0x003103093c3e]
+    - [bit 6 inverted, 0x00310309387e]
+    - [bit 7 inverted, 0x0031030938be]
+    - [bit 8 inverted, 0x00310309393e]
+    - [bit 9 inverted, 0x003103093a3e]
+    - [bit 10 inverted, 0x003103093c3e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4, want_a5:
-      - [plain, ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0x68, ram+0x440]
-      - [sign bits clear, ram+0x430, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 0x18, ram+0x440]
-      - [last element of a doubleword, ram+0x437, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0x71,
-        ram+0x447]
+    - [plain, ram+0x430, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0x68, ram+0x440]
+    - [sign bits clear, ram+0x430, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], 0x18, ram+0x440]
+    - [last element of a doubleword, ram+0x437, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0x71,
+      ram+0x447]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.lb.pr [a0, a1], ->a4, a5

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x00310309380e]
-      - [bit 6 inverted, 0x00310309386e]
-      - [bit 7 inverted, 0x0031030938ae]
-      - [bit 8 inverted, 0x00310309392e]
-      - [bit 9 inverted, 0x003103093a2e]
-      - [bit 10 inverted, 0x003103093c2e]
+    - [bit 5 inverted, 0x00310309380e]
+    - [bit 6 inverted, 0x00310309386e]
+    - [bit 7 inverted, 0x0031030938ae]
+    - [bit 8 inverted, 0x00310309392e]
+    - [bit 9 inverted, 0x003103093a2e]
+    - [bit 10 inverted, 0x003103093c2e]
   steps:
   - set:
       tpc: ram+0x1100

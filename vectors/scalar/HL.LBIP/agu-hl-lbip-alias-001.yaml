@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, want_a0, value:
-      - [dst over base, a5, a0, a5, -0x68, -0x77]
-      - [dst2 over base, a4, a4, a0, -0x77, -0x68]
-      - [both results to one register, a4, a4, a4, ram+0x438, -0x77]
+    - [dst over base, a5, a0, a5, -0x68, -0x77]
+    - [dst2 over base, a4, a4, a0, -0x77, -0x68]
+    - [both results to one register, a4, a4, a4, ram+0x438, -0x77]
   steps:
   - set:
       tpc: ram+0x1100
@@ -34,10 +34,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#2, ram+0x428, t#2, ram+0x458, ram+0x498]
-      - [base from t#4, ram+0x408, t#4, ram+0x438, ram+0x478]
-      - [base from u#2, ram+0x3e8, u#2, ram+0x418, ram+0x458]
-      - [base from u#4, ram+0x3c8, u#4, ram+0x3f8, ram+0x438]
+    - [base from t#2, ram+0x428, t#2, ram+0x458, ram+0x498]
+    - [base from t#4, ram+0x408, t#4, ram+0x438, ram+0x478]
+    - [base from u#2, ram+0x3e8, u#2, ram+0x418, ram+0x458]
+    - [base from u#4, ram+0x3c8, u#4, ram+0x3f8, ram+0x438]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -55,10 +55,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, -0x77, -0x68, 7, 5]
-      - [dst to u, a5, u, a5, u#2, -0x77, 5, -0x68, 7]
-      - [dst2 to t, a4, a4, t, t#2, -0x68, -0x77, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, -0x68, 5, -0x77, 7]
+    - [dst to t, a5, t, a5, t#2, -0x77, -0x68, 7, 5]
+    - [dst to u, a5, u, a5, u#2, -0x77, 5, -0x68, 7]
+    - [dst2 to t, a4, a4, t, t#2, -0x68, -0x77, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, -0x68, 5, -0x77, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x438, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -72,12 +72,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, -0x77]
-      - [dst discarded by code 24, a5, 24, a5, -0x77]
-      - [dst discarded by code 27, a5, 27, a5, -0x77]
-      - [dst2 discarded by code 0, a4, a4, zero, -0x68]
-      - [dst2 discarded by code 25, a4, a4, 25, -0x68]
-      - [dst2 discarded by code 28, a4, a4, 28, -0x68]
+    - [dst discarded by code 0, a5, zero, a5, -0x77]
+    - [dst discarded by code 24, a5, 24, a5, -0x77]
+    - [dst discarded by code 27, a5, 27, a5, -0x77]
+    - [dst2 discarded by code 0, a4, a4, zero, -0x68]
+    - [dst2 discarded by code 25, a4, a4, 25, -0x68]
+    - [dst2 discarded by code 28, a4, a4, 28, -0x68]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x438, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

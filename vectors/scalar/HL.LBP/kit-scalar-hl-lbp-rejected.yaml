@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00310309380e]
-      - [bit 6 inverted, 0x00310309385e]
-      - [bit 7 inverted, 0x00310309389e]
-      - [bit 8 inverted, 0x00310309391e]
-      - [bit 9 inverted, 0x003103093a1e]
-      - [bit 10 inverted, 0x003103093c1e]
+    - [bit 4 inverted, 0x00310309380e]
+    - [bit 6 inverted, 0x00310309385e]
+    - [bit 7 inverted, 0x00310309389e]
+    - [bit 8 inverted, 0x00310309391e]
+    - [bit 9 inverted, 0x003103093a1e]
+    - [bit 10 inverted, 0x003103093c1e]
   steps:
   - set:
       tpc: ram+0x1100

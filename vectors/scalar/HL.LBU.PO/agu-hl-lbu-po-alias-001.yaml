@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, operand, operand_2, operand_3, want_a0, value_2, value_2_2:
-      - [dst over base, a1, 0x10, a5, a1, a0, a5, 0x98, 0x10, ram+0x450]
-      - [dst over index, a1, 0x10, a5, a1, a1, a5, ram+0x440, 0x98, ram+0x450]
-      - [dst2 over base, a1, 0x10, a4, a1, a4, a0, ram+0x450, 0x10, 0x98]
-      - [dst2 over index, a1, 0x10, a4, a1, a4, a1, ram+0x440, ram+0x450, 0x98]
-      - [index from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a4, a5, ram+0x440, 0x98, ram+0x440]
-      - [both results to one register, a1, 0x10, a4, a1, a4, a4, ram+0x440, 0x10, ram+0x450]
+    - [dst over base, a1, 0x10, a5, a1, a0, a5, 0x98, 0x10, ram+0x450]
+    - [dst over index, a1, 0x10, a5, a1, a1, a5, ram+0x440, 0x98, ram+0x450]
+    - [dst2 over base, a1, 0x10, a4, a1, a4, a0, ram+0x450, 0x10, 0x98]
+    - [dst2 over index, a1, 0x10, a4, a1, a4, a1, ram+0x440, ram+0x450, 0x98]
+    - [index from zero, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a4, a5, ram+0x440, 0x98, ram+0x440]
+    - [both results to one register, a1, 0x10, a4, a1, a4, a4, ram+0x440, 0x10, ram+0x450]
   steps:
   - set:
       tpc: ram+0x1100
@@ -38,14 +38,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a1, 0x10, ram+0x440, t#1, a1, ram+0x470, ram+0x4b0]
-      - [base from t#3, a1, 0x10, ram+0x420, t#3, a1, ram+0x450, ram+0x490]
-      - [base from u#1, a1, 0x10, ram+0x400, u#1, a1, ram+0x430, ram+0x470]
-      - [base from u#3, a1, 0x10, ram+0x3e0, u#3, a1, ram+0x410, ram+0x450]
-      - [index from t#2, a0, ram+0x440, 0, a0, t#2, 0x30, 0x70]
-      - [index from t#4, a0, ram+0x440, -0x20, a0, t#4, 0x10, 0x50]
-      - [index from u#2, a0, ram+0x440, -0x40, a0, u#2, -0x10, 0x30]
-      - [index from u#4, a0, ram+0x440, -0x60, a0, u#4, -0x30, 0x10]
+    - [base from t#1, a1, 0x10, ram+0x440, t#1, a1, ram+0x470, ram+0x4b0]
+    - [base from t#3, a1, 0x10, ram+0x420, t#3, a1, ram+0x450, ram+0x490]
+    - [base from u#1, a1, 0x10, ram+0x400, u#1, a1, ram+0x430, ram+0x470]
+    - [base from u#3, a1, 0x10, ram+0x3e0, u#3, a1, ram+0x410, ram+0x450]
+    - [index from t#2, a0, ram+0x440, 0, a0, t#2, 0x30, 0x70]
+    - [index from t#4, a0, ram+0x440, -0x20, a0, t#4, 0x10, 0x50]
+    - [index from u#2, a0, ram+0x440, -0x40, a0, u#2, -0x10, 0x30]
+    - [index from u#4, a0, ram+0x440, -0x60, a0, u#4, -0x30, 0x10]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8,
         mem64@ram+0x438: *data1}
@@ -65,10 +65,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, ram+0x450, 0x98, 7, 5]
-      - [dst to u, a5, u, a5, u#2, ram+0x450, 5, 0x98, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x98, ram+0x450, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x98, 5, ram+0x450, 7]
+    - [dst to t, a5, t, a5, t#2, ram+0x450, 0x98, 7, 5]
+    - [dst to u, a5, u, a5, u#2, ram+0x450, 5, 0x98, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x98, ram+0x450, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x98, 5, ram+0x450, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x10, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -82,12 +82,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, ram+0x450]
-      - [dst discarded by code 26, a5, 26, a5, ram+0x450]
-      - [dst discarded by code 29, a5, 29, a5, ram+0x450]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x98]
-      - [dst2 discarded by code 24, a4, a4, 24, 0x98]
-      - [dst2 discarded by code 27, a4, a4, 27, 0x98]
+    - [dst discarded by code 0, a5, zero, a5, ram+0x450]
+    - [dst discarded by code 26, a5, 26, a5, ram+0x450]
+    - [dst discarded by code 29, a5, 29, a5, ram+0x450]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x98]
+    - [dst2 discarded by code 24, a4, a4, 24, 0x98]
+    - [dst2 discarded by code 27, a4, a4, 27, 0x98]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a1: 0x10, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

@@ -44,10 +44,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#2, a1, 0x10, t, u, t#2, a1]
-      - [base from an empty u#2, a1, 0x10, u, t, u#2, a1]
-      - [index from an empty t#1, a0, ram+0x430, u, u, a0, t#1]
-      - [index from an empty u#1, a0, ram+0x430, t, t, a0, u#1]
+    - [base from an empty t#2, a1, 0x10, t, u, t#2, a1]
+    - [base from an empty u#2, a1, 0x10, u, t, u#2, a1]
+    - [index from an empty t#1, a0, ram+0x430, u, u, a0, t#1]
+    - [index from an empty u#1, a0, ram+0x430, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, place, op, want_tpc:
-      - [first word, ram+0x6e9c, s2, 0xf2b4b6b9fffe, ram+0x6ea2]
-      - [second word, ram+0x19e8, s7, 0xfd4b3939fffe, ram+0x19ee]
+    - [first word, ram+0x6e9c, s2, 0xf2b4b6b9fffe, ram+0x6ea2]
+    - [second word, ram+0x19e8, s7, 0xfd4b3939fffe, ram+0x19ee]
   steps:
   - set:
       tpc: $tpc

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 6 inverted, 0x00313309387e]
-      - [bit 7 inverted, 0x0031330938be]
-      - [bit 8 inverted, 0x00313309393e]
-      - [bit 9 inverted, 0x003133093a3e]
-      - [bit 10 inverted, 0x003133093c3e]
-      - [bit 30 inverted, 0x00317309383e]
+    - [bit 6 inverted, 0x00313309387e]
+    - [bit 7 inverted, 0x0031330938be]
+    - [bit 8 inverted, 0x00313309393e]
+    - [bit 9 inverted, 0x003133093a3e]
+    - [bit 10 inverted, 0x003133093c3e]
+    - [bit 30 inverted, 0x00317309383e]
   steps:
   - set:
       tpc: ram+0x1100

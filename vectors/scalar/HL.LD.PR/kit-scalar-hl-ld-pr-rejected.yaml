@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x00313309380e]
-      - [bit 6 inverted, 0x00313309386e]
-      - [bit 7 inverted, 0x0031330938ae]
-      - [bit 8 inverted, 0x00313309392e]
-      - [bit 9 inverted, 0x003133093a2e]
-      - [bit 10 inverted, 0x003133093c2e]
-      - [bit 30 inverted, 0x00317309382e]
+    - [bit 5 inverted, 0x00313309380e]
+    - [bit 6 inverted, 0x00313309386e]
+    - [bit 7 inverted, 0x0031330938ae]
+    - [bit 8 inverted, 0x00313309392e]
+    - [bit 9 inverted, 0x003133093a2e]
+    - [bit 10 inverted, 0x003133093c2e]
+    - [bit 30 inverted, 0x00317309382e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a5:
-      - [lowest immediate, -0x80000, ram-0x7fbc0]
-      - [highest immediate, 0x7fff8, ram+0x80438]
-      - [zero immediate, 0, ram+0x440]
-      - [wrapping immediate, -8, ram+0x438]
+    - [lowest immediate, -0x80000, ram-0x7fbc0]
+    - [highest immediate, 0x7fff8, ram+0x80438]
+    - [zero immediate, 0, ram+0x440]
+    - [wrapping immediate, -8, ram+0x438]
   steps:
   - set:
       tpc: ram+0x1100

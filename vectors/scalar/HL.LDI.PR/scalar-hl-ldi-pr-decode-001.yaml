@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2, value_3_2:
-      - [first word, s0, ram-0x226f8, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675b699912e, ram-0x226f8, ram+0x440]
-      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x22f80, 0xa98a39196eee, ram+0x440, ram+0x22f80]
+    - [first word, s0, ram-0x226f8, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675b699912e, ram-0x226f8, ram+0x440]
+    - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x22f80, 0xa98a39196eee, ram+0x440, ram+0x22f80]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x80440, -0x80000]
-      - [highest immediate, ram-0x7fbb8, 0x7fff8]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x448, -8]
+    - [lowest immediate, ram+0x80440, -0x80000]
+    - [highest immediate, ram-0x7fbb8, 0x7fff8]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x448, -8]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, mem64, want_a4, want_a5:
-      - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8f9e8d9c8b9a8998,
-        0xb7c6b5c4b3c2b1c0]
-      - [sign bits clear, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
-        0xf1e0d1c0b1a0918, 0x3746354433423140]
+    - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8f9e8d9c8b9a8998,
+      0xb7c6b5c4b3c2b1c0]
+    - [sign bits clear, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
+      0xf1e0d1c0b1a0918, 0x3746354433423140]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: $mem64}

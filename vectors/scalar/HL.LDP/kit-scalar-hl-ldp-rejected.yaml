@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00313309380e]
-      - [bit 6 inverted, 0x00313309385e]
-      - [bit 7 inverted, 0x00313309389e]
-      - [bit 8 inverted, 0x00313309391e]
-      - [bit 9 inverted, 0x003133093a1e]
-      - [bit 10 inverted, 0x003133093c1e]
+    - [bit 4 inverted, 0x00313309380e]
+    - [bit 6 inverted, 0x00313309385e]
+    - [bit 7 inverted, 0x00313309389e]
+    - [bit 8 inverted, 0x00313309391e]
+    - [bit 9 inverted, 0x003133093a1e]
+    - [bit 10 inverted, 0x003133093c1e]
   steps:
   - set:
       tpc: ram+0x1100

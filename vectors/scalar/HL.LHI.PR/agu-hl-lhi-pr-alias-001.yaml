@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, want_a0, value:
-      - [dst over base, a5, a0, a5, -0x7668, ram+0x440]
-      - [dst2 over base, a4, a4, a0, ram+0x440, -0x7668]
-      - [both results to one register, a4, a4, a4, ram+0x430, ram+0x440]
+    - [dst over base, a5, a0, a5, -0x7668, ram+0x440]
+    - [dst2 over base, a4, a4, a0, ram+0x440, -0x7668]
+    - [both results to one register, a4, a4, a4, ram+0x430, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100
@@ -34,10 +34,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#2, ram+0x420, t#2, ram+0x450, ram+0x490]
-      - [base from t#4, ram+0x400, t#4, ram+0x430, ram+0x470]
-      - [base from u#2, ram+0x3e0, u#2, ram+0x410, ram+0x450]
-      - [base from u#4, ram+0x3c0, u#4, ram+0x3f0, ram+0x430]
+    - [base from t#2, ram+0x420, t#2, ram+0x450, ram+0x490]
+    - [base from t#4, ram+0x400, t#4, ram+0x430, ram+0x470]
+    - [base from u#2, ram+0x3e0, u#2, ram+0x410, ram+0x450]
+    - [base from u#4, ram+0x3c0, u#4, ram+0x3f0, ram+0x430]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -55,10 +55,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, ram+0x440, -0x7668, 7, 5]
-      - [dst to u, a5, u, a5, u#2, ram+0x440, 5, -0x7668, 7]
-      - [dst2 to t, a4, a4, t, t#2, -0x7668, ram+0x440, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, -0x7668, 5, ram+0x440, 7]
+    - [dst to t, a5, t, a5, t#2, ram+0x440, -0x7668, 7, 5]
+    - [dst to u, a5, u, a5, u#2, ram+0x440, 5, -0x7668, 7]
+    - [dst2 to t, a4, a4, t, t#2, -0x7668, ram+0x440, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, -0x7668, 5, ram+0x440, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -72,12 +72,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, ram+0x440]
-      - [dst discarded by code 26, a5, 26, a5, ram+0x440]
-      - [dst discarded by code 29, a5, 29, a5, ram+0x440]
-      - [dst2 discarded by code 0, a4, a4, zero, -0x7668]
-      - [dst2 discarded by code 24, a4, a4, 24, -0x7668]
-      - [dst2 discarded by code 27, a4, a4, 27, -0x7668]
+    - [dst discarded by code 0, a5, zero, a5, ram+0x440]
+    - [dst discarded by code 26, a5, 26, a5, ram+0x440]
+    - [dst discarded by code 29, a5, 29, a5, ram+0x440]
+    - [dst2 discarded by code 0, a4, a4, zero, -0x7668]
+    - [dst2 discarded by code 24, a4, a4, 24, -0x7668]
+    - [dst2 discarded by code 27, a4, a4, 27, -0x7668]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

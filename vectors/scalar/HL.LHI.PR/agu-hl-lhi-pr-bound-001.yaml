@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x20440, -0x20000]
-      - [highest immediate, ram-0x1fbbe, 0x1fffe]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x442, -2]
+    - [lowest immediate, ram+0x20440, -0x20000]
+    - [highest immediate, ram-0x1fbbe, 0x1fffe]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x442, -2]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a5:
-      - [lowest immediate, -0x10000, ram-0xfbc0]
-      - [highest immediate, 0xffff, ram+0x1043f]
-      - [zero immediate, 0, ram+0x440]
-      - [wrapping immediate, -1, ram+0x43f]
+    - [lowest immediate, -0x10000, ram-0xfbc0]
+    - [highest immediate, 0xffff, ram+0x1043f]
+    - [zero immediate, 0, ram+0x440]
+    - [wrapping immediate, -1, ram+0x43f]
   steps:
   - set:
       tpc: ram+0x1100

@@ -43,8 +43,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault:
-      - [alignment comes before the page, ram+0x1001, data-alignment]
-      - [past the end of memory, ram+0x1000, data-page]
+    - [alignment comes before the page, ram+0x1001, data-alignment]
+    - [past the end of memory, ram+0x1000, data-page]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0x297972, s2, 0x5a5a5a5a5a5a5a5a, 0x56759699ad0e, ram+0x297972, -0x7668]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x2970f0, 0xa98a191952ce, -0x7668, ram-0x2970f0]
+    - [first word, s0, ram+0x297972, s2, 0x5a5a5a5a5a5a5a5a, 0x56759699ad0e, ram+0x297972, -0x7668]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x2970f0, 0xa98a191952ce, -0x7668, ram-0x2970f0]
   steps:
   - set:
       tpc: ram+0x1100

@@ -43,10 +43,10 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xff9, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
-      - [second element past the end, ram+0xff6, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
-        ram+0x1000]
+    - [alignment comes before the page, ram+0xff9, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+    - [second element past the end, ram+0xff6, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
+      ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, $place: $value}
   - set: {memory.limit: ram+0x1000}

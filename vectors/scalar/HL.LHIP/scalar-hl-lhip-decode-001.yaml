@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2, value_3_2:
-      - [first word, s0, ram-0x868e, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x56759699911e, ram-0x868e, -0x7466]
-      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x8f10, 0xa98a19196ede, -0x7466, ram+0x8f10]
+    - [first word, s0, ram-0x868e, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x56759699911e, ram-0x868e, -0x7466]
+    - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x8f10, 0xa98a19196ede, -0x7466, ram+0x8f10]
   steps:
   - set:
       tpc: ram+0x1100

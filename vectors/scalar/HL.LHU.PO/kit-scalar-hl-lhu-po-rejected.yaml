@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 6 inverted, 0x00315309387e]
-      - [bit 7 inverted, 0x0031530938be]
-      - [bit 8 inverted, 0x00315309393e]
-      - [bit 9 inverted, 0x003153093a3e]
-      - [bit 10 inverted, 0x003153093c3e]
-      - [bit 29 inverted, 0x00317309383e]
+    - [bit 6 inverted, 0x00315309387e]
+    - [bit 7 inverted, 0x0031530938be]
+    - [bit 8 inverted, 0x00315309393e]
+    - [bit 9 inverted, 0x003153093a3e]
+    - [bit 10 inverted, 0x003153093c3e]
+    - [bit 29 inverted, 0x00317309383e]
   steps:
   - set:
       tpc: ram+0x1100

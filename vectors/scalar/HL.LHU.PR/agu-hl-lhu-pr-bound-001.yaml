@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction:
-      - [index with bit 31 set, ram-0x2468acf13579b9a6, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1<<1], ->a4, a5']
-      - [index.sw with bit 31 set, ram+0xca86465a, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.sw<<1], ->a4, a5']
-      - [index.uw with bit 31 set, ram-0x13579b9a6, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.uw<<1], ->a4, a5']
-      - [index.neg with bit 31 set, ram+0x2468acf13579c226, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.neg<<1], ->a4, a5']
-      - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, 'hl.lhu.pr [a0, a1.sw], ->a4, a5']
-      - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, 'hl.lhu.pr [a0, a1], ->a4, a5']
-      - [shift 31, ram+0x3ffffffd80000440, 0x180000005, 'hl.lhu.pr [a0, a1<<31], ->a4, a5']
+    - [index with bit 31 set, ram-0x2468acf13579b9a6, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1<<1], ->a4, a5']
+    - [index.sw with bit 31 set, ram+0xca86465a, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.sw<<1], ->a4, a5']
+    - [index.uw with bit 31 set, ram-0x13579b9a6, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.uw<<1], ->a4, a5']
+    - [index.neg with bit 31 set, ram+0x2468acf13579c226, 0x123456789abcdef3, 'hl.lhu.pr [a0, a1.neg<<1], ->a4, a5']
+    - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, 'hl.lhu.pr [a0, a1.sw], ->a4, a5']
+    - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, 'hl.lhu.pr [a0, a1], ->a4, a5']
+    - [shift 31, ram+0x3ffffffd80000440, 0x180000005, 'hl.lhu.pr [a0, a1<<31], ->a4, a5']
   steps:
   - set:
       tpc: ram+0x1100

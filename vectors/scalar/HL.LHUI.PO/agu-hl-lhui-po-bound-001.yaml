@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a5:
-      - [lowest immediate, -0x20000, ram-0x1fbc0]
-      - [highest immediate, 0x1fffe, ram+0x2043e]
-      - [zero immediate, 0, ram+0x440]
-      - [wrapping immediate, -2, ram+0x43e]
+    - [lowest immediate, -0x20000, ram-0x1fbc0]
+    - [highest immediate, 0x1fffe, ram+0x2043e]
+    - [zero immediate, 0, ram+0x440]
+    - [wrapping immediate, -2, ram+0x43e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -19,10 +19,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#2, ram+0x428, t#2, ram+0x458, ram+0x498]
-      - [base from t#4, ram+0x408, t#4, ram+0x438, ram+0x478]
-      - [base from u#2, ram+0x3e8, u#2, ram+0x418, ram+0x458]
-      - [base from u#4, ram+0x3c8, u#4, ram+0x3f8, ram+0x438]
+    - [base from t#2, ram+0x428, t#2, ram+0x458, ram+0x498]
+    - [base from t#4, ram+0x408, t#4, ram+0x438, ram+0x478]
+    - [base from u#2, ram+0x3e8, u#2, ram+0x418, ram+0x458]
+    - [base from u#4, ram+0x3c8, u#4, ram+0x3f8, ram+0x438]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -40,8 +40,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x8998, 7, 5]
-      - [dst to u, u, u#2, 5, 0x8998, 7]
+    - [dst to t, t, t#2, 0x8998, 7, 5]
+    - [dst to u, u, u#2, 5, 0x8998, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

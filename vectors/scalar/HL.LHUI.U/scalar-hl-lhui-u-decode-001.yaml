@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0x14bed9, s2, 0x5a5a5a5a5a5a5a5a, 0x5675d6a9ad0e, ram+0x14bed9, 0x8998]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x14b658, 0xa98a592952ce, 0x8998, ram-0x14b658]
+    - [first word, s0, ram+0x14bed9, s2, 0x5a5a5a5a5a5a5a5a, 0x5675d6a9ad0e, ram+0x14bed9, 0x8998]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x14b658, 0xa98a592952ce, 0x8998, ram-0x14b658]
   steps:
   - set:
       tpc: ram+0x1100

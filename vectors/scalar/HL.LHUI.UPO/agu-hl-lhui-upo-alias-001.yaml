@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, want_a0, value:
-      - [dst over base, a5, a0, a5, 0x8998, ram+0x448]
-      - [dst2 over base, a4, a4, a0, ram+0x448, 0x8998]
-      - [both results to one register, a4, a4, a4, ram+0x440, ram+0x448]
+    - [dst over base, a5, a0, a5, 0x8998, ram+0x448]
+    - [dst2 over base, a4, a4, a0, ram+0x448, 0x8998]
+    - [both results to one register, a4, a4, a4, ram+0x440, ram+0x448]
   steps:
   - set:
       tpc: ram+0x1100
@@ -34,10 +34,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
-      - [base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
-      - [base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
-      - [base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
+    - [base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
+    - [base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
+    - [base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
+    - [base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -55,10 +55,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, ram+0x448, 0x8998, 7, 5]
-      - [dst to u, a5, u, a5, u#2, ram+0x448, 5, 0x8998, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x8998, ram+0x448, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x8998, 5, ram+0x448, 7]
+    - [dst to t, a5, t, a5, t#2, ram+0x448, 0x8998, 7, 5]
+    - [dst to u, a5, u, a5, u#2, ram+0x448, 5, 0x8998, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x8998, ram+0x448, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x8998, 5, ram+0x448, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t
@@ -72,12 +72,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, ram+0x448]
-      - [dst discarded by code 25, a5, 25, a5, ram+0x448]
-      - [dst discarded by code 28, a5, 28, a5, ram+0x448]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x8998]
-      - [dst2 discarded by code 26, a4, a4, 26, 0x8998]
-      - [dst2 discarded by code 29, a4, a4, 29, 0x8998]
+    - [dst discarded by code 0, a5, zero, a5, ram+0x448]
+    - [dst discarded by code 25, a5, 25, a5, ram+0x448]
+    - [dst discarded by code 28, a5, 28, a5, ram+0x448]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x8998]
+    - [dst2 discarded by code 26, a4, a4, 26, 0x8998]
+    - [dst2 discarded by code 29, a4, a4, 29, 0x8998]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, $place: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

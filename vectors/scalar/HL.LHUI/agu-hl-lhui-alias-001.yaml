@@ -19,10 +19,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x430, t#1, ram+0x460, ram+0x4a0]
-      - [base from t#3, ram+0x410, t#3, ram+0x440, ram+0x480]
-      - [base from u#1, ram+0x3f0, u#1, ram+0x420, ram+0x460]
-      - [base from u#3, ram+0x3d0, u#3, ram+0x400, ram+0x440]
+    - [base from t#1, ram+0x430, t#1, ram+0x460, ram+0x4a0]
+    - [base from t#3, ram+0x410, t#3, ram+0x440, ram+0x480]
+    - [base from u#1, ram+0x3f0, u#1, ram+0x420, ram+0x460]
+    - [base from u#3, ram+0x3d0, u#3, ram+0x400, ram+0x440]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -40,8 +40,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x8998, 7, 5]
-      - [dst to u, u, u#2, 5, 0x8998, 7]
+    - [dst to t, t, t#2, 0x8998, 7, 5]
+    - [dst to u, u, u#2, 5, 0x8998, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

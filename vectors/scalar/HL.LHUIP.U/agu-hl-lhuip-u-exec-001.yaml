@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4, want_a5:
-      - [plain, ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8998,
-        0x8b9a]
-      - [sign bits clear, ram+0x438, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
-        0x918, 0xb1a]
-      - [last element of a doubleword, ram+0x43e,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8f9e, 0xb1c0]
+    - [plain, ram+0x438, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8998,
+      0x8b9a]
+    - [sign bits clear, ram+0x438, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
+      0x918, 0xb1a]
+    - [last element of a doubleword, ram+0x43e,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], 0x8f9e, 0xb1c0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.lhuip.u [a0, 8], ->a4, a5

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2, value_3_2:
-      - [first word, s0, ram-0x868e, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675d699911e, ram-0x868e, 0x8b9a]
-      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x8f10, 0xa98a59196ede, 0x8b9a, ram+0x8f10]
+    - [first word, s0, ram-0x868e, s2, s7, 0x5a5a5a5a5a5a5a5a, 0x5675d699911e, ram-0x868e, 0x8b9a]
+    - [second word, s2, 0x5a5a5a5a5a5a5a5a, s7, x0, ram+0x8f10, 0xa98a59196ede, 0x8b9a, ram+0x8f10]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, op, value:
-      - [first word, s2, 0xb456768deb8e, -0x1474ba99]
-      - [second word, s7, 0x4ba9890d147e, 0x1474ba98]
+    - [first word, s2, 0xb456768deb8e, -0x1474ba99]
+    - [second word, s7, 0x4ba9890d147e, 0x1474ba98]
   steps:
   - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

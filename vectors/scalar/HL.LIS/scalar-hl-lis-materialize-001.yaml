@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate -2147483648, -0x80000000, -0x80000000]
-      - [immediate 2147483647, 0x7fffffff, 0x7fffffff]
-      - [immediate -1, -1, -1]
-      - [immediate 1, 1, 1]
-      - [immediate 0, 0, 0]
+    - [immediate -2147483648, -0x80000000, -0x80000000]
+    - [immediate 2147483647, 0x7fffffff, 0x7fffffff]
+    - [immediate -1, -1, -1]
+    - [immediate 1, 1, 1]
+    - [immediate 0, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.lis $operand, ->a4

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, op, value:
-      - [first word, s2, 0xb456769d6b8e, 0x6b8b4567]
-      - [second word, s7, 0x4ba9891d947e, 0x9474ba98]
+    - [first word, s2, 0xb456769d6b8e, 0x6b8b4567]
+    - [second word, s7, 0x4ba9891d947e, 0x9474ba98]
   steps:
   - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate 0, 0, 0]
-      - [immediate 4294967295, 0xffffffff, 0xffffffff]
-      - [immediate 2147483648, 0x80000000, 0x80000000]
-      - [immediate 1, 1, 1]
+    - [immediate 0, 0, 0]
+    - [immediate 4294967295, 0xffffffff, 0xffffffff]
+    - [immediate 2147483648, 0x80000000, 0x80000000]
+    - [immediate 1, 1, 1]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.liu $operand, ->a4

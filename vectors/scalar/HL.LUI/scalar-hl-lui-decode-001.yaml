@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, op, value:
-      - [first word, s2, 0xb45676976b8e, 0x6b8b456700000000]
-      - [second word, s7, 0x4ba98917947e, 0x9474ba9800000000]
+    - [first word, s2, 0xb45676976b8e, 0x6b8b456700000000]
+    - [second word, s7, 0x4ba98917947e, 0x9474ba9800000000]
   steps:
   - set: {tpc: ram+0x1100, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

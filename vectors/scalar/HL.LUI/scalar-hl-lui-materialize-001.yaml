@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate 0, 0, 0]
-      - [immediate 4294967295, 0xffffffff, -0x100000000]
-      - [immediate 2147483648, 0x80000000, 0x8000000000000000]
-      - [immediate 1, 1, 0x100000000]
+    - [immediate 0, 0, 0]
+    - [immediate 4294967295, 0xffffffff, -0x100000000]
+    - [immediate 2147483648, 0x80000000, 0x8000000000000000]
+    - [immediate 1, 1, 0x100000000]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.lui $operand, ->a4

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, a1, instruction, want_a5:
-      - [index with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1<<1], ->a4, a5', ram+0x2468acf13579c226]
-      - [index.sw with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.sw<<1], ->a4, a5', ram-0xca863dda]
-      - [index.uw with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.uw<<1], ->a4, a5', ram+0x13579c226]
-      - [index.neg with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.neg<<1], ->a4, a5', ram-0x2468acf13579b9a6]
-      - [index.sw with bit 31 clear, 0xfedcba9876543210, 'hl.lw.po [a0, a1.sw], ->a4, a5', ram+0x76543650]
-      - [the sum wraps, 0x9ffffffffffffff8, 'hl.lw.po [a0, a1], ->a4, a5', ram-0x5ffffffffffffbc8]
-      - [shift 31, 0x180000005, 'hl.lw.po [a0, a1<<31], ->a4, a5', ram-0x3ffffffd7ffffbc0]
+    - [index with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1<<1], ->a4, a5', ram+0x2468acf13579c226]
+    - [index.sw with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.sw<<1], ->a4, a5', ram-0xca863dda]
+    - [index.uw with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.uw<<1], ->a4, a5', ram+0x13579c226]
+    - [index.neg with bit 31 set, 0x123456789abcdef3, 'hl.lw.po [a0, a1.neg<<1], ->a4, a5', ram-0x2468acf13579b9a6]
+    - [index.sw with bit 31 clear, 0xfedcba9876543210, 'hl.lw.po [a0, a1.sw], ->a4, a5', ram+0x76543650]
+    - [the sum wraps, 0x9ffffffffffffff8, 'hl.lw.po [a0, a1], ->a4, a5', ram-0x5ffffffffffffbc8]
+    - [shift 31, 0x180000005, 'hl.lw.po [a0, a1<<31], ->a4, a5', ram-0x3ffffffd7ffffbc0]
   steps:
   - set:
       tpc: ram+0x1100

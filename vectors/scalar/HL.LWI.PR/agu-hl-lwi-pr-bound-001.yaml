@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x40440, -0x40000]
-      - [highest immediate, ram-0x3fbbc, 0x3fffc]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x444, -4]
+    - [lowest immediate, ram+0x40440, -0x40000]
+    - [highest immediate, ram-0x3fbbc, 0x3fffc]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x444, -4]
   steps:
   - set:
       tpc: ram+0x1100

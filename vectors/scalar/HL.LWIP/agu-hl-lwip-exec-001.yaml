@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4, want_a5:
-      - [plain, ram+0x420, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0],
-        -0x74657668, -0x70617264]
-      - [sign bits clear, ram+0x420, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
-        0xb1a0918, 0xf1e0d1c]
-      - [last element of a doubleword, ram+0x424,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], -0x70617264, -0x4c3d4e40]
+    - [plain, ram+0x420, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], -0x74657668,
+      -0x70617264]
+    - [sign bits clear, ram+0x420, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140, 0x5766556453625160],
+      0xb1a0918, 0xf1e0d1c]
+    - [last element of a doubleword, ram+0x424,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0], -0x70617264, -0x4c3d4e40]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: hl.lwip [a0, 32], ->a4, a5

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_5, value_2_2, value_3_2, value_4_2:
-      - [first word, s0, ram+0x3ffffffcc40, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a,
-        0x5ae5a689901e, ram+0x3ffffffcc40, -0x74657668, 0x180000007, -0x70617264]
-      - [second word, s2, 0x5a5a5a5a5a5a5a5a, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x80000006ffbc0,
-        0xa51a2909681e, -0x70617264, 0x180000007, -0x74657668, ram-0x80000006ffbc0]
+    - [first word, s0, ram+0x3ffffffcc40, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a,
+      0x5ae5a689901e, ram+0x3ffffffcc40, -0x74657668, 0x180000007, -0x70617264]
+    - [second word, s2, 0x5a5a5a5a5a5a5a5a, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x80000006ffbc0,
+      0xa51a2909681e, -0x70617264, 0x180000007, -0x74657668, ram-0x80000006ffbc0]
   steps:
   - set:
       tpc: ram+0x1100

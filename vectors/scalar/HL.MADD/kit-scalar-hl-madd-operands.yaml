@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -22,11 +22,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2, want_a4:
-      - [dst2 over left, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [dst2 over right, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035, 0x9fb7beca2c332974]
-      - [dst2 over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
-      - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035,
-        0xfeff10325c8fd429]
+    - [dst2 over left, a0, 0xfeff10325c8fd429, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [dst2 over right, a1, 0x123456789abcdef3, 0xfeff10325c8fd429, 0x8765432f80000035, 0x9fb7beca2c332974]
+    - [dst2 over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0xfeff10325c8fd429, 0x9fb7beca2c332974]
+    - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0xfeff10325c8fd429]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a}
@@ -35,9 +34,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [addend is left, a0, 0x2a86d21346f00832]
-      - [addend is right, a1, 0xa354f5ee1d9c0c4]
-      - [addend from zero, zero, 0x18527b9aac33293f]
+    - [addend is left, a0, 0x2a86d21346f00832]
+    - [addend is right, a1, 0xa354f5ee1d9c0c4]
+    - [addend from zero, zero, 0x18527b9aac33293f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -46,9 +45,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4, want_a5:
-      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x9a81529413125ade, 0x14b66dc33f6acdc]
-      - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x8765432f80000035, -1]
-      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, 0x8765432f80000035, -1]
+    - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x9a81529413125ade, 0x14b66dc33f6acdc]
+    - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x8765432f80000035, -1]
+    - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, 0x8765432f80000035, -1]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.madd $operand, $operand_2, a2, ->a4, a5
@@ -66,18 +65,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, a2,
-        0x123456789abcdf23, 0x123456789abcdf63]
-      - [left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, a2,
-        0x123456789abcdee3, 0x123456789abcdf23]
-      - [right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, a0, t#2, a2,
-        0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, a0, u#2, a2,
-        0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, a0, a1, t#3,
-        0x8765432f80000045, 0x8765432f80000085]
-      - [addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, a0, a1, u#3,
-        0x8765432f80000005, 0x8765432f80000045]
+    - [left from t#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdef3, t#1, a1, a2,
+      0x123456789abcdf23, 0x123456789abcdf63]
+    - [left from u#1, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdeb3, u#1, a1, a2,
+      0x123456789abcdee3, 0x123456789abcdf23]
+    - [right from t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69775, a0, t#2, a2,
+      0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [right from u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69735, a0, u#2, a2,
+      0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [addend from t#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000015, a0, a1, t#3,
+      0x8765432f80000045, 0x8765432f80000085]
+    - [addend from u#3, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffd5, a0, a1, u#3,
+      0x8765432f80000005, 0x8765432f80000045]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -96,10 +95,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0xfeff10325c8fd429, 0x9fb7beca2c332974, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0xfeff10325c8fd429, 5, 0x9fb7beca2c332974, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x9fb7beca2c332974, 0xfeff10325c8fd429, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x9fb7beca2c332974, 5, 0xfeff10325c8fd429, 7]
+    - [dst to t, a5, t, a5, t#2, 0xfeff10325c8fd429, 0x9fb7beca2c332974, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0xfeff10325c8fd429, 5, 0x9fb7beca2c332974, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x9fb7beca2c332974, 0xfeff10325c8fd429, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x9fb7beca2c332974, 5, 0xfeff10325c8fd429, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         $place: 0x5a5a5a5a5a5a5a5a}
@@ -114,12 +113,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0xfeff10325c8fd429]
-      - [dst discarded by code 25, a5, 25, a5, 0xfeff10325c8fd429]
-      - [dst discarded by code 28, a5, 28, a5, 0xfeff10325c8fd429]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x9fb7beca2c332974]
-      - [dst2 discarded by code 26, a4, a4, 26, 0x9fb7beca2c332974]
-      - [dst2 discarded by code 29, a4, a4, 29, 0x9fb7beca2c332974]
+    - [dst discarded by code 0, a5, zero, a5, 0xfeff10325c8fd429]
+    - [dst discarded by code 25, a5, 25, a5, 0xfeff10325c8fd429]
+    - [dst discarded by code 28, a5, 28, a5, 0xfeff10325c8fd429]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x9fb7beca2c332974]
+    - [dst2 discarded by code 26, a4, a4, 26, 0x9fb7beca2c332974]
+    - [dst2 discarded by code 29, a4, a4, 29, 0x9fb7beca2c332974]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         $place: 0x5a5a5a5a5a5a5a5a}

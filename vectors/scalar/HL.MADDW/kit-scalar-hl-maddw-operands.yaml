@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over left, a0, 0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [dst over right, a1, 0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
-      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
+    - [dst over left, a0, 0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [dst over right, a1, 0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
+    - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -22,10 +22,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2, want_a4:
-      - [dst2 over left, a0, -0x1538cb4f, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x2c332974]
-      - [dst2 over right, a1, 0x123456789abcdef3, -0x1538cb4f, 0x8765432f80000035, 0x2c332974]
-      - [dst2 over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, -0x1538cb4f, 0x2c332974]
-      - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, -0x1538cb4f]
+    - [dst2 over left, a0, -0x1538cb4f, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x2c332974]
+    - [dst2 over right, a1, 0x123456789abcdef3, -0x1538cb4f, 0x8765432f80000035, 0x2c332974]
+    - [dst2 over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, -0x1538cb4f, 0x2c332974]
+    - [both results to one register, a4, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, -0x1538cb4f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a}
@@ -34,9 +34,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [addend is left, a0, 0x46f00832]
-      - [addend is right, a1, -0x1e263f3c]
-      - [addend from zero, zero, -0x53ccd6c1]
+    - [addend is left, a0, 0x46f00832]
+    - [addend is right, a1, -0x1e263f3c]
+    - [addend from zero, zero, -0x53ccd6c1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a,
         a5: 0x5a5a5a5a5a5a5a5a}
@@ -45,9 +45,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4, want_a5:
-      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x13125ade, 0x280e09ae]
-      - [right from zero, a0, 0x123456789abcdef3, a0, zero, -0x7fffffcb, -1]
-      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, -0x7fffffcb, -1]
+    - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x13125ade, 0x280e09ae]
+    - [right from zero, a0, 0x123456789abcdef3, a0, zero, -0x7fffffcb, -1]
+    - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, -0x7fffffcb, -1]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.maddw $operand, $operand_2, a2, ->a4, a5
@@ -65,18 +65,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, a2,
-        0x123456789abcdef3, 0x123456789abcdf33]
-      - [left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, a2,
-        0x123456789abcdeb3, 0x123456789abcdef3]
-      - [right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, a0, t#1, a2,
-        0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
-      - [right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, a0, u#1, a2,
-        0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
-      - [addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, a0, a1, t#2,
-        0x8765432f80000055, 0x8765432f80000095]
-      - [addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, a0, a1, u#2,
-        0x8765432f80000015, 0x8765432f80000055]
+    - [left from t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdec3, t#4, a1, a2,
+      0x123456789abcdef3, 0x123456789abcdf33]
+    - [left from u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde83, u#4, a1, a2,
+      0x123456789abcdeb3, 0x123456789abcdef3]
+    - [right from t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69785, a0, t#1, a2,
+      0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
+    - [right from u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69745, a0, u#1, a2,
+      0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
+    - [addend from t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000025, a0, a1, t#2,
+      0x8765432f80000055, 0x8765432f80000095]
+    - [addend from u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffe5, a0, a1, u#2,
+      0x8765432f80000015, 0x8765432f80000055]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -95,10 +95,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, -0x1538cb4f, 0x2c332974, 7, 5]
-      - [dst to u, a5, u, a5, u#2, -0x1538cb4f, 5, 0x2c332974, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x2c332974, -0x1538cb4f, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x2c332974, 5, -0x1538cb4f, 7]
+    - [dst to t, a5, t, a5, t#2, -0x1538cb4f, 0x2c332974, 7, 5]
+    - [dst to u, a5, u, a5, u#2, -0x1538cb4f, 5, 0x2c332974, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x2c332974, -0x1538cb4f, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x2c332974, 5, -0x1538cb4f, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         $place: 0x5a5a5a5a5a5a5a5a}
@@ -113,12 +113,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, -0x1538cb4f]
-      - [dst discarded by code 25, a5, 25, a5, -0x1538cb4f]
-      - [dst discarded by code 28, a5, 28, a5, -0x1538cb4f]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x2c332974]
-      - [dst2 discarded by code 26, a4, a4, 26, 0x2c332974]
-      - [dst2 discarded by code 29, a4, a4, 29, 0x2c332974]
+    - [dst discarded by code 0, a5, zero, a5, -0x1538cb4f]
+    - [dst discarded by code 25, a5, 25, a5, -0x1538cb4f]
+    - [dst discarded by code 28, a5, 28, a5, -0x1538cb4f]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x2c332974]
+    - [dst2 discarded by code 26, a4, a4, 26, 0x2c332974]
+    - [dst2 discarded by code 29, a4, a4, 29, 0x2c332974]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         $place: 0x5a5a5a5a5a5a5a5a}

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [left from an empty t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, t, t, u, t#4, a1, a2]
-      - [left from an empty u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, u, u, t, u#4, a1, a2]
-      - [right from an empty t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, t, u, u, a0, t#3, a2]
-      - [right from an empty u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, u, t, t, a0, u#3, a2]
-      - [addend from an empty t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, u, u, u, a0, a1, t#2]
-      - [addend from an empty u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, t, t, t, a0, a1, u#2]
+    - [left from an empty t#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, t, t, u, t#4, a1, a2]
+    - [left from an empty u#4, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, u, u, t, u#4, a1, a2]
+    - [right from an empty t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, t, u, u, a0, t#3, a2]
+    - [right from an empty u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, u, t, t, a0, u#3, a2]
+    - [addend from an empty t#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, u, u, u, a0, a1, t#2]
+    - [addend from an empty u#2, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, t, t, t, a0, a1, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -30,17 +30,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x20317347381e]
-      - [bit 5 inverted, 0x20317347382e]
-      - [bit 6 inverted, 0x20317347384e]
-      - [bit 7 inverted, 0x20317347388e]
-      - [bit 8 inverted, 0x20317347390e]
-      - [bit 9 inverted, 0x203173473a0e]
-      - [bit 10 inverted, 0x203173473c0e]
-      - [bit 29 inverted, 0x20315347380e]
-      - [bit 30 inverted, 0x20313347380e]
-      - [bit 41 inverted, 0x22317347380e]
-      - [bit 42 inverted, 0x24317347380e]
+    - [bit 4 inverted, 0x20317347381e]
+    - [bit 5 inverted, 0x20317347382e]
+    - [bit 6 inverted, 0x20317347384e]
+    - [bit 7 inverted, 0x20317347388e]
+    - [bit 8 inverted, 0x20317347390e]
+    - [bit 9 inverted, 0x203173473a0e]
+    - [bit 10 inverted, 0x203173473c0e]
+    - [bit 29 inverted, 0x20315347380e]
+    - [bit 30 inverted, 0x20313347380e]
+    - [bit 41 inverted, 0x22317347380e]
+    - [bit 42 inverted, 0x24317347380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}

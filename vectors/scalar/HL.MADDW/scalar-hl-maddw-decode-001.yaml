@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, want_s2, want_s7:
-      - [first word, s0, 0x123456789abcdef3, s3, s8, 0x8765432f80000035, 0x98e5f6c7900e, 0x2c332974, -0x1538cb4f]
-      - [second word, s1, 0x8765432f80000035, s6, x0, 0x123456789abcdef3, 0x611a7947680e, -0x1538cb4f, 0x2c332974]
+    - [first word, s0, 0x123456789abcdef3, s3, s8, 0x8765432f80000035, 0x98e5f6c7900e, 0x2c332974, -0x1538cb4f]
+    - [second word, s1, 0x8765432f80000035, s6, x0, 0x123456789abcdef3, 0x611a7947680e, -0x1538cb4f, 0x2c332974]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, s2: 0x5a5a5a5a5a5a5a5a, $place_2: 0xf1e2d3c435a69785, s7: 0x5a5a5a5a5a5a5a5a,
         $place_3: $value_3}

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, want_a4, want_a5:
-      - [max32 2 1, 0x7fffffff, 2, 1, -1, 0]
-      - [min32 1 0, -0x80000000, 1, 0, -0x80000000, -1]
-      - [min32 2 1, -0x80000000, 2, 1, 1, -1]
-      - [max32 max32 0, 0x7fffffff, 0x7fffffff, 0, 1, 0x3fffffff]
-      - [max32 min32 -1, 0x7fffffff, -0x80000000, -1, 0x7fffffff, -0x40000000]
+    - [max32 2 1, 0x7fffffff, 2, 1, -1, 0]
+    - [min32 1 0, -0x80000000, 1, 0, -0x80000000, -1]
+    - [min32 2 1, -0x80000000, 2, 1, 1, -1]
+    - [max32 max32 0, 0x7fffffff, 0x7fffffff, 0, 1, 0x3fffffff]
+    - [max32 min32 -1, 0x7fffffff, -0x80000000, -1, 0x7fffffff, -0x40000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.maddw a0, a1, a2, ->a4, a5

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2:
-      - [first word, s0, 0x123456789abcdef3, s2, s3, 0x8765432f80000035, 0xcee586cd68ae, 0xa09cac151b6a3d46]
-      - [second word, s6, 0x8765432f80000035, s7, x0, 0x123456789abcdef3, 0x311a094d975e, 0x15e2bdac9bb7806b]
+    - [first word, s0, 0x123456789abcdef3, s2, s3, 0x8765432f80000035, 0xcee586cd68ae, 0xa09cac151b6a3d46]
+    - [second word, s6, 0x8765432f80000035, s7, x0, 0x123456789abcdef3, 0x311a094d975e, 0x15e2bdac9bb7806b]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

@@ -11,16 +11,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, a0, 0xe4b138521abbdf44,
-        0x8765432f80000035]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, a1, 0x123456789abcdef3,
-        0xe4b138521abbdf44]
-      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3,
-        0x3fb72ea61d9550aa]
-      - [left from zero, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x8765432f80000035,
-        0xd27ce1d97fff0051]
-      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
-        0x123456789abcdef3]
+    - [dst over left, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, a0, 0xe4b138521abbdf44,
+      0x8765432f80000035]
+    - [dst over right, a0, 0x123456789abcdef3, a1, 0x8765432f80000035, a0, a1, a1, 0x123456789abcdef3,
+      0xe4b138521abbdf44]
+    - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3,
+      0x3fb72ea61d9550aa]
+    - [left from zero, a1, 0x8765432f80000035, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x8765432f80000035,
+      0xd27ce1d97fff0051]
+    - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
+      0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: hl.misub $operand, $operand_2, 0x4d3, ->$operand_3
@@ -28,10 +28,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#3, a1, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
-      - [right from t#4, a0, 0x123456789abcdef3, 0x8765432f80000005, a0, t#4, 0x8765432f80000035, 0x8765432f80000075]
-      - [right from u#4, a0, 0x123456789abcdef3, 0x8765432f7fffffc5, a0, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
+    - [left from t#3, a1, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#3, a1, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [right from t#4, a0, 0x123456789abcdef3, 0x8765432f80000005, a0, t#4, 0x8765432f80000035, 0x8765432f80000075]
+    - [right from u#4, a0, 0x123456789abcdef3, 0x8765432f7fffffc5, a0, u#4, 0x8765432f7ffffff5, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -49,10 +49,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0xe4b138521abbdf44, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0xe4b138521abbdf44, 7]
-      - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0xe4b138521abbdf44, 0x123456789abcdef3,
-        0x8765432f80000035]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0xe4b138521abbdf44, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0xe4b138521abbdf44, 7]
+    - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0xe4b138521abbdf44, 0x123456789abcdef3,
+      0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0x8765432f80000035}
   - exec: $op $operand, ->$operand_2

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#3, a1, 0x8765432f80000035, t, t, u, t#3, a1]
-      - [left from an empty u#3, a1, 0x8765432f80000035, u, u, t, u#3, a1]
-      - [right from an empty t#2, a0, 0x123456789abcdef3, t, u, u, a0, t#2]
-      - [right from an empty u#2, a0, 0x123456789abcdef3, u, t, t, a0, u#2]
+    - [left from an empty t#3, a1, 0x8765432f80000035, t, t, u, t#3, a1]
+    - [left from an empty u#3, a1, 0x8765432f80000035, u, u, t, u#3, a1]
+    - [right from an empty t#2, a0, 0x123456789abcdef3, t, u, u, a0, t#2]
+    - [right from an empty u#2, a0, 0x123456789abcdef3, u, t, t, a0, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand

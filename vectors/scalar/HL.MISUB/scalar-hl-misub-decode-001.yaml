@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2:
-      - [first word, s0, 0x123456789abcdef3, s2, s3, 0x8765432f80000035, 0xcee596cd68ae, 0x83cc00dc1a0f80a0]
-      - [second word, s6, 0x8765432f80000035, s7, x0, 0x123456789abcdef3, 0x311a194d975e, 0xe85ef4499c23d7b]
+    - [first word, s0, 0x123456789abcdef3, s2, s3, 0x8765432f80000035, 0xcee596cd68ae, 0x83cc00dc1a0f80a0]
+    - [second word, s6, 0x8765432f80000035, s7, x0, 0x123456789abcdef3, 0x311a194d975e, 0xe85ef4499c23d7b]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

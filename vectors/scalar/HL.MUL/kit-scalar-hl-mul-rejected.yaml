@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, a1, 0xf4243, u, u, t#1, a1]
-      - [left from an empty u#1, a1, 0xf4243, t, t, u#1, a1]
-      - [right from an empty t#4, a0, 0xf1e2d3c435a69785, t, u, a0, t#4]
-      - [right from an empty u#4, a0, 0xf1e2d3c435a69785, u, t, a0, u#4]
+    - [left from an empty t#1, a1, 0xf4243, u, u, t#1, a1]
+    - [left from an empty u#1, a1, 0xf4243, t, t, u#1, a1]
+    - [right from an empty t#4, a0, 0xf1e2d3c435a69785, t, u, a0, t#4]
+    - [right from an empty u#4, a0, 0xf1e2d3c435a69785, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,22 +27,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00310347381e]
-      - [bit 5 inverted, 0x00310347382e]
-      - [bit 6 inverted, 0x00310347384e]
-      - [bit 7 inverted, 0x00310347388e]
-      - [bit 8 inverted, 0x00310347390e]
-      - [bit 9 inverted, 0x003103473a0e]
-      - [bit 10 inverted, 0x003103473c0e]
-      - [bit 29 inverted, 0x00312347380e]
-      - [bit 30 inverted, 0x00314347380e]
-      - [bit 41 inverted, 0x02310347380e]
-      - [bit 42 inverted, 0x04310347380e]
-      - [bit 43 inverted, 0x08310347380e]
-      - [bit 44 inverted, 0x10310347380e]
-      - [bit 45 inverted, 0x20310347380e]
-      - [bit 46 inverted, 0x40310347380e]
-      - [bit 47 inverted, 0x80310347380e]
+    - [bit 4 inverted, 0x00310347381e]
+    - [bit 5 inverted, 0x00310347382e]
+    - [bit 6 inverted, 0x00310347384e]
+    - [bit 7 inverted, 0x00310347388e]
+    - [bit 8 inverted, 0x00310347390e]
+    - [bit 9 inverted, 0x003103473a0e]
+    - [bit 10 inverted, 0x003103473c0e]
+    - [bit 29 inverted, 0x00312347380e]
+    - [bit 30 inverted, 0x00314347380e]
+    - [bit 41 inverted, 0x02310347380e]
+    - [bit 42 inverted, 0x04310347380e]
+    - [bit 43 inverted, 0x08310347380e]
+    - [bit 44 inverted, 0x10310347380e]
+    - [bit 45 inverted, 0x20310347380e]
+    - [bit 46 inverted, 0x40310347380e]
+    - [bit 47 inverted, 0x80310347380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

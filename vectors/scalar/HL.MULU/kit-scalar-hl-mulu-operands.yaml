@@ -11,19 +11,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, a0, a1, a0, a5, 0x317526f1de74f1cf, 0xf4243, 0xe6ae6]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785,
-        0x317526f1de74f1cf, 0xe6ae6]
-      - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a0, 0xe6ae6, 0xf4243, 0x317526f1de74f1cf]
-      - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0xe6ae6,
-        0x317526f1de74f1cf]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785,
-        0xc0efa8cdec2a2b19, 0xe48cdbb2029f6a3e]
-      - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0xf4243, 0, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785, 0,
-        0]
-      - [both results to one register, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a4, 0xf1e2d3c435a69785,
-        0xf4243, 0xe6ae6]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, a0, a1, a0, a5, 0x317526f1de74f1cf, 0xf4243, 0xe6ae6]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 0x317526f1de74f1cf,
+      0xe6ae6]
+    - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a0, 0xe6ae6, 0xf4243, 0x317526f1de74f1cf]
+    - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0xe6ae6,
+      0x317526f1de74f1cf]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785,
+      0xc0efa8cdec2a2b19, 0xe48cdbb2029f6a3e]
+    - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0xf4243, 0, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785, 0, 0]
+    - [both results to one register, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a4, a0, a1, a4, a4, 0xf1e2d3c435a69785,
+      0xf4243, 0xe6ae6]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.mulu $operand, $operand_2, ->$operand_3, $operand_4
@@ -40,10 +39,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4253, 0xf4293]
-      - [right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4213, 0xf4253]
+    - [left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4253, 0xf4293]
+    - [right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4213, 0xf4253]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -61,10 +60,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0xe6ae6, 0x317526f1de74f1cf, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0xe6ae6, 5, 0x317526f1de74f1cf, 7]
-      - [dst2 to t, a4, a4, t, t#2, 0x317526f1de74f1cf, 0xe6ae6, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 0x317526f1de74f1cf, 5, 0xe6ae6, 7]
+    - [dst to t, a5, t, a5, t#2, 0xe6ae6, 0x317526f1de74f1cf, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0xe6ae6, 5, 0x317526f1de74f1cf, 7]
+    - [dst2 to t, a4, a4, t, t#2, 0x317526f1de74f1cf, 0xe6ae6, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 0x317526f1de74f1cf, 5, 0xe6ae6, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -78,12 +77,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0xe6ae6]
-      - [dst discarded by code 25, a5, 25, a5, 0xe6ae6]
-      - [dst discarded by code 28, a5, 28, a5, 0xe6ae6]
-      - [dst2 discarded by code 0, a4, a4, zero, 0x317526f1de74f1cf]
-      - [dst2 discarded by code 26, a4, a4, 26, 0x317526f1de74f1cf]
-      - [dst2 discarded by code 29, a4, a4, 29, 0x317526f1de74f1cf]
+    - [dst discarded by code 0, a5, zero, a5, 0xe6ae6]
+    - [dst discarded by code 25, a5, 25, a5, 0xe6ae6]
+    - [dst discarded by code 28, a5, 28, a5, 0xe6ae6]
+    - [dst2 discarded by code 0, a4, a4, zero, 0x317526f1de74f1cf]
+    - [dst2 discarded by code 26, a4, a4, 26, 0x317526f1de74f1cf]
+    - [dst2 discarded by code 29, a4, a4, 29, 0x317526f1de74f1cf]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#2, a1, 0xf4243, t, u, t#2, a1]
-      - [left from an empty u#2, a1, 0xf4243, u, t, u#2, a1]
-      - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
-      - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
+    - [left from an empty t#2, a1, 0xf4243, t, u, t#2, a1]
+    - [left from an empty u#2, a1, 0xf4243, u, t, u#2, a1]
+    - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
+    - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,22 +27,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00311347381e]
-      - [bit 5 inverted, 0x00311347382e]
-      - [bit 6 inverted, 0x00311347384e]
-      - [bit 7 inverted, 0x00311347388e]
-      - [bit 8 inverted, 0x00311347390e]
-      - [bit 9 inverted, 0x003113473a0e]
-      - [bit 10 inverted, 0x003113473c0e]
-      - [bit 29 inverted, 0x00313347380e]
-      - [bit 30 inverted, 0x00315347380e]
-      - [bit 41 inverted, 0x02311347380e]
-      - [bit 42 inverted, 0x04311347380e]
-      - [bit 43 inverted, 0x08311347380e]
-      - [bit 44 inverted, 0x10311347380e]
-      - [bit 45 inverted, 0x20311347380e]
-      - [bit 46 inverted, 0x40311347380e]
-      - [bit 47 inverted, 0x80311347380e]
+    - [bit 4 inverted, 0x00311347381e]
+    - [bit 5 inverted, 0x00311347382e]
+    - [bit 6 inverted, 0x00311347384e]
+    - [bit 7 inverted, 0x00311347388e]
+    - [bit 8 inverted, 0x00311347390e]
+    - [bit 9 inverted, 0x003113473a0e]
+    - [bit 10 inverted, 0x003113473c0e]
+    - [bit 29 inverted, 0x00313347380e]
+    - [bit 30 inverted, 0x00315347380e]
+    - [bit 41 inverted, 0x02311347380e]
+    - [bit 42 inverted, 0x04311347380e]
+    - [bit 43 inverted, 0x08311347380e]
+    - [bit 44 inverted, 0x10311347380e]
+    - [bit 45 inverted, 0x20311347380e]
+    - [bit 46 inverted, 0x40311347380e]
+    - [bit 47 inverted, 0x80311347380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a4:
-      - [index with bit 31 set, ram-0x2468acf13579b9a6, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1<<1], ->a4', ram+0x440]
-      - [index.sw with bit 31 set, ram+0xca86465a, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.sw<<1], ->a4', ram+0x440]
-      - [index.uw with bit 31 set, ram-0x13579b9a6, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.uw<<1], ->a4', ram+0x440]
-      - [index.neg with bit 31 set, ram+0x2468acf13579c226, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.neg<<1], ->a4',
-        ram+0x440]
-      - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, 'hl.prf.a.l1 [a0, a1.sw], ->a4', ram+0x440]
-      - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, 'hl.prf.a.l1 [a0, a1], ->a4', ram+0x440]
-      - [shift 31, ram+0x3ffffffd80000440, 0x180000005, 'hl.prf.a.l1 [a0, a1<<31], ->a4', ram+0x440]
-      - [no memory at the address, 0xffff0000deadbee1, 0x10, 'hl.prf.a.l1 [a0, a1], ->a4', 0xffff0000deadbef1]
-      - [level 1, ram+0x430, 0x10, 'hl.prf.a.l1 [a0, a1], ->a4', ram+0x440]
-      - [level 2, ram+0x430, 0x10, 'hl.prf.a.l2 [a0, a1], ->a4', ram+0x440]
-      - [level 3, ram+0x430, 0x10, 'hl.prf.a.l3 [a0, a1], ->a4', ram+0x440]
+    - [index with bit 31 set, ram-0x2468acf13579b9a6, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1<<1], ->a4', ram+0x440]
+    - [index.sw with bit 31 set, ram+0xca86465a, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.sw<<1], ->a4', ram+0x440]
+    - [index.uw with bit 31 set, ram-0x13579b9a6, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.uw<<1], ->a4', ram+0x440]
+    - [index.neg with bit 31 set, ram+0x2468acf13579c226, 0x123456789abcdef3, 'hl.prf.a.l1 [a0, a1.neg<<1], ->a4',
+      ram+0x440]
+    - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, 'hl.prf.a.l1 [a0, a1.sw], ->a4', ram+0x440]
+    - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, 'hl.prf.a.l1 [a0, a1], ->a4', ram+0x440]
+    - [shift 31, ram+0x3ffffffd80000440, 0x180000005, 'hl.prf.a.l1 [a0, a1<<31], ->a4', ram+0x440]
+    - [no memory at the address, 0xffff0000deadbee1, 0x10, 'hl.prf.a.l1 [a0, a1], ->a4', 0xffff0000deadbef1]
+    - [level 1, ram+0x430, 0x10, 'hl.prf.a.l1 [a0, a1], ->a4', ram+0x440]
+    - [level 2, ram+0x430, 0x10, 'hl.prf.a.l2 [a0, a1], ->a4', ram+0x440]
+    - [level 3, ram+0x430, 0x10, 'hl.prf.a.l3 [a0, a1], ->a4', ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100

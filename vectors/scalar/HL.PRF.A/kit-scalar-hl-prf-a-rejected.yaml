@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00317309000e]
-      - [bit 5 inverted, 0x00317309003e]
-      - [bit 6 inverted, 0x00317309005e]
-      - [bit 7 inverted, 0x00317309009e]
-      - [bit 8 inverted, 0x00317309011e]
-      - [bit 9 inverted, 0x00317309021e]
-      - [bit 10 inverted, 0x00317309041e]
+    - [bit 4 inverted, 0x00317309000e]
+    - [bit 5 inverted, 0x00317309003e]
+    - [bit 6 inverted, 0x00317309005e]
+    - [bit 7 inverted, 0x00317309009e]
+    - [bit 8 inverted, 0x00317309011e]
+    - [bit 9 inverted, 0x00317309021e]
+    - [bit 10 inverted, 0x00317309041e]
   steps:
   - set:
       tpc: ram+0x1100

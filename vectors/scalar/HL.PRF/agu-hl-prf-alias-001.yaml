@@ -19,14 +19,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a1, 0x10, ram+0x430, t#1, a1, ram+0x460, ram+0x4a0]
-      - [base from t#3, a1, 0x10, ram+0x410, t#3, a1, ram+0x440, ram+0x480]
-      - [base from u#1, a1, 0x10, ram+0x3f0, u#1, a1, ram+0x420, ram+0x460]
-      - [base from u#3, a1, 0x10, ram+0x3d0, u#3, a1, ram+0x400, ram+0x440]
-      - [index from t#2, a0, ram+0x430, 0, a0, t#2, 0x30, 0x70]
-      - [index from t#4, a0, ram+0x430, -0x20, a0, t#4, 0x10, 0x50]
-      - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
-      - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
+    - [base from t#1, a1, 0x10, ram+0x430, t#1, a1, ram+0x460, ram+0x4a0]
+    - [base from t#3, a1, 0x10, ram+0x410, t#3, a1, ram+0x440, ram+0x480]
+    - [base from u#1, a1, 0x10, ram+0x3f0, u#1, a1, ram+0x420, ram+0x460]
+    - [base from u#3, a1, 0x10, ram+0x3d0, u#3, a1, ram+0x400, ram+0x440]
+    - [index from t#2, a0, ram+0x430, 0, a0, t#2, 0x30, 0x70]
+    - [index from t#4, a0, ram+0x430, -0x20, a0, t#4, 0x10, 0x50]
+    - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
+    - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

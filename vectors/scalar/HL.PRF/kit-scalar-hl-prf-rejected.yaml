@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x00317009002e]
-      - [bit 6 inverted, 0x00317009004e]
-      - [bit 7 inverted, 0x00317009008e]
-      - [bit 8 inverted, 0x00317009010e]
-      - [bit 9 inverted, 0x00317009020e]
-      - [bit 10 inverted, 0x00317009040e]
-      - [bit 23 inverted, 0x00317089000e]
-      - [bit 24 inverted, 0x00317109000e]
-      - [bit 25 inverted, 0x00317209000e]
-      - [bit 26 inverted, 0x00317409000e]
-      - [bit 27 inverted, 0x00317809000e]
-      - [bit 28 inverted, 0x00316009000e]
-      - [bit 29 inverted, 0x00315009000e]
-      - [bit 30 inverted, 0x00313009000e]
+    - [bit 5 inverted, 0x00317009002e]
+    - [bit 6 inverted, 0x00317009004e]
+    - [bit 7 inverted, 0x00317009008e]
+    - [bit 8 inverted, 0x00317009010e]
+    - [bit 9 inverted, 0x00317009020e]
+    - [bit 10 inverted, 0x00317009040e]
+    - [bit 23 inverted, 0x00317089000e]
+    - [bit 24 inverted, 0x00317109000e]
+    - [bit 25 inverted, 0x00317209000e]
+    - [bit 26 inverted, 0x00317409000e]
+    - [bit 27 inverted, 0x00317809000e]
+    - [bit 28 inverted, 0x00316009000e]
+    - [bit 29 inverted, 0x00315009000e]
+    - [bit 30 inverted, 0x00313009000e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x3ffffffcc40, s3, 0x180000007, 0x5ae5f009080e]
-      - [second word, s6, 0x180000007, x0, ram-0x80000006ffbc0, 0xa51a7009100e]
+    - [first word, s0, ram+0x3ffffffcc40, s3, 0x180000007, 0x5ae5f009080e]
+    - [second word, s6, 0x180000007, x0, ram-0x80000006ffbc0, 0xa51a7009100e]
   steps:
   - set:
       tpc: ram+0x1100
@@ -24,8 +24,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [the base field names an empty entry, a1, 0x180000007, 0x5a3ff009080e]
-      - [the index field names an empty entry, a0, ram+0x3ffffffcc40, 0x5bf17009080e]
+    - [the base field names an empty entry, a1, 0x180000007, 0x5a3ff009080e]
+    - [the index field names an empty entry, a0, ram+0x3ffffffcc40, 0x5bf17009080e]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, mem64@ram+0x438: *data1}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x438, t#1, ram+0x468, ram+0x4a8]
-      - [base from t#3, ram+0x418, t#3, ram+0x448, ram+0x488]
-      - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
-      - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
+    - [base from t#1, ram+0x438, t#1, ram+0x468, ram+0x4a8]
+    - [base from t#3, ram+0x418, t#3, ram+0x448, ram+0x488]
+    - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
+    - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
   steps:
   - set:
       tpc: ram+0x10e0

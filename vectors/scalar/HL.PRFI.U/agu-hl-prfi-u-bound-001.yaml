@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand:
-      - [lowest immediate, ram+0x10440, hl.prfi.u.l1, -0x10000]
-      - [highest immediate, ram-0xfbbf, hl.prfi.u.l1, 0xffff]
-      - [zero immediate, ram+0x440, hl.prfi.u.l1, 0]
-      - [wrapping immediate, ram+0x441, hl.prfi.u.l1, -1]
-      - [no memory at the address, 0xffff0000deadbee1, hl.prfi.u.l1, 8]
-      - [level 1, ram+0x438, hl.prfi.u.l1, 8]
-      - [level 2, ram+0x438, hl.prfi.u.l2, 8]
-      - [level 3, ram+0x438, hl.prfi.u.l3, 8]
+    - [lowest immediate, ram+0x10440, hl.prfi.u.l1, -0x10000]
+    - [highest immediate, ram-0xfbbf, hl.prfi.u.l1, 0xffff]
+    - [zero immediate, ram+0x440, hl.prfi.u.l1, 0]
+    - [wrapping immediate, ram+0x441, hl.prfi.u.l1, -1]
+    - [no memory at the address, 0xffff0000deadbee1, hl.prfi.u.l1, 8]
+    - [level 1, ram+0x438, hl.prfi.u.l1, 8]
+    - [level 2, ram+0x438, hl.prfi.u.l2, 8]
+    - [level 3, ram+0x438, hl.prfi.u.l3, 8]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: $op [a0, $operand]

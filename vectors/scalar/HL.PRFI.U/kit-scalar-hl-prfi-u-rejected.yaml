@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x00817029002e]
-      - [bit 23 inverted, 0x008170a9000e]
-      - [bit 24 inverted, 0x00817129000e]
-      - [bit 25 inverted, 0x00817229000e]
-      - [bit 26 inverted, 0x00817429000e]
-      - [bit 27 inverted, 0x00817829000e]
+    - [bit 5 inverted, 0x00817029002e]
+    - [bit 23 inverted, 0x008170a9000e]
+    - [bit 24 inverted, 0x00817129000e]
+    - [bit 25 inverted, 0x00817229000e]
+    - [bit 26 inverted, 0x00817429000e]
+    - [bit 27 inverted, 0x00817829000e]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x438, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: $op

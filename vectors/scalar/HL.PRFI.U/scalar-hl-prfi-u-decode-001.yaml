@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [first word, s0, ram-0x4127, 0x5675f029090e]
-      - [second word, x0, ram+0x49a8, 0xa98a702916ce]
+    - [first word, s0, ram-0x4127, 0x5675f029090e]
+    - [second word, x0, ram+0x49a8, 0xa98a702916ce]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op, operand, want_a4:
-      - [lowest immediate, ram+0x10440, hl.prfi.ua.l1, -0x10000, ram+0x440]
-      - [highest immediate, ram-0xfbbf, hl.prfi.ua.l1, 0xffff, ram+0x440]
-      - [zero immediate, ram+0x440, hl.prfi.ua.l1, 0, ram+0x440]
-      - [wrapping immediate, ram+0x441, hl.prfi.ua.l1, -1, ram+0x440]
-      - [no memory at the address, 0xffff0000deadbee1, hl.prfi.ua.l1, 8, 0xffff0000deadbee9]
-      - [level 1, ram+0x438, hl.prfi.ua.l1, 8, ram+0x440]
-      - [level 2, ram+0x438, hl.prfi.ua.l2, 8, ram+0x440]
-      - [level 3, ram+0x438, hl.prfi.ua.l3, 8, ram+0x440]
+    - [lowest immediate, ram+0x10440, hl.prfi.ua.l1, -0x10000, ram+0x440]
+    - [highest immediate, ram-0xfbbf, hl.prfi.ua.l1, 0xffff, ram+0x440]
+    - [zero immediate, ram+0x440, hl.prfi.ua.l1, 0, ram+0x440]
+    - [wrapping immediate, ram+0x441, hl.prfi.ua.l1, -1, ram+0x440]
+    - [no memory at the address, 0xffff0000deadbee1, hl.prfi.ua.l1, 8, 0xffff0000deadbee9]
+    - [level 1, ram+0x438, hl.prfi.ua.l1, 8, ram+0x440]
+    - [level 2, ram+0x438, hl.prfi.ua.l2, 8, ram+0x440]
+    - [level 3, ram+0x438, hl.prfi.ua.l3, 8, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram-0x4127, s2, 0x5a5a5a5a5a5a5a5a, 0x5675f6a9091e, ram-0x4127, ram+0x440]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x49a8, 0xa98a792916de, ram+0x440, ram+0x49a8]
+    - [first word, s0, ram-0x4127, s2, 0x5a5a5a5a5a5a5a5a, 0x5675f6a9091e, ram-0x4127, ram+0x440]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x49a8, 0xa98a792916de, ram+0x440, ram+0x49a8]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,16 +11,15 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, -7, 0x25, 0xff9e58c01d202d9c]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, -7,
-        0xff9e58c01d202d9c]
-      - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0xff9e58c01d202d9c, 0x25, -7]
-      - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0xff9e58c01d202d9c,
-        -7]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785, 0]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, -7, 0x25, 0xff9e58c01d202d9c]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, -7, 0xff9e58c01d202d9c]
+    - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0xff9e58c01d202d9c, 0x25, -7]
+    - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0xff9e58c01d202d9c,
+      -7]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
+      0xf1e2d3c435a69785, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.rem $operand, $operand_2, ->$operand_3, $operand_4
@@ -28,10 +27,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
-      - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
+    - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
+    - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -49,10 +48,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0xff9e58c01d202d9c, -7, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0xff9e58c01d202d9c, 5, -7, 7]
-      - [dst2 to t, a4, a4, t, t#2, -7, 0xff9e58c01d202d9c, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, -7, 5, 0xff9e58c01d202d9c, 7]
+    - [dst to t, a5, t, a5, t#2, 0xff9e58c01d202d9c, -7, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0xff9e58c01d202d9c, 5, -7, 7]
+    - [dst2 to t, a4, a4, t, t#2, -7, 0xff9e58c01d202d9c, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, -7, 5, 0xff9e58c01d202d9c, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -66,12 +65,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0xff9e58c01d202d9c]
-      - [dst discarded by code 26, a5, 26, a5, 0xff9e58c01d202d9c]
-      - [dst discarded by code 29, a5, 29, a5, 0xff9e58c01d202d9c]
-      - [dst2 discarded by code 0, a4, a4, zero, -7]
-      - [dst2 discarded by code 24, a4, a4, 24, -7]
-      - [dst2 discarded by code 27, a4, a4, 27, -7]
+    - [dst discarded by code 0, a5, zero, a5, 0xff9e58c01d202d9c]
+    - [dst discarded by code 26, a5, 26, a5, 0xff9e58c01d202d9c]
+    - [dst discarded by code 29, a5, 29, a5, 0xff9e58c01d202d9c]
+    - [dst2 discarded by code 0, a4, a4, zero, -7]
+    - [dst2 discarded by code 24, a4, a4, 24, -7]
+    - [dst2 discarded by code 27, a4, a4, 27, -7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t

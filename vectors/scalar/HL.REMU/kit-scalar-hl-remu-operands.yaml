@@ -11,15 +11,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 5, 0x25, 0x68997054d8ee180]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 5, 0x68997054d8ee180]
-      - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0x68997054d8ee180, 0x25, 5]
-      - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0x68997054d8ee180,
-        5]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785, 0]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 5, 0x25, 0x68997054d8ee180]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 5, 0x68997054d8ee180]
+    - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0x68997054d8ee180, 0x25, 5]
+    - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0x68997054d8ee180, 5]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
+      0xf1e2d3c435a69785, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.remu $operand, $operand_2, ->$operand_3, $operand_4
@@ -27,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#4, a1, 0x25, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [left from u#4, a1, 0x25, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [right from t#1, a0, 0xf1e2d3c435a69785, 0x25, a0, t#1, 0x55, 0x95]
-      - [right from u#1, a0, 0xf1e2d3c435a69785, -0x1b, a0, u#1, 0x15, 0x55]
+    - [left from t#4, a1, 0x25, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [left from u#4, a1, 0x25, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [right from t#1, a0, 0xf1e2d3c435a69785, 0x25, a0, t#1, 0x55, 0x95]
+    - [right from u#1, a0, 0xf1e2d3c435a69785, -0x1b, a0, u#1, 0x15, 0x55]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -48,10 +47,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0x68997054d8ee180, 5, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0x68997054d8ee180, 5, 5, 7]
-      - [dst2 to t, a4, a4, t, t#2, 5, 0x68997054d8ee180, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 5, 5, 0x68997054d8ee180, 7]
+    - [dst to t, a5, t, a5, t#2, 0x68997054d8ee180, 5, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0x68997054d8ee180, 5, 5, 7]
+    - [dst2 to t, a4, a4, t, t#2, 5, 0x68997054d8ee180, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 5, 5, 0x68997054d8ee180, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -65,12 +64,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0x68997054d8ee180]
-      - [dst discarded by code 24, a5, 24, a5, 0x68997054d8ee180]
-      - [dst discarded by code 27, a5, 27, a5, 0x68997054d8ee180]
-      - [dst2 discarded by code 0, a4, a4, zero, 5]
-      - [dst2 discarded by code 25, a4, a4, 25, 5]
-      - [dst2 discarded by code 28, a4, a4, 28, 5]
+    - [dst discarded by code 0, a5, zero, a5, 0x68997054d8ee180]
+    - [dst discarded by code 24, a5, 24, a5, 0x68997054d8ee180]
+    - [dst discarded by code 27, a5, 27, a5, 0x68997054d8ee180]
+    - [dst2 discarded by code 0, a4, a4, zero, 5]
+    - [dst2 discarded by code 25, a4, a4, 25, 5]
+    - [dst2 discarded by code 28, a4, a4, 28, 5]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, operand, operand_2, operand_3, operand_4, value_3, value_2_2, value_3_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 2, 0x25, 0x1733487]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 2, 0x1733487]
-      - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0x1733487, 0x25, 2]
-      - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0x1733487, 2]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
-        0x35a69785, 0]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a0, a5, 2, 0x25, 0x1733487]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a5, a0, a1, a1, a5, 0xf1e2d3c435a69785, 2, 0x1733487]
+    - [dst2 over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a0, 0x1733487, 0x25, 2]
+    - [dst2 over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a4, a0, a1, a4, a1, 0xf1e2d3c435a69785, 0x1733487, 2]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, a0, a4, a5, 0xf1e2d3c435a69785, 0, 1]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, a5, zero, a1, a4, a5, 0x25, 0, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a5, a0, zero, a4, a5, 0xf1e2d3c435a69785,
+      0x35a69785, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2, $place_3: 0x5a5a5a5a5a5a5a5a}
   - exec: hl.remuw $operand, $operand_2, ->$operand_3, $operand_4
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
-      - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
+    - [left from t#3, a1, 0x25, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [left from u#3, a1, 0x25, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [right from t#4, a0, 0xf1e2d3c435a69785, -0xb, a0, t#4, 0x25, 0x65]
+    - [right from u#4, a0, 0xf1e2d3c435a69785, -0x4b, a0, u#4, -0x1b, 0x25]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -47,10 +47,10 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, value, want_s0, want_s1, want_s2:
-      - [dst to t, a5, t, a5, t#2, 0x1733487, 2, 7, 5]
-      - [dst to u, a5, u, a5, u#2, 0x1733487, 5, 2, 7]
-      - [dst2 to t, a4, a4, t, t#2, 2, 0x1733487, 7, 5]
-      - [dst2 to u, a4, a4, u, u#2, 2, 5, 0x1733487, 7]
+    - [dst to t, a5, t, a5, t#2, 0x1733487, 2, 7, 5]
+    - [dst to u, a5, u, a5, u#2, 0x1733487, 5, 2, 7]
+    - [dst2 to t, a4, a4, t, t#2, 2, 0x1733487, 7, 5]
+    - [dst2 to u, a4, a4, u, u#2, 2, 5, 0x1733487, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t
@@ -64,12 +64,12 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, value:
-      - [dst discarded by code 0, a5, zero, a5, 0x1733487]
-      - [dst discarded by code 24, a5, 24, a5, 0x1733487]
-      - [dst discarded by code 27, a5, 27, a5, 0x1733487]
-      - [dst2 discarded by code 0, a4, a4, zero, 2]
-      - [dst2 discarded by code 25, a4, a4, 25, 2]
-      - [dst2 discarded by code 28, a4, a4, 28, 2]
+    - [dst discarded by code 0, a5, zero, a5, 0x1733487]
+    - [dst discarded by code 24, a5, 24, a5, 0x1733487]
+    - [dst discarded by code 27, a5, 27, a5, 0x1733487]
+    - [dst2 discarded by code 0, a4, a4, zero, 2]
+    - [dst2 discarded by code 25, a4, a4, 25, 2]
+    - [dst2 discarded by code 28, a4, a4, 28, 2]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 5, ->t

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#3, a1, 0x25, t, t, u, t#3, a1]
-      - [left from an empty u#3, a1, 0x25, u, u, t, u#3, a1]
-      - [right from an empty t#2, a0, 0xf1e2d3c435a69785, t, u, u, a0, t#2]
-      - [right from an empty u#2, a0, 0xf1e2d3c435a69785, u, t, t, a0, u#2]
+    - [left from an empty t#3, a1, 0x25, t, t, u, t#3, a1]
+    - [left from an empty u#3, a1, 0x25, u, u, t, u#3, a1]
+    - [right from an empty t#2, a0, 0xf1e2d3c435a69785, t, u, u, a0, t#2]
+    - [right from an empty u#2, a0, 0xf1e2d3c435a69785, u, t, t, a0, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,20 +27,20 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x00317357381e]
-      - [bit 5 inverted, 0x00317357382e]
-      - [bit 6 inverted, 0x00317357384e]
-      - [bit 7 inverted, 0x00317357388e]
-      - [bit 8 inverted, 0x00317357390e]
-      - [bit 9 inverted, 0x003173573a0e]
-      - [bit 10 inverted, 0x003173573c0e]
-      - [bit 41 inverted, 0x02317357380e]
-      - [bit 42 inverted, 0x04317357380e]
-      - [bit 43 inverted, 0x08317357380e]
-      - [bit 44 inverted, 0x10317357380e]
-      - [bit 45 inverted, 0x20317357380e]
-      - [bit 46 inverted, 0x40317357380e]
-      - [bit 47 inverted, 0x80317357380e]
+    - [bit 4 inverted, 0x00317357381e]
+    - [bit 5 inverted, 0x00317357382e]
+    - [bit 6 inverted, 0x00317357384e]
+    - [bit 7 inverted, 0x00317357388e]
+    - [bit 8 inverted, 0x00317357390e]
+    - [bit 9 inverted, 0x003173573a0e]
+    - [bit 10 inverted, 0x003173573c0e]
+    - [bit 41 inverted, 0x02317357380e]
+    - [bit 42 inverted, 0x04317357380e]
+    - [bit 43 inverted, 0x08317357380e]
+    - [bit 44 inverted, 0x10317357380e]
+    - [bit 45 inverted, 0x20317357380e]
+    - [bit 46 inverted, 0x40317357380e]
+    - [bit 47 inverted, 0x80317357380e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a, a5: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

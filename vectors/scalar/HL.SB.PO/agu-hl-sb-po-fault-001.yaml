@@ -51,12 +51,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [base from an empty t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, a2, t#1, a1]
-      - [base from an empty u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, a2, u#1, a1]
-      - [index from an empty t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, a0, t#4]
-      - [index from an empty u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, a0, u#4]
-      - [data from an empty t#3, a0, ram+0x440, a1, 0x10, t, u, u, t#3, a0, a1]
-      - [data from an empty u#3, a0, ram+0x440, a1, 0x10, u, t, t, u#3, a0, a1]
+    - [base from an empty t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, a2, t#1, a1]
+    - [base from an empty u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, a2, u#1, a1]
+    - [index from an empty t#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, a0, t#4]
+    - [index from an empty u#4, a0, ram+0x440, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, a0, u#4]
+    - [data from an empty t#3, a0, ram+0x440, a1, 0x10, t, u, u, t#3, a0, a1]
+    - [data from an empty u#3, a0, ram+0x440, a1, 0x10, u, t, t, u#3, a0, a1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20310049301e]
-      - [bit 6 inverted, 0x20310049307e]
-      - [bit 7 inverted, 0x2031004930be]
-      - [bit 8 inverted, 0x20310049313e]
-      - [bit 9 inverted, 0x20310049323e]
-      - [bit 10 inverted, 0x20310049343e]
-      - [bit 23 inverted, 0x203100c9303e]
-      - [bit 24 inverted, 0x20310149303e]
-      - [bit 25 inverted, 0x20310249303e]
-      - [bit 26 inverted, 0x20310449303e]
-      - [bit 27 inverted, 0x20310849303e]
-      - [bit 30 inverted, 0x20314049303e]
+    - [bit 5 inverted, 0x20310049301e]
+    - [bit 6 inverted, 0x20310049307e]
+    - [bit 7 inverted, 0x2031004930be]
+    - [bit 8 inverted, 0x20310049313e]
+    - [bit 9 inverted, 0x20310049323e]
+    - [bit 10 inverted, 0x20310049343e]
+    - [bit 23 inverted, 0x203100c9303e]
+    - [bit 24 inverted, 0x20310149303e]
+    - [bit 25 inverted, 0x20310249303e]
+    - [bit 26 inverted, 0x20310449303e]
+    - [bit 27 inverted, 0x20310849303e]
+    - [bit 30 inverted, 0x20314049303e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -51,12 +51,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [base from an empty t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, u, a2, t#4, a1]
-      - [base from an empty u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, t, a2, u#4, a1]
-      - [index from an empty t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, t, t, u, u, a2, a0, t#3]
-      - [index from an empty u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, u, u, t, t, a2, a0, u#3]
-      - [data from an empty t#2, a0, ram+0x430, a1, 0x10, t, u, u, u, t#2, a0, a1]
-      - [data from an empty u#2, a0, ram+0x430, a1, 0x10, u, t, t, t, u#2, a0, a1]
+    - [base from an empty t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, u, a2, t#4, a1]
+    - [base from an empty u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, t, a2, u#4, a1]
+    - [index from an empty t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, t, t, u, u, a2, a0, t#3]
+    - [index from an empty u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, u, u, t, t, a2, a0, u#3]
+    - [data from an empty t#2, a0, ram+0x430, a1, 0x10, t, u, u, u, t#2, a0, a1]
+    - [data from an empty u#2, a0, ram+0x430, a1, 0x10, u, t, t, t, u#2, a0, a1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

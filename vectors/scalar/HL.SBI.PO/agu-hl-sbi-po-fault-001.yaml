@@ -49,10 +49,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, a2, t#2]
-      - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, a2, u#2]
-      - [data from an empty t#1, a0, ram+0x440, u, u, t#1, a0]
-      - [data from an empty u#1, a0, ram+0x440, t, t, u#1, a0]
+    - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, a2, t#2]
+    - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, a2, u#2]
+    - [data from an empty t#1, a0, ram+0x440, u, u, t#1, a0]
+    - [data from an empty u#1, a0, ram+0x440, t, t, u#1, a0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

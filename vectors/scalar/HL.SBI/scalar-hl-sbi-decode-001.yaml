@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x14bed9, s3, 0x8f97a6b5c4d3e2f, 0xceb70559ad0e]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram-0x14b658, 0x31488ad952ce]
+    - [first word, s0, ram+0x14bed9, s3, 0x8f97a6b5c4d3e2f, 0xceb70559ad0e]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram-0x14b658, 0x31488ad952ce]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
-      - [data is index, a1, 0x10, a3, 0xf8097162534435fe, a1, a3, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe10, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data2 is index, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a1, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a102f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data2 is data, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a2, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a2f2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [index from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, zero, mem64@ram+0x430,
-        [0xfe2f, 0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data from zero, a1, 0x10, a3, 0xf8097162534435fe, zero, a3, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe00, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data2 from zero, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, zero, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a002f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data is base, a1, 0x10, a3, 0xf8097162534435fe, a0, a3, a1, mem64@ram+0x438,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe30, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data is index, a1, 0x10, a3, 0xf8097162534435fe, a1, a3, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe10, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 is index, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a1, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a102f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 is data, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, a2, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a2f2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [index from zero, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, a2, a3, zero, mem64@ram+0x430,
+      [0xfe2f, 0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data from zero, a1, 0x10, a3, 0xf8097162534435fe, zero, a3, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe00, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 from zero, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a2, zero, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a002f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data is base, a1, 0x10, a3, 0xf8097162534435fe, a0, a3, a1, mem64@ram+0x438,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9afe30, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -37,37 +37,35 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, s8, operand, operand_2, operand_3, operand_4, want_s0, want_s1:
-      - [base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x420, a2, a3, t#2, a1, ram+0x450,
-        ram+0x490]
-      - [base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x400, a2, a3, t#4, a1, ram+0x430,
-        ram+0x470]
-      - [base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e0, a2, a3, u#2, a1, ram+0x410,
-        ram+0x450]
-      - [base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c0, a2, a3, u#4, a1, ram+0x3f0,
-        ram+0x430]
-      - [index from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, a0, t#1, 0x40,
-        0x80]
-      - [index from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, a0, t#3, 0x20,
-        0x60]
-      - [index from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, a0, u#1, 0, 0x40]
-      - [index from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, a0, u#3, -0x20,
-        0x20]
-      - [data from t#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a0, a1,
-        0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a0, a1,
-        0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a0, a1,
-        0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a0, a1,
-        0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
-      - [data2 from t#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a0, a1,
-        0xf80971625344362e, 0xf80971625344366e]
-      - [data2 from t#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a0, a1,
-        0xf80971625344360e, 0xf80971625344364e]
-      - [data2 from u#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a0, a1,
-        0xf8097162534435ee, 0xf80971625344362e]
-      - [data2 from u#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, a1,
-        0xf8097162534435ce, 0xf80971625344360e]
+    - [base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x420, a2, a3, t#2, a1, ram+0x450,
+      ram+0x490]
+    - [base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x400, a2, a3, t#4, a1, ram+0x430,
+      ram+0x470]
+    - [base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e0, a2, a3, u#2, a1, ram+0x410,
+      ram+0x450]
+    - [base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c0, a2, a3, u#4, a1, ram+0x3f0,
+      ram+0x430]
+    - [index from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, 0x10, a2, a3, a0, t#1, 0x40, 0x80]
+    - [index from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x10, a2, a3, a0, t#3, 0x20, 0x60]
+    - [index from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x30, a2, a3, a0, u#1, 0, 0x40]
+    - [index from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, -0x50, a2, a3, a0, u#3, -0x20,
+      0x20]
+    - [data from t#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a0, a1,
+      0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a0, a1,
+      0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a0, a1,
+      0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a0, a1,
+      0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [data2 from t#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a0, a1,
+      0xf80971625344362e, 0xf80971625344366e]
+    - [data2 from t#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a0, a1,
+      0xf80971625344360e, 0xf80971625344364e]
+    - [data2 from u#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a0, a1,
+      0xf8097162534435ee, 0xf80971625344362e]
+    - [data2 from u#3, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, a1,
+      0xf8097162534435ce, 0xf80971625344360e]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, $place_3: $value_3, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

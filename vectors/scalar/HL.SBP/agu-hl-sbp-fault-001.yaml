@@ -12,8 +12,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value:
-      - [past the end of memory, ram+0xff0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0]]
-      - [second element past the end, ram+0xfef, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]]
+    - [past the end of memory, ram+0xff0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0]]
+    - [second element past the end, ram+0xfef, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
@@ -54,16 +54,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [base from an empty t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, u, a2, a3, t#4, a1]
-      - [base from an empty u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, t, a2, a3, u#4, a1]
-      - [index from an empty t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, u, u, a2, a3, a0,
-        t#3]
-      - [index from an empty u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, t, t, a2, a3, a0,
-        u#3]
-      - [data from an empty t#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, t, u, u, u, t#2, a3, a0, a1]
-      - [data from an empty u#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, u, t, t, t, u#2, a3, a0, a1]
-      - [data2 from an empty t#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, u, a2, t#1, a0, a1]
-      - [data2 from an empty u#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, t, a2, u#1, a0, a1]
+    - [base from an empty t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, u, a2, a3, t#4, a1]
+    - [base from an empty u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, t, a2, a3, u#4, a1]
+    - [index from an empty t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, u, u, a2, a3, a0,
+      t#3]
+    - [index from an empty u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, t, t, a2, a3, a0,
+      u#3]
+    - [data from an empty t#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, t, u, u, u, t#2, a3, a0, a1]
+    - [data from an empty u#2, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, u, t, t, t, u#2, a3, a0, a1]
+    - [data2 from an empty t#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, u, u, u, a2, t#1, a0, a1]
+    - [data2 from an empty u#1, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, t, t, t, a2, u#1, a0, a1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, $place_3: $value_3, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

@@ -16,10 +16,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [data from t#1, 0x8f97a6b5c4d3e2f, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [data from t#3, 0x8f97a6b5c4d3e0f, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [data from u#1, 0x8f97a6b5c4d3def, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [data from u#3, 0x8f97a6b5c4d3dcf, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [data from t#1, 0x8f97a6b5c4d3e2f, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [data from t#3, 0x8f97a6b5c4d3e0f, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [data from u#1, 0x8f97a6b5c4d3def, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [data from u#3, 0x8f97a6b5c4d3dcf, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

@@ -37,8 +37,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, operand, fault, want_trap_argument:
-      - [alignment comes before the page, -0xfc, data-alignment, ram+0x1004]
-      - [past the end of memory, -0x100, data-page, ram+0x1000]
+    - [alignment comes before the page, -0xfc, data-alignment, ram+0x1004]
+    - [past the end of memory, -0x100, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}

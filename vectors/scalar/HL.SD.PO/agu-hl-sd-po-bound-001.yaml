@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, want_a4:
-      - [index with bit 31 set, 0x123456789abcdef3, a1, ram-0x6e5d4c3b2a190428]
-      - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x32a190428]
-      - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x4d5e6fbd8]
-      - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram+0x6e5d4c3b2a190ca8]
-      - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x3b2a194c0]
-      - [the sum wraps, 0x9ffffffffffffff8, a1, ram+0x400]
+    - [index with bit 31 set, 0x123456789abcdef3, a1, ram-0x6e5d4c3b2a190428]
+    - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x32a190428]
+    - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x4d5e6fbd8]
+    - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram+0x6e5d4c3b2a190ca8]
+    - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x3b2a194c0]
+    - [the sum wraps, 0x9ffffffffffffff8, a1, ram+0x400]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20313049301e]
-      - [bit 6 inverted, 0x20313049307e]
-      - [bit 7 inverted, 0x2031304930be]
-      - [bit 8 inverted, 0x20313049313e]
-      - [bit 9 inverted, 0x20313049323e]
-      - [bit 10 inverted, 0x20313049343e]
-      - [bit 23 inverted, 0x203130c9303e]
-      - [bit 24 inverted, 0x20313149303e]
-      - [bit 25 inverted, 0x20313249303e]
-      - [bit 26 inverted, 0x20313449303e]
-      - [bit 27 inverted, 0x20313849303e]
+    - [bit 5 inverted, 0x20313049301e]
+    - [bit 6 inverted, 0x20313049307e]
+    - [bit 7 inverted, 0x2031304930be]
+    - [bit 8 inverted, 0x20313049313e]
+    - [bit 9 inverted, 0x20313049323e]
+    - [bit 10 inverted, 0x20313049343e]
+    - [bit 23 inverted, 0x203130c9303e]
+    - [bit 24 inverted, 0x20313149303e]
+    - [bit 25 inverted, 0x20313249303e]
+    - [bit 26 inverted, 0x20313449303e]
+    - [bit 27 inverted, 0x20313849303e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20313049300e]
-      - [bit 6 inverted, 0x20313049306e]
-      - [bit 7 inverted, 0x2031304930ae]
-      - [bit 8 inverted, 0x20313049312e]
-      - [bit 9 inverted, 0x20313049322e]
-      - [bit 10 inverted, 0x20313049342e]
-      - [bit 23 inverted, 0x203130c9302e]
-      - [bit 24 inverted, 0x20313149302e]
-      - [bit 25 inverted, 0x20313249302e]
-      - [bit 26 inverted, 0x20313449302e]
-      - [bit 27 inverted, 0x20313849302e]
+    - [bit 5 inverted, 0x20313049300e]
+    - [bit 6 inverted, 0x20313049306e]
+    - [bit 7 inverted, 0x2031304930ae]
+    - [bit 8 inverted, 0x20313049312e]
+    - [bit 9 inverted, 0x20313049322e]
+    - [bit 10 inverted, 0x20313049342e]
+    - [bit 23 inverted, 0x203130c9302e]
+    - [bit 24 inverted, 0x20313149302e]
+    - [bit 25 inverted, 0x20313249302e]
+    - [bit 26 inverted, 0x20313449302e]
+    - [bit 27 inverted, 0x20313849302e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20317049301e]
-      - [bit 6 inverted, 0x20317049307e]
-      - [bit 7 inverted, 0x2031704930be]
-      - [bit 8 inverted, 0x20317049313e]
-      - [bit 9 inverted, 0x20317049323e]
-      - [bit 10 inverted, 0x20317049343e]
-      - [bit 23 inverted, 0x203170c9303e]
-      - [bit 24 inverted, 0x20317149303e]
-      - [bit 25 inverted, 0x20317249303e]
-      - [bit 26 inverted, 0x20317449303e]
-      - [bit 27 inverted, 0x20317849303e]
+    - [bit 5 inverted, 0x20317049301e]
+    - [bit 6 inverted, 0x20317049307e]
+    - [bit 7 inverted, 0x2031704930be]
+    - [bit 8 inverted, 0x20317049313e]
+    - [bit 9 inverted, 0x20317049323e]
+    - [bit 10 inverted, 0x20317049343e]
+    - [bit 23 inverted, 0x203170c9303e]
+    - [bit 24 inverted, 0x20317149303e]
+    - [bit 25 inverted, 0x20317249303e]
+    - [bit 26 inverted, 0x20317449303e]
+    - [bit 27 inverted, 0x20317849303e]
   steps:
   - set:
       tpc: ram+0x1100

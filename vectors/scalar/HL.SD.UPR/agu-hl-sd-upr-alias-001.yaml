@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over base, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f]
-      - [dst over index, a1, ram+0x430, ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [dst over data, a2, ram+0x430, 0x10, ram+0x440]
+    - [dst over base, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f]
+    - [dst over index, a1, ram+0x430, ram+0x440, 0x8f97a6b5c4d3e2f]
+    - [dst over data, a2, ram+0x430, 0x10, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - [data is index, a1, [0xa7a6a5a4a3a2a1a0, 0x10, 0xb7c6b5c4b3c2b1c0]]
-      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, ram+0x430, 0xb7c6b5c4b3c2b1c0]]
+    - [data is index, a1, [0xa7a6a5a4a3a2a1a0, 0x10, 0xb7c6b5c4b3c2b1c0]]
+    - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [data is base, a0, [0xa7a6a5a4a3a2a1a0, ram+0x430, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x430, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: hl.sd.upr $operand, [a0, a1], ->a4
@@ -51,18 +51,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#1, a1, ram+0x460, ram+0x4a0]
-      - [base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#3, a1, ram+0x440, ram+0x480]
-      - [base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#1, a1, ram+0x420, ram+0x460]
-      - [base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#3, a1, ram+0x400, ram+0x440]
-      - [index from t#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0, a2, a0, t#2, 0x30, 0x70]
-      - [index from t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x20, a2, a0, t#4, 0x10, 0x50]
-      - [index from u#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x40, a2, a0, u#2, -0x10, 0x30]
-      - [index from u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x60, a2, a0, u#4, -0x30, 0x10]
-      - [data from t#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e2f, t#1, a0, a1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [data from t#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e0f, t#3, a0, a1, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [data from u#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [data from u#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [base from t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x430, a2, t#1, a1, ram+0x460, ram+0x4a0]
+    - [base from t#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#3, a1, ram+0x440, ram+0x480]
+    - [base from u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, u#1, a1, ram+0x420, ram+0x460]
+    - [base from u#3, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#3, a1, ram+0x400, ram+0x440]
+    - [index from t#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0, a2, a0, t#2, 0x30, 0x70]
+    - [index from t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x20, a2, a0, t#4, 0x10, 0x50]
+    - [index from u#2, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x40, a2, a0, u#2, -0x10, 0x30]
+    - [index from u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, -0x60, a2, a0, u#4, -0x30, 0x10]
+    - [data from t#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e2f, t#1, a0, a1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [data from t#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3e0f, t#3, a0, a1, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [data from u#1, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3def, u#1, a0, a1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [data from u#3, a0, ram+0x430, a1, 0x10, 0x8f97a6b5c4d3dcf, u#3, a0, a1, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -81,8 +81,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, ram+0x440, 7, 5]
-      - [dst to u, u, u#2, 5, ram+0x440, 7]
+    - [dst to t, t, t#2, ram+0x440, 7, 5]
+    - [dst to u, u, u#2, 5, ram+0x440, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20317049300e]
-      - [bit 6 inverted, 0x20317049306e]
-      - [bit 7 inverted, 0x2031704930ae]
-      - [bit 8 inverted, 0x20317049312e]
-      - [bit 9 inverted, 0x20317049322e]
-      - [bit 10 inverted, 0x20317049342e]
-      - [bit 23 inverted, 0x203170c9302e]
-      - [bit 24 inverted, 0x20317149302e]
-      - [bit 25 inverted, 0x20317249302e]
-      - [bit 26 inverted, 0x20317449302e]
-      - [bit 27 inverted, 0x20317849302e]
+    - [bit 5 inverted, 0x20317049300e]
+    - [bit 6 inverted, 0x20317049306e]
+    - [bit 7 inverted, 0x2031704930ae]
+    - [bit 8 inverted, 0x20317049312e]
+    - [bit 9 inverted, 0x20317049322e]
+    - [bit 10 inverted, 0x20317049342e]
+    - [bit 23 inverted, 0x203170c9302e]
+    - [bit 24 inverted, 0x20317149302e]
+    - [bit 25 inverted, 0x20317249302e]
+    - [bit 26 inverted, 0x20317449302e]
+    - [bit 27 inverted, 0x20317849302e]
   steps:
   - set:
       tpc: ram+0x1100

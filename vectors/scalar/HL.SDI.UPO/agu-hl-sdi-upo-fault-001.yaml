@@ -52,8 +52,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault:
-      - [alignment comes before the page, ram+0x1001, data-alignment]
-      - [past the end of memory, ram+0x1000, data-page]
+    - [alignment comes before the page, ram+0x1001, data-alignment]
+    - [past the end of memory, ram+0x1000, data-page]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
@@ -94,10 +94,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#1, a2, 0x8f97a6b5c4d3e2f, u, u, a2, t#1]
-      - [base from an empty u#1, a2, 0x8f97a6b5c4d3e2f, t, t, a2, u#1]
-      - [data from an empty t#4, a0, ram+0x440, t, u, t#4, a0]
-      - [data from an empty u#4, a0, ram+0x440, u, t, u#4, a0]
+    - [base from an empty t#1, a2, 0x8f97a6b5c4d3e2f, u, u, a2, t#1]
+    - [base from an empty u#1, a2, 0x8f97a6b5c4d3e2f, t, t, a2, u#1]
+    - [data from an empty t#4, a0, ram+0x440, t, u, t#4, a0]
+    - [data from an empty u#4, a0, ram+0x440, u, t, u#4, a0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

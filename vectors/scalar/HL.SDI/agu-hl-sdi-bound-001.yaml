@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x1000440, -0x1000000]
-      - [highest immediate, ram-0xfffbb8, 0xfffff8]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x448, -8]
+    - [lowest immediate, ram+0x1000440, -0x1000000]
+    - [highest immediate, ram-0xfffbb8, 0xfffff8]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x448, -8]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0xa5d908, s3, 0x8f97a6b5c4d3e2f, 0xceb73559ad0e]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram-0xa5d080, 0x3148bad952ce]
+    - [first word, s0, ram+0xa5d908, s3, 0x8f97a6b5c4d3e2f, 0xceb73559ad0e]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram-0xa5d080, 0x3148bad952ce]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x10440, -0x10000]
-      - [highest immediate, ram-0xfbbf, 0xffff]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x441, -1]
+    - [lowest immediate, ram+0x10440, -0x10000]
+    - [highest immediate, ram-0xfbbf, 0xffff]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x441, -1]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, ram-0x226f8, s3, s8, 0xf8097162534435fe, 0xceb7355924de]
-      - [second word, s1, 0xf8097162534435fe, s6, x0, ram+0x22f80, 0x3148bad9db1e]
+    - [first word, s0, ram-0x226f8, s3, s8, 0xf8097162534435fe, 0xceb7355924de]
+    - [second word, s1, 0xf8097162534435fe, s6, x0, ram+0x22f80, 0x3148bad9db1e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a0, want_trap_argument:
-      - [misaligned by 1, ram+0x431, ram+0x441]
-      - [misaligned by 2, ram+0x432, ram+0x442]
-      - [misaligned by 4, ram+0x434, ram+0x444]
+    - [misaligned by 1, ram+0x431, ram+0x441]
+    - [misaligned by 2, ram+0x432, ram+0x442]
+    - [misaligned by 4, ram+0x434, ram+0x444]
   steps:
   - set:
       tpc: ram+0x1100
@@ -60,10 +60,10 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xff1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xff0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
-      - [second element past the end, ram+0xfe8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
-        ram+0x1000]
+    - [alignment comes before the page, ram+0xff1, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xff0, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+    - [second element past the end, ram+0xfe8, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
+      ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
@@ -104,16 +104,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [base from an empty t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, u, a2, a3, t#1, a1]
-      - [base from an empty u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, t, a2, a3, u#1, a1]
-      - [index from an empty t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, u, a2, a3, a0,
-        t#4]
-      - [index from an empty u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, t, a2, a3, a0,
-        u#4]
-      - [data from an empty t#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, t, t, u, u, t#3, a3, a0, a1]
-      - [data from an empty u#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, u, u, t, t, u#3, a3, a0, a1]
-      - [data2 from an empty t#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, u, u, u, a2, t#2, a0, a1]
-      - [data2 from an empty u#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, t, t, t, a2, u#2, a0, a1]
+    - [base from an empty t#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, u, a2, a3, t#1, a1]
+    - [base from an empty u#1, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, t, a2, a3, u#1, a1]
+    - [index from an empty t#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, t, t, u, a2, a3, a0,
+      t#4]
+    - [index from an empty u#4, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, u, u, t, a2, a3, a0,
+      u#4]
+    - [data from an empty t#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, t, t, u, u, t#3, a3, a0, a1]
+    - [data from an empty u#3, a0, ram+0x430, a1, 0x10, a3, 0xf8097162534435fe, u, u, t, t, u#3, a3, a0, a1]
+    - [data2 from an empty t#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, t, u, u, u, a2, t#2, a0, a1]
+    - [data2 from an empty u#2, a0, ram+0x430, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, u, t, t, t, a2, u#2, a0, a1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, $place_3: $value_3, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x20317049014e]
-      - [bit 5 inverted, 0x20317049017e]
-      - [bit 11 inverted, 0x20317049095e]
-      - [bit 12 inverted, 0x20317049115e]
-      - [bit 13 inverted, 0x20317049215e]
-      - [bit 14 inverted, 0x20317049415e]
-      - [bit 15 inverted, 0x20317049815e]
-      - [bit 23 inverted, 0x203170c9015e]
-      - [bit 24 inverted, 0x20317149015e]
-      - [bit 25 inverted, 0x20317249015e]
-      - [bit 26 inverted, 0x20317449015e]
-      - [bit 27 inverted, 0x20317849015e]
+    - [bit 4 inverted, 0x20317049014e]
+    - [bit 5 inverted, 0x20317049017e]
+    - [bit 11 inverted, 0x20317049095e]
+    - [bit 12 inverted, 0x20317049115e]
+    - [bit 13 inverted, 0x20317049215e]
+    - [bit 14 inverted, 0x20317049415e]
+    - [bit 15 inverted, 0x20317049815e]
+    - [bit 23 inverted, 0x203170c9015e]
+    - [bit 24 inverted, 0x20317149015e]
+    - [bit 25 inverted, 0x20317249015e]
+    - [bit 26 inverted, 0x20317449015e]
+    - [bit 27 inverted, 0x20317849015e]
   steps:
   - set:
       tpc: ram+0x1100

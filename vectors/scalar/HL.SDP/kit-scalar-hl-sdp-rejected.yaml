@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x20313049014e]
-      - [bit 5 inverted, 0x20313049017e]
-      - [bit 11 inverted, 0x20313049095e]
-      - [bit 12 inverted, 0x20313049115e]
-      - [bit 13 inverted, 0x20313049215e]
-      - [bit 14 inverted, 0x20313049415e]
-      - [bit 15 inverted, 0x20313049815e]
-      - [bit 23 inverted, 0x203130c9015e]
-      - [bit 24 inverted, 0x20313149015e]
-      - [bit 25 inverted, 0x20313249015e]
-      - [bit 26 inverted, 0x20313449015e]
-      - [bit 27 inverted, 0x20313849015e]
+    - [bit 4 inverted, 0x20313049014e]
+    - [bit 5 inverted, 0x20313049017e]
+    - [bit 11 inverted, 0x20313049095e]
+    - [bit 12 inverted, 0x20313049115e]
+    - [bit 13 inverted, 0x20313049215e]
+    - [bit 14 inverted, 0x20313049415e]
+    - [bit 15 inverted, 0x20313049815e]
+    - [bit 23 inverted, 0x203130c9015e]
+    - [bit 24 inverted, 0x20313149015e]
+    - [bit 25 inverted, 0x20313249015e]
+    - [bit 26 inverted, 0x20313449015e]
+    - [bit 27 inverted, 0x20313849015e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [first word, s0, -1, 0x5675a3f50b4e]
-      - [second word, x0, 0x8000000000000000, 0xa98a2c75f4be]
+    - [first word, s0, -1, 0x5675a3f50b4e]
+    - [second word, x0, 0x8000000000000000, 0xa98a2c75f4be]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300

@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, -0x14, t#3, 0x1c, 0x5c]
-      - [left from u#3, -0x54, u#3, -0x24, 0x1c]
+    - [left from t#3, -0x14, t#3, 0x1c, 0x5c]
+    - [left from u#3, -0x54, u#3, -0x24, 0x1c]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [first word, s0, 0x5a2b380, 0x567583f50b4e]
-      - [second word, x0, 0xfffff4ba98000000, 0xa98a0c75f4be]
+    - [first word, s0, 0x5a2b380, 0x567583f50b4e]
+    - [second word, x0, 0xfffff4ba98000000, 0xa98a0c75f4be]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300

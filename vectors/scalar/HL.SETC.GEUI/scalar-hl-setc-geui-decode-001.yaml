@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [first word, s0, 0x45a2b380, 0x5675f3f58b4e]
-      - [second word, x0, 0x74ba98000000, 0xa98a7c7574be]
+    - [first word, s0, 0x45a2b380, 0x5675f3f58b4e]
+    - [second word, x0, 0x74ba98000000, 0xa98a7c7574be]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300

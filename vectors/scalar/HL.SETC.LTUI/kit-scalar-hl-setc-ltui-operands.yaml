@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, -5, t#2, 0x2b, 0x6b]
-      - [left from u#2, -0x45, u#2, -0x15, 0x2b]
+    - [left from t#2, -5, t#2, 0x2b, 0x6b]
+    - [left from u#2, -0x45, u#2, -0x15, 0x2b]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, op:
-      - [first word, s0, 0x45a2b37f, 0x5675e3f58b4e]
-      - [second word, x0, 0x74ba97ffffff, 0xa98a6c7574be]
+    - [first word, s0, 0x45a2b37f, 0x5675e3f58b4e]
+    - [second word, x0, 0x74ba97ffffff, 0xa98a6c7574be]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300

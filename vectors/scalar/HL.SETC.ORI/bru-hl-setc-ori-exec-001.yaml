@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op, operand, instruction, want_tpc:
-      - ['true', BSTART.STD, 12, BSTART.STD FALL, ram+0x13fc]
-      - ['false', BSTART.STD, 0, BSTART.STD FALL, ram+0x110a]
-      - [true at BSTOP, BSTART.STD, 12, BSTOP, ram+0x13fc]
-      - [false at BSTOP, BSTART.STD, 0, BSTOP, ram+0x110a]
-      - [in an FP block, BSTART.FP, 12, BSTART.STD FALL, ram+0x13fc]
+    - ['true', BSTART.STD, 12, BSTART.STD FALL, ram+0x13fc]
+    - ['false', BSTART.STD, 0, BSTART.STD FALL, ram+0x110a]
+    - [true at BSTOP, BSTART.STD, 12, BSTOP, ram+0x13fc]
+    - [false at BSTOP, BSTART.STD, 0, BSTOP, ram+0x110a]
+    - [in an FP block, BSTART.FP, 12, BSTART.STD FALL, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0}
   - exec: $op COND, 0x300

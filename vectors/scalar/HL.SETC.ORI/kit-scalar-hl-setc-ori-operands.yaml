@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, -0x10, t#2, 0x20, 0x60]
-      - [left from u#2, -0x50, u#2, -0x20, 0x20]
+    - [left from t#2, -0x10, t#2, 0x20, 0x60]
+    - [left from u#2, -0x50, u#2, -0x20, 0x20]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

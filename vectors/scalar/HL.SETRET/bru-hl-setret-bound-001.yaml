@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_ra:
-      - [immediate 0, 0, ram+0x1100]
-      - [immediate 4294967295, 0x1fffffffe, ram+0x2000010fe]
-      - [immediate 2147483648, 0x100000000, ram+0x100001100]
-      - [immediate 1, 2, ram+0x1102]
+    - [immediate 0, 0, ram+0x1100]
+    - [immediate 4294967295, 0x1fffffffe, ram+0x2000010fe]
+    - [immediate 2147483648, 0x100000000, ram+0x100001100]
+    - [immediate 1, 2, ram+0x1102]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: hl.setret $operand, ->ra

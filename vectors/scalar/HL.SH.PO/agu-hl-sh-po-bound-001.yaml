@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, want_a4:
-      - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x2468acf13579c226]
-      - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0xca863dda]
-      - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x13579c226]
-      - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x2468acf13579b9a6]
-      - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0xeca86860]
-      - [the sum wraps, 0x9ffffffffffffff8, a1, ram+0x4000000000000430]
+    - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x2468acf13579c226]
+    - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0xca863dda]
+    - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x13579c226]
+    - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x2468acf13579b9a6]
+    - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0xeca86860]
+    - [the sum wraps, 0x9ffffffffffffff8, a1, ram+0x4000000000000430]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over base, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f]
-      - [dst over index, a1, ram+0x420, ram+0x440, 0x8f97a6b5c4d3e2f]
-      - [dst over data, a2, ram+0x420, 0x10, ram+0x440]
+    - [dst over base, a0, ram+0x440, 0x10, 0x8f97a6b5c4d3e2f]
+    - [dst over index, a1, ram+0x420, ram+0x440, 0x8f97a6b5c4d3e2f]
+    - [dst over data, a2, ram+0x420, 0x10, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - [data is index, a1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0010, 0xb7c6b5c4b3c2b1c0]]
-      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0]]
-      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0420, 0xb7c6b5c4b3c2b1c0]]
+    - [data is index, a1, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0010, 0xb7c6b5c4b3c2b1c0]]
+    - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0]]
+    - [data is base, a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0420, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x420, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: hl.sh.pr $operand, [a0, a1<<1], ->a4
@@ -47,18 +47,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#2, a1, ram+0x440, ram+0x480]
-      - [base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, t#4, a1, ram+0x420, ram+0x460]
-      - [base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#2, a1, ram+0x400, ram+0x440]
-      - [base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, a2, u#4, a1, ram+0x3e0, ram+0x420]
-      - [index from t#1, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, 0x10, a2, a0, t#1, 0x40, 0x80]
-      - [index from t#3, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x10, a2, a0, t#3, 0x20, 0x60]
-      - [index from u#1, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x30, a2, a0, u#1, 0, 0x40]
-      - [index from u#3, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x50, a2, a0, u#3, -0x20, 0x20]
-      - [data from t#2, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3e1f, t#2, a0, a1, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3dff, t#4, a0, a1, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [base from t#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x410, a2, t#2, a1, ram+0x440, ram+0x480]
+    - [base from t#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, a2, t#4, a1, ram+0x420, ram+0x460]
+    - [base from u#2, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, a2, u#2, a1, ram+0x400, ram+0x440]
+    - [base from u#4, a1, 0x10, a2, 0x8f97a6b5c4d3e2f, ram+0x3b0, a2, u#4, a1, ram+0x3e0, ram+0x420]
+    - [index from t#1, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, 0x10, a2, a0, t#1, 0x40, 0x80]
+    - [index from t#3, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x10, a2, a0, t#3, 0x20, 0x60]
+    - [index from u#1, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x30, a2, a0, u#1, 0, 0x40]
+    - [index from u#3, a0, ram+0x420, a2, 0x8f97a6b5c4d3e2f, -0x50, a2, a0, u#3, -0x20, 0x20]
+    - [data from t#2, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3e1f, t#2, a0, a1, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3dff, t#4, a0, a1, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3ddf, u#2, a0, a1, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x420, a1, 0x10, 0x8f97a6b5c4d3dbf, u#4, a0, a1, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -77,8 +77,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, ram+0x440, 7, 5]
-      - [dst to u, u, u#2, 5, ram+0x440, 7]
+    - [dst to t, t, t#2, ram+0x440, 7, 5]
+    - [dst to u, u, u#2, 5, ram+0x440, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x420, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, op, value_2_2, value_3_2:
-      - [first word, s0, ram+0x100000432, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s8, 0x8f97a6b5c4d3e2f,
-        0x9ae59049682e, ram+0x440, 0x180000007]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0xfffffbce,
-        0x651a1049902e, 0x180000007, ram+0x440]
+    - [first word, s0, ram+0x100000432, s2, 0x5a5a5a5a5a5a5a5a, s3, 0x180000007, s8, 0x8f97a6b5c4d3e2f, 0x9ae59049682e,
+      ram+0x440, 0x180000007]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s6, 0x180000007, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0xfffffbce, 0x651a1049902e,
+      0x180000007, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100

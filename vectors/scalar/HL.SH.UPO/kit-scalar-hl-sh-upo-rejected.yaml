@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20315049301e]
-      - [bit 6 inverted, 0x20315049307e]
-      - [bit 7 inverted, 0x2031504930be]
-      - [bit 8 inverted, 0x20315049313e]
-      - [bit 9 inverted, 0x20315049323e]
-      - [bit 10 inverted, 0x20315049343e]
-      - [bit 23 inverted, 0x203150c9303e]
-      - [bit 24 inverted, 0x20315149303e]
-      - [bit 25 inverted, 0x20315249303e]
-      - [bit 26 inverted, 0x20315449303e]
-      - [bit 27 inverted, 0x20315849303e]
-      - [bit 28 inverted, 0x20314049303e]
+    - [bit 5 inverted, 0x20315049301e]
+    - [bit 6 inverted, 0x20315049307e]
+    - [bit 7 inverted, 0x2031504930be]
+    - [bit 8 inverted, 0x20315049313e]
+    - [bit 9 inverted, 0x20315049323e]
+    - [bit 10 inverted, 0x20315049343e]
+    - [bit 23 inverted, 0x203150c9303e]
+    - [bit 24 inverted, 0x20315149303e]
+    - [bit 25 inverted, 0x20315249303e]
+    - [bit 26 inverted, 0x20315449303e]
+    - [bit 27 inverted, 0x20315849303e]
+    - [bit 28 inverted, 0x20314049303e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20315049300e]
-      - [bit 6 inverted, 0x20315049306e]
-      - [bit 7 inverted, 0x2031504930ae]
-      - [bit 8 inverted, 0x20315049312e]
-      - [bit 9 inverted, 0x20315049322e]
-      - [bit 10 inverted, 0x20315049342e]
-      - [bit 23 inverted, 0x203150c9302e]
-      - [bit 24 inverted, 0x20315149302e]
-      - [bit 25 inverted, 0x20315249302e]
-      - [bit 26 inverted, 0x20315449302e]
-      - [bit 27 inverted, 0x20315849302e]
-      - [bit 28 inverted, 0x20314049302e]
+    - [bit 5 inverted, 0x20315049300e]
+    - [bit 6 inverted, 0x20315049306e]
+    - [bit 7 inverted, 0x2031504930ae]
+    - [bit 8 inverted, 0x20315049312e]
+    - [bit 9 inverted, 0x20315049322e]
+    - [bit 10 inverted, 0x20315049342e]
+    - [bit 23 inverted, 0x203150c9302e]
+    - [bit 24 inverted, 0x20315149302e]
+    - [bit 25 inverted, 0x20315249302e]
+    - [bit 26 inverted, 0x20315449302e]
+    - [bit 27 inverted, 0x20315849302e]
+    - [bit 28 inverted, 0x20314049302e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -49,8 +49,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xff9, data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xff8, data-page, ram+0x1000]
+    - [alignment comes before the page, ram+0xff9, data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xff8, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
@@ -87,10 +87,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, a2, t#2]
-      - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, a2, u#2]
-      - [data from an empty t#1, a0, ram+0x438, u, u, t#1, a0]
-      - [data from an empty u#1, a0, ram+0x438, t, t, u#1, a0]
+    - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, a2, t#2]
+    - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, a2, u#2]
+    - [data from an empty t#1, a0, ram+0x438, u, u, t#1, a0]
+    - [data from an empty u#1, a0, ram+0x438, t, t, u#1, a0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

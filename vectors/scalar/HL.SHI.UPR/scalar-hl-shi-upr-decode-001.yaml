@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, ram-0x4127, s2, s3, 0x8f97a6b5c4d3e2f, 0xceb75559692e]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x49a8, 0x3148dad996ee]
+    - [first word, s0, ram-0x4127, s2, s3, 0x8f97a6b5c4d3e2f, 0xceb75559692e]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x49a8, 0x3148dad996ee]
   steps:
   - set:
       tpc: ram+0x1100

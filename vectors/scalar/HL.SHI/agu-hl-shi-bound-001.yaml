@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x400440, -0x400000]
-      - [highest immediate, ram-0x3ffbbe, 0x3ffffe]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x442, -2]
+    - [lowest immediate, ram+0x400440, -0x400000]
+    - [highest immediate, ram-0x3ffbbe, 0x3ffffe]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x442, -2]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_mem64:
-      - [data2 is data, a2, 0x8f97a6b5c4d3e2f, a2, a2,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c3e2f3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data from zero, a3, 0xf8097162534435fe, zero, a3,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0000, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data2 from zero, a2, 0x8f97a6b5c4d3e2f, a2, zero,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00003e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data is base, a3, 0xf8097162534435fe, a0, a3,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0438, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 is data, a2, 0x8f97a6b5c4d3e2f, a2, a2,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c3e2f3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data from zero, a3, 0xf8097162534435fe, zero, a3,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0000, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 from zero, a2, 0x8f97a6b5c4d3e2f, a2, zero,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00003e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data is base, a3, 0xf8097162534435fe, a0, a3,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0438, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,26 +30,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [base from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x428, a2, a3, t#2, ram+0x458, ram+0x498]
-      - [base from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x408, a2, a3, t#4, ram+0x438, ram+0x478]
-      - [base from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e8, a2, a3, u#2, ram+0x418, ram+0x458]
-      - [base from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c8, a2, a3, u#4, ram+0x3f8, ram+0x438]
-      - [data from t#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a0, 0x8f97a6b5c4d3e5f,
-        0x8f97a6b5c4d3e9f]
-      - [data from t#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a0, 0x8f97a6b5c4d3e3f,
-        0x8f97a6b5c4d3e7f]
-      - [data from u#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a0, 0x8f97a6b5c4d3e1f,
-        0x8f97a6b5c4d3e5f]
-      - [data from u#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a0, 0x8f97a6b5c4d3dff,
-        0x8f97a6b5c4d3e3f]
-      - [data2 from t#2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a0, 0xf80971625344361e,
-        0xf80971625344365e]
-      - [data2 from t#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a0, 0xf8097162534435fe,
-        0xf80971625344363e]
-      - [data2 from u#2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a0, 0xf8097162534435de,
-        0xf80971625344361e]
-      - [data2 from u#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a0, 0xf8097162534435be,
-        0xf8097162534435fe]
+    - [base from t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x428, a2, a3, t#2, ram+0x458, ram+0x498]
+    - [base from t#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x408, a2, a3, t#4, ram+0x438, ram+0x478]
+    - [base from u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3e8, a2, a3, u#2, ram+0x418, ram+0x458]
+    - [base from u#4, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3c8, a2, a3, u#4, ram+0x3f8, ram+0x438]
+    - [data from t#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e2f, t#1, a3, a0, 0x8f97a6b5c4d3e5f,
+      0x8f97a6b5c4d3e9f]
+    - [data from t#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e0f, t#3, a3, a0, 0x8f97a6b5c4d3e3f,
+      0x8f97a6b5c4d3e7f]
+    - [data from u#1, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3def, u#1, a3, a0, 0x8f97a6b5c4d3e1f,
+      0x8f97a6b5c4d3e5f]
+    - [data from u#3, a0, ram+0x438, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dcf, u#3, a3, a0, 0x8f97a6b5c4d3dff,
+      0x8f97a6b5c4d3e3f]
+    - [data2 from t#2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ee, a2, t#2, a0, 0xf80971625344361e,
+      0xf80971625344365e]
+    - [data2 from t#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ce, a2, t#4, a0, 0xf8097162534435fe,
+      0xf80971625344363e]
+    - [data2 from u#2, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435ae, a2, u#2, a0, 0xf8097162534435de,
+      0xf80971625344361e]
+    - [data2 from u#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344358e, a2, u#4, a0, 0xf8097162534435be,
+      0xf8097162534435fe]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

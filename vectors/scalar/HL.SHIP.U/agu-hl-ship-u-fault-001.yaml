@@ -53,10 +53,10 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, place, value, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xff9, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
-      - [second element past the end, ram+0xff6, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
-        ram+0x1000]
+    - [alignment comes before the page, ram+0xff9, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xff8, mem64@ram+0xff8, [0xa7a6a5a4a3a2a1a0], data-page, ram+0x1000]
+    - [second element past the end, ram+0xff6, mem64@ram+0xff0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998], data-page,
+      ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a3: 0xf8097162534435fe, $place: $value}
   - set: {memory.limit: ram+0x1000}
@@ -95,12 +95,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, u, u, a2, a3, t#2]
-      - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, t, t, a2, a3, u#2]
-      - [data from an empty t#1, a0, ram+0x438, a3, 0xf8097162534435fe, u, u, u, t#1, a3, a0]
-      - [data from an empty u#1, a0, ram+0x438, a3, 0xf8097162534435fe, t, t, t, u#1, a3, a0]
-      - [data2 from an empty t#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, t#4, a0]
-      - [data2 from an empty u#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, u#4, a0]
+    - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, t, u, u, a2, a3, t#2]
+    - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, u, t, t, a2, a3, u#2]
+    - [data from an empty t#1, a0, ram+0x438, a3, 0xf8097162534435fe, u, u, u, t#1, a3, a0]
+    - [data from an empty u#1, a0, ram+0x438, a3, 0xf8097162534435fe, t, t, t, u#1, a3, a0]
+    - [data2 from an empty t#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, t#4, a0]
+    - [data2 from an empty u#4, a0, ram+0x438, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, u#4, a0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

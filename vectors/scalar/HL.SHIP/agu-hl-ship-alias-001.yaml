@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_mem64:
-      - [data2 is data, a2, 0x8f97a6b5c4d3e2f, a2, a2,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c3e2f3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data from zero, a3, 0xf8097162534435fe, zero, a3,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0000, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data2 from zero, a2, 0x8f97a6b5c4d3e2f, a2, zero,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00003e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
-      - [data is base, a3, 0xf8097162534435fe, a0, a3,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0430, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 is data, a2, 0x8f97a6b5c4d3e2f, a2, a2,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c3e2f3e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data from zero, a3, 0xf8097162534435fe, zero, a3,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0000, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data2 from zero, a2, 0x8f97a6b5c4d3e2f, a2, zero,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00003e2f, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
+    - [data is base, a3, 0xf8097162534435fe, a0, a3,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c35fe0430, 0xb7c6b5c4b3c2b1c0, 0xd7e6d5e4d3e2d1e0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,26 +30,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [base from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x430, a2, a3, t#1, ram+0x460, ram+0x4a0]
-      - [base from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x410, a2, a3, t#3, ram+0x440, ram+0x480]
-      - [base from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3f0, a2, a3, u#1, ram+0x420, ram+0x460]
-      - [base from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3d0, a2, a3, u#3, ram+0x400, ram+0x440]
-      - [data from t#2, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a0, 0x8f97a6b5c4d3e4f,
-        0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a0, 0x8f97a6b5c4d3e2f,
-        0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a0, 0x8f97a6b5c4d3e0f,
-        0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a0, 0x8f97a6b5c4d3def,
-        0x8f97a6b5c4d3e2f]
-      - [data2 from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a0, 0xf80971625344362e,
-        0xf80971625344366e]
-      - [data2 from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a0, 0xf80971625344360e,
-        0xf80971625344364e]
-      - [data2 from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a0, 0xf8097162534435ee,
-        0xf80971625344362e]
-      - [data2 from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, 0xf8097162534435ce,
-        0xf80971625344360e]
+    - [base from t#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x430, a2, a3, t#1, ram+0x460, ram+0x4a0]
+    - [base from t#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x410, a2, a3, t#3, ram+0x440, ram+0x480]
+    - [base from u#1, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3f0, a2, a3, u#1, ram+0x420, ram+0x460]
+    - [base from u#3, a2, 0x8f97a6b5c4d3e2f, a3, 0xf8097162534435fe, ram+0x3d0, a2, a3, u#3, ram+0x400, ram+0x440]
+    - [data from t#2, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3e1f, t#2, a3, a0, 0x8f97a6b5c4d3e4f,
+      0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dff, t#4, a3, a0, 0x8f97a6b5c4d3e2f,
+      0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3ddf, u#2, a3, a0, 0x8f97a6b5c4d3e0f,
+      0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x430, a3, 0xf8097162534435fe, 0x8f97a6b5c4d3dbf, u#4, a3, a0, 0x8f97a6b5c4d3def,
+      0x8f97a6b5c4d3e2f]
+    - [data2 from t#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435fe, a2, t#1, a0, 0xf80971625344362e,
+      0xf80971625344366e]
+    - [data2 from t#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435de, a2, t#3, a0, 0xf80971625344360e,
+      0xf80971625344364e]
+    - [data2 from u#1, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf8097162534435be, a2, u#1, a0, 0xf8097162534435ee,
+      0xf80971625344362e]
+    - [data2 from u#3, a0, ram+0x430, a2, 0x8f97a6b5c4d3e2f, 0xf80971625344359e, a2, u#3, a0, 0xf8097162534435ce,
+      0xf80971625344360e]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

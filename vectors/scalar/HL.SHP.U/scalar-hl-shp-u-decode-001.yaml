@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, place_4, value_4, op:
-      - [first word, a5, 0xf8097162534435fe, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5d04901de]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe, s6, x0, ram-0x7ffffbc7, 0x651a5049041e]
+    - [first word, a5, 0xf8097162534435fe, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5d04901de]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s5, 0xf8097162534435fe, s6, x0, ram-0x7ffffbc7, 0x651a5049041e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x20311049014e]
-      - [bit 5 inverted, 0x20311049017e]
-      - [bit 11 inverted, 0x20311049095e]
-      - [bit 12 inverted, 0x20311049115e]
-      - [bit 13 inverted, 0x20311049215e]
-      - [bit 14 inverted, 0x20311049415e]
-      - [bit 15 inverted, 0x20311049815e]
-      - [bit 23 inverted, 0x203110c9015e]
-      - [bit 24 inverted, 0x20311149015e]
-      - [bit 25 inverted, 0x20311249015e]
-      - [bit 26 inverted, 0x20311449015e]
-      - [bit 27 inverted, 0x20311849015e]
+    - [bit 4 inverted, 0x20311049014e]
+    - [bit 5 inverted, 0x20311049017e]
+    - [bit 11 inverted, 0x20311049095e]
+    - [bit 12 inverted, 0x20311049115e]
+    - [bit 13 inverted, 0x20311049215e]
+    - [bit 14 inverted, 0x20311049415e]
+    - [bit 15 inverted, 0x20311049815e]
+    - [bit 23 inverted, 0x203110c9015e]
+    - [bit 24 inverted, 0x20311149015e]
+    - [bit 25 inverted, 0x20311249015e]
+    - [bit 26 inverted, 0x20311449015e]
+    - [bit 27 inverted, 0x20311849015e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 28 inverted, 0x0000133b000e]
-      - [bit 29 inverted, 0x0000233b000e]
-      - [bit 30 inverted, 0x0000433b000e]
-      - [bit 31 inverted, 0x0000833b000e]
-      - [bit 32 inverted, 0x0001033b000e]
-      - [bit 33 inverted, 0x0002033b000e]
-      - [bit 34 inverted, 0x0004033b000e]
-      - [bit 35 inverted, 0x0008033b000e]
+    - [bit 28 inverted, 0x0000133b000e]
+    - [bit 29 inverted, 0x0000233b000e]
+    - [bit 30 inverted, 0x0000433b000e]
+    - [bit 31 inverted, 0x0000833b000e]
+    - [bit 32 inverted, 0x0001033b000e]
+    - [bit 33 inverted, 0x0002033b000e]
+    - [bit 34 inverted, 0x0004033b000e]
+    - [bit 35 inverted, 0x0008033b000e]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

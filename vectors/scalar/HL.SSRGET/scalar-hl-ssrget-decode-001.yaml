@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, op:
-      - [first word, s2, 0x5fb6, 0x1fb6, 0xfb6006bb005e]
-      - [second word, s7, 0xaf49, 0x8f49, 0xf490093b00ae]
+    - [first word, s2, 0x5fb6, 0x1fb6, 0xfb6006bb005e]
+    - [second word, s7, 0xaf49, 0x8f49, 0xf490093b00ae]
   steps:
   - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, tpc, op, operand, op_2, operand_2:
-      - [THREAD_PTR, ram+0x10f4, ssrset, 0, ssrset, 0xf05]
-      - [GLOBAL_PTR, ram+0x10f4, ssrset, 1, ssrset, 0xf05]
-      - [CORE_FEATURE_ENABLE, ram+0x10f4, ssrset, 37, ssrset, 0xf05]
-      - [ETEMP_ACR0, ram+0x10f2, ssrset, 0xf05, hl.ssrset, 0x2f05]
-      - [TTBR0, ram+0x10f2, hl.ssrset, 0x1f10, ssrset, 0xf05]
-      - [ETEMP0_ACR15, ram+0x10f0, hl.ssrset, 0xff06, hl.ssrset, 0xbf06]
+    - [THREAD_PTR, ram+0x10f4, ssrset, 0, ssrset, 0xf05]
+    - [GLOBAL_PTR, ram+0x10f4, ssrset, 1, ssrset, 0xf05]
+    - [CORE_FEATURE_ENABLE, ram+0x10f4, ssrset, 37, ssrset, 0xf05]
+    - [ETEMP_ACR0, ram+0x10f2, ssrset, 0xf05, hl.ssrset, 0x2f05]
+    - [TTBR0, ram+0x10f2, hl.ssrset, 0x1f10, ssrset, 0xf05]
+    - [ETEMP0_ACR15, ram+0x10f0, hl.ssrset, 0xff06, hl.ssrset, 0xbf06]
   steps:
   - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 23 inverted, 0x000110bb000e]
-      - [bit 24 inverted, 0x0001113b000e]
-      - [bit 25 inverted, 0x0001123b000e]
-      - [bit 26 inverted, 0x0001143b000e]
-      - [bit 27 inverted, 0x0001183b000e]
-      - [bit 28 inverted, 0x0001003b000e]
-      - [bit 29 inverted, 0x0001303b000e]
-      - [bit 30 inverted, 0x0001503b000e]
+    - [bit 23 inverted, 0x000110bb000e]
+    - [bit 24 inverted, 0x0001113b000e]
+    - [bit 25 inverted, 0x0001123b000e]
+    - [bit 26 inverted, 0x0001143b000e]
+    - [bit 27 inverted, 0x0001183b000e]
+    - [bit 28 inverted, 0x0001003b000e]
+    - [bit 29 inverted, 0x0001303b000e]
+    - [bit 30 inverted, 0x0001503b000e]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, operand, op, operand_2:
-      - [first word, s0, 0x5fb6, 0xfb65903b005e, 0x1fb6]
-      - [second word, x0, 0xaf49, 0xf49a103b00ae, 0x8f49]
+    - [first word, s0, 0x5fb6, 0xfb65903b005e, 0x1fb6]
+    - [second word, x0, 0xaf49, 0xf49a103b00ae, 0x8f49]
   steps:
   - set: {tpc: ram+0x10f6, a6: 0x7e5d3c1b9a785630, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, tpc, op, operand, op_2, operand_2, op_3, want_tpc:
-      - [THREAD_PTR, ram+0x10f8, ssrset, 0, ssrset, 0xf05, ssrget, ram+0x110e]
-      - [GLOBAL_PTR, ram+0x10f8, ssrset, 1, ssrset, 0xf05, ssrget, ram+0x110e]
-      - [CORE_FEATURE_ENABLE, ram+0x10f8, ssrset, 37, ssrset, 0xf05, ssrget, ram+0x110e]
-      - [ETEMP_ACR0, ram+0x10f8, ssrset, 0xf05, hl.ssrset, 0x2f05, ssrget, ram+0x1110]
-      - [TTBR0, ram+0x10f6, hl.ssrset, 0x1f10, ssrset, 0xf05, hl.ssrget, ram+0x1110]
-      - [ETEMP0_ACR15, ram+0x10f6, hl.ssrset, 0xff06, hl.ssrset, 0xbf06, hl.ssrget, ram+0x1112]
+    - [THREAD_PTR, ram+0x10f8, ssrset, 0, ssrset, 0xf05, ssrget, ram+0x110e]
+    - [GLOBAL_PTR, ram+0x10f8, ssrset, 1, ssrset, 0xf05, ssrget, ram+0x110e]
+    - [CORE_FEATURE_ENABLE, ram+0x10f8, ssrset, 37, ssrset, 0xf05, ssrget, ram+0x110e]
+    - [ETEMP_ACR0, ram+0x10f8, ssrset, 0xf05, hl.ssrset, 0x2f05, ssrget, ram+0x1110]
+    - [TTBR0, ram+0x10f6, hl.ssrset, 0x1f10, ssrset, 0xf05, hl.ssrget, ram+0x1110]
+    - [ETEMP0_ACR15, ram+0x10f6, hl.ssrset, 0xff06, hl.ssrset, 0xbf06, hl.ssrget, ram+0x1112]
   steps:
   - set: {tpc: $tpc, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, 0xc1a2c3e46587a9c0, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30]
-      - [left from t#2, 0xc1a2c3e46587a9b0, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20]
-      - [left from t#3, 0xc1a2c3e46587a9a0, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10]
-      - [left from t#4, 0xc1a2c3e46587a990, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00]
+    - [left from t#1, 0xc1a2c3e46587a9c0, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30]
+    - [left from t#2, 0xc1a2c3e46587a9b0, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20]
+    - [left from t#3, 0xc1a2c3e46587a9a0, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10]
+    - [left from t#4, 0xc1a2c3e46587a990, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00]
   steps:
   - set: {tpc: ram+0x10d8, a6: 0x7e5d3c1b9a785630, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -36,10 +36,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, u, u, u, t#1]
-      - [left from an empty t#2, t, u, u, t#2]
-      - [left from an empty t#3, t, t, u, t#3]
-      - [left from an empty t#4, t, t, t, t#4]
+    - [left from an empty t#1, u, u, u, t#1]
+    - [left from an empty t#2, t, u, u, t#2]
+    - [left from an empty t#3, t, t, u, t#3]
+    - [left from an empty t#4, t, t, t, t#4]
   steps:
   - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -16,10 +16,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [data from t#2, 0x8f97a6b5c4d3e1f, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, 0x8f97a6b5c4d3dff, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, 0x8f97a6b5c4d3ddf, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, 0x8f97a6b5c4d3dbf, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [data from t#2, 0x8f97a6b5c4d3e1f, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, 0x8f97a6b5c4d3dff, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, 0x8f97a6b5c4d3ddf, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, 0x8f97a6b5c4d3dbf, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

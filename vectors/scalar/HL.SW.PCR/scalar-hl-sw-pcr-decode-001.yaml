@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, place, op, want_tpc:
-      - [first word, ram+0x6e9c, s0, 0x5695af69fffe, ram+0x6ea2]
-      - [second word, ram+0x19e8, x0, 0xa96a2fe9fffe, ram+0x19ee]
+    - [first word, ram+0x6e9c, s0, 0x5695af69fffe, ram+0x6ea2]
+    - [second word, ram+0x19e8, x0, 0xa96a2fe9fffe, ram+0x19ee]
   steps:
   - set:
       tpc: $tpc

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, want_a4:
-      - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x48d159e26af3800c]
-      - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x1950c7ff4]
-      - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x26af3800c]
-      - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x48d159e26af3778c]
-      - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x1d950cc80]
-      - [the sum wraps, 0x9ffffffffffffff8, a1, ram-0x7ffffffffffffbe0]
+    - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x48d159e26af3800c]
+    - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x1950c7ff4]
+    - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x26af3800c]
+    - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x48d159e26af3778c]
+    - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x1d950cc80]
+    - [the sum wraps, 0x9ffffffffffffff8, a1, ram-0x7ffffffffffffbe0]
   steps:
   - set:
       tpc: ram+0x1100

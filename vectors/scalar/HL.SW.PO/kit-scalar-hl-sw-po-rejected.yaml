@@ -11,17 +11,17 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20312049301e]
-      - [bit 6 inverted, 0x20312049307e]
-      - [bit 7 inverted, 0x2031204930be]
-      - [bit 8 inverted, 0x20312049313e]
-      - [bit 9 inverted, 0x20312049323e]
-      - [bit 10 inverted, 0x20312049343e]
-      - [bit 23 inverted, 0x203120c9303e]
-      - [bit 24 inverted, 0x20312149303e]
-      - [bit 25 inverted, 0x20312249303e]
-      - [bit 26 inverted, 0x20312449303e]
-      - [bit 27 inverted, 0x20312849303e]
+    - [bit 5 inverted, 0x20312049301e]
+    - [bit 6 inverted, 0x20312049307e]
+    - [bit 7 inverted, 0x2031204930be]
+    - [bit 8 inverted, 0x20312049313e]
+    - [bit 9 inverted, 0x20312049323e]
+    - [bit 10 inverted, 0x20312049343e]
+    - [bit 23 inverted, 0x203120c9303e]
+    - [bit 24 inverted, 0x20312149303e]
+    - [bit 25 inverted, 0x20312249303e]
+    - [bit 26 inverted, 0x20312449303e]
+    - [bit 27 inverted, 0x20312849303e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand:
-      - [index with bit 31 set, ram-0x48d159e26af3778c, 0x123456789abcdef3, a1]
-      - [index.sw with bit 31 set, ram+0x1950c8874, 0x123456789abcdef3, a1.sw]
-      - [index.uw with bit 31 set, ram-0x26af3778c, 0x123456789abcdef3, a1.uw]
-      - [index.neg with bit 31 set, ram+0x48d159e26af3800c, 0x123456789abcdef3, a1.neg]
-      - [index.sw with bit 31 clear, ram-0x1d950c400, 0xfedcba9876543210, a1.sw]
-      - [the sum wraps, ram-0x7ffffffffffffba0, 0x9ffffffffffffff8, a1]
+    - [index with bit 31 set, ram-0x48d159e26af3778c, 0x123456789abcdef3, a1]
+    - [index.sw with bit 31 set, ram+0x1950c8874, 0x123456789abcdef3, a1.sw]
+    - [index.uw with bit 31 set, ram-0x26af3778c, 0x123456789abcdef3, a1.uw]
+    - [index.neg with bit 31 set, ram+0x48d159e26af3800c, 0x123456789abcdef3, a1.neg]
+    - [index.sw with bit 31 clear, ram-0x1d950c400, 0xfedcba9876543210, a1.sw]
+    - [the sum wraps, ram-0x7ffffffffffffba0, 0x9ffffffffffffff8, a1]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a1, operand, want_a4:
-      - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x123456789abce333]
-      - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x65431ccd]
-      - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x9abce333]
-      - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x123456789abcdab3]
-      - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x76543650]
-      - [the sum wraps, 0x9ffffffffffffff8, a1, ram-0x5ffffffffffffbc8]
+    - [index with bit 31 set, 0x123456789abcdef3, a1, ram+0x123456789abce333]
+    - [index.sw with bit 31 set, 0x123456789abcdef3, a1.sw, ram-0x65431ccd]
+    - [index.uw with bit 31 set, 0x123456789abcdef3, a1.uw, ram+0x9abce333]
+    - [index.neg with bit 31 set, 0x123456789abcdef3, a1.neg, ram-0x123456789abcdab3]
+    - [index.sw with bit 31 clear, 0xfedcba9876543210, a1.sw, ram+0x76543650]
+    - [the sum wraps, 0x9ffffffffffffff8, a1, ram-0x5ffffffffffffbc8]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20316049301e]
-      - [bit 6 inverted, 0x20316049307e]
-      - [bit 7 inverted, 0x2031604930be]
-      - [bit 8 inverted, 0x20316049313e]
-      - [bit 9 inverted, 0x20316049323e]
-      - [bit 10 inverted, 0x20316049343e]
-      - [bit 23 inverted, 0x203160c9303e]
-      - [bit 24 inverted, 0x20316149303e]
-      - [bit 25 inverted, 0x20316249303e]
-      - [bit 26 inverted, 0x20316449303e]
-      - [bit 27 inverted, 0x20316849303e]
-      - [bit 29 inverted, 0x20314049303e]
+    - [bit 5 inverted, 0x20316049301e]
+    - [bit 6 inverted, 0x20316049307e]
+    - [bit 7 inverted, 0x2031604930be]
+    - [bit 8 inverted, 0x20316049313e]
+    - [bit 9 inverted, 0x20316049323e]
+    - [bit 10 inverted, 0x20316049343e]
+    - [bit 23 inverted, 0x203160c9303e]
+    - [bit 24 inverted, 0x20316149303e]
+    - [bit 25 inverted, 0x20316249303e]
+    - [bit 26 inverted, 0x20316449303e]
+    - [bit 27 inverted, 0x20316849303e]
+    - [bit 29 inverted, 0x20314049303e]
   steps:
   - set:
       tpc: ram+0x1100

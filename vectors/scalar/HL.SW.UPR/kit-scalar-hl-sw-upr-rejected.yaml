@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 5 inverted, 0x20316049300e]
-      - [bit 6 inverted, 0x20316049306e]
-      - [bit 7 inverted, 0x2031604930ae]
-      - [bit 8 inverted, 0x20316049312e]
-      - [bit 9 inverted, 0x20316049322e]
-      - [bit 10 inverted, 0x20316049342e]
-      - [bit 23 inverted, 0x203160c9302e]
-      - [bit 24 inverted, 0x20316149302e]
-      - [bit 25 inverted, 0x20316249302e]
-      - [bit 26 inverted, 0x20316449302e]
-      - [bit 27 inverted, 0x20316849302e]
-      - [bit 29 inverted, 0x20314049302e]
+    - [bit 5 inverted, 0x20316049300e]
+    - [bit 6 inverted, 0x20316049306e]
+    - [bit 7 inverted, 0x2031604930ae]
+    - [bit 8 inverted, 0x20316049312e]
+    - [bit 9 inverted, 0x20316049322e]
+    - [bit 10 inverted, 0x20316049342e]
+    - [bit 23 inverted, 0x203160c9302e]
+    - [bit 24 inverted, 0x20316149302e]
+    - [bit 25 inverted, 0x20316249302e]
+    - [bit 26 inverted, 0x20316449302e]
+    - [bit 27 inverted, 0x20316849302e]
+    - [bit 29 inverted, 0x20314049302e]
   steps:
   - set:
       tpc: ram+0x1100

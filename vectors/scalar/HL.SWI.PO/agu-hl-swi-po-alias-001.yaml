@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a0, value_2, want_mem64:
-      - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, ram+0x460, 0x8f97a6b5c4d3e2f,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, ram+0x460, *data1]
-      - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x440, ram+0x460,
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
+    - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, ram+0x460, 0x8f97a6b5c4d3e2f,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, ram+0x460, *data1]
+    - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x440, ram+0x460,
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -27,14 +27,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
-      - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
-      - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
-      - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
-      - [data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, a2, t#1, ram+0x470, ram+0x4b0]
+    - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, a2, t#3, ram+0x450, ram+0x490]
+    - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, a2, u#1, ram+0x430, ram+0x470]
+    - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, a2, u#3, ram+0x410, ram+0x450]
+    - [data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data2}
   - exec: addi s8, 0x70, ->u
@@ -53,10 +53,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a2, a0, t, u#1, t#2, ram+0x460, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a2, a0, u, u#1, u#2, 5, ram+0x460, 7]
-      - [plain through queues to t, c.movr, a2, u, a0, t, u#1, t#1, t, t#2, u#1, ram+0x460, ram+0x440,
-        0x8f97a6b5c4d3e2f]
+    - [dst to t, c.movi, 5, t, 7, u, a2, a0, t, u#1, t#2, ram+0x460, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a2, a0, u, u#1, u#2, 5, ram+0x460, 7]
+    - [plain through queues to t, c.movr, a2, u, a0, t, u#1, t#1, t, t#2, u#1, ram+0x460, ram+0x440, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data2}
   - exec: $op $operand, ->$operand_2

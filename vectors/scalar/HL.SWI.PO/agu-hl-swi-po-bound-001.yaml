@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [lowest immediate, -0x40000, ram-0x3fbc0]
-      - [highest immediate, 0x3fffc, ram+0x4043c]
-      - [zero immediate, 0, ram+0x440]
-      - [wrapping immediate, -4, ram+0x43c]
+    - [lowest immediate, -0x40000, ram-0x3fbc0]
+    - [highest immediate, 0x3fffc, ram+0x4043c]
+    - [zero immediate, 0, ram+0x440]
+    - [wrapping immediate, -4, ram+0x43c]
   steps:
   - set:
       tpc: ram+0x1100

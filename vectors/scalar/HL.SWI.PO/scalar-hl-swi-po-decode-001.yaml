@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op, value_2:
-      - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0xceb72559693e, ram+0x119dc]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x3148aad996fe, ram-0x11160]
+    - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0xceb72559693e, ram+0x119dc]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x3148aad996fe, ram-0x11160]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,19 +11,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 4 inverted, 0x20316049014e]
-      - [bit 5 inverted, 0x20316049017e]
-      - [bit 11 inverted, 0x20316049095e]
-      - [bit 12 inverted, 0x20316049115e]
-      - [bit 13 inverted, 0x20316049215e]
-      - [bit 14 inverted, 0x20316049415e]
-      - [bit 15 inverted, 0x20316049815e]
-      - [bit 23 inverted, 0x203160c9015e]
-      - [bit 24 inverted, 0x20316149015e]
-      - [bit 25 inverted, 0x20316249015e]
-      - [bit 26 inverted, 0x20316449015e]
-      - [bit 27 inverted, 0x20316849015e]
-      - [bit 29 inverted, 0x20314049015e]
+    - [bit 4 inverted, 0x20316049014e]
+    - [bit 5 inverted, 0x20316049017e]
+    - [bit 11 inverted, 0x20316049095e]
+    - [bit 12 inverted, 0x20316049115e]
+    - [bit 13 inverted, 0x20316049215e]
+    - [bit 14 inverted, 0x20316049415e]
+    - [bit 15 inverted, 0x20316049815e]
+    - [bit 23 inverted, 0x203160c9015e]
+    - [bit 24 inverted, 0x20316149015e]
+    - [bit 25 inverted, 0x20316249015e]
+    - [bit 26 inverted, 0x20316449015e]
+    - [bit 27 inverted, 0x20316849015e]
+    - [bit 29 inverted, 0x20314049015e]
   steps:
   - set:
       tpc: ram+0x1100

@@ -19,9 +19,9 @@ cases:
   bound: A jump into its own bytes can be stepped, but no program can end there.
   sweep:
     name, operand, want_tpc:
-      - [immediate -1, -2, ram+0x440ffe]
-      - [immediate 0, 0, ram+0x441000]
-      - [immediate 1, 2, ram+0x441002]
+    - [immediate -1, -2, ram+0x440ffe]
+    - [immediate 0, 0, ram+0x441000]
+    - [immediate 1, 2, ram+0x441002]
   steps:
   - set: {tpc: ram+0x441000}
   - exec: j $operand

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, ram+0x13d0, t#1, ram+0x1400, ram+0x1440]
-      - [left from t#3, ram+0x13b0, t#3, ram+0x13e0, ram+0x1420]
-      - [left from u#1, ram+0x1390, u#1, ram+0x13c0, ram+0x1400]
-      - [left from u#3, ram+0x1370, u#3, ram+0x13a0, ram+0x13e0]
+    - [left from t#1, ram+0x13d0, t#1, ram+0x1400, ram+0x1440]
+    - [left from t#3, ram+0x13b0, t#3, ram+0x13e0, ram+0x1420]
+    - [left from u#1, ram+0x1390, u#1, ram+0x13c0, ram+0x1400]
+    - [left from u#3, ram+0x1370, u#3, ram+0x13a0, ram+0x13e0]
   steps:
   - set: {tpc: ram+0x10e0, s8: $s8}
   - exec: addi s8, 0x70, ->u

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [immediate -2048, ram+0x2400, -0x1000]
-      - [immediate 2047, ram+0x402, 0xffe]
-      - [immediate -1, ram+0x1402, -2]
-      - [immediate 0, ram+0x1400, 0]
-      - [immediate 1, ram+0x13fe, 2]
+    - [immediate -2048, ram+0x2400, -0x1000]
+    - [immediate 2047, ram+0x402, 0xffe]
+    - [immediate -1, ram+0x1402, -2]
+    - [immediate 0, ram+0x1400, 0]
+    - [immediate 1, ram+0x13fe, 2]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0}
   - exec: jr a0, $operand

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, tpc, operand, want_tpc:
-      - [far behind, ram+0x40440, -0x40000, ram+0x40444]
-      - [irregular distance, ram+0x5994, -0x5554, ram+0x5998]
-      - [ahead, ram+0x100, 0x340, ram+0x104]
-      - [TPC is rounded down, ram+0x1102, -0xcc0, ram+0x1106]
+    - [far behind, ram+0x40440, -0x40000, ram+0x40444]
+    - [irregular distance, ram+0x5994, -0x5554, ram+0x5998]
+    - [ahead, ram+0x100, 0x340, ram+0x104]
+    - [TPC is rounded down, ram+0x1102, -0xcc0, ram+0x1106]
   steps:
   - set:
       tpc: $tpc
@@ -26,8 +26,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, tpc, operand, want_trap_argument:
-      - [lowest displacement, ram+0x41100, -0x40000, ram+0x1100]
-      - [highest displacement, ram+0x1100, 0x3fffc, ram+0x410fc]
+    - [lowest displacement, ram+0x41100, -0x40000, ram+0x1100]
+    - [highest displacement, ram+0x1100, 0x3fffc, ram+0x410fc]
   steps:
   - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a}
   - set: {memory.limit: ram+0x1000}

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0x6d9, s2, 0x5a5a5a5a5a5a5a5a, 0xd675c699, ram+0x6d9, 0x98]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x1a8, 0x298a4919, 0x98, ram+0x1a8]
+    - [first word, s0, ram+0x6d9, s2, 0x5a5a5a5a5a5a5a5a, 0xd675c699, ram+0x6d9, 0x98]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x1a8, 0x298a4919, 0x98, ram+0x1a8]
   steps:
   - set:
       tpc: ram+0x1100

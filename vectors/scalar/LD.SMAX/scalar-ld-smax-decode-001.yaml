@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0x4ce5c68b]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x431a490b]
+    - [first word, s0, ram+0x440, s2, s3, 0x8f97a6b5c4d3e2f, 0x4ce5c68b]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, s7, x0, ram+0x440, 0x431a490b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 12 inverted, 0x5041530b]
-      - [bit 13 inverted, 0x5041630b]
-      - [bit 14 inverted, 0x5041030b]
-      - [bit 31 inverted, 0xd041430b]
+    - [bit 12 inverted, 0x5041530b]
+    - [bit 13 inverted, 0x5041630b]
+    - [bit 14 inverted, 0x5041030b]
+    - [bit 31 inverted, 0xd041430b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, ld.umin]
-      - [far, ld.umin.f]
-      - [rl, ld.umin.rl]
-      - [rl far, ld.umin.rlf]
-      - [aq, ld.umin.aq]
-      - [aq far, ld.umin.aqf]
-      - [aq rl, ld.umin.aqrl]
-      - [aq rl far, ld.umin.aqrlf]
+    - [plain, ld.umin]
+    - [far, ld.umin.f]
+    - [rl, ld.umin.rl]
+    - [rl far, ld.umin.rlf]
+    - [aq, ld.umin.aq]
+    - [aq far, ld.umin.aqf]
+    - [aq rl, ld.umin.aqrl]
+    - [aq rl far, ld.umin.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -36,18 +36,18 @@ cases:
 - name: $name
   sweep:
     name, a2, mem64, want_a4, want_mem64:
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1,
-        &data3 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, *data3, 1, *data3]
-      - [max with min, 0x8000000000000000, &data4 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
-        0x7fffffffffffffff, *data4]
-      - [min with max, 0x7fffffffffffffff, &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
-        0x8000000000000000, *data4]
-      - [max with 1, 1, *data4, 0x7fffffffffffffff, *data3]
-      - [1 with max, 0x7fffffffffffffff, *data3, 1, *data3]
-      - [min with -1, -1, *data5, 0x8000000000000000, *data5]
-      - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1, *data5]
+    - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, 1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1,
+      &data3 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, -1, *data3, 1, *data3]
+    - [max with min, 0x8000000000000000, &data4 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
+      0x7fffffffffffffff, *data4]
+    - [min with max, 0x7fffffffffffffff, &data5 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0],
+      0x8000000000000000, *data4]
+    - [max with 1, 1, *data4, 0x7fffffffffffffff, *data3]
+    - [1 with max, 0x7fffffffffffffff, *data3, 1, *data3]
+    - [min with -1, -1, *data5, 0x8000000000000000, *data5]
+    - [-1 with min, 0x8000000000000000, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1, *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: ld.umin [a0], a2, ->a4
@@ -55,8 +55,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

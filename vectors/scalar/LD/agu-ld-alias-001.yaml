@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a0, value_2:
-      - [dst over base, a1, 0x10, a1, a0, 0x8f9e8d9c8b9a8998, 0x10]
-      - [dst over index, a1, 0x10, a1, a1, ram+0x430, 0x8f9e8d9c8b9a8998]
-      - [index from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x430, 0]
+    - [dst over base, a1, 0x10, a1, a0, 0x8f9e8d9c8b9a8998, 0x10]
+    - [dst over index, a1, 0x10, a1, a1, ram+0x430, 0x8f9e8d9c8b9a8998]
+    - [index from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x430, 0]
   steps:
   - set:
       tpc: ram+0x1100
@@ -25,14 +25,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a1, 0x10, ram+0x430, t#1, a1, ram+0x460, ram+0x4a0]
-      - [base from t#3, a1, 0x10, ram+0x410, t#3, a1, ram+0x440, ram+0x480]
-      - [base from u#1, a1, 0x10, ram+0x3f0, u#1, a1, ram+0x420, ram+0x460]
-      - [base from u#3, a1, 0x10, ram+0x3d0, u#3, a1, ram+0x400, ram+0x440]
-      - [index from t#2, a0, ram+0x430, 0, a0, t#2, 0x30, 0x70]
-      - [index from t#4, a0, ram+0x430, -0x20, a0, t#4, 0x10, 0x50]
-      - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
-      - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
+    - [base from t#1, a1, 0x10, ram+0x430, t#1, a1, ram+0x460, ram+0x4a0]
+    - [base from t#3, a1, 0x10, ram+0x410, t#3, a1, ram+0x440, ram+0x480]
+    - [base from u#1, a1, 0x10, ram+0x3f0, u#1, a1, ram+0x420, ram+0x460]
+    - [base from u#3, a1, 0x10, ram+0x3d0, u#3, a1, ram+0x400, ram+0x440]
+    - [index from t#2, a0, ram+0x430, 0, a0, t#2, 0x30, 0x70]
+    - [index from t#4, a0, ram+0x430, -0x20, a0, t#4, 0x10, 0x50]
+    - [index from u#2, a0, ram+0x430, -0x40, a0, u#2, -0x10, 0x30]
+    - [index from u#4, a0, ram+0x430, -0x60, a0, u#4, -0x30, 0x10]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -51,9 +51,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
-      - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x8f9e8d9c8b9a8998, ram+0x430, 0x10]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
+    - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x8f9e8d9c8b9a8998, ram+0x430, 0x10]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x430, a1: 0x10, mem64@ram+0x438: *data1}
   - exec: $op $operand, ->$operand_2

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0x972, s2, 0x5a5a5a5a5a5a5a5a, 0xd6759699, ram+0x972, -0x7668]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0xf0, 0x298a1919, -0x7668, ram-0xf0]
+    - [first word, s0, ram+0x972, s2, 0x5a5a5a5a5a5a5a5a, 0xd6759699, ram+0x972, -0x7668]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0xf0, 0x298a1919, -0x7668, ram-0xf0]
   steps:
   - set:
       tpc: ram+0x1100

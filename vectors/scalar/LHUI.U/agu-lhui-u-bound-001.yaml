@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0xc40, -0x800]
-      - [highest immediate, ram-0x3bf, 0x7ff]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x441, -1]
+    - [lowest immediate, ram+0xc40, -0x800]
+    - [highest immediate, ram-0x3bf, 0x7ff]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x441, -1]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, lr.b]
-      - [far, lr.b.f]
-      - [rl, lr.b.rl]
-      - [rl far, lr.b.rlf]
-      - [aq, lr.b.aq]
-      - [aq far, lr.b.aqf]
-      - [aq rl, lr.b.aqrl]
-      - [aq rl far, lr.b.aqrlf]
+    - [plain, lr.b]
+    - [far, lr.b.f]
+    - [rl, lr.b.rl]
+    - [rl far, lr.b.rlf]
+    - [aq, lr.b.aq]
+    - [aq far, lr.b.aqf]
+    - [aq rl, lr.b.aqrl]
+    - [aq rl far, lr.b.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,12 +30,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4:
-      - [last element of a doubleword, ram+0x447, *data1, 0x8f]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], 0xff]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], 0x80]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 0x7f]
+    - [last element of a doubleword, ram+0x447, *data1, 0x8f]
+    - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0], 0]
+    - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8901, 0xb7c6b5c4b3c2b1c0], 1]
+    - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a89ff, 0xb7c6b5c4b3c2b1c0], 0xff]
+    - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8980, 0xb7c6b5c4b3c2b1c0], 0x80]
+    - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a897f, 0xb7c6b5c4b3c2b1c0], 0x7f]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lr.b [a0], ->a4

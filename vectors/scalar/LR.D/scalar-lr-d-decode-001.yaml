@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, 0x3c05868b, ram+0x440, 0x8f9e8d9c8b9a8998]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, 0x320a090b, 0x8f9e8d9c8b9a8998, ram+0x440]
+    - [first word, s0, ram+0x440, s2, 0x5a5a5a5a5a5a5a5a, 0x3c05868b, ram+0x440, 0x8f9e8d9c8b9a8998]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram+0x440, 0x320a090b, 0x8f9e8d9c8b9a8998, ram+0x440]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, lr.d]
-      - [far, lr.d.f]
-      - [rl, lr.d.rl]
-      - [rl far, lr.d.rlf]
-      - [aq, lr.d.aq]
-      - [aq far, lr.d.aqf]
-      - [aq rl, lr.d.aqrl]
-      - [aq rl far, lr.d.aqrlf]
+    - [plain, lr.d]
+    - [far, lr.d.f]
+    - [rl, lr.d.rl]
+    - [rl far, lr.d.rlf]
+    - [aq, lr.d.aq]
+    - [aq far, lr.d.aqf]
+    - [aq rl, lr.d.aqrl]
+    - [aq rl far, lr.d.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,11 +30,11 @@ cases:
 - name: $name
   sweep:
     name, mem64, want_a4:
-      - [0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0]
-      - [1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], 1]
-      - [-1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1]
-      - [min, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 0x8000000000000000]
-      - [max, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffffffffffff]
+    - [0, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], 0]
+    - [1, [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0], 1]
+    - [-1, [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0], -1]
+    - [min, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], 0x8000000000000000]
+    - [max, [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffffffffffff]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lr.d [a0], ->a4

@@ -11,37 +11,37 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [ignored field 1, 1]
-      - [ignored field 2, 2]
-      - [ignored field 3, 3]
-      - [ignored field 4, 4]
-      - [ignored field 5, 5]
-      - [ignored field 6, 6]
-      - [ignored field 7, 7]
-      - [ignored field 8, 8]
-      - [ignored field 9, 9]
-      - [ignored field 10, 10]
-      - [ignored field 11, 11]
-      - [ignored field 12, 12]
-      - [ignored field 13, 13]
-      - [ignored field 14, 14]
-      - [ignored field 15, 15]
-      - [ignored field 16, 16]
-      - [ignored field 17, 17]
-      - [ignored field 18, 18]
-      - [ignored field 19, 19]
-      - [ignored field 20, 20]
-      - [ignored field 21, 21]
-      - [ignored field 22, 22]
-      - [ignored field 23, 23]
-      - [ignored field 24, 24]
-      - [ignored field 25, 25]
-      - [ignored field 26, 26]
-      - [ignored field 27, 27]
-      - [ignored field 28, 28]
-      - [ignored field 29, 29]
-      - [ignored field 30, 30]
-      - [ignored field 31, 31]
+    - [ignored field 1, 1]
+    - [ignored field 2, 2]
+    - [ignored field 3, 3]
+    - [ignored field 4, 4]
+    - [ignored field 5, 5]
+    - [ignored field 6, 6]
+    - [ignored field 7, 7]
+    - [ignored field 8, 8]
+    - [ignored field 9, 9]
+    - [ignored field 10, 10]
+    - [ignored field 11, 11]
+    - [ignored field 12, 12]
+    - [ignored field 13, 13]
+    - [ignored field 14, 14]
+    - [ignored field 15, 15]
+    - [ignored field 16, 16]
+    - [ignored field 17, 17]
+    - [ignored field 18, 18]
+    - [ignored field 19, 19]
+    - [ignored field 20, 20]
+    - [ignored field 21, 21]
+    - [ignored field 22, 22]
+    - [ignored field 23, 23]
+    - [ignored field 24, 24]
+    - [ignored field 25, 25]
+    - [ignored field 26, 26]
+    - [ignored field 27, 27]
+    - [ignored field 28, 28]
+    - [ignored field 29, 29]
+    - [ignored field 30, 30]
+    - [ignored field 31, 31]
   steps:
   - set:
       tpc: ram+0x1100
@@ -58,10 +58,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
-      - [base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
-      - [base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
-      - [base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
+    - [base from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
+    - [base from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
+    - [base from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
+    - [base from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u
@@ -79,8 +79,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x8998, 7, 5]
-      - [dst to u, u, u#2, 5, 0x8998, 7]
+    - [dst to t, t, t#2, 0x8998, 7, 5]
+    - [dst to u, u, u#2, 5, 0x8998, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

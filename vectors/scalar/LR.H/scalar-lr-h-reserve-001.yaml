@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, lr.h]
-      - [far, lr.h.f]
-      - [rl, lr.h.rl]
-      - [rl far, lr.h.rlf]
-      - [aq, lr.h.aq]
-      - [aq far, lr.h.aqf]
-      - [aq rl, lr.h.aqrl]
-      - [aq rl far, lr.h.aqrlf]
+    - [plain, lr.h]
+    - [far, lr.h.f]
+    - [rl, lr.h.rl]
+    - [rl far, lr.h.rlf]
+    - [aq, lr.h.aq]
+    - [aq far, lr.h.aqf]
+    - [aq rl, lr.h.aqrl]
+    - [aq rl far, lr.h.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,12 +30,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4:
-      - [last element of a doubleword, ram+0x446, *data1, 0x8f9e]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0], 0xffff]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], 0x8000]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff]
+    - [last element of a doubleword, ram+0x446, *data1, 0x8f9e]
+    - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0000, 0xb7c6b5c4b3c2b1c0], 0]
+    - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a0001, 0xb7c6b5c4b3c2b1c0], 1]
+    - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9affff, 0xb7c6b5c4b3c2b1c0], 0xffff]
+    - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8000, 0xb7c6b5c4b3c2b1c0], 0x8000]
+    - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a7fff, 0xb7c6b5c4b3c2b1c0], 0x7fff]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lr.h [a0], ->a4

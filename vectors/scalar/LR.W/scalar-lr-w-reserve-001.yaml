@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, lr.w]
-      - [far, lr.w.f]
-      - [rl, lr.w.rl]
-      - [rl far, lr.w.rlf]
-      - [aq, lr.w.aq]
-      - [aq far, lr.w.aqf]
-      - [aq rl, lr.w.aqrl]
-      - [aq rl far, lr.w.aqrlf]
+    - [plain, lr.w]
+    - [far, lr.w.f]
+    - [rl, lr.w.rl]
+    - [rl far, lr.w.rlf]
+    - [aq, lr.w.aq]
+    - [aq far, lr.w.aqf]
+    - [aq rl, lr.w.aqrl]
+    - [aq rl far, lr.w.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -30,12 +30,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_a4:
-      - [last element of a doubleword, ram+0x444, *data1, -0x70617264]
-      - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0]
-      - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1]
-      - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0], -1]
-      - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], -0x80000000]
-      - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff]
+    - [last element of a doubleword, ram+0x444, *data1, -0x70617264]
+    - [0, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0]
+    - [1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1]
+    - [-1, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0], -1]
+    - [min, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], -0x80000000]
+    - [max, ram+0x440, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lr.w [a0], ->a4

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 13 inverted, 0x0000133b]
-      - [bit 14 inverted, 0x0000733b]
-      - [bit 15 inverted, 0x0000b33b]
-      - [bit 16 inverted, 0x0001333b]
-      - [bit 17 inverted, 0x0002333b]
-      - [bit 18 inverted, 0x0004333b]
-      - [bit 19 inverted, 0x0008333b]
+    - [bit 13 inverted, 0x0000133b]
+    - [bit 14 inverted, 0x0000733b]
+    - [bit 15 inverted, 0x0000b33b]
+    - [bit 16 inverted, 0x0001333b]
+    - [bit 17 inverted, 0x0002333b]
+    - [bit 18 inverted, 0x0004333b]
+    - [bit 19 inverted, 0x0008333b]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD DIRECT, 0x300

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [STD FALL, BSTART.STD FALL, ram+0x1100]
-      - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x13fc]
-      - [STD COND, 'BSTART.STD COND, 0x5a4', ram+0x16a0]
-      - [FP FALL, BSTART.FP FALL, ram+0x1100]
-      - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x13fc]
-      - [FP COND, 'BSTART.FP COND, 0x5a4', ram+0x16a0]
+    - [STD FALL, BSTART.STD FALL, ram+0x1100]
+    - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x13fc]
+    - [STD COND, 'BSTART.STD COND, 0x5a4', ram+0x16a0]
+    - [FP FALL, BSTART.FP FALL, ram+0x1100]
+    - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x13fc]
+    - [FP COND, 'BSTART.FP COND, 0x5a4', ram+0x16a0]
   steps:
   - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [STD FALL, BSTART.STD FALL, 0x80]
-      - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', 0x90]
-      - [STD COND, 'BSTART.STD COND, 0x5a4', 0x20]
-      - [FP FALL, BSTART.FP FALL, 0x81]
-      - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', 0x91]
-      - [FP COND, 'BSTART.FP COND, 0x5a4', 0x21]
-      - [SYS, BSTART.SYS FALL, 2]
+    - [STD FALL, BSTART.STD FALL, 0x80]
+    - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', 0x90]
+    - [STD COND, 'BSTART.STD COND, 0x5a4', 0x20]
+    - [FP FALL, BSTART.FP FALL, 0x81]
+    - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', 0x91]
+    - [FP COND, 'BSTART.FP COND, 0x5a4', 0x21]
+    - [SYS, BSTART.SYS FALL, 2]
   steps:
   - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -33,8 +33,8 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [atomic, 'B.CATR {atomic}', 0x1a0]
-      - [atomic aqrl far, 'B.CATR {atomic, aqrl, far}', 0xfa0]
+    - [atomic, 'B.CATR {atomic}', 0x1a0]
+    - [atomic aqrl far, 'B.CATR {atomic, aqrl, far}', 0xfa0]
   steps:
   - set: {tpc: ram+0x10f6, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD COND, 0x300

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [dst discarded by code 0, zero]
-      - [dst discarded by code 24, 24]
-      - [dst discarded by code 25, 25]
-      - [dst discarded by code 26, 26]
-      - [dst discarded by code 27, 27]
-      - [dst discarded by code 28, 28]
-      - [dst discarded by code 29, 29]
+    - [dst discarded by code 0, zero]
+    - [dst discarded by code 24, 24]
+    - [dst discarded by code 25, 25]
+    - [dst discarded by code 26, 26]
+    - [dst discarded by code 27, 27]
+    - [dst discarded by code 28, 28]
+    - [dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10f8}
   - exec: BSTART.STD DIRECT, 0x300

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [STD FALL, BSTART.STD FALL]
-      - [STD DIRECT, 'BSTART.STD DIRECT, 0x300']
-      - [STD COND, 'BSTART.STD COND, 0x5a4']
-      - [FP FALL, BSTART.FP FALL]
-      - [FP DIRECT, 'BSTART.FP DIRECT, 0x300']
-      - [FP COND, 'BSTART.FP COND, 0x5a4']
-      - [SYS, BSTART.SYS FALL]
+    - [STD FALL, BSTART.STD FALL]
+    - [STD DIRECT, 'BSTART.STD DIRECT, 0x300']
+    - [STD COND, 'BSTART.STD COND, 0x5a4']
+    - [FP FALL, BSTART.FP FALL]
+    - [FP DIRECT, 'BSTART.FP DIRECT, 0x300']
+    - [FP COND, 'BSTART.FP COND, 0x5a4']
+    - [SYS, BSTART.SYS FALL]
   steps:
   - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [identifier 3, 3]
-      - [identifier 4, 4]
-      - [identifier 8, 8]
-      - [identifier 16, 16]
-      - [identifier 32, 32]
-      - [identifier 64, 64]
-      - [identifier 128, 0x80]
-      - [identifier 256, 0x100]
-      - [identifier 512, 0x200]
-      - [identifier 1024, 0x400]
-      - [identifier 2048, 0x800]
-      - [identifier 4095, 0xfff]
+    - [identifier 3, 3]
+    - [identifier 4, 4]
+    - [identifier 8, 8]
+    - [identifier 16, 16]
+    - [identifier 32, 32]
+    - [identifier 64, 64]
+    - [identifier 128, 0x80]
+    - [identifier 256, 0x100]
+    - [identifier 512, 0x200]
+    - [identifier 1024, 0x400]
+    - [identifier 2048, 0x800]
+    - [identifier 4095, 0xfff]
   steps:
   - set: {tpc: ram+0x10fc, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD DIRECT, 0x300

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [immediate -524288, -0x80000, -0x80000000]
-      - [immediate 524287, 0x7ffff, 0x7ffff000]
-      - [immediate -1, -1, -0x1000]
-      - [immediate 1, 1, 0x1000]
-      - [immediate 0, 0, 0]
+    - [immediate -524288, -0x80000, -0x80000000]
+    - [immediate 524287, 0x7ffff, 0x7ffff000]
+    - [immediate -1, -1, -0x1000]
+    - [immediate 1, 1, 0x1000]
+    - [immediate 0, 0, 0]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: lui $operand, ->a4

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, lw.or]
-      - [far, lw.or.f]
-      - [rl, lw.or.rl]
-      - [rl far, lw.or.rlf]
-      - [aq, lw.or.aq]
-      - [aq far, lw.or.aqf]
-      - [aq rl, lw.or.aqrl]
-      - [aq rl far, lw.or.aqrlf]
+    - [plain, lw.or]
+    - [far, lw.or.f]
+    - [rl, lw.or.rl]
+    - [rl far, lw.or.rlf]
+    - [aq, lw.or.aq]
+    - [aq far, lw.or.aqf]
+    - [aq rl, lw.or.aqrl]
+    - [aq rl far, lw.or.aqrlf]
   steps:
   - set:
       tpc: ram+0x1100
@@ -36,23 +36,23 @@ cases:
 - name: $name
   sweep:
     name, a0, a2, mem64, want_a4, want_mem64:
-      - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1, -0x70617264,
-        [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, *data3, -1, *data3]
-      - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1,
-        *data3]
-      - [max with min, ram+0x440, 0xa5b4c6d780000000,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], 0x7fffffff, *data3]
-      - [min with max, ram+0x440, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        -0x80000000, *data3]
-      - [max with 1, ram+0x440, 0xa5b4c6d700000001, *data4, 0x7fffffff, *data4]
-      - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1,
-        *data4]
-      - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
-        -0x80000000, *data3]
-      - [-1 with min, ram+0x440, 0xa5b4c6d780000000, *data3, -1, *data3]
+    - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1, -0x70617264,
+      [0xa7a6a5a4a3a2a1a0, 0xdfdfbfbf8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0], 0,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, *data3, -1, *data3]
+    - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1,
+      *data3]
+    - [max with min, ram+0x440, 0xa5b4c6d780000000, &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
+      0x7fffffff, *data3]
+    - [min with max, ram+0x440, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
+      -0x80000000, *data3]
+    - [max with 1, ram+0x440, 0xa5b4c6d700000001, *data4, 0x7fffffff, *data4]
+    - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0], 1,
+      *data4]
+    - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
+      -0x80000000, *data3]
+    - [-1 with min, ram+0x440, 0xa5b4c6d780000000, *data3, -1, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lw.or [a0], a2, ->a4
@@ -60,8 +60,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9cdfdfbfbf, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6,
         a7: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 12 inverted, 0x4041330b]
-      - [bit 13 inverted, 0x4041030b]
-      - [bit 14 inverted, 0x4041630b]
-      - [bit 31 inverted, 0xc041230b]
+    - [bit 12 inverted, 0x4041330b]
+    - [bit 13 inverted, 0x4041030b]
+    - [bit 14 inverted, 0x4041630b]
+    - [bit 31 inverted, 0xc041230b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, ram+0x3ffffffcc40, s2, s3, 0x180000007, 0x5ae5a689]
-      - [second word, s6, 0x180000007, s7, x0, ram-0x80000006ffbc0, 0xa51a2909]
+    - [first word, s0, ram+0x3ffffffcc40, s2, s3, 0x180000007, 0x5ae5a689]
+    - [second word, s6, 0x180000007, s7, x0, ram-0x80000006ffbc0, 0xa51a2909]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x8b9a8998, 7, 5]
-      - [dst to u, u, u#2, 5, 0x8b9a8998, 7]
+    - [dst to t, t, t#2, 0x8b9a8998, 7, 5]
+    - [dst to u, u, u#2, 5, 0x8b9a8998, 7]
   steps:
   - set: {tpc: ram+0x10fc, mem64@ram+0x438: &data1 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: c.movi 5, ->t

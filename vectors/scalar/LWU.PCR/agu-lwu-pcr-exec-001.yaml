@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, want_a4:
-      - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0xcc0, 0x8b9a8998]
-      - [sign bits clear, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], -0xcc0, 0xb1a0918]
-      - [upper half of a doubleword, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0xcbc, 0x8f9e8d9c]
+    - [plain, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0xcc0, 0x8b9a8998]
+    - [sign bits clear, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140], -0xcc0, 0xb1a0918]
+    - [upper half of a doubleword, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0], -0xcbc, 0x8f9e8d9c]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: $mem64}
   - exec: lwu.pcr [$operand], ->a4

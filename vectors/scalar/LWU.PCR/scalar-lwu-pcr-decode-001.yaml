@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, place, op, want_tpc:
-      - [first word, ram+0x6e9c, s2, 0xf2b4e6b9, ram+0x6ea0]
-      - [second word, ram+0x19e8, s7, 0xfd4b6939, ram+0x19ec]
+    - [first word, ram+0x6e9c, s2, 0xf2b4e6b9, ram+0x6ea0]
+    - [second word, ram+0x19e8, s7, 0xfd4b6939, ram+0x19ec]
   steps:
   - set:
       tpc: $tpc

@@ -44,8 +44,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xff1, data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xff0, data-page, ram+0x1000]
+    - [alignment comes before the page, ram+0xff1, data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xff0, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}
@@ -72,10 +72,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#1, a1, 0x10, u, u, t#1, a1]
-      - [base from an empty u#1, a1, 0x10, t, t, u#1, a1]
-      - [index from an empty t#4, a0, ram+0x430, t, u, a0, t#4]
-      - [index from an empty u#4, a0, ram+0x430, u, t, a0, u#4]
+    - [base from an empty t#1, a1, 0x10, u, u, t#1, a1]
+    - [base from an empty u#1, a1, 0x10, t, t, u#1, a1]
+    - [index from an empty t#4, a0, ram+0x430, t, u, a0, t#4]
+    - [index from an empty u#4, a0, ram+0x430, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

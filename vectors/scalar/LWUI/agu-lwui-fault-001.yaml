@@ -43,8 +43,8 @@ cases:
   bound: Where memory ends is the target's choice; memory.limit stands in for it.
   sweep:
     name, a0, fault, want_trap_argument:
-      - [alignment comes before the page, ram+0xfe1, data-alignment, ram+0x1001]
-      - [past the end of memory, ram+0xfe0, data-page, ram+0x1000]
+    - [alignment comes before the page, ram+0xfe1, data-alignment, ram+0x1001]
+    - [past the end of memory, ram+0xfe0, data-page, ram+0x1000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a, mem64@ram+0xff8: [0xa7a6a5a4a3a2a1a0]}
   - set: {memory.limit: ram+0x1000}

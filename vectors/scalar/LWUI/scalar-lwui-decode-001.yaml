@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op, value_3, value_2_2:
-      - [first word, s0, ram+0xea4, s2, 0x5a5a5a5a5a5a5a5a, 0xd675e699, ram+0xea4, 0x8b9a8998]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x620, 0x298a6919, 0x8b9a8998, ram-0x620]
+    - [first word, s0, ram+0xea4, s2, 0x5a5a5a5a5a5a5a5a, 0xd675e699, ram+0xea4, 0x8b9a8998]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, ram-0x620, 0x298a6919, 0x8b9a8998, ram-0x620]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
-      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
+    - [dst over left, a0, 0x9fb7beca2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [dst over right, a1, 0x123456789abcdef3, 0x9fb7beca2c332974, 0x8765432f80000035]
+    - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x9fb7beca2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: madd a0, a1, a2, ->$operand
@@ -21,9 +21,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [addend is left, a0, 0x2a86d21346f00832]
-      - [addend is right, a1, 0xa354f5ee1d9c0c4]
-      - [addend from zero, zero, 0x18527b9aac33293f]
+    - [addend is left, a0, 0x2a86d21346f00832]
+    - [addend is right, a1, 0xa354f5ee1d9c0c4]
+    - [addend from zero, zero, 0x18527b9aac33293f]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: madd a0, a1, $operand, ->a4
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4:
-      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x9a81529413125ade]
-      - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x8765432f80000035]
-      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, 0x8765432f80000035]
+    - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x9a81529413125ade]
+    - [right from zero, a0, 0x123456789abcdef3, a0, zero, 0x8765432f80000035]
+    - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: madd $operand, $operand_2, a2, ->a4
@@ -41,18 +41,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, a2,
-        0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, a2,
-        0x123456789abcdec3, 0x123456789abcdf03]
-      - [right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, a0, t#4, a2,
-        0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, a0, u#4, a2,
-        0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, a0, a1, t#1,
-        0x8765432f80000065, 0x8765432f800000a5]
-      - [addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, a0, a1, u#1,
-        0x8765432f80000025, 0x8765432f80000065]
+    - [left from t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcded3, t#3, a1, a2,
+      0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcde93, u#3, a1, a2,
+      0x123456789abcdec3, 0x123456789abcdf03]
+    - [right from t#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69755, a0, t#4, a2,
+      0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [right from u#4, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69715, a0, u#4, a2,
+      0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [addend from t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000035, a0, a1, t#1,
+      0x8765432f80000065, 0x8765432f800000a5]
+    - [addend from u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7ffffff5, a0, a1, u#1,
+      0x8765432f80000025, 0x8765432f80000065]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -71,8 +71,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x9fb7beca2c332974, 7, 5]
-      - [dst to u, u, u#2, 5, 0x9fb7beca2c332974, 7]
+    - [dst to t, t, t#2, 0x9fb7beca2c332974, 7, 5]
+    - [dst to u, u, u#2, 5, 0x9fb7beca2c332974, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: c.movi 5, ->t

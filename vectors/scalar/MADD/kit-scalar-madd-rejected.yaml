@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [left from an empty t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, t, u, t#3, a1, a2]
-      - [left from an empty u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, u, t, u#3, a1, a2]
-      - [right from an empty t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, u, u, a0, t#2, a2]
-      - [right from an empty u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, t, t, a0, u#2, a2]
-      - [addend from an empty t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, u, u, a0, a1, t#1]
-      - [addend from an empty u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, t, t, a0, a1, u#1]
+    - [left from an empty t#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, t, u, t#3, a1, a2]
+    - [left from an empty u#3, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, u, t, u#3, a1, a2]
+    - [right from an empty t#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, u, u, a0, t#2, a2]
+    - [right from an empty u#2, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, t, t, a0, u#2, a2]
+    - [addend from an empty t#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, u, u, a0, a1, t#1]
+    - [addend from an empty u#1, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, t, t, a0, a1, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -29,10 +29,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 13 inverted, 0x20314347]
-      - [bit 14 inverted, 0x20312347]
-      - [bit 25 inverted, 0x22316347]
-      - [bit 26 inverted, 0x24316347]
+    - [bit 13 inverted, 0x20314347]
+    - [bit 14 inverted, 0x20312347]
+    - [bit 25 inverted, 0x22316347]
+    - [bit 26 inverted, 0x24316347]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a}

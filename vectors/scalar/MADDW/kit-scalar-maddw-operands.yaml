@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1, want_a2:
-      - [dst over left, a0, 0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
-      - [dst over right, a1, 0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
-      - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
+    - [dst over left, a0, 0x2c332974, 0xf1e2d3c435a69785, 0x8765432f80000035]
+    - [dst over right, a1, 0x123456789abcdef3, 0x2c332974, 0x8765432f80000035]
+    - [dst over addend, a2, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x2c332974]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: maddw a0, a1, a2, ->$operand
@@ -21,9 +21,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [addend is left, a0, 0x46f00832]
-      - [addend is right, a1, -0x1e263f3c]
-      - [addend from zero, zero, -0x53ccd6c1]
+    - [addend is left, a0, 0x46f00832]
+    - [addend is right, a1, -0x1e263f3c]
+    - [addend from zero, zero, -0x53ccd6c1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: maddw a0, a1, $operand, ->a4
@@ -31,9 +31,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a4:
-      - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x13125ade]
-      - [right from zero, a0, 0x123456789abcdef3, a0, zero, -0x7fffffcb]
-      - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, -0x7fffffcb]
+    - [right is left, a0, 0x123456789abcdef3, a0, a0, 0x13125ade]
+    - [right from zero, a0, 0x123456789abcdef3, a0, zero, -0x7fffffcb]
+    - [left from zero, a1, 0xf1e2d3c435a69785, zero, a1, -0x7fffffcb]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, a2: 0x8765432f80000035, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: maddw $operand, $operand_2, a2, ->a4
@@ -41,18 +41,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, s8, operand, operand_2, operand_3, want_s0, want_s1:
-      - [left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, a2,
-        0x123456789abcdf13, 0x123456789abcdf53]
-      - [left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, a2,
-        0x123456789abcded3, 0x123456789abcdf13]
-      - [right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, a0, t#3, a2,
-        0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, a0, u#3, a2,
-        0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, a0, a1, t#4,
-        0x8765432f80000035, 0x8765432f80000075]
-      - [addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, a0, a1, u#4,
-        0x8765432f7ffffff5, 0x8765432f80000035]
+    - [left from t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdee3, t#2, a1, a2,
+      0x123456789abcdf13, 0x123456789abcdf53]
+    - [left from u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, 0x123456789abcdea3, u#2, a1, a2,
+      0x123456789abcded3, 0x123456789abcdf13]
+    - [right from t#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69765, a0, t#3, a2,
+      0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [right from u#3, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, 0xf1e2d3c435a69725, a0, u#3, a2,
+      0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [addend from t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f80000005, a0, a1, t#4,
+      0x8765432f80000035, 0x8765432f80000075]
+    - [addend from u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, 0x8765432f7fffffc5, a0, a1, u#4,
+      0x8765432f7ffffff5, 0x8765432f80000035]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -70,8 +70,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x2c332974, 7, 5]
-      - [dst to u, u, u#2, 5, 0x2c332974, 7]
+    - [dst to t, t, t#2, 0x2c332974, 7, 5]
+    - [dst to u, u, u#2, 5, 0x2c332974, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035}
   - exec: c.movi 5, ->t

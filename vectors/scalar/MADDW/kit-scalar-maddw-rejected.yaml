@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [left from an empty t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, u, u, t#2, a1, a2]
-      - [left from an empty u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, t, t, u#2, a1, a2]
-      - [right from an empty t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, u, u, a0, t#1, a2]
-      - [right from an empty u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, t, t, a0, u#1, a2]
-      - [addend from an empty t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, t, u, a0, a1, t#4]
-      - [addend from an empty u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, u, t, a0, a1, u#4]
+    - [left from an empty t#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, t, u, u, t#2, a1, a2]
+    - [left from an empty u#2, a1, 0xf1e2d3c435a69785, a2, 0x8765432f80000035, u, t, t, u#2, a1, a2]
+    - [right from an empty t#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, u, u, u, a0, t#1, a2]
+    - [right from an empty u#1, a0, 0x123456789abcdef3, a2, 0x8765432f80000035, t, t, t, a0, u#1, a2]
+    - [addend from an empty t#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, t, t, u, a0, a1, t#4]
+    - [addend from an empty u#4, a0, 0x123456789abcdef3, a1, 0xf1e2d3c435a69785, u, u, t, a0, a1, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -29,10 +29,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 13 inverted, 0x20315347]
-      - [bit 14 inverted, 0x20313347]
-      - [bit 25 inverted, 0x22317347]
-      - [bit 26 inverted, 0x24317347]
+    - [bit 13 inverted, 0x20315347]
+    - [bit 14 inverted, 0x20313347]
+    - [bit 25 inverted, 0x22317347]
+    - [bit 26 inverted, 0x24317347]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a2: 0x8765432f80000035,
         a4: 0x5a5a5a5a5a5a5a5a}

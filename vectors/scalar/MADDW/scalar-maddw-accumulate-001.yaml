@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, a2, want_a4:
-      - [p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x2c332974]
-      - [r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, -0x413f402c]
-      - [6 7 5, 6, 7, 5, 0x2f]
-      - [-1 -1 -1, -1, -1, -1, 0]
-      - [max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0]
-      - [min min -1, 0x8000000000000000, 0x8000000000000000, -1, -1]
-      - [min 1 -1, 0x8000000000000000, 1, -1, -1]
-      - [-1 1 1, -1, 1, 1, 0]
-      - [0 p q, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x35a69785]
-      - [max32 max32 max32, 0x7fffffff, 0x7fffffff, 0x7fffffff, -0x80000000]
-      - [min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, -0x80000000]
-      - [2^31 1 2^32, 0x80000000, 1, 0x100000000, -0x80000000]
-      - [max32 1 1, 0x7fffffff, 1, 1, -0x80000000]
-      - [-3 5 0, -3, 5, 0, -0xf]
+    - [p q r, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x8765432f80000035, 0x2c332974]
+    - [r p q, 0x8765432f80000035, 0x123456789abcdef3, 0xf1e2d3c435a69785, -0x413f402c]
+    - [6 7 5, 6, 7, 5, 0x2f]
+    - [-1 -1 -1, -1, -1, -1, 0]
+    - [max max max, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0]
+    - [min min -1, 0x8000000000000000, 0x8000000000000000, -1, -1]
+    - [min 1 -1, 0x8000000000000000, 1, -1, -1]
+    - [-1 1 1, -1, 1, 1, 0]
+    - [0 p q, 0, 0x123456789abcdef3, 0xf1e2d3c435a69785, 0x35a69785]
+    - [max32 max32 max32, 0x7fffffff, 0x7fffffff, 0x7fffffff, -0x80000000]
+    - [min32 min32 min32, -0x80000000, -0x80000000, -0x80000000, -0x80000000]
+    - [2^31 1 2^32, 0x80000000, 1, 0x100000000, -0x80000000]
+    - [max32 1 1, 0x7fffffff, 1, 1, -0x80000000]
+    - [-3 5 0, -3, 5, 0, -0xf]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: maddw a0, a1, a2, ->a4

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_2_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf4243]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785]
-      - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf4243]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785]
+    - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: maxu $operand, $operand_2, ->$operand_3
@@ -23,14 +23,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
-      - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
-      - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4273, 0xf42b3]
-      - [right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4253, 0xf4293]
-      - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4233, 0xf4273]
-      - [right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4213, 0xf4253]
+    - [left from t#2, a1, 0xf4243, 0xf1e2d3c435a69775, t#2, a1, 0xf1e2d3c435a697a5, 0xf1e2d3c435a697e5]
+    - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [left from u#2, a1, 0xf4243, 0xf1e2d3c435a69735, u#2, a1, 0xf1e2d3c435a69765, 0xf1e2d3c435a697a5]
+    - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4273, 0xf42b3]
+    - [right from t#3, a0, 0xf1e2d3c435a69785, 0xf4223, a0, t#3, 0xf4253, 0xf4293]
+    - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4233, 0xf4273]
+    - [right from u#3, a0, 0xf1e2d3c435a69785, 0xf41e3, a0, u#3, 0xf4213, 0xf4253]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -48,9 +48,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand, operand_2, operand_3:
-      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, t, t#2, u#1]
-      - [p q through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, u, u#1, u#2]
-      - [q p through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, u, u#1, u#2]
+    - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, t, t#2, u#1]
+    - [p q through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, u, u#1, u#2]
+    - [q p through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, u, u#1, u#2]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: c.movr a1, ->u
@@ -63,8 +63,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0xf1e2d3c435a69785, 7, 5]
-      - [dst to u, u, u#2, 5, 0xf1e2d3c435a69785, 7]
+    - [dst to t, t, t#2, 0xf1e2d3c435a69785, 7, 5]
+    - [dst to u, u, u#2, 5, 0xf1e2d3c435a69785, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: c.movi 5, ->t

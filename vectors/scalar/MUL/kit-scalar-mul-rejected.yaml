@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#3, a1, 0xf4243, t, t, u, t#3, a1]
-      - [left from an empty u#3, a1, 0xf4243, u, u, t, u#3, a1]
-      - [right from an empty t#2, a0, 0xf1e2d3c435a69785, t, u, u, a0, t#2]
-      - [right from an empty u#2, a0, 0xf1e2d3c435a69785, u, t, t, a0, u#2]
+    - [left from an empty t#3, a1, 0xf4243, t, t, u, t#3, a1]
+    - [left from an empty u#3, a1, 0xf4243, u, u, t, u#3, a1]
+    - [right from an empty t#2, a0, 0xf1e2d3c435a69785, t, u, u, a0, t#2]
+    - [right from an empty u#2, a0, 0xf1e2d3c435a69785, u, t, t, a0, u#2]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,14 +27,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 14 inverted, 0x00314347]
-      - [bit 25 inverted, 0x02310347]
-      - [bit 26 inverted, 0x04310347]
-      - [bit 27 inverted, 0x08310347]
-      - [bit 28 inverted, 0x10310347]
-      - [bit 29 inverted, 0x20310347]
-      - [bit 30 inverted, 0x40310347]
-      - [bit 31 inverted, 0x80310347]
+    - [bit 14 inverted, 0x00314347]
+    - [bit 25 inverted, 0x02310347]
+    - [bit 26 inverted, 0x04310347]
+    - [bit 27 inverted, 0x08310347]
+    - [bit 28 inverted, 0x10310347]
+    - [bit 29 inverted, 0x20310347]
+    - [bit 30 inverted, 0x40310347]
+    - [bit 31 inverted, 0x80310347]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0xf4243, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

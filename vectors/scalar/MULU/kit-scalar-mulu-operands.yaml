@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0x317526f1de74f1cf, 0xf4243]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0x317526f1de74f1cf]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785,
-        0xc0efa8cdec2a2b19]
-      - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0x317526f1de74f1cf, 0xf4243]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0x317526f1de74f1cf]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785,
+      0xc0efa8cdec2a2b19]
+    - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: mulu $operand, $operand_2, ->$operand_3
@@ -24,10 +24,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
-      - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
-      - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4273, 0xf42b3]
-      - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4233, 0xf4273]
+    - [left from t#4, a1, 0xf4243, 0xf1e2d3c435a69755, t#4, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435a697c5]
+    - [left from u#4, a1, 0xf4243, 0xf1e2d3c435a69715, u#4, a1, 0xf1e2d3c435a69745, 0xf1e2d3c435a69785]
+    - [right from t#1, a0, 0xf1e2d3c435a69785, 0xf4243, a0, t#1, 0xf4273, 0xf42b3]
+    - [right from u#1, a0, 0xf1e2d3c435a69785, 0xf4203, a0, u#1, 0xf4233, 0xf4273]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -45,10 +45,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x317526f1de74f1cf, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x317526f1de74f1cf, 7]
-      - [q 1000003 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x317526f1de74f1cf,
-        0xf1e2d3c435a69785, 0xf4243]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x317526f1de74f1cf, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x317526f1de74f1cf, 7]
+    - [q 1000003 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x317526f1de74f1cf,
+      0xf1e2d3c435a69785, 0xf4243]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: $op $operand, ->$operand_2

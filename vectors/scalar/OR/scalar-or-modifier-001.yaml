@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'or a0, a1.sw, ->a4', -0x40412009]
-      - [q p.sw<<31, 'or a0, a1.sw<<31, ->a4', 0xfdfefffdb5a69785]
-      - [q p.uw<<0, 'or a0, a1.uw, ->a4', 0xf1e2d3c4bfbedff7]
-      - [q p.uw<<31, 'or a0, a1.uw<<31, ->a4', 0xfdfefffdb5a69785]
-      - [q p.not<<0, 'or a0, a1.not, ->a4', 0xfdebfbc775e7b78d]
-      - [q p.not<<31, 'or a0, a1.not<<31, ->a4', 0xf3e3d3c635a69785]
-      - [q p<<0, 'or a0, a1, ->a4', 0xf3f6d7fcbfbedff7]
-      - [q p<<31, 'or a0, a1<<31, ->a4', 0xfdfefffdb5a69785]
+    - [q p.sw<<0, 'or a0, a1.sw, ->a4', -0x40412009]
+    - [q p.sw<<31, 'or a0, a1.sw<<31, ->a4', 0xfdfefffdb5a69785]
+    - [q p.uw<<0, 'or a0, a1.uw, ->a4', 0xf1e2d3c4bfbedff7]
+    - [q p.uw<<31, 'or a0, a1.uw<<31, ->a4', 0xfdfefffdb5a69785]
+    - [q p.not<<0, 'or a0, a1.not, ->a4', 0xfdebfbc775e7b78d]
+    - [q p.not<<31, 'or a0, a1.not<<31, ->a4', 0xf3e3d3c635a69785]
+    - [q p<<0, 'or a0, a1, ->a4', 0xf3f6d7fcbfbedff7]
+    - [q p<<31, 'or a0, a1<<31, ->a4', 0xfdfefffdb5a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, 0x12345679bfbcfefb]
-      - [p q.uw<<3, a1.uw, 0x12345679bfbcfefb]
-      - [p q.not<<3, a1.not, 0x72fd77fedaffdff3]
-      - [p q<<3, a1, 0x9f36de79bfbcfefb]
+    - [p q.sw<<3, a1.sw, 0x12345679bfbcfefb]
+    - [p q.uw<<3, a1.uw, 0x12345679bfbcfefb]
+    - [p q.not<<3, a1.not, 0x72fd77fedaffdff3]
+    - [p q<<3, a1, 0x9f36de79bfbcfefb]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: or a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'or a0, a1.not, ->a0', 0xfdebfbc775e7b78d]
-      - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'or a0, a1.not<<3, ->a0', 0x72fd77fedaffdff3]
-      - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'or a0, a1.not<<31, ->a0', 0xf3e3d3c635a69785]
+    - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'or a0, a1.not, ->a0', 0xfdebfbc775e7b78d]
+    - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'or a0, a1.not<<3, ->a0', 0x72fd77fedaffdff3]
+    - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'or a0, a1.not<<31, ->a0', 0xf3e3d3c635a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

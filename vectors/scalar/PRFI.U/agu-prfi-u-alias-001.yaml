@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [base from t#1, ram+0x438, t#1, ram+0x468, ram+0x4a8]
-      - [base from t#3, ram+0x418, t#3, ram+0x448, ram+0x488]
-      - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
-      - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
+    - [base from t#1, ram+0x438, t#1, ram+0x468, ram+0x4a8]
+    - [base from t#3, ram+0x418, t#3, ram+0x448, ram+0x488]
+    - [base from u#1, ram+0x3f8, u#1, ram+0x428, ram+0x468]
+    - [base from u#3, ram+0x3d8, u#3, ram+0x408, ram+0x448]
   steps:
   - set:
       tpc: ram+0x10e0
@@ -42,9 +42,9 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [destination field 4 writes nothing, 4]
-      - [destination field 30 writes nothing, 30]
-      - [destination field 31 writes nothing, 31]
+    - [destination field 4 writes nothing, 4]
+    - [destination field 30 writes nothing, 30]
+    - [destination field 31 writes nothing, 31]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x438, mem64@ram+0x438: *data1}
   - exec: c.movi 5, ->t

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0xc40, -0x800]
-      - [highest immediate, ram-0x3bf, 0x7ff]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x441, -1]
-      - [no memory at the address, 0xffff0000deadbee1, 8]
+    - [lowest immediate, ram+0xc40, -0x800]
+    - [highest immediate, ram-0x3bf, 0x7ff]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x441, -1]
+    - [no memory at the address, 0xffff0000deadbee1, 8]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, mem64@ram+0x438: [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0]}
   - exec: prfi.u [a0, $operand]

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, a1, 0x25, u, u, t#1, a1]
-      - [left from an empty u#1, a1, 0x25, t, t, u#1, a1]
-      - [right from an empty t#4, a0, 0xf1e2d3c435a69785, t, u, a0, t#4]
-      - [right from an empty u#4, a0, 0xf1e2d3c435a69785, u, t, a0, u#4]
+    - [left from an empty t#1, a1, 0x25, u, u, t#1, a1]
+    - [left from an empty u#1, a1, 0x25, t, t, u#1, a1]
+    - [right from an empty t#4, a0, 0xf1e2d3c435a69785, t, u, a0, t#4]
+    - [right from an empty u#4, a0, 0xf1e2d3c435a69785, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,13 +27,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 25 inverted, 0x02314357]
-      - [bit 26 inverted, 0x04314357]
-      - [bit 27 inverted, 0x08314357]
-      - [bit 28 inverted, 0x10314357]
-      - [bit 29 inverted, 0x20314357]
-      - [bit 30 inverted, 0x40314357]
-      - [bit 31 inverted, 0x80314357]
+    - [bit 25 inverted, 0x02314357]
+    - [bit 26 inverted, 0x04314357]
+    - [bit 27 inverted, 0x08314357]
+    - [bit 28 inverted, 0x10314357]
+    - [bit 29 inverted, 0x20314357]
+    - [bit 30 inverted, 0x40314357]
+    - [bit 31 inverted, 0x80314357]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x25, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

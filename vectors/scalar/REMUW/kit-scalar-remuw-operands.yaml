@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a0, 2, 0x25]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a1, 0xf1e2d3c435a69785, 2]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 0]
-      - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x25, 0]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0x35a69785]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a0, 2, 0x25]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0x25, a0, a1, a1, 0xf1e2d3c435a69785, 2]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 0]
+    - [left from zero, a1, 0x25, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0x25, 0]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785, 0x35a69785]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: remuw $operand, $operand_2, ->$operand_3
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0x25, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
-      - [left from u#1, a1, 0x25, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
-      - [right from t#2, a0, 0xf1e2d3c435a69785, 0x15, a0, t#2, 0x45, 0x85]
-      - [right from u#2, a0, 0xf1e2d3c435a69785, -0x2b, a0, u#2, 5, 0x45]
+    - [left from t#1, a1, 0x25, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
+    - [left from u#1, a1, 0x25, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
+    - [right from t#2, a0, 0xf1e2d3c435a69785, 0x15, a0, t#2, 0x45, 0x85]
+    - [right from u#2, a0, 0xf1e2d3c435a69785, -0x2b, a0, u#2, 5, 0x45]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -44,9 +44,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 2, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 2, 7]
-      - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 2, 0xf1e2d3c435a69785, 0x25]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 2, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 2, 7]
+    - [plain through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 2, 0xf1e2d3c435a69785, 0x25]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0x25}
   - exec: $op $operand, ->$operand_2

@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, operand_2, want_a4:
-      - [8 bits of p from 60, 0x123456789abcdef3, 7, 60, 0x31]
-      - [8 bits of q from 60, 0xf1e2d3c435a69785, 7, 60, 0x5f]
-      - [8 bits of r from 60, 0x8765432f80000035, 7, 60, 0x58]
-      - [16 bits of p from 60, 0x123456789abcdef3, 15, 60, 0x31ef]
-      - [16 bits of q from 60, 0xf1e2d3c435a69785, 15, 60, 0x5f78]
-      - [16 bits of r from 60, 0x8765432f80000035, 15, 60, 0x5803]
-      - [2 bits of p from 63, 0x123456789abcdef3, 1, 63, 0]
-      - [2 bits of q from 63, 0xf1e2d3c435a69785, 1, 63, 0]
-      - [2 bits of r from 63, 0x8765432f80000035, 1, 63, 0]
-      - [64 bits of p from 63, 0x123456789abcdef3, 63, 63, 0xe6bd7935f1ac6824]
-      - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 63, 0xb2f4d6b88a7c5e3]
-      - [64 bits of r from 63, 0x8765432f80000035, 63, 63, 0x6b0000005f86ca0e]
-      - [40 bits of p from 33, 0x123456789abcdef3, 39, 33, 0x3c2b1a8979]
-      - [40 bits of q from 33, 0xf1e2d3c435a69785, 39, 33, 0xe269f1f8c2]
-      - [40 bits of r from 33, 0x8765432f80000035, 39, 33, 0x97a1b2c31a]
+    - [8 bits of p from 60, 0x123456789abcdef3, 7, 60, 0x31]
+    - [8 bits of q from 60, 0xf1e2d3c435a69785, 7, 60, 0x5f]
+    - [8 bits of r from 60, 0x8765432f80000035, 7, 60, 0x58]
+    - [16 bits of p from 60, 0x123456789abcdef3, 15, 60, 0x31ef]
+    - [16 bits of q from 60, 0xf1e2d3c435a69785, 15, 60, 0x5f78]
+    - [16 bits of r from 60, 0x8765432f80000035, 15, 60, 0x5803]
+    - [2 bits of p from 63, 0x123456789abcdef3, 1, 63, 0]
+    - [2 bits of q from 63, 0xf1e2d3c435a69785, 1, 63, 0]
+    - [2 bits of r from 63, 0x8765432f80000035, 1, 63, 0]
+    - [64 bits of p from 63, 0x123456789abcdef3, 63, 63, 0xe6bd7935f1ac6824]
+    - [64 bits of q from 63, 0xf1e2d3c435a69785, 63, 63, 0xb2f4d6b88a7c5e3]
+    - [64 bits of r from 63, 0x8765432f80000035, 63, 63, 0x6b0000005f86ca0e]
+    - [40 bits of p from 33, 0x123456789abcdef3, 39, 33, 0x3c2b1a8979]
+    - [40 bits of q from 33, 0xf1e2d3c435a69785, 39, 33, 0xe269f1f8c2]
+    - [40 bits of r from 33, 0x8765432f80000035, 39, 33, 0x97a1b2c31a]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: rev a0, $operand, $operand_2, ->a4

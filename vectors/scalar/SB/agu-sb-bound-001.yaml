@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand:
-      - [index with bit 31 set, ram-0x123456789abcdab3, 0x123456789abcdef3, a1]
-      - [index.sw with bit 31 set, ram+0x6543254d, 0x123456789abcdef3, a1.sw]
-      - [index.uw with bit 31 set, ram-0x9abcdab3, 0x123456789abcdef3, a1.uw]
-      - [index.neg with bit 31 set, ram+0x123456789abce333, 0x123456789abcdef3, a1.neg]
-      - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, a1.sw]
-      - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, a1]
+    - [index with bit 31 set, ram-0x123456789abcdab3, 0x123456789abcdef3, a1]
+    - [index.sw with bit 31 set, ram+0x6543254d, 0x123456789abcdef3, a1.sw]
+    - [index.uw with bit 31 set, ram-0x9abcdab3, 0x123456789abcdef3, a1.uw]
+    - [index.neg with bit 31 set, ram+0x123456789abce333, 0x123456789abcdef3, a1.neg]
+    - [index.sw with bit 31 clear, ram-0x76542dd0, 0xfedcba9876543210, a1.sw]
+    - [the sum wraps, ram+0x6000000000000448, 0x9ffffffffffffff8, a1]
   steps:
   - set:
       tpc: ram+0x1100

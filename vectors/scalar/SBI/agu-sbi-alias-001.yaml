@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0]]
-      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8938, 0xb7c6b5c4b3c2b1c0]]
+    - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8900, 0xb7c6b5c4b3c2b1c0]]
+    - [data is base, a0, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8938, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -23,14 +23,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x438, a2, t#1, ram+0x468, ram+0x4a8]
-      - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x418, a2, t#3, ram+0x448, ram+0x488]
-      - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x3f8, a2, u#1, ram+0x428, ram+0x468]
-      - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3d8, a2, u#3, ram+0x408, ram+0x448]
-      - [data from t#2, a0, ram+0x438, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x438, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x438, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x438, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x438, a2, t#1, ram+0x468, ram+0x4a8]
+    - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x418, a2, t#3, ram+0x448, ram+0x488]
+    - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x3f8, a2, u#1, ram+0x428, ram+0x468]
+    - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3d8, a2, u#3, ram+0x408, ram+0x448]
+    - [data from t#2, a0, ram+0x438, 0x8f97a6b5c4d3e1f, t#2, a0, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x438, 0x8f97a6b5c4d3dff, t#4, a0, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x438, 0x8f97a6b5c4d3ddf, u#2, a0, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x438, 0x8f97a6b5c4d3dbf, u#4, a0, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

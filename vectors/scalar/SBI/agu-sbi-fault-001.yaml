@@ -45,10 +45,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [base from an empty t#3, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, t#3]
-      - [base from an empty u#3, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, u#3]
-      - [data from an empty t#2, a0, ram+0x438, t, u, u, t#2, a0]
-      - [data from an empty u#2, a0, ram+0x438, u, t, t, u#2, a0]
+    - [base from an empty t#3, a2, 0x8f97a6b5c4d3e2f, t, t, u, a2, t#3]
+    - [base from an empty u#3, a2, 0x8f97a6b5c4d3e2f, u, u, t, a2, u#3]
+    - [data from an empty t#2, a0, ram+0x438, t, u, u, t#2, a0]
+    - [data from an empty u#2, a0, ram+0x438, u, t, t, u#2, a0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

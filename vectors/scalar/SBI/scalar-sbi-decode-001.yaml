@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x6d9, s3, 0x8f97a6b5c4d3e2f, 0xceb70d59]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram+0x1a8, 0x314882d9]
+    - [first word, s0, ram+0x6d9, s3, 0x8f97a6b5c4d3e2f, 0xceb70d59]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram+0x1a8, 0x314882d9]
   steps:
   - set:
       tpc: ram+0x1100

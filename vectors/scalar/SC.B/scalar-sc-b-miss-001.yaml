@@ -23,9 +23,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a6:
-      - [with the line before reserved, ram+0x440, ram+0x43f]
-      - [with the line after reserved, ram+0x440, ram+0x480]
-      - [no memory there, 0xffff0000deadbee1, ram+0x600]
+    - [with the line before reserved, ram+0x440, ram+0x43f]
+    - [with the line after reserved, ram+0x440, ram+0x480]
+    - [no memory there, 0xffff0000deadbee1, ram+0x600]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 13 inverted, 0x3022330b]
-      - [bit 14 inverted, 0x3022530b]
-      - [bit 30 inverted, 0x7022130b]
-      - [bit 31 inverted, 0xb022130b]
+    - [bit 13 inverted, 0x3022330b]
+    - [bit 14 inverted, 0x3022530b]
+    - [bit 30 inverted, 0x7022130b]
+    - [bit 31 inverted, 0xb022130b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, sc.d]
-      - [far, sc.d.f]
-      - [rl, sc.d.rl]
-      - [rl far, sc.d.rlf]
-      - [aq, sc.d.aq]
-      - [aq far, sc.d.aqf]
-      - [aq rl, sc.d.aqrl]
-      - [aq rl far, sc.d.aqrlf]
+    - [plain, sc.d]
+    - [far, sc.d.f]
+    - [rl, sc.d.rl]
+    - [rl far, sc.d.rlf]
+    - [aq, sc.d.aq]
+    - [aq far, sc.d.aqf]
+    - [aq rl, sc.d.aqrl]
+    - [aq rl far, sc.d.aqrlf]
   steps:
   - set:
       tpc: ram+0x10fc
@@ -39,17 +39,16 @@ cases:
 - name: $name
   sweep:
     name, a2, mem64, want_mem64:
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0],
-        &data1 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, *data1, &data2 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, *data2, *data1]
-      - [max with min, 0x8000000000000000, &data3 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, 0x7fffffffffffffff, *data4, *data3]
-      - [max with 1, 1, *data3, *data2]
-      - [1 with max, 0x7fffffffffffffff, *data2, *data3]
-      - [min with -1, -1, *data4, *data1]
-      - [-1 with min, 0x8000000000000000, *data1, *data4]
+    - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], &data1 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, 1, *data1, &data2 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, -1, *data2, *data1]
+    - [max with min, 0x8000000000000000, &data3 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0],
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0]]
+    - [min with max, 0x7fffffffffffffff, *data4, *data3]
+    - [max with 1, 1, *data3, *data2]
+    - [1 with max, 0x7fffffffffffffff, *data2, *data3]
+    - [min with -1, -1, *data4, *data1]
+    - [-1 with min, 0x8000000000000000, *data1, *data4]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: ram+0x440, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
@@ -58,10 +57,10 @@ cases:
 - name: $name
   sweep:
     name, x3, op:
-      - [after LR.B at 63, ram+0x47f, lr.b]
-      - [after LR.H at 0, ram+0x440, lr.h]
-      - [after LR.W at 32, ram+0x460, lr.w]
-      - [after LR.D at 56, ram+0x478, lr.d]
+    - [after LR.B at 63, ram+0x47f, lr.b]
+    - [after LR.H at 0, ram+0x440, lr.h]
+    - [after LR.W at 32, ram+0x460, lr.w]
+    - [after LR.D at 56, ram+0x478, lr.d]
   steps:
   - set:
       tpc: ram+0x10fc

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [plain, sc.w]
-      - [far, sc.w.f]
-      - [rl, sc.w.rl]
-      - [rl far, sc.w.rlf]
-      - [aq, sc.w.aq]
-      - [aq far, sc.w.aqf]
-      - [aq rl, sc.w.aqrl]
-      - [aq rl far, sc.w.aqrlf]
+    - [plain, sc.w]
+    - [far, sc.w.f]
+    - [rl, sc.w.rl]
+    - [rl far, sc.w.rlf]
+    - [aq, sc.w.aq]
+    - [aq far, sc.w.aqf]
+    - [aq rl, sc.w.aqrl]
+    - [aq rl far, sc.w.aqrlf]
   steps:
   - set:
       tpc: ram+0x10fc
@@ -39,21 +39,20 @@ cases:
 - name: $name
   sweep:
     name, a0, a2, mem64, want_mem64:
-      - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1,
-        [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0],
-        &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, *data2,
-        &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data3, *data2]
-      - [max with min, ram+0x440, 0xa5b4c6d780000000,
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
-      - [min with max, ram+0x440, 0xa5b4c6d77fffffff, *data5, *data4]
-      - [max with 1, ram+0x440, 0xa5b4c6d700000001, *data4, *data3]
-      - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, *data3, *data4]
-      - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data5, *data2]
-      - [-1 with min, ram+0x440, 0xa5b4c6d780000000, *data2, *data5]
+    - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1,
+      [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0],
+      &data2 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, *data2,
+      &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data3, *data2]
+    - [max with min, ram+0x440, 0xa5b4c6d780000000, &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
+      &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0]]
+    - [min with max, ram+0x440, 0xa5b4c6d77fffffff, *data5, *data4]
+    - [max with 1, ram+0x440, 0xa5b4c6d700000001, *data4, *data3]
+    - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, *data3, *data4]
+    - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data5, *data2]
+    - [-1 with min, ram+0x440, 0xa5b4c6d780000000, *data2, *data5]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a2: $a2, a4: 0x5a5a5a5a5a5a5a5a, x3: $a0, mem64@ram+0x438: $mem64}
   - exec: lr.b [x3], ->zero
@@ -62,10 +61,10 @@ cases:
 - name: $name
   sweep:
     name, x3, op:
-      - [after LR.B at 63, ram+0x47f, lr.b]
-      - [after LR.H at 0, ram+0x440, lr.h]
-      - [after LR.W at 32, ram+0x460, lr.w]
-      - [after LR.D at 56, ram+0x478, lr.d]
+    - [after LR.B at 63, ram+0x47f, lr.b]
+    - [after LR.H at 0, ram+0x440, lr.h]
+    - [after LR.W at 32, ram+0x460, lr.w]
+    - [after LR.D at 56, ram+0x478, lr.d]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a4: 0x5a5a5a5a5a5a5a5a, x3: $x3,
         mem64@ram+0x438: *data1}

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [sd2fs 0, 0x12345679, scvtf.sd2fs, 0x4d91a2b4]
-      - [sd2fs 1, 0xffffffff89abcdef, scvtf.sd2fs, 0xceeca864]
-      - [sd2fs 2, 0x7654321f, scvtf.sd2fs, 0x4eeca864]
-      - [sw2fs 0, 0x12345679, scvtf.sw2fs, 0x4d91a2b4]
-      - [sw2fs 1, 0x89abcdef, scvtf.sw2fs, 0xceeca864]
-      - [sw2fs 2, 0x7654321f, scvtf.sw2fs, 0x4eeca864]
+    - [sd2fs 0, 0x12345679, scvtf.sd2fs, 0x4d91a2b4]
+    - [sd2fs 1, 0xffffffff89abcdef, scvtf.sd2fs, 0xceeca864]
+    - [sd2fs 2, 0x7654321f, scvtf.sd2fs, 0x4eeca864]
+    - [sw2fs 0, 0x12345679, scvtf.sw2fs, 0x4d91a2b4]
+    - [sw2fs 1, 0x89abcdef, scvtf.sw2fs, 0xceeca864]
+    - [sw2fs 2, 0x7654321f, scvtf.sw2fs, 0x4eeca864]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

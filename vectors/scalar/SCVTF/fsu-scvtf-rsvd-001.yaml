@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040162eb]
-      - [SrcType 3, 0x060162eb]
-      - [DstType 15, 0x7a0162eb]
-      - [DstType 16, 0x800162eb]
-      - [DstType 17, 0x8a0162eb]
-      - [DstType 18, 0x900162eb]
-      - [DstType 19, 0x9a0162eb]
-      - [DstType 20, 0xa00162eb]
-      - [DstType 21, 0xaa0162eb]
-      - [DstType 22, 0xb00162eb]
-      - [DstType 23, 0xba0162eb]
-      - [DstType 24, 0xc00162eb]
-      - [DstType 25, 0xca0162eb]
-      - [DstType 26, 0xd00162eb]
-      - [DstType 27, 0xda0162eb]
-      - [DstType 28, 0xe00162eb]
-      - [DstType 29, 0xea0162eb]
-      - [DstType 30, 0xf00162eb]
-      - [DstType 31, 0xfa0162eb]
+    - [SrcType 2, 0x040162eb]
+    - [SrcType 3, 0x060162eb]
+    - [DstType 15, 0x7a0162eb]
+    - [DstType 16, 0x800162eb]
+    - [DstType 17, 0x8a0162eb]
+    - [DstType 18, 0x900162eb]
+    - [DstType 19, 0x9a0162eb]
+    - [DstType 20, 0xa00162eb]
+    - [DstType 21, 0xaa0162eb]
+    - [DstType 22, 0xb00162eb]
+    - [DstType 23, 0xba0162eb]
+    - [DstType 24, 0xc00162eb]
+    - [DstType 25, 0xca0162eb]
+    - [DstType 26, 0xd00162eb]
+    - [DstType 27, 0xda0162eb]
+    - [DstType 28, 0xe00162eb]
+    - [DstType 29, 0xea0162eb]
+    - [DstType 30, 0xf00162eb]
+    - [DstType 31, 0xfa0162eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001162eb]
-      - [bit 21 inverted, 0x002162eb]
-      - [bit 22 inverted, 0x004162eb]
-      - [bit 23 inverted, 0x008162eb]
-      - [bit 24 inverted, 0x010162eb]
+    - [bit 20 inverted, 0x001162eb]
+    - [bit 21 inverted, 0x002162eb]
+    - [bit 22 inverted, 0x004162eb]
+    - [bit 23 inverted, 0x008162eb]
+    - [bit 24 inverted, 0x010162eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3:
-      - [sd2fs from and to u, u, scvtf.sd2fs, u#1, u#2]
-      - [sw2fs from and to t, t, scvtf.sw2fs, t#1, t#2]
+    - [sd2fs from and to u, u, scvtf.sd2fs, u#1, u#2]
+    - [sw2fs from and to t, t, scvtf.sw2fs, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x12345679}
   - exec: addi a0, 0, ->$operand

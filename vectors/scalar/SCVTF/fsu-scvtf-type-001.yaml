@@ -11,61 +11,45 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3, value, mask:
-      - [S64 to DstType 0, 0xdffffffffffffd00, scvtf.sd2fd, 0xc3c0000000000002, 0x1000000000, 0xff00000000]
-      - [S64 to DstType 1, 0xdfffffa000000000, scvtf.sd2fs, 0xde000002, 0x1000000000, 0xff00000000]
-      - ['S64 to DstType 2, width', 0xdff4000000000000, scvtf.0.2, {value: 0, mask: 0xfffffffffff80000}, 0,
-        0xe000000000]
-      - ['S64 to DstType 3, width', 0xdffa000000000000, scvtf.0.3, {value: 0, mask: 0xffffffff00000000}, 0,
-        0xe000000000]
-      - ['S64 to DstType 4, width', 0xffffffffffffbfe8, scvtf.0.4, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['S64 to DstType 5, width', 0xdfa0000000000000, scvtf.0.5, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['S64 to DstType 6, width', 0xffffffffffff9000, scvtf.0.6, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S64 to DstType 7, width', 0xffffffffffffff68, scvtf.0.7, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S64 to DstType 8, width', 0xffffffffffffa800, scvtf.0.8, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S64 to DstType 9, width', 0xfffffffffffffff5, scvtf.0.9, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['S64 to DstType 10, width', 0xfffffffffffffffe, scvtf.0.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['S64 to DstType 11, width', 0xfffffffffffffffc, scvtf.0.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['S64 to DstType 12, width', 0xffffffffffffffff, scvtf.0.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['S64 to DstType 13, width', 3, scvtf.0.13, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
-      - ['S64 to DstType 14, width', 0xffffffffffffffff, scvtf.0.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
-        0xe000000000]
-      - [S32 to DstType 0, 0xfff01234e0000000, scvtf.sw2fd, 0xc1c0000000000000, 0, 0xff00000000]
-      - [S32 to DstType 1, 0xfff01234dfffffa0, scvtf.sw2fs, 0xce000002, 0x1000000000, 0xff00000000]
-      - ['S32 to DstType 2, width', 0xfff01234dff40000, scvtf.1.2, {value: 0, mask: 0xfffffffffff80000}, 0,
-        0xe000000000]
-      - ['S32 to DstType 3, width', 0xfff01234dffa0000, scvtf.1.3, {value: 0, mask: 0xffffffff00000000}, 0,
-        0xe000000000]
-      - ['S32 to DstType 4, width', 0xfff01234ffffbfe8, scvtf.1.4, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['S32 to DstType 5, width', 0xfff01234dfa00000, scvtf.1.5, {value: 0, mask: 0xffffffffffff0000}, 0,
-        0xe000000000]
-      - ['S32 to DstType 6, width', 0xfff01234ffff9000, scvtf.1.6, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S32 to DstType 7, width', 0xfff01234ffffff68, scvtf.1.7, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S32 to DstType 8, width', 0xfff01234ffffa800, scvtf.1.8, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S32 to DstType 9, width', 0xfff01234fffffff5, scvtf.1.9, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['S32 to DstType 10, width', 0xfff01234fffffffe, scvtf.1.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
-        0xe000000000]
-      - ['S32 to DstType 11, width', 0xfff01234fffffffc, scvtf.1.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['S32 to DstType 12, width', 0xfff01234ffffffff, scvtf.1.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
-        0xe000000000]
-      - ['S32 to DstType 13, width', 0xfff0123400000003, scvtf.1.13, {value: 0, mask: 0xffffffffffffff00}, 0,
-        0xe000000000]
-      - ['S32 to DstType 14, width', 0xfff01234ffffffff, scvtf.1.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
-        0xe000000000]
+    - [S64 to DstType 0, 0xdffffffffffffd00, scvtf.sd2fd, 0xc3c0000000000002, 0x1000000000, 0xff00000000]
+    - [S64 to DstType 1, 0xdfffffa000000000, scvtf.sd2fs, 0xde000002, 0x1000000000, 0xff00000000]
+    - ['S64 to DstType 2, width', 0xdff4000000000000, scvtf.0.2, {value: 0, mask: 0xfffffffffff80000}, 0, 0xe000000000]
+    - ['S64 to DstType 3, width', 0xdffa000000000000, scvtf.0.3, {value: 0, mask: 0xffffffff00000000}, 0, 0xe000000000]
+    - ['S64 to DstType 4, width', 0xffffffffffffbfe8, scvtf.0.4, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['S64 to DstType 5, width', 0xdfa0000000000000, scvtf.0.5, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['S64 to DstType 6, width', 0xffffffffffff9000, scvtf.0.6, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S64 to DstType 7, width', 0xffffffffffffff68, scvtf.0.7, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S64 to DstType 8, width', 0xffffffffffffa800, scvtf.0.8, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S64 to DstType 9, width', 0xfffffffffffffff5, scvtf.0.9, {value: 0, mask: 0xffffffffffffffc0}, 0, 0xe000000000]
+    - ['S64 to DstType 10, width', 0xfffffffffffffffe, scvtf.0.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
+      0xe000000000]
+    - ['S64 to DstType 11, width', 0xfffffffffffffffc, scvtf.0.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['S64 to DstType 12, width', 0xffffffffffffffff, scvtf.0.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['S64 to DstType 13, width', 3, scvtf.0.13, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S64 to DstType 14, width', 0xffffffffffffffff, scvtf.0.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
+      0xe000000000]
+    - [S32 to DstType 0, 0xfff01234e0000000, scvtf.sw2fd, 0xc1c0000000000000, 0, 0xff00000000]
+    - [S32 to DstType 1, 0xfff01234dfffffa0, scvtf.sw2fs, 0xce000002, 0x1000000000, 0xff00000000]
+    - ['S32 to DstType 2, width', 0xfff01234dff40000, scvtf.1.2, {value: 0, mask: 0xfffffffffff80000}, 0, 0xe000000000]
+    - ['S32 to DstType 3, width', 0xfff01234dffa0000, scvtf.1.3, {value: 0, mask: 0xffffffff00000000}, 0, 0xe000000000]
+    - ['S32 to DstType 4, width', 0xfff01234ffffbfe8, scvtf.1.4, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['S32 to DstType 5, width', 0xfff01234dfa00000, scvtf.1.5, {value: 0, mask: 0xffffffffffff0000}, 0, 0xe000000000]
+    - ['S32 to DstType 6, width', 0xfff01234ffff9000, scvtf.1.6, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S32 to DstType 7, width', 0xfff01234ffffff68, scvtf.1.7, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S32 to DstType 8, width', 0xfff01234ffffa800, scvtf.1.8, {value: 0, mask: 0xffffffffffffff00}, 0, 0xe000000000]
+    - ['S32 to DstType 9, width', 0xfff01234fffffff5, scvtf.1.9, {value: 0, mask: 0xffffffffffffffc0}, 0, 0xe000000000]
+    - ['S32 to DstType 10, width', 0xfff01234fffffffe, scvtf.1.10, {value: 0, mask: 0xffffffffffffffc0}, 0,
+      0xe000000000]
+    - ['S32 to DstType 11, width', 0xfff01234fffffffc, scvtf.1.11, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['S32 to DstType 12, width', 0xfff01234ffffffff, scvtf.1.12, {value: 0, mask: 0xfffffffffffffff0}, 0,
+      0xe000000000]
+    - ['S32 to DstType 13, width', 0xfff0123400000003, scvtf.1.13, {value: 0, mask: 0xffffffffffffff00}, 0,
+      0xe000000000]
+    - ['S32 to DstType 14, width', 0xfff01234ffffffff, scvtf.1.14, {value: 0, mask: 0xfffffffffffffe00}, 0,
+      0xe000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL
@@ -78,32 +62,32 @@ cases:
   bound: The specification gives this DstType a width and no format. We take the tile DataType of the same code, and for integer code 7 an unsigned bit.
   sweep:
     name, a0, op, want_a3, value:
-      - ['S64 to DstType 2, value', 0xdff4000000000000, scvtf.0.2, 0x6f002, 0x1000000000]
-      - ['S64 to DstType 3, value', 0xdffa000000000000, scvtf.0.3, 0xde002000, 0x1000000000]
-      - ['S64 to DstType 4, value', 0xffffffffffffbfe8, scvtf.0.4, 0xf402, 0x1000000000]
-      - ['S64 to DstType 5, value', 0xdfa0000000000000, scvtf.0.5, 0xde02, 0x1000000000]
-      - ['S64 to DstType 6, value', 0xffffffffffff9000, scvtf.0.6, 0xee, 0x1000000000]
-      - ['S64 to DstType 7, value', 0xffffffffffffff68, scvtf.0.7, 0xf2, 0x1000000000]
-      - ['S64 to DstType 8, value', 0xffffffffffffa800, scvtf.0.8, 0xf6, 0x1000000000]
-      - ['S64 to DstType 9, value', 0xfffffffffffffff5, scvtf.0.9, 0x3a, 0x1000000000]
-      - ['S64 to DstType 10, value', 0xfffffffffffffffe, scvtf.0.10, 0x30, 0]
-      - ['S64 to DstType 11, value', 0xfffffffffffffffc, scvtf.0.11, 0xe, 0]
-      - ['S64 to DstType 12, value', 0xffffffffffffffff, scvtf.0.12, 0xc, 0]
-      - ['S64 to DstType 13, value', 3, scvtf.0.13, 0x81, 0x1000000000]
-      - ['S64 to DstType 14, value', 0xffffffffffffffff, scvtf.0.14, 0xc, 0]
-      - ['S32 to DstType 2, value', 0xfff01234dff40000, scvtf.1.2, 0x67002, 0x1000000000]
-      - ['S32 to DstType 3, value', 0xfff01234dffa0000, scvtf.1.3, 0xce002000, 0x1000000000]
-      - ['S32 to DstType 4, value', 0xfff01234ffffbfe8, scvtf.1.4, 0xf402, 0x1000000000]
-      - ['S32 to DstType 5, value', 0xfff01234dfa00000, scvtf.1.5, 0xce02, 0x1000000000]
-      - ['S32 to DstType 6, value', 0xfff01234ffff9000, scvtf.1.6, 0xee, 0x1000000000]
-      - ['S32 to DstType 7, value', 0xfff01234ffffff68, scvtf.1.7, 0xf2, 0x1000000000]
-      - ['S32 to DstType 8, value', 0xfff01234ffffa800, scvtf.1.8, 0xf6, 0x1000000000]
-      - ['S32 to DstType 9, value', 0xfff01234fffffff5, scvtf.1.9, 0x3a, 0x1000000000]
-      - ['S32 to DstType 10, value', 0xfff01234fffffffe, scvtf.1.10, 0x30, 0]
-      - ['S32 to DstType 11, value', 0xfff01234fffffffc, scvtf.1.11, 0xe, 0]
-      - ['S32 to DstType 12, value', 0xfff01234ffffffff, scvtf.1.12, 0xc, 0]
-      - ['S32 to DstType 13, value', 0xfff0123400000003, scvtf.1.13, 0x81, 0x1000000000]
-      - ['S32 to DstType 14, value', 0xfff01234ffffffff, scvtf.1.14, 0xc, 0]
+    - ['S64 to DstType 2, value', 0xdff4000000000000, scvtf.0.2, 0x6f002, 0x1000000000]
+    - ['S64 to DstType 3, value', 0xdffa000000000000, scvtf.0.3, 0xde002000, 0x1000000000]
+    - ['S64 to DstType 4, value', 0xffffffffffffbfe8, scvtf.0.4, 0xf402, 0x1000000000]
+    - ['S64 to DstType 5, value', 0xdfa0000000000000, scvtf.0.5, 0xde02, 0x1000000000]
+    - ['S64 to DstType 6, value', 0xffffffffffff9000, scvtf.0.6, 0xee, 0x1000000000]
+    - ['S64 to DstType 7, value', 0xffffffffffffff68, scvtf.0.7, 0xf2, 0x1000000000]
+    - ['S64 to DstType 8, value', 0xffffffffffffa800, scvtf.0.8, 0xf6, 0x1000000000]
+    - ['S64 to DstType 9, value', 0xfffffffffffffff5, scvtf.0.9, 0x3a, 0x1000000000]
+    - ['S64 to DstType 10, value', 0xfffffffffffffffe, scvtf.0.10, 0x30, 0]
+    - ['S64 to DstType 11, value', 0xfffffffffffffffc, scvtf.0.11, 0xe, 0]
+    - ['S64 to DstType 12, value', 0xffffffffffffffff, scvtf.0.12, 0xc, 0]
+    - ['S64 to DstType 13, value', 3, scvtf.0.13, 0x81, 0x1000000000]
+    - ['S64 to DstType 14, value', 0xffffffffffffffff, scvtf.0.14, 0xc, 0]
+    - ['S32 to DstType 2, value', 0xfff01234dff40000, scvtf.1.2, 0x67002, 0x1000000000]
+    - ['S32 to DstType 3, value', 0xfff01234dffa0000, scvtf.1.3, 0xce002000, 0x1000000000]
+    - ['S32 to DstType 4, value', 0xfff01234ffffbfe8, scvtf.1.4, 0xf402, 0x1000000000]
+    - ['S32 to DstType 5, value', 0xfff01234dfa00000, scvtf.1.5, 0xce02, 0x1000000000]
+    - ['S32 to DstType 6, value', 0xfff01234ffff9000, scvtf.1.6, 0xee, 0x1000000000]
+    - ['S32 to DstType 7, value', 0xfff01234ffffff68, scvtf.1.7, 0xf2, 0x1000000000]
+    - ['S32 to DstType 8, value', 0xfff01234ffffa800, scvtf.1.8, 0xf6, 0x1000000000]
+    - ['S32 to DstType 9, value', 0xfff01234fffffff5, scvtf.1.9, 0x3a, 0x1000000000]
+    - ['S32 to DstType 10, value', 0xfff01234fffffffe, scvtf.1.10, 0x30, 0]
+    - ['S32 to DstType 11, value', 0xfff01234fffffffc, scvtf.1.11, 0xe, 0]
+    - ['S32 to DstType 12, value', 0xfff01234ffffffff, scvtf.1.12, 0xc, 0]
+    - ['S32 to DstType 13, value', 0xfff0123400000003, scvtf.1.13, 0x81, 0x1000000000]
+    - ['S32 to DstType 14, value', 0xfff01234ffffffff, scvtf.1.14, 0xc, 0]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: 0}
   - exec: BSTART.SYS FALL

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x0041508b]
-      - [bit 8 inverted, 0x0041510b]
-      - [bit 9 inverted, 0x0041520b]
-      - [bit 10 inverted, 0x0041540b]
-      - [bit 11 inverted, 0x0041580b]
-      - [bit 26 inverted, 0x0441500b]
-      - [bit 31 inverted, 0x8041500b]
+    - [bit 7 inverted, 0x0041508b]
+    - [bit 8 inverted, 0x0041510b]
+    - [bit 9 inverted, 0x0041520b]
+    - [bit 10 inverted, 0x0041540b]
+    - [bit 11 inverted, 0x0041580b]
+    - [bit 26 inverted, 0x0441500b]
+    - [bit 31 inverted, 0x8041500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x440, s3, 0x8f97a6b5c4d3e2f, 0x28e5d00b]
-      - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram+0x440, 0x231a500b]
+    - [first word, s0, ram+0x440, s3, 0x8f97a6b5c4d3e2f, 0x28e5d00b]
+    - [second word, s6, 0x8f97a6b5c4d3e2f, x0, ram+0x440, 0x231a500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -19,14 +19,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
-      - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
-      - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
-      - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
-      - [data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, a0, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
-      - [data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, a0, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
-      - [data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, a0, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
-      - [data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, a0, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
+    - [base from t#1, a2, 0x8f97a6b5c4d3e2f, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
+    - [base from t#3, a2, 0x8f97a6b5c4d3e2f, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
+    - [base from u#1, a2, 0x8f97a6b5c4d3e2f, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
+    - [base from u#3, a2, 0x8f97a6b5c4d3e2f, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
+    - [data from t#2, a0, ram+0x440, 0x8f97a6b5c4d3e1f, a0, t#2, 0x8f97a6b5c4d3e4f, 0x8f97a6b5c4d3e8f]
+    - [data from t#4, a0, ram+0x440, 0x8f97a6b5c4d3dff, a0, t#4, 0x8f97a6b5c4d3e2f, 0x8f97a6b5c4d3e6f]
+    - [data from u#2, a0, ram+0x440, 0x8f97a6b5c4d3ddf, a0, u#2, 0x8f97a6b5c4d3e0f, 0x8f97a6b5c4d3e4f]
+    - [data from u#4, a0, ram+0x440, 0x8f97a6b5c4d3dbf, a0, u#4, 0x8f97a6b5c4d3def, 0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, place, op, want_tpc:
-      - [first word, ram+0x6e9c, s0, 0x5695bf69, ram+0x6ea0]
-      - [second word, ram+0x19e8, x0, 0xa96a3fe9, ram+0x19ec]
+    - [first word, ram+0x6e9c, s0, 0x5695bf69, ram+0x6ea0]
+    - [second word, ram+0x19e8, x0, 0xa96a3fe9, ram+0x19ec]
   steps:
   - set:
       tpc: $tpc

@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x4041508b]
-      - [bit 8 inverted, 0x4041510b]
-      - [bit 9 inverted, 0x4041520b]
-      - [bit 10 inverted, 0x4041540b]
-      - [bit 11 inverted, 0x4041580b]
-      - [bit 13 inverted, 0x4041700b]
-      - [bit 14 inverted, 0x4041100b]
-      - [bit 26 inverted, 0x4441500b]
-      - [bit 31 inverted, 0xc041500b]
+    - [bit 7 inverted, 0x4041508b]
+    - [bit 8 inverted, 0x4041510b]
+    - [bit 9 inverted, 0x4041520b]
+    - [bit 10 inverted, 0x4041540b]
+    - [bit 11 inverted, 0x4041580b]
+    - [bit 13 inverted, 0x4041700b]
+    - [bit 14 inverted, 0x4041100b]
+    - [bit 26 inverted, 0x4441500b]
+    - [bit 31 inverted, 0xc041500b]
   steps:
   - set:
       tpc: ram+0x1100

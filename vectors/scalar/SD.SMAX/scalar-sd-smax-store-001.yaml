@@ -26,16 +26,16 @@ cases:
 - name: $name
   sweep:
     name, a2, mem64, want_mem64:
-      - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [-1 with 1, 1, &data3 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0],
-        &data4 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, -1, *data4, *data4]
-      - [max with min, 0x8000000000000000, &data5 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], *data5]
-      - [min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], *data5]
-      - [max with 1, 1, *data5, *data5]
-      - [1 with max, 0x7fffffffffffffff, *data4, *data5]
-      - [min with -1, -1, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], *data3]
-      - [-1 with min, 0x8000000000000000, *data3, *data3]
+    - [0 with -1, -1, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0], [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [-1 with 1, 1, &data3 [0xa7a6a5a4a3a2a1a0, -1, 0xb7c6b5c4b3c2b1c0],
+      &data4 [0xa7a6a5a4a3a2a1a0, 1, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, -1, *data4, *data4]
+    - [max with min, 0x8000000000000000, &data5 [0xa7a6a5a4a3a2a1a0, 0x7fffffffffffffff, 0xb7c6b5c4b3c2b1c0], *data5]
+    - [min with max, 0x7fffffffffffffff, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], *data5]
+    - [max with 1, 1, *data5, *data5]
+    - [1 with max, 0x7fffffffffffffff, *data4, *data5]
+    - [min with -1, -1, [0xa7a6a5a4a3a2a1a0, 0x8000000000000000, 0xb7c6b5c4b3c2b1c0], *data3]
+    - [-1 with min, 0x8000000000000000, *data3, *data3]
   steps:
   - set: {tpc: ram+0x1100, a0: ram+0x440, a2: $a2, mem64@ram+0x438: $mem64}
   - exec: sd.smax [a0], a2
@@ -43,8 +43,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}

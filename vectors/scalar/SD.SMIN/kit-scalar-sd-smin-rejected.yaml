@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x5041508b]
-      - [bit 8 inverted, 0x5041510b]
-      - [bit 9 inverted, 0x5041520b]
-      - [bit 10 inverted, 0x5041540b]
-      - [bit 11 inverted, 0x5041580b]
-      - [bit 13 inverted, 0x5041700b]
-      - [bit 14 inverted, 0x5041100b]
-      - [bit 26 inverted, 0x5441500b]
-      - [bit 31 inverted, 0xd041500b]
+    - [bit 7 inverted, 0x5041508b]
+    - [bit 8 inverted, 0x5041510b]
+    - [bit 9 inverted, 0x5041520b]
+    - [bit 10 inverted, 0x5041540b]
+    - [bit 11 inverted, 0x5041580b]
+    - [bit 13 inverted, 0x5041700b]
+    - [bit 14 inverted, 0x5041100b]
+    - [bit 26 inverted, 0x5441500b]
+    - [bit 31 inverted, 0xd041500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -98,10 +98,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#1, a2, 0x800000000000002f, u, u, t#1, a2]
-      - [base from an empty u#1, a2, 0x800000000000002f, t, t, u#1, a2]
-      - [data from an empty t#4, a0, ram+0x440, t, u, a0, t#4]
-      - [data from an empty u#4, a0, ram+0x440, u, t, a0, u#4]
+    - [base from an empty t#1, a2, 0x800000000000002f, u, u, t#1, a2]
+    - [base from an empty u#1, a2, 0x800000000000002f, t, t, u#1, a2]
+    - [data from an empty t#4, a0, ram+0x440, t, u, a0, t#4]
+    - [data from an empty u#4, a0, ram+0x440, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

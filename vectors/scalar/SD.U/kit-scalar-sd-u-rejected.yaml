@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203170c9]
-      - [bit 8 inverted, 0x20317149]
-      - [bit 9 inverted, 0x20317249]
-      - [bit 10 inverted, 0x20317449]
-      - [bit 11 inverted, 0x20317849]
+    - [bit 7 inverted, 0x203170c9]
+    - [bit 8 inverted, 0x20317149]
+    - [bit 9 inverted, 0x20317249]
+    - [bit 10 inverted, 0x20317449]
+    - [bit 11 inverted, 0x20317849]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5f049]
-      - [second word, s1, 0x8f97a6b5c4d3e2f, s6, x0, ram-0x7ffffbc7, 0x651a7049]
+    - [first word, s0, ram+0x80000439, s3, s8, 0x8f97a6b5c4d3e2f, 0x9ae5f049]
+    - [second word, s1, 0x8f97a6b5c4d3e2f, s6, x0, ram-0x7ffffbc7, 0x651a7049]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x6041508b]
-      - [bit 8 inverted, 0x6041510b]
-      - [bit 9 inverted, 0x6041520b]
-      - [bit 10 inverted, 0x6041540b]
-      - [bit 11 inverted, 0x6041580b]
-      - [bit 13 inverted, 0x6041700b]
-      - [bit 14 inverted, 0x6041100b]
-      - [bit 26 inverted, 0x6441500b]
-      - [bit 31 inverted, 0xe041500b]
+    - [bit 7 inverted, 0x6041508b]
+    - [bit 8 inverted, 0x6041510b]
+    - [bit 9 inverted, 0x6041520b]
+    - [bit 10 inverted, 0x6041540b]
+    - [bit 11 inverted, 0x6041580b]
+    - [bit 13 inverted, 0x6041700b]
+    - [bit 14 inverted, 0x6041100b]
+    - [bit 26 inverted, 0x6441500b]
+    - [bit 31 inverted, 0xe041500b]
   steps:
   - set:
       tpc: ram+0x1100

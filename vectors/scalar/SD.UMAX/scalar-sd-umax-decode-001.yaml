@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x440, s3, -0x1001, 0x68e5d00b]
-      - [second word, s6, -0x1001, x0, ram+0x440, 0x631a500b]
+    - [first word, s0, ram+0x440, s3, -0x1001, 0x68e5d00b]
+    - [second word, s6, -0x1001, x0, ram+0x440, 0x631a500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -19,14 +19,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#1, a2, -0x1001, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
-      - [base from t#3, a2, -0x1001, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
-      - [base from u#1, a2, -0x1001, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
-      - [base from u#3, a2, -0x1001, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
-      - [data from t#2, a0, ram+0x440, -0x1011, a0, t#2, -0xfe1, -0xfa1]
-      - [data from t#4, a0, ram+0x440, -0x1031, a0, t#4, -0x1001, -0xfc1]
-      - [data from u#2, a0, ram+0x440, -0x1051, a0, u#2, -0x1021, -0xfe1]
-      - [data from u#4, a0, ram+0x440, -0x1071, a0, u#4, -0x1041, -0x1001]
+    - [base from t#1, a2, -0x1001, ram+0x440, t#1, a2, ram+0x470, ram+0x4b0]
+    - [base from t#3, a2, -0x1001, ram+0x420, t#3, a2, ram+0x450, ram+0x490]
+    - [base from u#1, a2, -0x1001, ram+0x400, u#1, a2, ram+0x430, ram+0x470]
+    - [base from u#3, a2, -0x1001, ram+0x3e0, u#3, a2, ram+0x410, ram+0x450]
+    - [data from t#2, a0, ram+0x440, -0x1011, a0, t#2, -0xfe1, -0xfa1]
+    - [data from t#4, a0, ram+0x440, -0x1031, a0, t#4, -0x1001, -0xfc1]
+    - [data from u#2, a0, ram+0x440, -0x1051, a0, u#2, -0x1021, -0xfe1]
+    - [data from u#4, a0, ram+0x440, -0x1071, a0, u#4, -0x1041, -0x1001]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

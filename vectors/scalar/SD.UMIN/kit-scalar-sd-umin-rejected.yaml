@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x7041508b]
-      - [bit 8 inverted, 0x7041510b]
-      - [bit 9 inverted, 0x7041520b]
-      - [bit 10 inverted, 0x7041540b]
-      - [bit 11 inverted, 0x7041580b]
-      - [bit 13 inverted, 0x7041700b]
-      - [bit 14 inverted, 0x7041100b]
-      - [bit 26 inverted, 0x7441500b]
-      - [bit 31 inverted, 0xf041500b]
+    - [bit 7 inverted, 0x7041508b]
+    - [bit 8 inverted, 0x7041510b]
+    - [bit 9 inverted, 0x7041520b]
+    - [bit 10 inverted, 0x7041540b]
+    - [bit 11 inverted, 0x7041580b]
+    - [bit 13 inverted, 0x7041700b]
+    - [bit 14 inverted, 0x7041100b]
+    - [bit 26 inverted, 0x7441500b]
+    - [bit 31 inverted, 0xf041500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x3041508b]
-      - [bit 8 inverted, 0x3041510b]
-      - [bit 9 inverted, 0x3041520b]
-      - [bit 10 inverted, 0x3041540b]
-      - [bit 11 inverted, 0x3041580b]
-      - [bit 13 inverted, 0x3041700b]
-      - [bit 26 inverted, 0x3441500b]
-      - [bit 31 inverted, 0xb041500b]
+    - [bit 7 inverted, 0x3041508b]
+    - [bit 8 inverted, 0x3041510b]
+    - [bit 9 inverted, 0x3041520b]
+    - [bit 10 inverted, 0x3041540b]
+    - [bit 11 inverted, 0x3041580b]
+    - [bit 13 inverted, 0x3041700b]
+    - [bit 26 inverted, 0x3441500b]
+    - [bit 31 inverted, 0xb041500b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, operand:
-      - [index with bit 31 set, ram+0x6e5d4c3b2a190ca8, 0x123456789abcdef3, a1]
-      - [index.sw with bit 31 set, ram+0x32a190ca8, 0x123456789abcdef3, a1.sw]
-      - [index.uw with bit 31 set, ram-0x4d5e6f358, 0x123456789abcdef3, a1.uw]
-      - [index.neg with bit 31 set, ram-0x6e5d4c3b2a190428, 0x123456789abcdef3, a1.neg]
-      - [index.sw with bit 31 clear, ram-0x3b2a18c40, 0xfedcba9876543210, a1.sw]
-      - [the sum wraps, ram+0x480, 0x9ffffffffffffff8, a1]
+    - [index with bit 31 set, ram+0x6e5d4c3b2a190ca8, 0x123456789abcdef3, a1]
+    - [index.sw with bit 31 set, ram+0x32a190ca8, 0x123456789abcdef3, a1.sw]
+    - [index.uw with bit 31 set, ram-0x4d5e6f358, 0x123456789abcdef3, a1.uw]
+    - [index.neg with bit 31 set, ram-0x6e5d4c3b2a190428, 0x123456789abcdef3, a1.neg]
+    - [index.sw with bit 31 clear, ram-0x3b2a18c40, 0xfedcba9876543210, a1.sw]
+    - [the sum wraps, ram+0x480, 0x9ffffffffffffff8, a1]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203130c9]
-      - [bit 8 inverted, 0x20313149]
-      - [bit 9 inverted, 0x20313249]
-      - [bit 10 inverted, 0x20313449]
-      - [bit 11 inverted, 0x20313849]
+    - [bit 7 inverted, 0x203130c9]
+    - [bit 8 inverted, 0x20313149]
+    - [bit 9 inverted, 0x20313249]
+    - [bit 10 inverted, 0x20313449]
+    - [bit 11 inverted, 0x20313849]
   steps:
   - set:
       tpc: ram+0x1100

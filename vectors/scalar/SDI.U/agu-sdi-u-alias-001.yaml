@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, operand, want_mem64:
-      - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
-      - [data is base, a0, [0xa7a6a5a4a3a2a1a0, ram+0x438, 0xb7c6b5c4b3c2b1c0]]
+    - [data from zero, zero, [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [data is base, a0, [0xa7a6a5a4a3a2a1a0, ram+0x438, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -23,14 +23,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x428, a2, t#2, ram+0x458, ram+0x498]
-      - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x408, a2, t#4, ram+0x438, ram+0x478]
-      - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3e8, a2, u#2, ram+0x418, ram+0x458]
-      - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3c8, a2, u#4, ram+0x3f8, ram+0x438]
-      - [data from t#1, a0, ram+0x438, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [data from t#3, a0, ram+0x438, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [data from u#1, a0, ram+0x438, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [data from u#3, a0, ram+0x438, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x428, a2, t#2, ram+0x458, ram+0x498]
+    - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x408, a2, t#4, ram+0x438, ram+0x478]
+    - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3e8, a2, u#2, ram+0x418, ram+0x458]
+    - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3c8, a2, u#4, ram+0x3f8, ram+0x438]
+    - [data from t#1, a0, ram+0x438, 0x8f97a6b5c4d3e2f, t#1, a0, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [data from t#3, a0, ram+0x438, 0x8f97a6b5c4d3e0f, t#3, a0, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [data from u#1, a0, ram+0x438, 0x8f97a6b5c4d3def, u#1, a0, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [data from u#3, a0, ram+0x438, 0x8f97a6b5c4d3dcf, u#3, a0, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_tpc:
-      - [right is left, a0, -1, a0, a0, ram+0x13fc]
-      - [left from zero, a1, 0xc, zero, a1, ram+0x1108]
-      - [right from zero, a0, -1, a0, zero, ram+0x1108]
+    - [right is left, a0, -1, a0, a0, ram+0x13fc]
+    - [left from zero, a1, 0xc, zero, a1, ram+0x1108]
+    - [right from zero, a0, -1, a0, zero, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0xc, -1, t#1, a1, 0x2f, 0x6f]
-      - [left from u#1, a1, 0xc, -0x41, u#1, a1, -0x11, 0x2f]
-      - [right from t#2, a0, -1, -4, a0, t#2, 0x2c, 0x6c]
-      - [right from u#2, a0, -1, -0x44, a0, u#2, -0x14, 0x2c]
+    - [left from t#1, a1, 0xc, -1, t#1, a1, 0x2f, 0x6f]
+    - [left from u#1, a1, 0xc, -0x41, u#1, a1, -0x11, 0x2f]
+    - [right from t#2, a0, -1, -4, a0, t#2, 0x2c, 0x6c]
+    - [right from u#2, a0, -1, -0x44, a0, u#2, -0x14, 0x2c]
   steps:
   - set: {tpc: ram+0x10dc, $place: $value, s8: $s8}
   - exec: BSTART.STD COND, 0x300

@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#2, -0x11, t#2, 0x1f, 0x5f]
-      - [left from u#2, -0x51, u#2, -0x21, 0x1f]
+    - [left from t#2, -0x11, t#2, 0x1f, 0x5f]
+    - [left from u#2, -0x51, u#2, -0x21, 0x1f]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

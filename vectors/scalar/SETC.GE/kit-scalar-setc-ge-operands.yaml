@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, want_tpc:
-      - [right is left, a0, a0, a0, ram+0x13fc]
-      - [left from zero, a1, zero, a1, ram+0x1108]
-      - [right from zero, a0, a0, zero, ram+0x13fc]
+    - [right is left, a0, a0, a0, ram+0x13fc]
+    - [left from zero, a1, zero, a1, ram+0x1108]
+    - [right from zero, a0, a0, zero, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, $place: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, -4, t#2, a1, 0x2c, 0x6c]
-      - [left from u#2, a1, -0x44, u#2, a1, -0x14, 0x2c]
-      - [right from t#3, a0, -0x14, a0, t#3, 0x1c, 0x5c]
-      - [right from u#3, a0, -0x54, a0, u#3, -0x24, 0x1c]
+    - [left from t#2, a1, -4, t#2, a1, 0x2c, 0x6c]
+    - [left from u#2, a1, -0x44, u#2, a1, -0x14, 0x2c]
+    - [right from t#3, a0, -0x14, a0, t#3, 0x1c, 0x5c]
+    - [right from u#3, a0, -0x54, a0, u#3, -0x24, 0x1c]
   steps:
   - set: {tpc: ram+0x10dc, $place: 0xc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

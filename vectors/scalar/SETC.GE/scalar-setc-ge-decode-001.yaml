@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, -0x6543210d, s3, 0x123456789abcdef3, 0x02e5d065]
-      - [second word, s6, 0x123456789abcdef3, x0, 0x9abcdef3, 0x051a5065]
+    - [first word, s0, -0x6543210d, s3, 0x123456789abcdef3, 0x02e5d065]
+    - [second word, s6, 0x123456789abcdef3, x0, 0x9abcdef3, 0x051a5065]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value, $place_2: $value_2}
   - exec: BSTART.STD COND, 0x300

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, want_tpc:
-      - [right is left, a0, a0, a0, ram+0x13fc]
-      - [left from zero, a1, zero, a1, ram+0x1108]
-      - [right from zero, a0, a0, zero, ram+0x13fc]
+    - [right is left, a0, a0, a0, ram+0x13fc]
+    - [left from zero, a1, zero, a1, ram+0x1108]
+    - [right from zero, a0, a0, zero, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, $place: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, -0x14, t#3, a1, 0x1c, 0x5c]
-      - [left from u#3, a1, -0x54, u#3, a1, -0x24, 0x1c]
-      - [right from t#4, a0, -0x24, a0, t#4, 0xc, 0x4c]
-      - [right from u#4, a0, -0x64, a0, u#4, -0x34, 0xc]
+    - [left from t#3, a1, -0x14, t#3, a1, 0x1c, 0x5c]
+    - [left from u#3, a1, -0x54, u#3, a1, -0x24, 0x1c]
+    - [right from t#4, a0, -0x24, a0, t#4, 0xc, 0x4c]
+    - [right from u#4, a0, -0x64, a0, u#4, -0x34, 0xc]
   steps:
   - set: {tpc: ram+0x10dc, $place: 0xc, s8: $s8}
   - exec: BSTART.STD COND, 0x300

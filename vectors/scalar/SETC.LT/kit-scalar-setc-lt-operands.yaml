@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_tpc:
-      - [right is left, a0, 0xb, a0, a0, ram+0x1108]
-      - [left from zero, a1, 0xc, zero, a1, ram+0x13fc]
-      - [right from zero, a0, 0xb, a0, zero, ram+0x1108]
+    - [right is left, a0, 0xb, a0, a0, ram+0x1108]
+    - [left from zero, a1, 0xc, zero, a1, ram+0x13fc]
+    - [right from zero, a0, 0xb, a0, zero, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#2, a1, 0xc, -5, t#2, a1, 0x2b, 0x6b]
-      - [left from u#2, a1, 0xc, -0x45, u#2, a1, -0x15, 0x2b]
-      - [right from t#3, a0, 0xb, -0x14, a0, t#3, 0x1c, 0x5c]
-      - [right from u#3, a0, 0xb, -0x54, a0, u#3, -0x24, 0x1c]
+    - [left from t#2, a1, 0xc, -5, t#2, a1, 0x2b, 0x6b]
+    - [left from u#2, a1, 0xc, -0x45, u#2, a1, -0x15, 0x2b]
+    - [right from t#3, a0, 0xb, -0x14, a0, t#3, 0x1c, 0x5c]
+    - [right from u#3, a0, 0xb, -0x54, a0, u#3, -0x24, 0x1c]
   steps:
   - set: {tpc: ram+0x10dc, $place: $value, s8: $s8}
   - exec: BSTART.STD COND, 0x300

@@ -17,9 +17,9 @@ cases:
 - name: $name
   sweep:
     name, instruction:
-      - [in a FALL block, BSTART.STD FALL]
-      - [in a DIRECT block, 'BSTART.STD DIRECT, 0x300']
-      - [in a SYS block, BSTART.SYS FALL]
+    - [in a FALL block, BSTART.STD FALL]
+    - [in a DIRECT block, 'BSTART.STD DIRECT, 0x300']
+    - [in a SYS block, BSTART.SYS FALL]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xb, a1: 0xc}
   - exec: $instruction
@@ -29,16 +29,16 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x003160e5]
-      - [bit 8 inverted, 0x00316165]
-      - [bit 9 inverted, 0x00316265]
-      - [bit 10 inverted, 0x00316465]
-      - [bit 11 inverted, 0x00316865]
-      - [bit 27 inverted, 0x08316065]
-      - [bit 28 inverted, 0x10316065]
-      - [bit 29 inverted, 0x20316065]
-      - [bit 30 inverted, 0x40316065]
-      - [bit 31 inverted, 0x80316065]
+    - [bit 7 inverted, 0x003160e5]
+    - [bit 8 inverted, 0x00316165]
+    - [bit 9 inverted, 0x00316265]
+    - [bit 10 inverted, 0x00316465]
+    - [bit 11 inverted, 0x00316865]
+    - [bit 27 inverted, 0x08316065]
+    - [bit 28 inverted, 0x10316065]
+    - [bit 29 inverted, 0x20316065]
+    - [bit 30 inverted, 0x40316065]
+    - [bit 31 inverted, 0x80316065]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xb, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -48,8 +48,8 @@ cases:
 - name: $name
   sweep:
     name, tpc, instruction:
-      - [after the block has ended, ram+0x10f8, BSTOP]
-      - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
+    - [after the block has ended, ram+0x10f8, BSTOP]
+    - [after another setter, ram+0x10fa, 'c.setc.ne zero, zero']
   steps:
   - set: {tpc: $tpc, a0: 0xb, a1: 0xc}
   - exec: BSTART.STD COND, 0x300
@@ -66,10 +66,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#3, a1, 0xc, t, t, u, t#3, a1]
-      - [left from an empty u#3, a1, 0xc, u, u, t, u#3, a1]
-      - [right from an empty t#2, a0, 0xb, t, u, u, a0, t#2]
-      - [right from an empty u#2, a0, 0xb, u, t, t, a0, u#2]
+    - [left from an empty t#3, a1, 0xc, t, t, u, t#3, a1]
+    - [left from an empty u#3, a1, 0xc, u, u, t, u#3, a1]
+    - [right from an empty t#2, a0, 0xb, t, u, u, a0, t#2]
+    - [right from an empty u#2, a0, 0xb, u, t, t, a0, u#2]
   steps:
   - set: {tpc: ram+0x10f4, $place: $value}
   - exec: BSTART.STD COND, 0x300

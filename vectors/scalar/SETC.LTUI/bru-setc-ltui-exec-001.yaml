@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0, op, instruction, want_tpc:
-      - ['true', 0xb, BSTART.STD, BSTART.STD FALL, ram+0x13fc]
-      - ['false', 0xc, BSTART.STD, BSTART.STD FALL, ram+0x1108]
-      - [true at BSTOP, 0xb, BSTART.STD, BSTOP, ram+0x13fc]
-      - [false at BSTOP, 0xc, BSTART.STD, BSTOP, ram+0x1108]
-      - [in an FP block, 0xb, BSTART.FP, BSTART.STD FALL, ram+0x13fc]
+    - ['true', 0xb, BSTART.STD, BSTART.STD FALL, ram+0x13fc]
+    - ['false', 0xc, BSTART.STD, BSTART.STD FALL, ram+0x1108]
+    - [true at BSTOP, 0xb, BSTART.STD, BSTOP, ram+0x13fc]
+    - [false at BSTOP, 0xc, BSTART.STD, BSTOP, ram+0x1108]
+    - [in an FP block, 0xb, BSTART.FP, BSTART.STD FALL, ram+0x13fc]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: $op COND, 0x300

@@ -10,9 +10,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand:
-      - ['setc.or a0, a0', setc.or, a0]
-      - ['setc.ori a0, 5', setc.ori, 5]
-      - ['hl.setc.ori a0, 5', hl.setc.ori, 5]
+    - ['setc.or a0, a0', setc.or, a0]
+    - ['setc.ori a0, 5', setc.ori, 5]
+    - ['hl.setc.ori a0, 5', hl.setc.ori, 5]
   steps:
   - set: {tpc: ram+0x1000, a0: 5}
   - exec: BSTART.STD COND, 0x100
@@ -22,9 +22,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand:
-      - ['cmp.or a0, a0', cmp.or, a0]
-      - ['cmp.ori a0, 5', cmp.ori, 5]
-      - ['hl.cmp.ori a0, 5', hl.cmp.ori, 5]
+    - ['cmp.or a0, a0', cmp.or, a0]
+    - ['cmp.ori a0, 5', cmp.ori, 5]
+    - ['hl.cmp.ori a0, 5', hl.cmp.ori, 5]
   steps:
   - set: {tpc: ram+0x1000, a0: 5}
   - exec: $op a0, $operand, ->a1

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_tpc:
-      - [right is left, a0, 0, a0, a0, ram+0x1108]
-      - [left from zero, a1, 0xc, zero, a1, ram+0x13fc]
-      - [right from zero, a0, 0, a0, zero, ram+0x1108]
+    - [right is left, a0, 0, a0, a0, ram+0x1108]
+    - [left from zero, a1, 0xc, zero, a1, ram+0x13fc]
+    - [right from zero, a0, 0, a0, zero, ram+0x1108]
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.STD COND, 0x300
@@ -23,10 +23,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 0xc, -0x20, t#3, a1, 0x10, 0x50]
-      - [left from u#3, a1, 0xc, -0x60, u#3, a1, -0x30, 0x10]
-      - [right from t#4, a0, 0, -0x24, a0, t#4, 0xc, 0x4c]
-      - [right from u#4, a0, 0, -0x64, a0, u#4, -0x34, 0xc]
+    - [left from t#3, a1, 0xc, -0x20, t#3, a1, 0x10, 0x50]
+    - [left from u#3, a1, 0xc, -0x60, u#3, a1, -0x30, 0x10]
+    - [right from t#4, a0, 0, -0x24, a0, t#4, 0xc, 0x4c]
+    - [right from u#4, a0, 0, -0x64, a0, u#4, -0x34, 0xc]
   steps:
   - set: {tpc: ram+0x10dc, $place: $value, s8: $s8}
   - exec: BSTART.STD COND, 0x300

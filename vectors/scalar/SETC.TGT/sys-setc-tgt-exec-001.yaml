@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_tpc:
-      - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x1a40]
-      - [STD FALL, BSTART.STD FALL, ram+0x110e]
-      - [STD COND not taken, 'BSTART.STD COND, 0x300', ram+0x110e]
+    - [STD DIRECT, 'BSTART.STD DIRECT, 0x300', ram+0x1a40]
+    - [STD FALL, BSTART.STD FALL, ram+0x110e]
+    - [STD COND not taken, 'BSTART.STD COND, 0x300', ram+0x110e]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x1a40}
   - exec: $instruction

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_tpc:
-      - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x1a40]
-      - [FP FALL, BSTART.FP FALL, ram+0x110e]
-      - [FP COND not taken, 'BSTART.FP COND, 0x300', ram+0x110e]
+    - [FP DIRECT, 'BSTART.FP DIRECT, 0x300', ram+0x1a40]
+    - [FP FALL, BSTART.FP FALL, ram+0x110e]
+    - [FP COND not taken, 'BSTART.FP COND, 0x300', ram+0x110e]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x1a40}
   - exec: $instruction

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#1, ram+0x1a40, t#1, ram+0x1a70, ram+0x1ab0]
-      - [left from t#2, ram+0x1a30, t#2, ram+0x1a60, ram+0x1aa0]
-      - [left from t#3, ram+0x1a20, t#3, ram+0x1a50, ram+0x1a90]
-      - [left from t#4, ram+0x1a10, t#4, ram+0x1a40, ram+0x1a80]
+    - [left from t#1, ram+0x1a40, t#1, ram+0x1a70, ram+0x1ab0]
+    - [left from t#2, ram+0x1a30, t#2, ram+0x1a60, ram+0x1aa0]
+    - [left from t#3, ram+0x1a20, t#3, ram+0x1a50, ram+0x1a90]
+    - [left from t#4, ram+0x1a10, t#4, ram+0x1a40, ram+0x1a80]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD DIRECT, 0x300

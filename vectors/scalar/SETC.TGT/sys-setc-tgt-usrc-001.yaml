@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from u#1, ram+0x1a00, u#1, ram+0x1a30, ram+0x1a70]
-      - [left from u#2, ram+0x19f0, u#2, ram+0x1a20, ram+0x1a60]
-      - [left from u#3, ram+0x19e0, u#3, ram+0x1a10, ram+0x1a50]
-      - [left from u#4, ram+0x19d0, u#4, ram+0x1a00, ram+0x1a40]
+    - [left from u#1, ram+0x1a00, u#1, ram+0x1a30, ram+0x1a70]
+    - [left from u#2, ram+0x19f0, u#2, ram+0x1a20, ram+0x1a60]
+    - [left from u#3, ram+0x19e0, u#3, ram+0x1a10, ram+0x1a50]
+    - [left from u#4, ram+0x19d0, u#4, ram+0x1a00, ram+0x1a40]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.STD DIRECT, 0x300

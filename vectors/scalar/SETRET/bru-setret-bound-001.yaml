@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_ra:
-      - [immediate 0, 0, ram+0x1100]
-      - [immediate 1048575, 0x1ffffe, ram+0x2010fe]
-      - [immediate 524288, 0x100000, ram+0x101100]
-      - [immediate 1, 2, ram+0x1102]
+    - [immediate 0, 0, ram+0x1100]
+    - [immediate 1048575, 0x1ffffe, ram+0x2010fe]
+    - [immediate 524288, 0x100000, ram+0x101100]
+    - [immediate 1, 2, ram+0x1102]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: setret $operand, ->ra

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203150c9]
-      - [bit 8 inverted, 0x20315149]
-      - [bit 9 inverted, 0x20315249]
-      - [bit 10 inverted, 0x20315449]
-      - [bit 11 inverted, 0x20315849]
-      - [bit 12 inverted, 0x20314049]
+    - [bit 7 inverted, 0x203150c9]
+    - [bit 8 inverted, 0x20315149]
+    - [bit 9 inverted, 0x20315249]
+    - [bit 10 inverted, 0x20315449]
+    - [bit 11 inverted, 0x20315849]
+    - [bit 12 inverted, 0x20314049]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203110c9]
-      - [bit 8 inverted, 0x20311149]
-      - [bit 9 inverted, 0x20311249]
-      - [bit 10 inverted, 0x20311449]
-      - [bit 11 inverted, 0x20311849]
+    - [bit 7 inverted, 0x203110c9]
+    - [bit 8 inverted, 0x20311149]
+    - [bit 9 inverted, 0x20311249]
+    - [bit 10 inverted, 0x20311449]
+    - [bit 11 inverted, 0x20311849]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x1440, -0x1000]
-      - [highest immediate, ram-0xbbe, 0xffe]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x442, -2]
+    - [lowest immediate, ram+0x1440, -0x1000]
+    - [highest immediate, ram-0xbbe, 0xffe]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x442, -2]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - [left from an empty t#4, a1, 5, t, t, u, t#4, a1]
-      - [left from an empty u#4, a1, 5, u, u, t, u#4, a1]
-      - [right from an empty t#3, a0, 0x123456789abcdef3, t, u, u, a0, t#3]
-      - [right from an empty u#3, a0, 0x123456789abcdef3, u, t, t, a0, u#3]
+    - [left from an empty t#4, a1, 5, t, t, u, t#4, a1]
+    - [left from an empty u#4, a1, 5, u, u, t, u#4, a1]
+    - [right from an empty t#3, a0, 0x123456789abcdef3, t, u, u, a0, t#3]
+    - [right from an empty u#3, a0, 0x123456789abcdef3, u, t, t, a0, u#3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,13 +27,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 25 inverted, 0x02317305]
-      - [bit 26 inverted, 0x04317305]
-      - [bit 27 inverted, 0x08317305]
-      - [bit 28 inverted, 0x10317305]
-      - [bit 29 inverted, 0x20317305]
-      - [bit 30 inverted, 0x40317305]
-      - [bit 31 inverted, 0x80317305]
+    - [bit 25 inverted, 0x02317305]
+    - [bit 26 inverted, 0x04317305]
+    - [bit 27 inverted, 0x08317305]
+    - [bit 28 inverted, 0x10317305]
+    - [bit 29 inverted, 0x20317305]
+    - [bit 30 inverted, 0x40317305]
+    - [bit 31 inverted, 0x80317305]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -23,12 +23,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 26 inverted, 0x04517315]
-      - [bit 27 inverted, 0x08517315]
-      - [bit 28 inverted, 0x10517315]
-      - [bit 29 inverted, 0x20517315]
-      - [bit 30 inverted, 0x40517315]
-      - [bit 31 inverted, 0x80517315]
+    - [bit 26 inverted, 0x04517315]
+    - [bit 27 inverted, 0x08517315]
+    - [bit 28 inverted, 0x10517315]
+    - [bit 29 inverted, 0x20517315]
+    - [bit 30 inverted, 0x40517315]
+    - [bit 31 inverted, 0x80517315]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p by 5, 5, 0x468acf13579bde60]
-      - [p by 0, 0, 0x123456789abcdef3]
-      - [p by 1, 1, 0x2468acf13579bde6]
-      - [p by 31, 31, 0x4d5e6f7980000000]
-      - [p by 32, 32, 0x9abcdef300000000]
-      - [p by 33, 33, 0x3579bde600000000]
-      - [p by 63, 63, 0x8000000000000000]
+    - [p by 5, 5, 0x468acf13579bde60]
+    - [p by 0, 0, 0x123456789abcdef3]
+    - [p by 1, 1, 0x2468acf13579bde6]
+    - [p by 31, 31, 0x4d5e6f7980000000]
+    - [p by 32, 32, 0x9abcdef300000000]
+    - [p by 33, 33, 0x3579bde600000000]
+    - [p by 63, 63, 0x8000000000000000]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: slli a0, $operand, ->a4
@@ -25,13 +25,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [q by 5, 5, 0x3c5a7886b4d2f0a0]
-      - [q by 0, 0, 0xf1e2d3c435a69785]
-      - [q by 1, 1, 0xe3c5a7886b4d2f0a]
-      - [q by 31, 31, 0x1ad34bc280000000]
-      - [q by 32, 32, 0x35a6978500000000]
-      - [q by 33, 33, 0x6b4d2f0a00000000]
-      - [q by 63, 63, 0x8000000000000000]
+    - [q by 5, 5, 0x3c5a7886b4d2f0a0]
+    - [q by 0, 0, 0xf1e2d3c435a69785]
+    - [q by 1, 1, 0xe3c5a7886b4d2f0a]
+    - [q by 31, 31, 0x1ad34bc280000000]
+    - [q by 32, 32, 0x35a6978500000000]
+    - [q by 33, 33, 0x6b4d2f0a00000000]
+    - [q by 63, 63, 0x8000000000000000]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: slli a0, $operand, ->a4

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [p by 5, 0x123456789abcdef3, 5, 0x579bde60]
-      - [q by 5, 0xf1e2d3c435a69785, 5, -0x4b2d0f60]
-      - [p by 0, 0x123456789abcdef3, 0, -0x6543210d]
-      - [q by 0, 0xf1e2d3c435a69785, 0, 0x35a69785]
-      - [p by 1, 0x123456789abcdef3, 1, 0x3579bde6]
-      - [q by 1, 0xf1e2d3c435a69785, 1, 0x6b4d2f0a]
-      - [p by 31, 0x123456789abcdef3, 31, -0x80000000]
-      - [q by 31, 0xf1e2d3c435a69785, 31, -0x80000000]
+    - [p by 5, 0x123456789abcdef3, 5, 0x579bde60]
+    - [q by 5, 0xf1e2d3c435a69785, 5, -0x4b2d0f60]
+    - [p by 0, 0x123456789abcdef3, 0, -0x6543210d]
+    - [q by 0, 0xf1e2d3c435a69785, 0, 0x35a69785]
+    - [p by 1, 0x123456789abcdef3, 1, 0x3579bde6]
+    - [q by 1, 0xf1e2d3c435a69785, 1, 0x6b4d2f0a]
+    - [p by 31, 0x123456789abcdef3, 31, -0x80000000]
+    - [q by 31, 0xf1e2d3c435a69785, 31, -0x80000000]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: slliw a0, $operand, ->a4

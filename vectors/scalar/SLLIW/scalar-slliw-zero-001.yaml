@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, a0, want_s1:
-      - [p by 0 through queues to u, 0x123456789abcdef3, -0x6543210d]
-      - [q by 0 through queues to u, 0xf1e2d3c435a69785, 0x35a69785]
+    - [p by 0 through queues to u, 0x123456789abcdef3, -0x6543210d]
+    - [q by 0 through queues to u, 0xf1e2d3c435a69785, 0x35a69785]
   steps:
   - set: {tpc: ram+0x10fe, a0: $a0}
   - exec: c.movr a0, ->t

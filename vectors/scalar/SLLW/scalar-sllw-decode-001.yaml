@@ -8,13 +8,12 @@ kind: decode-positive
 source: contract
 requirements: [PTO-INST-SCALAR-SLLW]
 cases:
-- name: first word
+- name: $name
+  sweep:
+    name, place, value, place_2, place_3, value_3, op:
+    - [first word, s0, 0x123456789abcdef3, s2, s3, 5, 0x00e5f6a5]
+    - [second word, s6, 5, s7, x0, 0x123456789abcdef3, 0x011a7925]
   steps:
-  - set: {tpc: ram+0x1100, s0: 0x123456789abcdef3, s2: 0x5a5a5a5a5a5a5a5a, s3: 5}
-  - exec: 0x00e5f6a5
-  - expect: {s0: 0x123456789abcdef3, s2: 0x579bde60, s3: 5, tpc: ram+0x1104}
-- name: second word
-  steps:
-  - set: {tpc: ram+0x1100, s6: 5, s7: 0x5a5a5a5a5a5a5a5a, x0: 0x123456789abcdef3}
-  - exec: 0x011a7925
-  - expect: {s6: 5, s7: 0x579bde60, x0: 0x123456789abcdef3, tpc: ram+0x1104}
+  - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
+  - exec: $op
+  - expect: {$place: $value, $place_2: 0x579bde60, $place_3: $value_3, tpc: ram+0x1104}

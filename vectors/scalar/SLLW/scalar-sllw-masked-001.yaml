@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_s1:
-      - [p by 32 through queues to u, 0x123456789abcdef3, 0x20, -0x6543210d]
-      - [q by 32 through queues to u, 0xf1e2d3c435a69785, 0x20, 0x35a69785]
-      - [p by 33 through queues to u, 0x123456789abcdef3, 0x21, 0x3579bde6]
-      - [q by 33 through queues to u, 0xf1e2d3c435a69785, 0x21, 0x6b4d2f0a]
-      - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x6af37bcc]
-      - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, -0x2965a1ec]
+    - [p by 32 through queues to u, 0x123456789abcdef3, 0x20, -0x6543210d]
+    - [q by 32 through queues to u, 0xf1e2d3c435a69785, 0x20, 0x35a69785]
+    - [p by 33 through queues to u, 0x123456789abcdef3, 0x21, 0x3579bde6]
+    - [q by 33 through queues to u, 0xf1e2d3c435a69785, 0x21, 0x6b4d2f0a]
+    - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x6af37bcc]
+    - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, -0x2965a1ec]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: c.movr a1, ->u

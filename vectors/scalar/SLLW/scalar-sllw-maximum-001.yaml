@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1:
-      - [p by 31 in place, 0x123456789abcdef3, 0x1f]
-      - [q by 31 in place, 0xf1e2d3c435a69785, 0x1f]
-      - [p by -1 in place, 0x123456789abcdef3, -1]
-      - [q by -1 in place, 0xf1e2d3c435a69785, -1]
+    - [p by 31 in place, 0x123456789abcdef3, 0x1f]
+    - [q by 31 in place, 0xf1e2d3c435a69785, 0x1f]
+    - [p by -1 in place, 0x123456789abcdef3, -1]
+    - [q by -1 in place, 0xf1e2d3c435a69785, -1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: sllw a0, a1, ->a0

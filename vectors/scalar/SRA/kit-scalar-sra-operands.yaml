@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0x123456789abcdef3, a1, 5, a0, a1, a0, 0x91a2b3c4d5e6f7, 5]
-      - [dst over right, a0, 0x123456789abcdef3, a1, 5, a0, a1, a1, 0x123456789abcdef3, 0x91a2b3c4d5e6f7]
-      - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3, 0x246]
-      - [left from zero, a1, 5, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 5, 0]
-      - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
-        0x123456789abcdef3]
+    - [dst over left, a0, 0x123456789abcdef3, a1, 5, a0, a1, a0, 0x91a2b3c4d5e6f7, 5]
+    - [dst over right, a0, 0x123456789abcdef3, a1, 5, a0, a1, a1, 0x123456789abcdef3, 0x91a2b3c4d5e6f7]
+    - [right is left, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0x123456789abcdef3, 0x246]
+    - [left from zero, a1, 5, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 5, 0]
+    - [right from zero, a0, 0x123456789abcdef3, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0x123456789abcdef3,
+      0x123456789abcdef3]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: sra $operand, $operand_2, ->$operand_3
@@ -24,10 +24,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#3, a1, 5, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#3, a1, 5, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
-      - [right from t#4, a0, 0x123456789abcdef3, -0x2b, a0, t#4, 5, 0x45]
-      - [right from u#4, a0, 0x123456789abcdef3, -0x6b, a0, u#4, -0x3b, 5]
+    - [left from t#3, a1, 5, 0x123456789abcded3, t#3, a1, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#3, a1, 5, 0x123456789abcde93, u#3, a1, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [right from t#4, a0, 0x123456789abcdef3, -0x2b, a0, t#4, 5, 0x45]
+    - [right from u#4, a0, 0x123456789abcdef3, -0x6b, a0, u#4, -0x3b, 5]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -45,10 +45,9 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x91a2b3c4d5e6f7, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x91a2b3c4d5e6f7, 7]
-      - [p by 5 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x91a2b3c4d5e6f7, 0x123456789abcdef3,
-        5]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a1, t, u#1, t#2, 0x91a2b3c4d5e6f7, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a1, u, u#1, u#2, 5, 0x91a2b3c4d5e6f7, 7]
+    - [p by 5 through queues to t, c.movr, a1, u, a0, t, t#1, u#1, t, t#2, u#1, 0x91a2b3c4d5e6f7, 0x123456789abcdef3, 5]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3, a1: 5}
   - exec: $op $operand, ->$operand_2

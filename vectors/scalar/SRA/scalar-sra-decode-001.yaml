@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, value_3, op:
-      - [first word, s0, 0x123456789abcdef3, s2, s3, 5, 0x00e5e685]
-      - [second word, s6, 5, s7, x0, 0x123456789abcdef3, 0x011a6905]
+    - [first word, s0, 0x123456789abcdef3, s2, s3, 5, 0x00e5e685]
+    - [second word, s6, 5, s7, x0, 0x123456789abcdef3, 0x011a6905]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: 0x5a5a5a5a5a5a5a5a, $place_3: $value_3}
   - exec: $op

@@ -23,12 +23,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 26 inverted, 0x04516315]
-      - [bit 27 inverted, 0x08516315]
-      - [bit 28 inverted, 0x10516315]
-      - [bit 29 inverted, 0x20516315]
-      - [bit 30 inverted, 0x40516315]
-      - [bit 31 inverted, 0x80516315]
+    - [bit 26 inverted, 0x04516315]
+    - [bit 27 inverted, 0x08516315]
+    - [bit 28 inverted, 0x10516315]
+    - [bit 29 inverted, 0x20516315]
+    - [bit 30 inverted, 0x40516315]
+    - [bit 31 inverted, 0x80516315]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

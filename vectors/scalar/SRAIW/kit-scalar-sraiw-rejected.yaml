@@ -23,13 +23,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 25 inverted, 0x02516335]
-      - [bit 26 inverted, 0x04516335]
-      - [bit 27 inverted, 0x08516335]
-      - [bit 28 inverted, 0x10516335]
-      - [bit 29 inverted, 0x20516335]
-      - [bit 30 inverted, 0x40516335]
-      - [bit 31 inverted, 0x80516335]
+    - [bit 25 inverted, 0x02516335]
+    - [bit 26 inverted, 0x04516335]
+    - [bit 27 inverted, 0x08516335]
+    - [bit 28 inverted, 0x10516335]
+    - [bit 29 inverted, 0x20516335]
+    - [bit 30 inverted, 0x40516335]
+    - [bit 31 inverted, 0x80516335]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, a0, operand, want_a4:
-      - [p by 5, 0x123456789abcdef3, 5, -0x32a1909]
-      - [q by 5, 0xf1e2d3c435a69785, 5, 0x1ad34bc]
-      - [p by 0, 0x123456789abcdef3, 0, -0x6543210d]
-      - [q by 0, 0xf1e2d3c435a69785, 0, 0x35a69785]
-      - [p by 1, 0x123456789abcdef3, 1, -0x32a19087]
-      - [q by 1, 0xf1e2d3c435a69785, 1, 0x1ad34bc2]
-      - [p by 31, 0x123456789abcdef3, 31, -1]
-      - [q by 31, 0xf1e2d3c435a69785, 31, 0]
+    - [p by 5, 0x123456789abcdef3, 5, -0x32a1909]
+    - [q by 5, 0xf1e2d3c435a69785, 5, 0x1ad34bc]
+    - [p by 0, 0x123456789abcdef3, 0, -0x6543210d]
+    - [q by 0, 0xf1e2d3c435a69785, 0, 0x35a69785]
+    - [p by 1, 0x123456789abcdef3, 1, -0x32a19087]
+    - [q by 1, 0xf1e2d3c435a69785, 1, 0x1ad34bc2]
+    - [p by 31, 0x123456789abcdef3, 31, -1]
+    - [q by 31, 0xf1e2d3c435a69785, 31, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: sraiw a0, $operand, ->a4

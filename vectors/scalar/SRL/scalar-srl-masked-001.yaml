@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_s1:
-      - [p by 64 through queues to u, 0x123456789abcdef3, 0x40, 0x123456789abcdef3]
-      - [q by 64 through queues to u, 0xf1e2d3c435a69785, 0x40, 0xf1e2d3c435a69785]
-      - [p by 65 through queues to u, 0x123456789abcdef3, 0x41, 0x91a2b3c4d5e6f79]
-      - [q by 65 through queues to u, 0xf1e2d3c435a69785, 0x41, 0x78f169e21ad34bc2]
-      - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x48d159e26af37bc]
-      - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, 0x3c78b4f10d69a5e1]
+    - [p by 64 through queues to u, 0x123456789abcdef3, 0x40, 0x123456789abcdef3]
+    - [q by 64 through queues to u, 0xf1e2d3c435a69785, 0x40, 0xf1e2d3c435a69785]
+    - [p by 65 through queues to u, 0x123456789abcdef3, 0x41, 0x91a2b3c4d5e6f79]
+    - [q by 65 through queues to u, 0xf1e2d3c435a69785, 0x41, 0x78f169e21ad34bc2]
+    - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x48d159e26af37bc]
+    - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, 0x3c78b4f10d69a5e1]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: c.movr a1, ->u

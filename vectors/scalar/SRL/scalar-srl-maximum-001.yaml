@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_a0:
-      - [p by 63 in place, 0x123456789abcdef3, 0x3f, 0]
-      - [q by 63 in place, 0xf1e2d3c435a69785, 0x3f, 1]
-      - [p by -1 in place, 0x123456789abcdef3, -1, 0]
-      - [q by -1 in place, 0xf1e2d3c435a69785, -1, 1]
+    - [p by 63 in place, 0x123456789abcdef3, 0x3f, 0]
+    - [q by 63 in place, 0xf1e2d3c435a69785, 0x3f, 1]
+    - [p by -1 in place, 0x123456789abcdef3, -1, 0]
+    - [q by -1 in place, 0xf1e2d3c435a69785, -1, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: srl a0, a1, ->a0

@@ -21,8 +21,8 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
-      - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
+    - [left from t#3, 0x123456789abcded3, t#3, 0x123456789abcdf03, 0x123456789abcdf43]
+    - [left from u#3, 0x123456789abcde93, u#3, 0x123456789abcdec3, 0x123456789abcdf03]
   steps:
   - set: {tpc: ram+0x10e0, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -40,8 +40,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0x91a2b3c4d5e6f7, 7, 5]
-      - [dst to u, u, u#2, 5, 0x91a2b3c4d5e6f7, 7]
+    - [dst to t, t, t#2, 0x91a2b3c4d5e6f7, 7, 5]
+    - [dst to u, u, u#2, 5, 0x91a2b3c4d5e6f7, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0x123456789abcdef3}
   - exec: c.movi 5, ->t

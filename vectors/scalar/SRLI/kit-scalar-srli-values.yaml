@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p by 5, 5, 0x91a2b3c4d5e6f7]
-      - [p by 0, 0, 0x123456789abcdef3]
-      - [p by 1, 1, 0x91a2b3c4d5e6f79]
-      - [p by 31, 31, 0x2468acf1]
-      - [p by 32, 32, 0x12345678]
-      - [p by 33, 33, 0x91a2b3c]
-      - [p by 63, 63, 0]
+    - [p by 5, 5, 0x91a2b3c4d5e6f7]
+    - [p by 0, 0, 0x123456789abcdef3]
+    - [p by 1, 1, 0x91a2b3c4d5e6f79]
+    - [p by 31, 31, 0x2468acf1]
+    - [p by 32, 32, 0x12345678]
+    - [p by 33, 33, 0x91a2b3c]
+    - [p by 63, 63, 0]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: srli a0, $operand, ->a4
@@ -25,13 +25,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [q by 5, 5, 0x78f169e21ad34bc]
-      - [q by 0, 0, 0xf1e2d3c435a69785]
-      - [q by 1, 1, 0x78f169e21ad34bc2]
-      - [q by 31, 31, 0x1e3c5a788]
-      - [q by 32, 32, 0xf1e2d3c4]
-      - [q by 33, 33, 0x78f169e2]
-      - [q by 63, 63, 1]
+    - [q by 5, 5, 0x78f169e21ad34bc]
+    - [q by 0, 0, 0xf1e2d3c435a69785]
+    - [q by 1, 1, 0x78f169e21ad34bc2]
+    - [q by 31, 31, 0x1e3c5a788]
+    - [q by 32, 32, 0xf1e2d3c4]
+    - [q by 33, 33, 0x78f169e2]
+    - [q by 63, 63, 1]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: srli a0, $operand, ->a4

@@ -23,13 +23,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 25 inverted, 0x02515335]
-      - [bit 26 inverted, 0x04515335]
-      - [bit 27 inverted, 0x08515335]
-      - [bit 28 inverted, 0x10515335]
-      - [bit 29 inverted, 0x20515335]
-      - [bit 30 inverted, 0x40515335]
-      - [bit 31 inverted, 0x80515335]
+    - [bit 25 inverted, 0x02515335]
+    - [bit 26 inverted, 0x04515335]
+    - [bit 27 inverted, 0x08515335]
+    - [bit 28 inverted, 0x10515335]
+    - [bit 29 inverted, 0x20515335]
+    - [bit 30 inverted, 0x40515335]
+    - [bit 31 inverted, 0x80515335]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#1, a1, 5, u, u, t#1, a1]
-      - [left from an empty u#1, a1, 5, t, t, u#1, a1]
-      - [right from an empty t#4, a0, 0x123456789abcdef3, t, u, a0, t#4]
-      - [right from an empty u#4, a0, 0x123456789abcdef3, u, t, a0, u#4]
+    - [left from an empty t#1, a1, 5, u, u, t#1, a1]
+    - [left from an empty u#1, a1, 5, t, t, u#1, a1]
+    - [right from an empty t#4, a0, 0x123456789abcdef3, t, u, a0, t#4]
+    - [right from an empty u#4, a0, 0x123456789abcdef3, u, t, a0, u#4]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand
@@ -27,13 +27,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 25 inverted, 0x02315325]
-      - [bit 26 inverted, 0x04315325]
-      - [bit 27 inverted, 0x08315325]
-      - [bit 28 inverted, 0x10315325]
-      - [bit 29 inverted, 0x20315325]
-      - [bit 30 inverted, 0x40315325]
-      - [bit 31 inverted, 0x80315325]
+    - [bit 25 inverted, 0x02315325]
+    - [bit 26 inverted, 0x04315325]
+    - [bit 27 inverted, 0x08315325]
+    - [bit 28 inverted, 0x10315325]
+    - [bit 29 inverted, 0x20315325]
+    - [bit 30 inverted, 0x40315325]
+    - [bit 31 inverted, 0x80315325]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 5, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

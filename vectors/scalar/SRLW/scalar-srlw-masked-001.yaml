@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_s1:
-      - [p by 32 through queues to u, 0x123456789abcdef3, 0x20, -0x6543210d]
-      - [q by 32 through queues to u, 0xf1e2d3c435a69785, 0x20, 0x35a69785]
-      - [p by 33 through queues to u, 0x123456789abcdef3, 0x21, 0x4d5e6f79]
-      - [q by 33 through queues to u, 0xf1e2d3c435a69785, 0x21, 0x1ad34bc2]
-      - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x26af37bc]
-      - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, 0xd69a5e1]
+    - [p by 32 through queues to u, 0x123456789abcdef3, 0x20, -0x6543210d]
+    - [q by 32 through queues to u, 0xf1e2d3c435a69785, 0x20, 0x35a69785]
+    - [p by 33 through queues to u, 0x123456789abcdef3, 0x21, 0x4d5e6f79]
+    - [q by 33 through queues to u, 0xf1e2d3c435a69785, 0x21, 0x1ad34bc2]
+    - [p by -62 through queues to u, 0x123456789abcdef3, -0x3e, 0x26af37bc]
+    - [q by -62 through queues to u, 0xf1e2d3c435a69785, -0x3e, 0xd69a5e1]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: c.movr a1, ->u

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 12 inverted, 0x0000133b]
-      - [bit 14 inverted, 0x0000433b]
-      - [bit 15 inverted, 0x0000833b]
-      - [bit 16 inverted, 0x0001033b]
-      - [bit 17 inverted, 0x0002033b]
-      - [bit 18 inverted, 0x0004033b]
-      - [bit 19 inverted, 0x0008033b]
+    - [bit 12 inverted, 0x0000133b]
+    - [bit 14 inverted, 0x0000433b]
+    - [bit 15 inverted, 0x0000833b]
+    - [bit 16 inverted, 0x0001033b]
+    - [bit 17 inverted, 0x0002033b]
+    - [bit 18 inverted, 0x0004033b]
+    - [bit 19 inverted, 0x0008033b]
   steps:
   - set: {tpc: ram+0x1100, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, op:
-      - [first word, s2, 0xfb6, 0x4fb6, 0xfb6006bb]
-      - [second word, s7, 0xf49, 0x2f49, 0xf490093b]
+    - [first word, s2, 0xfb6, 0x4fb6, 0xfb6006bb]
+    - [second word, s7, 0xf49, 0x2f49, 0xf490093b]
   steps:
   - set: {tpc: ram+0x10f2, a6: 0x7e5d3c1b9a785630, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL

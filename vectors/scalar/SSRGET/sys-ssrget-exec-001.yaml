@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, tpc, operand, op, operand_2:
-      - [THREAD_PTR, ram+0x10f4, 0, ssrset, 0xf05]
-      - [GLOBAL_PTR, ram+0x10f4, 1, ssrset, 0xf05]
-      - [CORE_FEATURE_ENABLE, ram+0x10f4, 37, ssrset, 0xf05]
-      - [ETEMP_ACR0, ram+0x10f2, 0xf05, hl.ssrset, 0x2f05]
+    - [THREAD_PTR, ram+0x10f4, 0, ssrset, 0xf05]
+    - [GLOBAL_PTR, ram+0x10f4, 1, ssrset, 0xf05]
+    - [CORE_FEATURE_ENABLE, ram+0x10f4, 37, ssrset, 0xf05]
+    - [ETEMP_ACR0, ram+0x10f2, 0xf05, hl.ssrset, 0x2f05]
   steps:
   - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

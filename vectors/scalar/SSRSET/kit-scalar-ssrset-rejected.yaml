@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x000110bb]
-      - [bit 8 inverted, 0x0001113b]
-      - [bit 9 inverted, 0x0001123b]
-      - [bit 10 inverted, 0x0001143b]
-      - [bit 11 inverted, 0x0001183b]
-      - [bit 12 inverted, 0x0001003b]
-      - [bit 13 inverted, 0x0001303b]
-      - [bit 14 inverted, 0x0001503b]
+    - [bit 7 inverted, 0x000110bb]
+    - [bit 8 inverted, 0x0001113b]
+    - [bit 9 inverted, 0x0001123b]
+    - [bit 10 inverted, 0x0001143b]
+    - [bit 11 inverted, 0x0001183b]
+    - [bit 12 inverted, 0x0001003b]
+    - [bit 13 inverted, 0x0001303b]
+    - [bit 14 inverted, 0x0001503b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, operand, op, operand_2:
-      - [first word, s0, 0xfb6, 0xfb65903b, 0x4fb6]
-      - [second word, x0, 0xf49, 0xf49a103b, 0x2f49]
+    - [first word, s0, 0xfb6, 0xfb65903b, 0x4fb6]
+    - [second word, x0, 0xf49, 0xf49a103b, 0x2f49]
   steps:
   - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, want_a7:
-      - [dst over left, a0, 0xc1a2c3e46587a9c0, a0, 0xc1a2c3e46587a9c0]
-      - [left from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, 0]
+    - [dst over left, a0, 0xc1a2c3e46587a9c0, a0, 0xc1a2c3e46587a9c0]
+    - [left from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, 0]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, op, operand_2, value_3, value_2_2:
-      - [first word, s0, 0xc1a2c3e46587a9c0, s2, 0x5a5a5a5a5a5a5a5a, 0xfb6, 0xfb65a6bb, 0x4fb6, 0xc1a2c3e46587a9c0,
-        0x7e5d3c1b9a785630]
-      - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, 0xc1a2c3e46587a9c0, 0xf49, 0xf49a293b, 0x2f49, 0x7e5d3c1b9a785630,
-        0xc1a2c3e46587a9c0]
+    - [first word, s0, 0xc1a2c3e46587a9c0, s2, 0x5a5a5a5a5a5a5a5a, 0xfb6, 0xfb65a6bb, 0x4fb6, 0xc1a2c3e46587a9c0,
+      0x7e5d3c1b9a785630]
+    - [second word, s7, 0x5a5a5a5a5a5a5a5a, x0, 0xc1a2c3e46587a9c0, 0xf49, 0xf49a293b, 0x2f49, 0x7e5d3c1b9a785630,
+      0xc1a2c3e46587a9c0]
   steps:
   - set: {tpc: ram+0x10f8, a6: 0x7e5d3c1b9a785630, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL

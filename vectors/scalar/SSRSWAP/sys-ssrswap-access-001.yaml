@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [TIME, 16]
-      - [CORE_ID, 33]
-      - [VENDOR, 34]
-      - [VERSION, 35]
-      - [CORE_FEATURE, 36]
-      - [THREAD_ID, 38]
-      - [TILE_CAPACITY, 39]
-      - [BLOCKNUM, 80]
-      - [BLOCKID, 81]
-      - [CYCLE, 0xc00]
-      - [IPENDING_ACR0, 0xf08]
-      - [TOPEI_ACR0, 0xf09]
-      - [EOIEI_ACR0, 0xf0a]
-      - [TIMER_TIME_ACR0, 0xf20]
-      - [DBGID_ACR0, 0xf80]
+    - [TIME, 16]
+    - [CORE_ID, 33]
+    - [VENDOR, 34]
+    - [VERSION, 35]
+    - [CORE_FEATURE, 36]
+    - [THREAD_ID, 38]
+    - [TILE_CAPACITY, 39]
+    - [BLOCKNUM, 80]
+    - [BLOCKID, 81]
+    - [CYCLE, 0xc00]
+    - [IPENDING_ACR0, 0xf08]
+    - [TOPEI_ACR0, 0xf09]
+    - [EOIEI_ACR0, 0xf0a]
+    - [TIMER_TIME_ACR0, 0xf20]
+    - [DBGID_ACR0, 0xf80]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL

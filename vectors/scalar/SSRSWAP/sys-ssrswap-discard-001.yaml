@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [dst discarded by code 0, zero]
-      - [dst discarded by code 24, 24]
-      - [dst discarded by code 25, 25]
-      - [dst discarded by code 26, 26]
-      - [dst discarded by code 27, 27]
-      - [dst discarded by code 28, 28]
-      - [dst discarded by code 29, 29]
+    - [dst discarded by code 0, zero]
+    - [dst discarded by code 24, 24]
+    - [dst discarded by code 25, 25]
+    - [dst discarded by code 26, 26]
+    - [dst discarded by code 27, 27]
+    - [dst discarded by code 28, 28]
+    - [dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10f4, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, want_tpc:
-      - [THREAD_PTR, 0, ssrset, 0xf05, ram+0x110c]
-      - [GLOBAL_PTR, 1, ssrset, 0xf05, ram+0x110c]
-      - [CORE_FEATURE_ENABLE, 37, ssrset, 0xf05, ram+0x110c]
-      - [ETEMP_ACR0, 0xf05, hl.ssrset, 0x2f05, ram+0x110e]
+    - [THREAD_PTR, 0, ssrset, 0xf05, ram+0x110c]
+    - [GLOBAL_PTR, 1, ssrset, 0xf05, ram+0x110c]
+    - [CORE_FEATURE_ENABLE, 37, ssrset, 0xf05, ram+0x110c]
+    - [ETEMP_ACR0, 0xf05, hl.ssrset, 0x2f05, ram+0x110e]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, sp, operand:
-      - [ECSTATE_ACR0 in ring 1, 1, 0xf00]
-      - [ETEMP_ACR0 in ring 1, 1, 0xf05]
-      - [DWVR3_ACR0 in ring 1, 1, 0xfb7]
-      - [ECSTATE_ACR0 in ring 2, 2, 0xf00]
-      - [ETEMP_ACR0 in ring 2, 2, 0xf05]
-      - [DWVR3_ACR0 in ring 2, 2, 0xfb7]
-      - [ECSTATE_ACR0 in ring 15, 0xf, 0xf00]
-      - [ETEMP_ACR0 in ring 15, 0xf, 0xf05]
-      - [DWVR3_ACR0 in ring 15, 0xf, 0xfb7]
+    - [ECSTATE_ACR0 in ring 1, 1, 0xf00]
+    - [ETEMP_ACR0 in ring 1, 1, 0xf05]
+    - [DWVR3_ACR0 in ring 1, 1, 0xfb7]
+    - [ECSTATE_ACR0 in ring 2, 2, 0xf00]
+    - [ETEMP_ACR0 in ring 2, 2, 0xf05]
+    - [DWVR3_ACR0 in ring 2, 2, 0xfb7]
+    - [ECSTATE_ACR0 in ring 15, 0xf, 0xf00]
+    - [ETEMP_ACR0 in ring 15, 0xf, 0xf05]
+    - [DWVR3_ACR0 in ring 15, 0xf, 0xfb7]
   steps:
   - set: {tpc: ram+0x10f8, sp: $sp, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [left from u#1, 0xc1a2c3e46587a980, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0]
-      - [left from u#2, 0xc1a2c3e46587a970, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0]
-      - [left from u#3, 0xc1a2c3e46587a960, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0]
-      - [left from u#4, 0xc1a2c3e46587a950, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0]
+    - [left from u#1, 0xc1a2c3e46587a980, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0]
+    - [left from u#2, 0xc1a2c3e46587a970, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0]
+    - [left from u#3, 0xc1a2c3e46587a960, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0]
+    - [left from u#4, 0xc1a2c3e46587a950, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0]
   steps:
   - set: {tpc: ram+0x10d8, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -37,10 +37,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [left from an empty u#1, t, t, t, u#1]
-      - [left from an empty u#2, u, t, t, u#2]
-      - [left from an empty u#3, u, u, t, u#3]
-      - [left from an empty u#4, u, u, u, u#4]
+    - [left from an empty u#1, t, t, t, u#1]
+    - [left from an empty u#2, u, t, t, u#2]
+    - [left from an empty u#3, u, u, t, u#3]
+    - [left from an empty u#4, u, u, u, u#4]
   steps:
   - set: {tpc: ram+0x10f0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

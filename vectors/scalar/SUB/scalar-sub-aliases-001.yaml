@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, value_3, value_2_2:
-      - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf1e2d3c435975542, 0xf4243]
-      - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435975542]
-      - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 0]
-      - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243, -0xf4243]
-      - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785,
-        0xf1e2d3c435a69785]
+    - [dst over left, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a0, 0xf1e2d3c435975542, 0xf4243]
+    - [dst over right, a0, 0xf1e2d3c435a69785, a1, 0xf4243, a0, a1, a1, 0xf1e2d3c435a69785, 0xf1e2d3c435975542]
+    - [right is left, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, a0, a4, 0xf1e2d3c435a69785, 0]
+    - [left from zero, a1, 0xf4243, a4, 0x5a5a5a5a5a5a5a5a, zero, a1, a4, 0xf4243, -0xf4243]
+    - [right from zero, a0, 0xf1e2d3c435a69785, a4, 0x5a5a5a5a5a5a5a5a, a0, zero, a4, 0xf1e2d3c435a69785,
+      0xf1e2d3c435a69785]
   steps:
   - set: {tpc: ram+0x1100, $place: $value, $place_2: $value_2}
   - exec: sub $operand, $operand_2, ->$operand_3
@@ -24,14 +24,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
-      - [left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
-      - [left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
-      - [left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
-      - [right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4263, 0xf42a3]
-      - [right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4243, 0xf4283]
-      - [right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4223, 0xf4263]
-      - [right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf4203, 0xf4243]
+    - [left from t#1, a1, 0xf4243, 0xf1e2d3c435a69785, t#1, a1, 0xf1e2d3c435a697b5, 0xf1e2d3c435a697f5]
+    - [left from t#3, a1, 0xf4243, 0xf1e2d3c435a69765, t#3, a1, 0xf1e2d3c435a69795, 0xf1e2d3c435a697d5]
+    - [left from u#1, a1, 0xf4243, 0xf1e2d3c435a69745, u#1, a1, 0xf1e2d3c435a69775, 0xf1e2d3c435a697b5]
+    - [left from u#3, a1, 0xf4243, 0xf1e2d3c435a69725, u#3, a1, 0xf1e2d3c435a69755, 0xf1e2d3c435a69795]
+    - [right from t#2, a0, 0xf1e2d3c435a69785, 0xf4233, a0, t#2, 0xf4263, 0xf42a3]
+    - [right from t#4, a0, 0xf1e2d3c435a69785, 0xf4213, a0, t#4, 0xf4243, 0xf4283]
+    - [right from u#2, a0, 0xf1e2d3c435a69785, 0xf41f3, a0, u#2, 0xf4223, 0xf4263]
+    - [right from u#4, a0, 0xf1e2d3c435a69785, 0xf41d3, a0, u#4, 0xf4203, 0xf4243]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8}
   - exec: addi s8, 0x70, ->u
@@ -49,20 +49,20 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, operand, operand_2, want_s0, want_s1:
-      - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, 'sub t#1, u#1, ->t', t#2, u#1, 0xf1e2d3c435975542,
-        0xf1e2d3c435a69785]
-      - [q p<<0 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1, ->t', t#2, u#1,
-        0xdfae7d4b9ae9b892, 0xf1e2d3c435a69785]
-      - [q p<<0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1, ->u', u#1, u#2,
-        0xf1e2d3c435a69785, 0xdfae7d4b9ae9b892]
-      - [p q<<3 through queues to t, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub t#1, u#1<<3, ->t', t#2, u#1,
-        0x831db856ed8822cb, 0x123456789abcdef3]
-      - [p q<<3 through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub t#1, u#1<<3, ->u', u#1, u#2,
-        0x123456789abcdef3, 0x831db856ed8822cb]
-      - [q p<<31 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1<<31, ->t', t#2, u#1,
-        0xa484644ab5a69785, 0xf1e2d3c435a69785]
-      - [q p<<31 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1<<31, ->u', u#1, u#2,
-        0xf1e2d3c435a69785, 0xa484644ab5a69785]
+    - [q 1000003 through queues to t, 0xf1e2d3c435a69785, 0xf4243, 'sub t#1, u#1, ->t', t#2, u#1, 0xf1e2d3c435975542,
+      0xf1e2d3c435a69785]
+    - [q p<<0 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1, ->t', t#2, u#1,
+      0xdfae7d4b9ae9b892, 0xf1e2d3c435a69785]
+    - [q p<<0 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1, ->u', u#1, u#2,
+      0xf1e2d3c435a69785, 0xdfae7d4b9ae9b892]
+    - [p q<<3 through queues to t, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub t#1, u#1<<3, ->t', t#2, u#1,
+      0x831db856ed8822cb, 0x123456789abcdef3]
+    - [p q<<3 through queues to u, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'sub t#1, u#1<<3, ->u', u#1, u#2,
+      0x123456789abcdef3, 0x831db856ed8822cb]
+    - [q p<<31 through queues to t, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1<<31, ->t', t#2, u#1,
+      0xa484644ab5a69785, 0xf1e2d3c435a69785]
+    - [q p<<31 through queues to u, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'sub t#1, u#1<<31, ->u', u#1, u#2,
+      0xf1e2d3c435a69785, 0xa484644ab5a69785]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0, a1: $a1}
   - exec: c.movr a1, ->u
@@ -75,8 +75,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [dst to t, t, t#2, 0xf1e2d3c435975542, 7, 5]
-      - [dst to u, u, u#2, 5, 0xf1e2d3c435975542, 7]
+    - [dst to t, t, t#2, 0xf1e2d3c435975542, 7, 5]
+    - [dst to u, u, u#2, 5, 0xf1e2d3c435975542, 7]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xf1e2d3c435a69785, a1: 0xf4243}
   - exec: c.movi 5, ->t

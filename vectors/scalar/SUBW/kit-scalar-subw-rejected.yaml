@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [left from an empty t#2, a1, 0xf4243, t, u, t#2, a1]
-      - [left from an empty u#2, a1, 0xf4243, u, t, u#2, a1]
-      - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
-      - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
+    - [left from an empty t#2, a1, 0xf4243, t, u, t#2, a1]
+    - [left from an empty u#2, a1, 0xf4243, u, t, u#2, a1]
+    - [right from an empty t#1, a0, 0xf1e2d3c435a69785, u, u, a0, t#1]
+    - [right from an empty u#1, a0, 0xf1e2d3c435a69785, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: c.movi 8, ->$operand

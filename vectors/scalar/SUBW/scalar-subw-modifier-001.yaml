@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'subw a0, a1.sw, ->a4', -0x6516476e]
-      - [q p.sw<<31, 'subw a0, a1.sw<<31, ->a4', -0x4a59687b]
-      - [q p.uw<<0, 'subw a0, a1.uw, ->a4', -0x6516476e]
-      - [q p.uw<<31, 'subw a0, a1.uw<<31, ->a4', -0x4a59687b]
-      - [q p.neg<<0, 'subw a0, a1.neg, ->a4', -0x2f9c8988]
-      - [q p.neg<<31, 'subw a0, a1.neg<<31, ->a4', -0x4a59687b]
-      - [q p<<0, 'subw a0, a1, ->a4', -0x6516476e]
-      - [q p<<31, 'subw a0, a1<<31, ->a4', -0x4a59687b]
+    - [q p.sw<<0, 'subw a0, a1.sw, ->a4', -0x6516476e]
+    - [q p.sw<<31, 'subw a0, a1.sw<<31, ->a4', -0x4a59687b]
+    - [q p.uw<<0, 'subw a0, a1.uw, ->a4', -0x6516476e]
+    - [q p.uw<<31, 'subw a0, a1.uw<<31, ->a4', -0x4a59687b]
+    - [q p.neg<<0, 'subw a0, a1.neg, ->a4', -0x2f9c8988]
+    - [q p.neg<<31, 'subw a0, a1.neg<<31, ->a4', -0x4a59687b]
+    - [q p<<0, 'subw a0, a1, ->a4', -0x6516476e]
+    - [q p<<31, 'subw a0, a1<<31, ->a4', -0x4a59687b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, -0x1277dd35]
-      - [p q.uw<<3, a1.uw, -0x1277dd35]
-      - [p q.neg<<3, a1.neg, 0x47f19b1b]
-      - [p q<<3, a1, -0x1277dd35]
+    - [p q.sw<<3, a1.sw, -0x1277dd35]
+    - [p q.uw<<3, a1.uw, -0x1277dd35]
+    - [p q.neg<<3, a1.neg, 0x47f19b1b]
+    - [p q<<3, a1, -0x1277dd35]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: subw a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.neg<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'subw a0, a1.neg, ->a0', -0x2f9c8988]
-      - [p q.neg<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'subw a0, a1.neg<<3, ->a0', 0x47f19b1b]
-      - [q p.neg<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'subw a0, a1.neg<<31, ->a0', -0x4a59687b]
+    - [q p.neg<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'subw a0, a1.neg, ->a0', -0x2f9c8988]
+    - [p q.neg<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'subw a0, a1.neg<<3, ->a0', 0x47f19b1b]
+    - [q p.neg<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'subw a0, a1.neg<<31, ->a0', -0x4a59687b]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x0041308b]
-      - [bit 8 inverted, 0x0041310b]
-      - [bit 9 inverted, 0x0041320b]
-      - [bit 10 inverted, 0x0041340b]
-      - [bit 11 inverted, 0x0041380b]
-      - [bit 26 inverted, 0x0441300b]
-      - [bit 31 inverted, 0x8041300b]
+    - [bit 7 inverted, 0x0041308b]
+    - [bit 8 inverted, 0x0041310b]
+    - [bit 9 inverted, 0x0041320b]
+    - [bit 10 inverted, 0x0041340b]
+    - [bit 11 inverted, 0x0041380b]
+    - [bit 26 inverted, 0x0441300b]
+    - [bit 31 inverted, 0x8041300b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -22,14 +22,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
-      - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
-      - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
-      - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
-      - [data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
+    - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
+    - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
+    - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
+    - [data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

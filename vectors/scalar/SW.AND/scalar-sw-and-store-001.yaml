@@ -26,23 +26,21 @@ cases:
 - name: $name
   sweep:
     name, a0, a2, mem64, want_mem64:
-      - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1,
-        [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
-      - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0],
-        *data3]
-      - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0],
-        &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
-      - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data4, *data4]
-      - [max with min, ram+0x440, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        *data3]
-      - [min with max, ram+0x440, 0xa5b4c6d77fffffff,
-        &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0], *data3]
-      - [max with 1, ram+0x440, 0xa5b4c6d700000001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
-        *data4]
-      - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, *data4, *data4]
-      - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data5, *data5]
-      - [-1 with min, ram+0x440, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0],
-        *data5]
+    - [last element of a doubleword, ram+0x444, 0x8f97a6b5c4d3e2f, *data1,
+      [0xa7a6a5a4a3a2a1a0, 0xc0c0c0c8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [0 with -1, ram+0x440, 0xa5b4c6d7ffffffff, &data3 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000000, 0xb7c6b5c4b3c2b1c0],
+      *data3]
+    - [-1 with 1, ram+0x440, 0xa5b4c6d700000001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0],
+      &data4 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c00000001, 0xb7c6b5c4b3c2b1c0]]
+    - [1 with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data4, *data4]
+    - [max with min, ram+0x440, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0],
+      *data3]
+    - [min with max, ram+0x440, 0xa5b4c6d77fffffff, &data5 [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c80000000, 0xb7c6b5c4b3c2b1c0],
+      *data3]
+    - [max with 1, ram+0x440, 0xa5b4c6d700000001, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c7fffffff, 0xb7c6b5c4b3c2b1c0], *data4]
+    - [1 with max, ram+0x440, 0xa5b4c6d77fffffff, *data4, *data4]
+    - [min with -1, ram+0x440, 0xa5b4c6d7ffffffff, *data5, *data5]
+    - [-1 with min, ram+0x440, 0xa5b4c6d780000000, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9cffffffff, 0xb7c6b5c4b3c2b1c0], *data5]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a2: $a2, mem64@ram+0x438: $mem64}
   - exec: sw.and [a0], a2
@@ -50,8 +48,8 @@ cases:
 - name: $name
   sweep:
     name, a6, want_a7, want_mem64:
-      - [with the end of its line reserved, ram+0x47f, 1, *data2]
-      - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
+    - [with the end of its line reserved, ram+0x47f, 1, *data2]
+    - [with the line before reserved, ram+0x43f, 0, [0xa6a5a4a3a2a1a0, 0x8f9e8d9c08080808, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, a6: $a6, a7: 0x5a5a5a5a5a5a5a5a,
         mem64@ram+0x438: *data1}

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x2041308b]
-      - [bit 8 inverted, 0x2041310b]
-      - [bit 9 inverted, 0x2041320b]
-      - [bit 10 inverted, 0x2041340b]
-      - [bit 11 inverted, 0x2041380b]
-      - [bit 14 inverted, 0x2041700b]
-      - [bit 26 inverted, 0x2441300b]
-      - [bit 31 inverted, 0xa041300b]
+    - [bit 7 inverted, 0x2041308b]
+    - [bit 8 inverted, 0x2041310b]
+    - [bit 9 inverted, 0x2041320b]
+    - [bit 10 inverted, 0x2041340b]
+    - [bit 11 inverted, 0x2041380b]
+    - [bit 14 inverted, 0x2041700b]
+    - [bit 26 inverted, 0x2441300b]
+    - [bit 31 inverted, 0xa041300b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,8 +11,8 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, op:
-      - [first word, s0, ram+0x440, s3, 0x8000002f, 0x58e5b00b]
-      - [second word, s6, 0x8000002f, x0, ram+0x440, 0x531a300b]
+    - [first word, s0, ram+0x440, s3, 0x8000002f, 0x58e5b00b]
+    - [second word, s6, 0x8000002f, x0, ram+0x440, 0x531a300b]
   steps:
   - set:
       tpc: ram+0x1100

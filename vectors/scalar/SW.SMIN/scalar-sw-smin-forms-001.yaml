@@ -19,14 +19,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#2, a2, 0x8000002f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
-      - [base from t#4, a2, 0x8000002f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
-      - [base from u#2, a2, 0x8000002f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
-      - [base from u#4, a2, 0x8000002f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
-      - [data from t#1, a0, ram+0x440, 0x8000002f, a0, t#1, 0x8000005f, 0x8000009f]
-      - [data from t#3, a0, ram+0x440, 0x8000000f, a0, t#3, 0x8000003f, 0x8000007f]
-      - [data from u#1, a0, ram+0x440, 0x7fffffef, a0, u#1, 0x8000001f, 0x8000005f]
-      - [data from u#3, a0, ram+0x440, 0x7fffffcf, a0, u#3, 0x7fffffff, 0x8000003f]
+    - [base from t#2, a2, 0x8000002f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
+    - [base from t#4, a2, 0x8000002f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
+    - [base from u#2, a2, 0x8000002f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
+    - [base from u#4, a2, 0x8000002f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
+    - [data from t#1, a0, ram+0x440, 0x8000002f, a0, t#1, 0x8000005f, 0x8000009f]
+    - [data from t#3, a0, ram+0x440, 0x8000000f, a0, t#3, 0x8000003f, 0x8000007f]
+    - [data from u#1, a0, ram+0x440, 0x7fffffef, a0, u#1, 0x8000001f, 0x8000005f]
+    - [data from u#3, a0, ram+0x440, 0x7fffffcf, a0, u#3, 0x7fffffff, 0x8000003f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, s8: $s8, mem64@ram+0x438: *data1}
   - exec: addi s8, 0x70, ->u

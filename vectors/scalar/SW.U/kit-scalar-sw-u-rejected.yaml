@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203160c9]
-      - [bit 8 inverted, 0x20316149]
-      - [bit 9 inverted, 0x20316249]
-      - [bit 10 inverted, 0x20316449]
-      - [bit 11 inverted, 0x20316849]
-      - [bit 13 inverted, 0x20314049]
+    - [bit 7 inverted, 0x203160c9]
+    - [bit 8 inverted, 0x20316149]
+    - [bit 9 inverted, 0x20316249]
+    - [bit 10 inverted, 0x20316449]
+    - [bit 11 inverted, 0x20316849]
+    - [bit 13 inverted, 0x20314049]
   steps:
   - set:
       tpc: ram+0x1100

@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x6041308b]
-      - [bit 8 inverted, 0x6041310b]
-      - [bit 9 inverted, 0x6041320b]
-      - [bit 10 inverted, 0x6041340b]
-      - [bit 11 inverted, 0x6041380b]
-      - [bit 13 inverted, 0x6041100b]
-      - [bit 14 inverted, 0x6041700b]
-      - [bit 26 inverted, 0x6441300b]
-      - [bit 31 inverted, 0xe041300b]
+    - [bit 7 inverted, 0x6041308b]
+    - [bit 8 inverted, 0x6041310b]
+    - [bit 9 inverted, 0x6041320b]
+    - [bit 10 inverted, 0x6041340b]
+    - [bit 11 inverted, 0x6041380b]
+    - [bit 13 inverted, 0x6041100b]
+    - [bit 14 inverted, 0x6041700b]
+    - [bit 26 inverted, 0x6441300b]
+    - [bit 31 inverted, 0xe041300b]
   steps:
   - set:
       tpc: ram+0x1100

@@ -98,10 +98,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4:
-      - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, t#2, a2]
-      - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, u#2, a2]
-      - [data from an empty t#1, a0, ram+0x440, u, u, a0, t#1]
-      - [data from an empty u#1, a0, ram+0x440, t, t, a0, u#1]
+    - [base from an empty t#2, a2, 0x8f97a6b5c4d3e2f, t, u, t#2, a2]
+    - [base from an empty u#2, a2, 0x8f97a6b5c4d3e2f, u, t, u#2, a2]
+    - [data from an empty t#1, a0, ram+0x440, u, u, a0, t#1]
+    - [data from an empty u#1, a0, ram+0x440, t, t, a0, u#1]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, mem64@ram+0x438: *data1}
   - exec: c.movi 8, ->$operand

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, mem64, want_mem64:
-      - [plain, ram+0x400, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [sign bits clear, ram+0x400, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140],
-        [0x2726252423222120, 0xf1e0d1c5c4d3e2f, 0x3746354433423140]]
-      - [last element of a doubleword, ram+0x404, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
-        [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
+    - [plain, ram+0x400, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
+      [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [sign bits clear, ram+0x400, [0x2726252423222120, 0xf1e0d1c0b1a0918, 0x3746354433423140],
+      [0x2726252423222120, 0xf1e0d1c5c4d3e2f, 0x3746354433423140]]
+    - [last element of a doubleword, ram+0x404, [0xa7a6a5a4a3a2a1a0, 0x8f9e8d9c8b9a8998, 0xb7c6b5c4b3c2b1c0],
+      [0xa7a6a5a4a3a2a1a0, 0x5c4d3e2f8b9a8998, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: 0x10, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: $mem64}
   - exec: sw a2, [a0, a1<<2]

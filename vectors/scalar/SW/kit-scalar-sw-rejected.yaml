@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x203120c9]
-      - [bit 8 inverted, 0x20312149]
-      - [bit 9 inverted, 0x20312249]
-      - [bit 10 inverted, 0x20312449]
-      - [bit 11 inverted, 0x20312849]
+    - [bit 7 inverted, 0x203120c9]
+    - [bit 8 inverted, 0x20312149]
+    - [bit 9 inverted, 0x20312249]
+    - [bit 10 inverted, 0x20312449]
+    - [bit 11 inverted, 0x20312849]
   steps:
   - set:
       tpc: ram+0x1100

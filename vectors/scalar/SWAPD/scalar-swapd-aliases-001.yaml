@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_a0, value_2, want_mem64:
-      - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f,
-        &data1 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
-      - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data1]
-      - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x440, 0x8f9e8d9c8b9a8998,
-        [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
+    - [dst over base, a2, 0x8f97a6b5c4d3e2f, a2, a0, 0x8f9e8d9c8b9a8998, 0x8f97a6b5c4d3e2f,
+      &data1 [0xa7a6a5a4a3a2a1a0, 0x8f97a6b5c4d3e2f, 0xb7c6b5c4b3c2b1c0]]
+    - [dst over data, a2, 0x8f97a6b5c4d3e2f, a2, a2, ram+0x440, 0x8f9e8d9c8b9a8998, *data1]
+    - [data from zero, a4, 0x5a5a5a5a5a5a5a5a, zero, a4, ram+0x440, 0x8f9e8d9c8b9a8998,
+      [0xa7a6a5a4a3a2a1a0, 0, 0xb7c6b5c4b3c2b1c0]]
   steps:
   - set:
       tpc: ram+0x1100
@@ -27,14 +27,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, s8, operand, operand_2, want_s0, want_s1:
-      - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
-      - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
-      - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
-      - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
-      - [data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
-      - [data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
-      - [data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
-      - [data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
+    - [base from t#2, a2, 0x8f97a6b5c4d3e2f, ram+0x430, t#2, a2, ram+0x460, ram+0x4a0]
+    - [base from t#4, a2, 0x8f97a6b5c4d3e2f, ram+0x410, t#4, a2, ram+0x440, ram+0x480]
+    - [base from u#2, a2, 0x8f97a6b5c4d3e2f, ram+0x3f0, u#2, a2, ram+0x420, ram+0x460]
+    - [base from u#4, a2, 0x8f97a6b5c4d3e2f, ram+0x3d0, u#4, a2, ram+0x400, ram+0x440]
+    - [data from t#1, a0, ram+0x440, 0x8f97a6b5c4d3e2f, a0, t#1, 0x8f97a6b5c4d3e5f, 0x8f97a6b5c4d3e9f]
+    - [data from t#3, a0, ram+0x440, 0x8f97a6b5c4d3e0f, a0, t#3, 0x8f97a6b5c4d3e3f, 0x8f97a6b5c4d3e7f]
+    - [data from u#1, a0, ram+0x440, 0x8f97a6b5c4d3def, a0, u#1, 0x8f97a6b5c4d3e1f, 0x8f97a6b5c4d3e5f]
+    - [data from u#3, a0, ram+0x440, 0x8f97a6b5c4d3dcf, a0, u#3, 0x8f97a6b5c4d3dff, 0x8f97a6b5c4d3e3f]
   steps:
   - set: {tpc: ram+0x10e0, $place: $value, a4: 0x5a5a5a5a5a5a5a5a, s8: $s8, mem64@ram+0x438: *data2}
   - exec: addi s8, 0x70, ->u
@@ -53,10 +53,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_s0, want_s1, want_s2:
-      - [dst to t, c.movi, 5, t, 7, u, a0, a2, t, u#1, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
-      - [dst to u, c.movi, 5, t, 7, u, a0, a2, u, u#1, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
-      - [plain through queues to t, c.movr, a2, u, a0, t, t#1, u#1, t, t#2, u#1, 0x8f9e8d9c8b9a8998, ram+0x440,
-        0x8f97a6b5c4d3e2f]
+    - [dst to t, c.movi, 5, t, 7, u, a0, a2, t, u#1, t#2, 0x8f9e8d9c8b9a8998, 7, 5]
+    - [dst to u, c.movi, 5, t, 7, u, a0, a2, u, u#1, u#2, 5, 0x8f9e8d9c8b9a8998, 7]
+    - [plain through queues to t, c.movr, a2, u, a0, t, t#1, u#1, t, t#2, u#1, 0x8f9e8d9c8b9a8998, ram+0x440,
+      0x8f97a6b5c4d3e2f]
   steps:
   - set: {tpc: ram+0x10fc, a0: ram+0x440, a2: 0x8f97a6b5c4d3e2f, mem64@ram+0x438: *data2}
   - exec: $op $operand, ->$operand_2

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, operand:
-      - [lowest immediate, ram+0x2440, -0x2000]
-      - [highest immediate, ram-0x1bbc, 0x1ffc]
-      - [zero immediate, ram+0x440, 0]
-      - [wrapping immediate, ram+0x444, -4]
+    - [lowest immediate, ram+0x2440, -0x2000]
+    - [highest immediate, ram-0x1bbc, 0x1ffc]
+    - [zero immediate, ram+0x440, 0]
+    - [wrapping immediate, ram+0x444, -4]
   steps:
   - set:
       tpc: ram+0x1100

@@ -10,29 +10,29 @@ cases:
 - name: $name
   sweep:
     name, place:
-      - [TLB.IV left 1, sp]
-      - [TLB.IV left 2, a0]
-      - [TLB.IV left 3, a1]
-      - [TLB.IV left 4, a2]
-      - [TLB.IV left 5, a3]
-      - [TLB.IV left 6, a4]
-      - [TLB.IV left 7, a5]
-      - [TLB.IV left 8, a6]
-      - [TLB.IV left 9, a7]
-      - [TLB.IV left 10, ra]
-      - [TLB.IV left 11, s0]
-      - [TLB.IV left 12, s1]
-      - [TLB.IV left 13, s2]
-      - [TLB.IV left 14, s3]
-      - [TLB.IV left 15, s4]
-      - [TLB.IV left 16, s5]
-      - [TLB.IV left 17, s6]
-      - [TLB.IV left 18, s7]
-      - [TLB.IV left 19, s8]
-      - [TLB.IV left 20, x0]
-      - [TLB.IV left 21, x1]
-      - [TLB.IV left 22, x2]
-      - [TLB.IV left 23, x3]
+    - [TLB.IV left 1, sp]
+    - [TLB.IV left 2, a0]
+    - [TLB.IV left 3, a1]
+    - [TLB.IV left 4, a2]
+    - [TLB.IV left 5, a3]
+    - [TLB.IV left 6, a4]
+    - [TLB.IV left 7, a5]
+    - [TLB.IV left 8, a6]
+    - [TLB.IV left 9, a7]
+    - [TLB.IV left 10, ra]
+    - [TLB.IV left 11, s0]
+    - [TLB.IV left 12, s1]
+    - [TLB.IV left 13, s2]
+    - [TLB.IV left 14, s3]
+    - [TLB.IV left 15, s4]
+    - [TLB.IV left 16, s5]
+    - [TLB.IV left 17, s6]
+    - [TLB.IV left 18, s7]
+    - [TLB.IV left 19, s8]
+    - [TLB.IV left 20, x0]
+    - [TLB.IV left 21, x1]
+    - [TLB.IV left 22, x2]
+    - [TLB.IV left 23, x3]
   steps:
   - set: {tpc: ram+0x10fc, $place: ram+0x440}
   - exec: BSTART.SYS FALL
@@ -41,14 +41,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [TLB.IV left from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
-      - [TLB.IV left from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
-      - [TLB.IV left from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
-      - [TLB.IV left from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
-      - [TLB.IV left from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
-      - [TLB.IV left from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
-      - [TLB.IV left from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
-      - [TLB.IV left from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
+    - [TLB.IV left from t#1, ram+0x440, t#1, ram+0x470, ram+0x4b0]
+    - [TLB.IV left from t#2, ram+0x430, t#2, ram+0x460, ram+0x4a0]
+    - [TLB.IV left from t#3, ram+0x420, t#3, ram+0x450, ram+0x490]
+    - [TLB.IV left from t#4, ram+0x410, t#4, ram+0x440, ram+0x480]
+    - [TLB.IV left from u#1, ram+0x400, u#1, ram+0x430, ram+0x470]
+    - [TLB.IV left from u#2, ram+0x3f0, u#2, ram+0x420, ram+0x460]
+    - [TLB.IV left from u#3, ram+0x3e0, u#3, ram+0x410, ram+0x450]
+    - [TLB.IV left from u#4, ram+0x3d0, u#4, ram+0x400, ram+0x440]
   steps:
   - set: {tpc: ram+0x10dc, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -67,28 +67,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand:
-      - [HL.SSRGET dst 1, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
-      - [HL.SSRGET dst 2, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
-      - [HL.SSRGET dst 3, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
-      - [HL.SSRGET dst 4, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
-      - [HL.SSRGET dst 5, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
-      - [HL.SSRGET dst 6, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
-      - [HL.SSRGET dst 7, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
-      - [HL.SSRGET dst 9, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
-      - [HL.SSRGET dst 10, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
-      - [HL.SSRGET dst 11, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
-      - [HL.SSRGET dst 12, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
-      - [HL.SSRGET dst 13, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
-      - [HL.SSRGET dst 14, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
-      - [HL.SSRGET dst 15, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
-      - [HL.SSRGET dst 16, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
-      - [HL.SSRGET dst 17, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
-      - [HL.SSRGET dst 18, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
-      - [HL.SSRGET dst 19, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
-      - [HL.SSRGET dst 20, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
-      - [HL.SSRGET dst 21, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
-      - [HL.SSRGET dst 22, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
-      - [HL.SSRGET dst 23, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
+    - [HL.SSRGET dst 1, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
+    - [HL.SSRGET dst 2, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
+    - [HL.SSRGET dst 3, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
+    - [HL.SSRGET dst 4, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
+    - [HL.SSRGET dst 5, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
+    - [HL.SSRGET dst 6, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
+    - [HL.SSRGET dst 7, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
+    - [HL.SSRGET dst 9, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
+    - [HL.SSRGET dst 10, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
+    - [HL.SSRGET dst 11, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
+    - [HL.SSRGET dst 12, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
+    - [HL.SSRGET dst 13, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
+    - [HL.SSRGET dst 14, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
+    - [HL.SSRGET dst 15, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
+    - [HL.SSRGET dst 16, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
+    - [HL.SSRGET dst 17, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
+    - [HL.SSRGET dst 18, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
+    - [HL.SSRGET dst 19, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
+    - [HL.SSRGET dst 20, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
+    - [HL.SSRGET dst 21, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
+    - [HL.SSRGET dst 22, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
+    - [HL.SSRGET dst 23, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
   steps:
   - set: {tpc: ram+0x10f4, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -107,13 +107,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [HL.SSRGET dst discarded by code 0, zero]
-      - [HL.SSRGET dst discarded by code 24, 24]
-      - [HL.SSRGET dst discarded by code 25, 25]
-      - [HL.SSRGET dst discarded by code 26, 26]
-      - [HL.SSRGET dst discarded by code 27, 27]
-      - [HL.SSRGET dst discarded by code 28, 28]
-      - [HL.SSRGET dst discarded by code 29, 29]
+    - [HL.SSRGET dst discarded by code 0, zero]
+    - [HL.SSRGET dst discarded by code 24, 24]
+    - [HL.SSRGET dst discarded by code 25, 25]
+    - [HL.SSRGET dst discarded by code 26, 26]
+    - [HL.SSRGET dst discarded by code 27, 27]
+    - [HL.SSRGET dst discarded by code 28, 28]
+    - [HL.SSRGET dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -129,27 +129,27 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_place_2:
-      - [HL.SSRSET left 1, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
-      - [HL.SSRSET left 2, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
-      - [HL.SSRSET left 3, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
-      - [HL.SSRSET left 4, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
-      - [HL.SSRSET left 5, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
-      - [HL.SSRSET left 6, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a4, a6, a7]
-      - [HL.SSRSET left 7, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
-      - [HL.SSRSET left 10, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
-      - [HL.SSRSET left 11, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
-      - [HL.SSRSET left 12, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
-      - [HL.SSRSET left 13, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
-      - [HL.SSRSET left 14, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
-      - [HL.SSRSET left 15, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
-      - [HL.SSRSET left 16, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
-      - [HL.SSRSET left 17, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
-      - [HL.SSRSET left 18, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
-      - [HL.SSRSET left 19, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
-      - [HL.SSRSET left 20, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
-      - [HL.SSRSET left 21, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
-      - [HL.SSRSET left 22, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
-      - [HL.SSRSET left 23, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
+    - [HL.SSRSET left 1, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+    - [HL.SSRSET left 2, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+    - [HL.SSRSET left 3, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+    - [HL.SSRSET left 4, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+    - [HL.SSRSET left 5, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+    - [HL.SSRSET left 6, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a4, a6, a7]
+    - [HL.SSRSET left 7, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+    - [HL.SSRSET left 10, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+    - [HL.SSRSET left 11, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+    - [HL.SSRSET left 12, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+    - [HL.SSRSET left 13, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+    - [HL.SSRSET left 14, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+    - [HL.SSRSET left 15, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+    - [HL.SSRSET left 16, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+    - [HL.SSRSET left 17, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+    - [HL.SSRSET left 18, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+    - [HL.SSRSET left 19, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+    - [HL.SSRSET left 20, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+    - [HL.SSRSET left 21, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+    - [HL.SSRSET left 22, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+    - [HL.SSRSET left 23, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -188,14 +188,14 @@ cases:
 - name: $name
   sweep:
     name, s8, operand, want_s0, want_s1:
-      - [HL.SSRSET left from t#1, 0xc1a2c3e46587a9c0, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30]
-      - [HL.SSRSET left from t#2, 0xc1a2c3e46587a9b0, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20]
-      - [HL.SSRSET left from t#3, 0xc1a2c3e46587a9a0, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10]
-      - [HL.SSRSET left from t#4, 0xc1a2c3e46587a990, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00]
-      - [HL.SSRSET left from u#1, 0xc1a2c3e46587a980, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0]
-      - [HL.SSRSET left from u#2, 0xc1a2c3e46587a970, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0]
-      - [HL.SSRSET left from u#3, 0xc1a2c3e46587a960, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0]
-      - [HL.SSRSET left from u#4, 0xc1a2c3e46587a950, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0]
+    - [HL.SSRSET left from t#1, 0xc1a2c3e46587a9c0, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30]
+    - [HL.SSRSET left from t#2, 0xc1a2c3e46587a9b0, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20]
+    - [HL.SSRSET left from t#3, 0xc1a2c3e46587a9a0, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10]
+    - [HL.SSRSET left from t#4, 0xc1a2c3e46587a990, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00]
+    - [HL.SSRSET left from u#1, 0xc1a2c3e46587a980, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0]
+    - [HL.SSRSET left from u#2, 0xc1a2c3e46587a970, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0]
+    - [HL.SSRSET left from u#3, 0xc1a2c3e46587a960, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0]
+    - [HL.SSRSET left from u#4, 0xc1a2c3e46587a950, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0]
   steps:
   - set: {tpc: ram+0x10d8, a6: 0x7e5d3c1b9a785630, s8: $s8}
   - exec: BSTART.SYS FALL
@@ -217,48 +217,48 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, value_4, value_2_2, want_place, want_value, want_place_2, want_value_2:
-      - [SSRSWAP dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, sp,
-        0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a4, a0,
-        0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 3, a0, 0xc1a2c3e46587a9c0, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a1,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 4, a0, 0xc1a2c3e46587a9c0, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a2,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 5, a0, 0xc1a2c3e46587a9c0, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a3,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 6, a0, 0xc1a2c3e46587a9c0, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a4,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 7, a0, 0xc1a2c3e46587a9c0, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a5,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP dst 10, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, a0, ra,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, ra, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 11, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, a0, s0,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s0, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 12, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, a0, s1,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s1, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 13, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, a0, s2,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s2, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 14, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, a0, s3,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s3, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 15, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, a0, s4,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s4, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 16, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, a0, s5,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s5, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 17, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, a0, s6,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s6, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 18, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, a0, s7,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s7, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 19, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, a0, s8,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s8, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 20, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, a0, x0,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x0, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 21, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, a0, x1,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x1, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 22, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, a0, x2,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x2, 0x7e5d3c1b9a785630]
-      - [SSRSWAP dst 23, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, a0, x3,
-        0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x3, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 1, sp, 0x5a5a5a5a5a5a5a5a, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, sp,
+      0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 2, a0, 0x5a5a5a5a5a5a5a5a, a4, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a4, a0,
+      0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 3, a0, 0xc1a2c3e46587a9c0, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a1,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 4, a0, 0xc1a2c3e46587a9c0, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a2,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 5, a0, 0xc1a2c3e46587a9c0, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a3,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 6, a0, 0xc1a2c3e46587a9c0, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a4,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 7, a0, 0xc1a2c3e46587a9c0, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0, a5,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a6, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP dst 10, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, a0, ra,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, ra, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 11, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, a0, s0,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s0, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 12, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, a0, s1,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s1, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 13, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, a0, s2,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s2, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 14, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, a0, s3,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s3, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 15, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, a0, s4,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s4, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 16, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, a0, s5,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s5, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 17, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, a0, s6,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s6, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 18, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, a0, s7,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s7, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 19, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, a0, s8,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, s8, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 20, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, a0, x0,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x0, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 21, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, a0, x1,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x1, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 22, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, a0, x2,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x2, 0x7e5d3c1b9a785630]
+    - [SSRSWAP dst 23, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, a0, x3,
+      0xc1a2c3e46587a9c0, 0x7e5d3c1b9a785630, a7, 0xc1a2c3e46587a9c0, x3, 0x7e5d3c1b9a785630]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2, $place_3: $value_3}
   - exec: BSTART.SYS FALL
@@ -280,13 +280,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [SSRSWAP dst discarded by code 0, zero]
-      - [SSRSWAP dst discarded by code 24, 24]
-      - [SSRSWAP dst discarded by code 25, 25]
-      - [SSRSWAP dst discarded by code 26, 26]
-      - [SSRSWAP dst discarded by code 27, 27]
-      - [SSRSWAP dst discarded by code 28, 28]
-      - [SSRSWAP dst discarded by code 29, 29]
+    - [SSRSWAP dst discarded by code 0, zero]
+    - [SSRSWAP dst discarded by code 24, 24]
+    - [SSRSWAP dst discarded by code 25, 25]
+    - [SSRSWAP dst discarded by code 26, 26]
+    - [SSRSWAP dst discarded by code 27, 27]
+    - [SSRSWAP dst discarded by code 28, 28]
+    - [SSRSWAP dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10f4, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

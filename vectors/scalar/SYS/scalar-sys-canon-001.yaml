@@ -43,23 +43,23 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [ASSERT from reset, 0x1240, 0x0001102b]
-      - [BC.IVA from reset, ram+0x440, 0x0001402b]
-      - [BSE from reset, 0x1240, 0x0001002b]
-      - [BWE from reset, 0x1240, 0x0011002b]
-      - [BWI from reset, 0x1240, 0x0021002b]
-      - [BWT from reset, 0x1240, 0x0031002b]
-      - [DC.CISW from reset, 0x1240, 0x0061602b]
-      - [DC.CIVA from reset, ram+0x440, 0x0031602b]
-      - [DC.CSW from reset, 0x1240, 0x0051602b]
-      - [DC.CVA from reset, ram+0x440, 0x0021602b]
-      - [DC.ISW from reset, 0x1240, 0x0041602b]
-      - [DC.IVA from reset, ram+0x440, 0x0001602b]
-      - [DC.ZVA from reset, ram+0x440, 0x0071602b]
-      - [IC.IVA from reset, ram+0x440, 0x0001502b]
-      - [TLB.IA from reset, 0x1240, 0x0001702b]
-      - [TLB.IAV from reset, ram+0x440, 0x0021702b]
-      - [TLB.IV from reset, ram+0x440, 0x0011702b]
+    - [ASSERT from reset, 0x1240, 0x0001102b]
+    - [BC.IVA from reset, ram+0x440, 0x0001402b]
+    - [BSE from reset, 0x1240, 0x0001002b]
+    - [BWE from reset, 0x1240, 0x0011002b]
+    - [BWI from reset, 0x1240, 0x0021002b]
+    - [BWT from reset, 0x1240, 0x0031002b]
+    - [DC.CISW from reset, 0x1240, 0x0061602b]
+    - [DC.CIVA from reset, ram+0x440, 0x0031602b]
+    - [DC.CSW from reset, 0x1240, 0x0051602b]
+    - [DC.CVA from reset, ram+0x440, 0x0021602b]
+    - [DC.ISW from reset, 0x1240, 0x0041602b]
+    - [DC.IVA from reset, ram+0x440, 0x0001602b]
+    - [DC.ZVA from reset, ram+0x440, 0x0071602b]
+    - [IC.IVA from reset, ram+0x440, 0x0001502b]
+    - [TLB.IA from reset, 0x1240, 0x0001702b]
+    - [TLB.IAV from reset, ram+0x440, 0x0021702b]
+    - [TLB.IV from reset, ram+0x440, 0x0011702b]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL
@@ -74,10 +74,10 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [BC.IALL from reset, 0x0010402b]
-      - [DC.IALL from reset, 0x0010602b]
-      - [IC.IALL from reset, 0x0010502b]
-      - [TLB.IALL from reset, 0x0030702b]
+    - [BC.IALL from reset, 0x0010402b]
+    - [DC.IALL from reset, 0x0010602b]
+    - [IC.IALL from reset, 0x0010502b]
+    - [TLB.IALL from reset, 0x0030702b]
   steps:
   - set: {tpc: ram+0x10fc}
   - exec: BSTART.SYS FALL
@@ -115,8 +115,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [HL.SSRGET from reset, 0x0000033b000e, ram+0x1106]
-      - [SSRGET from reset, 0x0000033b, ram+0x1104]
+    - [HL.SSRGET from reset, 0x0000033b000e, ram+0x1106]
+    - [SSRGET from reset, 0x0000033b, ram+0x1104]
   steps:
   - set: {tpc: ram+0x10f4, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -127,8 +127,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
-      - [SSRSET from reset, 0x0001103b, ram+0x110c]
+    - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
+    - [SSRSET from reset, 0x0001103b, ram+0x110c]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

@@ -10,28 +10,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand:
-      - [SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
-      - [SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
-      - [SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
-      - [SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
-      - [SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
-      - [SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
-      - [SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
-      - [SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
-      - [SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
-      - [SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
-      - [SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
-      - [SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
-      - [SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
-      - [SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
-      - [SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
-      - [SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
-      - [SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
-      - [SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
-      - [SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
-      - [SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
-      - [SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
-      - [SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
+    - [SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
+    - [SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
+    - [SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
+    - [SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
+    - [SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
+    - [SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
+    - [SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
+    - [SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
+    - [SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
+    - [SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
+    - [SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
+    - [SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
+    - [SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
+    - [SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
+    - [SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
+    - [SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
+    - [SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
+    - [SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
+    - [SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
+    - [SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
+    - [SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
+    - [SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
   steps:
   - set: {tpc: ram+0x10f4, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -42,28 +42,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand:
-      - [HL.SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
-      - [HL.SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
-      - [HL.SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
-      - [HL.SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
-      - [HL.SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
-      - [HL.SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
-      - [HL.SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
-      - [HL.SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
-      - [HL.SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
-      - [HL.SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
-      - [HL.SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
-      - [HL.SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
-      - [HL.SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
-      - [HL.SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
-      - [HL.SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
-      - [HL.SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
-      - [HL.SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
-      - [HL.SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
-      - [HL.SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
-      - [HL.SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
-      - [HL.SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
-      - [HL.SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
+    - [HL.SSRGET to sp, sp, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, sp]
+    - [HL.SSRGET to a0, a0, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a0]
+    - [HL.SSRGET to a1, a1, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a1]
+    - [HL.SSRGET to a2, a2, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a2]
+    - [HL.SSRGET to a3, a3, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a3]
+    - [HL.SSRGET to a4, a4, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a4]
+    - [HL.SSRGET to a5, a5, 0x5a5a5a5a5a5a5a5a, a6, 0x7e5d3c1b9a785630, a5]
+    - [HL.SSRGET to a7, a6, 0x7e5d3c1b9a785630, a7, 0x5a5a5a5a5a5a5a5a, a7]
+    - [HL.SSRGET to ra, a6, 0x7e5d3c1b9a785630, ra, 0x5a5a5a5a5a5a5a5a, ra]
+    - [HL.SSRGET to s0, a6, 0x7e5d3c1b9a785630, s0, 0x5a5a5a5a5a5a5a5a, s0]
+    - [HL.SSRGET to s1, a6, 0x7e5d3c1b9a785630, s1, 0x5a5a5a5a5a5a5a5a, s1]
+    - [HL.SSRGET to s2, a6, 0x7e5d3c1b9a785630, s2, 0x5a5a5a5a5a5a5a5a, s2]
+    - [HL.SSRGET to s3, a6, 0x7e5d3c1b9a785630, s3, 0x5a5a5a5a5a5a5a5a, s3]
+    - [HL.SSRGET to s4, a6, 0x7e5d3c1b9a785630, s4, 0x5a5a5a5a5a5a5a5a, s4]
+    - [HL.SSRGET to s5, a6, 0x7e5d3c1b9a785630, s5, 0x5a5a5a5a5a5a5a5a, s5]
+    - [HL.SSRGET to s6, a6, 0x7e5d3c1b9a785630, s6, 0x5a5a5a5a5a5a5a5a, s6]
+    - [HL.SSRGET to s7, a6, 0x7e5d3c1b9a785630, s7, 0x5a5a5a5a5a5a5a5a, s7]
+    - [HL.SSRGET to s8, a6, 0x7e5d3c1b9a785630, s8, 0x5a5a5a5a5a5a5a5a, s8]
+    - [HL.SSRGET to x0, a6, 0x7e5d3c1b9a785630, x0, 0x5a5a5a5a5a5a5a5a, x0]
+    - [HL.SSRGET to x1, a6, 0x7e5d3c1b9a785630, x1, 0x5a5a5a5a5a5a5a5a, x1]
+    - [HL.SSRGET to x2, a6, 0x7e5d3c1b9a785630, x2, 0x5a5a5a5a5a5a5a5a, x2]
+    - [HL.SSRGET to x3, a6, 0x7e5d3c1b9a785630, x3, 0x5a5a5a5a5a5a5a5a, x3]
   steps:
   - set: {tpc: ram+0x10f4, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -84,10 +84,10 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, want_s0, want_s1, want_s2, want_tpc:
-      - [SSRGET dst to t, ssrget, t, t#2, 0x7e5d3c1b9a785630, 7, 5, ram+0x110a]
-      - [SSRGET dst to u, ssrget, u, u#2, 5, 0x7e5d3c1b9a785630, 7, ram+0x110a]
-      - [HL.SSRGET dst to t, hl.ssrget, t, t#2, 0x7e5d3c1b9a785630, 7, 5, ram+0x110c]
-      - [HL.SSRGET dst to u, hl.ssrget, u, u#2, 5, 0x7e5d3c1b9a785630, 7, ram+0x110c]
+    - [SSRGET dst to t, ssrget, t, t#2, 0x7e5d3c1b9a785630, 7, 5, ram+0x110a]
+    - [SSRGET dst to u, ssrget, u, u#2, 5, 0x7e5d3c1b9a785630, 7, ram+0x110a]
+    - [HL.SSRGET dst to t, hl.ssrget, t, t#2, 0x7e5d3c1b9a785630, 7, 5, ram+0x110c]
+    - [HL.SSRGET dst to u, hl.ssrget, u, u#2, 5, 0x7e5d3c1b9a785630, 7, ram+0x110c]
   steps:
   - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -103,20 +103,20 @@ cases:
 - name: $name
   sweep:
     name, op, operand, want_tpc:
-      - [SSRGET dst discarded by code 0, ssrget, zero, ram+0x1108]
-      - [SSRGET dst discarded by code 24, ssrget, 24, ram+0x1108]
-      - [SSRGET dst discarded by code 25, ssrget, 25, ram+0x1108]
-      - [SSRGET dst discarded by code 26, ssrget, 26, ram+0x1108]
-      - [SSRGET dst discarded by code 27, ssrget, 27, ram+0x1108]
-      - [SSRGET dst discarded by code 28, ssrget, 28, ram+0x1108]
-      - [SSRGET dst discarded by code 29, ssrget, 29, ram+0x1108]
-      - [HL.SSRGET dst discarded by code 0, hl.ssrget, zero, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 24, hl.ssrget, 24, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 25, hl.ssrget, 25, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 26, hl.ssrget, 26, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 27, hl.ssrget, 27, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 28, hl.ssrget, 28, ram+0x110a]
-      - [HL.SSRGET dst discarded by code 29, hl.ssrget, 29, ram+0x110a]
+    - [SSRGET dst discarded by code 0, ssrget, zero, ram+0x1108]
+    - [SSRGET dst discarded by code 24, ssrget, 24, ram+0x1108]
+    - [SSRGET dst discarded by code 25, ssrget, 25, ram+0x1108]
+    - [SSRGET dst discarded by code 26, ssrget, 26, ram+0x1108]
+    - [SSRGET dst discarded by code 27, ssrget, 27, ram+0x1108]
+    - [SSRGET dst discarded by code 28, ssrget, 28, ram+0x1108]
+    - [SSRGET dst discarded by code 29, ssrget, 29, ram+0x1108]
+    - [HL.SSRGET dst discarded by code 0, hl.ssrget, zero, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 24, hl.ssrget, 24, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 25, hl.ssrget, 25, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 26, hl.ssrget, 26, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 27, hl.ssrget, 27, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 28, hl.ssrget, 28, ram+0x110a]
+    - [HL.SSRGET dst discarded by code 29, hl.ssrget, 29, ram+0x110a]
   steps:
   - set: {tpc: ram+0x10f0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -132,29 +132,29 @@ cases:
 - name: $name
   sweep:
     name, place:
-      - [LSRGET to sp, sp]
-      - [LSRGET to a0, a0]
-      - [LSRGET to a1, a1]
-      - [LSRGET to a2, a2]
-      - [LSRGET to a3, a3]
-      - [LSRGET to a4, a4]
-      - [LSRGET to a5, a5]
-      - [LSRGET to a6, a6]
-      - [LSRGET to a7, a7]
-      - [LSRGET to ra, ra]
-      - [LSRGET to s0, s0]
-      - [LSRGET to s1, s1]
-      - [LSRGET to s2, s2]
-      - [LSRGET to s3, s3]
-      - [LSRGET to s4, s4]
-      - [LSRGET to s5, s5]
-      - [LSRGET to s6, s6]
-      - [LSRGET to s7, s7]
-      - [LSRGET to s8, s8]
-      - [LSRGET to x0, x0]
-      - [LSRGET to x1, x1]
-      - [LSRGET to x2, x2]
-      - [LSRGET to x3, x3]
+    - [LSRGET to sp, sp]
+    - [LSRGET to a0, a0]
+    - [LSRGET to a1, a1]
+    - [LSRGET to a2, a2]
+    - [LSRGET to a3, a3]
+    - [LSRGET to a4, a4]
+    - [LSRGET to a5, a5]
+    - [LSRGET to a6, a6]
+    - [LSRGET to a7, a7]
+    - [LSRGET to ra, ra]
+    - [LSRGET to s0, s0]
+    - [LSRGET to s1, s1]
+    - [LSRGET to s2, s2]
+    - [LSRGET to s3, s3]
+    - [LSRGET to s4, s4]
+    - [LSRGET to s5, s5]
+    - [LSRGET to s6, s6]
+    - [LSRGET to s7, s7]
+    - [LSRGET to s8, s8]
+    - [LSRGET to x0, x0]
+    - [LSRGET to x1, x1]
+    - [LSRGET to x2, x2]
+    - [LSRGET to x3, x3]
   steps:
   - set: {tpc: ram+0x10fc, $place: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.STD DIRECT, 0x300
@@ -163,8 +163,8 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_s0, want_s1, want_s2:
-      - [LSRGET dst to t, t, t#2, ram+0x10f8, 7, 5]
-      - [LSRGET dst to u, u, u#2, 5, ram+0x10f8, 7]
+    - [LSRGET dst to t, t, t#2, ram+0x10f8, 7, 5]
+    - [LSRGET dst to u, u, u#2, 5, ram+0x10f8, 7]
   steps:
   - set: {tpc: ram+0x10f8}
   - exec: BSTART.STD DIRECT, 0x300
@@ -178,13 +178,13 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [LSRGET dst discarded by code 0, zero]
-      - [LSRGET dst discarded by code 24, 24]
-      - [LSRGET dst discarded by code 25, 25]
-      - [LSRGET dst discarded by code 26, 26]
-      - [LSRGET dst discarded by code 27, 27]
-      - [LSRGET dst discarded by code 28, 28]
-      - [LSRGET dst discarded by code 29, 29]
+    - [LSRGET dst discarded by code 0, zero]
+    - [LSRGET dst discarded by code 24, 24]
+    - [LSRGET dst discarded by code 25, 25]
+    - [LSRGET dst discarded by code 26, 26]
+    - [LSRGET dst discarded by code 27, 27]
+    - [LSRGET dst discarded by code 28, 28]
+    - [LSRGET dst discarded by code 29, 29]
   steps:
   - set: {tpc: ram+0x10f8}
   - exec: BSTART.STD DIRECT, 0x300
@@ -198,26 +198,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_place_2:
-      - [SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
-      - [SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
-      - [SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
-      - [SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
-      - [SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
-      - [SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
-      - [SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
-      - [SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
-      - [SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
-      - [SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
-      - [SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
-      - [SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
-      - [SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
-      - [SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
-      - [SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
-      - [SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
-      - [SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
-      - [SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
-      - [SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
-      - [SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
+    - [SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+    - [SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+    - [SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+    - [SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+    - [SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+    - [SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+    - [SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+    - [SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+    - [SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+    - [SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+    - [SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+    - [SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+    - [SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+    - [SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+    - [SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+    - [SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+    - [SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+    - [SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+    - [SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+    - [SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -229,26 +229,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_place_2:
-      - [HL.SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
-      - [HL.SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
-      - [HL.SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
-      - [HL.SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
-      - [HL.SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
-      - [HL.SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
-      - [HL.SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
-      - [HL.SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
-      - [HL.SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
-      - [HL.SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
-      - [HL.SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
-      - [HL.SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
-      - [HL.SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
-      - [HL.SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
-      - [HL.SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
-      - [HL.SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
-      - [HL.SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
-      - [HL.SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
-      - [HL.SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
-      - [HL.SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
+    - [HL.SSRSET from sp, sp, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, sp, a6, a7]
+    - [HL.SSRSET from a0, a0, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a0, a6, a7]
+    - [HL.SSRSET from a1, a1, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a1, a6, a7]
+    - [HL.SSRSET from a2, a2, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a2, a6, a7]
+    - [HL.SSRSET from a3, a3, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a3, a6, a7]
+    - [HL.SSRSET from a5, a5, 0xc1a2c3e46587a9c0, a6, 0x7e5d3c1b9a785630, a5, a6, a7]
+    - [HL.SSRSET from ra, a6, 0x7e5d3c1b9a785630, ra, 0xc1a2c3e46587a9c0, ra, a7, ra]
+    - [HL.SSRSET from s0, a6, 0x7e5d3c1b9a785630, s0, 0xc1a2c3e46587a9c0, s0, a7, s0]
+    - [HL.SSRSET from s1, a6, 0x7e5d3c1b9a785630, s1, 0xc1a2c3e46587a9c0, s1, a7, s1]
+    - [HL.SSRSET from s2, a6, 0x7e5d3c1b9a785630, s2, 0xc1a2c3e46587a9c0, s2, a7, s2]
+    - [HL.SSRSET from s3, a6, 0x7e5d3c1b9a785630, s3, 0xc1a2c3e46587a9c0, s3, a7, s3]
+    - [HL.SSRSET from s4, a6, 0x7e5d3c1b9a785630, s4, 0xc1a2c3e46587a9c0, s4, a7, s4]
+    - [HL.SSRSET from s5, a6, 0x7e5d3c1b9a785630, s5, 0xc1a2c3e46587a9c0, s5, a7, s5]
+    - [HL.SSRSET from s6, a6, 0x7e5d3c1b9a785630, s6, 0xc1a2c3e46587a9c0, s6, a7, s6]
+    - [HL.SSRSET from s7, a6, 0x7e5d3c1b9a785630, s7, 0xc1a2c3e46587a9c0, s7, a7, s7]
+    - [HL.SSRSET from s8, a6, 0x7e5d3c1b9a785630, s8, 0xc1a2c3e46587a9c0, s8, a7, s8]
+    - [HL.SSRSET from x0, a6, 0x7e5d3c1b9a785630, x0, 0xc1a2c3e46587a9c0, x0, a7, x0]
+    - [HL.SSRSET from x1, a6, 0x7e5d3c1b9a785630, x1, 0xc1a2c3e46587a9c0, x1, a7, x1]
+    - [HL.SSRSET from x2, a6, 0x7e5d3c1b9a785630, x2, 0xc1a2c3e46587a9c0, x2, a7, x2]
+    - [HL.SSRSET from x3, a6, 0x7e5d3c1b9a785630, x3, 0xc1a2c3e46587a9c0, x3, a7, x3]
   steps:
   - set: {tpc: ram+0x10f8, $place: $value, $place_2: $value_2}
   - exec: BSTART.SYS FALL
@@ -260,30 +260,22 @@ cases:
 - name: $name
   sweep:
     name, s8, op, operand, want_s0, want_s1, want_tpc:
-      - [SSRSET left from t#1, 0xc1a2c3e46587a9c0, ssrset, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30, ram+0x1110]
-      - [SSRSET left from t#2, 0xc1a2c3e46587a9b0, ssrset, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20, ram+0x1110]
-      - [SSRSET left from t#3, 0xc1a2c3e46587a9a0, ssrset, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10, ram+0x1110]
-      - [SSRSET left from t#4, 0xc1a2c3e46587a990, ssrset, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00, ram+0x1110]
-      - [SSRSET left from u#1, 0xc1a2c3e46587a980, ssrset, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0, ram+0x1110]
-      - [SSRSET left from u#2, 0xc1a2c3e46587a970, ssrset, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0, ram+0x1110]
-      - [SSRSET left from u#3, 0xc1a2c3e46587a960, ssrset, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0, ram+0x1110]
-      - [SSRSET left from u#4, 0xc1a2c3e46587a950, ssrset, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0, ram+0x1110]
-      - [HL.SSRSET left from t#1, 0xc1a2c3e46587a9c0, hl.ssrset, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30,
-        ram+0x1112]
-      - [HL.SSRSET left from t#2, 0xc1a2c3e46587a9b0, hl.ssrset, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20,
-        ram+0x1112]
-      - [HL.SSRSET left from t#3, 0xc1a2c3e46587a9a0, hl.ssrset, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10,
-        ram+0x1112]
-      - [HL.SSRSET left from t#4, 0xc1a2c3e46587a990, hl.ssrset, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00,
-        ram+0x1112]
-      - [HL.SSRSET left from u#1, 0xc1a2c3e46587a980, hl.ssrset, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0,
-        ram+0x1112]
-      - [HL.SSRSET left from u#2, 0xc1a2c3e46587a970, hl.ssrset, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0,
-        ram+0x1112]
-      - [HL.SSRSET left from u#3, 0xc1a2c3e46587a960, hl.ssrset, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0,
-        ram+0x1112]
-      - [HL.SSRSET left from u#4, 0xc1a2c3e46587a950, hl.ssrset, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0,
-        ram+0x1112]
+    - [SSRSET left from t#1, 0xc1a2c3e46587a9c0, ssrset, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30, ram+0x1110]
+    - [SSRSET left from t#2, 0xc1a2c3e46587a9b0, ssrset, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20, ram+0x1110]
+    - [SSRSET left from t#3, 0xc1a2c3e46587a9a0, ssrset, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10, ram+0x1110]
+    - [SSRSET left from t#4, 0xc1a2c3e46587a990, ssrset, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00, ram+0x1110]
+    - [SSRSET left from u#1, 0xc1a2c3e46587a980, ssrset, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0, ram+0x1110]
+    - [SSRSET left from u#2, 0xc1a2c3e46587a970, ssrset, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0, ram+0x1110]
+    - [SSRSET left from u#3, 0xc1a2c3e46587a960, ssrset, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0, ram+0x1110]
+    - [SSRSET left from u#4, 0xc1a2c3e46587a950, ssrset, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0, ram+0x1110]
+    - [HL.SSRSET left from t#1, 0xc1a2c3e46587a9c0, hl.ssrset, t#1, 0xc1a2c3e46587a9f0, 0xc1a2c3e46587aa30, ram+0x1112]
+    - [HL.SSRSET left from t#2, 0xc1a2c3e46587a9b0, hl.ssrset, t#2, 0xc1a2c3e46587a9e0, 0xc1a2c3e46587aa20, ram+0x1112]
+    - [HL.SSRSET left from t#3, 0xc1a2c3e46587a9a0, hl.ssrset, t#3, 0xc1a2c3e46587a9d0, 0xc1a2c3e46587aa10, ram+0x1112]
+    - [HL.SSRSET left from t#4, 0xc1a2c3e46587a990, hl.ssrset, t#4, 0xc1a2c3e46587a9c0, 0xc1a2c3e46587aa00, ram+0x1112]
+    - [HL.SSRSET left from u#1, 0xc1a2c3e46587a980, hl.ssrset, u#1, 0xc1a2c3e46587a9b0, 0xc1a2c3e46587a9f0, ram+0x1112]
+    - [HL.SSRSET left from u#2, 0xc1a2c3e46587a970, hl.ssrset, u#2, 0xc1a2c3e46587a9a0, 0xc1a2c3e46587a9e0, ram+0x1112]
+    - [HL.SSRSET left from u#3, 0xc1a2c3e46587a960, hl.ssrset, u#3, 0xc1a2c3e46587a990, 0xc1a2c3e46587a9d0, ram+0x1112]
+    - [HL.SSRSET left from u#4, 0xc1a2c3e46587a950, hl.ssrset, u#4, 0xc1a2c3e46587a980, 0xc1a2c3e46587a9c0, ram+0x1112]
   steps:
   - set: {tpc: ram+0x10d8, a6: 0x7e5d3c1b9a785630, s8: $s8}
   - exec: BSTART.SYS FALL

@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a0, want_a1:
-      - [SSRSWAP source 0 to destination 0, zero, 5, 1]
-      - [SSRSWAP source 0 to destination 24, 24, 5, 1]
-      - [SSRSWAP source 0 to destination 31, t, 0x12345000, 1]
-      - [SSRSWAP source 0 to destination 30, u, 5, 0x12345000]
+    - [SSRSWAP source 0 to destination 0, zero, 5, 1]
+    - [SSRSWAP source 0 to destination 24, 24, 5, 1]
+    - [SSRSWAP source 0 to destination 31, t, 0x12345000, 1]
+    - [SSRSWAP source 0 to destination 30, u, 5, 0x12345000]
   steps:
   - set: {tpc: ram+0x1100}
   - exec: BSTART.SYS FALL
@@ -42,69 +42,69 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, operand_4, want_place, want_value, want_place_2, want_value_2, want_place_3, want_value_3, want_place_4, want_value_4:
-      - [SSRSWAP source 1 to destination 1, sp, sp, a0, a1, a2, sp, 0x12345000, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 1 to destination 0, sp, zero, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 1 to destination 25, sp, 25, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 1 to destination 31, sp, t, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 0x12345000, a1, 1, a2,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 1 to destination 30, sp, u, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 0x12345000, a2,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 2 to destination 2, a0, a0, a1, a2, a4, a0, 0x12345000, a1, 5, a2, 1, a4, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 2 to destination 0, a0, zero, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 2 to destination 26, a0, 26, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 2 to destination 31, a0, t, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 0x12345000, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 2 to destination 30, a0, u, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 0x12345000, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 3 to destination 3, a1, a1, a0, a2, a4, a0, 5, a1, 0x12345000, a2, 1, a4, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 3 to destination 0, a1, zero, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 3 to destination 27, a1, 27, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 3 to destination 31, a1, t, a0, a2, a4, a0, 0x12345000, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 3 to destination 30, a1, u, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 0x12345000, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 4 to destination 4, a2, a2, a0, a1, a4, a0, 5, a1, 1, a2, 0x12345000, a4, 0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 4 to destination 0, a2, zero, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 4 to destination 28, a2, 28, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 4 to destination 31, a2, t, a0, a1, a4, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 4 to destination 30, a2, u, a0, a1, a4, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 5 to destination 5, a3, a3, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3, 0x12345000]
-      - [SSRSWAP source 5 to destination 0, a3, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 5 to destination 29, a3, 29, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 5 to destination 31, a3, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 5 to destination 30, a3, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a3,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 6 to destination 6, a4, a4, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4, 0x12345000]
-      - [SSRSWAP source 6 to destination 0, a4, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 6 to destination 24, a4, 24, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 6 to destination 31, a4, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 6 to destination 30, a4, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a4,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 7 to destination 7, a5, a5, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5, 0x12345000]
-      - [SSRSWAP source 7 to destination 0, a5, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 7 to destination 25, a5, 25, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 7 to destination 31, a5, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
-        0xc1a2c3e46587a9c0]
-      - [SSRSWAP source 7 to destination 30, a5, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a5,
-        0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 1 to destination 1, sp, sp, a0, a1, a2, sp, 0x12345000, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 1 to destination 0, sp, zero, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 1 to destination 25, sp, 25, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 1 to destination 31, sp, t, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 0x12345000, a1, 1, a2,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 1 to destination 30, sp, u, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 0x12345000, a2,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 2 to destination 2, a0, a0, a1, a2, a4, a0, 0x12345000, a1, 5, a2, 1, a4, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 2 to destination 0, a0, zero, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 2 to destination 26, a0, 26, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 2 to destination 31, a0, t, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 0x12345000, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 2 to destination 30, a0, u, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 0x12345000, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 3 to destination 3, a1, a1, a0, a2, a4, a0, 5, a1, 0x12345000, a2, 1, a4, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 3 to destination 0, a1, zero, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 3 to destination 27, a1, 27, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 3 to destination 31, a1, t, a0, a2, a4, a0, 0x12345000, a1, 0xc1a2c3e46587a9c0, a2, 1, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 3 to destination 30, a1, u, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 0x12345000, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 4 to destination 4, a2, a2, a0, a1, a4, a0, 5, a1, 1, a2, 0x12345000, a4, 0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 4 to destination 0, a2, zero, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 4 to destination 28, a2, 28, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 4 to destination 31, a2, t, a0, a1, a4, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 4 to destination 30, a2, u, a0, a1, a4, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 5 to destination 5, a3, a3, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3, 0x12345000]
+    - [SSRSWAP source 5 to destination 0, a3, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 5 to destination 29, a3, 29, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 5 to destination 31, a3, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a3,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 5 to destination 30, a3, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a3,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 6 to destination 6, a4, a4, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4, 0x12345000]
+    - [SSRSWAP source 6 to destination 0, a4, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 6 to destination 24, a4, 24, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 6 to destination 31, a4, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 6 to destination 30, a4, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a4,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 7 to destination 7, a5, a5, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5, 0x12345000]
+    - [SSRSWAP source 7 to destination 0, a5, zero, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 7 to destination 25, a5, 25, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 7 to destination 31, a5, t, a0, a1, a2, a0, 0x12345000, a1, 1, a2, 0xc1a2c3e46587a9c0, a5,
+      0xc1a2c3e46587a9c0]
+    - [SSRSWAP source 7 to destination 30, a5, u, a0, a1, a2, a0, 5, a1, 0x12345000, a2, 0xc1a2c3e46587a9c0, a5,
+      0xc1a2c3e46587a9c0]
   steps:
   - set: {tpc: ram+0x1100, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL
@@ -121,13 +121,13 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, operand_4, want_place, want_value, want_place_2, want_value_2, want_place_3, want_value_3, want_place_4:
-      - [SSRSWAP source 1 to destination 9, sp, a7, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2]
-      - [SSRSWAP source 2 to destination 10, a0, ra, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4]
-      - [SSRSWAP source 3 to destination 11, a1, s0, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4]
-      - [SSRSWAP source 4 to destination 12, a2, s1, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4]
-      - [SSRSWAP source 5 to destination 13, a3, s2, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3]
-      - [SSRSWAP source 6 to destination 14, a4, s3, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4]
-      - [SSRSWAP source 7 to destination 15, a5, s4, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5]
+    - [SSRSWAP source 1 to destination 9, sp, a7, a0, a1, a2, sp, 0xc1a2c3e46587a9c0, a0, 5, a1, 1, a2]
+    - [SSRSWAP source 2 to destination 10, a0, ra, a1, a2, a4, a0, 0xc1a2c3e46587a9c0, a1, 5, a2, 1, a4]
+    - [SSRSWAP source 3 to destination 11, a1, s0, a0, a2, a4, a0, 5, a1, 0xc1a2c3e46587a9c0, a2, 1, a4]
+    - [SSRSWAP source 4 to destination 12, a2, s1, a0, a1, a4, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4]
+    - [SSRSWAP source 5 to destination 13, a3, s2, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a3]
+    - [SSRSWAP source 6 to destination 14, a4, s3, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a4]
+    - [SSRSWAP source 7 to destination 15, a5, s4, a0, a1, a2, a0, 5, a1, 1, a2, 0xc1a2c3e46587a9c0, a5]
   steps:
   - set: {tpc: ram+0x1100, $place: 0xc1a2c3e46587a9c0}
   - exec: BSTART.SYS FALL

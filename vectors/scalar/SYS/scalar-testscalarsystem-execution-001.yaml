@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, tpc, operand, op, operand_2, want_a4:
-      - [SSRGET THREAD_PTR, ram+0x10f4, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET GLOBAL_PTR, ram+0x10f4, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET CORE_STATE, ram+0x10f4, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630]
-      - [SSRGET TRAPNO_ACR0, ram+0x10f2, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030]
+    - [SSRGET THREAD_PTR, ram+0x10f4, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630]
+    - [SSRGET GLOBAL_PTR, ram+0x10f4, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630]
+    - [SSRGET CORE_STATE, ram+0x10f4, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630]
+    - [SSRGET TRAPNO_ACR0, ram+0x10f2, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030]
   steps:
   - set: {tpc: $tpc, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -45,10 +45,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, instruction:
-      - [SSRGET EOIEI_ACR0, a4, 0x5a5a5a5a5a5a5a5a, 'ssrget 0xf0a, ->a4']
-      - [SSRSET TIME, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 16']
-      - [SSRSET VENDOR, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 34']
-      - [SSRSET IPENDING_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf08']
+    - [SSRGET EOIEI_ACR0, a4, 0x5a5a5a5a5a5a5a5a, 'ssrget 0xf0a, ->a4']
+    - [SSRSET TIME, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 16']
+    - [SSRSET VENDOR, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 34']
+    - [SSRSET IPENDING_ACR0, a0, 0xc1a2c3e46587a9c0, 'ssrset a0, 0xf08']
   steps:
   - set: {tpc: ram+0x10fc, $place: $value}
   - exec: BSTART.SYS FALL
@@ -58,10 +58,10 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, want_a7, want_tpc:
-      - [SSRSET THREAD_PTR, 0, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET GLOBAL_PTR, 1, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET CORE_STATE, 32, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSET TRAPNO_ACR0, 0xf02, hl.ssrset, 0x4f02, 0xc000c3e465000000, ram+0x110e]
+    - [SSRSET THREAD_PTR, 0, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSET GLOBAL_PTR, 1, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSET CORE_STATE, 32, ssrset, 0xf05, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSET TRAPNO_ACR0, 0xf02, hl.ssrset, 0x4f02, 0xc000c3e465000000, ram+0x110e]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -81,10 +81,10 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, want_a4, want_a7, want_tpc:
-      - [SSRSWAP THREAD_PTR, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP GLOBAL_PTR, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP CORE_STATE, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
-      - [SSRSWAP TRAPNO_ACR0, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030, 0xc000c3e465000000, ram+0x110e]
+    - [SSRSWAP THREAD_PTR, 0, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSWAP GLOBAL_PTR, 1, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSWAP CORE_STATE, 32, ssrset, 0xf05, 0x7e5d3c1b9a785630, 0xc1a2c3e46587a9c0, ram+0x110c]
+    - [SSRSWAP TRAPNO_ACR0, 0xf02, hl.ssrset, 0x4f02, 0x40003c1b9a000030, 0xc000c3e465000000, ram+0x110e]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL
@@ -96,10 +96,10 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [SSRSWAP TIME, 16]
-      - [SSRSWAP VENDOR, 34]
-      - [SSRSWAP IPENDING_ACR0, 0xf08]
-      - [SSRSWAP EOIEI_ACR0, 0xf0a]
+    - [SSRSWAP TIME, 16]
+    - [SSRSWAP VENDOR, 34]
+    - [SSRSWAP IPENDING_ACR0, 0xf08]
+    - [SSRSWAP EOIEI_ACR0, 0xf0a]
   steps:
   - set: {tpc: ram+0x10fc, a0: 0xc1a2c3e46587a9c0, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: BSTART.SYS FALL
@@ -109,14 +109,14 @@ cases:
 - name: $name
   sweep:
     name, a0, op:
-      - [TLB.IV operand 0x0, 0, tlb.iv]
-      - [TLB.IV operand 0x7fffffffffff, 0x7fffffffffff, tlb.iv]
-      - [TLB.IV operand -0x800000000000, 0xffff800000000000, tlb.iv]
-      - [TLB.IV operand -0x1, -1, tlb.iv]
-      - [ASSERT operand 0x1, 1, assert]
-      - [ASSERT operand 0x100000000, 0x100000000, assert]
-      - [ASSERT operand 0x8000000000000000, 0x8000000000000000, assert]
-      - [ASSERT operand -0x1, -1, assert]
+    - [TLB.IV operand 0x0, 0, tlb.iv]
+    - [TLB.IV operand 0x7fffffffffff, 0x7fffffffffff, tlb.iv]
+    - [TLB.IV operand -0x800000000000, 0xffff800000000000, tlb.iv]
+    - [TLB.IV operand -0x1, -1, tlb.iv]
+    - [ASSERT operand 0x1, 1, assert]
+    - [ASSERT operand 0x100000000, 0x100000000, assert]
+    - [ASSERT operand 0x8000000000000000, 0x8000000000000000, assert]
+    - [ASSERT operand -0x1, -1, assert]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL
@@ -125,14 +125,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, fault, want_s2, want_s3:
-      - [TLB.IV operand 0x800000000000, 0x800000000000, tlb.iv, data-page, 0x4000000000000023, 0x800000000000]
-      - [TLB.IV operand 0x1000000000000, 0x1000000000000, tlb.iv, data-page, 0x4000000000000023, 0x1000000000000]
-      - [TLB.IV operand -0x800000000001, 0xffff7fffffffffff, tlb.iv, data-page, 0x4000000000000023, 0xffff7fffffffffff]
-      - [TLB.IV operand 0x8000000000000000, 0x8000000000000000, tlb.iv, data-page, 0x4000000000000023,
-        0x8000000000000000]
-      - [TLB.IV operand 0x7fffffffffffffff, 0x7fffffffffffffff, tlb.iv, data-page, 0x4000000000000023,
-        0x7fffffffffffffff]
-      - [ASSERT operand 0x0, 0, assert, assert, 0x4000000000000034, ram+0x110c]
+    - [TLB.IV operand 0x800000000000, 0x800000000000, tlb.iv, data-page, 0x4000000000000023, 0x800000000000]
+    - [TLB.IV operand 0x1000000000000, 0x1000000000000, tlb.iv, data-page, 0x4000000000000023, 0x1000000000000]
+    - [TLB.IV operand -0x800000000001, 0xffff7fffffffffff, tlb.iv, data-page, 0x4000000000000023, 0xffff7fffffffffff]
+    - [TLB.IV operand 0x8000000000000000, 0x8000000000000000, tlb.iv, data-page, 0x4000000000000023, 0x8000000000000000]
+    - [TLB.IV operand 0x7fffffffffffffff, 0x7fffffffffffffff, tlb.iv, data-page, 0x4000000000000023, 0x7fffffffffffffff]
+    - [ASSERT operand 0x0, 0, assert, assert, 0x4000000000000034, ram+0x110c]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -148,11 +146,11 @@ cases:
 - name: $name
   sweep:
     name, x2, operand, want_s2:
-      - [request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
-      - [request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
-      - [request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
-      - [request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
-      - [request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
+    - [request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
+    - [request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
+    - [request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
+    - [request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
+    - [request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL

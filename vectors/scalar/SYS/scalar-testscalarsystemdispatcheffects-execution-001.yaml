@@ -10,8 +10,8 @@ cases:
 - name: $name
   sweep:
     name, op, want_tpc:
-      - [SSRSET from reset, 0x0001103b, ram+0x110c]
-      - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
+    - [SSRSET from reset, 0x0001103b, ram+0x110c]
+    - [HL.SSRSET from reset, 0x0001103b000e, ram+0x110e]
   steps:
   - set: {tpc: ram+0x10f8, a0: 0xc1a2c3e46587a9c0, a6: 0x7e5d3c1b9a785630}
   - exec: BSTART.SYS FALL

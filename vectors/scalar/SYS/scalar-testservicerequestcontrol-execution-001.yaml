@@ -10,10 +10,10 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [ACRC request 0 from ring 0, 0]
-      - [ACRC request 1 from ring 0, 1]
-      - [ACRC request 2 from ring 0, 2]
-      - [ACRC request 3 from ring 0, 3]
+    - [ACRC request 0 from ring 0, 0]
+    - [ACRC request 1 from ring 0, 1]
+    - [ACRC request 2 from ring 0, 2]
+    - [ACRC request 3 from ring 0, 3]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000}
   - exec: BSTART.SYS FALL
@@ -28,18 +28,18 @@ cases:
 - name: $name
   sweep:
     name, x2, operand, fault, want_s4, want_tpc:
-      - [ACRC request 0 from ring 1, 1, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 1, 1, 1, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 2 from ring 1, 1, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 1, 1, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 2, 2, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 2, 2, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 2, 2, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 2, 2, 3, illegal-instruction, 1, ram+0x300c]
-      - [ACRC request 0 from ring 15, 0xf, 0, service-request, 0, ram+0x200c]
-      - [ACRC request 1 from ring 15, 0xf, 1, service-request, 1, ram+0x300c]
-      - [ACRC request 2 from ring 15, 0xf, 2, service-request, 0, ram+0x200c]
-      - [ACRC request 3 from ring 15, 0xf, 3, illegal-instruction, 1, ram+0x300c]
+    - [ACRC request 0 from ring 1, 1, 0, service-request, 0, ram+0x200c]
+    - [ACRC request 1 from ring 1, 1, 1, illegal-instruction, 1, ram+0x300c]
+    - [ACRC request 2 from ring 1, 1, 2, service-request, 0, ram+0x200c]
+    - [ACRC request 3 from ring 1, 1, 3, illegal-instruction, 1, ram+0x300c]
+    - [ACRC request 0 from ring 2, 2, 0, service-request, 0, ram+0x200c]
+    - [ACRC request 1 from ring 2, 2, 1, service-request, 1, ram+0x300c]
+    - [ACRC request 2 from ring 2, 2, 2, service-request, 0, ram+0x200c]
+    - [ACRC request 3 from ring 2, 2, 3, illegal-instruction, 1, ram+0x300c]
+    - [ACRC request 0 from ring 15, 0xf, 0, service-request, 0, ram+0x200c]
+    - [ACRC request 1 from ring 15, 0xf, 1, service-request, 1, ram+0x300c]
+    - [ACRC request 2 from ring 15, 0xf, 2, service-request, 0, ram+0x200c]
+    - [ACRC request 3 from ring 15, 0xf, 3, illegal-instruction, 1, ram+0x300c]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL
@@ -56,11 +56,11 @@ cases:
 - name: $name
   sweep:
     name, x2, operand, want_s2:
-      - [ACRC request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
-      - [ACRC request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
-      - [ACRC request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
-      - [ACRC request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
-      - [ACRC request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
+    - [ACRC request 0 from ring 1 is served, 1, 0, 0x4000000000000006]
+    - [ACRC request 2 from ring 1 is served, 1, 2, 0x4000000002000006]
+    - [ACRC request 0 from ring 2 is served, 2, 0, 0x4000000000000006]
+    - [ACRC request 2 from ring 2 is served, 2, 2, 0x4000000002000006]
+    - [ACRC request 2 from ring 15 is served, 0xf, 2, 0x4000000002000006]
   steps:
   - set: {tpc: ram+0x1100, x0: ram+0x2000, x1: ram+0x3000, x2: $x2}
   - exec: BSTART.SYS FALL

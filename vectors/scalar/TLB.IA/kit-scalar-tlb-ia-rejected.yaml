@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 7 inverted, 0x000170ab]
-      - [bit 8 inverted, 0x0001712b]
-      - [bit 9 inverted, 0x0001722b]
-      - [bit 10 inverted, 0x0001742b]
-      - [bit 11 inverted, 0x0001782b]
-      - [bit 14 inverted, 0x0001302b]
-      - [bit 22 inverted, 0x0041702b]
-      - [bit 23 inverted, 0x0081702b]
-      - [bit 24 inverted, 0x0101702b]
-      - [bit 25 inverted, 0x0201702b]
-      - [bit 26 inverted, 0x0401702b]
-      - [bit 27 inverted, 0x0801702b]
-      - [bit 28 inverted, 0x1001702b]
-      - [bit 29 inverted, 0x2001702b]
-      - [bit 30 inverted, 0x4001702b]
-      - [bit 31 inverted, 0x8001702b]
+    - [bit 7 inverted, 0x000170ab]
+    - [bit 8 inverted, 0x0001712b]
+    - [bit 9 inverted, 0x0001722b]
+    - [bit 10 inverted, 0x0001742b]
+    - [bit 11 inverted, 0x0001782b]
+    - [bit 14 inverted, 0x0001302b]
+    - [bit 22 inverted, 0x0041702b]
+    - [bit 23 inverted, 0x0081702b]
+    - [bit 24 inverted, 0x0101702b]
+    - [bit 25 inverted, 0x0201702b]
+    - [bit 26 inverted, 0x0401702b]
+    - [bit 27 inverted, 0x0801702b]
+    - [bit 28 inverted, 0x1001702b]
+    - [bit 29 inverted, 0x2001702b]
+    - [bit 30 inverted, 0x4001702b]
+    - [bit 31 inverted, 0x8001702b]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x1240}
   - exec: BSTART.SYS FALL

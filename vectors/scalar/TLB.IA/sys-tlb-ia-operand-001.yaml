@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0:
-      - [operand 0x10000, 0x10000]
-      - [operand 0x100000000, 0x100000000]
-      - [operand 0x8000000000000000, 0x8000000000000000]
-      - [operand -0x1, -1]
+    - [operand 0x10000, 0x10000]
+    - [operand 0x100000000, 0x100000000]
+    - [operand 0x8000000000000000, 0x8000000000000000]
+    - [operand -0x1, -1]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL

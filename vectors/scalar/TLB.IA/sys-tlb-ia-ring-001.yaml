@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, sp, a0:
-      - [plain in ring 1, 1, 0x1240]
-      - [plain in ring 2, 2, 0x1240]
-      - [plain in ring 15, 0xf, 0x1240]
-      - [a bad operand in ring 1, 1, 0x8000000000000000]
+    - [plain in ring 1, 1, 0x1240]
+    - [plain in ring 2, 2, 0x1240]
+    - [plain in ring 15, 0xf, 0x1240]
+    - [a bad operand in ring 1, 1, 0x8000000000000000]
   steps:
   - set: {tpc: ram+0x10f8, sp: $sp, a0: $a0}
   - exec: BSTART.SYS FALL

@@ -34,10 +34,10 @@ cases:
 - name: $name
   sweep:
     name, a0:
-      - [operand 0x0, 0]
-      - [operand 0x7fffffffffff, 0x7fffffffffff]
-      - [operand -0x800000000000, 0xffff800000000000]
-      - [operand -0x1, -1]
+    - [operand 0x0, 0]
+    - [operand 0x7fffffffffff, 0x7fffffffffff]
+    - [operand -0x800000000000, 0xffff800000000000]
+    - [operand -0x1, -1]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0:
-      - [operand 0x800000000000, 0x800000000000]
-      - [operand 0x1000000000000, 0x1000000000000]
-      - [operand -0x800000000001, 0xffff7fffffffffff]
-      - [operand 0x8000000000000000, 0x8000000000000000]
-      - [operand 0x7fffffffffffffff, 0x7fffffffffffffff]
+    - [operand 0x800000000000, 0x800000000000]
+    - [operand 0x1000000000000, 0x1000000000000]
+    - [operand -0x800000000001, 0xffff7fffffffffff]
+    - [operand 0x8000000000000000, 0x8000000000000000]
+    - [operand 0x7fffffffffffffff, 0x7fffffffffffffff]
   steps:
   - set: {tpc: ram+0x10fc, a0: $a0}
   - exec: BSTART.SYS FALL

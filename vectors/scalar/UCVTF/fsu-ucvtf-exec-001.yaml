@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, op, want_a3:
-      - [ud2fs 0, 0x12345679, ucvtf.ud2fs, 0x4d91a2b4]
-      - [ud2fs 1, 0xffffffff89abcdef, ucvtf.ud2fs, 0x5f800000]
-      - [ud2fs 2, 0x7654321f, ucvtf.ud2fs, 0x4eeca864]
-      - [uw2fs 0, 0x12345679, ucvtf.uw2fs, 0x4d91a2b4]
-      - [uw2fs 1, 0x89abcdef, ucvtf.uw2fs, 0x4f09abce]
-      - [uw2fs 2, 0x7654321f, ucvtf.uw2fs, 0x4eeca864]
+    - [ud2fs 0, 0x12345679, ucvtf.ud2fs, 0x4d91a2b4]
+    - [ud2fs 1, 0xffffffff89abcdef, ucvtf.ud2fs, 0x5f800000]
+    - [ud2fs 2, 0x7654321f, ucvtf.ud2fs, 0x4eeca864]
+    - [uw2fs 0, 0x12345679, ucvtf.uw2fs, 0x4d91a2b4]
+    - [uw2fs 1, 0x89abcdef, ucvtf.uw2fs, 0x4f09abce]
+    - [uw2fs 2, 0x7654321f, ucvtf.uw2fs, 0x4eeca864]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op a0, ->a3

@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, s0, value:
-      - [raises 00000 onto 00000, 0x40000000, 0x4000000000, 0x4000000000]
-      - [raises 00000 onto 11111, 0x40000000, 0x5f00000000, 0x5f00000000]
-      - [raises 10000 onto 00000, 0x3fffffff, 0x4000000000, 0x5000000000]
-      - [raises 10000 onto 01111, 0x3fffffff, 0x4f00000000, 0x5f00000000]
+    - [raises 00000 onto 00000, 0x40000000, 0x4000000000, 0x4000000000]
+    - [raises 00000 onto 11111, 0x40000000, 0x5f00000000, 0x5f00000000]
+    - [raises 10000 onto 00000, 0x3fffffff, 0x4000000000, 0x5000000000]
+    - [raises 10000 onto 01111, 0x3fffffff, 0x4f00000000, 0x5f00000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a3: 0x5a5a5a5a5a5a5a5a, s0: $s0}
   - exec: BSTART.SYS FALL
@@ -26,8 +26,8 @@ cases:
 - name: $name
   sweep:
     name, a0, value:
-      - [raises 00000 with no destination, 0x40000000, 0]
-      - [raises 10000 with no destination, 0x3fffffff, 0x1000000000]
+    - [raises 00000 with no destination, 0x40000000, 0]
+    - [raises 10000 with no destination, 0x3fffffff, 0x1000000000]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0}
   - exec: BSTART.SYS FALL

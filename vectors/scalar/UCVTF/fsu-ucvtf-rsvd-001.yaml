@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [SrcType 2, 0x040172eb]
-      - [SrcType 3, 0x060172eb]
-      - [DstType 15, 0x7a0172eb]
-      - [DstType 16, 0x800172eb]
-      - [DstType 17, 0x8a0172eb]
-      - [DstType 18, 0x900172eb]
-      - [DstType 19, 0x9a0172eb]
-      - [DstType 20, 0xa00172eb]
-      - [DstType 21, 0xaa0172eb]
-      - [DstType 22, 0xb00172eb]
-      - [DstType 23, 0xba0172eb]
-      - [DstType 24, 0xc00172eb]
-      - [DstType 25, 0xca0172eb]
-      - [DstType 26, 0xd00172eb]
-      - [DstType 27, 0xda0172eb]
-      - [DstType 28, 0xe00172eb]
-      - [DstType 29, 0xea0172eb]
-      - [DstType 30, 0xf00172eb]
-      - [DstType 31, 0xfa0172eb]
+    - [SrcType 2, 0x040172eb]
+    - [SrcType 3, 0x060172eb]
+    - [DstType 15, 0x7a0172eb]
+    - [DstType 16, 0x800172eb]
+    - [DstType 17, 0x8a0172eb]
+    - [DstType 18, 0x900172eb]
+    - [DstType 19, 0x9a0172eb]
+    - [DstType 20, 0xa00172eb]
+    - [DstType 21, 0xaa0172eb]
+    - [DstType 22, 0xb00172eb]
+    - [DstType 23, 0xba0172eb]
+    - [DstType 24, 0xc00172eb]
+    - [DstType 25, 0xca0172eb]
+    - [DstType 26, 0xd00172eb]
+    - [DstType 27, 0xda0172eb]
+    - [DstType 28, 0xe00172eb]
+    - [DstType 29, 0xea0172eb]
+    - [DstType 30, 0xf00172eb]
+    - [DstType 31, 0xfa0172eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x7ff000007f800001, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op
@@ -39,11 +39,11 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [bit 20 inverted, 0x001172eb]
-      - [bit 21 inverted, 0x002172eb]
-      - [bit 22 inverted, 0x004172eb]
-      - [bit 23 inverted, 0x008172eb]
-      - [bit 24 inverted, 0x010172eb]
+    - [bit 20 inverted, 0x001172eb]
+    - [bit 21 inverted, 0x002172eb]
+    - [bit 22 inverted, 0x004172eb]
+    - [bit 23 inverted, 0x008172eb]
+    - [bit 24 inverted, 0x010172eb]
   steps:
   - set: {tpc: ram+0x1000, a0: 1, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op

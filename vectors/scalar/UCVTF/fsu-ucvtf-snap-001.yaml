@@ -18,8 +18,8 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3:
-      - [ud2fs from and to u, u, ucvtf.ud2fs, u#1, u#2]
-      - [uw2fs from and to t, t, ucvtf.uw2fs, t#1, t#2]
+    - [ud2fs from and to u, u, ucvtf.ud2fs, u#1, u#2]
+    - [uw2fs from and to t, t, ucvtf.uw2fs, t#1, t#2]
   steps:
   - set: {tpc: ram+0x1000, a0: 0x12345679}
   - exec: addi a0, 0, ->$operand

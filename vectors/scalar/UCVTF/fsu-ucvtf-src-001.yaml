@@ -16,14 +16,14 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [sp, ucvtf.uw2fs]
-      - [a0, ucvtf.ud2fs]
-      - [a2, ucvtf.uw2fs]
-      - [a6, ucvtf.ud2fs]
-      - [ra, ucvtf.uw2fs]
-      - [s4, ucvtf.ud2fs]
-      - [s5, ucvtf.uw2fs]
-      - [x3, ucvtf.ud2fs]
+    - [sp, ucvtf.uw2fs]
+    - [a0, ucvtf.ud2fs]
+    - [a2, ucvtf.uw2fs]
+    - [a6, ucvtf.ud2fs]
+    - [ra, ucvtf.uw2fs]
+    - [s4, ucvtf.ud2fs]
+    - [s5, ucvtf.uw2fs]
+    - [x3, ucvtf.ud2fs]
   steps:
   - set: {tpc: ram+0x1000, $name: 0x12345679, a3: 0x5a5a5a5a5a5a5a5a}
   - exec: $op $name, ->a3
@@ -31,10 +31,10 @@ cases:
 - name: $name
   sweep:
     name, s1, s3, s5, s7:
-      - [t#1, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      - [t#3, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      - [u#1, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
-      - [u#3, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
+    - [t#1, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+    - [t#3, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+    - [u#1, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
+    - [u#3, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
   steps:
   - set: {tpc: ram+0x1000, s0: 0x5a5a5a5a5a5a5a5a, s1: $s1, s2: 0x5a5a5a5a5a5a5a5a, s3: $s3, s4: 0x5a5a5a5a5a5a5a5a,
         s5: $s5, s6: 0x5a5a5a5a5a5a5a5a, s7: $s7}
@@ -52,10 +52,10 @@ cases:
 - name: $name
   sweep:
     name, s0, s2, s4, s6:
-      - [t#2, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      - [t#4, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
-      - [u#2, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
-      - [u#4, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
+    - [t#2, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+    - [t#4, 0x12345679, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a]
+    - [u#2, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679]
+    - [u#4, 0x5a5a5a5a5a5a5a5a, 0x5a5a5a5a5a5a5a5a, 0x12345679, 0x5a5a5a5a5a5a5a5a]
   steps:
   - set: {tpc: ram+0x1000, s0: $s0, s1: 0x5a5a5a5a5a5a5a5a, s2: $s2, s3: 0x5a5a5a5a5a5a5a5a, s4: $s4,
         s5: 0x5a5a5a5a5a5a5a5a, s6: $s6, s7: 0x5a5a5a5a5a5a5a5a}

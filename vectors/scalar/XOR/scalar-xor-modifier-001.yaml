@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, instruction, want_a4:
-      - [q p.sw<<0, 'xor a0, a1.sw, ->a4', 0xe1d2c3baf1a4976]
-      - [q p.sw<<31, 'xor a0, a1.sw<<31, ->a4', 0x3cbcbcbdb5a69785]
-      - [q p.uw<<0, 'xor a0, a1.uw, ->a4', 0xf1e2d3c4af1a4976]
-      - [q p.uw<<31, 'xor a0, a1.uw<<31, ->a4', 0xbcbcbcbdb5a69785]
-      - [q p.not<<0, 'xor a0, a1.not, ->a4', 0x1c297a4350e5b689]
-      - [q p.not<<31, 'xor a0, a1.not<<31, ->a4', 0x4343434235a69785]
-      - [q p<<0, 'xor a0, a1, ->a4', 0xe3d685bcaf1a4976]
-      - [q p<<31, 'xor a0, a1<<31, ->a4', 0xbcbcbcbdb5a69785]
+    - [q p.sw<<0, 'xor a0, a1.sw, ->a4', 0xe1d2c3baf1a4976]
+    - [q p.sw<<31, 'xor a0, a1.sw<<31, ->a4', 0x3cbcbcbdb5a69785]
+    - [q p.uw<<0, 'xor a0, a1.uw, ->a4', 0xf1e2d3c4af1a4976]
+    - [q p.uw<<31, 'xor a0, a1.uw<<31, ->a4', 0xbcbcbcbdb5a69785]
+    - [q p.not<<0, 'xor a0, a1.not, ->a4', 0x1c297a4350e5b689]
+    - [q p.not<<31, 'xor a0, a1.not<<31, ->a4', 0x4343434235a69785]
+    - [q p<<0, 'xor a0, a1, ->a4', 0xe3d685bcaf1a4976]
+    - [q p<<31, 'xor a0, a1<<31, ->a4', 0xbcbcbcbdb5a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: 0xf1e2d3c435a69785, a1: 0x123456789abcdef3, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: $instruction
@@ -26,10 +26,10 @@ cases:
 - name: $name
   sweep:
     name, operand, want_a4:
-      - [p q.sw<<3, a1.sw, 0x12345679378862db]
-      - [p q.uw<<3, a1.uw, 0x12345679378862db]
-      - [p q.not<<3, a1.not, 0x62dd37a6c8779d23]
-      - [p q<<3, a1, 0x9d22c859378862db]
+    - [p q.sw<<3, a1.sw, 0x12345679378862db]
+    - [p q.uw<<3, a1.uw, 0x12345679378862db]
+    - [p q.not<<3, a1.not, 0x62dd37a6c8779d23]
+    - [p q<<3, a1, 0x9d22c859378862db]
   steps:
   - set: {tpc: ram+0x1100, a0: 0x123456789abcdef3, a1: 0xf1e2d3c435a69785, a4: 0x5a5a5a5a5a5a5a5a}
   - exec: xor a0, $operand<<3, ->a4
@@ -37,9 +37,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, instruction, want_a0:
-      - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xor a0, a1.not, ->a0', 0x1c297a4350e5b689]
-      - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xor a0, a1.not<<3, ->a0', 0x62dd37a6c8779d23]
-      - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xor a0, a1.not<<31, ->a0', 0x4343434235a69785]
+    - [q p.not<<0 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xor a0, a1.not, ->a0', 0x1c297a4350e5b689]
+    - [p q.not<<3 in place, 0x123456789abcdef3, 0xf1e2d3c435a69785, 'xor a0, a1.not<<3, ->a0', 0x62dd37a6c8779d23]
+    - [q p.not<<31 in place, 0xf1e2d3c435a69785, 0x123456789abcdef3, 'xor a0, a1.not<<31, ->a0', 0x4343434235a69785]
   steps:
   - set: {tpc: ram+0x1100, a0: $a0, a1: $a1}
   - exec: $instruction

@@ -8,7 +8,9 @@ kind: state-transition
 source: contract
 requirements: [PTO-INST-TILE-GMOV]
 cases:
-- name: destination 24
+- name: $name
+  sweep:
+    name, op, operand: [[destination 24, 0x00700c15, r0], [destination 25, 0x00700c95, r1]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -17,7 +19,7 @@ cases:
       a1: ram+0x100
       mem32@ram+0x218: 0xa5a5a5a5
       a2: ram+0x200
-  - exec: 0x00700c15
+  - exec: $op
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -26,31 +28,7 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.GMOV S32
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR r0
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
-- name: destination 25
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: 0x00700c95
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.GMOV S32
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR r1
+  - exec: B.IOR $operand
   - exec: BSTART.TSTORE S32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0

@@ -10,37 +10,24 @@ requirements: [PTO-INST-TILE-GMOV]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, instruction, instruction_2:
-      - [a source too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR zero]
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
-        'B.IOT mask=1111, last, ->U<1>', B.IOR zero]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, ->U<1>', B.IOR zero]
-      - [a GPR too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR zero, sp']
-      - [a GPR destination, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR zero, ->sp']
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - B.IOR zero
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4,
-        1, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR zero]
+    name, instruction, instruction_2:
+    - [a source too many, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR zero]
+    - [a source too few, 'B.IOT mask=1111, last, ->U<1>', B.IOR zero]
+    - [no B.IOT is the last, 'B.IOT T#1, mask=1111, ->U<1>', B.IOR zero]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR zero, sp']
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR zero, ->sp']
+    - [the destination has more rows than the source, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR zero]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.GMOV S32
   - exec: $instruction
@@ -49,9 +36,31 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c]
+      a0: 0x14
+      a1: ram+0x100
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.GMOV S32
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR zero
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1024}
+  - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -67,20 +76,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
-      - [a Shared source as well, 'B.IOS S15, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
+    - [a Shared source as well, 'B.IOS S15, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, mask=1111, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -97,7 +106,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -111,13 +120,7 @@ cases:
   - expect: {trap.argument: ram+0x1020}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -132,17 +135,17 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78d11181]
-      - [DataType 21 is reserved, 0xa8d11181]
-      - [DataType 22 is reserved, 0xb0d11181]
-      - [DataType 23 is reserved, 0xb8d11181]
-      - [DataType 29 is reserved, 0xe8d11181]
-      - [DataType 30 is reserved, 0xf0d11181]
-      - [DataType 31 is reserved, 0xf8d11181]
+    - [DataType 15 is reserved, 0x78d11181]
+    - [DataType 21 is reserved, 0xa8d11181]
+    - [DataType 22 is reserved, 0xb0d11181]
+    - [DataType 23 is reserved, 0xb8d11181]
+    - [DataType 29 is reserved, 0xe8d11181]
+    - [DataType 30 is reserved, 0xf0d11181]
+    - [DataType 31 is reserved, 0xf8d11181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

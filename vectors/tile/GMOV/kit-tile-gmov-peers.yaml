@@ -8,35 +8,16 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-GMOV]
 cases:
-- name: peer 0x4
+- name: $name
+  sweep:
+    name, a2: [[peer 0x4, 4], [peer 0x100000000, 0x100000000]]
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
-      a2: 4
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.GMOV S32
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: peer 0x100000000
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x100000000
+      a2: $a2
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -10,80 +10,71 @@ requirements: [PTO-INST-TILE-MGATHER]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, mem32_2, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, instruction_2, fault:
-      - [a source too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [a source too few, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [no B.IOT is the last, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2, tile-legality]
-      - [a GPR too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp', tile-legality]
-      - [a GPR destination, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', tile-legality]
-      - [too few columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 2, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [too few rows, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 1, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [three physical columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 3,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [LB2 below LB0, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x20c, 3, 2, 4, 1, 3, 2, 1,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      -
-        - the destination is too small
-        - [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4, 0xfffffff0,
-          0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
-        - 0x14
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96]
-        - ram+0x230
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - B.IOR a2
-        - tile-allocation
+    name, operand, operand_2, operand_3, instruction, instruction_2:
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2]
+    - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', B.IOR a2]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2]
+    - [a GPR too many, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp']
+    - [a GPR destination, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp']
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: $a2}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      a2: ram+0x20c
   - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.MGATHER S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.MGATHER S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
-    fault: $fault
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4,
+        0xfffffff0, 0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
+      a0: 0x14
+      a1: ram+0x100
+      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96]
+      a2: ram+0x230
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.MGATHER S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x20c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -102,30 +93,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>']
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>']
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S53, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
+      'B.IOT mask=1111, last, ->N<1>']
+    - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
+      'B.IOT mask=1111, last, ->U<1>']
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S53, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x20c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -145,13 +130,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x20c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -197,7 +176,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9],
         a1: ram+0x200}
@@ -207,24 +188,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.MGATHER S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9],
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.MGATHER S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
@@ -233,15 +197,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x20c,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -260,20 +217,13 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x200: *data2
       mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x318: 0xa5a5a5a5
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x20c,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -291,19 +241,19 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x200: *data2
       mem32@ram+0x300: [0x3d, 0x6f, 0xffffffa9, 0xffffffbc, 0x3d, 0x6c]
       mem32@ram+0x318: 0xa5a5a5a5
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78411181]
-      - [DataType 21 is reserved, 0xa8411181]
-      - [DataType 22 is reserved, 0xb0411181]
-      - [DataType 23 is reserved, 0xb8411181]
-      - [DataType 29 is reserved, 0xe8411181]
-      - [DataType 30 is reserved, 0xf0411181]
-      - [DataType 31 is reserved, 0xf8411181]
+    - [DataType 15 is reserved, 0x78411181]
+    - [DataType 21 is reserved, 0xa8411181]
+    - [DataType 22 is reserved, 0xb0411181]
+    - [DataType 23 is reserved, 0xb8411181]
+    - [DataType 29 is reserved, 0xe8411181]
+    - [DataType 30 is reserved, 0xf0411181]
+    - [DataType 31 is reserved, 0xf8411181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -10,182 +10,28 @@ requirements: [PTO-INST-TILE-MGATHER]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, want_place, want_value:
-      - [FP64 by S32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S32, FP64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [FP64 by U32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U32, FP64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [FP64 by S64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S64, FP64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [FP64 by U64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U64, FP64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [FP32 by S32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S32, FP32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [FP32 by U32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U32, FP32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [FP32 by S64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S64, FP32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [FP32 by U64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U64, FP32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [TF32 by S32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S32, TF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [TF32 by U32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U32, TF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [TF32 by S64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S64, TF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [TF32 by U64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U64, TF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [HF32 by S32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S32, HF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [HF32 by U32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U32, HF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [HF32 by S64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S64, HF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [HF32 by U64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U64, HF32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [FP16 by S32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S32,
-        FP16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [FP16 by U32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U32,
-        FP16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [FP16 by S64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S64,
-        FP16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [FP16 by U64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U64,
-        FP16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [BF16 by S32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S32,
-        BF16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [BF16 by U32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U32,
-        BF16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [BF16 by S64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S64,
-        BF16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [BF16 by U64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U64,
-        BF16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [HiF8 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, HiF8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [HiF8 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, HiF8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [HiF8 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, HiF8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [HiF8 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, HiF8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E4M3 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, E4M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E4M3 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, E4M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E4M3 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, E4M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E4M3 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, E4M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E5M2 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, E5M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E5M2 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, E5M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E5M2 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, E5M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E5M2 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, E5M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E3M2 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, E3M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E3M2 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, E3M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E3M2 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, E3M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E3M2 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, E3M2,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E2M3 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, E2M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E2M3 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, E2M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E2M3 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, E2M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E2M3 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, E2M3,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E8M0 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, E8M0,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E8M0 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, E8M0,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E8M0 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, E8M0,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [E8M0 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, E8M0,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [S64 by S32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S32, S64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [S64 by U32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U32, S64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [S64 by S64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S64, S64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [S64 by U64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U64, S64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [S32 by S32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S32, S32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [S32 by U32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U32, S32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [S32 by S64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S64, S32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [S32 by U64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U64, S32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [S16 by S32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S32,
-        S16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [S16 by U32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U32,
-        S16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [S16 by S64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S64,
-        S16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [S16 by U64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U64,
-        S16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [S8 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, S8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [S8 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, S8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [S8 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, S8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [S8 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, S8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [U64 by S32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S32, U64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [U64 by U32, mem32@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U32, U64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [U64 by S64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, S64, U64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [U64 by U64, mem64@ram+0x100, [0x10, 0], mem64@ram+0x200,
-        [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], mem64@ram+0x310, 0xa5a5a5a5a5a5a5a5, U64, U64,
-        mem64@ram+0x300, [0x1324354657687987, 0x1122334455667781]]
-      - [U32 by S32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S32, U32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [U32 by U32, mem32@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U32, U32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [U32 by S64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, S64, U32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [U32 by U64, mem64@ram+0x100, [8, 0], mem32@ram+0x200, [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x308,
-        0xa5a5a5a5, U64, U32, mem32@ram+0x300, [0x57687987, 0x55667781]]
-      - [U16 by S32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S32,
-        U16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [U16 by U32, mem32@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U32,
-        U16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [U16 by S64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, S64,
-        U16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [U16 by U64, mem64@ram+0x100, [4, 0], mem16@ram+0x200, [0x7781, 0x7884, 0x7987], mem16@ram+0x304, 0xa5a5, U64,
-        U16, mem16@ram+0x300, [0x7987, 0x7781]]
-      - [U8 by S32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S32, U8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [U8 by U32, mem32@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U32, U8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [U8 by S64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, S64, U8,
-        mem8@ram+0x300, [0x87, 0x81]]
-      - [U8 by U64, mem64@ram+0x100, [2, 0], mem8@ram+0x200, [0x81, 0x84, 0x87], mem8@ram+0x302, 0xa5, U64, U8,
-        mem8@ram+0x300, [0x87, 0x81]]
+    name, place, operand, operand_2:
+    - [FP64 by S32, mem32@ram+0x100, S32, FP64]
+    - [FP64 by U32, mem32@ram+0x100, U32, FP64]
+    - [FP64 by S64, mem64@ram+0x100, S64, FP64]
+    - [FP64 by U64, mem64@ram+0x100, U64, FP64]
+    - [S64 by S32, mem32@ram+0x100, S32, S64]
+    - [S64 by U32, mem32@ram+0x100, U32, S64]
+    - [S64 by S64, mem64@ram+0x100, S64, S64]
+    - [S64 by U64, mem64@ram+0x100, U64, S64]
+    - [U64 by S32, mem32@ram+0x100, S32, U64]
+    - [U64 by U32, mem32@ram+0x100, U32, U64]
+    - [U64 by S64, mem64@ram+0x100, S64, U64]
+    - [U64 by U64, mem64@ram+0x100, U64, U64]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3,
-        a2: ram+0x300}
+  - set:
+      tpc: ram+0x1000
+      $place: [0x10, 0]
+      a0: ram+0x100
+      mem64@ram+0x200: [0x1122334455667781, 0x1223344556677884, 0x1324354657687987]
+      a1: ram+0x200
+      mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5
+      a2: ram+0x300
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -198,4 +44,133 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {$place_2: $value_2, $want_place: $want_value, $place_3: $value_3}
+  - expect:
+      mem64@ram+0x200: [0x1122334455667781, 0x1223344556677884, 0x1324354657687987]
+      mem64@ram+0x300: [0x1324354657687987, 0x1122334455667781]
+      mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [FP32 by S32, mem32@ram+0x100, S32, FP32]
+    - [FP32 by U32, mem32@ram+0x100, U32, FP32]
+    - [FP32 by S64, mem64@ram+0x100, S64, FP32]
+    - [FP32 by U64, mem64@ram+0x100, U64, FP32]
+    - [TF32 by S32, mem32@ram+0x100, S32, TF32]
+    - [TF32 by U32, mem32@ram+0x100, U32, TF32]
+    - [TF32 by S64, mem64@ram+0x100, S64, TF32]
+    - [TF32 by U64, mem64@ram+0x100, U64, TF32]
+    - [HF32 by S32, mem32@ram+0x100, S32, HF32]
+    - [HF32 by U32, mem32@ram+0x100, U32, HF32]
+    - [HF32 by S64, mem64@ram+0x100, S64, HF32]
+    - [HF32 by U64, mem64@ram+0x100, U64, HF32]
+    - [S32 by S32, mem32@ram+0x100, S32, S32]
+    - [S32 by U32, mem32@ram+0x100, U32, S32]
+    - [S32 by S64, mem64@ram+0x100, S64, S32]
+    - [S32 by U64, mem64@ram+0x100, U64, S32]
+    - [U32 by S32, mem32@ram+0x100, S32, U32]
+    - [U32 by U32, mem32@ram+0x100, U32, U32]
+    - [U32 by S64, mem64@ram+0x100, S64, U32]
+    - [U32 by U64, mem64@ram+0x100, U64, U32]
+  steps:
+  - set: {tpc: ram+0x1000, $place: [8, 0], a0: ram+0x100, mem32@ram+0x200: [0x55667781, 0x56677884, 0x57687987],
+        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.MGATHER $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE $operand_2
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x200: [0x55667781, 0x56677884, 0x57687987], mem32@ram+0x300: [0x57687987, 0x55667781],
+        mem32@ram+0x308: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [FP16 by S32, mem32@ram+0x100, S32, FP16]
+    - [FP16 by U32, mem32@ram+0x100, U32, FP16]
+    - [FP16 by S64, mem64@ram+0x100, S64, FP16]
+    - [FP16 by U64, mem64@ram+0x100, U64, FP16]
+    - [BF16 by S32, mem32@ram+0x100, S32, BF16]
+    - [BF16 by U32, mem32@ram+0x100, U32, BF16]
+    - [BF16 by S64, mem64@ram+0x100, S64, BF16]
+    - [BF16 by U64, mem64@ram+0x100, U64, BF16]
+    - [S16 by S32, mem32@ram+0x100, S32, S16]
+    - [S16 by U32, mem32@ram+0x100, U32, S16]
+    - [S16 by S64, mem64@ram+0x100, S64, S16]
+    - [S16 by U64, mem64@ram+0x100, U64, S16]
+    - [U16 by S32, mem32@ram+0x100, S32, U16]
+    - [U16 by U32, mem32@ram+0x100, U32, U16]
+    - [U16 by S64, mem64@ram+0x100, S64, U16]
+    - [U16 by U64, mem64@ram+0x100, U64, U16]
+  steps:
+  - set: {tpc: ram+0x1000, $place: [4, 0], a0: ram+0x100, mem16@ram+0x200: [0x7781, 0x7884, 0x7987], a1: ram+0x200,
+        mem16@ram+0x304: 0xa5a5, a2: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.MGATHER $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE $operand_2
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x200: [0x7781, 0x7884, 0x7987], mem16@ram+0x300: [0x7987, 0x7781], mem16@ram+0x304: 0xa5a5}
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [HiF8 by S32, mem32@ram+0x100, S32, HiF8]
+    - [HiF8 by U32, mem32@ram+0x100, U32, HiF8]
+    - [HiF8 by S64, mem64@ram+0x100, S64, HiF8]
+    - [HiF8 by U64, mem64@ram+0x100, U64, HiF8]
+    - [E4M3 by S32, mem32@ram+0x100, S32, E4M3]
+    - [E4M3 by U32, mem32@ram+0x100, U32, E4M3]
+    - [E4M3 by S64, mem64@ram+0x100, S64, E4M3]
+    - [E4M3 by U64, mem64@ram+0x100, U64, E4M3]
+    - [E5M2 by S32, mem32@ram+0x100, S32, E5M2]
+    - [E5M2 by U32, mem32@ram+0x100, U32, E5M2]
+    - [E5M2 by S64, mem64@ram+0x100, S64, E5M2]
+    - [E5M2 by U64, mem64@ram+0x100, U64, E5M2]
+    - [E3M2 by S32, mem32@ram+0x100, S32, E3M2]
+    - [E3M2 by U32, mem32@ram+0x100, U32, E3M2]
+    - [E3M2 by S64, mem64@ram+0x100, S64, E3M2]
+    - [E3M2 by U64, mem64@ram+0x100, U64, E3M2]
+    - [E2M3 by S32, mem32@ram+0x100, S32, E2M3]
+    - [E2M3 by U32, mem32@ram+0x100, U32, E2M3]
+    - [E2M3 by S64, mem64@ram+0x100, S64, E2M3]
+    - [E2M3 by U64, mem64@ram+0x100, U64, E2M3]
+    - [E8M0 by S32, mem32@ram+0x100, S32, E8M0]
+    - [E8M0 by U32, mem32@ram+0x100, U32, E8M0]
+    - [E8M0 by S64, mem64@ram+0x100, S64, E8M0]
+    - [E8M0 by U64, mem64@ram+0x100, U64, E8M0]
+    - [S8 by S32, mem32@ram+0x100, S32, S8]
+    - [S8 by U32, mem32@ram+0x100, U32, S8]
+    - [S8 by S64, mem64@ram+0x100, S64, S8]
+    - [S8 by U64, mem64@ram+0x100, U64, S8]
+    - [U8 by S32, mem32@ram+0x100, S32, U8]
+    - [U8 by U32, mem32@ram+0x100, U32, U8]
+    - [U8 by S64, mem64@ram+0x100, S64, U8]
+    - [U8 by U64, mem64@ram+0x100, U64, U8]
+  steps:
+  - set: {tpc: ram+0x1000, $place: [2, 0], a0: ram+0x100, mem8@ram+0x200: [0x81, 0x84, 0x87], a1: ram+0x200,
+        mem8@ram+0x302: 0xa5, a2: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.MGATHER $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TSTORE $operand_2
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x200: [0x81, 0x84, 0x87], mem8@ram+0x300: [0x87, 0x81], mem8@ram+0x302: 0xa5}

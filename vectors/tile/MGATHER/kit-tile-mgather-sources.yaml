@@ -10,7 +10,10 @@ requirements: [PTO-INST-TILE-MGATHER]
 cases:
 - name: source 0 was never written
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], a0: ram+0x10c}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      a0: ram+0x10c
   - exec: BSTART.MGATHER S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -41,18 +44,12 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], 0xc, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 0 lacks a column, [0xc, 4, 8, 0], 8, S32, 'B.DIM zero, 2, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 0 has a CUBE layout, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], 0xc, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 0 lacks a column, [0xc, 4, 8, 0], 8, S32, 'B.DIM zero, 2, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 0 has a CUBE layout, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: $mem32
-      a0: $a0
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: *data1, a2: ram+0x20c}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -71,12 +68,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a1: ram+0x20c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xc, 4, 0xfffffffc], a0: ram+0x100, mem32@ram+0x200: *data1, a1: ram+0x20c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2

@@ -46,7 +46,9 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1038}
-- name: TPARTADD
+- name: $name
+  sweep:
+    name: [TPARTADD, TPARTMAX]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: 4, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe],
         a2: ram+0x200}
@@ -59,27 +61,7 @@ cases:
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
-  - exec: BSTART.SFU TPARTADD, S32
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@32: 0}
-- name: TPARTMAX
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: 4, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe],
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TPARTMAX, S32
+  - exec: BSTART.SFU $name, S32
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL

@@ -10,121 +10,114 @@ requirements: [PTO-INST-TILE-MGATHER-CAS]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, mem32_2, mem32_3, mem32_4, a4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, instruction_2, instruction_3, fault:
-      - [a source too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [a destination too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [no B.IOT is the last, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<1>', B.IOR a4, tile-legality]
-      - [the first B.IOT has one source, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [the first B.IOT has the destination, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last', B.IOR a4, tile-legality]
-      - [a GPR too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a4, sp', tile-legality]
-      - [a GPR destination, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a4, ->sp', tile-legality]
-      - [too few columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 2, 2, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [too few rows, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 1, 4,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [three physical columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 3,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      - [LB2 below LB0, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x40c, 3, 2, 4, 1, 3, 2, 1,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4, tile-legality]
-      -
-        - the destination is too small
-        - [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4, 0xfffffff0,
-          0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
-        - 0x14
-        - [0xffffffd0, 0x80000063, 0xfffffff7, 0x80000034, 0x7fffffbc, 0x6c, 0x4d, 0xffffffd4, 0x37, 0x6f, 0x80000044,
-          0x80000070, 0xffffffa7, 0x7fffffec, 0x3d, 0x7fffffd3, 0x8000003a, 0xfffffff9, 0x80000051, 0xffffffa9, 0x3d,
-          0x7fffffc9, 0x7fffffc8, 0x3d, 0x8000006c]
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96]
-        - ram+0x430
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, U#1, mask=1111
-        - B.IOT M#1, mask=1111, last, ->N<1>
-        - B.IOR a4
-        - tile-allocation
+    name, operand, operand_2, operand_3, instruction, instruction_2, instruction_3:
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<1>', B.IOR a4]
+    - [a destination too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      B.IOR a4]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<1>', B.IOR a4]
+    - [the first B.IOT has one source, 3, 2, 4, 'B.IOT T#1, mask=1111', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>',
+      B.IOR a4]
+    - [the first B.IOT has the destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last',
+      B.IOR a4]
+    - [a GPR too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a4, sp']
+    - [a GPR destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', 'B.IOR a4, ->sp']
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a4]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
-        mem32@ram+0x300: $mem32_3, a3: ram+0x300, mem32@ram+0x400: $mem32_4, a4: $a4}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      a0: 0xc
+      a1: ram+0x100
+      mem32@ram+0x200: &data2 [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
+      a2: ram+0x200
+      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
+      a3: ram+0x300
+      mem32@ram+0x400: &data3 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      a4: ram+0x40c
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.MGATHER.CAS S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<$operand_4>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: $instruction_3
   - exec: BSTART.STD FALL
-    fault: $fault
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1064}
+  - probe: {tile.allocated@48: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4,
+        0xfffffff0, 0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
+      a0: 0x14
+      a1: ram+0x100
+      mem32@ram+0x200: [0xffffffd0, 0x80000063, 0xfffffff7, 0x80000034, 0x7fffffbc, 0x6c, 0x4d, 0xffffffd4, 0x37, 0x6f,
+        0x80000044, 0x80000070, 0xffffffa7, 0x7fffffec, 0x3d, 0x7fffffd3, 0x8000003a, 0xfffffff9, 0x80000051,
+        0xffffffa9, 0x3d, 0x7fffffc9, 0x7fffffc8, 0x3d, 0x8000006c]
+      a2: ram+0x200
+      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
+      a3: ram+0x300
+      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96]
+      a4: ram+0x430
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.IOR a3, a0
+  - exec: BSTART.MGATHER.CAS S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -155,17 +148,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -196,17 +180,8 @@ cases:
   - expect: {trap.argument: ram+0x1064}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -235,17 +210,8 @@ cases:
   - expect: {trap.argument: ram+0x105c}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -280,25 +246,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S249, mask=1111']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S249, mask=1111']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -378,7 +334,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@48: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem32@ram+0x200: [0x6c], a1: ram+0x200,
         mem32@ram+0x300: [0xfffffffe], a2: ram+0x300, mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9], a3: ram+0x400}
@@ -396,33 +354,7 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.MGATHER.CAS S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@48: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem32@ram+0x200: [0x6c], a1: ram+0x200,
-        mem32@ram+0x300: [0xfffffffe], a2: ram+0x300, mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9], a3: ram+0x400}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.MGATHER.CAS S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
@@ -432,19 +364,9 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
-      mem32@ram+0x518: 0xa5a5a5a5
-      a5: ram+0x500
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c,
+        mem32@ram+0x518: 0xa5a5a5a5, a5: ram+0x500}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -481,19 +403,9 @@ cases:
       mem32@ram+0x518: 0xa5a5a5a5
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
-      mem32@ram+0x518: 0xa5a5a5a5
-      a5: ram+0x500
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c,
+        mem32@ram+0x518: 0xa5a5a5a5, a5: ram+0x500}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -530,13 +442,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78811181]
-      - [DataType 21 is reserved, 0xa8811181]
-      - [DataType 22 is reserved, 0xb0811181]
-      - [DataType 23 is reserved, 0xb8811181]
-      - [DataType 29 is reserved, 0xe8811181]
-      - [DataType 30 is reserved, 0xf0811181]
-      - [DataType 31 is reserved, 0xf8811181]
+    - [DataType 15 is reserved, 0x78811181]
+    - [DataType 21 is reserved, 0xa8811181]
+    - [DataType 22 is reserved, 0xb0811181]
+    - [DataType 23 is reserved, 0xb8811181]
+    - [DataType 29 is reserved, 0xe8811181]
+    - [DataType 30 is reserved, 0xf0811181]
+    - [DataType 31 is reserved, 0xf8811181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,12 +11,11 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, operand_2, operand_3:
-      - [source 0 was never written, [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], N#1, T#1, U#1]
-      - [source 1 was never written, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], [0xfffffffe, 4, 1, 0xa, 2, 0xa], T#1, N#1,
-        U#1]
-      - [source 2 was never written, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8],
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], T#1, U#1, N#1]
+    - [source 0 was never written, &data1 [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c],
+      [0xfffffffe, 4, 1, 0xa, 2, 0xa], N#1, T#1, U#1]
+    - [source 1 was never written, &data2 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], [0xfffffffe, 4, 1, 0xa, 2, 0xa], T#1,
+      N#1, U#1]
+    - [source 2 was never written, *data2, *data1, T#1, U#1, N#1]
   steps:
   - set:
       tpc: ram+0x1000
@@ -25,7 +24,7 @@ cases:
       a1: ram+0x100
       mem32@ram+0x200: $mem32_2
       a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x300: &data3 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a3: ram+0x30c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -53,18 +52,18 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, operand, instruction_10, instruction_11:
-      - [source 0 is partly undefined, [0xffffffa9, 0x8000006c], [0xfffffffe, 4], BSTART.TMOV.S2L.EXTRACT,
-        'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S72, mask=0001', 'B.IOT mask=0001, last, ->T<1>',
-        BSTART.TLOAD S32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a0, BSTART.TLOAD S32, LB0,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
-      - [source 1 is partly undefined, [4, 0], [0xfffffffe, 4], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
-        BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2',
-        'B.IOS S207, mask=0001', 'B.IOT mask=0001, last, ->U<1>', BSTART.TLOAD S32, LB0,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
-      - [source 2 is partly undefined, [4, 0], [0xffffffa9, 0x8000006c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>',
-        B.IOR a0, BSTART.TLOAD S32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a1,
-        BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S76, mask=0001',
-        'B.IOT mask=0001, last, ->M<1>']
+    - [source 0 is partly undefined, [0xffffffa9, 0x8000006c], [0xfffffffe, 4], BSTART.TMOV.S2L.EXTRACT,
+      'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S72, mask=0001', 'B.IOT mask=0001, last, ->T<1>',
+      BSTART.TLOAD S32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a0, BSTART.TLOAD S32, LB0,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
+    - [source 1 is partly undefined, [4, 0], [0xfffffffe, 4], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2',
+      'B.IOS S207, mask=0001', 'B.IOT mask=0001, last, ->U<1>', BSTART.TLOAD S32, LB0, 'B.IOT mask=1111, last, ->M<1>',
+      B.IOR a1]
+    - [source 2 is partly undefined, [4, 0], [0xffffffa9, 0x8000006c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>',
+      B.IOR a0, BSTART.TLOAD S32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a1,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S76, mask=0001',
+      'B.IOT mask=0001, last, ->M<1>']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d], a2: ram+0x304}
@@ -94,29 +93,19 @@ cases:
 - name: $name
   sweep:
     name, mem32, operand, operand_2, instruction, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, instruction_2, operand_9, operand_10, operand_11, operand_12, operand_13:
-      - [source 1 has another type, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], S32, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 2 has another type, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], S32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 1, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], FP32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has a CUBE layout, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], S32, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1]
-      - [source 2 has a CUBE layout, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], S32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 1 has another type, *data2, S32, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has another type, *data2, S32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], FP32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has a CUBE layout, *data2, S32, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2,
+      LB1, 2, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has a CUBE layout, *data2, S32, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: $mem32
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c]
-      a2: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data1, a2: ram+0x200,
+        mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -149,27 +138,15 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, a2, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [source 0 lacks a column, [0xc, 4, 8, 0], 8, [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], 0xc,
-        a3, ram+0x200, mem32@ram+0x300, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 2, 3, a3, a2, 3, a2]
-      - [source 1 lacks a column, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0x7fffffbc, 0x8000003d], 8, a3, ram+0x200, mem32@ram+0x300, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, a3, a2, 3, a0]
-      - [source 2 lacks a column, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], ram+0x200, mem32@ram+0x300,
-        [0xfffffffe, 4, 0xa, 2], a3, 8, 3, 3, a2, a0, 2, a3]
+    - [source 0 lacks a column, [0xc, 4, 8, 0], 8, *data1, 0xc, a3, ram+0x200, mem32@ram+0x300,
+      [0xfffffffe, 4, 1, 0xa, 2, 0xa], 2, 3, a3, a2, 3, a2]
+    - [source 1 lacks a column, *data2, 0xc, [0x3d, 0x8000006f, 0x7fffffbc, 0x8000003d], 8, a3, ram+0x200,
+      mem32@ram+0x300, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, a3, a2, 3, a0]
+    - [source 2 lacks a column, *data2, 0xc, *data1, ram+0x200, mem32@ram+0x300, [0xfffffffe, 4, 0xa, 2], a3, 8, 3, 3,
+      a2, a0, 2, a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: $mem32
-      a0: $a0
-      a1: ram+0x100
-      mem32@ram+0x200: $mem32_2
-      a2: $a2
-      $place: $value
-      $place_2: $value_2
-      a4: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: $a2,
+        $place: $value, $place_2: $value_2, a4: ram+0x300, mem32@ram+0x400: *data3, a5: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -202,31 +179,20 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, place, value, place_2, value_2, mem32_2, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, operand_3, operand_4, operand_5, operand_6, instruction_5, instruction_6, instruction_7, instruction_8, operand_7, operand_8, instruction_9:
-      - [source 0 has another height, [0xc, 4, 0xfffffffc], ram+0x100, mem32@ram+0x200,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], a1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 4, LB2,
-        'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
-        'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a1', BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        'B.IOR a3, a1']
-      - [source 1 has another height, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, a1, ram+0x100, mem32@ram+0x200,
-        [0x3d, 0x8000006f, 0xffffffa9], [0xfffffffe, 4, 1, 0xa, 2, 0xa], 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, 4, LB2,
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 'B.IOR a3, a0']
-      - [source 2 has another height, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, a1, ram+0x100, mem32@ram+0x200,
-        [0x3d, 0x8000006f, 0xffffffa9, 0x7fffffbc, 0x8000003d, 0x6c], [0xfffffffe, 4, 1], 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD S32, 3, LB0, B.IOR a3]
+    - [source 0 has another height, [0xc, 4, 0xfffffffc], ram+0x100, mem32@ram+0x200, *data1, a1, 0xc,
+      [0xfffffffe, 4, 1, 0xa, 2, 0xa], 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a1', BSTART.TLOAD S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 'B.IOR a3, a1']
+    - [source 1 has another height, *data2, 0xc, a1, ram+0x100, mem32@ram+0x200, [0x3d, 0x8000006f, 0xffffffa9],
+      [0xfffffffe, 4, 1, 0xa, 2, 0xa], 2, LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0',
+      BSTART.TLOAD S32, 3, LB0, 4, LB2, 'B.IOT mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 'B.IOR a3, a0']
+    - [source 2 has another height, *data2, 0xc, a1, ram+0x100, mem32@ram+0x200, *data1, [0xfffffffe, 4, 1], 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD S32, 3, LB0, B.IOR a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: $mem32
-      a0: $a0
-      $place: $value
-      $place_2: $value_2
-      a2: ram+0x200
-      mem32@ram+0x300: $mem32_2
-      a3: ram+0x300
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200,
+        mem32@ram+0x300: $mem32_2, a3: ram+0x300, mem32@ram+0x400: *data3, a4: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, $operand, ->$operand_2

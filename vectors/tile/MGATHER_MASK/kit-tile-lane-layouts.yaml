@@ -8,7 +8,13 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-MGATHER-MASK, PTO-INST-TILE-MSCATTER-MASK]
 cases:
-- name: offsets unlike the data
+- name: $name
+  sweep:
+    name, op, instruction, operand, instruction_2, instruction_3:
+    - [offsets unlike the data, BSTART.MSCATTER.MASK, 'B.DIM zero, 2, ->LB0', LB1, 'B.IOT T#1, M#1, mask=1111',
+      'B.IOT U#1, mask=1111, last']
+    - [a mask unlike the offsets, BSTART.MGATHER.MASK, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}', LB0,
+      'B.DIM zero, 2, ->LB1', 'B.IOT M#1, U#1, mask=1111, last, ->N<1>']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 4, 8, 0xc], a0: 8, a1: ram+0x100, a2: 4,
         mem32@ram+0x200: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a3: ram+0x208}
@@ -27,39 +33,11 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.MSCATTER.MASK U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, M#1, mask=1111
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1054}
-- name: a mask unlike the offsets
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 4, 8, 0xc], a0: 8, a1: ram+0x100, a2: 4,
-        mem32@ram+0x200: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a3: ram+0x208}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {ND2DN, U32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.MGATHER.MASK U32
-  - exec: B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, U#1, mask=1111, last, ->N<1>
+  - exec: $op U32
+  - exec: $instruction
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: B.IOR a3
   - exec: BSTOP
     fault: tile-legality

@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [a source too many, 'B.IOT T#1, M#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->N<1>']
-      - [a destination too many, 'B.IOT T#1, M#1, mask=1111, ->N<1>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.IOS S150, mask=1111', 'B.IOT T#1, M#1, mask=1111, last, ->N<1>']
+    - [a source too many, 'B.IOT T#1, M#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->N<1>']
+    - [a destination too many, 'B.IOT T#1, M#1, mask=1111, ->N<1>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.IOS S150, mask=1111', 'B.IOT T#1, M#1, mask=1111, last, ->N<1>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      mem32@ram+0x100: &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
       a0: 0xc
       a1: ram+0x100
       mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
       a2: 3
       a3: ram+0x200
       a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x300: &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a5: ram+0x30c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -58,117 +58,101 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: $name
   sweep:
-    name, mem32, a0, mem8, a2, mem32_2, a5, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, operand_12, instruction, instruction_2, fault:
-      - [a source too few, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [no B.IOT is the last, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, ->N<1>', B.IOR a5, tile-legality]
-      - [a GPR too many, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', 'B.IOR a5, sp', tile-legality]
-      - [a GPR destination, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', 'B.IOR a5, ->sp', tile-legality]
-      - [too few columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 2,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [too few rows, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        1, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [three physical columns, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 3, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [LB2 below LB0, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 0, 3,
-        2, 1, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [compare field, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, LT, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [saturate field, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 1, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [canonicalize field, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, Default, 0, 1, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [type field, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, S32, EQ, Default, 0, 0, 3,
-        2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      - [rounding field, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 1, 0, 0, 1], 3,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51], ram+0x30c, 3, 2, 4, 1, FP64, EQ, RTZ, 0, 0, 3, 2,
-        4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5, tile-legality]
-      -
-        - the destination is too small
-        - [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4, 0xfffffff0,
-          0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
-        - 0x14
-        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0]
-        - 5
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96]
-        - ram+0x330
-        - 5
-        - 5
-        - 8
-        - 2
-        - FP64
-        - EQ
-        - Default
-        - 0
-        - 0
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, M#1, mask=1111, last, ->N<1>
-        - B.IOR a5
-        - tile-allocation
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, instruction, instruction_2:
+    - [a source too few, FP64, EQ, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [no B.IOT is the last, FP64, EQ, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, ->N<1>', B.IOR a5]
+    - [a GPR too many, FP64, EQ, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', 'B.IOR a5, sp']
+    - [a GPR destination, FP64, EQ, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', 'B.IOR a5, ->sp']
+    - [too few columns, FP64, EQ, Default, 0, 0, 2, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [too few rows, FP64, EQ, Default, 0, 0, 3, 1, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [three physical columns, FP64, EQ, Default, 0, 0, 3, 2, 3, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [LB2 below LB0, FP64, EQ, Default, 0, 0, 3, 2, 1, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [compare field, FP64, LT, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [saturate field, FP64, EQ, Default, 1, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [canonicalize field, FP64, EQ, Default, 0, 1, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [type field, S32, EQ, Default, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
+    - [rounding field, FP64, EQ, RTZ, 0, 0, 3, 2, 4, 'B.IOT T#1, M#1, mask=1111, last, ->N<1>', B.IOR a5]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: $a2,
-        a3: ram+0x200, a4: 1, mem32@ram+0x300: $mem32_2, a5: $a5}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data2, a5: ram+0x30c}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT U#1, mask=1111, last, ->M<1>
   - exec: B.IOR a4
   - exec: BSTART.MGATHER.MASK S32
-  - exec: B.DATR {NORM, $operand_5, Zero, $operand_6, $operand_7, $operand_8, $operand_9}
-  - exec: B.DIM zero, $operand_10, ->LB0
-  - exec: B.DIM zero, $operand_11, ->LB1
-  - exec: B.DIM zero, $operand_12, ->LB2
+  - exec: B.DATR {NORM, $operand, Zero, $operand_2, $operand_3, $operand_4, $operand_5}
+  - exec: B.DIM zero, $operand_6, ->LB0
+  - exec: B.DIM zero, $operand_7, ->LB1
+  - exec: B.DIM zero, $operand_8, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
-    fault: $fault
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1064}
+  - probe: {tile.allocated@48: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x34, 0x20, 0xc, 0xfffffff8, 0xffffffe4, 0x30, 0x1c, 8, 0xfffffff4, 0xffffffe0, 0x2c, 0x18, 4,
+        0xfffffff0, 0xffffffdc, 0x28, 0x14, 0, 0xffffffec, 0xffffffd8, 0x24, 0x10, 0xfffffffc, 0xffffffe8, 0xffffffd4]
+      a0: 0x14
+      a1: ram+0x100
+      mem8@ram+0x200: [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0]
+      a2: 5
+      a3: ram+0x200
+      a4: 1
+      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96]
+      a5: ram+0x330
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD U8
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.VEC TCMPS, U8
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT U#1, mask=1111, last, ->M<1>
+  - exec: B.IOR a4
+  - exec: BSTART.MGATHER.MASK S32
+  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a5
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data2, a5: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -199,17 +183,8 @@ cases:
   - expect: {trap.argument: ram+0x1064}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data2, a5: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -239,17 +214,8 @@ cases:
   - expect: {trap.argument: ram+0x1060}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data2, a5: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -330,7 +296,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@48: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem8@ram+0x200: [1], a1: ram+0x200, a2: 1,
         mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9], a3: ram+0x300}
@@ -349,54 +317,19 @@ cases:
   - exec: BSTART.MGATHER.MASK S32
   - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1048}
   - probe: {tile.allocated@48: 0}
-- name: LB2 of zero
+- name: $name
+  sweep:
+    name, operand, operand_2: [[DTYPE_NONE, DTYPE_NONE, 1], [the destination is larger than it need be, FP64, 2]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [4], a0: ram+0x100, mem8@ram+0x200: [1], a1: ram+0x200, a2: 1,
-        mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9], a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.MGATHER.MASK S32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@48: 0}
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data2, a5: ram+0x30c, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -416,78 +349,27 @@ cases:
   - exec: B.IOT U#1, mask=1111, last, ->M<1>
   - exec: B.IOR a4
   - exec: BSTART.MGATHER.MASK S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, $operand, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<$operand_2>
   - exec: B.IOR a5
   - exec: BSTART.TSTORE S32
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      mem32@ram+0x400: [0x3d, 0, 0xffffffa9, 0, 0, 0x6c]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: the destination is larger than it need be
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.MGATHER.MASK S32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<2>
-  - exec: B.IOR a5
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      mem32@ram+0x400: [0x3d, 0, 0xffffffa9, 0, 0, 0x6c]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x400: [0x3d, 0, 0xffffffa9, 0, 0, 0x6c], mem32@ram+0x418: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78611181]
-      - [DataType 21 is reserved, 0xa8611181]
-      - [DataType 22 is reserved, 0xb0611181]
-      - [DataType 23 is reserved, 0xb8611181]
-      - [DataType 29 is reserved, 0xe8611181]
-      - [DataType 30 is reserved, 0xf0611181]
-      - [DataType 31 is reserved, 0xf8611181]
+    - [DataType 15 is reserved, 0x78611181]
+    - [DataType 21 is reserved, 0xa8611181]
+    - [DataType 22 is reserved, 0xb0611181]
+    - [DataType 23 is reserved, 0xb8611181]
+    - [DataType 29 is reserved, 0xe8611181]
+    - [DataType 30 is reserved, 0xf0611181]
+    - [DataType 31 is reserved, 0xf8611181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

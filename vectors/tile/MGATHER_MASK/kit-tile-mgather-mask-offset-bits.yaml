@@ -11,87 +11,84 @@ cases:
 - name: $name
   sweep:
     name, place, value, a3, operand:
-      - [S32 with bit 4, mem32@ram+0x100, [0x10, 0x14, 0x18], ram+0x2f8, S32]
-      - [U32 with bit 5, mem32@ram+0x100, [0x20, 0x24, 0x28], ram+0x2e8, U32]
-      - [S32 with bit 6, mem32@ram+0x100, [0x40, 0x44, 0x48], ram+0x2c8, S32]
-      - [U32 with bit 7, mem32@ram+0x100, [0x80, 0x84, 0x88], ram+0x288, U32]
-      - [S32 with bit 8, mem32@ram+0x100, [0x100, 0x104, 0x108], ram+0x208, S32]
-      - [U32 with bit 9, mem32@ram+0x100, [0x200, 0x204, 0x208], ram+0x108, U32]
-      - [S32 with bit 10, mem32@ram+0x100, [0x400, 0x404, 0x408], ram-0xf8, S32]
-      - [U32 with bit 11, mem32@ram+0x100, [0x800, 0x804, 0x808], ram-0x4f8, U32]
-      - [S32 with bit 12, mem32@ram+0x100, [0x1000, 0x1004, 0x1008], ram-0xcf8, S32]
-      - [U32 with bit 13, mem32@ram+0x100, [0x2000, 0x2004, 0x2008], ram-0x1cf8, U32]
-      - [S32 with bit 14, mem32@ram+0x100, [0x4000, 0x4004, 0x4008], ram-0x3cf8, S32]
-      - [U32 with bit 15, mem32@ram+0x100, [0x8000, 0x8004, 0x8008], ram-0x7cf8, U32]
-      - [S32 with bit 16, mem32@ram+0x100, [0x10000, 0x10004, 0x10008], ram-0xfcf8, S32]
-      - [U32 with bit 17, mem32@ram+0x100, [0x20000, 0x20004, 0x20008], ram-0x1fcf8, U32]
-      - [S32 with bit 18, mem32@ram+0x100, [0x40000, 0x40004, 0x40008], ram-0x3fcf8, S32]
-      - [U32 with bit 19, mem32@ram+0x100, [0x80000, 0x80004, 0x80008], ram-0x7fcf8, U32]
-      - [S32 with bit 20, mem32@ram+0x100, [0x100000, 0x100004, 0x100008], ram-0xffcf8, S32]
-      - [U32 with bit 21, mem32@ram+0x100, [0x200000, 0x200004, 0x200008], ram-0x1ffcf8, U32]
-      - [S32 with bit 22, mem32@ram+0x100, [0x400000, 0x400004, 0x400008], ram-0x3ffcf8, S32]
-      - [U32 with bit 23, mem32@ram+0x100, [0x800000, 0x800004, 0x800008], ram-0x7ffcf8, U32]
-      - [S32 with bit 24, mem32@ram+0x100, [0x1000000, 0x1000004, 0x1000008], ram-0xfffcf8, S32]
-      - [U32 with bit 25, mem32@ram+0x100, [0x2000000, 0x2000004, 0x2000008], ram-0x1fffcf8, U32]
-      - [S32 with bit 26, mem32@ram+0x100, [0x4000000, 0x4000004, 0x4000008], ram-0x3fffcf8, S32]
-      - [U32 with bit 27, mem32@ram+0x100, [0x8000000, 0x8000004, 0x8000008], ram-0x7fffcf8, U32]
-      - [S32 with bit 28, mem32@ram+0x100, [0x10000000, 0x10000004, 0x10000008], ram-0xffffcf8, S32]
-      - [U32 with bit 29, mem32@ram+0x100, [0x20000000, 0x20000004, 0x20000008], ram-0x1ffffcf8, U32]
-      - [S32 with bit 30, mem32@ram+0x100, [0x40000000, 0x40000004, 0x40000008], ram-0x3ffffcf8, S32]
-      - [U64 with bit 31, mem64@ram+0x100, [0x80000000, 0x80000004, 0x80000008], ram-0x7ffffcf8, U64]
-      - [S64 with bit 32, mem64@ram+0x100, [0x100000000, 0x100000004, 0x100000008], ram-0xfffffcf8, S64]
-      - [U64 with bit 33, mem64@ram+0x100, [0x200000000, 0x200000004, 0x200000008], ram-0x1fffffcf8, U64]
-      - [S64 with bit 34, mem64@ram+0x100, [0x400000000, 0x400000004, 0x400000008], ram-0x3fffffcf8, S64]
-      - [U64 with bit 35, mem64@ram+0x100, [0x800000000, 0x800000004, 0x800000008], ram-0x7fffffcf8, U64]
-      - [S64 with bit 36, mem64@ram+0x100, [0x1000000000, 0x1000000004, 0x1000000008], ram-0xffffffcf8, S64]
-      - [U64 with bit 37, mem64@ram+0x100, [0x2000000000, 0x2000000004, 0x2000000008], ram-0x1ffffffcf8, U64]
-      - [S64 with bit 38, mem64@ram+0x100, [0x4000000000, 0x4000000004, 0x4000000008], ram-0x3ffffffcf8, S64]
-      - [U64 with bit 39, mem64@ram+0x100, [0x8000000000, 0x8000000004, 0x8000000008], ram-0x7ffffffcf8, U64]
-      - [S64 with bit 40, mem64@ram+0x100, [0x10000000000, 0x10000000004, 0x10000000008], ram-0xfffffffcf8, S64]
-      - [U64 with bit 41, mem64@ram+0x100, [0x20000000000, 0x20000000004, 0x20000000008], ram-0x1fffffffcf8, U64]
-      - [S64 with bit 42, mem64@ram+0x100, [0x40000000000, 0x40000000004, 0x40000000008], ram-0x3fffffffcf8, S64]
-      - [U64 with bit 43, mem64@ram+0x100, [0x80000000000, 0x80000000004, 0x80000000008], ram-0x7fffffffcf8, U64]
-      - [S64 with bit 44, mem64@ram+0x100, [0x100000000000, 0x100000000004, 0x100000000008], ram-0xffffffffcf8, S64]
-      - [U64 with bit 45, mem64@ram+0x100, [0x200000000000, 0x200000000004, 0x200000000008], ram-0x1ffffffffcf8, U64]
-      - [S64 with bit 46, mem64@ram+0x100, [0x400000000000, 0x400000000004, 0x400000000008], ram-0x3ffffffffcf8, S64]
-      - [U64 with bit 47, mem64@ram+0x100, [0x800000000000, 0x800000000004, 0x800000000008], ram-0x7ffffffffcf8, U64]
-      - [S64 with bit 48, mem64@ram+0x100, [0x1000000000000, 0x1000000000004, 0x1000000000008], ram-0xfffffffffcf8, S64]
-      - [U64 with bit 49, mem64@ram+0x100, [0x2000000000000, 0x2000000000004, 0x2000000000008], ram-0x1fffffffffcf8,
-        U64]
-      - [S64 with bit 50, mem64@ram+0x100, [0x4000000000000, 0x4000000000004, 0x4000000000008], ram-0x3fffffffffcf8,
-        S64]
-      - [U64 with bit 51, mem64@ram+0x100, [0x8000000000000, 0x8000000000004, 0x8000000000008], ram-0x7fffffffffcf8,
-        U64]
-      - [S64 with bit 52, mem64@ram+0x100, [0x10000000000000, 0x10000000000004, 0x10000000000008], ram-0xffffffffffcf8,
-        S64]
-      - [U64 with bit 53, mem64@ram+0x100, [0x20000000000000, 0x20000000000004, 0x20000000000008], ram-0x1ffffffffffcf8,
-        U64]
-      - [S64 with bit 54, mem64@ram+0x100, [0x40000000000000, 0x40000000000004, 0x40000000000008], ram-0x3ffffffffffcf8,
-        S64]
-      - [U64 with bit 55, mem64@ram+0x100, [0x80000000000000, 0x80000000000004, 0x80000000000008], ram-0x7ffffffffffcf8,
-        U64]
-      - [S64 with bit 56, mem64@ram+0x100, [0x100000000000000, 0x100000000000004, 0x100000000000008],
-        ram-0xfffffffffffcf8, S64]
-      - [U64 with bit 57, mem64@ram+0x100, [0x200000000000000, 0x200000000000004, 0x200000000000008],
-        ram-0x1fffffffffffcf8, U64]
-      - [S64 with bit 58, mem64@ram+0x100, [0x400000000000000, 0x400000000000004, 0x400000000000008],
-        ram-0x3fffffffffffcf8, S64]
-      - [U64 with bit 59, mem64@ram+0x100, [0x800000000000000, 0x800000000000004, 0x800000000000008],
-        ram-0x7fffffffffffcf8, U64]
-      - [S64 with bit 60, mem64@ram+0x100, [0x1000000000000000, 0x1000000000000004, 0x1000000000000008],
-        ram-0xffffffffffffcf8, S64]
-      - [U64 with bit 61, mem64@ram+0x100, [0x2000000000000000, 0x2000000000000004, 0x2000000000000008],
-        ram-0x1ffffffffffffcf8, U64]
-      - [S64 with bit 62, mem64@ram+0x100, [0x4000000000000000, 0x4000000000000004, 0x4000000000000008],
-        ram-0x3ffffffffffffcf8, S64]
-      - [S32 from -0x80000000, mem32@ram+0x100, [0x80000000, 0x80000004, 0x80000008], ram+0x80000308, S32]
-      - [S32 from 0x7ffffff7, mem32@ram+0x100, [0x7ffffff7, 0x7ffffffb, 0x7fffffff], ram-0x7ffffcef, S32]
-      - [U32 from 0xfffffff7, mem32@ram+0x100, [0xfffffff7, 0xfffffffb, 0xffffffff], ram-0xfffffcef, U32]
-      - [S64 from 0x7ffffffffffffff7, mem64@ram+0x100, [0x7ffffffffffffff7, 0x7ffffffffffffffb, 0x7fffffffffffffff],
-        ram-0x7ffffffffffffcef, S64]
-      - [S64 from -0x7ffffffffffffff0, mem64@ram+0x100, [0x8000000000000010, 0x8000000000000014, 0x8000000000000018],
-        ram+0x80000000000002f8, S64]
-      - [U64 from -0x9, mem64@ram+0x100, [0xfffffffffffffff7, 0xfffffffffffffffb, 0xffffffffffffffff], ram+0x311, U64]
+    - [S32 with bit 4, mem32@ram+0x100, [0x10, 0x14, 0x18], ram+0x2f8, S32]
+    - [U32 with bit 5, mem32@ram+0x100, [0x20, 0x24, 0x28], ram+0x2e8, U32]
+    - [S32 with bit 6, mem32@ram+0x100, [0x40, 0x44, 0x48], ram+0x2c8, S32]
+    - [U32 with bit 7, mem32@ram+0x100, [0x80, 0x84, 0x88], ram+0x288, U32]
+    - [S32 with bit 8, mem32@ram+0x100, [0x100, 0x104, 0x108], ram+0x208, S32]
+    - [U32 with bit 9, mem32@ram+0x100, [0x200, 0x204, 0x208], ram+0x108, U32]
+    - [S32 with bit 10, mem32@ram+0x100, [0x400, 0x404, 0x408], ram-0xf8, S32]
+    - [U32 with bit 11, mem32@ram+0x100, [0x800, 0x804, 0x808], ram-0x4f8, U32]
+    - [S32 with bit 12, mem32@ram+0x100, [0x1000, 0x1004, 0x1008], ram-0xcf8, S32]
+    - [U32 with bit 13, mem32@ram+0x100, [0x2000, 0x2004, 0x2008], ram-0x1cf8, U32]
+    - [S32 with bit 14, mem32@ram+0x100, [0x4000, 0x4004, 0x4008], ram-0x3cf8, S32]
+    - [U32 with bit 15, mem32@ram+0x100, [0x8000, 0x8004, 0x8008], ram-0x7cf8, U32]
+    - [S32 with bit 16, mem32@ram+0x100, [0x10000, 0x10004, 0x10008], ram-0xfcf8, S32]
+    - [U32 with bit 17, mem32@ram+0x100, [0x20000, 0x20004, 0x20008], ram-0x1fcf8, U32]
+    - [S32 with bit 18, mem32@ram+0x100, [0x40000, 0x40004, 0x40008], ram-0x3fcf8, S32]
+    - [U32 with bit 19, mem32@ram+0x100, [0x80000, 0x80004, 0x80008], ram-0x7fcf8, U32]
+    - [S32 with bit 20, mem32@ram+0x100, [0x100000, 0x100004, 0x100008], ram-0xffcf8, S32]
+    - [U32 with bit 21, mem32@ram+0x100, [0x200000, 0x200004, 0x200008], ram-0x1ffcf8, U32]
+    - [S32 with bit 22, mem32@ram+0x100, [0x400000, 0x400004, 0x400008], ram-0x3ffcf8, S32]
+    - [U32 with bit 23, mem32@ram+0x100, [0x800000, 0x800004, 0x800008], ram-0x7ffcf8, U32]
+    - [S32 with bit 24, mem32@ram+0x100, [0x1000000, 0x1000004, 0x1000008], ram-0xfffcf8, S32]
+    - [U32 with bit 25, mem32@ram+0x100, [0x2000000, 0x2000004, 0x2000008], ram-0x1fffcf8, U32]
+    - [S32 with bit 26, mem32@ram+0x100, [0x4000000, 0x4000004, 0x4000008], ram-0x3fffcf8, S32]
+    - [U32 with bit 27, mem32@ram+0x100, [0x8000000, 0x8000004, 0x8000008], ram-0x7fffcf8, U32]
+    - [S32 with bit 28, mem32@ram+0x100, [0x10000000, 0x10000004, 0x10000008], ram-0xffffcf8, S32]
+    - [U32 with bit 29, mem32@ram+0x100, [0x20000000, 0x20000004, 0x20000008], ram-0x1ffffcf8, U32]
+    - [S32 with bit 30, mem32@ram+0x100, [0x40000000, 0x40000004, 0x40000008], ram-0x3ffffcf8, S32]
+    - [U64 with bit 31, mem64@ram+0x100, [0x80000000, 0x80000004, 0x80000008], ram-0x7ffffcf8, U64]
+    - [S64 with bit 32, mem64@ram+0x100, [0x100000000, 0x100000004, 0x100000008], ram-0xfffffcf8, S64]
+    - [U64 with bit 33, mem64@ram+0x100, [0x200000000, 0x200000004, 0x200000008], ram-0x1fffffcf8, U64]
+    - [S64 with bit 34, mem64@ram+0x100, [0x400000000, 0x400000004, 0x400000008], ram-0x3fffffcf8, S64]
+    - [U64 with bit 35, mem64@ram+0x100, [0x800000000, 0x800000004, 0x800000008], ram-0x7fffffcf8, U64]
+    - [S64 with bit 36, mem64@ram+0x100, [0x1000000000, 0x1000000004, 0x1000000008], ram-0xffffffcf8, S64]
+    - [U64 with bit 37, mem64@ram+0x100, [0x2000000000, 0x2000000004, 0x2000000008], ram-0x1ffffffcf8, U64]
+    - [S64 with bit 38, mem64@ram+0x100, [0x4000000000, 0x4000000004, 0x4000000008], ram-0x3ffffffcf8, S64]
+    - [U64 with bit 39, mem64@ram+0x100, [0x8000000000, 0x8000000004, 0x8000000008], ram-0x7ffffffcf8, U64]
+    - [S64 with bit 40, mem64@ram+0x100, [0x10000000000, 0x10000000004, 0x10000000008], ram-0xfffffffcf8, S64]
+    - [U64 with bit 41, mem64@ram+0x100, [0x20000000000, 0x20000000004, 0x20000000008], ram-0x1fffffffcf8, U64]
+    - [S64 with bit 42, mem64@ram+0x100, [0x40000000000, 0x40000000004, 0x40000000008], ram-0x3fffffffcf8, S64]
+    - [U64 with bit 43, mem64@ram+0x100, [0x80000000000, 0x80000000004, 0x80000000008], ram-0x7fffffffcf8, U64]
+    - [S64 with bit 44, mem64@ram+0x100, [0x100000000000, 0x100000000004, 0x100000000008], ram-0xffffffffcf8, S64]
+    - [U64 with bit 45, mem64@ram+0x100, [0x200000000000, 0x200000000004, 0x200000000008], ram-0x1ffffffffcf8, U64]
+    - [S64 with bit 46, mem64@ram+0x100, [0x400000000000, 0x400000000004, 0x400000000008], ram-0x3ffffffffcf8, S64]
+    - [U64 with bit 47, mem64@ram+0x100, [0x800000000000, 0x800000000004, 0x800000000008], ram-0x7ffffffffcf8, U64]
+    - [S64 with bit 48, mem64@ram+0x100, [0x1000000000000, 0x1000000000004, 0x1000000000008], ram-0xfffffffffcf8, S64]
+    - [U64 with bit 49, mem64@ram+0x100, [0x2000000000000, 0x2000000000004, 0x2000000000008], ram-0x1fffffffffcf8, U64]
+    - [S64 with bit 50, mem64@ram+0x100, [0x4000000000000, 0x4000000000004, 0x4000000000008], ram-0x3fffffffffcf8, S64]
+    - [U64 with bit 51, mem64@ram+0x100, [0x8000000000000, 0x8000000000004, 0x8000000000008], ram-0x7fffffffffcf8, U64]
+    - [S64 with bit 52, mem64@ram+0x100, [0x10000000000000, 0x10000000000004, 0x10000000000008], ram-0xffffffffffcf8,
+      S64]
+    - [U64 with bit 53, mem64@ram+0x100, [0x20000000000000, 0x20000000000004, 0x20000000000008], ram-0x1ffffffffffcf8,
+      U64]
+    - [S64 with bit 54, mem64@ram+0x100, [0x40000000000000, 0x40000000000004, 0x40000000000008], ram-0x3ffffffffffcf8,
+      S64]
+    - [U64 with bit 55, mem64@ram+0x100, [0x80000000000000, 0x80000000000004, 0x80000000000008], ram-0x7ffffffffffcf8,
+      U64]
+    - [S64 with bit 56, mem64@ram+0x100, [0x100000000000000, 0x100000000000004, 0x100000000000008],
+      ram-0xfffffffffffcf8, S64]
+    - [U64 with bit 57, mem64@ram+0x100, [0x200000000000000, 0x200000000000004, 0x200000000000008],
+      ram-0x1fffffffffffcf8, U64]
+    - [S64 with bit 58, mem64@ram+0x100, [0x400000000000000, 0x400000000000004, 0x400000000000008],
+      ram-0x3fffffffffffcf8, S64]
+    - [U64 with bit 59, mem64@ram+0x100, [0x800000000000000, 0x800000000000004, 0x800000000000008],
+      ram-0x7fffffffffffcf8, U64]
+    - [S64 with bit 60, mem64@ram+0x100, [0x1000000000000000, 0x1000000000000004, 0x1000000000000008],
+      ram-0xffffffffffffcf8, S64]
+    - [U64 with bit 61, mem64@ram+0x100, [0x2000000000000000, 0x2000000000000004, 0x2000000000000008],
+      ram-0x1ffffffffffffcf8, U64]
+    - [S64 with bit 62, mem64@ram+0x100, [0x4000000000000000, 0x4000000000000004, 0x4000000000000008],
+      ram-0x3ffffffffffffcf8, S64]
+    - [S32 from -0x80000000, mem32@ram+0x100, [0x80000000, 0x80000004, 0x80000008], ram+0x80000308, S32]
+    - [S32 from 0x7ffffff7, mem32@ram+0x100, [0x7ffffff7, 0x7ffffffb, 0x7fffffff], ram-0x7ffffcef, S32]
+    - [U32 from 0xfffffff7, mem32@ram+0x100, [0xfffffff7, 0xfffffffb, 0xffffffff], ram-0xfffffcef, U32]
+    - [S64 from 0x7ffffffffffffff7, mem64@ram+0x100, [0x7ffffffffffffff7, 0x7ffffffffffffffb, 0x7fffffffffffffff],
+      ram-0x7ffffffffffffcef, S64]
+    - [S64 from -0x7ffffffffffffff0, mem64@ram+0x100, [0x8000000000000010, 0x8000000000000014, 0x8000000000000018],
+      ram+0x80000000000002f8, S64]
+    - [U64 from -0x9, mem64@ram+0x100, [0xfffffffffffffff7, 0xfffffffffffffffb, 0xffffffffffffffff], ram+0x311, U64]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x200: [1, 1, 1], a1: ram+0x200, a2: 1,
         mem32@ram+0x300: [0xa, 0xb, 0xc, 0xd, 0xe, 0xf], a3: $a3, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}

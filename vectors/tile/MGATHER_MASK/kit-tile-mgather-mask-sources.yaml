@@ -16,7 +16,7 @@ cases:
       a0: 3
       a1: ram+0x100
       a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a3: ram+0x20c
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 3, ->LB0
@@ -45,10 +45,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      mem32@ram+0x100: &data2 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x200: *data1
       a2: ram+0x20c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -97,21 +97,12 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem8, a2, operand, operand_2, operand_3:
-      - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], 0xc, [1, 0, 1, 0, 0, 1], 3, FP32, 3, 3]
-      - [source 0 lacks a column, [0xc, 4, 8, 0], 8, [1, 0, 1, 0, 0, 1], 3, S32, 2, 3]
-      - [source 1 lacks a column, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], 0xc, [1, 0, 0, 0], 2, S32, 3, 2]
+    - [source 0 is not of integers, [0, 0, 0, 0, 0, 0], 0xc, [1, 0, 1, 0, 0, 1], 3, FP32, 3, 3]
+    - [source 0 lacks a column, [0xc, 4, 8, 0], 8, [1, 0, 1, 0, 0, 1], 3, S32, 2, 3]
+    - [source 1 lacks a column, *data2, 0xc, [1, 0, 0, 0], 2, S32, 3, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: $mem32
-      a0: $a0
-      a1: ram+0x100
-      mem8@ram+0x200: $mem8
-      a2: $a2
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: $a2,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data1, a5: ram+0x30c}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -143,16 +134,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 1 is not a predicate
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, mem32@ram+0x300: *data1, a4: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -178,16 +161,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc]
-      a0: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a1: 3
-      a2: ram+0x200
-      a3: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xc, 4, 0xfffffffc], a0: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1],
+        a1: 3, a2: ram+0x200, a3: 1, mem32@ram+0x300: *data1, a4: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -218,16 +193,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1]
-      a2: ram+0x200
-      a3: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1], a2: ram+0x200,
+        a3: 1, mem32@ram+0x300: *data1, a4: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -257,17 +224,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 0 is column-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a0: 0xc
-      a1: ram+0x100
-      mem8@ram+0x200: [1, 0, 1, 0, 0, 1]
-      a2: 3
-      a3: ram+0x200
-      a4: 1
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a5: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem8@ram+0x200: [1, 0, 1, 0, 0, 1], a2: 3,
+        a3: ram+0x200, a4: 1, mem32@ram+0x300: *data1, a5: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem8, want_mem32:
-      - [lanes 1 0 1, [0xfffffffc, 4, 8], [1, 0, 1], [0xb, 0xffffffff, 0xe]]
-      - [lanes 1 0 0, [0xfffffffc, 1, 0x7fffffff], [1, 0, 0], [0xb, 0xffffffff, 0xffffffff]]
-      - [lanes 0 0 0, [1, 2, 3], [0, 0, 0], [0xffffffff, 0xffffffff, 0xffffffff]]
+    - [lanes 1 0 1, [0xfffffffc, 4, 8], [1, 0, 1], [0xb, 0xffffffff, 0xe]]
+    - [lanes 1 0 0, [0xfffffffc, 1, 0x7fffffff], [1, 0, 0], [0xb, 0xffffffff, 0xffffffff]]
+    - [lanes 0 0 0, [1, 2, 3], [0, 0, 0], [0xffffffff, 0xffffffff, 0xffffffff]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x200: $mem8, a1: ram+0x200, a2: 1,
         mem32@ram+0x300: [0xa, 0xb, 0xc, 0xd, 0xe, 0xf], a3: ram+0x308, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}

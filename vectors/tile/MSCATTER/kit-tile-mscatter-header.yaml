@@ -11,33 +11,33 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last']
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT U#1, mask=1111, last']
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S229, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last']
+    - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last']
+    - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
+      'B.IOT U#1, mask=1111, last']
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S229, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last']
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      mem32@ram+0x200: &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
       a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x300: &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a3: ram+0x30c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -64,26 +64,19 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2:
-      - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last', B.IOR a3]
-      - [a destination too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->N<1>', B.IOR a3]
-      - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', B.IOR a3]
-      - [a GPR too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', 'B.IOR a3, sp']
-      - [a GPR destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', 'B.IOR a3, ->sp']
-      - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
-      - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
-      - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
-      - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
-      - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
+    - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last', B.IOR a3]
+    - [a destination too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->N<1>', B.IOR a3]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', B.IOR a3]
+    - [a GPR too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', 'B.IOR a3, sp']
+    - [a GPR destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', 'B.IOR a3, ->sp']
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last', B.IOR a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -107,15 +100,8 @@ cases:
   - expect: {trap.argument: ram+0x1048}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -173,7 +159,9 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100, mem32@ram+0x200: [4], a1: ram+0x200,
         mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9], a2: ram+0x300}
@@ -187,27 +175,7 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.MSCATTER S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100, mem32@ram+0x200: [4], a1: ram+0x200,
-        mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9], a2: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.MSCATTER S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
@@ -238,15 +206,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -271,13 +232,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78511181]
-      - [DataType 21 is reserved, 0xa8511181]
-      - [DataType 22 is reserved, 0xb0511181]
-      - [DataType 23 is reserved, 0xb8511181]
-      - [DataType 29 is reserved, 0xe8511181]
-      - [DataType 30 is reserved, 0xf0511181]
-      - [DataType 31 is reserved, 0xf8511181]
+    - [DataType 15 is reserved, 0x78511181]
+    - [DataType 21 is reserved, 0xa8511181]
+    - [DataType 22 is reserved, 0xb0511181]
+    - [DataType 23 is reserved, 0xb8511181]
+    - [DataType 29 is reserved, 0xe8511181]
+    - [DataType 30 is reserved, 0xf0511181]
+    - [DataType 31 is reserved, 0xf8511181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -8,14 +8,18 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-MSCATTER]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 was never written, &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], N#1, T#1]
+    - [source 1 was never written, [0xfffffffe, 4, 1, 0xa, 2, 0xa], T#1, N#1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      mem32@ram+0x100: $mem32
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x200: &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a2: ram+0x20c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -27,70 +31,33 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last
+  - exec: B.IOT $operand, $operand_2, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [4, 0], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2',
+      'B.IOS S82, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0, 'B.IOT mask=1111, last, ->U<1>',
+      B.IOR a0]
+    - [source 1 is partly undefined, [0xfffffffe, 4], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S69, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a2: ram+0x20c
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.MSCATTER S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-- name: source 0 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [4, 0], a0: ram+0x100, mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d],
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d],
         a1: ram+0x204}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S82, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.MSCATTER S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1038}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: ram+0x100,
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d], a1: ram+0x204}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S69, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.MSCATTER S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last
@@ -101,21 +68,13 @@ cases:
 - name: $name
   sweep:
     name, mem32, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [source 0 has another type, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
-        1, S32]
-      - [source 1 is not of integers, [0, 0, 0, 0, 0, 0], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32]
-      - [source 0 has a CUBE layout, [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8], S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32]
+    - [source 0 has another type, *data1, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32]
+    - [source 1 is not of integers, [0, 0, 0, 0, 0, 0], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32]
+    - [source 0 has a CUBE layout, *data1, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      2, S32]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: $mem32
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: $mem32, a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -139,16 +98,8 @@ cases:
   - expect: {trap.argument: ram+0x1048}
 - name: source 1 lacks a column
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 8, 0]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a4: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xc, 4, 8, 0], a2: 8, a3: ram+0x200, mem32@ram+0x300: *data2, a4: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -172,15 +123,8 @@ cases:
   - expect: {trap.argument: ram+0x1048}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xc, 4, 0xfffffffc], a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -201,58 +145,24 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
-- name: source 0 is column-major
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5:
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem32@ram+0x300: *data2, a3: ram+0x30c}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.MSCATTER S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-- name: source 1 is column-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a3: ram+0x30c
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2

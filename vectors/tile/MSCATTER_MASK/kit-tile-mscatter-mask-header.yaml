@@ -11,30 +11,30 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2, instruction_3:
-      - [a source too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, T#1, mask=1111, last', B.IOR a6]
-      - [a destination too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->N<1>', B.IOR a6]
-      - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111', B.IOR a6]
-      - [the first B.IOT has one source, 3, 2, 4, 'B.IOT T#1, mask=1111', 'B.IOT U#1, N#1, mask=1111, last', B.IOR a6]
-      - [a GPR too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', 'B.IOR a6, sp']
-      - [a GPR destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', 'B.IOR a6, ->sp']
-      - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
-      - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
-      - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
-      - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
-      - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, T#1, mask=1111, last', B.IOR a6]
+    - [a destination too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->N<1>', B.IOR a6]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111', B.IOR a6]
+    - [the first B.IOT has one source, 3, 2, 4, 'B.IOT T#1, mask=1111', 'B.IOT U#1, N#1, mask=1111, last', B.IOR a6]
+    - [a GPR too many, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', 'B.IOR a6, sp']
+    - [a GPR destination, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', 'B.IOR a6, ->sp']
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111', 'B.IOT N#1, mask=1111, last', B.IOR a6]
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
+      mem32@ram+0x200: &data1 [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
       a2: ram+0x200
       mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
       a3: 3
       a4: ram+0x300
       a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
+      mem32@ram+0x400: &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
       a6: ram+0x40c
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -72,19 +72,9 @@ cases:
   - expect: {trap.argument: ram+0x107c}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
-      a3: 3
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a6: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem8@ram+0x300: [1, 0, 1, 0, 0, 1], a3: 3, a4: ram+0x300, a5: 1,
+        mem32@ram+0x400: *data2, a6: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -120,19 +110,9 @@ cases:
   - expect: {trap.argument: ram+0x1078}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
-      a3: 3
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a6: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem8@ram+0x300: [1, 0, 1, 0, 0, 1], a3: 3, a4: ram+0x300, a5: 1,
+        mem32@ram+0x400: *data2, a6: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -168,36 +148,25 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT U#1, mask=1111']
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S188, mask=1111',
-        'B.IOT T#1, U#1, mask=1111']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111']
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111']
+    - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111', 'B.IOT U#1, mask=1111']
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S188, mask=1111',
+      'B.IOT T#1, U#1, mask=1111']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
-      a3: 3
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a6: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem8@ram+0x300: [1, 0, 1, 0, 0, 1], a3: 3, a4: ram+0x300, a5: 1,
+        mem32@ram+0x400: *data2, a6: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -288,7 +257,9 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1054}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100, mem32@ram+0x200: [4], a1: ram+0x200,
         mem8@ram+0x300: [1], a2: ram+0x300, a3: 1, mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9], a4: ram+0x400}
@@ -310,36 +281,7 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.MSCATTER.MASK S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1058}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100, mem32@ram+0x200: [4], a1: ram+0x200,
-        mem8@ram+0x300: [1], a2: ram+0x300, a3: 1, mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9], a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.MSCATTER.MASK S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
@@ -383,19 +325,9 @@ cases:
   - expect: {trap.argument: ram+0x106c}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xc, 4, 0xfffffffc, 8, 0, 0xfffffff8]
-      a2: ram+0x200
-      mem8@ram+0x300: [1, 0, 1, 0, 0, 1]
-      a3: 3
-      a4: ram+0x300
-      a5: 1
-      mem32@ram+0x400: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51]
-      a6: ram+0x40c
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: *data1, a2: ram+0x200, mem8@ram+0x300: [1, 0, 1, 0, 0, 1], a3: 3, a4: ram+0x300, a5: 1,
+        mem32@ram+0x400: *data2, a6: ram+0x40c}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -433,13 +365,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78711181]
-      - [DataType 21 is reserved, 0xa8711181]
-      - [DataType 22 is reserved, 0xb0711181]
-      - [DataType 23 is reserved, 0xb8711181]
-      - [DataType 29 is reserved, 0xe8711181]
-      - [DataType 30 is reserved, 0xf0711181]
-      - [DataType 31 is reserved, 0xf8711181]
+    - [DataType 15 is reserved, 0x78711181]
+    - [DataType 21 is reserved, 0xa8711181]
+    - [DataType 22 is reserved, 0xb0711181]
+    - [DataType 23 is reserved, 0xb8711181]
+    - [DataType 29 is reserved, 0xe8711181]
+    - [DataType 30 is reserved, 0xf0711181]
+    - [DataType 31 is reserved, 0xf8711181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

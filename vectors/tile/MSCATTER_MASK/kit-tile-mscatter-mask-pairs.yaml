@@ -10,182 +10,31 @@ requirements: [PTO-INST-TILE-MSCATTER-MASK]
 cases:
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, place_3, value_3, operand, operand_2, value_3_2:
-      - [FP64 by S32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], FP64, S32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [FP64 by U32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], FP64, U32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [FP64 by S64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], FP64, S64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [FP64 by U64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], FP64, U64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [FP32 by S32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], FP32, S32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [FP32 by U32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], FP32, U32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [FP32 by S64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], FP32, S64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [FP32 by U64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], FP32, U64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [TF32 by S32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], TF32, S32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [TF32 by U32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], TF32, U32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [TF32 by S64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], TF32, S64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [TF32 by U64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], TF32, U64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [HF32 by S32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], HF32, S32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [HF32 by U32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], HF32, U32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [HF32 by S64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], HF32, S64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [HF32 by U64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], HF32, U64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [FP16 by S32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], FP16, S32, [0x7f99, 0x7884, 0x7e96]]
-      - [FP16 by U32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], FP16, U32, [0x7f99, 0x7884, 0x7e96]]
-      - [FP16 by S64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], FP16, S64, [0x7f99, 0x7884, 0x7e96]]
-      - [FP16 by U64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], FP16, U64, [0x7f99, 0x7884, 0x7e96]]
-      - [BF16 by S32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], BF16, S32, [0x7f99, 0x7884, 0x7e96]]
-      - [BF16 by U32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], BF16, U32, [0x7f99, 0x7884, 0x7e96]]
-      - [BF16 by S64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], BF16, S64, [0x7f99, 0x7884, 0x7e96]]
-      - [BF16 by U64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], BF16, U64, [0x7f99, 0x7884, 0x7e96]]
-      - [HiF8 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], HiF8,
-        S32, [0x99, 0x84, 0x96]]
-      - [HiF8 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], HiF8,
-        U32, [0x99, 0x84, 0x96]]
-      - [HiF8 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], HiF8,
-        S64, [0x99, 0x84, 0x96]]
-      - [HiF8 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], HiF8,
-        U64, [0x99, 0x84, 0x96]]
-      - [E4M3 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E4M3,
-        S32, [0x99, 0x84, 0x96]]
-      - [E4M3 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E4M3,
-        U32, [0x99, 0x84, 0x96]]
-      - [E4M3 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E4M3,
-        S64, [0x99, 0x84, 0x96]]
-      - [E4M3 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E4M3,
-        U64, [0x99, 0x84, 0x96]]
-      - [E5M2 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E5M2,
-        S32, [0x99, 0x84, 0x96]]
-      - [E5M2 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E5M2,
-        U32, [0x99, 0x84, 0x96]]
-      - [E5M2 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E5M2,
-        S64, [0x99, 0x84, 0x96]]
-      - [E5M2 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E5M2,
-        U64, [0x99, 0x84, 0x96]]
-      - [E3M2 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E3M2,
-        S32, [0x99, 0x84, 0x96]]
-      - [E3M2 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E3M2,
-        U32, [0x99, 0x84, 0x96]]
-      - [E3M2 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E3M2,
-        S64, [0x99, 0x84, 0x96]]
-      - [E3M2 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E3M2,
-        U64, [0x99, 0x84, 0x96]]
-      - [E2M3 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E2M3,
-        S32, [0x99, 0x84, 0x96]]
-      - [E2M3 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E2M3,
-        U32, [0x99, 0x84, 0x96]]
-      - [E2M3 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E2M3,
-        S64, [0x99, 0x84, 0x96]]
-      - [E2M3 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E2M3,
-        U64, [0x99, 0x84, 0x96]]
-      - [E8M0 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E8M0,
-        S32, [0x99, 0x84, 0x96]]
-      - [E8M0 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E8M0,
-        U32, [0x99, 0x84, 0x96]]
-      - [E8M0 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E8M0,
-        S64, [0x99, 0x84, 0x96]]
-      - [E8M0 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], E8M0,
-        U64, [0x99, 0x84, 0x96]]
-      - [S64 by S32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], S64, S32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [S64 by U32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], S64, U32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [S64 by S64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], S64, S64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [S64 by U64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], S64, U64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [S32 by S32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], S32, S32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [S32 by U32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], S32, U32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [S32 by S64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], S32, S64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [S32 by U64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], S32, U64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [S16 by S32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], S16, S32, [0x7f99, 0x7884, 0x7e96]]
-      - [S16 by U32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], S16, U32, [0x7f99, 0x7884, 0x7e96]]
-      - [S16 by S64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], S16, S64, [0x7f99, 0x7884, 0x7e96]]
-      - [S16 by U64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], S16, U64, [0x7f99, 0x7884, 0x7e96]]
-      - [S8 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], S8, S32,
-        [0x99, 0x84, 0x96]]
-      - [S8 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], S8, U32,
-        [0x99, 0x84, 0x96]]
-      - [S8 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], S8, S64,
-        [0x99, 0x84, 0x96]]
-      - [S8 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], S8, U64,
-        [0x99, 0x84, 0x96]]
-      - [U64 by S32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], U64, S32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [U64 by U32, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem32@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], U64, U32,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [U64 by S64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], U64, S64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [U64 by U64, mem64@ram+0x100, [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99], mem64@ram+0x200, [0x10, 0],
-        mem64@ram+0x400, [0x1122334455667781, 0x1223344556677884, 0x1324354657687987], U64, U64,
-        [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]]
-      - [U32 by S32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], U32, S32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [U32 by U32, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem32@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], U32, U32, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [U32 by S64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], U32, S64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [U32 by U64, mem32@ram+0x100, [0x5c6d7e96, 0x5d6e7f99], mem64@ram+0x200, [8, 0], mem32@ram+0x400,
-        [0x55667781, 0x56677884, 0x57687987], U32, U64, [0x5d6e7f99, 0x56677884, 0x5c6d7e96]]
-      - [U16 by S32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], U16, S32, [0x7f99, 0x7884, 0x7e96]]
-      - [U16 by U32, mem16@ram+0x100, [0x7e96, 0x7f99], mem32@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], U16, U32, [0x7f99, 0x7884, 0x7e96]]
-      - [U16 by S64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], U16, S64, [0x7f99, 0x7884, 0x7e96]]
-      - [U16 by U64, mem16@ram+0x100, [0x7e96, 0x7f99], mem64@ram+0x200, [4, 0], mem16@ram+0x400,
-        [0x7781, 0x7884, 0x7987], U16, U64, [0x7f99, 0x7884, 0x7e96]]
-      - [U8 by S32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], U8, S32,
-        [0x99, 0x84, 0x96]]
-      - [U8 by U32, mem8@ram+0x100, [0x96, 0x99], mem32@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], U8, U32,
-        [0x99, 0x84, 0x96]]
-      - [U8 by S64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], U8, S64,
-        [0x99, 0x84, 0x96]]
-      - [U8 by U64, mem8@ram+0x100, [0x96, 0x99], mem64@ram+0x200, [2, 0], mem8@ram+0x400, [0x81, 0x84, 0x87], U8, U64,
-        [0x99, 0x84, 0x96]]
+    name, place, operand, operand_2:
+    - [FP64 by S32, mem32@ram+0x200, FP64, S32]
+    - [FP64 by U32, mem32@ram+0x200, FP64, U32]
+    - [FP64 by S64, mem64@ram+0x200, FP64, S64]
+    - [FP64 by U64, mem64@ram+0x200, FP64, U64]
+    - [S64 by S32, mem32@ram+0x200, S64, S32]
+    - [S64 by U32, mem32@ram+0x200, S64, U32]
+    - [S64 by S64, mem64@ram+0x200, S64, S64]
+    - [S64 by U64, mem64@ram+0x200, S64, U64]
+    - [U64 by S32, mem32@ram+0x200, U64, S32]
+    - [U64 by U32, mem32@ram+0x200, U64, U32]
+    - [U64 by S64, mem64@ram+0x200, U64, S64]
+    - [U64 by U64, mem64@ram+0x200, U64, U64]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem8@ram+0x300: [1, 1],
-        a2: ram+0x300, a3: 1, $place_3: $value_3, a4: ram+0x400}
+  - set:
+      tpc: ram+0x1000
+      mem64@ram+0x100: [0x18293a4b5c6d7e96, 0x192a3b4c5d6e7f99]
+      a0: ram+0x100
+      $place: [0x10, 0]
+      a1: ram+0x200
+      mem8@ram+0x300: [1, 1]
+      a2: ram+0x300
+      a3: 1
+      mem64@ram+0x400: [0x1122334455667781, 0x1223344556677884, 0x1324354657687987]
+      a4: ram+0x400
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -208,4 +57,160 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {$place_3: $value_3_2}
+  - expect: {mem64@ram+0x400: [0x192a3b4c5d6e7f99, 0x1223344556677884, 0x18293a4b5c6d7e96]}
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [FP32 by S32, mem32@ram+0x200, FP32, S32]
+    - [FP32 by U32, mem32@ram+0x200, FP32, U32]
+    - [FP32 by S64, mem64@ram+0x200, FP32, S64]
+    - [FP32 by U64, mem64@ram+0x200, FP32, U64]
+    - [TF32 by S32, mem32@ram+0x200, TF32, S32]
+    - [TF32 by U32, mem32@ram+0x200, TF32, U32]
+    - [TF32 by S64, mem64@ram+0x200, TF32, S64]
+    - [TF32 by U64, mem64@ram+0x200, TF32, U64]
+    - [HF32 by S32, mem32@ram+0x200, HF32, S32]
+    - [HF32 by U32, mem32@ram+0x200, HF32, U32]
+    - [HF32 by S64, mem64@ram+0x200, HF32, S64]
+    - [HF32 by U64, mem64@ram+0x200, HF32, U64]
+    - [S32 by S32, mem32@ram+0x200, S32, S32]
+    - [S32 by U32, mem32@ram+0x200, S32, U32]
+    - [S32 by S64, mem64@ram+0x200, S32, S64]
+    - [S32 by U64, mem64@ram+0x200, S32, U64]
+    - [U32 by S32, mem32@ram+0x200, U32, S32]
+    - [U32 by U32, mem32@ram+0x200, U32, U32]
+    - [U32 by S64, mem64@ram+0x200, U32, S64]
+    - [U32 by U64, mem64@ram+0x200, U32, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x5c6d7e96, 0x5d6e7f99], a0: ram+0x100, $place: [8, 0], a1: ram+0x200,
+        mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 1, mem32@ram+0x400: [0x55667781, 0x56677884, 0x57687987],
+        a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.VEC TCMPS, U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a3
+  - exec: BSTART.MSCATTER.MASK $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: [0x5d6e7f99, 0x56677884, 0x5c6d7e96]}
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [FP16 by S32, mem32@ram+0x200, FP16, S32]
+    - [FP16 by U32, mem32@ram+0x200, FP16, U32]
+    - [FP16 by S64, mem64@ram+0x200, FP16, S64]
+    - [FP16 by U64, mem64@ram+0x200, FP16, U64]
+    - [BF16 by S32, mem32@ram+0x200, BF16, S32]
+    - [BF16 by U32, mem32@ram+0x200, BF16, U32]
+    - [BF16 by S64, mem64@ram+0x200, BF16, S64]
+    - [BF16 by U64, mem64@ram+0x200, BF16, U64]
+    - [S16 by S32, mem32@ram+0x200, S16, S32]
+    - [S16 by U32, mem32@ram+0x200, S16, U32]
+    - [S16 by S64, mem64@ram+0x200, S16, S64]
+    - [S16 by U64, mem64@ram+0x200, S16, U64]
+    - [U16 by S32, mem32@ram+0x200, U16, S32]
+    - [U16 by U32, mem32@ram+0x200, U16, U32]
+    - [U16 by S64, mem64@ram+0x200, U16, S64]
+    - [U16 by U64, mem64@ram+0x200, U16, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7e96, 0x7f99], a0: ram+0x100, $place: [4, 0], a1: ram+0x200,
+        mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 1, mem16@ram+0x400: [0x7781, 0x7884, 0x7987], a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.VEC TCMPS, U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a3
+  - exec: BSTART.MSCATTER.MASK $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x400: [0x7f99, 0x7884, 0x7e96]}
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - [HiF8 by S32, mem32@ram+0x200, HiF8, S32]
+    - [HiF8 by U32, mem32@ram+0x200, HiF8, U32]
+    - [HiF8 by S64, mem64@ram+0x200, HiF8, S64]
+    - [HiF8 by U64, mem64@ram+0x200, HiF8, U64]
+    - [E4M3 by S32, mem32@ram+0x200, E4M3, S32]
+    - [E4M3 by U32, mem32@ram+0x200, E4M3, U32]
+    - [E4M3 by S64, mem64@ram+0x200, E4M3, S64]
+    - [E4M3 by U64, mem64@ram+0x200, E4M3, U64]
+    - [E5M2 by S32, mem32@ram+0x200, E5M2, S32]
+    - [E5M2 by U32, mem32@ram+0x200, E5M2, U32]
+    - [E5M2 by S64, mem64@ram+0x200, E5M2, S64]
+    - [E5M2 by U64, mem64@ram+0x200, E5M2, U64]
+    - [E3M2 by S32, mem32@ram+0x200, E3M2, S32]
+    - [E3M2 by U32, mem32@ram+0x200, E3M2, U32]
+    - [E3M2 by S64, mem64@ram+0x200, E3M2, S64]
+    - [E3M2 by U64, mem64@ram+0x200, E3M2, U64]
+    - [E2M3 by S32, mem32@ram+0x200, E2M3, S32]
+    - [E2M3 by U32, mem32@ram+0x200, E2M3, U32]
+    - [E2M3 by S64, mem64@ram+0x200, E2M3, S64]
+    - [E2M3 by U64, mem64@ram+0x200, E2M3, U64]
+    - [E8M0 by S32, mem32@ram+0x200, E8M0, S32]
+    - [E8M0 by U32, mem32@ram+0x200, E8M0, U32]
+    - [E8M0 by S64, mem64@ram+0x200, E8M0, S64]
+    - [E8M0 by U64, mem64@ram+0x200, E8M0, U64]
+    - [S8 by S32, mem32@ram+0x200, S8, S32]
+    - [S8 by U32, mem32@ram+0x200, S8, U32]
+    - [S8 by S64, mem64@ram+0x200, S8, S64]
+    - [S8 by U64, mem64@ram+0x200, S8, U64]
+    - [U8 by S32, mem32@ram+0x200, U8, S32]
+    - [U8 by U32, mem32@ram+0x200, U8, U32]
+    - [U8 by S64, mem64@ram+0x200, U8, S64]
+    - [U8 by U64, mem64@ram+0x200, U8, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x96, 0x99], a0: ram+0x100, $place: [2, 0], a1: ram+0x200,
+        mem8@ram+0x300: [1, 1], a2: ram+0x300, a3: 1, mem8@ram+0x400: [0x81, 0x84, 0x87], a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a2
+  - exec: BSTART.VEC TCMPS, U8
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOR a3
+  - exec: BSTART.MSCATTER.MASK $operand
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x400: [0x99, 0x84, 0x96]}

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78f19181]
-      - [DataType 21 is reserved, 0xa8f19181]
-      - [DataType 22 is reserved, 0xb0f19181]
-      - [DataType 23 is reserved, 0xb8f19181]
-      - [DataType 29 is reserved, 0xe8f19181]
-      - [DataType 30 is reserved, 0xf0f19181]
-      - [DataType 31 is reserved, 0xf8f19181]
+    - [DataType 15 is reserved, 0x78f19181]
+    - [DataType 21 is reserved, 0xa8f19181]
+    - [DataType 22 is reserved, 0xb0f19181]
+    - [DataType 23 is reserved, 0xb8f19181]
+    - [DataType 29 is reserved, 0xe8f19181]
+    - [DataType 30 is reserved, 0xf0f19181]
+    - [DataType 31 is reserved, 0xf8f19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,16 +11,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
-      - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
-      - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
-      - [type field, NORM, S32, EQ, Default, 0, 0]
-      - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
-      - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
   - exec: BSTART.TLOAD FP32
@@ -41,13 +41,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -64,6 +58,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x218: 0xa5a5a5a5
@@ -38,19 +38,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -67,23 +59,15 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7f7fffff]
-      - [Min padding is there, Min, 0xff7fffff]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7f7fffff]
+    - [Min padding is there, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -100,8 +84,5 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
-      tile.element@0x1000070003: $want_tile_element
-      tile.element@0x1000000003: $want_tile_element
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5, tile.element@0x1000070003: $want_tile_element,
+        tile.element@0x1000000003: $want_tile_element}

@@ -16,15 +16,15 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [TADD, BSTART.VEC]
-      - [TSUB, BSTART.VEC]
-      - [TMUL, BSTART.VEC]
-      - [TDIV, BSTART.SFU]
-      - [TREM, BSTART.SFU]
-      - [TAND, BSTART.VEC]
-      - [TOR, BSTART.VEC]
-      - [TXOR, BSTART.VEC]
-      - [TCMP, BSTART.VEC]
+    - [TADD, BSTART.VEC]
+    - [TSUB, BSTART.VEC]
+    - [TMUL, BSTART.VEC]
+    - [TDIV, BSTART.SFU]
+    - [TREM, BSTART.SFU]
+    - [TAND, BSTART.VEC]
+    - [TOR, BSTART.VEC]
+    - [TXOR, BSTART.VEC]
+    - [TCMP, BSTART.VEC]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op $name, S32
@@ -35,19 +35,19 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [TSHL, BSTART.VEC]
-      - [TSHR, BSTART.VEC]
-      - [TMAX, BSTART.VEC]
-      - [TMIN, BSTART.VEC]
-      - [TABS, BSTART.VEC]
-      - [TNOT, BSTART.VEC]
-      - [TNEG, BSTART.VEC]
-      - [TEXP, BSTART.SFU]
-      - [TLOG, BSTART.SFU]
-      - [TRECIP, BSTART.SFU]
-      - [TSQRT, BSTART.SFU]
-      - [TRSQRT, BSTART.SFU]
-      - [TRELU, BSTART.VEC]
+    - [TSHL, BSTART.VEC]
+    - [TSHR, BSTART.VEC]
+    - [TMAX, BSTART.VEC]
+    - [TMIN, BSTART.VEC]
+    - [TABS, BSTART.VEC]
+    - [TNOT, BSTART.VEC]
+    - [TNEG, BSTART.VEC]
+    - [TEXP, BSTART.SFU]
+    - [TLOG, BSTART.SFU]
+    - [TRECIP, BSTART.SFU]
+    - [TSQRT, BSTART.SFU]
+    - [TRSQRT, BSTART.SFU]
+    - [TRELU, BSTART.VEC]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op $name, S32

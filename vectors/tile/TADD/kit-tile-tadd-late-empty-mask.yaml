@@ -8,23 +8,17 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TADD]
 cases:
-- name: B.IOT T#1, mask=0000, last
+- name: $name
+  sweep:
+    name, instruction:
+    - ['B.IOT T#1, mask=0000, last', 'B.IOT T#1, mask=0000, last']
+    - ['B.IOS S1, mask=0000', 'B.IOS S97, mask=0000']
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.VEC TADD, S32
   - exec: B.DIM zero, 1, ->LB0
   - exec: addi zero, 0, ->zero
-  - exec: B.IOT T#1, mask=0000, last
-  - exec: BSTOP
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1010}
-- name: B.IOS S1, mask=0000
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.VEC TADD, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: addi zero, 0, ->zero
-  - exec: B.IOS S97, mask=0000
+  - exec: $instruction
   - exec: BSTOP
     fault: bundle-control
   - expect: {trap.argument: ram+0x1010}

@@ -33,7 +33,11 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1028}
   - probe: {tile.allocated@16: 0}
-- name: TMOV
+- name: $name
+  sweep:
+    name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, operand_5:
+    - [TMOV, BSTART.TMOV FP16, 'B.DIM zero, 4, ->LB0', 16, LB1, 4, LB2, 1]
+    - [TCVT, 'BSTART.VEC TCVT, FP16', 'B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}', 4, LB0, 16, LB1, 3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -50,37 +54,11 @@ cases:
   - exec: B.DIM zero, 16, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: TCVT
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
-        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
-        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
-        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
-        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880]
-      a0: 8
-      a1: ram+0x100
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_5>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}

@@ -9,121 +9,62 @@ source: contract
 requirements: [PTO-INST-TILE-TADD, PTO-INST-TILE-TAND, PTO-INST-TILE-TSEL, PTO-INST-TILE-TCI, PTO-INST-TILE-TTRANS,
   PTO-INST-TILE-GMOV, PTO-INST-TILE-TPREFETCH, PTO-INST-TILE-TLOAD, PTO-INST-TILE-TSTORE]
 cases:
-- name: TADD FP32
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, place_3, value_3, operand, operand_2, want_place, want_value:
+    - [TADD FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      mem32@ram+0x200, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], mem32@ram+0x318,
+      0xa5a5a5a5, FP32, TADD, mem32@ram+0x300, [0x408c0000, 0x40ee0000, 0x40b80000, 0x40dc0000, 0x40b80000, 0x410f0000]]
+    - [TAND S64, mem64@ram+0x100, [0xe, 0x37, 0x54, 0xffffffffffffffa0, 0x70, 0x50], 0x18, mem64@ram+0x200,
+      [1, 2, 9, 0xfffffffffffffffa, 0xa, 2], mem64@ram+0x330, 0xa5a5a5a5a5a5a5a5, S64, TAND, mem64@ram+0x300,
+      [0, 2, 0, 0xffffffffffffffa0, 0, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200,
+        $place_3: $value_3, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TADD, FP32
+  - exec: BSTART.VEC $operand_2, $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x408c0000, 0x40ee0000, 0x40b80000, 0x40dc0000, 0x40b80000, 0x410f0000]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TAND S64
+  - expect: {$want_place: $want_value, $place_3: $value_3}
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, operand, operand_2:
+    - [TADD HiF8, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem8@ram+0x200,
+      [0x20, 0x22, 0xd, 0x21, 0x20, 0x12], HiF8, TADD]
+    - [TAND FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      mem32@ram+0x200, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], FP32, TAND]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0xe, 0x37, 0x54, 0xffffffffffffffa0, 0x70, 0x50]
-      a0: 0x18
-      a1: ram+0x100
-      mem64@ram+0x200: [1, 2, 9, 0xfffffffffffffffa, 0xa, 2]
-      a2: ram+0x200
-      mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S64
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TAND, S64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x300: [0, 2, 0, 0xffffffffffffffa0, 0, 0], mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5}
-- name: TADD HiF8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [0x20, 0x22, 0xd, 0x21, 0x20, 0x12], a2: ram+0x200}
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TADD, HiF8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1044}
-  - probe: {tile.allocated@32: 0}
-- name: TAND FP32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TAND, FP32
+  - exec: BSTART.VEC $operand_2, $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -244,46 +185,29 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1014}
   - probe: {tile.allocated@0: 0}
-- name: TTRANS E3M2
+- name: $name
+  sweep:
+    name, mem8, a0, place, a2, operand, want_mem8:
+    - [TTRANS E3M2, [0x14, 0x14, 0x11, 0x11, 0x13, 8], 3, mem8@ram+0x206, 2, E3M2, [0x14, 0x11, 0x14, 0x13, 0x11, 8]]
+    - [TTRANS U4X2, [0x57, 5, 0x65, 2], 2, mem8@ram+0x203, 1, U4X2, [0x57, 0x65, 0x25]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x14, 0x14, 0x11, 0x11, 0x13, 8], a0: 3, a1: ram+0x100,
-        mem8@ram+0x206: 0xa5, a2: 2, a3: ram+0x200}
-  - exec: BSTART.TLOAD E3M2
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, $place: 0xa5, a2: $a2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, E3M2
+  - exec: BSTART.SFU TTRANS, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x14, 0x11, 0x14, 0x13, 0x11, 8], mem8@ram+0x206: 0xa5}
-- name: TTRANS U4X2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x57, 5, 0x65, 2], a0: 2, a1: ram+0x100, mem8@ram+0x203: 0xa5, a2: 1,
-        a3: ram+0x200}
-  - exec: BSTART.TLOAD U4X2
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, U4X2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x57, 0x65, 0x25], mem8@ram+0x203: 0xa5}
+  - expect: {mem8@ram+0x200: $want_mem8, $place: 0xa5}
 - name: TTRANS HiF4X2
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x76, 7, 0x77, 6], a0: 2, a1: ram+0x100}
@@ -302,42 +226,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: GMOV U4X2
+- name: $name
+  sweep:
+    name, mem8, a0, place, operand:
+    - [GMOV U4X2, [0x57, 5, 0x65, 2], 2, mem8@ram+0x204, U4X2]
+    - [GMOV E2M3, [0xd, 0x14, 0xd, 8, 0x18, 0xe], 3, mem8@ram+0x206, E2M3]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x57, 5, 0x65, 2], a0: 2, a1: ram+0x100, mem8@ram+0x204: 0xa5,
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD U4X2
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, $place: 0xa5, a2: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.GMOV U4X2
+  - exec: BSTART.GMOV $operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR zero
-  - exec: BSTART.TSTORE U4X2
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x57, 5, 0x65, 2], mem8@ram+0x204: 0xa5}
-- name: GMOV E2M3
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xd, 0x14, 0xd, 8, 0x18, 0xe], a0: 3, a1: ram+0x100, mem8@ram+0x206: 0xa5,
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.GMOV E2M3
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR zero
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xd, 0x14, 0xd, 8, 0x18, 0xe], mem8@ram+0x206: 0xa5}
+  - expect: {mem8@ram+0x200: $mem8, $place: 0xa5}
 - name: TPREFETCH HF32
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram

@@ -104,15 +104,11 @@ cases:
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
-- name: selector 0x08 of 0x31181
+- name: $name
+  sweep:
+    name, op: [[selector 0x08 of 0x31181, 0x88831181], [selector 0x7f of 0x19181, 0x8ff19181]]
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: 0x88831181
-    fault: illegal-instruction
-  - expect: {trap.argument: ram+0x1000}
-- name: selector 0x7f of 0x19181
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: 0x8ff19181
+  - exec: $op
     fault: illegal-instruction
   - expect: {trap.argument: ram+0x1000}

@@ -14,7 +14,7 @@ cases:
   - set:
       tpc: ram+0x1000
       a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a1: 0xc
       a2: ram+0x100
       a3: 0x40400000
@@ -44,16 +44,14 @@ cases:
       x3: {value: 0x1f00000000, mask: 0x1f00000000}
       mem32@ram+0x200: [0x40d40000, 0x41090000, 0x40a40000, 0x40b80000, 0x40cc0000, 0x41010000]
       mem32@ram+0x218: 0xa5a5a5a5
-- name: TSQRT
+- name: $name
+  sweep:
+    name, instruction, want_mem32:
+    - [TSQRT, 'BSTART.SFU TSQRT, FP32', [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]]
+    - [TMOV, BSTART.TMOV FP32, *data1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a1: 0xc
-      a2: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, a0: 0x1f00000000, mem32@ram+0x100: *data1, a1: 0xc, a2: ram+0x100,
+        mem32@ram+0x218: 0xa5a5a5a5, a3: ram+0x200}
   - exec: BSTART.SYS FALL
   - exec: ssrset a0, 0x20
   - exec: BSTART.TLOAD FP32
@@ -62,7 +60,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2, a1
-  - exec: BSTART.SFU TSQRT, FP32
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -73,54 +71,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a1
   - exec: BSTART.STD FALL
-  - expect:
-      x3: {value: 0x1f00000000, mask: 0x1f00000000}
-      mem32@ram+0x200: [0x3ff3b46a, 0x4016f196, 0x3fba9728, 0x3fd44395, 0x3feb26a9, 0x40100000]
-      mem32@ram+0x218: 0xa5a5a5a5
-- name: TMOV
-  steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a1: 0xc
-      a2: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-  - exec: BSTART.SYS FALL
-  - exec: ssrset a0, 0x20
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TMOV FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a1
-  - exec: BSTART.STD FALL
-  - expect:
-      x3: {value: 0x1f00000000, mask: 0x1f00000000}
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {x3: {value: 0x1f00000000, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x218: 0xa5a5a5a5}
 - name: TROWSUM
   steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a1: 0xc
-      a2: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a3: 4
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, a0: 0x1f00000000, mem32@ram+0x100: *data1, a1: 0xc, a2: ram+0x100,
+        mem32@ram+0x208: 0xa5a5a5a5, a3: 4, a4: ram+0x200}
   - exec: BSTART.SYS FALL
   - exec: ssrset a0, 0x20
   - exec: BSTART.TLOAD FP32
@@ -147,7 +102,7 @@ cases:
   - set:
       tpc: ram+0x1000
       a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: *data1
       a1: 0xc
       a2: ram+0x100
       mem32@ram+0x200: [0x40680000, 0x3ff00000, 0x40080000, 0x40840000, 0x40580000, 0x40780000]
@@ -192,17 +147,8 @@ cases:
       mem32@ram+0x318: 0xa5a5a5a5
 - name: TSORT
   steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a1: 0xc
-      a2: ram+0x100
-      a3: 0
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, a0: 0x1f00000000, mem32@ram+0x100: *data1, a1: 0xc, a2: ram+0x100, a3: 0,
+        mem32@ram+0x218: 0xa5a5a5a5, a4: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a5: ram+0x300}
   - exec: BSTART.SYS FALL
   - exec: ssrset a0, 0x20
   - exec: BSTART.TLOAD FP32
@@ -232,17 +178,8 @@ cases:
       mem32@ram+0x318: 0xa5a5a5a5
 - name: TQUANT
   steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0x1f00000000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a1: 0xc
-      a2: ram+0x100
-      a3: 0x40200000
-      a4: 5
-      mem8@ram+0x206: 0xa5
-      a5: 3
-      a6: ram+0x200
+  - set: {tpc: ram+0x1000, a0: 0x1f00000000, mem32@ram+0x100: *data1, a1: 0xc, a2: ram+0x100, a3: 0x40200000, a4: 5,
+        mem8@ram+0x206: 0xa5, a5: 3, a6: ram+0x200}
   - exec: BSTART.SYS FALL
   - exec: ssrset a0, 0x20
   - exec: BSTART.TLOAD FP32

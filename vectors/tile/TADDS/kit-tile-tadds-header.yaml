@@ -10,70 +10,71 @@ requirements: [PTO-INST-TILE-TADDS]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, instruction_2, fault:
-      - [a source too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2, bundle-control]
-      - [a GPR too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp', bundle-control]
-      - [a GPR destination, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 2, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 1, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [other physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 8,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 3,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 1,
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - B.IOR a2
-        - tile-allocation
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4,
-        1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
+    name, operand, operand_2, operand_3, instruction, instruction_2, fault:
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
+    - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2, bundle-control]
+    - [a GPR too many, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp', bundle-control]
+    - [a GPR destination, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [the destination has more rows than the source, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2,
+      tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 3}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 3
   - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TADDS, S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TADDS, S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c]
+      a0: 0x14
       a1: ram+0x100
       a2: 3
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TADDS, S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -91,34 +92,17 @@ cases:
   - expect: {trap.argument: ram+0x1030}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', B.IOR a2, bundle-control]
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S17, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
-        LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, fault:
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0, B.IOR a2, tile-legality]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0, B.IOR a2, tile-legality]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1, B.IOR a2, tile-legality]
+    - [type field, NORM, S32, EQ, Default, 0, 0, B.IOR a2, tile-legality]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0, B.IOR a2, tile-legality]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0, B.IOR a2, tile-legality]
+    - [a malformed header comes before a stray field, NORM, DTYPE_NONE, EQ, Default, 0, 1, 'B.IOR a2, ->sp',
+      bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -126,24 +110,44 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TADDS, S32
+  - exec: B.DATR {$operand, $operand_2, Zero, $operand_3, $operand_4, $operand_5, $operand_6}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: BSTART.STD FALL
+    fault: $fault
+  - expect: {trap.argument: ram+0x1034}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S17, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TADDS, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
   - exec: $instruction_2
-  - exec: $instruction_3
-  - exec: $instruction_4
+  - exec: B.IOR a2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -187,7 +191,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, a1: 3}
   - exec: BSTART.TLOAD S32
@@ -196,23 +202,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.VEC TADDS, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, a1: 3}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TADDS, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
@@ -239,14 +229,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -268,13 +252,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7a019181]
-      - [DataType 21 is reserved, 0xaa019181]
-      - [DataType 22 is reserved, 0xb2019181]
-      - [DataType 23 is reserved, 0xba019181]
-      - [DataType 29 is reserved, 0xea019181]
-      - [DataType 30 is reserved, 0xf2019181]
-      - [DataType 31 is reserved, 0xfa019181]
+    - [DataType 15 is reserved, 0x7a019181]
+    - [DataType 21 is reserved, 0xaa019181]
+    - [DataType 22 is reserved, 0xb2019181]
+    - [DataType 23 is reserved, 0xba019181]
+    - [DataType 29 is reserved, 0xea019181]
+    - [DataType 30 is reserved, 0xf2019181]
+    - [DataType 31 is reserved, 0xfa019181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       a2: 3
@@ -40,18 +40,12 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x7b, 0x6f, 0xffffffac, 0x40, 0x72, 0xffffffbf], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: &data2 [0x7b, 0x6f, 0xffffffac, 0x40, 0x72, 0xffffffbf], mem32@ram+0x218: 0xa5a5a5a5}
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -69,22 +63,16 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x7b, 0x6f, 0xffffffac, 0x40, 0x72, 0xffffffbf], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -102,8 +90,5 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x7b, 0x6f, 0xffffffac, 0x40, 0x72, 0xffffffbf]
-      mem32@ram+0x218: 0xa5a5a5a5
-      tile.element@0x1000070003: $want_tile_element
-      tile.element@0x1000000003: $want_tile_element
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x218: 0xa5a5a5a5, tile.element@0x1000070003: $want_tile_element,
+        tile.element@0x1000000003: $want_tile_element}

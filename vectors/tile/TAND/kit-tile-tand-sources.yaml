@@ -8,9 +8,13 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TAND]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 was never written, [0xfffffffe, 4, 1, 0xa, 2, 0xa], N#1, T#1]
+    - [source 1 was never written, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], T#1, N#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -21,62 +25,32 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT $operand, $operand_2, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [0xfffffffe, 4], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOS S130, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0,
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a0]
+    - [source 1 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S4, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TAND, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: ram+0x100}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S130, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TAND, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S4, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.VEC TAND, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
@@ -87,26 +61,21 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12:
-      - [source 0 has another type, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1]
-      - [source 1 has another type, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1]
-      - [source 1 has more physical columns, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2]
-      - [source 1 has more physical rows, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 4, LB2, 2]
-      - [source 0 has a CUBE layout, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
-        S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has a CUBE layout, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 0 has another type, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1]
+    - [source 1 has another type, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1]
+    - [source 1 has more physical columns, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 'B.DIM zero, 3, ->LB0',
+      2, LB1, 8, LB2, 2]
+    - [source 1 has more physical rows, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 'B.DIM zero, 3, ->LB0', 2,
+      LB1, 4, LB2, 2]
+    - [source 0 has a CUBE layout, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has a CUBE layout, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -128,78 +97,48 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
-- name: source 0 is a predicate
+- name: $name
+  sweep:
+    name, mem8, place, value, place_2, value_2, a3, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand:
+    - [source 0 is a predicate, [1, 1, 1, 1, 1, 1], a2, 1, mem8@ram+0x200, [0xc, 0xc, 0xd, 0xa, 8, 0xd], ram+0x200,
+      'BSTART.VEC TCMPS, U8', 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD U8,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a3, a0', U#1]
+    - [source 1 is a predicate, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], mem8@ram+0x200, [1, 1, 1, 1, 1, 1], a2, ram+0x200, 1,
+      BSTART.TLOAD U8, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', 'BSTART.VEC TCMPS, U8',
+      'B.IOT U#1, mask=1111, last, ->M<1>', B.IOR a3, T#1]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 1, 1, 1, 1, 1], a0: 3, a1: ram+0x100, a2: 1,
-        mem8@ram+0x200: [0xc, 0xc, 0xd, 0xa, 8, 0xd], a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 3, a1: ram+0x100, $place: $value, $place_2: $value_2, a3: $a3}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U8
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U8
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
+  - exec: $instruction_5
+  - exec: $instruction_6
   - exec: BSTART.VEC TAND, U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [1, 1, 1, 1, 1, 1], a2: ram+0x200, a3: 1}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TAND, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT $operand, M#1, mask=1111, last, ->N<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@48: 0}
 - name: source 1 lacks a column
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 0xa, 2]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 0xa, 2],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -223,13 +162,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -250,54 +184,24 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1040}
   - probe: {tile.allocated@32: 0}
-- name: source 0 is column-major
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5:
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TAND, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is column-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2

@@ -8,7 +8,11 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TAND, PTO-INST-TILE-TXOR, PTO-INST-TILE-TSEL, PTO-INST-TILE-TADDS]
 cases:
-- name: TAND U32
+- name: $name
+  sweep:
+    name, operand, want_mem32:
+    - [TAND U32, TAND, [1, 0, 2, 7, 0xc, 0]]
+    - [TXOR U32, TXOR, [0x3e, 0xf, 0x5d, 0x70, 3, 0x5a]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x200: [7, 3, 2, 7, 0xc, 2], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
@@ -24,7 +28,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TAND, U32
+  - exec: BSTART.VEC $operand, U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -33,33 +37,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [1, 0, 2, 7, 0xc, 0], mem32@ram+0x318: 0xa5a5a5a5}
-- name: TXOR U32
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x200: [7, 3, 2, 7, 0xc, 2], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TXOR, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3e, 0xf, 0x5d, 0x70, 3, 0x5a], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}
 - name: TSEL
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100, a1: 1, mem32@ram+0x200: [0x7f800001, 0x3f800000],

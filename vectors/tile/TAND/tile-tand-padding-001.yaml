@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -50,15 +50,8 @@ cases:
   - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -85,19 +78,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -10,69 +10,75 @@ requirements: [PTO-INST-TILE-TANDS]
 cases:
 - name: $name
   sweep:
-    name, place, value, a0, a2, place_2, value_2, operand, want_place, want_value:
-      - [S16 -1, mem16@ram+0x100,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 0xffff,
-        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7]]
-      - [S16 0x8000, mem16@ram+0x100,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 0x8000,
-        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200,
-        [0, 0, 0x8000, 0x8000, 0x8000, 0x8000, 0, 0, 0x8000, 0x8000, 0, 0, 0x8000, 0]]
-      - [S16 0x7fff, mem16@ram+0x100,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 0x7fff,
-        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200,
-        [0, 1, 0x7fff, 0x7fff, 0, 0, 0x7fff, 0x7fff, 0, 0, 0x7fff, 7, 0x7ff9, 7]]
-      - [S16 17, mem16@ram+0x100,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 0x11,
-        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200, [0, 1, 0x11, 0x11, 0, 0, 0x11, 0x11, 0, 0, 0x11, 1, 0x11, 1]]
-      - [S16 1, mem16@ram+0x100,
-        [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7], 0xe, 1,
-        mem16@ram+0x21c, 0xa5a5, S16, mem16@ram+0x200, [0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1]]
-      -
-        - U32 0x80000000
-        - mem32@ram+0x100
-        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
-          0x7fffffff, 7, 0xfffffff9, 7]
-        - 0x1c
-        - 0x80000000
-        - mem32@ram+0x238
-        - 0xa5a5a5a5
-        - U32
-        - mem32@ram+0x200
-        - [0, 0, 0x80000000, 0x80000000, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0]
-      -
-        - U32 0xffffffff
-        - mem32@ram+0x100
-        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
-          0x7fffffff, 7, 0xfffffff9, 7]
-        - 0x1c
-        - 0xffffffff
-        - mem32@ram+0x238
-        - 0xa5a5a5a5
-        - U32
-        - mem32@ram+0x200
-        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
-          0x7fffffff, 7, 0xfffffff9, 7]
+    name, a2, want_mem16:
+    - [S16 -1, 0xffff, [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7]]
+    - [S16 0x8000, 0x8000, [0, 0, 0x8000, 0x8000, 0x8000, 0x8000, 0, 0, 0x8000, 0x8000, 0, 0, 0x8000, 0]]
+    - [S16 0x7fff, 0x7fff, [0, 1, 0x7fff, 0x7fff, 0, 0, 0x7fff, 0x7fff, 0, 0, 0x7fff, 7, 0x7ff9, 7]]
+    - [S16 17, 0x11, [0, 1, 0x11, 0x11, 0, 0, 0x11, 0x11, 0, 0, 0x11, 1, 0x11, 1]]
+    - [S16 1, 1, [0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1]]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
-  - exec: BSTART.TLOAD $operand
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7]
+      a0: 0xe
+      a1: ram+0x100
+      a2: $a2
+      mem16@ram+0x21c: 0xa5a5
+      a3: ram+0x200
+  - exec: BSTART.TLOAD S16
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TANDS, $operand
+  - exec: BSTART.VEC TANDS, S16
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE $operand
+  - exec: BSTART.TSTORE S16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_2: $value_2}
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x21c: 0xa5a5}
+- name: $name
+  sweep:
+    name, a2, want_mem32:
+    - [U32 0x80000000, 0x80000000,
+      [0, 0, 0x80000000, 0x80000000, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0x80000000, 0, 0, 0x80000000, 0]]
+    -
+      - U32 0xffffffff
+      - 0xffffffff
+      - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+        0x7fffffff, 7, 0xfffffff9, 7]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000,
+        0x80000000, 0x7fffffff, 7, 0xfffffff9, 7]
+      a0: 0x1c
+      a1: ram+0x100
+      a2: $a2
+      mem32@ram+0x238: 0xa5a5a5a5
+      a3: ram+0x200
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TANDS, U32
+  - exec: B.DIM zero, 7, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TSTORE U32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x238: 0xa5a5a5a5}
 - name: S32 0
   steps:
   - set:

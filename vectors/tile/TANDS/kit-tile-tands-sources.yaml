@@ -38,7 +38,11 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1028}
   - probe: {tile.allocated@16: 0}
-- name: source 0 has another type
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [source 0 has another type, U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 0 has a CUBE layout, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
   steps:
   - set:
       tpc: ram+0x1000
@@ -46,35 +50,11 @@ cases:
       a0: 0xc
       a1: ram+0x100
       a2: 3
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TANDS, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: BSTART.TLOAD $operand
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: B.IOT mask=1111, last, ->T<$operand_6>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TANDS, S32
   - exec: B.DIM zero, 3, ->LB0

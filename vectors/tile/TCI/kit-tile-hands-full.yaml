@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [16 tiles to T, T, T#1, T#2, T#16]
-      - [16 tiles to U, U, U#1, U#2, U#16]
-      - [16 tiles to M, M, M#1, M#2, M#16]
-      - [16 tiles to N, N, N#1, N#2, N#16]
+    - [16 tiles to T, T, T#1, T#2, T#16]
+    - [16 tiles to U, U, U#1, U#2, U#16]
+    - [16 tiles to M, M, M#1, M#2, M#16]
+    - [16 tiles to N, N, N#1, N#2, N#16]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x120: 0xa5a5, a0: ram+0x100, mem16@ram+0x21e: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x302: 0xa5a5, a2: ram+0x300, mem16@ram+0x300: [0xa5a5]}
@@ -103,10 +103,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [17 tiles to T, T, T#1, T#2, T#16]
-      - [17 tiles to U, U, U#1, U#2, U#16]
-      - [17 tiles to M, M, M#1, M#2, M#16]
-      - [17 tiles to N, N, N#1, N#2, N#16]
+    - [17 tiles to T, T, T#1, T#2, T#16]
+    - [17 tiles to U, U, U#1, U#2, U#16]
+    - [17 tiles to M, M, M#1, M#2, M#16]
+    - [17 tiles to N, N, N#1, N#2, N#16]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x122: 0xa5a5, a0: ram+0x100, mem16@ram+0x220: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x304: 0xa5a5, a2: ram+0x300}

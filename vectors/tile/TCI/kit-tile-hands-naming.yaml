@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [T#1 is the newest, T, T#1, T#3]
-      - [U#1 is the newest, U, U#1, U#3]
-      - [M#1 is the newest, M, M#1, M#3]
-      - [N#1 is the newest, N, N#1, N#3]
+    - [T#1 is the newest, T, T#1, T#3]
+    - [U#1 is the newest, U, U#1, U#3]
+    - [M#1 is the newest, M, M#1, M#3]
+    - [N#1 is the newest, N, N#1, N#3]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x106: 0xa5a5, a0: ram+0x100, mem16@ram+0x202: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x200: [0xa5a5]}
@@ -49,14 +49,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, operand_14, operand_15, operand_16, operand_17, operand_18, operand_19, operand_20, operand_21, operand_22, operand_23:
-      - [each position of T, T, T#1, T#16, T#5, U, U#1, T#15, T#4, M, M#1, T#14, T#3, N, N#1, T#13, T#2, T#12, T#11,
-        T#10, T#9, T#8, T#7, T#6]
-      - [each position of U, U, U#1, U#16, U#5, T, T#1, U#15, U#4, M, M#1, U#14, U#3, N, N#1, U#13, U#2, U#12, U#11,
-        U#10, U#9, U#8, U#7, U#6]
-      - [each position of M, M, M#1, M#16, M#5, T, T#1, M#15, M#4, U, U#1, M#14, M#3, N, N#1, M#13, M#2, M#12, M#11,
-        M#10, M#9, M#8, M#7, M#6]
-      - [each position of N, N, N#1, N#16, N#5, T, T#1, N#15, N#4, U, U#1, N#14, N#3, M, M#1, N#13, N#2, N#12, N#11,
-        N#10, N#9, N#8, N#7, N#6]
+    - [each position of T, T, T#1, T#16, T#5, U, U#1, T#15, T#4, M, M#1, T#14, T#3, N, N#1, T#13, T#2, T#12, T#11, T#10,
+      T#9, T#8, T#7, T#6]
+    - [each position of U, U, U#1, U#16, U#5, T, T#1, U#15, U#4, M, M#1, U#14, U#3, N, N#1, U#13, U#2, U#12, U#11, U#10,
+      U#9, U#8, U#7, U#6]
+    - [each position of M, M, M#1, M#16, M#5, T, T#1, M#15, M#4, U, U#1, M#14, M#3, N, N#1, M#13, M#2, M#12, M#11, M#10,
+      M#9, M#8, M#7, M#6]
+    - [each position of N, N, N#1, N#16, N#5, T, T#1, N#15, N#4, U, U#1, N#14, N#3, M, M#1, N#13, N#2, N#12, N#11, N#10,
+      N#9, N#8, N#7, N#6]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [3], a0: ram+0x100, a1: 3, a2: ram+0x200}
   - exec: BSTART.TLOAD U32
@@ -259,10 +259,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [T#2 after 1, T, T#2]
-      - [U#2 after 1, U, U#2]
-      - [M#2 after 1, M, M#2]
-      - [N#2 after 1, N, N#2]
+    - [T#2 after 1, T, T#2]
+    - [U#2 after 1, U, U#2]
+    - [M#2 after 1, M, M#2]
+    - [N#2 after 1, N, N#2]
   steps:
   - set:
       tpc: ram+0x1000
@@ -285,10 +285,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [T#16 after 15, T, T#16]
-      - [U#16 after 15, U, U#16]
-      - [M#16 after 15, M, M#16]
-      - [N#16 after 15, N, N#16]
+    - [T#16 after 15, T, T#16]
+    - [U#16 after 15, U, U#16]
+    - [M#16 after 15, M, M#16]
+    - [N#16 after 15, N, N#16]
   steps:
   - set:
       tpc: ram+0x1000

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, operand, want_mem32:
-      - [one row of two, mem32@ram+0x108, 2, [5, 6]]
-      - [one element, mem32@ram+0x104, 1, [5]]
-      - [many rows, mem32@ram+0x108, 2, [5, 6]]
+    - [one row of two, mem32@ram+0x108, 2, [5, 6]]
+    - [one element, mem32@ram+0x104, 1, [5]]
+    - [many rows, mem32@ram+0x108, 2, [5, 6]]
   steps:
   - set: {tpc: ram+0x1000, a0: 5, a1: 0, $place: 0xa5a5a5a5, a2: ram+0x100}
   - exec: BSTART.SFU TCI, S32
@@ -28,11 +28,11 @@ cases:
 - name: $name
   sweep:
     name, place, operand, operand_2, operand_3, operand_4, want_mem32:
-      - [a corner of a larger tile, mem32@ram+0x114, 5, 16, 1111, 4, [5, 6, 7, 8, 9]]
-      - [long rows, mem32@ram+0x14c, 19, 32, 1111, 1,
-        [5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf, 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17]]
-      - [only PE0 takes part, mem32@ram+0x10c, 3, 4, 1000, 1, [5, 6, 7]]
-      - [PEs 1100 take part, mem32@ram+0x10c, 3, 4, 1100, 1, [5, 6, 7]]
+    - [a corner of a larger tile, mem32@ram+0x114, 5, 16, 1111, 4, [5, 6, 7, 8, 9]]
+    - [long rows, mem32@ram+0x14c, 19, 32, 1111, 1,
+      [5, 6, 7, 8, 9, 0xa, 0xb, 0xc, 0xd, 0xe, 0xf, 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17]]
+    - [only PE0 takes part, mem32@ram+0x10c, 3, 4, 1000, 1, [5, 6, 7]]
+    - [PEs 1100 take part, mem32@ram+0x10c, 3, 4, 1100, 1, [5, 6, 7]]
   steps:
   - set: {tpc: ram+0x1000, a0: 5, a1: 0, $place: 0xa5a5a5a5, a2: ram+0x100}
   - exec: BSTART.SFU TCI, S32

@@ -11,14 +11,12 @@ cases:
 - name: $name
   sweep:
     name, a0, place, value, want_place, want_value:
-      - [S32, 0x7ffffffd, mem32@ram+0x11c, 0xa5a5a5a5, mem32@ram+0x100,
-        [0x7ffffffd, 0x7ffffffe, 0x7fffffff, 0x80000000, 0x80000001, 0x80000002, 0x80000003]]
-      - [S16, 0x7ffd, mem16@ram+0x10e, 0xa5a5, mem16@ram+0x100,
-        [0x7ffd, 0x7ffe, 0x7fff, 0x8000, 0x8001, 0x8002, 0x8003]]
-      - [U32, 0x7ffffffd, mem32@ram+0x11c, 0xa5a5a5a5, mem32@ram+0x100,
-        [0x7ffffffd, 0x7ffffffe, 0x7fffffff, 0x80000000, 0x80000001, 0x80000002, 0x80000003]]
-      - [U16, 0x7ffd, mem16@ram+0x10e, 0xa5a5, mem16@ram+0x100,
-        [0x7ffd, 0x7ffe, 0x7fff, 0x8000, 0x8001, 0x8002, 0x8003]]
+    - [S32, 0x7ffffffd, mem32@ram+0x11c, 0xa5a5a5a5, mem32@ram+0x100,
+      [0x7ffffffd, 0x7ffffffe, 0x7fffffff, 0x80000000, 0x80000001, 0x80000002, 0x80000003]]
+    - [S16, 0x7ffd, mem16@ram+0x10e, 0xa5a5, mem16@ram+0x100, [0x7ffd, 0x7ffe, 0x7fff, 0x8000, 0x8001, 0x8002, 0x8003]]
+    - [U32, 0x7ffffffd, mem32@ram+0x11c, 0xa5a5a5a5, mem32@ram+0x100,
+      [0x7ffffffd, 0x7ffffffe, 0x7fffffff, 0x80000000, 0x80000001, 0x80000002, 0x80000003]]
+    - [U16, 0x7ffd, mem16@ram+0x10e, 0xa5a5, mem16@ram+0x100, [0x7ffd, 0x7ffe, 0x7fff, 0x8000, 0x8001, 0x8002, 0x8003]]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: 0, $place: $value, a2: ram+0x100}
   - exec: BSTART.SFU TCI, $name
@@ -34,27 +32,27 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [FP64 is refused, FP64]
-      - [FP32 is refused, FP32]
-      - [TF32 is refused, TF32]
-      - [HF32 is refused, HF32]
-      - [FP16 is refused, FP16]
-      - [BF16 is refused, BF16]
-      - [HiF8 is refused, HiF8]
-      - [E4M3 is refused, E4M3]
-      - [E5M2 is refused, E5M2]
-      - [E3M2 is refused, E3M2]
-      - [E2M3 is refused, E2M3]
-      - [E2M1X2 is refused, E2M1X2]
-      - [E1M2X2 is refused, E1M2X2]
-      - [E8M0 is refused, E8M0]
-      - [HiF4X2 is refused, HiF4X2]
-      - [S64 is refused, S64]
-      - [S8 is refused, S8]
-      - [S4X2 is refused, S4X2]
-      - [U64 is refused, U64]
-      - [U8 is refused, U8]
-      - [U4X2 is refused, U4X2]
+    - [FP64 is refused, FP64]
+    - [FP32 is refused, FP32]
+    - [TF32 is refused, TF32]
+    - [HF32 is refused, HF32]
+    - [FP16 is refused, FP16]
+    - [BF16 is refused, BF16]
+    - [HiF8 is refused, HiF8]
+    - [E4M3 is refused, E4M3]
+    - [E5M2 is refused, E5M2]
+    - [E3M2 is refused, E3M2]
+    - [E2M3 is refused, E2M3]
+    - [E2M1X2 is refused, E2M1X2]
+    - [E1M2X2 is refused, E1M2X2]
+    - [E8M0 is refused, E8M0]
+    - [HiF4X2 is refused, HiF4X2]
+    - [S64 is refused, S64]
+    - [S8 is refused, S8]
+    - [S4X2 is refused, S4X2]
+    - [U64 is refused, U64]
+    - [U8 is refused, U8]
+    - [U4X2 is refused, U4X2]
   steps:
   - set: {tpc: ram+0x1000, a0: 5, a1: 0}
   - exec: BSTART.SFU TCI, $operand

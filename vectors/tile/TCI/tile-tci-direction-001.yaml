@@ -8,20 +8,11 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TCI]
 cases:
-- name: 0x2
+- name: $name
+  sweep:
+    name, a1: [[0x2, 2], [0x100000001, 0x100000001]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0, a1: 2}
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1010}
-  - probe: {tile.allocated@0: 0}
-- name: 0x100000001
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0, a1: 0x100000001}
+  - set: {tpc: ram+0x1000, a0: 0, a1: $a1}
   - exec: BSTART.SFU TCI, U16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>

@@ -21,23 +21,16 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x100: [7, 8, 9, 0xa], mem16@ram+0x108: 0xa5a5}
-- name: two rows
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2:
+    - [two rows, 'B.DIM zero, 4, ->LB0', 2, LB1]
+    - [column-major, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}', 4, LB0]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: BSTART.SFU TCI, U16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1010}
-  - probe: {tile.allocated@0: 0}
-- name: column-major
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.SFU TCI, U16
-  - exec: B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_mem16:
-      - ['0xffff, direction 0', 0xffff, 0, [0xffff, 0, 1, 2]]
-      - ['0xffff, direction 1', 0xffff, 1, [0xffff, 0xfffe, 0xfffd, 0xfffc]]
-      - ['0x7fffe, direction 0', 0x7fffe, 0, [0xfffe, 0xffff, 0, 1]]
+    - ['0xffff, direction 0', 0xffff, 0, [0xffff, 0, 1, 2]]
+    - ['0xffff, direction 1', 0xffff, 1, [0xffff, 0xfffe, 0xfffd, 0xfffc]]
+    - ['0x7fffe, direction 0', 0x7fffe, 0, [0xfffe, 0xffff, 0, 1]]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, mem16@ram+0x108: 0xa5a5, a2: ram+0x100}
   - exec: BSTART.SFU TCI, U16

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [too few columns, 2, 2, 4]
-      - [too few rows, 3, 1, 4]
-      - [other physical columns, 3, 2, 8]
-      - [three physical columns, 3, 2, 3]
-      - [LB2 below LB0, 3, 2, 1]
+    - [too few columns, 2, 2, 4]
+    - [too few rows, 3, 1, 4]
+    - [other physical columns, 3, 2, 8]
+    - [three physical columns, 3, 2, 3]
+    - [LB2 below LB0, 3, 2, 1]
   steps:
   - set:
       tpc: ram+0x1000
@@ -71,13 +71,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78d19181]
-      - [DataType 21 is reserved, 0xa8d19181]
-      - [DataType 22 is reserved, 0xb0d19181]
-      - [DataType 23 is reserved, 0xb8d19181]
-      - [DataType 29 is reserved, 0xe8d19181]
-      - [DataType 30 is reserved, 0xf0d19181]
-      - [DataType 31 is reserved, 0xf8d19181]
+    - [DataType 15 is reserved, 0x78d19181]
+    - [DataType 21 is reserved, 0xa8d19181]
+    - [DataType 22 is reserved, 0xb0d19181]
+    - [DataType 23 is reserved, 0xb8d19181]
+    - [DataType 29 is reserved, 0xe8d19181]
+    - [DataType 30 is reserved, 0xf0d19181]
+    - [DataType 31 is reserved, 0xf8d19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -8,9 +8,13 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TCMP]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 was never written, &data1 [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], N#1, T#1]
+    - [source 1 was never written, &data2 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], T#1, N#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -21,62 +25,32 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT $operand, $operand_2, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [0x78, 4], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2',
+      'B.IOS S155, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0, 'B.IOT mask=1111, last, ->U<1>',
+      B.IOR a0]
+    - [source 1 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S143, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMP, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 4], a0: ram+0x100}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S155, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCMP, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S143, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.VEC TCMP, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
@@ -86,14 +60,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 1 lacks a column
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xa, 0x6f]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0x78, 4, 0xa, 0x6f],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -117,13 +85,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0x78, 4, 0xffffffa9],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -147,26 +110,22 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, instruction_2, operand_7, operand_8, operand_9, operand_10, operand_11:
-      - [source 1 has more physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 8, LB2, 2]
-      - [source 1 has more physical rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 4, LB2, 2]
-      - [source 0 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2,
-        LB1, 2, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
-      - [source 0 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001],
-        [0x40980000, 0x405c0000, 0x3f980000, 0x3fd00000, 0x40920000, 0x403c0000], TF32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000],
-        [0x40980000, 0x405c0000, 0x3f980000, 0x3fd00000, 0x40920000, 0x403c0001], TF32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has more physical columns, *data2, *data1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2]
+    - [source 1 has more physical rows, *data2, *data1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 2]
+    - [source 0 has a CUBE layout, *data2, *data1, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
+      2, LB1, 2, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has a CUBE layout, *data2, *data1, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001],
+      [0x40980000, 0x405c0000, 0x3f980000, 0x3fd00000, 0x40920000, 0x403c0000], TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
+      LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000],
+      [0x40980000, 0x405c0000, 0x3f980000, 0x3fd00000, 0x40920000, 0x403c0001], TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
+      LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -190,54 +149,23 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
-- name: source 0 is column-major
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5:
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data1, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TCMP, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is column-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2

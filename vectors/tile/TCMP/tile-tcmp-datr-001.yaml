@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [saturate field, NORM, DTYPE_NONE, Default, 1, 0]
-      - [canonicalize field, NORM, DTYPE_NONE, Default, 0, 1]
-      - [type field, NORM, S32, Default, 0, 0]
-      - [rounding field, NORM, DTYPE_NONE, RTZ, 0, 0]
-      - [layout field, ND2DN, DTYPE_NONE, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, Default, 0, 1]
+    - [type field, NORM, S32, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, Default, 0, 0]
   steps:
   - set:
       tpc: ram+0x1000

@@ -8,56 +8,33 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TCMP]
 cases:
-- name: S8
+- name: $name
+  sweep:
+    name, want_mem8: [[S8, [0x80, 0xa]], [U8, [0xa, 1]]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x80, 1], a0: ram+0x100, mem8@ram+0x200: [1, 0x80], a1: ram+0x200, a2: 0xa,
         mem8@ram+0x302: 0xa5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCMP, S8
+  - exec: BSTART.VEC TCMP, $name
   - exec: B.DATR {NORM, FP64, Zero, LT, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.VEC TSELS, S8
+  - exec: BSTART.VEC TSELS, $name
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $name
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [0x80, 0xa], mem8@ram+0x302: 0xa5}
-- name: U8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x80, 1], a0: ram+0x100, mem8@ram+0x200: [1, 0x80], a1: ram+0x200, a2: 0xa,
-        mem8@ram+0x302: 0xa5, a3: ram+0x300}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCMP, U8
-  - exec: B.DATR {NORM, FP64, Zero, LT, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.VEC TSELS, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT M#1, T#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [0xa, 1], mem8@ram+0x302: 0xa5}
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x302: 0xa5}
 - name: zeros
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0x80000000, 0x3f800000], a0: ram+0x100,

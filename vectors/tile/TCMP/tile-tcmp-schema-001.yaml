@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.IOS S194, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp, bundle-control]
-      - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S194, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
+      mem32@ram+0x200: &data2 [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
       a2: ram+0x200
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -49,18 +49,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, fault:
-      - [a source too few, S32, S32, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, S32, S32, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [source 0 has another type, U32, S32, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [source 1 has another type, S32, U32, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too few, S32, S32, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, S32, S32, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [source 0 has another type, U32, S32, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [source 1 has another type, S32, U32, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -84,13 +78,7 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -113,13 +101,7 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -141,13 +123,7 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -173,16 +149,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 4, 0xffffffa9, 0xa, 0x6f, 0xa]
-      a2: ram+0x200
-      a3: 0xa
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        a3: 0xa, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -255,7 +223,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@32: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0x78], a1: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -268,89 +238,46 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.VEC TCMP, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@32: 0}
-- name: LB2 of zero
+- name: $name
+  sweep:
+    name, mem8, place, value, place_2, value_2, a3, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand:
+    - [source 0 is a predicate, [1, 1, 1, 1, 1, 1], a2, 1, mem8@ram+0x200, [0x2d, 0xc, 7, 0xa, 0xc, 0xd], ram+0x200,
+      'BSTART.VEC TCMPS, U8', 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD U8,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a3, a0', U#1]
+    - [source 1 is a predicate, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], mem8@ram+0x200, [1, 1, 1, 1, 1, 1], a2, ram+0x200, 1,
+      BSTART.TLOAD U8, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', 'BSTART.VEC TCMPS, U8',
+      'B.IOT U#1, mask=1111, last, ->M<1>', B.IOR a3, T#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0x78], a1: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCMP, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@32: 0}
-- name: source 0 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 1, 1, 1, 1, 1], a0: 3, a1: ram+0x100, a2: 1,
-        mem8@ram+0x200: [0x2d, 0xc, 7, 0xa, 0xc, 0xd], a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 3, a1: ram+0x100, $place: $value, $place_2: $value_2, a3: $a3}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U8
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U8
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
+  - exec: $instruction_5
+  - exec: $instruction_6
   - exec: BSTART.VEC TCMP, U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [1, 1, 1, 1, 1, 1], a2: ram+0x200, a3: 1}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCMP, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT $operand, M#1, mask=1111, last, ->N<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}

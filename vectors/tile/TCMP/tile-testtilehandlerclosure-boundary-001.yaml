@@ -14,8 +14,16 @@ requirements: [PTO-INST-TILE-TCMP, PTO-INST-TILE-TCMPS, PTO-INST-TILE-TEXPANDS, 
 cases:
 - name: TCMP U16
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100,
-        mem16@ram+0x200: [0x30, 9, 0x49, 3, 0x70, 0xb], a2: ram+0x200, a3: 0xa, mem16@ram+0x30c: 0xa5a5, a4: ram+0x300}
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: &data1 [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c]
+      a0: 6
+      a1: ram+0x100
+      mem16@ram+0x200: [0x30, 9, 0x49, 3, 0x70, 0xb]
+      a2: ram+0x200
+      a3: 0xa
+      mem16@ram+0x30c: 0xa5a5
+      a4: ram+0x300
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -46,8 +54,8 @@ cases:
   - expect: {mem16@ram+0x300: [0x30, 0xa, 0x49, 0xa, 0x70, 0xa], mem16@ram+0x30c: 0xa5a5}
 - name: TCMPS U16
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100, a2: 0x30,
-        a3: 0xa, mem16@ram+0x20c: 0xa5a5, a4: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, a2: 0x30, a3: 0xa, mem16@ram+0x20c: 0xa5a5,
+        a4: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -87,8 +95,7 @@ cases:
   - expect: {mem64@ram+0x100: [3, 3, 3, 3, 3, 3], mem64@ram+0x130: 0xa5a5a5a5a5a5a5a5}
 - name: TADDS U16
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100, a2: 3,
-        mem16@ram+0x20c: 0xa5a5, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, a2: 3, mem16@ram+0x20c: 0xa5a5, a3: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -108,9 +115,8 @@ cases:
   - expect: {mem16@ram+0x200: [0x33, 0x28, 0x4c, 0x31, 0x73, 0x5f], mem16@ram+0x20c: 0xa5a5}
 - name: TSEL U16
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 6, a1: ram+0x100, a2: 1,
-        mem16@ram+0x200: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a3: ram+0x200, mem16@ram+0x300: [6, 9, 7, 3, 9, 0xb],
-        a4: ram+0x300, mem16@ram+0x40c: 0xa5a5, a5: ram+0x400}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 6, a1: ram+0x100, a2: 1, mem16@ram+0x200: *data1,
+        a3: ram+0x200, mem16@ram+0x300: [6, 9, 7, 3, 9, 0xb], a4: ram+0x300, mem16@ram+0x40c: 0xa5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -148,9 +154,8 @@ cases:
   - expect: {mem16@ram+0x400: [0x30, 9, 0x49, 3, 9, 0x5c], mem16@ram+0x40c: 0xa5a5}
 - name: TSELS U16
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 6, a1: ram+0x100, a2: 1,
-        mem16@ram+0x200: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a3: ram+0x200, a4: 3, mem16@ram+0x30c: 0xa5a5,
-        a5: ram+0x300}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 6, a1: ram+0x100, a2: 1, mem16@ram+0x200: *data1,
+        a3: ram+0x200, a4: 3, mem16@ram+0x30c: 0xa5a5, a5: ram+0x300}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -180,51 +185,31 @@ cases:
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x300: [0x30, 3, 0x49, 3, 3, 0x5c], mem16@ram+0x30c: 0xa5a5}
-- name: TNEG S32
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, operand, instruction, want_place, want_value:
+    - [TNEG S32, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 0xa5a5a5a5,
+      S32, 'BSTART.VEC TNEG, S32', mem32@ram+0x200, [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44]]
+    - [TMOV U64, mem64@ram+0x100, [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], 0x18, mem64@ram+0x230, 0xa5a5a5a5a5a5a5a5, U64,
+      BSTART.TMOV U64, mem64@ram+0x200, [0xe, 0x4b, 9, 0x35, 0x6a, 0x64]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TNEG, S32
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44], mem32@ram+0x218: 0xa5a5a5a5}
-- name: TMOV U64
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
-        mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, a2: ram+0x200}
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5}
+  - expect: {$want_place: $want_value, $place_2: $value_2}
 - name: TCONCAT U64
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
@@ -304,7 +289,7 @@ cases:
       tpc: ram+0x1000
       mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
       a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x200: &data2 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
       a1: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -348,7 +333,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data2
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -393,7 +378,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data2
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]

@@ -11,21 +11,21 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, instruction, instruction_2, fault:
-      - [a source too many, 1, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
-      - [a source too few, 1, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
-      - [no B.IOT is the last, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2, bundle-control]
-      - [a GPR too many, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp', bundle-control]
-      - [a GPR destination, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
-      - [too few columns, 1, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [too few rows, 1, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [other physical columns, 1, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [three physical columns, 1, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [LB2 below LB0, 1, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [the destination is too small, 7, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-allocation]
+    - [a source too many, 1, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
+    - [a source too few, 1, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', B.IOR a2, bundle-control]
+    - [no B.IOT is the last, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', B.IOR a2, bundle-control]
+    - [a GPR too many, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, sp', bundle-control]
+    - [a GPR destination, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
+    - [too few columns, 1, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [too few rows, 1, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [other physical columns, 1, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [three physical columns, 1, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [LB2 below LB0, 1, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
+    - [the destination is too small, 7, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       a2: 0x78
@@ -47,12 +47,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -70,32 +65,15 @@ cases:
   - expect: {trap.argument: ram+0x1030}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', B.IOR a2, bundle-control]
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S184, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
-        LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, ->sp', bundle-control]
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, fault:
+    - [saturate field, NORM, DTYPE_NONE, Default, 1, 0, B.IOR a2, tile-legality]
+    - [canonicalize field, NORM, DTYPE_NONE, Default, 0, 1, B.IOR a2, tile-legality]
+    - [type field, NORM, S32, Default, 0, 0, B.IOR a2, tile-legality]
+    - [rounding field, NORM, DTYPE_NONE, RTZ, 0, 0, B.IOR a2, tile-legality]
+    - [layout field, ND2DN, DTYPE_NONE, Default, 0, 0, B.IOR a2, tile-legality]
+    - [a malformed header comes before a stray field, NORM, DTYPE_NONE, Default, 0, 1, 'B.IOR a2, ->sp', bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -103,24 +81,44 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, S32
+  - exec: B.DATR {$operand, $operand_2, Zero, EQ, $operand_3, $operand_4, $operand_5}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: BSTART.STD FALL
+    fault: $fault
+  - expect: {trap.argument: ram+0x1034}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S184, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCMPS, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
   - exec: $instruction_2
-  - exec: $instruction_3
-  - exec: $instruction_4
+  - exec: B.IOR a2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -164,7 +162,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, a1: 0x78}
   - exec: BSTART.TLOAD S32
@@ -173,23 +173,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.VEC TCMPS, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, a1: 0x78}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCMPS, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
@@ -216,15 +200,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
-      a3: 0xa
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78, a3: 0xa,
+        mem32@ram+0x218: 0xa5a5a5a5, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -251,15 +228,8 @@ cases:
   - expect: {mem32@ram+0x200: [0x78, 0xa, 0xa, 0xa, 0xa, 0xa], mem32@ram+0x218: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
-      a3: 0xa
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78, a3: 0xa,
+        mem32@ram+0x218: 0xa5a5a5a5, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -286,13 +256,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7ad19181]
-      - [DataType 21 is reserved, 0xaad19181]
-      - [DataType 22 is reserved, 0xb2d19181]
-      - [DataType 23 is reserved, 0xbad19181]
-      - [DataType 29 is reserved, 0xead19181]
-      - [DataType 30 is reserved, 0xf2d19181]
-      - [DataType 31 is reserved, 0xfad19181]
+    - [DataType 15 is reserved, 0x7ad19181]
+    - [DataType 21 is reserved, 0xaad19181]
+    - [DataType 22 is reserved, 0xb2d19181]
+    - [DataType 23 is reserved, 0xbad19181]
+    - [DataType 29 is reserved, 0xead19181]
+    - [DataType 30 is reserved, 0xf2d19181]
+    - [DataType 31 is reserved, 0xfad19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

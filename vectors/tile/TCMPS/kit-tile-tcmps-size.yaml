@@ -35,7 +35,9 @@ cases:
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: [0x2d, 0xa, 0xa, 0xa, 0xa, 0xa], mem8@ram+0x206: 0xa5}
-- name: half a byte each
+- name: $name
+  sweep:
+    name, operand: [[half a byte each, 2], [a bit each, 4]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a0: 3, a1: ram+0x100, a2: 0x2d, a3: 0xa,
         mem8@ram+0x206: 0xa5, a4: ram+0x200}
@@ -43,7 +45,7 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOT mask=1111, last, ->T<$operand>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, U8
   - exec: B.DIM zero, 3, ->LB0
@@ -63,42 +65,7 @@ cases:
     - exec: B.DIM zero, 3, ->LB0
     - exec: B.DIM zero, 2, ->LB1
     - exec: B.DIM zero, 4, ->LB2
-    - exec: B.IOT U#1, T#1, mask=1111, last, ->M<2>
-    - exec: B.IOR a3
-    - exec: BSTART.TSTORE U8
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a4, a0
-    - exec: BSTART.STD FALL
-    - expect: {mem8@ram+0x200: [0x2d, 0xa, 0xa, 0xa, 0xa, 0xa], mem8@ram+0x206: 0xa5}
-- name: a bit each
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a0: 3, a1: ram+0x100, a2: 0x2d, a3: 0xa,
-        mem8@ram+0x206: 0xa5, a4: ram+0x200}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  outcomes:
-  - readings: [predicate-needs-bytes]
-    steps:
-    - exec: BSTART.VEC TSELS, U8
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1030}
-  - readings: [predicate-needs-bits]
-    steps:
-    - exec: BSTART.VEC TSELS, U8
-    - exec: B.DIM zero, 3, ->LB0
-    - exec: B.DIM zero, 2, ->LB1
-    - exec: B.DIM zero, 4, ->LB2
-    - exec: B.IOT U#1, T#1, mask=1111, last, ->M<4>
+    - exec: B.IOT U#1, T#1, mask=1111, last, ->M<$operand>
     - exec: B.IOR a3
     - exec: BSTART.TSTORE U8
     - exec: B.IOT M#1, mask=1111, last

@@ -41,16 +41,16 @@ cases:
 - name: $name
   sweep:
     name, mem32, a2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [source 0 has another type, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0x78, U32, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 4, LB2, 1, S32]
-      - [source 0 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0x78, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32]
-      - [source 0 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], 0x40980000, TF32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32]
-      - [the scalar is a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0x40400001, TF32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32]
+    - [source 0 has another type, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0x78, U32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32]
+    - [source 0 has a CUBE layout, *data1, 0x78, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2,
+      LB1, 2, S32]
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], 0x40980000, TF32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32]
+    - [the scalar is a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0x40400001, TF32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, a2: $a2}
   - exec: BSTART.TLOAD $operand
@@ -96,12 +96,7 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 0 is column-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x78
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x78}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

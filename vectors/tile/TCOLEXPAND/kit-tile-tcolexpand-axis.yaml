@@ -24,49 +24,25 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}
-- name: TCOLEXPANDADD
+- name: $name
+  sweep:
+    name, mem32, mem32_2, operand:
+    - [TCOLEXPANDADD, [0x78, 0x6c, 0xffffffa9, 0x3d], [0x78, 0x6c], S32]
+    - [TCOLEXPANDEXPDIF, [0x40680000, 0x40b20000, 0x40080000, 0x40300000], [0x40680000, 0x40b20000], FP32]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
-        mem32@ram+0x200: [0x78, 0x6c], a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 8, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: 4,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TCOLEXPANDADD, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1038}
-  - probe: {tile.allocated@32: 0}
-- name: TCOLEXPANDEXPDIF
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0x40680000, 0x40b20000]
-      a2: 4
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
+  - exec: BSTART.SFU $name, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>

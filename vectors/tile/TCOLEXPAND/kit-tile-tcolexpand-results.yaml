@@ -46,26 +46,25 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, a1, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - [a corner of a larger tile, [0xfffffffe, 4, 1, 0xa, 2], mem32@ram+0x23c, 0x14, 5, 16, 3, 1111, 4,
-        [0xfffffffe, 4, 1, 0xa, 2, 0xfffffffe, 4, 1, 0xa, 2, 0xfffffffe, 4, 1, 0xa, 2]]
-      -
-        - long rows
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5]
-        - mem32@ram+0x298
-        - 0x4c
-        - 19
-        - 32
-        - 2
-        - 1111
-        - 2
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5, 0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
-          0xfffffffa, 0xfffffffc, 3, 5]
-      - [only PE0 takes part, [0xfffffffe, 4, 1], mem32@ram+0x218, 0xc, 3, 4, 2, 1000, 1,
-        [0xfffffffe, 4, 1, 0xfffffffe, 4, 1]]
-      - [PEs 1100 take part, [0xfffffffe, 4, 1], mem32@ram+0x218, 0xc, 3, 4, 2, 1100, 1,
-        [0xfffffffe, 4, 1, 0xfffffffe, 4, 1]]
+    - [a corner of a larger tile, [0xfffffffe, 4, 1, 0xa, 2], mem32@ram+0x23c, 0x14, 5, 16, 3, 1111, 4,
+      [0xfffffffe, 4, 1, 0xa, 2, 0xfffffffe, 4, 1, 0xa, 2, 0xfffffffe, 4, 1, 0xa, 2]]
+    -
+      - long rows
+      - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa, 0xfffffffc,
+        3, 5]
+      - mem32@ram+0x298
+      - 0x4c
+      - 19
+      - 32
+      - 2
+      - 1111
+      - 2
+      - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa, 0xfffffffc,
+        3, 5, 0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
+        0xfffffffc, 3, 5]
+    - [only PE0 takes part, [0xfffffffe, 4, 1], mem32@ram+0x218, 0xc, 3, 4, 2, 1000, 1,
+      &data1 [0xfffffffe, 4, 1, 0xfffffffe, 4, 1]]
+    - [PEs 1100 take part, [0xfffffffe, 4, 1], mem32@ram+0x218, 0xc, 3, 4, 2, 1100, 1, *data1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5a5a5a5, a1: $a1, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -142,8 +141,8 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 4, 1, 0xfffffffe, 4, 1], mem32@ram+0x218: 0xa5a5a5a5,
-        mem32@ram+0x300: [0xfffffffe, 4, 1], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5, mem32@ram+0x300: [0xfffffffe, 4, 1],
+        mem32@ram+0x30c: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}
@@ -158,9 +157,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1], a0: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a1: 0xc,
         a2: ram+0x200}
@@ -179,7 +178,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 4, 1, 0xfffffffe, 4, 1], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
@@ -200,4 +199,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 4, 1, 0xfffffffe, 4, 1], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}

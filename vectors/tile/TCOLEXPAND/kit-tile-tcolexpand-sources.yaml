@@ -39,10 +39,10 @@ cases:
 - name: $name
   sweep:
     name, mem32, operand, operand_2, operand_3, operand_4, operand_5:
-      - [source 0 has another type, [0xfffffffe, 4, 1], U32, 3, 4, 1, S32]
-      - [source 0 lacks a column, [0xfffffffe, 4], S32, 2, 4, 1, S32]
-      - [source 0 has more physical columns, [0xfffffffe, 4, 1], S32, 3, 8, 2, S32]
-      - [source 0 has a TF32 value with a low bit set, [0x403c0000, 0x405c0000, 0x40680001], TF32, 3, 4, 1, TF32]
+    - [source 0 has another type, [0xfffffffe, 4, 1], U32, 3, 4, 1, S32]
+    - [source 0 lacks a column, [0xfffffffe, 4], S32, 2, 4, 1, S32]
+    - [source 0 has more physical columns, [0xfffffffe, 4, 1], S32, 3, 8, 2, S32]
+    - [source 0 has a TF32 value with a low bit set, [0x403c0000, 0x405c0000, 0x40680001], TF32, 3, 4, 1, TF32]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand
@@ -77,32 +77,18 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 0 is column-major
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+    - [source 0 is column-major, ND2DN, 4, LB2, 1]
+    - [source 0 has a CUBE layout, ND2M16, 1, LB1, 2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1], a0: ram+0x100}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TCOLEXPAND, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a CUBE layout
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a0
   - exec: BSTART.SFU TCOLEXPAND, S32
   - exec: B.DIM zero, 3, ->LB0

@@ -27,7 +27,11 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: source 1 was never written
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -43,39 +47,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [0xfffffffe, 4], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOS S216, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0,
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a0]
+    - [source 1 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S197, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: ram+0x100}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S216, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TCOLEXPANDADD, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S197, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.SFU TCOLEXPANDADD, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
@@ -86,22 +78,22 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11:
-      - [source 0 has another type, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4, 1], U32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 3, 4, 1, S32]
-      - [source 1 has another type, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4, 1], S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, 3, 4, 1, S32]
-      - [source 1 lacks a column, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4], S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 2, 4, 1, S32]
-      - [source 1 has more physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4, 1], S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 3, 8, 2, S32]
-      - [source 0 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4, 1], S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32, 3, 4, 1, S32]
-      - [source 0 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], [0x403c0000, 0x405c0000, 0x40680000],
-        TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 3, 4, 1, TF32]
-      - [source 1 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], [0x403c0000, 0x405c0000, 0x40680001],
-        TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 3, 4, 1, TF32]
+    - [source 0 has another type, *data1, [0xfffffffe, 4, 1], U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 3, 4,
+      1, S32]
+    - [source 1 has another type, *data1, [0xfffffffe, 4, 1], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, 3, 4,
+      1, S32]
+    - [source 1 lacks a column, *data1, [0xfffffffe, 4], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, 2, 4, 1,
+      S32]
+    - [source 1 has more physical columns, *data1, [0xfffffffe, 4, 1], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      S32, 3, 8, 2, S32]
+    - [source 0 has a CUBE layout, *data1, [0xfffffffe, 4, 1], S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32, 3, 4, 1, S32]
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], [0x403c0000, 0x405c0000, 0x40680000],
+      TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 3, 4, 1, TF32]
+    - [source 1 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], [0x403c0000, 0x405c0000, 0x40680001],
+      TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 3, 4, 1, TF32]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -157,26 +149,20 @@ cases:
 - name: $name
   sweep:
     name, mem32, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5, operand_5, operand_6, operand_7, operand_8, operand_9, instruction_6:
-      - [source 1 has another height, [0xfffffffe, 4, 1, 0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
-        'B.IOR a2, a0']
-      - [source 0 is column-major, [0xfffffffe, 4, 1], 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2,
-        LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, 4, LB2,
-        1, B.IOR a2]
-      - [source 1 is column-major, [0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32,
-        'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB2, 1, B.IOR a2]
-      - [source 1 has a CUBE layout, [0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 1, LB1, 2, B.IOR a2]
+    - [source 1 has another height, [0xfffffffe, 4, 1, 0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.IOR a2, a0']
+    - [source 0 is column-major, [0xfffffffe, 4, 1], 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2,
+      LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, 4, LB2, 1,
+      B.IOR a2]
+    - [source 1 is column-major, [0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32,
+      'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB2, 1, B.IOR a2]
+    - [source 1 has a CUBE layout, [0xfffffffe, 4, 1], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
+      'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 1, LB1, 2, B.IOR a2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: $mem32
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2

@@ -8,29 +8,11 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TCOLEXPANDDIV]
 cases:
-- name: divisors 0 1
+- name: $name
+  sweep:
+    name, mem32: [[divisors 0 1, [0, 1]], [divisors 1 0, [1, 0]]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 3, 2, 4], a0: 8, a1: ram+0x100, mem32@ram+0x200: [0, 1], a2: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDDIV, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: divisors 1 0
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 3, 2, 4], a0: 8, a1: ram+0x100, mem32@ram+0x200: [1, 0], a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 3, 2, 4], a0: 8, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,33 +11,33 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S69, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR ->sp, bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S69, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
+      bundle-control]
+    - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
+      mem32@ram+0x200: &data2 [0x3f400000, 0x3ff00000, 0x40680000]
       a2: ram+0x200
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
@@ -62,77 +62,71 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: $name
   sweep:
-    name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too few, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [too few rows, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [other physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [three physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [LB2 below LB0, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      -
-        - the destination is too small
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
-        - 0x14
-        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - tile-allocation
-      - [the destination has more rows than the source,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        [0x3f400000, 0x3ff00000, 0x40680000], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>',
-        tile-legality]
+    name, operand, operand_2, operand_3, instruction, fault:
+    - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [the destination has more rows than the source, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: $instruction
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1040}
   - probe: {tile.allocated@32: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
+      a0: 0x14
       a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
+      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
       a2: ram+0x200
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1040}
+  - probe: {tile.allocated@32: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -154,13 +148,7 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -179,15 +167,15 @@ cases:
   - exec: BSTART.STD FALL
     fault: bundle-control
   - expect: {trap.argument: ram+0x103c}
-- name: a B.IOT for each operand
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, fault:
+    - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111', 'B.IOT U#1, mask=1111',
+      'B.IOT mask=1111, last, ->M<1>', tile-legality]
+    - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
+      LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -200,59 +188,21 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111
-  - exec: B.IOT U#1, mask=1111
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
   - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: a malformed header comes before a stray field
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR ->sp
-  - exec: BSTART.STD FALL
-    fault: bundle-control
+    fault: $fault
   - expect: {trap.argument: ram+0x1048}
   - probe: {tile.allocated@32: 0}
 - name: an all-zero B.IOR
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -284,12 +234,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x300:
-          - {value: 0x418dcdab, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x3e647c3c, type: FP32, ulp: 1}
-          - {value: 0x40ec7326, type: FP32, ulp: 1}
-          - {value: 0x408f69ff, type: FP32, ulp: 1}
-          - {value: 0x4086b99c, type: FP32, ulp: 1}
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x3e647c3c, type: FP32, ulp: 1}
+        - {value: 0x40ec7326, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
         mem32@ram+0x318: 0xa5a5a5a5
 - name: no LB0
   steps:
@@ -326,7 +276,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@32: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000], a0: ram+0x100, mem32@ram+0x200: [0x3f400000], a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -339,26 +291,7 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@32: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000], a0: ram+0x100, mem32@ram+0x200: [0x3f400000], a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -389,13 +322,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7db19181]
-      - [DataType 21 is reserved, 0xadb19181]
-      - [DataType 22 is reserved, 0xb5b19181]
-      - [DataType 23 is reserved, 0xbdb19181]
-      - [DataType 29 is reserved, 0xedb19181]
-      - [DataType 30 is reserved, 0xf5b19181]
-      - [DataType 31 is reserved, 0xfdb19181]
+    - [DataType 15 is reserved, 0x7db19181]
+    - [DataType 21 is reserved, 0xadb19181]
+    - [DataType 22 is reserved, 0xb5b19181]
+    - [DataType 23 is reserved, 0xbdb19181]
+    - [DataType 29 is reserved, 0xedb19181]
+    - [DataType 30 is reserved, 0xf5b19181]
+    - [DataType 31 is reserved, 0xfdb19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

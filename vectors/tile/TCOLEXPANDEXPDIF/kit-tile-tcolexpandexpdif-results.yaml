@@ -67,117 +67,117 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    -
+      - a corner of a larger tile
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+      - 0x14
+      - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
+      - mem32@ram+0x33c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
+      - [{value: 0x418dcdab, type: FP32, ulp: 1}, {value: 0x421fc789, type: FP32, ulp: 1},
+        {value: 0x3e647c3c, type: FP32, ulp: 1}, {value: 0x3e817431, type: FP32, ulp: 1},
+        {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x429540ef, type: FP32, ulp: 1},
+        {value: 0x3f2ff231, type: FP32, ulp: 1}, {value: 0x4098a9d9, type: FP32, ulp: 1}, 0x3f800000,
+        {value: 0x408f69ff, type: FP32, ulp: 1}, {value: 0x3f475f7d, type: FP32, ulp: 1},
+        {value: 0x40c40615, type: FP32, ulp: 1}, {value: 0x3d67149c, type: FP32, ulp: 1},
+        {value: 0x3e9c26b4, type: FP32, ulp: 1}, {value: 0x406dc9f2, type: FP32, ulp: 1}]
+    -
+      - long rows
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+        0x3fe80000, 0x40100000]
+      - 0x4c
+      - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000, 0x3f200000,
+        0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000, 0x40a20000, 0x40180000, 0x3fd00000,
+        0x40440000]
+      - mem32@ram+0x398
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
       -
-        - a corner of a larger tile
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-        - 0x14
-        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000]
-        - mem32@ram+0x33c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        - [{value: 0x418dcdab, type: FP32, ulp: 1}, {value: 0x421fc789, type: FP32, ulp: 1},
-          {value: 0x3e647c3c, type: FP32, ulp: 1}, {value: 0x3e817431, type: FP32, ulp: 1},
-          {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x429540ef, type: FP32, ulp: 1},
-          {value: 0x3f2ff231, type: FP32, ulp: 1}, {value: 0x4098a9d9, type: FP32, ulp: 1}, 0x3f800000,
-          {value: 0x408f69ff, type: FP32, ulp: 1}, {value: 0x3f475f7d, type: FP32, ulp: 1},
-          {value: 0x40c40615, type: FP32, ulp: 1}, {value: 0x3d67149c, type: FP32, ulp: 1},
-          {value: 0x3e9c26b4, type: FP32, ulp: 1}, {value: 0x406dc9f2, type: FP32, ulp: 1}]
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x3e647c3c, type: FP32, ulp: 1}
+        - {value: 0x3e817431, type: FP32, ulp: 1}
+        - {value: 0x402df854, type: FP32, ulp: 1}
+        - {value: 0x4051d911, type: FP32, ulp: 1}
+        - {value: 0x3f910b02, type: FP32, ulp: 1}
+        - {value: 0x425a6481, type: FP32, ulp: 1}
+        - {value: 0x42047639, type: FP32, ulp: 1}
+        - {value: 0x3e817431, type: FP32, ulp: 1}
+        - {value: 0x3c9fb7f4, type: FP32, ulp: 1}
+        - {value: 0x40c40615, type: FP32, ulp: 1}
+        - {value: 0x3d67149c, type: FP32, ulp: 1}
+        - {value: 0x3e3d6bc4, type: FP32, ulp: 1}
+        - {value: 0x41219822, type: FP32, ulp: 1}
+        - {value: 0x3eb0f145, type: FP32, ulp: 1}
+        - {value: 0x40236e02, type: FP32, ulp: 1}
+        - {value: 0x3ea638d9, type: FP32, ulp: 1}
+        - {value: 0x3e49a337, type: FP32, ulp: 1}
+        - {value: 0x3fc64012, type: FP32, ulp: 1}
+        - {value: 0x41ab0c2c, type: FP32, ulp: 1}
+        - {value: 0x3e31f1cc, type: FP32, ulp: 1}
+        - {value: 0x3ed56ef0, type: FP32, ulp: 1}
+        - {value: 0x3ea638d9, type: FP32, ulp: 1}
+        - {value: 0x3d3f928d, type: FP32, ulp: 1}
+        - {value: 0x416b1e48, type: FP32, ulp: 1}
+        - {value: 0x41853643, type: FP32, ulp: 1}
+        - {value: 0x42b408c5, type: FP32, ulp: 1}
+        - {value: 0x3c78c724, type: FP32, ulp: 1}
+        - {value: 0x3dcac78b, type: FP32, ulp: 1}
+        - {value: 0x402df854, type: FP32, ulp: 1}
+        - {value: 0x40236e02, type: FP32, ulp: 1}
+        - {value: 0x3d8b5e3f, type: FP32, ulp: 1}
+        - {value: 0x41f8df6a, type: FP32, ulp: 1}
+        - {value: 0x3fc64012, type: FP32, ulp: 1}
+        - {value: 0x41ab0c2c, type: FP32, ulp: 1}
+        - {value: 0x3f9a65c1, type: FP32, ulp: 1}
+        - {value: 0x3ee332d9, type: FP32, ulp: 1}
+    -
+      - only PE0 takes part
+      - &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      - 0xc
+      - &data2 [0x3f400000, 0x3ff00000, 0x40680000]
+      - mem32@ram+0x318
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1000
       -
-        - long rows
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
-          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
-          0x3fe80000, 0x40100000]
-        - 0x4c
-        - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000, 0x3f200000,
-          0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000, 0x40a20000, 0x40180000, 0x3fd00000,
-          0x40440000]
-        - mem32@ram+0x398
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        -
-          - {value: 0x418dcdab, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x3e647c3c, type: FP32, ulp: 1}
-          - {value: 0x3e817431, type: FP32, ulp: 1}
-          - {value: 0x402df854, type: FP32, ulp: 1}
-          - {value: 0x4051d911, type: FP32, ulp: 1}
-          - {value: 0x3f910b02, type: FP32, ulp: 1}
-          - {value: 0x425a6481, type: FP32, ulp: 1}
-          - {value: 0x42047639, type: FP32, ulp: 1}
-          - {value: 0x3e817431, type: FP32, ulp: 1}
-          - {value: 0x3c9fb7f4, type: FP32, ulp: 1}
-          - {value: 0x40c40615, type: FP32, ulp: 1}
-          - {value: 0x3d67149c, type: FP32, ulp: 1}
-          - {value: 0x3e3d6bc4, type: FP32, ulp: 1}
-          - {value: 0x41219822, type: FP32, ulp: 1}
-          - {value: 0x3eb0f145, type: FP32, ulp: 1}
-          - {value: 0x40236e02, type: FP32, ulp: 1}
-          - {value: 0x3ea638d9, type: FP32, ulp: 1}
-          - {value: 0x3e49a337, type: FP32, ulp: 1}
-          - {value: 0x3fc64012, type: FP32, ulp: 1}
-          - {value: 0x41ab0c2c, type: FP32, ulp: 1}
-          - {value: 0x3e31f1cc, type: FP32, ulp: 1}
-          - {value: 0x3ed56ef0, type: FP32, ulp: 1}
-          - {value: 0x3ea638d9, type: FP32, ulp: 1}
-          - {value: 0x3d3f928d, type: FP32, ulp: 1}
-          - {value: 0x416b1e48, type: FP32, ulp: 1}
-          - {value: 0x41853643, type: FP32, ulp: 1}
-          - {value: 0x42b408c5, type: FP32, ulp: 1}
-          - {value: 0x3c78c724, type: FP32, ulp: 1}
-          - {value: 0x3dcac78b, type: FP32, ulp: 1}
-          - {value: 0x402df854, type: FP32, ulp: 1}
-          - {value: 0x40236e02, type: FP32, ulp: 1}
-          - {value: 0x3d8b5e3f, type: FP32, ulp: 1}
-          - {value: 0x41f8df6a, type: FP32, ulp: 1}
-          - {value: 0x3fc64012, type: FP32, ulp: 1}
-          - {value: 0x41ab0c2c, type: FP32, ulp: 1}
-          - {value: 0x3f9a65c1, type: FP32, ulp: 1}
-          - {value: 0x3ee332d9, type: FP32, ulp: 1}
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x3e647c3c, type: FP32, ulp: 1}
+        - {value: 0x40ec7326, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
+    -
+      - PEs 1110 take part
+      - *data1
+      - 0xc
+      - *data2
+      - mem32@ram+0x318
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1110
       -
-        - only PE0 takes part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - [0x3f400000, 0x3ff00000, 0x40680000]
-        - mem32@ram+0x318
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1000
-        -
-          - {value: 0x418dcdab, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x3e647c3c, type: FP32, ulp: 1}
-          - {value: 0x40ec7326, type: FP32, ulp: 1}
-          - {value: 0x408f69ff, type: FP32, ulp: 1}
-          - {value: 0x4086b99c, type: FP32, ulp: 1}
-      -
-        - PEs 1110 take part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - [0x3f400000, 0x3ff00000, 0x40680000]
-        - mem32@ram+0x318
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1110
-        -
-          - {value: 0x418dcdab, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x3e647c3c, type: FP32, ulp: 1}
-          - {value: 0x40ec7326, type: FP32, ulp: 1}
-          - {value: 0x408f69ff, type: FP32, ulp: 1}
-          - {value: 0x4086b99c, type: FP32, ulp: 1}
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x3e647c3c, type: FP32, ulp: 1}
+        - {value: 0x40ec7326, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
         $place: 0xa5a5a5a5, a3: ram+0x300}
@@ -254,9 +254,13 @@ cases:
         {value: 0x4051d911, type: FP32, ulp: 1}, {value: 0x4196f2ed, type: FP32, ulp: 1},
         {value: 0x42e72b27, type: FP32, ulp: 1}, {value: 0x420d013f, type: FP32, ulp: 1}]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: flags 0x00
+- name: $name
+  sweep:
+    name, mem32, mem32_2, value, want_mem32:
+    - [flags 0x00, [0], [0x80000000], 0, [0x3f800000]]
+    - [flags 0x01, [0x7f800000], [0x7f800000], 0x100000000, [0x7fc00000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
@@ -275,43 +279,12 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x300: [0x3f800000], mem32@ram+0x304: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800000], a0: ram+0x100, mem32@ram+0x200: [0x7f800000], a1: ram+0x200,
-        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x300: [0x7fc00000], mem32@ram+0x304: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x300: $want_mem32, mem32@ram+0x304: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -337,14 +310,14 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
+      - {value: 0x418dcdab, type: FP32, ulp: 1}
+      - {value: 0x421fc789, type: FP32, ulp: 1}
+      - {value: 0x3e647c3c, type: FP32, ulp: 1}
+      - {value: 0x40ec7326, type: FP32, ulp: 1}
+      - {value: 0x408f69ff, type: FP32, ulp: 1}
+      - {value: 0x4086b99c, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f400000, 0x3ff00000, 0x40680000]
+      mem32@ram+0x400: *data2
       mem32@ram+0x40c: 0xa5a5a5a5
 - name: an empty PE mask does nothing
   steps:
@@ -361,19 +334,12 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -397,26 +363,19 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
+      - {value: 0x418dcdab, type: FP32, ulp: 1}
+      - {value: 0x421fc789, type: FP32, ulp: 1}
+      - {value: 0x3e647c3c, type: FP32, ulp: 1}
+      - {value: 0x40ec7326, type: FP32, ulp: 1}
+      - {value: 0x408f69ff, type: FP32, ulp: 1}
+      - {value: 0x4086b99c, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5
   - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
 - name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -440,10 +399,10 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
+      - {value: 0x418dcdab, type: FP32, ulp: 1}
+      - {value: 0x421fc789, type: FP32, ulp: 1}
+      - {value: 0x3e647c3c, type: FP32, ulp: 1}
+      - {value: 0x40ec7326, type: FP32, ulp: 1}
+      - {value: 0x408f69ff, type: FP32, ulp: 1}
+      - {value: 0x4086b99c, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5

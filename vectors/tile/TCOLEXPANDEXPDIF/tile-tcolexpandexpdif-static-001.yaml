@@ -53,12 +53,12 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x421fc789, type: FP32, ulp: 1}
-        - {value: 0x3e647c3c, type: FP32, ulp: 1}
-        - {value: 0x40ec7326, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x4086b99c, type: FP32, ulp: 1}
+      - {value: 0x418dcdab, type: FP32, ulp: 1}
+      - {value: 0x421fc789, type: FP32, ulp: 1}
+      - {value: 0x3e647c3c, type: FP32, ulp: 1}
+      - {value: 0x40ec7326, type: FP32, ulp: 1}
+      - {value: 0x408f69ff, type: FP32, ulp: 1}
+      - {value: 0x4086b99c, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5
       mem32@ram+0x400: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       mem32@ram+0x418: 0xa5a5a5a5

@@ -46,36 +46,35 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - a corner of a larger tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - mem32@ram+0x214
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        - [0xfff98680, 0xfffa5ee0, 0xc0b1, 0x1a824, 0xfffbe6b4]
-      -
-        - long rows
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
-        - 0x4c
-        - mem32@ram+0x24c
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        - [0x2418, 0x29c4, 0xffffeb45, 0xfffff547, 0x1d7c, 0xffffe350, 0xfffff490, 0xffffde76, 0xfffffa24, 0xfffff579,
-          0x10a8, 0x11f0, 0xfffffcbf, 0xffffee45, 0xfffff844, 0xfffffe74, 0xfffff7d6, 0x1a48, 0x150]
-      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x20c, 3, 2, 4, 1, 1000,
-        [0x1c98, 0x2ed4, 0x171c]]
-      - [PEs 1110 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x20c, 3, 2, 4, 1, 1110,
-        [0x1c98, 0x2ed4, 0x171c]]
+    -
+      - a corner of a larger tile
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4]
+      - 0x14
+      - mem32@ram+0x214
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
+      - [0xfff98680, 0xfffa5ee0, 0xc0b1, 0x1a824, 0xfffbe6b4]
+    -
+      - long rows
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+        0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+      - 0x4c
+      - mem32@ram+0x24c
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
+      - [0x2418, 0x29c4, 0xffffeb45, 0xfffff547, 0x1d7c, 0xffffe350, 0xfffff490, 0xffffde76, 0xfffffa24, 0xfffff579,
+        0x10a8, 0x11f0, 0xfffffcbf, 0xffffee45, 0xfffff844, 0xfffffe74, 0xfffff7d6, 0x1a48, 0x150]
+    - [only PE0 takes part, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x20c, 3, 2, 4, 1,
+      1000, [0x1c98, 0x2ed4, 0x171c]]
+    - [PEs 1110 take part, *data1, 0xc, mem32@ram+0x20c, 3, 2, 4, 1, 1110, [0x1c98, 0x2ed4, 0x171c]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -119,29 +118,11 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: [0x5a480000, 0x208d0000], mem32@ram+0x208: 0xa5a5a5a5}
-- name: flags 0x00
+- name: $name
+  sweep:
+    name, mem32, value: [[flags 0x00, [0x80000000, 0x80000000], 0], [flags 0x18, [1, 1], 0x1800000000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000, 0x80000000], a0: 4, a1: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5,
-        a2: ram+0x200, mem32@ram+0x200: [0xa5a5a5a5]}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TCOLPROD, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0], mem32@ram+0x204: 0xa5a5a5a5}
-- name: flags 0x18
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 1], a0: 4, a1: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a2: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a2: ram+0x200,
         mem32@ram+0x200: [0xa5a5a5a5]}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
@@ -158,13 +139,13 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1800000000, mask: 0x1f00000000}, mem32@ram+0x200: [0], mem32@ram+0x204: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: [0], mem32@ram+0x204: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem32, value, want_mem32:
-      - [flags 0x01, [0x7f800001, 0x40000000], 0x100000000, [0x7fc00000]]
-      - [flags 0x14, [0x7f7fffff, 0x7f7fffff], 0x1400000000, [0x7f800000]]
-      - [flags 0x10, [0x3e99999a, 0x3e99999a], 0x1000000000, [0x3db851ec]]
+    - [flags 0x01, [0x7f800001, 0x40000000], 0x100000000, [0x7fc00000]]
+    - [flags 0x14, [0x7f7fffff, 0x7f7fffff], 0x1400000000, [0x7f800000]]
+    - [flags 0x10, [0x3e99999a, 0x3e99999a], 0x1000000000, [0x3db851ec]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -185,15 +166,8 @@ cases:
   - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x20c: 0xa5a5a5a5
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -212,11 +186,8 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x1c98, 0x2ed4, 0x171c]
-      mem32@ram+0x20c: 0xa5a5a5a5
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: [0x1c98, 0x2ed4, 0x171c], mem32@ram+0x20c: 0xa5a5a5a5, mem32@ram+0x300: *data1,
+        mem32@ram+0x318: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}
@@ -231,17 +202,11 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x20c: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -262,13 +227,7 @@ cases:
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x20c: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

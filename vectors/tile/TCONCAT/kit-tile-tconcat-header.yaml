@@ -11,32 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOS S104, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR ->sp, bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 5, LB0, 2, LB1,
-        'B.DIM zero, 8, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOS S104, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
+      bundle-control]
+    - [a GPR destination, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
@@ -66,33 +66,33 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1,
-        5, 2, 8, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4,
-        1, 5, 2, 8, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 4,
-        2, 8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 1,
-        8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2,
-        4, 1, 5, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5,
-        2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 7
-        - 5
-        - 8
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - tile-allocation
+    - [a source too few, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 2, 8,
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 2, 8,
+      'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [too few columns, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 4, 2, 8,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [too few rows, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 1, 8,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [three physical columns, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 2, 3,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [LB2 below LB0, *data1, 0xc, [0xfffffffe, 4, 1, 0xa], 3, 2, 4, 1, 5, 2, 1,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 7
+      - 5
+      - 8
+      - B.IOT T#1, U#1, mask=1111, last, ->M<1>
+      - tile-allocation
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: 8,
         a3: ram+0x200}
@@ -118,14 +118,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -147,14 +141,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -175,17 +163,8 @@ cases:
   - expect: {trap.argument: ram+0x103c}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200, mem32@ram+0x328: 0xa5a5a5a5, a4: 0x14, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -212,26 +191,22 @@ cases:
     - exec: B.IOR a5, a4
     - exec: BSTART.STD FALL
     - expect:
-        mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
+        mem32@ram+0x300: &data2 [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
         mem32@ram+0x328: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1048}
-- name: an all-zero B.IOR
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
+    - [an all-zero B.IOR, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR zero]
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200, mem32@ram+0x328: 0xa5a5a5a5, a4: 0x14, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -244,68 +219,20 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.SFU TCONCAT, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR zero
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: BSTART.TSTORE S32
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
-      mem32@ram+0x328: 0xa5a5a5a5
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TCONCAT, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
-      mem32@ram+0x328: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x328: 0xa5a5a5a5}
 - name: LB1 is zero, on 2 by 3
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200, mem32@ram+0x328: 0xa5a5a5a5, a4: 0x14, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -329,9 +256,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a5, a4
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
-        mem32@ram+0x328: 0xa5a5a5a5
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x328: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -369,17 +294,8 @@ cases:
     - expect: {trap.argument: ram+0x1034}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x328: 0xa5a5a5a5
-      a4: 0x14
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200, mem32@ram+0x328: 0xa5a5a5a5, a4: 0x14, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -400,19 +316,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0xfffffffe, 4, 0x3d, 0x6f, 0xffffffbc, 1, 0xa]
-      mem32@ram+0x328: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x328: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e019181]
-      - [DataType 21 is reserved, 0xae019181]
-      - [DataType 22 is reserved, 0xb6019181]
-      - [DataType 23 is reserved, 0xbe019181]
-      - [DataType 29 is reserved, 0xee019181]
-      - [DataType 30 is reserved, 0xf6019181]
-      - [DataType 31 is reserved, 0xfe019181]
+    - [DataType 15 is reserved, 0x7e019181]
+    - [DataType 21 is reserved, 0xae019181]
+    - [DataType 22 is reserved, 0xb6019181]
+    - [DataType 23 is reserved, 0xbe019181]
+    - [DataType 29 is reserved, 0xee019181]
+    - [DataType 30 is reserved, 0xf6019181]
+    - [DataType 31 is reserved, 0xfe019181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -420,14 +334,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -16,7 +16,7 @@ cases:
         0x400f000000000000, 0x4001000000000000]
       a0: 0x18
       a1: ram+0x100
-      mem64@ram+0x200: [0x4016800000000000, 0x3ff8000000000000, 0x4012000000000000, 0x3ff8000000000000]
+      mem64@ram+0x200: &data1 [0x4016800000000000, 0x3ff8000000000000, 0x4012000000000000, 0x3ff8000000000000]
       a2: 0x10
       a3: ram+0x200
       mem64@ram+0x350: 0xa5a5a5a5a5a5a5a5
@@ -58,7 +58,7 @@ cases:
         0x400f000000000000, 0x4001000000000000]
       a0: 0x18
       a1: ram+0x100
-      mem64@ram+0x200: [0x4016800000000000, 0x3ff8000000000000, 0x4012000000000000, 0x3ff8000000000000]
+      mem64@ram+0x200: *data1
       a2: 0x10
       a3: ram+0x200
       mem64@ram+0x350: 0xa5a5a5a5a5a5a5a5
@@ -99,7 +99,7 @@ cases:
         0x400f000000000000, 0x4001000000000000]
       a0: 0x18
       a1: ram+0x100
-      mem64@ram+0x200: [0x4016800000000000, 0x3ff8000000000000, 0x4012000000000000, 0x3ff8000000000000]
+      mem64@ram+0x200: *data1
       a2: 0x10
       a3: ram+0x200
       mem64@ram+0x350: 0xa5a5a5a5a5a5a5a5
@@ -133,11 +133,7 @@ cases:
       mem64@ram+0x350: 0xa5a5a5a5a5a5a5a5
 - name: a column-major result of an undefined source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4016800000000000, 0x3ff8000000000000, 0x4012000000000000, 0x3ff8000000000000]
-      a0: 0x10
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: 0x10, a1: ram+0x100}
   - exec: BSTART.TMOV.S2L.EXTRACT FP64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,26 +11,23 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2, want_mem16, want_x3:
-      - ['FP64 0x3ff0100000000000, Default', [0x3ff0100000000000, 0x3ff0100000000000], Default, 0, [0x3f80, 0x3f80],
-        0x10]
-      - ['FP64 0x47f0000000000000, Default', [0x47f0000000000000, 0x47f0000000000000], Default, 0, [0x7f80, 0x7f80],
-        0x14]
-      - ['FP64 0x37a8000000000000, Default', [0x37a8000000000000, 0x37a8000000000000], Default, 0, [2, 2], 0x18]
-      - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0, [0x7fc0, 0x7fc0], 0]
-      - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0xff80, 0xff80], 0]
-      - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0, [0x8000, 0x8000], 0]
-      - ['FP64 0x47efe00000000000, Default', [0x47efe00000000000, 0x47efe00000000000], Default, 0, [0x7f7f, 0x7f7f], 0]
-      - ['FP64 0x47efe80000000000, Default', [0x47efe80000000000, 0x47efe80000000000], Default, 0, [0x7f7f, 0x7f7f],
-        0x10]
-      - ['FP64 0x380fe00000000000, Default', [0x380fe00000000000, 0x380fe00000000000], Default, 0, [0x80, 0x80], 0x18]
-      - ['FP64 0x380ff00000000000, Default', [0x380ff00000000000, 0x380ff00000000000], Default, 0, [0x80, 0x80], 0x10]
-      - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0, [0x7fc0, 0x7fc0], 1]
-      - ['FP64 0x47f0000000000000, RNE Sat', [0x47f0000000000000, 0x47f0000000000000], RNE, 1, [0x7f7f, 0x7f7f], 0x14]
-      - ['FP64 0xc7f0000000000000, RNE Sat', [0xc7f0000000000000, 0xc7f0000000000000], RNE, 1, [0xff7f, 0xff7f], 0x14]
-      - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xff7f, 0xff7f],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x7f7f, 0x7f7f],
-        {any: [0x14, 1, 0]}]
+    - ['FP64 0x3ff0100000000000, Default', [0x3ff0100000000000, 0x3ff0100000000000], Default, 0, [0x3f80, 0x3f80], 0x10]
+    - ['FP64 0x47f0000000000000, Default', [0x47f0000000000000, 0x47f0000000000000], Default, 0, [0x7f80, 0x7f80], 0x14]
+    - ['FP64 0x37a8000000000000, Default', [0x37a8000000000000, 0x37a8000000000000], Default, 0, [2, 2], 0x18]
+    - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0, [0x7fc0, 0x7fc0], 0]
+    - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0xff80, 0xff80], 0]
+    - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0, [0x8000, 0x8000], 0]
+    - ['FP64 0x47efe00000000000, Default', [0x47efe00000000000, 0x47efe00000000000], Default, 0, [0x7f7f, 0x7f7f], 0]
+    - ['FP64 0x47efe80000000000, Default', [0x47efe80000000000, 0x47efe80000000000], Default, 0, [0x7f7f, 0x7f7f], 0x10]
+    - ['FP64 0x380fe00000000000, Default', [0x380fe00000000000, 0x380fe00000000000], Default, 0, [0x80, 0x80], 0x18]
+    - ['FP64 0x380ff00000000000, Default', [0x380ff00000000000, 0x380ff00000000000], Default, 0, [0x80, 0x80], 0x10]
+    - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0, [0x7fc0, 0x7fc0], 1]
+    - ['FP64 0x47f0000000000000, RNE Sat', [0x47f0000000000000, 0x47f0000000000000], RNE, 1, [0x7f7f, 0x7f7f], 0x14]
+    - ['FP64 0xc7f0000000000000, RNE Sat', [0xc7f0000000000000, 0xc7f0000000000000], RNE, 1, [0xff7f, 0xff7f], 0x14]
+    - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xff7f, 0xff7f],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x7f7f, 0x7f7f],
+      {any: [0x14, 1, 0]}]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64
@@ -50,9 +47,11 @@ cases:
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x204: 0xa5a5, x3: $want_x3, tpc: ram+0x1040}
-- name: FP64 0x1, Default
+- name: $name
+  sweep:
+    name, mem64, want_x3: [['FP64 0x1, Default', [1, 1], 0x18], ['FP64 0x0, Default', [0, 0], 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [1, 1], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
         mem16@ram+0x200: [0xa5a5, 0xa5a5]}
   - exec: BSTART.TLOAD FP64
   - exec: B.DIM zero, 2, ->LB0
@@ -70,25 +69,4 @@ cases:
   - exec: srli x3, 32, ->x3
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0, 0], mem16@ram+0x204: 0xa5a5, x3: 0x18, tpc: ram+0x1040}
-- name: FP64 0x0, Default
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0, 0], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200,
-        mem16@ram+0x200: [0xa5a5, 0xa5a5]}
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: srli x3, 32, ->x3
-  - exec: andi x3, 31, ->x3
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0, 0], mem16@ram+0x204: 0xa5a5, x3: 0, tpc: ram+0x1040}
+  - expect: {mem16@ram+0x200: [0, 0], mem16@ram+0x204: 0xa5a5, x3: $want_x3, tpc: ram+0x1040}

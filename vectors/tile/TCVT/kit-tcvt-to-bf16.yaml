@@ -8,205 +8,96 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0100000000000, 0xbff0300000000000, 0x3ff0300000000000, 0xbff0100000000000,
-        0x3ff0080000000000, 0xbff0180000000000, 0x47f0000000000000, 0xc7f0000000000000, 0x37a8000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x47efe00000000000,
-        0x47efe80000000000, 0x47eff00000000000, 0xc7eff00000000000, 0x47efd00000000000, 0x3790000000000000,
-        0xb790000000000000, 0x3780000000000000, 0xb798000000000000, 0x37b4000000000000, 0x380fe00000000000,
-        0x380ff00000000000, 0xb80ff00000000000, 0x380ff80000000000, 0x380fd00000000000, 0x3810080000000000,
-        0x3feff00000000000, 0x3ff0000000000000, 0x3ff0100000000001, 0x3ff00fffffffffff, 0xbff0300000000001,
-        0xbff02fffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3790000000000001, 0x378fffffffffffff,
-        0x47eff00000000001, 0x47efefffffffffff, 0x380ff00000000001, 0x380fefffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0100000000000]
-      a0: ram+0x100
-      mem16@ram+0x368: 0xa5a5
-      a1: ram+0x300
-      mem16@ram+0x468: 0xa5a5
-      a2: ram+0x400
-      mem16@ram+0x568: 0xa5a5
-      a3: ram+0x500
-      mem16@ram+0x668: 0xa5a5
-      a4: ram+0x600
-      mem16@ram+0x768: 0xa5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0,
-        0x7f80, 0x7f7f, 0x7f7f, 0x7f80, 0xff80, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
-        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80,
-        0x7fc0, 0xff80, 0x8000, 0, 0x8000, 0, 0x3f80]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0,
-        0x7f80, 0x7f7f, 0x7f7f, 0x7f80, 0xff80, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
-        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80,
-        0x7fc0, 0xff80, 0x8000, 0, 0x8000, 0, 0x3f80]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000, 0,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0, 0x7f80, 0x7f7f,
+        0x7f7f, 0x7f80, 0xff80, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80, 0x3f80, 0x3f80,
+        0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80, 0x7fc0, 0xff80,
+        0x8000, 0, 0x8000, 0, 0x3f80]
+      - [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0, 0x7f80, 0x7f7f,
+        0x7f7f, 0x7f80, 0xff80, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80, 0x3f80, 0x3f80,
+        0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80, 0x7fc0, 0xff80,
+        0x8000, 0, 0x8000, 0, 0x3f80]
+      - [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000, 0, 0x7f7f, 0x7f7f,
+        0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8000, 0, 0x8000, 2, 0x7f, 0x7f, 0x807f, 0x7f, 0x7f, 0x80, 0x3f7f, 0x3f80,
+        0x3f80, 0x3f80, 0xbf81, 0xbf81, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80, 0x7fc0, 0xff7f,
+        0x8000, 0, 0x8000, 0, 0x3f80]
+      - [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000, 0, 0x7f7f, 0x7f7f,
+        0x7f7f, 0x7f7f, 0xff80, 0x7f7e, 0, 0x8001, 0, 0x8001, 2, 0x7f, 0x7f, 0x8080, 0x7f, 0x7f, 0x80, 0x3f7f, 0x3f80,
+        0x3f80, 0x3f80, 0xbf82, 0xbf82, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80, 0x7fc0, 0xff80,
+        0x8001, 0, 0x8001, 0, 0x3f80]
+      - [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000, 1, 0x7f80, 0x7f7f,
+        0x7f80, 0x7f80, 0xff7f, 0x7f7f, 1, 0x8000, 1, 0x8000, 3, 0x80, 0x80, 0x807f, 0x80, 0x80, 0x81, 0x3f80, 0x3f80,
+        0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f80, 1, 1, 0x7f80, 0x7f80, 0x80, 0x80, 0x7f80, 0x7fc0, 0xff7f,
+        0x8000, 0, 0x8000, 1, 0x3f81]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0, 0x7f80, 0x7f7f,
+        0x7f7f, 0x7f80, 0xff80, 0x7f7f, 1, 0x8001, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80, 0x3f80, 0x3f80,
+        0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80, 0x7fc0, 0xff80,
+        0x8000, 0, 0x8000, 0, 0x3f81]
+      - [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000, 1, 0x7f7f, 0x7f7f,
+        0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8001, 1, 0x8001, 3, 0x7f, 0x7f, 0x807f, 0x7f, 0x7f, 0x81, 0x3f7f, 0x3f80,
+        0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f7f, 1, 1, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80, 0x7fc0, 0xff7f,
+        0x8001, 0, 0x8001, 1, 0x3f81]
+      - [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0, 0x7f80, 0x7f7f,
+        0x7f7f, 0x7f80, 0xff7f, 0x7f7f, 1, 0x8000, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80, 0x3f80, 0x3f80,
+        0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80, 0x7fc0, 0xff80,
+        0x8000, 0, 0x8000, 0, 0x3f81]
+      - [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0,
+        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
+        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f80]
+      - [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0,
         0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8000, 0, 0x8000, 2, 0x7f, 0x7f, 0x807f, 0x7f, 0x7f, 0x80,
-        0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf81, 0xbf81, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80,
-        0x7fc0, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f80]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000, 0,
-        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff80, 0x7f7e, 0, 0x8001, 0, 0x8001, 2, 0x7f, 0x7f, 0x8080, 0x7f, 0x7f, 0x80,
-        0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf82, 0xbf82, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80,
-        0x7fc0, 0xff80, 0x8001, 0, 0x8001, 0, 0x3f80]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000, 1,
-        0x7f80, 0x7f7f, 0x7f80, 0x7f80, 0xff7f, 0x7f7f, 1, 0x8000, 1, 0x8000, 3, 0x80, 0x80, 0x807f, 0x80, 0x80, 0x81,
-        0x3f80, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f80, 1, 1, 0x7f80, 0x7f80, 0x80, 0x80, 0x7f80,
-        0x7fc0, 0xff7f, 0x8000, 0, 0x8000, 1, 0x3f81]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0100000000000, 0xbff0300000000000, 0x3ff0300000000000, 0xbff0100000000000,
-        0x3ff0080000000000, 0xbff0180000000000, 0x47f0000000000000, 0xc7f0000000000000, 0x37a8000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x47efe00000000000,
-        0x47efe80000000000, 0x47eff00000000000, 0xc7eff00000000000, 0x47efd00000000000, 0x3790000000000000,
-        0xb790000000000000, 0x3780000000000000, 0xb798000000000000, 0x37b4000000000000, 0x380fe00000000000,
-        0x380ff00000000000, 0xb80ff00000000000, 0x380ff80000000000, 0x380fd00000000000, 0x3810080000000000,
-        0x3feff00000000000, 0x3ff0000000000000, 0x3ff0100000000001, 0x3ff00fffffffffff, 0xbff0300000000001,
-        0xbff02fffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3790000000000001, 0x378fffffffffffff,
-        0x47eff00000000001, 0x47efefffffffffff, 0x380ff00000000001, 0x380fefffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0100000000000]
-      a0: ram+0x100
-      mem16@ram+0x368: 0xa5a5
-      a1: ram+0x300
-      mem16@ram+0x468: 0xa5a5
-      a2: ram+0x400
-      mem16@ram+0x568: 0xa5a5
-      a3: ram+0x500
-      mem16@ram+0x668: 0xa5a5
-      a4: ram+0x600
-      mem16@ram+0x768: 0xa5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0,
-        0x7f80, 0x7f7f, 0x7f7f, 0x7f80, 0xff80, 0x7f7f, 1, 0x8001, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
-        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80,
-        0x7fc0, 0xff80, 0x8000, 0, 0x8000, 0, 0x3f81]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000, 1,
+        0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf81, 0xbf81, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f80]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0,
+        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8001, 0, 0x8001, 2, 0x7f, 0x7f, 0x8080, 0x7f, 0x7f, 0x80,
+        0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf82, 0xbf82, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8001, 0, 0x8001, 0, 0x3f80]
+      - [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 1,
+        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8000, 1, 0x8000, 3, 0x80, 0x80, 0x807f, 0x80, 0x80, 0x81,
+        0x3f80, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f80, 1, 1, 0x7f7f, 0x7f7f, 0x80, 0x80, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 1, 0x3f81]
+      - [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0,
+        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8001, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
+        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f81]
+      - [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 1,
         0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8001, 1, 0x8001, 3, 0x7f, 0x7f, 0x807f, 0x7f, 0x7f, 0x81,
-        0x3f7f, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f7f, 1, 1, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f80,
-        0x7fc0, 0xff7f, 0x8001, 0, 0x8001, 1, 0x3f81]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000, 0,
-        0x7f80, 0x7f7f, 0x7f7f, 0x7f80, 0xff7f, 0x7f7f, 1, 0x8000, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
-        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f80, 0x7f7f, 0x80, 0x80, 0x7f80,
-        0x7fc0, 0xff80, 0x8000, 0, 0x8000, 0, 0x3f81]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 0, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8000, 0, 0x8001, 2, 0x80, 0x80, 0x8080, 0x80,
-        0x7f, 0x80, 0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f80]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 0, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8000, 0, 0x8000, 2, 0x7f, 0x7f, 0x807f, 0x7f,
-        0x7f, 0x80, 0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf81, 0xbf81, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f80]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x3f7f, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f7f, 1, 1, 0x7f7f, 0x7f7f, 0x7f, 0x7f, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8001, 0, 0x8001, 1, 0x3f81]
+      - [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0,
+        0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8000, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80, 0x7f, 0x80,
+        0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80, 0x7f7f,
+        {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f81]
   steps:
   - set:
       tpc: ram+0x1000
@@ -238,7 +129,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -246,7 +137,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -254,7 +145,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -262,7 +153,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -270,7 +161,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -278,89 +169,311 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 0, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7e, 0, 0x8001, 0, 0x8001, 2, 0x7f, 0x7f, 0x8080, 0x7f,
-        0x7f, 0x80, 0x3f7f, 0x3f80, 0x3f80, 0x3f80, 0xbf82, 0xbf82, 0x3f80, 0x3f7f, 0, 0, 0x7f7f, 0x7f7f, 0x7f, 0x7f,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8001, 0, 0x8001, 0, 0x3f80]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 1, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8000, 1, 0x8000, 3, 0x80, 0x80, 0x807f, 0x80,
-        0x80, 0x81, 0x3f80, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f80, 1, 1, 0x7f7f, 0x7f7f, 0x80, 0x80,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 1, 0x3f81]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 0, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8001, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80,
-        0x7f, 0x80, 0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f81]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 1, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8001, 1, 0x8001, 3, 0x7f, 0x7f, 0x807f, 0x7f,
-        0x7f, 0x81, 0x3f7f, 0x3f80, 0x3f81, 0x3f81, 0xbf81, 0xbf81, 0x3f81, 0x3f7f, 1, 1, 0x7f7f, 0x7f7f, 0x7f, 0x7f,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8001, 0, 0x8001, 1, 0x3f81]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000, 0, 0x7f7f, 0x7f7f, 0x7f7f, 0x7f7f, 0xff7f, 0x7f7f, 1, 0x8000, 0, 0x8001, 3, 0x80, 0x80, 0x8080, 0x80,
-        0x7f, 0x80, 0x3f80, 0x3f80, 0x3f81, 0x3f80, 0xbf82, 0xbf81, 0x3f80, 0x3f80, 1, 0, 0x7f7f, 0x7f7f, 0x80, 0x80,
-        0x7f7f, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0, 0x8000, 0, 0x3f81]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem16@ram+0x300: $want_mem16, mem16@ram+0x368: 0xa5a5, mem16@ram+0x400: $want_mem16_2,
+        mem16@ram+0x468: 0xa5a5, mem16@ram+0x500: $want_mem16_3, mem16@ram+0x568: 0xa5a5,
+        mem16@ram+0x600: $want_mem16_4, mem16@ram+0x668: 0xa5a5, mem16@ram+0x700: $want_mem16_5,
+        mem16@ram+0x768: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff, 0x18000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
+      - *data1
+      - &data2 [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
+      - &data3 [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000]
+      - &data4 [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff, 0x18000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
+      - &data6 [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
+      - &data7 [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
+      - &data8 [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+      - &data9 [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff, 0x18000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - &data10 [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+      - &data11 [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+      - &data12 [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+      - &data13 [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+      - &data14 [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000, 0x18000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000, 0x18000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000, 0x18000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000, 0x18000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000, 0x18000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000, 0x18000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1ff00000]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data15 [0x4e00, 0xce02, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+      - *data15
+      - [0x4e00, 0xce01, 0x4e01, 0xce00, 0x4e00, 0xce00, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+      - [0x4e00, 0xce02, 0x4e01, 0xce01, 0x4e00, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+      - [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e01, 0xce00, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1ff00000]
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x4e01, 0xce02, 0x4e02, 0xce01, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+      - [0x4e01, 0xce01, 0x4e01, 0xce01, 0x4e01, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+      - [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+      - *data15
+      - [0x4e00, 0xce01, 0x4e01, 0xce00, 0x4e00, 0xce00, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+    -
+      - 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1ff00000]
+      - S32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x4e00, 0xce02, 0x4e01, 0xce01, 0x4e00, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+      - [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e01, 0xce00, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+      - [0x4e01, 0xce02, 0x4e02, 0xce01, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+      - [0x4e01, 0xce01, 0x4e01, 0xce01, 0x4e01, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
+      - [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
+    -
+      - 'U32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001, 0x403fffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data16 [0x4e80, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
+      - *data16
+      - &data17 [0x4e80, 0, 0x4e81, 0x4e80, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e80, 0x4e80, 0x4e80, 0x4e7f]
+      - *data17
+      - [0x4e81, 0, 0x4e82, 0x4e81, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e80]
+    -
+      - 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001, 0x403fffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data18 [0x4e81, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
+      - [0x4e81, 0, 0x4e81, 0x4e81, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e7f]
+      - *data18
+      - *data16
+      - *data17
+    -
+      - 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001, 0x403fffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data17
+      - [0x4e81, 0, 0x4e82, 0x4e81, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e80]
+      - *data18
+      - [0x4e81, 0, 0x4e81, 0x4e81, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e7f]
+      - *data18
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff,
-        0x18000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -368,694 +481,107 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data19 [0x3c04, 0xbc0c, 0x3c0c, 0xbc04, 0x3c02, 0xbc06, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x477f, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x477f, 0xc780, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x4780, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000]]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data19, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x477f, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000],
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000],
+      [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x477f, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data19, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x477f, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000],
+      [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x4780, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000],
+      [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000],
+      [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x477f, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000],
+      [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000]]
+    - ['S16: Default, RNE, RTZ, RTM, RTP',
+      &data20 [0x2020, 0xdfa0, 0x2060, 0xdfe0, 0x2010, 0xdfd0, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ff0], S16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP,
+      &data21 [0x4600, 0xc602, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600], *data21,
+      [0x4600, 0xc601, 0x4601, 0xc600, 0x4600, 0xc600, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff],
+      [0x4600, 0xc602, 0x4601, 0xc601, 0x4600, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff],
+      [0x4601, 0xc601, 0x4602, 0xc600, 0x4601, 0xc600, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]]
+    - ['S16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data20, S16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x4601, 0xc602, 0x4602, 0xc601, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600],
+      [0x4601, 0xc601, 0x4601, 0xc601, 0x4601, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff],
+      [0x4601, 0xc601, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600], *data21,
+      [0x4600, 0xc601, 0x4601, 0xc600, 0x4600, 0xc600, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]]
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data20, S16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x4600, 0xc602, 0x4601, 0xc601, 0x4600, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff],
+      [0x4601, 0xc601, 0x4602, 0xc600, 0x4601, 0xc600, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600],
+      [0x4601, 0xc602, 0x4602, 0xc601, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600],
+      [0x4601, 0xc601, 0x4601, 0xc601, 0x4601, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff],
+      [0x4601, 0xc601, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]]
+    - ['U16: Default, RNE, RTZ, RTM, RTP',
+      &data22 [0x4040, 0, 0x40c0, 0x4020, 0xffff, 1, 0x3fe0, 0x4000, 0x4041, 0x403f, 0x4001, 0x3fff], U16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP,
+      &data23 [0x4680, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680], *data23,
+      &data24 [0x4680, 0, 0x4681, 0x4680, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4680, 0x4680, 0x4680, 0x467f], *data24,
+      [0x4681, 0, 0x4682, 0x4681, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4681, 0x4681, 0x4680]]
+    - ['U16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data22, U16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data25 [0x4681, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680],
+      [0x4681, 0, 0x4681, 0x4681, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4681, 0x4681, 0x4681, 0x467f], *data25, *data23,
+      *data24]
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data22, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data24,
+      [0x4681, 0, 0x4682, 0x4681, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4681, 0x4681, 0x4680], *data25,
+      [0x4681, 0, 0x4681, 0x4681, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4681, 0x4681, 0x4681, 0x467f], *data25]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff,
-        0x18000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fffff, 0xff7fffff,
-        0x18000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000,
-        0x18000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000,
-        0x18000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7fe000, 0xff7fe000,
-        0x18000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000,
-        0x18000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff80, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f80, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000,
-        0x18000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f80, 0xff80, 2, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f808000, 0xbf818000, 0x3f818000, 0xbf808000, 0x3f804000, 0xbf80c000, 0x7f7ff000, 0xff7ff000,
-        0x18000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x7f7f, 0xff7f, 1, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c04, 0xbc0c, 0x3c0c, 0xbc04, 0x3c02, 0xbc06, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1063,230 +589,158 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x477f, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x477f, 0xc780, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x4780, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000, 0x2010000000000000,
+        0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1ff0000000000000]
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data26 [0x5e00, 0xde02, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+      - *data26
+      - [0x5e00, 0xde01, 0x5e01, 0xde00, 0x5e00, 0xde00, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+      - [0x5e00, 0xde02, 0x5e01, 0xde01, 0x5e00, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+      - [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e01, 0xde00, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000, 0x2010000000000000,
+        0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1ff0000000000000]
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x5e01, 0xde02, 0x5e02, 0xde01, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+      - [0x5e01, 0xde01, 0x5e01, 0xde01, 0x5e01, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+      - [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+      - *data26
+      - [0x5e00, 0xde01, 0x5e01, 0xde00, 0x5e00, 0xde00, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000, 0x2010000000000000,
+        0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1ff0000000000000]
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x5e00, 0xde02, 0x5e01, 0xde01, 0x5e00, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+      - [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e01, 0xde00, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+      - [0x5e01, 0xde02, 0x5e02, 0xde01, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+      - [0x5e01, 0xde01, 0x5e01, 0xde01, 0x5e01, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
+      - [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
+    -
+      - 'U64: Default, RNE, RTZ, RTM, RTP'
+      - [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1, 0x3fe0000000000000,
+        0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data27 [0x5e80, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
+      - *data27
+      - &data28 [0x5e80, 0, 0x5e81, 0x5e80, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e80, 0x5e80, 0x5e80, 0x5e7f]
+      - *data28
+      - [0x5e81, 0, 0x5e82, 0x5e81, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e80]
+    -
+      - 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1, 0x3fe0000000000000,
+        0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data29 [0x5e81, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
+      - [0x5e81, 0, 0x5e81, 0x5e81, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e7f]
+      - *data29
+      - *data27
+      - *data28
+    -
+      - 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1, 0x3fe0000000000000,
+        0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data28
+      - [0x5e81, 0, 0x5e82, 0x5e81, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e80]
+      - *data29
+      - [0x5e81, 0, 0x5e81, 0x5e81, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e7f]
+      - *data29
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c04, 0xbc0c, 0x3c0c, 0xbc04, 0x3c02, 0xbc06, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x477f, 0xc77f, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, 0x7fc0, 0xff80, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f80, 0xbf81, 0x3f81, 0xbf80, 0x3f80, 0xbf80, 0x477f, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c04, 0xbc0c, 0x3c0c, 0xbc04, 0x3c02, 0xbc06, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3f80, 0xbf82, 0x3f81, 0xbf81, 0x3f80, 0xbf81, 0x477f, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f81, 0xbf80, 0x4780, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3f81, 0xbf82, 0x3f82, 0xbf81, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x3f81, 0xbf81, 0x477f, 0xc77f, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3f81, 0xbf81, 0x3f82, 0xbf80, 0x3f80, 0xbf81, 0x4780, 0xc780, 0, {any: [0, 0x7fc0]}, 0xff7f,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000,
-        0x2010000000000000, 0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1ff0000000000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE BF16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, BF16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1294,1351 +748,66 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e00, 0xde02, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e00, 0xde02, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e00, 0xde01, 0x5e01, 0xde00, 0x5e00, 0xde00, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e00, 0xde02, 0x5e01, 0xde01, 0x5e00, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e01, 0xde00, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000,
-        0x2010000000000000, 0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1ff0000000000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e01, 0xde02, 0x5e02, 0xde01, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e01, 0xde01, 0x5e01, 0xde01, 0x5e01, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e00, 0xde02, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e00, 0xde01, 0x5e01, 0xde00, 0x5e00, 0xde00, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2020000000000000, 0xdfa0000000000000, 0x2060000000000000, 0xdfe0000000000000,
-        0x2010000000000000, 0xdfd0000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1ff0000000000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e00, 0xde02, 0x5e01, 0xde01, 0x5e00, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e01, 0xde00, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e01, 0xde02, 0x5e02, 0xde01, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e01, 0xde01, 0x5e01, 0xde01, 0x5e01, 0xde01, 0x5eff, 0xdf00, 0, 0xbf80, 0x3f80, 0x5dff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e01, 0xde01, 0x5e02, 0xde00, 0x5e00, 0xde01, 0x5f00, 0xdf00, 0, 0xbf80, 0x3f80, 0x5e00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1ff00000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e00, 0xce02, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e00, 0xce02, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e00, 0xce01, 0x4e01, 0xce00, 0x4e00, 0xce00, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e00, 0xce02, 0x4e01, 0xce01, 0x4e00, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e01, 0xce00, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1ff00000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e01, 0xce02, 0x4e02, 0xce01, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e01, 0xce01, 0x4e01, 0xce01, 0x4e01, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e00, 0xce02, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e00, 0xce01, 0x4e01, 0xce00, 0x4e00, 0xce00, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20200000, 0xdfa00000, 0x20600000, 0xdfe00000, 0x20100000, 0xdfd00000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1ff00000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e00, 0xce02, 0x4e01, 0xce01, 0x4e00, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e01, 0xce00, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e01, 0xce02, 0x4e02, 0xce01, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e01, 0xce01, 0x4e01, 0xce01, 0x4e01, 0xce01, 0x4eff, 0xcf00, 0, 0xbf80, 0x3f80, 0x4dff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e01, 0xce01, 0x4e02, 0xce00, 0x4e00, 0xce01, 0x4f00, 0xcf00, 0, 0xbf80, 0x3f80, 0x4e00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2020, 0xdfa0, 0x2060, 0xdfe0, 0x2010, 0xdfd0, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ff0]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4600, 0xc602, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4600, 0xc602, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4600, 0xc601, 0x4601, 0xc600, 0x4600, 0xc600, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4600, 0xc602, 0x4601, 0xc601, 0x4600, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4601, 0xc601, 0x4602, 0xc600, 0x4601, 0xc600, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2020, 0xdfa0, 0x2060, 0xdfe0, 0x2010, 0xdfd0, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ff0]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4601, 0xc602, 0x4602, 0xc601, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4601, 0xc601, 0x4601, 0xc601, 0x4601, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4601, 0xc601, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4600, 0xc602, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4600, 0xc601, 0x4601, 0xc600, 0x4600, 0xc600, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2020, 0xdfa0, 0x2060, 0xdfe0, 0x2010, 0xdfd0, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ff0]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4600, 0xc602, 0x4601, 0xc601, 0x4600, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4601, 0xc601, 0x4602, 0xc600, 0x4601, 0xc600, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4601, 0xc602, 0x4602, 0xc601, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4601, 0xc601, 0x4601, 0xc601, 0x4601, 0xc601, 0x46ff, 0xc700, 0, 0xbf80, 0x3f80, 0x45ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4601, 0xc601, 0x4602, 0xc600, 0x4600, 0xc601, 0x4700, 0xc700, 0, 0xbf80, 0x3f80, 0x4600]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1,
-        0x3fe0000000000000, 0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e80, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e80, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e80, 0, 0x5e81, 0x5e80, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e80, 0x5e80, 0x5e80, 0x5e7f]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e80, 0, 0x5e81, 0x5e80, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e80, 0x5e80, 0x5e80, 0x5e7f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e81, 0, 0x5e82, 0x5e81, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e80]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1,
-        0x3fe0000000000000, 0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e81, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e81, 0, 0x5e81, 0x5e81, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e7f]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e81, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e80, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e80, 0, 0x5e81, 0x5e80, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e80, 0x5e80, 0x5e80, 0x5e7f]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4040000000000000, 0, 0x40c0000000000000, 0x4020000000000000, 0xffffffffffffffff, 1,
-        0x3fe0000000000000, 0x4000000000000000, 0x4040000000000001, 0x403fffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x5e80, 0, 0x5e81, 0x5e80, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e80, 0x5e80, 0x5e80, 0x5e7f]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x5e81, 0, 0x5e82, 0x5e81, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e80]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x5e81, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x5e81, 0, 0x5e81, 0x5e81, 0x5f7f, 0x3f80, 0x5e7f, 0x5e80, 0x5e81, 0x5e81, 0x5e81, 0x5e7f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x5e81, 0, 0x5e82, 0x5e80, 0x5f80, 0x3f80, 0x5e80, 0x5e80, 0x5e81, 0x5e80, 0x5e80, 0x5e80]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001,
-        0x403fffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e80, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e80, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e80, 0, 0x4e81, 0x4e80, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e80, 0x4e80, 0x4e80, 0x4e7f]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e80, 0, 0x4e81, 0x4e80, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e80, 0x4e80, 0x4e80, 0x4e7f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e81, 0, 0x4e82, 0x4e81, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e80]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001,
-        0x403fffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e81, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e81, 0, 0x4e81, 0x4e81, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e7f]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e81, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e80, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e80, 0, 0x4e81, 0x4e80, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e80, 0x4e80, 0x4e80, 0x4e7f]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40400000, 0, 0x40c00000, 0x40200000, 0xffffffff, 1, 0x3fe00000, 0x40000000, 0x40400001,
-        0x403fffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4e80, 0, 0x4e81, 0x4e80, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e80, 0x4e80, 0x4e80, 0x4e7f]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4e81, 0, 0x4e82, 0x4e81, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e80]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4e81, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4e81, 0, 0x4e81, 0x4e81, 0x4f7f, 0x3f80, 0x4e7f, 0x4e80, 0x4e81, 0x4e81, 0x4e81, 0x4e7f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4e81, 0, 0x4e82, 0x4e80, 0x4f80, 0x3f80, 0x4e80, 0x4e80, 0x4e81, 0x4e80, 0x4e80, 0x4e80]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4040, 0, 0x40c0, 0x4020, 0xffff, 1, 0x3fe0, 0x4000, 0x4041, 0x403f, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4680, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4680, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4680, 0, 0x4681, 0x4680, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4680, 0x4680, 0x4680, 0x467f]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4680, 0, 0x4681, 0x4680, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4680, 0x4680, 0x4680, 0x467f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4681, 0, 0x4682, 0x4681, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4681, 0x4681, 0x4680]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4040, 0, 0x40c0, 0x4020, 0xffff, 1, 0x3fe0, 0x4000, 0x4041, 0x403f, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4681, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4681, 0, 0x4681, 0x4681, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4681, 0x4681, 0x4681, 0x467f]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4681, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4680, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4680, 0, 0x4681, 0x4680, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4680, 0x4680, 0x4680, 0x467f]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4040, 0, 0x40c0, 0x4020, 0xffff, 1, 0x3fe0, 0x4000, 0x4041, 0x403f, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x4680, 0, 0x4681, 0x4680, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4680, 0x4680, 0x4680, 0x467f]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x4681, 0, 0x4682, 0x4681, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4681, 0x4681, 0x4680]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x4681, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x4681, 0, 0x4681, 0x4681, 0x477f, 0x3f80, 0x467f, 0x4680, 0x4681, 0x4681, 0x4681, 0x467f]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x4681, 0, 0x4682, 0x4680, 0x4780, 0x3f80, 0x4680, 0x4680, 0x4681, 0x4680, 0x4680, 0x4680]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem16, want_mem16_2:
-      - ['BF16: Default, RTO, RTZ Sat', mem16@ram+0x100,
-        [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, 0xffff, 0xff80, 0x8000, 1], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, BF16, 12, 16, 1, RTO, RTZ,
-        [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000, 1],
-        [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 1]]
-      - ['HiF8: Default, RHB, RTM Sat', mem8@ram+0x100, [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 9, 0x89, 0x1f],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, HiF8, 12, 16, 2, RHB, RTM,
-        [0x3f80, 0xbf80, 0x4700, 0xc700, 0, 0x7fc0, 0xff80, 0x3480, 0x7f80, 0x3f90, 0xbf90, 0x3f70],
-        [0x3f80, 0xbf80, 0x4700, 0xc700, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x3480, 0x7f7f, 0x3f90, 0xbf90, 0x3f70]]
-      - ['E4M3: Default, RNE, RTP Sat', mem8@ram+0x100,
-        [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87], mem16@ram+0x218, mem16@ram+0x318,
-        mem16@ram+0x418, E4M3, 12, 16, 2, RNE, RTP,
-        [0x3f80, 0xbf80, 0x43e0, 0xc3e0, 0, 0x7fc0, 0x8000, 0x3b00, 0x3f90, 0xbf90, 0x3f70, 0xbc60],
-        [0x3f80, 0xbf80, 0x43e0, 0xc3e0, 0, {any: [0, 0x7fc0]}, 0x8000, 0x3b00, 0x3f90, 0xbf90, 0x3f70, 0xbc60]]
-      - ['E5M2: Default, RTZ, RNA Sat', mem8@ram+0x100,
-        [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 0x3d, 0xbd, 0x3b], mem16@ram+0x218, mem16@ram+0x318,
-        mem16@ram+0x418, E5M2, 12, 16, 2, RTZ, RNA,
-        [0x3f80, 0xbf80, 0x4760, 0xc760, 0, 0x7fc0, 0xff80, 0x8000, 0x3780, 0x3fa0, 0xbfa0, 0x3f60],
-        [0x3f80, 0xbf80, 0x4760, 0xc760, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0x3780, 0x3fa0, 0xbfa0, 0x3f60]]
-      - ['E3M2: Default, RTM, RTO Sat', mem8@ram+0x100, [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E3M2, 12, 16, 2, RTM, RTO,
-        [0x3f80, 0xbf80, 0x41e0, 0xc1e0, 0, 0x8000, 0x3d80, 0xbe40, 0x3fa0, 0xbfa0, 0x3f60, 0xbd80],
-        [0x3f80, 0xbf80, 0x41e0, 0xc1e0, 0, 0x8000, 0x3d80, 0xbe40, 0x3fa0, 0xbfa0, 0x3f60, 0xbd80]]
-      - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E2M3, 12, 16, 2, RTP, RHB,
-        [0x3f80, 0xbf80, 0x40f0, 0xc0f0, 0, 0x8000, 0x3e00, 0xbf60, 0x3f90, 0xbf90, 0x3f60, 0xbe00],
-        [0x3f80, 0xbf80, 0x40f0, 0xc0f0, 0, 0x8000, 0x3e00, 0xbf60, 0x3f90, 0xbf90, 0x3f60, 0xbe00]]
-      - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem16@ram+0x214,
-        mem16@ram+0x314, mem16@ram+0x414, E2M1X2, 10, 16, 3, RNA, RNE,
-        [0x3f80, 0xbf80, 0x40c0, 0xc0c0, 0, 0x8000, 0x3f00, 0xbf00, 0x3fc0, 0xbfc0],
-        [0x3f80, 0xbf80, 0x40c0, 0xc0c0, 0, 0x8000, 0x3f00, 0xbf00, 0x3fc0, 0xbfc0]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, E1M2X2, 12, 16, 3, RTO, RTZ,
-        [0x3f80, 0xbf80, 0x3fe0, 0xbfe0, 0, 0x8000, 0x3e80, 0xbf40, 0x3fa0, 0xbfa0, 0x3f40, 0xbe80],
-        [0x3f80, 0xbf80, 0x3fe0, 0xbfe0, 0, 0x8000, 0x3e80, 0xbf40, 0x3fa0, 0xbfa0, 0x3f40, 0xbe80]]
-      - ['E8M0: Default, RHB, RTM Sat', mem8@ram+0x100, [0x7f, 0xfe, 0, 0xff, 0x80, 1], mem16@ram+0x20c,
-        mem16@ram+0x30c, mem16@ram+0x40c, E8M0, 6, 8, 2, RHB, RTM, [0x3f80, 0x7f00, 0x40, 0x7fc0, 0x4000, 0x80],
-        [0x3f80, 0x7f00, 0x40, {any: [0, 0x7fc0]}, 0x4000, 0x80]]
-      - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, HiF4X2, 12, 16, 3, RNE, RTP,
-        [0x3f80, 0xbf80, 0x3fe0, 0xbfe0, 0, 0x8000, 0x3e80, 0xbf40, 0x3fa0, 0xbfa0, 0x3f40, 0xbe80],
-        [0x3f80, 0xbf80, 0x3fe0, 0xbfe0, 0, 0x8000, 0x3e80, 0xbf40, 0x3fa0, 0xbfa0, 0x3f40, 0xbe80]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
-        mem16@ram+0x214, mem16@ram+0x314, mem16@ram+0x414, S8, 10, 16, 2, RNA, RNE,
-        [0x4200, 0xc200, 0x42fe, 0xc300, 0, 0xbf80, 0x3f80, 0x4204, 0xc204, 0x41f8],
-        [0x4200, 0xc200, 0x42fe, 0xc300, 0, 0xbf80, 0x3f80, 0x4204, 0xc204, 0x41f8]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem16@ram+0x214,
-        mem16@ram+0x314, mem16@ram+0x414, S4X2, 10, 16, 3, RTO, RTZ,
-        [0x4000, 0xc000, 0x40e0, 0xc100, 0, 0xbf80, 0x3f80, 0x4040, 0xc040, 0x4000],
-        [0x4000, 0xc000, 0x40e0, 0xc100, 0, 0xbf80, 0x3f80, 0x4040, 0xc040, 0x4000]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0x41, 0xff, 1, 0x3f], mem16@ram+0x20c, mem16@ram+0x30c,
-        mem16@ram+0x40c, U8, 6, 8, 2, RTM, RTO, [0x4280, 0, 0x4282, 0x437f, 0x3f80, 0x427c],
-        [0x4280, 0, 0x4282, 0x437f, 0x3f80, 0x427c]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem16@ram+0x20c, mem16@ram+0x30c,
-        mem16@ram+0x40c, U4X2, 6, 8, 3, RTP, RHB, [0x4080, 0, 0x4170, 0x3f80, 0x40a0, 0x4040],
-        [0x4080, 0, 0x4170, 0x3f80, 0x40a0, 0x4040]]
+    - ['BF16: Default, RTO, RTZ Sat', mem16@ram+0x100,
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, 0xffff, 0xff80, 0x8000, 1], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, BF16, 12, 16, 1, RTO, RTZ,
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, 0x7fc0, 0xff80, 0x8000, 1],
+      [0x3f80, 0xbf82, 0x3f82, 0xbf80, 0xbf81, 0x7f7f, 0xff7f, 2, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 1]]
+    - ['HiF8: Default, RHB, RTM Sat', mem8@ram+0x100, [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 9, 0x89, 0x1f],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, HiF8, 12, 16, 2, RHB, RTM,
+      [0x3f80, 0xbf80, 0x4700, 0xc700, 0, 0x7fc0, 0xff80, 0x3480, 0x7f80, 0x3f90, 0xbf90, 0x3f70],
+      [0x3f80, 0xbf80, 0x4700, 0xc700, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x3480, 0x7f7f, 0x3f90, 0xbf90, 0x3f70]]
+    - ['E4M3: Default, RNE, RTP Sat', mem8@ram+0x100,
+      [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87], mem16@ram+0x218, mem16@ram+0x318,
+      mem16@ram+0x418, E4M3, 12, 16, 2, RNE, RTP,
+      [0x3f80, 0xbf80, 0x43e0, 0xc3e0, 0, 0x7fc0, 0x8000, 0x3b00, 0x3f90, 0xbf90, 0x3f70, 0xbc60],
+      [0x3f80, 0xbf80, 0x43e0, 0xc3e0, 0, {any: [0, 0x7fc0]}, 0x8000, 0x3b00, 0x3f90, 0xbf90, 0x3f70, 0xbc60]]
+    - ['E5M2: Default, RTZ, RNA Sat', mem8@ram+0x100,
+      [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 0x3d, 0xbd, 0x3b], mem16@ram+0x218, mem16@ram+0x318,
+      mem16@ram+0x418, E5M2, 12, 16, 2, RTZ, RNA,
+      [0x3f80, 0xbf80, 0x4760, 0xc760, 0, 0x7fc0, 0xff80, 0x8000, 0x3780, 0x3fa0, 0xbfa0, 0x3f60],
+      [0x3f80, 0xbf80, 0x4760, 0xc760, 0, {any: [0, 0x7fc0]}, 0xff7f, 0x8000, 0x3780, 0x3fa0, 0xbfa0, 0x3f60]]
+    - ['E3M2: Default, RTM, RTO Sat', mem8@ram+0x100, [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E3M2, 12, 16, 2, RTM, RTO,
+      [0x3f80, 0xbf80, 0x41e0, 0xc1e0, 0, 0x8000, 0x3d80, 0xbe40, 0x3fa0, 0xbfa0, 0x3f60, 0xbd80],
+      [0x3f80, 0xbf80, 0x41e0, 0xc1e0, 0, 0x8000, 0x3d80, 0xbe40, 0x3fa0, 0xbfa0, 0x3f60, 0xbd80]]
+    - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E2M3, 12, 16, 2, RTP, RHB,
+      [0x3f80, 0xbf80, 0x40f0, 0xc0f0, 0, 0x8000, 0x3e00, 0xbf60, 0x3f90, 0xbf90, 0x3f60, 0xbe00],
+      [0x3f80, 0xbf80, 0x40f0, 0xc0f0, 0, 0x8000, 0x3e00, 0xbf60, 0x3f90, 0xbf90, 0x3f60, 0xbe00]]
+    - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem16@ram+0x214,
+      mem16@ram+0x314, mem16@ram+0x414, E2M1X2, 10, 16, 3, RNA, RNE,
+      [0x3f80, 0xbf80, 0x40c0, 0xc0c0, 0, 0x8000, 0x3f00, 0xbf00, 0x3fc0, 0xbfc0],
+      [0x3f80, 0xbf80, 0x40c0, 0xc0c0, 0, 0x8000, 0x3f00, 0xbf00, 0x3fc0, 0xbfc0]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, E1M2X2, 12, 16, 3, RTO, RTZ,
+      &data30 [0x3f80, 0xbf80, 0x3fe0, 0xbfe0, 0, 0x8000, 0x3e80, 0xbf40, 0x3fa0, 0xbfa0, 0x3f40, 0xbe80], *data30]
+    - ['E8M0: Default, RHB, RTM Sat', mem8@ram+0x100, [0x7f, 0xfe, 0, 0xff, 0x80, 1], mem16@ram+0x20c, mem16@ram+0x30c,
+      mem16@ram+0x40c, E8M0, 6, 8, 2, RHB, RTM, [0x3f80, 0x7f00, 0x40, 0x7fc0, 0x4000, 0x80],
+      [0x3f80, 0x7f00, 0x40, {any: [0, 0x7fc0]}, 0x4000, 0x80]]
+    - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, HiF4X2, 12, 16, 3, RNE, RTP, *data30, *data30]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
+      mem16@ram+0x214, mem16@ram+0x314, mem16@ram+0x414, S8, 10, 16, 2, RNA, RNE,
+      [0x4200, 0xc200, 0x42fe, 0xc300, 0, 0xbf80, 0x3f80, 0x4204, 0xc204, 0x41f8],
+      [0x4200, 0xc200, 0x42fe, 0xc300, 0, 0xbf80, 0x3f80, 0x4204, 0xc204, 0x41f8]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem16@ram+0x214, mem16@ram+0x314,
+      mem16@ram+0x414, S4X2, 10, 16, 3, RTO, RTZ,
+      [0x4000, 0xc000, 0x40e0, 0xc100, 0, 0xbf80, 0x3f80, 0x4040, 0xc040, 0x4000],
+      [0x4000, 0xc000, 0x40e0, 0xc100, 0, 0xbf80, 0x3f80, 0x4040, 0xc040, 0x4000]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0x41, 0xff, 1, 0x3f], mem16@ram+0x20c, mem16@ram+0x30c,
+      mem16@ram+0x40c, U8, 6, 8, 2, RTM, RTO, [0x4280, 0, 0x4282, 0x437f, 0x3f80, 0x427c],
+      [0x4280, 0, 0x4282, 0x437f, 0x3f80, 0x427c]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem16@ram+0x20c, mem16@ram+0x30c,
+      mem16@ram+0x40c, U4X2, 6, 8, 3, RTP, RHB, [0x4080, 0, 0x4170, 0x3f80, 0x40a0, 0x4040],
+      [0x4080, 0, 0x4170, 0x3f80, 0x40a0, 0x4040]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5a5, a1: ram+0x200, $place_3: 0xa5a5,
         a2: ram+0x300, $place_4: 0xa5a5, a3: ram+0x400}

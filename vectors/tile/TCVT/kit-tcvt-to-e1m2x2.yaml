@@ -8,7 +8,66 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x40]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x40]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x32, 0xb3, 0x33, 0x44, 0xd4, 0x4d, 3, 0x70,
+        0x37, 0x73, 0x8f, 0x80, 0x40]
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0x32, 0xc3, 0x33, 0x44, 0xe4, 0x4e, 3, 0x70,
+        0x37, 0x73, 0x9f, 0x90, 0x40]
+      - [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x43, 0xb4, 0x44, 0x54, 0xd5, 0x5d, 0x14,
+        0x71, 0x47, 0x74, 0x8f, 0x80, 0x51]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x50]
+      - [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x33, 0xb3, 0x33, 0x54, 0xd5, 0x5d, 0x13,
+        0x71, 0x37, 0x73, 0x9f, 0x90, 0x51]
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x50]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x40]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x32, 0xb3, 0x33, 0x44, 0xd4, 0x4d, 3, 0x70,
+        0x37, 0x73, 0x8f, 0x80, 0x40]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0x32, 0xc3, 0x33, 0x44, 0xe4, 0x4e, 3, 0x70,
+        0x37, 0x73, 0x9f, 0x90, 0x40]
+      - [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x43, 0xb4, 0x44, 0x54, 0xd5, 0x5d, 0x14,
+        0x71, 0x47, 0x74, 0x8f, 0x80, 0x51]
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x50]
+      - [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x33, 0xb3, 0x33, 0x54, 0xd5, 0x5d, 0x13,
+        0x71, 0x37, 0x73, 0x9f, 0x90, 0x51]
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4, 0x4d, 0x14, 0x70,
+        0x47, 0x74, 0x8f, 0x80, 0x50]
   steps:
   - set:
       tpc: ram+0x1000
@@ -39,7 +98,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<5>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -47,7 +106,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -55,7 +114,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -63,7 +122,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -71,7 +130,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -79,255 +138,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x40]
-      mem8@ram+0x318: 0xa5
-      mem8@ram+0x400: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x40]
-      mem8@ram+0x418: 0xa5
-      mem8@ram+0x500: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x32, 0xb3, 0x33, 0x44, 0xd4,
-        0x4d, 3, 0x70, 0x37, 0x73, 0x8f, 0x80, 0x40]
-      mem8@ram+0x518: 0xa5
-      mem8@ram+0x600: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0x32, 0xc3, 0x33, 0x44, 0xe4,
-        0x4e, 3, 0x70, 0x37, 0x73, 0x9f, 0x90, 0x40]
-      mem8@ram+0x618: 0xa5
-      mem8@ram+0x700: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x43, 0xb4, 0x44, 0x54, 0xd5,
-        0x5d, 0x14, 0x71, 0x47, 0x74, 0x8f, 0x80, 0x51]
-      mem8@ram+0x718: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x318: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x418: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x518: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x618: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x718: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - &data1 [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - &data2 [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18]
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - *data1
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - *data1
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8]
+      - [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000, 0x3ec00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x4000000000000000, 0xc000000000000000, 0x3fd8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x3ffc000000000000, 0x3ffd000000000000,
-        0x3ffe000000000000, 0xbffe000000000000, 0x3ffa000000000000, 0x3fc0000000000000, 0xbfc0000000000000,
-        0x3fb0000000000000, 0xbfc8000000000000, 0x3fe4000000000000, 0x3fec000000000000, 0x3fee000000000000,
-        0xbfee000000000000, 0x3fef000000000000, 0x3fea000000000000, 0x3ff0000000000000, 0x3ff2000000000001,
-        0x3ff1ffffffffffff, 0xbff6000000000001, 0xbff5ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff,
-        0x3fc0000000000001, 0x3fbfffffffffffff, 0x3ffe000000000001, 0x3ffdffffffffffff, 0x3fee000000000001,
-        0x3fedffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000, 0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x318: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x418: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x518: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x618: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x718: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x50]
-      mem8@ram+0x318: 0xa5
-      mem8@ram+0x400: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x33, 0xb3, 0x33, 0x54, 0xd5,
-        0x5d, 0x13, 0x71, 0x37, 0x73, 0x9f, 0x90, 0x51]
-      mem8@ram+0x418: 0xa5
-      mem8@ram+0x500: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x50]
-      mem8@ram+0x518: 0xa5
-      mem8@ram+0x600: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0x42, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x40]
-      mem8@ram+0x618: 0xa5
-      mem8@ram+0x700: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x32, 0xb3, 0x33, 0x44, 0xd4,
-        0x4d, 3, 0x70, 0x37, 0x73, 0x8f, 0x80, 0x40]
-      mem8@ram+0x718: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x4000000000000000, 0xc000000000000000, 0x3fd8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x3ffc000000000000, 0x3ffd000000000000,
-        0x3ffe000000000000, 0xbffe000000000000, 0x3ffa000000000000, 0x3fc0000000000000, 0xbfc0000000000000,
-        0x3fb0000000000000, 0xbfc8000000000000, 0x3fe4000000000000, 0x3fec000000000000, 0x3fee000000000000,
-        0xbfee000000000000, 0x3fef000000000000, 0x3fea000000000000, 0x3ff0000000000000, 0x3ff2000000000001,
-        0x3ff1ffffffffffff, 0xbff6000000000001, 0xbff5ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff,
-        0x3fc0000000000001, 0x3fbfffffffffffff, 0x3ffe000000000001, 0x3ffdffffffffffff, 0x3fee000000000001,
-        0x3fedffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000, 0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x318: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x418: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x518: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x618: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x718: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0x32, 0xc3, 0x33, 0x44, 0xe4,
-        0x4e, 3, 0x70, 0x37, 0x73, 0x9f, 0x90, 0x40]
-      mem8@ram+0x318: 0xa5
-      mem8@ram+0x400: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x43, 0xb4, 0x44, 0x54, 0xd5,
-        0x5d, 0x14, 0x71, 0x47, 0x74, 0x8f, 0x80, 0x51]
-      mem8@ram+0x418: 0xa5
-      mem8@ram+0x500: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x50]
-      mem8@ram+0x518: 0xa5
-      mem8@ram+0x600: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x33, 0xb3, 0x33, 0x54, 0xd5,
-        0x5d, 0x13, 0x71, 0x37, 0x73, 0x9f, 0x90, 0x51]
-      mem8@ram+0x618: 0xa5
-      mem8@ram+0x700: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0x43, 0xc4, 0x34, 0x54, 0xe4,
-        0x4d, 0x14, 0x70, 0x47, 0x74, 0x8f, 0x80, 0x50]
-      mem8@ram+0x718: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -335,610 +347,75 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data3 [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x4000, 0xc000, 0x3600, 0xfc00, 0x8000, 1], FP16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8],
+      [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], *data1]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data3, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], *data2, [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8],
+      [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data3, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], *data1, [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], *data2,
+      [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data4 [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4000, 0xc000, 0x3ec0, 0xff80, 0x8000, 1], BF16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8],
+      [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], *data1]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data4, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], *data2, [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8],
+      [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8]]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data4, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], *data1, [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], *data2,
+      [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x40000000, 0xc0000000,
-        0x3ec00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x4000, 0xc000, 0x3600, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -946,401 +423,96 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data5 [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x10, 0x90, 0x34, 0xef, 1, 0x6e], HiF8,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, &data6 [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], *data6,
+      [0xd4, 0xc5, 0xd4, 0xf7, 0xf1, 0x70], [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 0x70], [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x71]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data5, HiF8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 0x70], [0xd5, 0xd5, 0xd4, 0xf7, 0xf1, 0x71], [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x70],
+      *data6, [0xd4, 0xc5, 0xd4, 0xf7, 0xf1, 0x70]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data5, HiF8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 0x70], [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x71], [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 0x70],
+      [0xd5, 0xd5, 0xd4, 0xf7, 0xf1, 0x71], [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x70]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data7 [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x40, 0xc0, 0x2c, 0x80, 1, 0x7e], E4M3, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data8 [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], *data8, &data9 [0xd4, 0xc5, 0xd4, 0xf7, 0x81, 0x70],
+      &data10 [0xe4, 0xd5, 0xd4, 0xf7, 0x81, 0x70], &data11 [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data7, E4M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x70], &data12 [0xd5, 0xd5, 0xd4, 0xf7, 0x81, 0x71],
+      [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x70], *data8, *data9]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data7, E4M3, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x70], *data12, [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x70]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data13 [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x40, 0xc0, 0x36, 0xfc, 0x80, 1, 0x7b], E5M2, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data14 [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], *data14, &data15 [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x70], *data15,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x71]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data13, E5M2, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data14,
+      [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x71], *data14, *data14, *data15]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data13, E5M2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data15,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x71], *data14, [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x71], *data14]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data16 [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x10, 0x30, 6, 0x20, 1, 0x1f, 0x3f],
+      E3M2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7],
+      [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xf7]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data16, E3M2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x1f, 0x18, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7],
+      [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data16, E3M2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7],
+      [0xe4, 0xc6, 0x7d, 0x1f, 0x18, 0xf7], [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data17 [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x10, 0x30, 3, 0x20, 1, 0x1f], E2M3,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data8, *data8, *data9, *data10, *data11]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data17, E2M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x71], *data12, *data11, *data8, *data9]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data17, E2M3, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x71], *data12, *data11]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x4000, 0xc000, 0x3600, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x4000, 0xc000, 0x3600, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4000, 0xc000, 0x3ec0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4000, 0xc000, 0x3ec0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xc4, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4000, 0xc000, 0x3ec0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xc5, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd5, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x10, 0x90, 0x34, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E1M2X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1348,958 +520,18 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xd4, 0xf7, 0xf1, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x10, 0x90, 0x34, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd4, 0xf7, 0xf1, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xd4, 0xf7, 0xf1, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x10, 0x90, 0x34, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0xf1, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd4, 0xf7, 0xf1, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0xf2, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x40, 0xc0, 0x2c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x40, 0xc0, 0x2c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd4, 0xf7, 0x81, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x40, 0xc0, 0x2c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd4, 0xf7, 0x81, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x40, 0xc0, 0x36, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x40, 0xc0, 0x36, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x40, 0xc0, 0x36, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x1f, 0x8f, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x2f, 0x8f, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x10, 0x30, 6, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xf7], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x10, 0x30, 6, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x1f, 0x18, 0xf7], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x10, 0x30, 6, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0x7d, 0x1f, 8, 0xf7], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xf7], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0x7d, 0x1f, 0x18, 0xf7], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xe4, 0xc6, 0x7d, 0x2f, 8, 0xf7], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x10, 0x30, 3, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd4, 0xc5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xd5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x10, 0x30, 3, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xd5, 0xd4, 0xf7, 0x81, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe4, 0xc6, 0xd4, 0xf7, 0x82, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd4, 0xc5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x10, 0x30, 3, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E1M2X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe4, 0xd5, 0xd4, 0xf7, 0x81, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe5, 0xd6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xd5, 0xd5, 0xd4, 0xf7, 0x81, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xd5, 0xc6, 0xd4, 0xf7, 0x82, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, mem8, operand, operand_2, operand_3, want_mem8:
-      - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xc4, 0x81, 0xf7, 9], E2M1X2, RNA, RNE,
-        [0xe4, 0xc6, 0xf7, 0x82, 0xf7, 0xa]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb], E1M2X2, RTO, RTZ,
-        [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb]]
-      - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb], HiF4X2, RNE, RTP,
-        [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb]]
+    - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xc4, 0x81, 0xf7, 9], E2M1X2, RNA, RNE,
+      [0xe4, 0xc6, 0xf7, 0x82, 0xf7, 0xa]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb], E1M2X2, RTO, RTZ,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb]]
+    - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb], HiF4X2, RNE, RTP,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0x18, 0xb]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
         mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400}
@@ -2338,12 +570,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
-      - ['E8M0: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP, [0x74, 0x72, 0, 0x10],
-        [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0x11, 0x11]]
-      - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, [0x74, 0x72, 0x10, 0x10],
-        [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10]]
-      - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, [0x74, 0x72, 0, 0x10],
-        [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10], [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10]]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP, [0x74, 0x72, 0, 0x10],
+      [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0x11, 0x11]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, [0x74, 0x72, 0x10, 0x10],
+      [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10], [0x74, 0x72, 0, 0x10], [0x74, 0x72, 0, 0x10]]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, [0x74, 0x72, 0, 0x10],
+      [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10], [0x74, 0x72, 0x11, 0x11], [0x74, 0x72, 0x10, 0x10]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -2405,27 +637,27 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, want_mem8:
-      - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
-        [1, 0xffffffffffffffff, 2, 0xfffffffffffffffe, 0, 0x8000000000000000, 0x7fffffffffffffff, 1], mem8@ram+0x204,
-        mem8@ram+0x304, mem8@ram+0x404, S64, 8, 5, RTZ, RNA, [0xc4, 0xf7, 0xf0, 0x47]]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100, [1, 0xffffffff, 2, 0xfffffffe, 0, 0x80000000, 0x7fffffff, 1],
-        mem8@ram+0x204, mem8@ram+0x304, mem8@ram+0x404, S32, 8, 4, RTM, RTO, [0xc4, 0xf7, 0xf0, 0x47]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100, [1, 0xffff, 2, 0xfffe, 0, 0x8000, 0x7fff, 1], mem8@ram+0x204,
-        mem8@ram+0x304, mem8@ram+0x404, S16, 8, 3, RTP, RHB, [0xc4, 0xf7, 0xf0, 0x47]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [1, 0xff, 2, 0xfe, 0, 0x80, 0x7f, 1], mem8@ram+0x204,
-        mem8@ram+0x304, mem8@ram+0x404, S8, 8, 2, RNA, RNE, [0xc4, 0xf7, 0xf0, 0x47]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xf1, 0xe2, 0x80, 0x17], mem8@ram+0x204, mem8@ram+0x304,
-        mem8@ram+0x404, S4X2, 8, 1, RTO, RTZ, [0xc4, 0xf7, 0xf0, 0x47]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [1, 0, 2, 0xffffffffffffffff], mem8@ram+0x202, mem8@ram+0x302,
-        mem8@ram+0x402, U64, 4, 5, RHB, RTM, [4, 0x77]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [1, 0, 2, 0xffffffff], mem8@ram+0x202, mem8@ram+0x302,
-        mem8@ram+0x402, U32, 4, 4, RNE, RTP, [4, 0x77]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [1, 0, 2, 0xffff], mem8@ram+0x202, mem8@ram+0x302,
-        mem8@ram+0x402, U16, 4, 3, RTZ, RNA, [4, 0x77]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [1, 0, 2, 0xff], mem8@ram+0x202, mem8@ram+0x302, mem8@ram+0x402,
-        U8, 4, 2, RTM, RTO, [4, 0x77]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [1, 0xf2], mem8@ram+0x202, mem8@ram+0x302, mem8@ram+0x402, U4X2,
-        4, 1, RTP, RHB, [4, 0x77]]
+    - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
+      [1, 0xffffffffffffffff, 2, 0xfffffffffffffffe, 0, 0x8000000000000000, 0x7fffffffffffffff, 1], mem8@ram+0x204,
+      mem8@ram+0x304, mem8@ram+0x404, S64, 8, 5, RTZ, RNA, [0xc4, 0xf7, 0xf0, 0x47]]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100, [1, 0xffffffff, 2, 0xfffffffe, 0, 0x80000000, 0x7fffffff, 1],
+      mem8@ram+0x204, mem8@ram+0x304, mem8@ram+0x404, S32, 8, 4, RTM, RTO, [0xc4, 0xf7, 0xf0, 0x47]]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100, [1, 0xffff, 2, 0xfffe, 0, 0x8000, 0x7fff, 1], mem8@ram+0x204,
+      mem8@ram+0x304, mem8@ram+0x404, S16, 8, 3, RTP, RHB, [0xc4, 0xf7, 0xf0, 0x47]]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [1, 0xff, 2, 0xfe, 0, 0x80, 0x7f, 1], mem8@ram+0x204,
+      mem8@ram+0x304, mem8@ram+0x404, S8, 8, 2, RNA, RNE, [0xc4, 0xf7, 0xf0, 0x47]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xf1, 0xe2, 0x80, 0x17], mem8@ram+0x204, mem8@ram+0x304,
+      mem8@ram+0x404, S4X2, 8, 1, RTO, RTZ, [0xc4, 0xf7, 0xf0, 0x47]]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [1, 0, 2, 0xffffffffffffffff], mem8@ram+0x202, mem8@ram+0x302,
+      mem8@ram+0x402, U64, 4, 5, RHB, RTM, [4, 0x77]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [1, 0, 2, 0xffffffff], mem8@ram+0x202, mem8@ram+0x302,
+      mem8@ram+0x402, U32, 4, 4, RNE, RTP, [4, 0x77]]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [1, 0, 2, 0xffff], mem8@ram+0x202, mem8@ram+0x302, mem8@ram+0x402,
+      U16, 4, 3, RTZ, RNA, [4, 0x77]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [1, 0, 2, 0xff], mem8@ram+0x202, mem8@ram+0x302, mem8@ram+0x402, U8,
+      4, 2, RTM, RTO, [4, 0x77]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [1, 0xf2], mem8@ram+0x202, mem8@ram+0x302, mem8@ram+0x402, U4X2,
+      4, 1, RTP, RHB, [4, 0x77]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}

@@ -8,7 +8,66 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x20]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x20]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x91, 0x11, 0x22, 0xb2, 0x2b, 1, 0x70, 0x17,
+        0x71, 0x8f, 0x80, 0x20]
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0xa1, 0x11, 0x22, 0xc2, 0x2c, 1, 0x70, 0x17,
+        0x71, 0x9f, 0x90, 0x20]
+      - [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x92, 0x22, 0x32, 0xb3, 0x3b, 0x12, 0x71,
+        0x27, 0x72, 0x8f, 0x80, 0x31]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x30]
+      - [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x91, 0x11, 0x32, 0xb3, 0x3b, 0x11, 0x71,
+        0x17, 0x71, 0x9f, 0x90, 0x31]
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x30]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x20]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x91, 0x11, 0x22, 0xb2, 0x2b, 1, 0x70, 0x17,
+        0x71, 0x8f, 0x80, 0x20]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0xa1, 0x11, 0x22, 0xc2, 0x2c, 1, 0x70, 0x17,
+        0x71, 0x9f, 0x90, 0x20]
+      - [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x92, 0x22, 0x32, 0xb3, 0x3b, 0x12, 0x71,
+        0x27, 0x72, 0x8f, 0x80, 0x31]
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x30]
+      - [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x91, 0x11, 0x32, 0xb3, 0x3b, 0x11, 0x71,
+        0x17, 0x71, 0x9f, 0x90, 0x31]
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b, 0x12, 0x70, 0x27,
+        0x72, 0x8f, 0x80, 0x30]
   steps:
   - set:
       tpc: ram+0x1000
@@ -38,7 +97,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<5>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -46,7 +105,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -54,7 +113,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -62,7 +121,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -70,7 +129,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -78,253 +137,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x20]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x20]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x91, 0x11, 0x22, 0xb2, 0x2b, 1,
-        0x70, 0x17, 0x71, 0x8f, 0x80, 0x20]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0xa1, 0x11, 0x22, 0xc2, 0x2c, 1,
-        0x70, 0x17, 0x71, 0x9f, 0x90, 0x20]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x92, 0x22, 0x32, 0xb3, 0x3b,
-        0x12, 0x71, 0x27, 0x72, 0x8f, 0x80, 0x31]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x317: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x417: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x517: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x617: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x717: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - &data1 [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - &data2 [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18]
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - *data1
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - *data1
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8]
+      - [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000, 0x3f400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8]
+      - *data1
+      - [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8]
+      - *data2
+      - [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff4000000000000, 0xbffc000000000000, 0x3ffc000000000000, 0xbff4000000000000,
-        0x3ff2000000000000, 0xbff6000000000000, 0x4020000000000000, 0xc020000000000000, 0x3fe8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x4018000000000000, 0x401a000000000000,
-        0x401c000000000000, 0xc01c000000000000, 0x4014000000000000, 0x3fd0000000000000, 0xbfd0000000000000,
-        0x3fc0000000000000, 0xbfd8000000000000, 0x3fec000000000000, 0xbfec000000000000, 0x3fee000000000000,
-        0x3fe4000000000000, 0x3ff0000000000000, 0x3ff4000000000001, 0x3ff3ffffffffffff, 0xbffc000000000001,
-        0xbffbffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3fd0000000000001, 0x3fcfffffffffffff,
-        0x401c000000000001, 0x401bffffffffffff, 0x3fec000000000001, 0x3febffffffffffff, 0x7ff0000000000000,
-        0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x3ff4000000000000]
-      a0: ram+0x100
-      mem8@ram+0x317: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x417: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x517: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x617: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x717: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x30]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x91, 0x11, 0x32, 0xb3, 0x3b,
-        0x11, 0x71, 0x17, 0x71, 0x9f, 0x90, 0x31]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x30]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x6f, 0x80, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x20]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x80, 0x80, 0x91, 0x11, 0x22, 0xb2, 0x2b, 1,
-        0x70, 0x17, 0x71, 0x8f, 0x80, 0x20]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff4000000000000, 0xbffc000000000000, 0x3ffc000000000000, 0xbff4000000000000,
-        0x3ff2000000000000, 0xbff6000000000000, 0x4020000000000000, 0xc020000000000000, 0x3fe8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x4018000000000000, 0x401a000000000000,
-        0x401c000000000000, 0xc01c000000000000, 0x4014000000000000, 0x3fd0000000000000, 0xbfd0000000000000,
-        0x3fc0000000000000, 0xbfd8000000000000, 0x3fec000000000000, 0xbfec000000000000, 0x3fee000000000000,
-        0x3fe4000000000000, 0x3ff0000000000000, 0x3ff4000000000001, 0x3ff3ffffffffffff, 0xbffc000000000001,
-        0xbffbffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3fd0000000000001, 0x3fcfffffffffffff,
-        0x401c000000000001, 0x401bffffffffffff, 0x3fec000000000001, 0x3febffffffffffff, 0x7ff0000000000000,
-        0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x3ff4000000000000]
-      a0: ram+0x100
-      mem8@ram+0x317: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x417: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x517: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x617: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x717: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8, 0x77, 0x77, 0x6f, 0x90, 0x90, 0xa1, 0x11, 0x22, 0xc2, 0x2c, 1,
-        0x70, 0x17, 0x71, 0x9f, 0x90, 0x20]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18, 0x77, 0x77, 0x7f, 0x81, 0x81, 0x92, 0x22, 0x32, 0xb3, 0x3b,
-        0x12, 0x71, 0x27, 0x72, 0x8f, 0x80, 0x31]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x91, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x30]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18, 0x77, 0x77, 0x7f, 0x91, 0x91, 0x91, 0x11, 0x32, 0xb3, 0x3b,
-        0x11, 0x71, 0x17, 0x71, 0x9f, 0x90, 0x31]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8, 0x77, 0x77, 0x7f, 0x81, 0x90, 0xa2, 0x12, 0x32, 0xc2, 0x2b,
-        0x12, 0x70, 0x27, 0x72, 0x8f, 0x80, 0x30]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -332,610 +346,75 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data3 [0x3d00, 0xbf00, 0x3f00, 0xbd00, 0x3c80, 0xbd80, 0x4800, 0xc800, 0x3a00, 0xfc00, 0x8000, 1], FP16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8],
+      [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], *data1]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data3, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], *data2, [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8],
+      [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data3, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], *data1, [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], *data2,
+      [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data4 [0x3fa0, 0xbfe0, 0x3fe0, 0xbfa0, 0x3f90, 0xbfb0, 0x4100, 0xc100, 0x3f40, 0xff80, 0x8000, 1], BF16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8],
+      [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], *data1]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data4, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], *data2, [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8],
+      [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8]]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data4, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], *data1, [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], *data2,
+      [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3fa00000, 0xbfe00000, 0x3fe00000, 0xbfa00000, 0x3f900000, 0xbfb00000, 0x41000000, 0xc1000000,
-        0x3f400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3d00, 0xbf00, 0x3f00, 0xbd00, 0x3c80, 0xbd80, 0x4800, 0xc800, 0x3a00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -943,66 +422,117 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data5 [0xa, 0x8e, 0xe, 0x8a, 9, 0x8b, 0x28, 0xa8, 0x1c, 0xef, 1, 0x6e],
+      HiF8, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, &data6 [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], *data6,
+      [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 0x70], [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 0x70], [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x71]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data5, HiF8, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 0x70], [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x71], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x70],
+      *data6, [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 0x70]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data5, HiF8, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 0x70], [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x71], [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 0x70],
+      [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x71], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x70]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data7 [0x3a, 0xbe, 0x3e, 0xba, 0x39, 0xbb, 0x50, 0xd0, 0x34, 0x80, 1, 0x7e], E4M3, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, &data8 [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], *data8, [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x70],
+      &data9 [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0x70], [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x71]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data7, E4M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data10 [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0x70], [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x71],
+      &data11 [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x70], *data8, [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x70]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data7, E4M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data9,
+      [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x71], *data10, [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x71], *data11]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data12 [0x3d, 0xbf, 0x3f, 0xbd, 0x3c, 0xbe, 0x48, 0xc8, 0x3a, 0xfc, 0x80, 1], E5M2, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xb2, 0xa3, 0xb2, 0xf7, 0xf1, 8],
+      [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x18]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data12, E5M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], [0xb3, 0xb3, 0xb2, 0xf7, 0xf1, 0x18], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8],
+      [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], [0xb2, 0xa3, 0xb2, 0xf7, 0xf1, 8]]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data12, E5M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x18], [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8],
+      [0xb3, 0xb3, 0xb2, 0xf7, 0xf1, 0x18], [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8]]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data13 [0xd, 0x2f, 0xf, 0x2d, 0xc, 0x2e, 0x18, 0x38, 0xa, 0x20, 1, 0x1f],
+      E3M2, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, *data8, *data8, [0xb2, 0xa3, 0xb2, 0xf7, 0x81, 0x70], *data9,
+      [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x71]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data13, E3M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data10,
+      [0xb3, 0xb3, 0xb2, 0xf7, 0x81, 0x71], *data11, *data8, [0xb2, 0xa3, 0xb2, 0xf7, 0x81, 0x70]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data13, E3M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data9,
+      [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x71], *data10, [0xb3, 0xb3, 0xb2, 0xf7, 0x81, 0x71], *data11]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data14 [0xa, 0x2e, 0xe, 0x2a, 9, 0x2b, 0x1f, 0x3f, 6, 0x20, 1, 0x27], E2M3,
+      2, Default, 0, RNE, RTZ, RTM, 0, RTP, &data15 [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], *data15,
+      [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x90], [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0xa0], [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x91]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data14, E2M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0xa0], [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x91], [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0xa0],
+      *data15, [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x90]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data14, E2M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0xa0], [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x91], [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0xa0],
+      [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x91], [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0xa0]]
+    - ['E1M2X2: Default, RNE, RTZ, RTM, RTP', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], E1M2X2, 1, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8],
+      [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8]]
+    - ['E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], E1M2X2, 1, RNA, 0, RTO, RHB, RNE,
+      1, RTZ, [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8],
+      [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8]]
+    - ['E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], E1M2X2, 1, RTM, 1, RTP,
+      RNA, RTO, 1, RHB, [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8],
+      [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8]]
+    - ['HiF4X2: Default, RNE, RTZ, RTM, RTP', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], HiF4X2, 1, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8],
+      [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8]]
+    - ['HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], HiF4X2, 1, RNA, 0, RTO, RHB, RNE,
+      1, RTZ, [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8],
+      [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8]]
+    - ['HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], HiF4X2, 1, RTM, 1, RTP,
+      RNA, RTO, 1, RHB, [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8],
+      [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3d00, 0xbf00, 0x3f00, 0xbd00, 0x3c80, 0xbd80, 0x4800, 0xc800, 0x3a00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_6, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1010,1507 +540,82 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP', &data16 [0x7f, 0x80, 0x82, 0xfe, 0, 0x81, 0x7d, 0x7c, 0x7e, 0x7f], E8M0, 2,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, [0x42, 0x77, 0x60, 0, 0x21], [0x42, 0x77, 0x60, 0, 0x21],
+      [0x42, 0x77, 0x60, 0, 0x21], [0x42, 0x77, 0x60, 0, 0x21], [0x42, 0x77, 0x61, 0x11, 0x21]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data16, E8M0, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x42, 0x77, 0x60, 1, 0x21], [0x42, 0x77, 0x61, 0x11, 0x21], [0x42, 0x77, 0x60, 1, 0x21],
+      [0x42, 0x77, 0x60, 0, 0x21], [0x42, 0x77, 0x60, 0, 0x21]]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data16, E8M0, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x42, 0x77, 0x60, 0, 0x21], [0x42, 0x77, 0x61, 0x11, 0x21], [0x42, 0x77, 0x60, 1, 0x21],
+      [0x42, 0x77, 0x61, 0x11, 0x21], [0x42, 0x77, 0x60, 1, 0x21]]
+    - ['U8: Default, RNE, RTZ, RTM, RTP', [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], U8, 2, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U8: RNA, RTO, RHB, RNE Sat, RTZ Sat', [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], U8, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56]]
+    - ['U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], U8, 2, RTM, 1, RTP, RNA,
+      RTO, 1, RHB, [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U4X2: Default, RNE, RTZ, RTM, RTP', [2, 0x84, 0xf1, 0x76, 0x35], U4X2, 1, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [2, 0x84, 0xf1, 0x76, 0x35], U4X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56]]
+    - ['U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [2, 0x84, 0xf1, 0x76, 0x35], U4X2, 1, RTM, 1, RTP, RNA, RTO,
+      1, RHB, [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3d00, 0xbf00, 0x3f00, 0xbd00, 0x3c80, 0xbd80, 0x4800, 0xc800, 0x3a00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3fa0, 0xbfe0, 0x3fe0, 0xbfa0, 0x3f90, 0xbfb0, 0x4100, 0xc100, 0x3f40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3fa0, 0xbfe0, 0x3fe0, 0xbfa0, 0x3f90, 0xbfb0, 0x4100, 0xc100, 0x3f40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3fa0, 0xbfe0, 0x3fe0, 0xbfa0, 0x3f90, 0xbfb0, 0x4100, 0xc100, 0x3f40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x8e, 0xe, 0x8a, 9, 0x8b, 0x28, 0xa8, 0x1c, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x8e, 0xe, 0x8a, 9, 0x8b, 0x28, 0xa8, 0x1c, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0xf1, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x8e, 0xe, 0x8a, 9, 0x8b, 0x28, 0xa8, 0x1c, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0xf2, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0xf1, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3a, 0xbe, 0x3e, 0xba, 0x39, 0xbb, 0x50, 0xd0, 0x34, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3a, 0xbe, 0x3e, 0xba, 0x39, 0xbb, 0x50, 0xd0, 0x34, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3a, 0xbe, 0x3e, 0xba, 0x39, 0xbb, 0x50, 0xd0, 0x34, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3d, 0xbf, 0x3f, 0xbd, 0x3c, 0xbe, 0x48, 0xc8, 0x3a, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x18], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3d, 0xbf, 0x3f, 0xbd, 0x3c, 0xbe, 0x48, 0xc8, 0x3a, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb2, 0xf7, 0xf1, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3d, 0xbf, 0x3f, 0xbd, 0x3c, 0xbe, 0x48, 0xc8, 0x3a, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0xf1, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 0x18], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb2, 0xf7, 0xf1, 0x18], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0xf2, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xd, 0x2f, 0xf, 0x2d, 0xc, 0x2e, 0x18, 0x38, 0xa, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x71], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xd, 0x2f, 0xf, 0x2d, 0xc, 0x2e, 0x18, 0x38, 0xa, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb2, 0xf7, 0x81, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xd, 0x2f, 0xf, 0x2d, 0xc, 0x2e, 0x18, 0x38, 0xa, 0x20, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb2, 0xf7, 0x81, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x2e, 0xe, 0x2a, 9, 0x2b, 0x1f, 0x3f, 6, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x90], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0xa0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x91], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x2e, 0xe, 0x2a, 9, 0x2b, 0x1f, 0x3f, 6, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x91], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xa2, 0xf7, 0x81, 0x90], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xa, 0x2e, 0xe, 0x2a, 9, 0x2b, 0x1f, 0x3f, 6, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0xf7, 0x81, 0xa0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xa3, 0xf7, 0x82, 0x91], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb3, 0xf7, 0x81, 0x91], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0xf7, 0x82, 0xa0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x80, 0x82, 0xfe, 0, 0x81, 0x7d, 0x7c, 0x7e, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x305: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x405: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x505: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x605: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x205: 0xa5, a1: ram+0x200,
+        mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5, a4: ram+0x500,
+        mem8@ram+0x605: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_4, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_4, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_6, $operand_4, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M1X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2518,312 +623,18 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x42, 0x77, 0x60, 0, 0x21], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [0x42, 0x77, 0x60, 0, 0x21], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [0x42, 0x77, 0x60, 0, 0x21],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [0x42, 0x77, 0x60, 0, 0x21], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [0x42, 0x77, 0x61, 0x11, 0x21], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x80, 0x82, 0xfe, 0, 0x81, 0x7d, 0x7c, 0x7e, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x305: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x405: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x505: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x605: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x42, 0x77, 0x60, 1, 0x21], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [0x42, 0x77, 0x61, 0x11, 0x21], mem8@ram+0x305: 0xa5,
-        mem8@ram+0x400: [0x42, 0x77, 0x60, 1, 0x21], mem8@ram+0x405: 0xa5, mem8@ram+0x500: [0x42, 0x77, 0x60, 0, 0x21],
-        mem8@ram+0x505: 0xa5, mem8@ram+0x600: [0x42, 0x77, 0x60, 0, 0x21], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x80, 0x82, 0xfe, 0, 0x81, 0x7d, 0x7c, 0x7e, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x305: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x405: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x505: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x605: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x42, 0x77, 0x60, 0, 0x21], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [0x42, 0x77, 0x61, 0x11, 0x21], mem8@ram+0x305: 0xa5,
-        mem8@ram+0x400: [0x42, 0x77, 0x60, 1, 0x21], mem8@ram+0x405: 0xa5,
-        mem8@ram+0x500: [0x42, 0x77, 0x61, 0x11, 0x21], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [0x42, 0x77, 0x60, 1, 0x21], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xc2, 0xa4, 0xb2, 0x82, 0xa0, 8], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb2, 0xa3, 0xb2, 0x81, 0x90, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xf5, 0xd7, 0xe4, 0x83, 0xb1, 9], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc2, 0xb3, 0xb2, 0x81, 0xa0, 9], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xc3, 0xb4, 0xb2, 0x82, 0xa1, 9], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xb3, 0xb3, 0xb2, 0x81, 0x91, 9], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xb3, 0xa4, 0xb2, 0x82, 0x91, 8], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x205: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x305: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x405: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x505: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4:
+    - ['U64: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U64: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56]]
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -2845,7 +656,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<5>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -2853,7 +664,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -2861,7 +672,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -2869,7 +680,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -2877,7 +688,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2885,143 +696,18 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x56],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [2, 0, 4, 8, 1, 0xffffffffffffffff, 6, 7, 5, 3]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x305: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x405: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x505: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x605: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [2, 0, 4, 8, 1, 0xffffffffffffffff, 6, 7, 5, 3]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x305: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x405: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x505: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x605: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x205: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x305: 0xa5,
+        mem8@ram+0x400: $want_mem8_2, mem8@ram+0x405: 0xa5, mem8@ram+0x500: $want_mem8_3, mem8@ram+0x505: 0xa5,
+        mem8@ram+0x600: $want_mem8_4, mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4:
+    - ['U32: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U32: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56]]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [2, 0, 4, 8, 1, 0xffffffff, 6, 7, 5, 3], a0: ram+0x100,
         mem8@ram+0x205: 0xa5, a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400,
@@ -3032,7 +718,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -3040,7 +726,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -3048,7 +734,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -3056,7 +742,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -3064,7 +750,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -3072,121 +758,18 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x56],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [2, 0, 4, 8, 1, 0xffffffff, 6, 7, 5, 3], a0: ram+0x100,
-        mem8@ram+0x205: 0xa5, a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400,
-        mem8@ram+0x505: 0xa5, a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [2, 0, 4, 8, 1, 0xffffffff, 6, 7, 5, 3], a0: ram+0x100,
-        mem8@ram+0x205: 0xa5, a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400,
-        mem8@ram+0x505: 0xa5, a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x205: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x305: 0xa5,
+        mem8@ram+0x400: $want_mem8_2, mem8@ram+0x405: 0xa5, mem8@ram+0x500: $want_mem8_3, mem8@ram+0x505: 0xa5,
+        mem8@ram+0x600: $want_mem8_4, mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4:
+    - ['U16: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x57]]
+    - ['U16: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, [4, 0x76, 0x72, 0x77, 0x57],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x56], [4, 0x76, 0x72, 0x77, 0x56]]
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, [4, 0x76, 0x72, 0x77, 0x56],
+      [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57], [4, 0x76, 0x72, 0x77, 0x57]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [2, 0, 4, 8, 1, 0xffff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
         a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
@@ -3197,7 +780,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -3205,7 +788,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -3213,7 +796,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -3221,7 +804,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -3229,7 +812,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -3237,475 +820,34 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x56],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [2, 0, 4, 8, 1, 0xffff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [2, 0, 4, 8, 1, 0xffff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x56],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0, 4, 8, 1, 0xff, 6, 7, 5, 3], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0x84, 0xf1, 0x76, 0x35], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U4X2
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x56],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0x84, 0xf1, 0x76, 0x35], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U4X2
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
-- name: 'U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0x84, 0xf1, 0x76, 0x35], a0: ram+0x100, mem8@ram+0x205: 0xa5,
-        a1: ram+0x200, mem8@ram+0x305: 0xa5, a2: ram+0x300, mem8@ram+0x405: 0xa5, a3: ram+0x400, mem8@ram+0x505: 0xa5,
-        a4: ram+0x500, mem8@ram+0x605: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD U4X2
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M1X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [4, 0x76, 0x72, 0x77, 0x56], mem8@ram+0x205: 0xa5,
-        mem8@ram+0x300: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x305: 0xa5, mem8@ram+0x400: [4, 0x76, 0x72, 0x77, 0x57],
-        mem8@ram+0x405: 0xa5, mem8@ram+0x500: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x505: 0xa5,
-        mem8@ram+0x600: [4, 0x76, 0x72, 0x77, 0x57], mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x205: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x305: 0xa5,
+        mem8@ram+0x400: $want_mem8_2, mem8@ram+0x405: 0xa5, mem8@ram+0x500: $want_mem8_3, mem8@ram+0x505: 0xa5,
+        mem8@ram+0x600: $want_mem8_4, mem8@ram+0x605: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_mem8:
-      - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xc2, 0xa4, 0x7b, 0x8f, 0x91, 6], E2M1X2, 1, RNA, RNE,
-        [0xc2, 0xa4, 0x7b, 0x8f, 0x91, 6]]
-      -
-        - 'S64: Default, RTZ, RNA Sat'
-        - mem64@ram+0x100
-        - [2, 0xfffffffffffffffc, 4, 0xfffffffffffffffe, 0xfffffffffffffffd, 8, 0xfffffffffffffff8, 1,
-          0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff, 0]
-        - S64
-        - 5
-        - RTZ
-        - RNA
-        - [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffc, 4, 0xfffffffe, 0xfffffffd, 8, 0xfffffff8, 1, 0x80000000, 0x7fffffff, 0xffffffff, 0], S32, 4,
-        RTM, RTO, [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffc, 4, 0xfffe, 0xfffd, 8, 0xfff8, 1, 0x8000, 0x7fff, 0xffff, 0], S16, 3, RTP, RHB,
-        [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfc, 4, 0xfe, 0xfd, 8, 0xf8, 1, 0x80, 0x7f, 0xff, 0], S8, 2,
-        RNA, RNE, [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc2, 0xe4, 0x7d, 0x18, 0xf, 0x96], S4X2, 1, RTO, RTZ,
-        [0xe4, 0xc6, 0x7d, 0x2f, 0xa, 0xf7]]
+    - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xc2, 0xa4, 0x7b, 0x8f, 0x91, 6], E2M1X2, 1, RNA, RNE,
+      [0xc2, 0xa4, 0x7b, 0x8f, 0x91, 6]]
+    -
+      - 'S64: Default, RTZ, RNA Sat'
+      - mem64@ram+0x100
+      - [2, 0xfffffffffffffffc, 4, 0xfffffffffffffffe, 0xfffffffffffffffd, 8, 0xfffffffffffffff8, 1, 0x8000000000000000,
+        0x7fffffffffffffff, 0xffffffffffffffff, 0]
+      - S64
+      - 5
+      - RTZ
+      - RNA
+      - [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffc, 4, 0xfffffffe, 0xfffffffd, 8, 0xfffffff8, 1, 0x80000000, 0x7fffffff, 0xffffffff, 0], S32, 4, RTM,
+      RTO, [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffc, 4, 0xfffe, 0xfffd, 8, 0xfff8, 1, 0x8000, 0x7fff, 0xffff, 0], S16, 3, RTP, RHB,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfc, 4, 0xfe, 0xfd, 8, 0xf8, 1, 0x80, 0x7f, 0xff, 0], S8, 2,
+      RNA, RNE, [0xe4, 0xc6, 0x7d, 0x2f, 0x7f, 0xa]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc2, 0xe4, 0x7d, 0x18, 0xf, 0x96], S4X2, 1, RTO, RTZ,
+      [0xe4, 0xc6, 0x7d, 0x2f, 0xa, 0xf7]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200, mem8@ram+0x306: 0xa5,
         a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400}

@@ -11,26 +11,26 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2, want_mem8, want_x3:
-      - ['FP64 0x3ff1000000000000, Default', [0x3ff1000000000000, 0x3ff1000000000000], Default, 0, [8, 8], 0x10]
-      - ['FP64 0xbff3000000000000, Default', [0xbff3000000000000, 0xbff3000000000000], Default, 0, [0x2a, 0x2a], 0x10]
-      - ['FP64 0x4020000000000000, Default', [0x4020000000000000, 0x4020000000000000], Default, 0, [0x1f, 0x1f], 0x14]
-      - ['FP64 0xc020000000000000, Default', [0xc020000000000000, 0xc020000000000000], Default, 0, [0x3f, 0x3f], 0x14]
-      - ['FP64 0x3fc8000000000000, Default', [0x3fc8000000000000, 0x3fc8000000000000], Default, 0, [2, 2], 0x18]
-      - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0x3f, 0x3f],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0, [0x20, 0x20], 0]
-      - ['FP64 0x401e000000000000, Default', [0x401e000000000000, 0x401e000000000000], Default, 0, [0x1f, 0x1f], 0]
-      - ['FP64 0x401e800000000000, Default', [0x401e800000000000, 0x401e800000000000], Default, 0, [0x1f, 0x1f], 0x10]
-      - ['FP64 0x3fee000000000000, Default', [0x3fee000000000000, 0x3fee000000000000], Default, 0, [8, 8], 0x18]
-      - ['FP64 0x3ff0000000000000, Default', [0x3ff0000000000000, 0x3ff0000000000000], Default, 0, [8, 8], 0]
-      - ['FP64 0x7ff0000000000000, Default', [0x7ff0000000000000, 0x7ff0000000000000], Default, 0, [0x1f, 0x1f],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x4020000000000000, RNE Sat', [0x4020000000000000, 0x4020000000000000], RNE, 1, [0x1f, 0x1f], 0x14]
-      - ['FP64 0xc020000000000000, RNE Sat', [0xc020000000000000, 0xc020000000000000], RNE, 1, [0x3f, 0x3f], 0x14]
-      - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0x3f, 0x3f],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x1f, 0x1f],
-        {any: [0x14, 1, 0]}]
+    - ['FP64 0x3ff1000000000000, Default', [0x3ff1000000000000, 0x3ff1000000000000], Default, 0, [8, 8], 0x10]
+    - ['FP64 0xbff3000000000000, Default', [0xbff3000000000000, 0xbff3000000000000], Default, 0, [0x2a, 0x2a], 0x10]
+    - ['FP64 0x4020000000000000, Default', [0x4020000000000000, 0x4020000000000000], Default, 0, [0x1f, 0x1f], 0x14]
+    - ['FP64 0xc020000000000000, Default', [0xc020000000000000, 0xc020000000000000], Default, 0, [0x3f, 0x3f], 0x14]
+    - ['FP64 0x3fc8000000000000, Default', [0x3fc8000000000000, 0x3fc8000000000000], Default, 0, [2, 2], 0x18]
+    - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0x3f, 0x3f],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0, [0x20, 0x20], 0]
+    - ['FP64 0x401e000000000000, Default', [0x401e000000000000, 0x401e000000000000], Default, 0, [0x1f, 0x1f], 0]
+    - ['FP64 0x401e800000000000, Default', [0x401e800000000000, 0x401e800000000000], Default, 0, [0x1f, 0x1f], 0x10]
+    - ['FP64 0x3fee000000000000, Default', [0x3fee000000000000, 0x3fee000000000000], Default, 0, [8, 8], 0x18]
+    - ['FP64 0x3ff0000000000000, Default', [0x3ff0000000000000, 0x3ff0000000000000], Default, 0, [8, 8], 0]
+    - ['FP64 0x7ff0000000000000, Default', [0x7ff0000000000000, 0x7ff0000000000000], Default, 0, [0x1f, 0x1f],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x4020000000000000, RNE Sat', [0x4020000000000000, 0x4020000000000000], RNE, 1, [0x1f, 0x1f], 0x14]
+    - ['FP64 0xc020000000000000, RNE Sat', [0xc020000000000000, 0xc020000000000000], RNE, 1, [0x3f, 0x3f], 0x14]
+    - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0x3f, 0x3f],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x1f, 0x1f],
+      {any: [0x14, 1, 0]}]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64
@@ -50,9 +50,11 @@ cases:
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x202: 0xa5, x3: $want_x3, tpc: ram+0x1040}
-- name: FP64 0x1, Default
+- name: $name
+  sweep:
+    name, mem64, want_x3: [['FP64 0x1, Default', [1, 1], 0x18], ['FP64 0x0, Default', [0, 0], 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [1, 1], a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
         mem8@ram+0x200: [0xa5, 0xa5]}
   - exec: BSTART.TLOAD FP64
   - exec: B.DIM zero, 2, ->LB0
@@ -70,25 +72,4 @@ cases:
   - exec: srli x3, 32, ->x3
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: 0x18, tpc: ram+0x1040}
-- name: FP64 0x0, Default
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0, 0], a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
-        mem8@ram+0x200: [0xa5, 0xa5]}
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: srli x3, 32, ->x3
-  - exec: andi x3, 31, ->x3
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: 0, tpc: ram+0x1040}
+  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: $want_x3, tpc: ram+0x1040}

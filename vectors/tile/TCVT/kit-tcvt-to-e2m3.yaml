@@ -8,7 +8,66 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 8]
+      - [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 8]
+      - [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0, 0x20,
+        2, 7, 7, 0x27, 7, 7, 8, 8, 8, 0x29, 0x29, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 8]
+      - [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x21, 0, 0x21,
+        2, 7, 7, 0x28, 7, 7, 8, 8, 8, 0x2a, 0x2a, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0, 0x21, 0, 8]
+      - [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 1,
+        0x20, 3, 8, 8, 0x27, 8, 8, 8, 9, 9, 0x29, 0x29, 9, 8, 1, 1, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 1, 9]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 0,
+        0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 9]
+      - [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 1, 0x21,
+        3, 7, 7, 0x27, 7, 7, 8, 9, 9, 0x29, 0x29, 9, 7, 1, 1, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0, 0x21, 1, 9]
+      - [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 0,
+        0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 9]
+      - [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 8]
+      - [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0, 0x20,
+        2, 7, 7, 0x27, 7, 7, 8, 8, 8, 0x29, 0x29, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 8]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x21, 0, 0x21,
+        2, 7, 7, 0x28, 7, 7, 8, 8, 8, 0x2a, 0x2a, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0, 0x21, 0, 8]
+      - [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 1,
+        0x20, 3, 8, 8, 0x27, 8, 8, 8, 9, 9, 0x29, 0x29, 9, 8, 1, 1, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 1, 9]
+      - [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 0,
+        0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 9]
+      - [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 1, 0x21,
+        3, 7, 7, 0x27, 7, 7, 8, 9, 9, 0x29, 0x29, 9, 7, 1, 1, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0, 0x21, 1, 9]
+      - [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 0,
+        0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 9]
   steps:
   - set:
       tpc: ram+0x1000
@@ -39,7 +98,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -47,7 +106,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -55,7 +114,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -63,7 +122,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -71,7 +130,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 48, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -79,270 +138,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x20, 0, 0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 8]
-      mem8@ram+0x330: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x20, 0, 0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 8]
-      mem8@ram+0x430: 0xa5
-      mem8@ram+0x500: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x20, 0, 0x20, 2, 7, 7, 0x27, 7, 7, 8, 8, 8, 0x29, 0x29, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 8]
-      mem8@ram+0x530: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x21, 0, 0x21, 2, 7, 7, 0x28, 7, 7, 8, 8, 8, 0x2a, 0x2a, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0,
-        0x21, 0, 8]
-      mem8@ram+0x630: 0xa5
-      mem8@ram+0x700: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x20, 1, 0x20, 3, 8, 8, 0x27, 8, 8, 8, 9, 9, 0x29, 0x29, 9, 8, 1, 1, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 1, 9]
-      mem8@ram+0x730: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x330: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x430: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x530: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x630: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x730: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - *data1
+      - &data2 [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
+      - &data3 [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
+      - &data4 [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - &data6 [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
+      - &data7 [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - *data1
+      - *data2
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data1
+      - *data2
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data1
+      - *data2
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000, 0x3e400000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x4020000000000000, 0xc020000000000000, 0x3fc8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x401e000000000000, 0x401e800000000000,
-        0x401f000000000000, 0xc01f000000000000, 0x401d000000000000, 0x3fb0000000000000, 0xbfb0000000000000,
-        0x3fa0000000000000, 0xbfb8000000000000, 0x3fd4000000000000, 0x3fee000000000000, 0x3fef000000000000,
-        0xbfef000000000000, 0x3fef800000000000, 0x3fed000000000000, 0x3ff0000000000000, 0x3ff1000000000001,
-        0x3ff0ffffffffffff, 0xbff3000000000001, 0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff,
-        0x3fb0000000000001, 0x3fafffffffffffff, 0x401f000000000001, 0x401effffffffffff, 0x3fef000000000001,
-        0x3feeffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000, 0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x330: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x430: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x530: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x630: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x730: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x21, 0, 0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 9]
-      mem8@ram+0x330: 0xa5
-      mem8@ram+0x400: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x21, 1, 0x21, 3, 7, 7, 0x27, 7, 7, 8, 9, 9, 0x29, 0x29, 9, 7, 1, 1, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0,
-        0x21, 1, 9]
-      mem8@ram+0x430: 0xa5
-      mem8@ram+0x500: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x20, 0, 0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 9]
-      mem8@ram+0x530: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x20, 0, 0x21, 2, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 8]
-      mem8@ram+0x630: 0xa5
-      mem8@ram+0x700: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x20, 0, 0x20, 2, 7, 7, 0x27, 7, 7, 8, 8, 8, 0x29, 0x29, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 8]
-      mem8@ram+0x730: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x4020000000000000, 0xc020000000000000, 0x3fc8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x401e000000000000, 0x401e800000000000,
-        0x401f000000000000, 0xc01f000000000000, 0x401d000000000000, 0x3fb0000000000000, 0xbfb0000000000000,
-        0x3fa0000000000000, 0xbfb8000000000000, 0x3fd4000000000000, 0x3fee000000000000, 0x3fef000000000000,
-        0xbfef000000000000, 0x3fef800000000000, 0x3fed000000000000, 0x3ff0000000000000, 0x3ff1000000000001,
-        0x3ff0ffffffffffff, 0xbff3000000000001, 0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff,
-        0x3fb0000000000001, 0x3fafffffffffffff, 0x401f000000000001, 0x401effffffffffff, 0x3fef000000000001,
-        0x3feeffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000, 0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x330: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x430: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x530: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x630: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x730: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 48, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0,
-        0x21, 0, 0x21, 2, 7, 7, 0x28, 7, 7, 8, 8, 8, 0x2a, 0x2a, 8, 7, 0, 0, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0,
-        0x21, 0, 8]
-      mem8@ram+0x330: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x20, 1, 0x20, 3, 8, 8, 0x27, 8, 8, 8, 9, 9, 0x29, 0x29, 9, 8, 1, 1, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 1, 9]
-      mem8@ram+0x430: 0xa5
-      mem8@ram+0x500: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x21, 0, 0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 9]
-      mem8@ram+0x530: 0xa5
-      mem8@ram+0x600: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x21, 1, 0x21, 3, 7, 7, 0x27, 7, 7, 8, 9, 9, 0x29, 0x29, 9, 7, 1, 1, 0x1f, 0x1f, 7, 7, 0x1f, 0x3f, 0x21, 0,
-        0x21, 1, 9]
-      mem8@ram+0x630: 0xa5
-      mem8@ram+0x700: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1,
-        0x20, 0, 0x21, 3, 8, 8, 0x28, 8, 7, 8, 9, 8, 0x2a, 0x29, 8, 8, 1, 0, 0x1f, 0x1f, 8, 8, 0x1f, 0x3f, 0x20, 0,
-        0x20, 0, 9]
-      mem8@ram+0x730: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -350,673 +347,69 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data8 [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x4800, 0xc800, 0x3200, 0xfc00, 0x8000, 1], FP16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data8, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data1, *data2]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data8, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data3, *data4,
+      *data5, *data6, *data7]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data9 [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4100, 0xc100, 0x3e40, 0xff80, 0x8000, 1], BF16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data9, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data1, *data2]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data9, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data3, *data4,
+      *data5, *data6, *data7]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x41000000, 0xc1000000,
-        0x3e400000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x4800, 0xc800, 0x3200, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1024,443 +417,97 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data10 [8, 0x8a, 0xa, 0x88, 0x89, 0x28, 0xa8, 0x3c, 0xef, 1, 0x6e, 0x6f],
+      HiF8, Default, 0, RNE, RTZ, RTM, 0, RTP, &data11 [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f],
+      *data11, &data12 [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f, 0x1f], *data12,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f, 0x1f]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data10, HiF8, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data11,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f, 0x1f], *data11, *data11, *data12]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data10, HiF8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data12,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f, 0x1f], *data11,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f, 0x1f], *data11]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data13 [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x50, 0xd0, 0x24, 0x80, 1, 0x7e, 0xfe], E4M3, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data14 [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f], *data14,
+      &data15 [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f], *data15,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data13, E4M3, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data14,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f], *data14, *data14, *data15]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data13, E4M3, RTM, 1, RTP, RNA, RTO, 1, RHB, *data15,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f], *data14,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f], *data14]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data16 [0x3c, 0xbd, 0x3d, 0xbc, 0x48, 0xc8, 0x32, 0xfc, 0x80, 1, 0x7b, 0x47], E5M2, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data17 [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e], *data17,
+      &data18 [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1e], *data18,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1e]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data16, E5M2, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data17,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1e], *data17, *data17, *data18]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data16, E5M2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data18,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1e], *data17,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1e], *data17]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data19 [0xc, 0x2d, 0xd, 0x2c, 0x18, 0x38, 3, 0x20, 1, 0x1f, 0x3f, 0x23],
+      E3M2, Default, 0, RNE, RTZ, RTM, 0, RTP, &data20 [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f, 0x22],
+      *data20, [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x21],
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x22],
+      &data21 [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x21]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data19, E3M2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x22],
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f, 0x21], *data21, *data20,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x21]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data19, E3M2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x22], *data21,
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x22],
+      [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f, 0x21], *data21]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x4800, 0xc800, 0x3200, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x4800, 0xc800, 0x3200, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4100, 0xc100, 0x3e40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4100, 0xc100, 0x3e40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x29, 9, 0x28, 8, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4100, 0xc100, 0x3e40, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 9, 0x29, 8, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x29, 0xa, 0x28, 9, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x2a, 0xa, 0x29, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x29, 9, 0x29, 9, 0x29, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x29, 0xa, 0x28, 8, 0x29, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x28, 0xa8, 0x3c, 0xef, 1, 0x6e, 0x6f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E2M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1468,833 +515,19 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x28, 0xa8, 0x3c, 0xef, 1, 0x6e, 0x6f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x28, 0xa8, 0x3c, 0xef, 1, 0x6e, 0x6f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x50, 0xd0, 0x24, 0x80, 1, 0x7e, 0xfe]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x50, 0xd0, 0x24, 0x80, 1, 0x7e, 0xfe]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x50, 0xd0, 0x24, 0x80, 1, 0x7e, 0xfe]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x48, 0xc8, 0x32, 0xfc, 0x80, 1, 0x7b, 0x47]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x48, 0xc8, 0x32, 0xfc, 0x80, 1, 0x7b, 0x47]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x48, 0xc8, 0x32, 0xfc, 0x80, 1, 0x7b, 0x47]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2d, 0xd, 0x2c, 0x18, 0x38, 3, 0x20, 1, 0x1f, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2d, 0xd, 0x2c, 0x18, 0x38, 3, 0x20, 1, 0x1f, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 0, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0xc, 0x2d, 0xd, 0x2c, 0x18, 0x38, 3, 0x20, 1, 0x1f, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 0, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x22]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 1, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x2a, 0xa, 0x28, 0x1f, 0x3f, 2, 0x20, 1, 0x1f, 0x3f, 0x21]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data22 [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], *data22, *data22, *data22,
+      &data23 [8, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 8]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data24 [8, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 8], *data23, *data24, *data22, *data22]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, *data22, *data23, *data24,
+      *data23, *data24]
   steps:
   - set:
       tpc: ram+0x1000
@@ -2316,7 +549,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -2324,7 +557,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -2332,7 +565,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -2340,7 +573,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -2348,7 +581,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E2M3, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2356,186 +589,48 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [8, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 8], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x82, 0x7d, 0xfe, 0, 0x80, 0x7b, 0x7a, 0x7c, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20a: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30a: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40a: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50a: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60a: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [8, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 8], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [8, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 8], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [8, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 8], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x82, 0x7d, 0xfe, 0, 0x80, 0x7b, 0x7a, 0x7c, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20a: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30a: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40a: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50a: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60a: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E2M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E2M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [8, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 8], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [8, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 8], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [8, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 8], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [8, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 8], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [8, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 8], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20a: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30a: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40a: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50a: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem8:
-      - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x27, 0x1e],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 1, 1, RTP, RHB,
-        [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x27, 0x1e]]
-      - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a,
-        mem8@ram+0x30a, mem8@ram+0x40a, E2M1X2, 10, 1, 2, RNA, RNE, [8, 0x28, 0x1c, 0x3c, 0, 0x20, 4, 0x24, 0xc, 0x2c]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xd4, 0xc5, 0xf7, 0x81, 0xb, 0x93], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E1M2X2, 12, 1, 2, RTO, RTZ,
-        [8, 0x2a, 0xa, 0x28, 0xe, 0x2e, 2, 0x20, 0x26, 0, 6, 0x22]]
-      - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xd4, 0xc5, 0xf7, 0x81, 0xb, 0x93], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, HiF4X2, 12, 1, 2, RNE, RTP,
-        [8, 0x2a, 0xa, 0x28, 0xe, 0x2e, 2, 0x20, 0x26, 0, 6, 0x22]]
-      -
-        - 'S64: Default, RTZ, RNA Sat'
-        - mem64@ram+0x100
-        - [2, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff,
-          1, 7, 3, 0xfffffffffffffffd]
-        - mem8@ram+0x20c
-        - mem8@ram+0x30c
-        - mem8@ram+0x40c
-        - S64
-        - 12
-        - 4
-        - 1
-        - RTZ
-        - RNA
-        - [0x10, 0x30, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x28, 8, 0x1e, 0x14, 0x34]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffe, 8, 0xfffffff8, 0, 0x80000000, 0x7fffffff, 0xffffffff, 1, 7, 3, 0xfffffffd], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 3, 1, RTM, RTO,
-        [0x10, 0x30, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x28, 8, 0x1e, 0x14, 0x34]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffe, 8, 0xfff8, 0, 0x8000, 0x7fff, 0xffff, 1, 7, 3, 0xfffd], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, S16, 12, 2, 1, RTP, RHB, [0x10, 0x30, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x28, 8, 0x1e, 0x14, 0x34]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 8, 0xf8, 0, 0x80, 0x7f, 0xff, 1, 7, 3, 0xfd],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S8, 12, 1, 1, RNA, RNE,
-        [0x10, 0x30, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x28, 8, 0x1e, 0x14, 0x34]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a,
-        mem8@ram+0x40a, S4X2, 10, 1, 2, RTO, RTZ, [0x10, 0x30, 0x1e, 0x3f, 0, 0x28, 8, 0x14, 0x34, 0x10]]
+    - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x27, 0x1e],
+      mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 1, 1, RTP, RHB,
+      [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 2, 0x20, 1, 0x27, 0x1e]]
+    - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a, mem8@ram+0x30a,
+      mem8@ram+0x40a, E2M1X2, 10, 1, 2, RNA, RNE, [8, 0x28, 0x1c, 0x3c, 0, 0x20, 4, 0x24, 0xc, 0x2c]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xd4, 0xc5, 0xf7, 0x81, 0xb, 0x93], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E1M2X2, 12, 1, 2, RTO, RTZ,
+      [8, 0x2a, 0xa, 0x28, 0xe, 0x2e, 2, 0x20, 0x26, 0, 6, 0x22]]
+    - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xd4, 0xc5, 0xf7, 0x81, 0xb, 0x93], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, HiF4X2, 12, 1, 2, RNE, RTP,
+      [8, 0x2a, 0xa, 0x28, 0xe, 0x2e, 2, 0x20, 0x26, 0, 6, 0x22]]
+    -
+      - 'S64: Default, RTZ, RNA Sat'
+      - mem64@ram+0x100
+      - [2, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff, 1,
+        7, 3, 0xfffffffffffffffd]
+      - mem8@ram+0x20c
+      - mem8@ram+0x30c
+      - mem8@ram+0x40c
+      - S64
+      - 12
+      - 4
+      - 1
+      - RTZ
+      - RNA
+      - &data25 [0x10, 0x30, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x28, 8, 0x1e, 0x14, 0x34]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffe, 8, 0xfffffff8, 0, 0x80000000, 0x7fffffff, 0xffffffff, 1, 7, 3, 0xfffffffd], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 3, 1, RTM, RTO, *data25]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffe, 8, 0xfff8, 0, 0x8000, 0x7fff, 0xffff, 1, 7, 3, 0xfffd], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, S16, 12, 2, 1, RTP, RHB, *data25]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 8, 0xf8, 0, 0x80, 0x7f, 0xff, 1, 7, 3, 0xfd],
+      mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S8, 12, 1, 1, RNA, RNE, *data25]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a,
+      mem8@ram+0x40a, S4X2, 10, 1, 2, RTO, RTZ, [0x10, 0x30, 0x1e, 0x3f, 0, 0x28, 8, 0x14, 0x34, 0x10]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}
@@ -2574,11 +669,11 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, operand_5:
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 8, 0xffffffffffffffff, 1, 7, 3, 2], U64, 4, 1, RHB, RTM]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 8, 0xffffffff, 1, 7, 3, 2], U32, 3, 1, RNE, RTP]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 8, 0xffff, 1, 7, 3, 2], U16, 2, 1, RTZ, RNA]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 8, 0xff, 1, 7, 3, 2], U8, 1, 1, RTM, RTO]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf8, 0x71, 0x23], U4X2, 1, 2, RTP, RHB]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 8, 0xffffffffffffffff, 1, 7, 3, 2], U64, 4, 1, RHB, RTM]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 8, 0xffffffff, 1, 7, 3, 2], U32, 3, 1, RNE, RTP]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 8, 0xffff, 1, 7, 3, 2], U16, 2, 1, RTZ, RNA]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 8, 0xff, 1, 7, 3, 2], U8, 1, 1, RTM, RTO]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf8, 0x71, 0x23], U4X2, 1, 2, RTP, RHB]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x208: 0xa5, a1: ram+0x200, mem8@ram+0x308: 0xa5,
         a2: ram+0x300, mem8@ram+0x408: 0xa5, a3: ram+0x400}
@@ -2608,6 +703,11 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x10, 0, 0x1f, 0x1f, 8, 0x1e, 0x14, 0x10], mem8@ram+0x208: 0xa5,
-        mem8@ram+0x300: [0x10, 0, 0x1f, 0x1f, 8, 0x1e, 0x14, 0x10], mem8@ram+0x308: 0xa5,
-        mem8@ram+0x400: [0x10, 0, 0x1f, 0x1f, 8, 0x1e, 0x14, 0x10], mem8@ram+0x408: 0xa5, tpc: ram+0x1068}
+  - expect:
+      mem8@ram+0x200: &data26 [0x10, 0, 0x1f, 0x1f, 8, 0x1e, 0x14, 0x10]
+      mem8@ram+0x208: 0xa5
+      mem8@ram+0x300: *data26
+      mem8@ram+0x308: 0xa5
+      mem8@ram+0x400: *data26
+      mem8@ram+0x408: 0xa5
+      tpc: ram+0x1068

@@ -8,7 +8,81 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xc]
+      - [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xc]
+      - [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x20, 2, 3, 3, 0x23, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2d, 0x2d, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xc]
+      - [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x21, 0,
+        0x21, 2, 3, 3, 0x24, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2e, 0x2e, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x21, 0, 0x21, 0, 0xc]
+      - [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 1,
+        0x20, 3, 4, 4, 0x23, 4, 4, 5, 0xc, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xc, 1, 1, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 1, 0xd]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 0,
+        0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xd]
+      - [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 1,
+        0x21, 3, 3, 3, 0x23, 3, 3, 5, 0xb, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xb, 1, 1, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x21, 0, 0x21, 1, 0xd]
+      - [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 0,
+        0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xd]
+      - [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xc]
+      - [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x20, 0,
+        0x20, 2, 3, 3, 0x23, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2d, 0x2d, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xc]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1e, 0, 0x21, 0,
+        0x21, 2, 3, 3, 0x24, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2e, 0x2e, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x21, 0, 0x21, 0, 0xc]
+      - [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 1,
+        0x20, 3, 4, 4, 0x23, 4, 4, 5, 0xc, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xc, 1, 1, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 1, 0xd]
+      - [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 0,
+        0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xd]
+      - [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x21, 1,
+        0x21, 3, 3, 3, 0x23, 3, 3, 5, 0xb, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xb, 1, 1, 0x1f, 0x1f, 3, 3, 0x1f, 0x3f,
+        0x21, 0, 0x21, 1, 0xd]
+      - [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f, 0x1f, 1, 0x20, 0,
+        0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4, 4, 0x1f, 0x3f,
+        0x20, 0, 0x20, 0, 0xd]
   steps:
   - set:
       tpc: ram+0x1000
@@ -39,7 +113,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -47,7 +121,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -55,7 +129,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -63,7 +137,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -71,7 +145,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -79,270 +153,229 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x20, 0, 0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xc]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x20, 0, 0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xc]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x20, 0, 0x20, 2, 3, 3, 0x23, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2d, 0x2d, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xc]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x21, 0, 0x21, 2, 3, 3, 0x24, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2e, 0x2e, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x21, 0, 0x21, 0, 0xc]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x20, 1, 0x20, 3, 4, 4, 0x23, 4, 4, 5, 0xc, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xc, 1, 1, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 1, 0xd]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x332: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x432: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x532: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x632: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x732: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - *data1
+      - &data2 [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
+      - &data3 [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
+      - &data4 [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - &data6 [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
+      - &data7 [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
+      - *data1
+      - *data2
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data1
+      - *data2
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data1
+      - *data2
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000, 0x3dc00000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data3
+      - *data4
+      - *data5
+      - *data6
+      - *data7
+    - ['S32: Default, RNE, RTZ, RTM, RTP',
+      &data8 [9, 0xfffffff5, 0xb, 0xfffffff7, 8, 0xfffffff6, 0x20, 0xffffffe0, 0, 0x80000000, 0x7fffffff, 0xffffffff],
+      S32, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data9 [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c], *data9,
+      &data10 [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c],
+      &data11 [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c],
+      &data12 [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]]
+    - ['S32: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data8, S32, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data13 [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c],
+      &data14 [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c], *data12, *data9, *data10]
+    - ['S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data8, S32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data11, *data12,
+      *data13, *data14, *data12]
+    - ['U32: Default, RNE, RTZ, RTM, RTP', &data15 [9, 0, 0xb, 8, 0x20, 0xffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa],
+      U32, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data16 [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19], *data16,
+      &data17 [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19], *data17,
+      &data18 [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]]
+    - ['U32: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data15, U32, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data18,
+      &data19 [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19], *data18, *data16, *data17]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, U32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data17,
+      *data18, *data18, *data19, *data18]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x4040000000000000, 0xc040000000000000, 0x3fb8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x403c000000000000, 0x403d000000000000,
-        0x403e000000000000, 0xc03e000000000000, 0x403a000000000000, 0x3fa0000000000000, 0xbfa0000000000000,
-        0x3f90000000000000, 0xbfa8000000000000, 0x3fc4000000000000, 0x3fcc000000000000, 0x3fce000000000000,
-        0xbfce000000000000, 0x3fcf000000000000, 0x3fca000000000000, 0x3fd1000000000000, 0x3fee000000000000,
-        0x3ff0000000000000, 0x3ff2000000000001, 0x3ff1ffffffffffff, 0xbff6000000000001, 0xbff5ffffffffffff,
-        0x3ff0000000000001, 0x3fefffffffffffff, 0x3fa0000000000001, 0x3f9fffffffffffff, 0x403e000000000001,
-        0x403dffffffffffff, 0x3fce000000000001, 0x3fcdffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x332: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x432: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x532: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x632: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x732: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x21, 0, 0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xd]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x21, 1, 0x21, 3, 3, 3, 0x23, 3, 3, 5, 0xb, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xb, 1, 1, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x21, 0, 0x21, 1, 0xd]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x20, 0, 0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xd]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x20, 0, 0x21, 2, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xc]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x20, 0, 0x20, 2, 3, 3, 0x23, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2d, 0x2d, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xc]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x4040000000000000, 0xc040000000000000, 0x3fb8000000000000,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x403c000000000000, 0x403d000000000000,
-        0x403e000000000000, 0xc03e000000000000, 0x403a000000000000, 0x3fa0000000000000, 0xbfa0000000000000,
-        0x3f90000000000000, 0xbfa8000000000000, 0x3fc4000000000000, 0x3fcc000000000000, 0x3fce000000000000,
-        0xbfce000000000000, 0x3fcf000000000000, 0x3fca000000000000, 0x3fd1000000000000, 0x3fee000000000000,
-        0x3ff0000000000000, 0x3ff2000000000001, 0x3ff1ffffffffffff, 0xbff6000000000001, 0xbff5ffffffffffff,
-        0x3ff0000000000001, 0x3fefffffffffffff, 0x3fa0000000000001, 0x3f9fffffffffffff, 0x403e000000000001,
-        0x403dffffffffffff, 0x3fce000000000001, 0x3fcdffffffffffff, 0x7ff0000000000000, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x332: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x432: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x532: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x632: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x732: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1e, 0, 0x21, 0, 0x21, 2, 3, 3, 0x24, 3, 3, 4, 0xb, 0xc, 0xc, 0xc, 0x2e, 0x2e, 0xc, 0xb, 0, 0, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x21, 0, 0x21, 0, 0xc]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x20, 1, 0x20, 3, 4, 4, 0x23, 4, 4, 5, 0xc, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xc, 1, 1, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 1, 0xd]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x21, 0, 0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xd]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x21, 1, 0x21, 3, 3, 3, 0x23, 3, 3, 5, 0xb, 0xc, 0xd, 0xd, 0x2d, 0x2d, 0xd, 0xb, 1, 1, 0x1f, 0x1f, 3,
-        3, 0x1f, 0x3f, 0x21, 0, 0x21, 1, 0xd]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f, 0x1f, 0x1f, 0x1f, 0x3f,
-        0x1f, 1, 0x20, 0, 0x21, 3, 4, 4, 0x24, 4, 3, 4, 0xc, 0xc, 0xd, 0xc, 0x2e, 0x2d, 0xc, 0xc, 1, 0, 0x1f, 0x1f, 4,
-        4, 0x1f, 0x3f, 0x20, 0, 0x20, 0, 0xd]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -350,673 +383,82 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data20 [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x5000, 0xd000, 0x2e00, 0xfc00, 0x8000, 1], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data20, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data1, *data2]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data20, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data3,
+      *data4, *data5, *data6, *data7]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data21 [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4200, 0xc200, 0x3dc0, 0xff80, 0x8000, 1], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data21, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data1, *data2]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data21, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data3,
+      *data4, *data5, *data6, *data7]
+    - ['S16: Default, RNE, RTZ, RTM, RTP',
+      &data22 [9, 0xfff5, 0xb, 0xfff7, 8, 0xfff6, 0x20, 0xffe0, 0, 0x8000, 0x7fff, 0xffff], S16, Default, 0, RNE, RTZ,
+      RTM, 0, RTP, *data9, *data9, *data10, *data11, *data12]
+    - ['S16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data22, S16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data13, *data14, *data12,
+      *data9, *data10]
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data22, S16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data11,
+      *data12, *data13, *data14, *data12]
+    - ['U16: Default, RNE, RTZ, RTM, RTP', &data23 [9, 0, 0xb, 8, 0x20, 0xffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa], U16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data16, *data16, *data17, *data17, *data18]
+    - ['U16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data23, U16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data18, *data19, *data18,
+      *data16, *data17]
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data23, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data17,
+      *data18, *data18, *data19, *data18]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x42000000, 0xc2000000,
-        0x3dc00000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x5000, 0xd000, 0x2e00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1024,443 +466,123 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data24 [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x44, 0xc4, 0x52, 0xef, 1, 0x6e],
+      HiF8, Default, 0, RNE, RTZ, RTM, 0, RTP, &data25 [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f],
+      *data25, [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f],
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data24, HiF8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f], *data25,
+      [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data24, HiF8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f],
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data26 [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x60, 0xe0, 0x1c, 0x80, 1, 0x7e], E4M3, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data27 [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f], *data27,
+      [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f],
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x1f]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data26, E4M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 1, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f], *data27,
+      [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data26, E4M3, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x1f],
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 1, 0x1f],
+      [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data28 [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x50, 0xd0, 0x2e, 0xfc, 0x80, 1, 0x7b], E5M2, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data29 [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f], *data29,
+      &data30 [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f], *data30,
+      [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data28, E5M2, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data29,
+      [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f], *data29, *data29, *data30]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data28, E5M2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data30,
+      [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f], *data29,
+      [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f], *data29]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data31 [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 1, 0x20, 0x27, 0], E2M3,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, &data32 [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0],
+      *data32, [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0],
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x38, 2, 0x20, 0x2b, 0],
+      &data33 [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x37, 2, 0x20, 0x2b, 0]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data31, E2M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0], *data33, *data32,
+      [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data31, E2M3, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x38, 2, 0x20, 0x2b, 0], *data33,
+      [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0],
+      [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0], *data33]
+    - ['S8: Default, RNE, RTZ, RTM, RTP', &data34 [9, 0xf5, 0xb, 0xf7, 8, 0xf6, 0x20, 0xe0, 0, 0x80, 0x7f, 0xff], S8,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data9, *data9, *data10, *data11, *data12]
+    - ['S8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data34, S8, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data13, *data14, *data12,
+      *data9, *data10]
+    - ['S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data34, S8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data11, *data12,
+      *data13, *data14, *data12]
+    - ['U8: Default, RNE, RTZ, RTM, RTP', &data35 [9, 0, 0xb, 8, 0x20, 0xff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa], U8,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data16, *data16, *data17, *data17, *data18]
+    - ['U8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data35, U8, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data18, *data19, *data18,
+      *data16, *data17]
+    - ['U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data35, U8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data17, *data18,
+      *data18, *data19, *data18]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x5000, 0xd000, 0x2e00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x5000, 0xd000, 0x2e00, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4200, 0xc200, 0x3dc0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4200, 0xc200, 0x3dc0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2c, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4200, 0xc200, 0x3dc0, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xd, 0x2c, 0x1f, 0x3f, 2, 0x3f, 0x20, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xd, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x44, 0xc4, 0x52, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1468,833 +590,19 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x44, 0xc4, 0x52, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x44, 0xc4, 0x52, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x3f, 1, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x60, 0xe0, 0x1c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x60, 0xe0, 0x1c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x60, 0xe0, 0x1c, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x1f, 0x3f, 1, 0x20, 1, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x1f, 0x3f, 2, 0x20, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x50, 0xd0, 0x2e, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x50, 0xd0, 0x2e, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x50, 0xd0, 0x2e, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 1, 0x1f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 1, 0x3f, 0x20, 1, 0x1f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x3f, 0x20, 0, 0x1f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 1, 0x20, 0x27, 0]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 1, 0x20, 0x27, 0]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xc, 0x2e, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xc, 0x2d, 0xd, 0x2c, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 1, 0x20, 0x27, 0]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0xc, 0x2e, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0xd, 0x2e, 0xe, 0x2d, 0xc, 0x2d, 0x18, 0x38, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0xd, 0x2d, 0xd, 0x2d, 0xc, 0x2d, 0x17, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0xd, 0x2d, 0xe, 0x2c, 0xc, 0x2d, 0x18, 0x37, 2, 0x20, 0x2b, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data36 [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], *data36, *data36, *data36,
+      &data37 [0xc, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 4]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data38 [0xc, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 4], *data37, *data38, *data36, *data36]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, *data36, *data37, *data38,
+      *data37, *data38]
   steps:
   - set:
       tpc: ram+0x1000
@@ -2316,7 +624,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -2324,7 +632,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -2332,7 +640,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -2340,7 +648,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -2348,7 +656,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 10, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2356,201 +664,113 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [0xc, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 4], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20a: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30a: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40a: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50a: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data9
+      - *data9
+      - *data10
+      - *data11
+      - *data12
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data13
+      - *data14
+      - *data12
+      - *data9
+      - *data10
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+      - *data12
+    - ['U64: Default, RNE, RTZ, RTM, RTP',
+      &data39 [9, 0, 0xb, 8, 0x20, 0xffffffffffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa], U64, Default, 0, RNE, RTZ, RTM,
+      0, RTP, *data16, *data16, *data17, *data17, *data18]
+    - ['U64: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data39, U64, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data18, *data19, *data18,
+      *data16, *data17]
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data39, U64, RTM, 1, RTP, RNA, RTO, 1, RHB, *data17,
+      *data18, *data18, *data19, *data18]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x84, 0x7c, 0xfe, 0, 0x80, 0x7a, 0x79, 0x7b, 0x7d]
-      a0: ram+0x100
-      mem8@ram+0x20a: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30a: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40a: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50a: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60a: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 4], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [0xc, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 4], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 4], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x84, 0x7c, 0xfe, 0, 0x80, 0x7a, 0x79, 0x7b, 0x7d]
-      a0: ram+0x100
-      mem8@ram+0x20a: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30a: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40a: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50a: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60a: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 10, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 0, 0, 1, 4], mem8@ram+0x20a: 0xa5,
-        mem8@ram+0x300: [0xc, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 4], mem8@ram+0x30a: 0xa5,
-        mem8@ram+0x400: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 4], mem8@ram+0x40a: 0xa5,
-        mem8@ram+0x500: [0xc, 0x1f, 2, 0x1f, 1, 0x10, 1, 1, 1, 4], mem8@ram+0x50a: 0xa5,
-        mem8@ram+0x600: [0xc, 0x1f, 2, 0x1f, 0, 0x10, 1, 0, 1, 4], mem8@ram+0x60a: 0xa5, tpc: ram+0x10b8}
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0,
-        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E3M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E3M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2558,1739 +778,23 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0,
-        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0xfffffffffffffff5, 0xb, 0xfffffffffffffff7, 8, 0xfffffffffffffff6, 0x20, 0xffffffffffffffe0,
-        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0xfffffff5, 0xb, 0xfffffff7, 8, 0xfffffff6, 0x20, 0xffffffe0, 0, 0x80000000, 0x7fffffff,
-        0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0xfffffff5, 0xb, 0xfffffff7, 8, 0xfffffff6, 0x20, 0xffffffe0, 0, 0x80000000, 0x7fffffff,
-        0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0xfffffff5, 0xb, 0xfffffff7, 8, 0xfffffff6, 0x20, 0xffffffe0, 0, 0x80000000, 0x7fffffff,
-        0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0xfff5, 0xb, 0xfff7, 8, 0xfff6, 0x20, 0xffe0, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0xfff5, 0xb, 0xfff7, 8, 0xfff6, 0x20, 0xffe0, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0xfff5, 0xb, 0xfff7, 8, 0xfff6, 0x20, 0xffe0, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0xf5, 0xb, 0xf7, 8, 0xf6, 0x20, 0xe0, 0, 0x80, 0x7f, 0xff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0xf5, 0xb, 0xf7, 8, 0xf6, 0x20, 0xe0, 0, 0x80, 0x7f, 0xff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0x3a, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0x39, 0x19, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0xf5, 0xb, 0xf7, 8, 0xf6, 0x20, 0xe0, 0, 0x80, 0x7f, 0xff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0x3a, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0x3a, 0x1a, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0x39, 0x19, 0x39, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0x39, 0x1a, 0x38, 0x18, 0x39, 0x1f, 0x3f, 0, 0x3f, 0x1f, 0x2c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffffffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffffffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffffffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffffffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xffff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x18, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0, 0xb, 8, 0x20, 0xff, 1, 0x1c, 0x1d, 0x1e, 0x1a, 0xa]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E3M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E3M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x18, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1e, 0x19]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x19, 0, 0x19, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x19, 0, 0x1a, 0x18, 0x1f, 0x1f, 0xc, 0x1f, 0x1f, 0x1f, 0x1f, 0x19]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, mem8, place, place_2, place_3, operand, operand_2, operand_3, operand_4, operand_5, want_mem8:
-      - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x23, 0x1e],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 1, RTM, RTO,
-        [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x23, 0x1e]]
-      - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xf7, 0x80, 0x91], mem8@ram+0x20a, mem8@ram+0x30a,
-        mem8@ram+0x40a, E2M1X2, 10, 2, RNA, RNE, [0xc, 0x2e, 0xe, 0x2c, 0x16, 0x36, 0, 0x20, 8, 0x28]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x9b], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, E1M2X2, 12, 2, RTO, RTZ, [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0xf, 0x2f, 0, 0x20, 4, 0x2a, 0x24]]
-      - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x9b], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, HiF4X2, 12, 2, RNE, RTP, [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0xf, 0x2f, 0, 0x20, 4, 0x2a, 0x24]]
-      - ['S4X2: Default, RTO, RTZ Sat', [0xd2, 0xe3, 0x87, 0xf0, 0x21], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
-        S4X2, 10, 2, RTO, RTZ, [0x10, 0x32, 0x12, 0x30, 0x17, 0x38, 0, 0x2c, 0xc, 0x10]]
+    - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x23, 0x1e], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 1, RTM, RTO,
+      [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 2, 0x20, 1, 0x23, 0x1e]]
+    - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xf7, 0x80, 0x91], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      E2M1X2, 10, 2, RNA, RNE, [0xc, 0x2e, 0xe, 0x2c, 0x16, 0x36, 0, 0x20, 8, 0x28]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x9b], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, E1M2X2, 12, 2, RTO, RTZ, [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0xf, 0x2f, 0, 0x20, 4, 0x2a, 0x24]]
+    - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x9b], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, HiF4X2, 12, 2, RNE, RTP, [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0xf, 0x2f, 0, 0x20, 4, 0x2a, 0x24]]
+    - ['S4X2: Default, RTO, RTZ Sat', [0xd2, 0xe3, 0x87, 0xf0, 0x21], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      S4X2, 10, 2, RTO, RTZ, [0x10, 0x32, 0x12, 0x30, 0x17, 0x38, 0, 0x2c, 0xc, 0x10]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, $place: 0xa5, a1: ram+0x200, $place_2: 0xa5,
         a2: ram+0x300, $place_3: 0xa5, a3: ram+0x400}
@@ -4329,15 +833,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4:
-      - ['U4X2: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
-        [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14],
-        [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14]]
-      - ['U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ,
-        [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14],
-        [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14]]
-      - ['U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB,
-        [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14],
-        [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14], [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14]]
+    - ['U4X2: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data40 [0x14, 0, 0x16, 0x1c, 0xc, 0x15, 0x12, 0x14], *data40,
+      &data41 [0x14, 0, 0x16, 0x1b, 0xc, 0x15, 0x12, 0x14], *data41]
+    - ['U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, *data40, *data41, *data40, *data40]
+    - ['U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, *data41, *data40, *data40,
+      *data41]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [4, 0xf6, 0x51, 0x43], a0: ram+0x100, mem8@ram+0x208: 0xa5, a1: ram+0x200,
         mem8@ram+0x308: 0xa5, a2: ram+0x300, mem8@ram+0x408: 0xa5, a3: ram+0x400, mem8@ram+0x508: 0xa5, a4: ram+0x500,

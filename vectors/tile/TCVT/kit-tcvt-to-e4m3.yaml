@@ -8,198 +8,84 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x407e000000000000, 0xc07e000000000000, 0x3f68000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x407c000000000000,
-        0x407c800000000000, 0x407d000000000000, 0xc07d000000000000, 0x407b000000000000, 0x3f50000000000000,
-        0xbf50000000000000, 0x3f40000000000000, 0xbf58000000000000, 0x3f74000000000000, 0x3f8e000000000000,
-        0x3f8f000000000000, 0xbf8f000000000000, 0x3f8f800000000000, 0x3f8d000000000000, 0x3f90800000000000,
-        0x3fef000000000000, 0x3ff0000000000000, 0x3ff1000000000001, 0x3ff0ffffffffffff, 0xbff3000000000001,
-        0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3f50000000000001, 0x3f4fffffffffffff,
-        0x407d000000000001, 0x407cffffffffffff, 0x3f8f000000000001, 0x3f8effffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7e,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7e, 0xfe, 0x7e, 0,
+        0x80, 0, 0x81, 2, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0, 0x7f, 0x7e, 8, 8,
+        0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x38]
+      - [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7e, 0xfe, 0x7e, 0,
+        0x80, 0, 0x81, 2, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0, 0x7f, 0x7e, 8, 8,
+        0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x38]
+      - [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 0,
+        {any: [0x7e, 0x7f]}, 0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0x7d, 0, 0x80, 0,
+        0x80, 2, 7, 7, 0x87, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xb9, 0xb9, 0x38, 0x37, 0, 0, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 7, 7, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x80, 0, 0x80, 0, 0x38]
+      - [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80, 0, {any: [0x7e, 0x7f]},
+        0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x7f, 0x7d, 0, 0x81, 0, 0x81, 2, 7, 7, 0x88, 7, 7, 8, 0x37,
+        0x38, 0x38, 0x38, 0xba, 0xba, 0x38, 0x37, 0, 0, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 7, 7, 0x7f, 0x7f,
+        0x7f, 0x81, 0, 0x81, 0, 0x38]
+      - [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80, 1, 0x7f, 0x7e, 0x7f, 0x7f,
+        {any: [0xfe, 0x7f]}, 0x7e, 1, 0x80, 1, 0x80, 3, 8, 8, 0x87, 8, 8, 9, 0x38, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39,
+        0x38, 1, 1, 0x7f, 0x7f, 8, 8, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x80, 0, 0x80, 1, 0x39]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7f, 0x7f, 0x7e, 1,
+        0x81, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0, 0x7f, 0x7e, 8, 8,
+        0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x39]
+      - [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 1,
+        {any: [0x7e, 0x7f]}, 0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0x7d, 1, 0x81, 1,
+        0x81, 3, 7, 7, 0x87, 7, 7, 9, 0x37, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39, 0x37, 1, 1, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 7, 7, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x81, 0, 0x81, 1, 0x39]
+      - [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7f, 0xfe, 0x7e, 1,
+        0x80, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0, 0x7f, 0x7e, 8, 8,
+        0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x39]
+      - [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e, 0x7e, 0x7e,
         0xfe, 0x7e, 0, 0x80, 0, 0x81, 2, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0,
-        0x7f, 0x7e, 8, 8, 0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x38]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7e,
-        0xfe, 0x7e, 0, 0x80, 0, 0x81, 2, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0,
-        0x7f, 0x7e, 8, 8, 0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x38]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80, 0, {any: [0x7e, 0x7f]}, 0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0x7d, 0,
-        0x80, 0, 0x80, 2, 7, 7, 0x87, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xb9, 0xb9, 0x38, 0x37, 0, 0,
-        {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 7, 7, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x80, 0, 0x80, 0, 0x38]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80, 0,
-        {any: [0x7e, 0x7f]}, 0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x7f, 0x7d, 0, 0x81, 0, 0x81, 2, 7, 7,
-        0x88, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xba, 0xba, 0x38, 0x37, 0, 0, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]},
-        7, 7, 0x7f, 0x7f, 0x7f, 0x81, 0, 0x81, 0, 0x38]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80, 1, 0x7f,
-        0x7e, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x7e, 1, 0x80, 1, 0x80, 3, 8, 8, 0x87, 8, 8, 9, 0x38, 0x38, 0x39, 0x39,
-        0xb9, 0xb9, 0x39, 0x38, 1, 1, 0x7f, 0x7f, 8, 8, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x80, 0, 0x80, 1, 0x39]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x407e000000000000, 0xc07e000000000000, 0x3f68000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x407c000000000000,
-        0x407c800000000000, 0x407d000000000000, 0xc07d000000000000, 0x407b000000000000, 0x3f50000000000000,
-        0xbf50000000000000, 0x3f40000000000000, 0xbf58000000000000, 0x3f74000000000000, 0x3f8e000000000000,
-        0x3f8f000000000000, 0xbf8f000000000000, 0x3f8f800000000000, 0x3f8d000000000000, 0x3f90800000000000,
-        0x3fef000000000000, 0x3ff0000000000000, 0x3ff1000000000001, 0x3ff0ffffffffffff, 0xbff3000000000001,
-        0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3f50000000000001, 0x3f4fffffffffffff,
-        0x407d000000000001, 0x407cffffffffffff, 0x3f8f000000000001, 0x3f8effffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7f,
-        0x7f, 0x7e, 1, 0x81, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0,
-        0x7f, 0x7e, 8, 8, 0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x39]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80, 1, {any: [0x7e, 0x7f]}, 0x7e, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0x7d, 1,
-        0x81, 1, 0x81, 3, 7, 7, 0x87, 7, 7, 9, 0x37, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39, 0x37, 1, 1,
-        {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 7, 7, 0x7f, 0x7f, {any: [0xfe, 0x7f]}, 0x81, 0, 0x81, 1, 0x39]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f, 0x7e, 0x7e, 0x7f,
+        0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x38]
+      - [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e, 0x7e, 0x7e,
+        0xfe, 0x7d, 0, 0x80, 0, 0x80, 2, 7, 7, 0x87, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xb9, 0xb9, 0x38, 0x37, 0, 0,
+        0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x38]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e, 0x7e, 0x7e,
+        0xfe, 0x7d, 0, 0x81, 0, 0x81, 2, 7, 7, 0x88, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xba, 0xba, 0x38, 0x37, 0, 0,
+        0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x81, 0, 0x81, 0, 0x38]
+      - [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e, 0x7e, 0x7e, 0x7e,
+        0xfe, 0x7e, 1, 0x80, 1, 0x80, 3, 8, 8, 0x87, 8, 8, 9, 0x38, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39, 0x38, 1, 1,
+        0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 1, 0x39]
+      - [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e, 0x7e, 0x7e,
+        0xfe, 0x7e, 1, 0x81, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0,
+        0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x39]
+      - [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e, 0x7e, 0x7e, 0x7e,
+        0xfe, 0x7d, 1, 0x81, 1, 0x81, 3, 7, 7, 0x87, 7, 7, 9, 0x37, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39, 0x37, 1, 1,
+        0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x81, 0, 0x81, 1, 0x39]
+      - [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e, 0x7e, 0x7e,
         0xfe, 0x7e, 1, 0x80, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38, 0x38, 1, 0,
-        0x7f, 0x7e, 8, 8, 0x7f, 0x7f, 0x7f, 0x80, 0, 0x80, 0, 0x39]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7e, 0, 0x80, 0, 0x81, 2, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38,
-        0x38, 1, 0, 0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x38]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7d, 0, 0x80, 0, 0x80, 2, 7, 7, 0x87, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xb9, 0xb9, 0x38,
-        0x37, 0, 0, 0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x38]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x39]
   steps:
   - set:
       tpc: ram+0x1000
@@ -231,7 +117,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -239,7 +125,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -247,7 +133,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -255,7 +141,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -263,7 +149,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -271,84 +157,287 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7d, 0, 0x81, 0, 0x81, 2, 7, 7, 0x88, 7, 7, 8, 0x37, 0x38, 0x38, 0x38, 0xba, 0xba, 0x38,
-        0x37, 0, 0, 0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x81, 0, 0x81, 0, 0x38]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7e, 1, 0x80, 1, 0x80, 3, 8, 8, 0x87, 8, 8, 9, 0x38, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39,
-        0x38, 1, 1, 0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 1, 0x39]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7e, 1, 0x81, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38,
-        0x38, 1, 0, 0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x39]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7d, 1, 0x81, 1, 0x81, 3, 7, 7, 0x87, 7, 7, 9, 0x37, 0x38, 0x39, 0x39, 0xb9, 0xb9, 0x39,
-        0x37, 1, 1, 0x7e, 0x7e, 7, 7, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x81, 0, 0x81, 1, 0x39]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e, 0x7e,
-        0x7e, 0x7e, 0xfe, 0x7e, 1, 0x80, 0, 0x81, 3, 8, 8, 0x88, 8, 7, 8, 0x38, 0x38, 0x39, 0x38, 0xba, 0xb9, 0x38,
-        0x38, 1, 0, 0x7e, 0x7e, 8, 8, 0x7e, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x80, 0, 0x39]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x334: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x434: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x534: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x634: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x734: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
+      - *data1
+      - &data2 [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80]
+      - &data3 [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
+      - &data4 [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
+      - &data6 [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80]
+      - &data7 [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
+      - &data8 [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
+      - &data9 [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - &data10 [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
+      - &data11 [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
+      - &data12 [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
+      - &data13 [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
+      - &data14 [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000, 0x3b400000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - &data15 [0x88, 0xffffff68, 0x98, 0xffffff78, 0x84, 0xffffff74, 0x1e0, 0xfffffe20, 0, 0x80000000, 0x7fffffff, 0xffffffff]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data16 [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
+      - *data16
+      - [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - &data17 [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, {any: [0x7e, 0x7f]}, 0x7f, 0, 0x7f, {any: [0x7e, 0x7f]}, 0xb8]
+      - &data18 [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7f, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]}, 0x7f, 0xb8]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data15
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data19 [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
+      - [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - &data20 [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
+      - &data21 [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
+      - &data22 [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
+    - ['S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, S32, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      &data23 [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8],
+      &data24 [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8],
+      &data25 [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8],
+      &data26 [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8],
+      &data27 [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]]
+    -
+      - 'U32: Default, RNE, RTZ, RTM, RTP'
+      - &data28 [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
+      - U32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data29 [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
+      - *data29
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - &data30 [0x71, 0, 0x72, 0x71, 0x7f, 0x7f, 0x38, 0x7e, 0x7f, 0x7f, 0x7e, 0x70]
+    -
+      - 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data28
+      - U32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data31 [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
+      - [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - *data31
+      - &data32 [0x70, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
+      - &data33 [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data28, U32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data33,
+      &data34 [0x71, 0, 0x72, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70],
+      &data35 [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70],
+      &data36 [0x71, 0, 0x71, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f], *data35]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -356,679 +445,142 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data37 [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x5f80, 0xdf80, 0x1a00, 0xffff, 0xfc00, 0x8000], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data37, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data37, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data38 [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x43f0, 0xc3f0, 0x3b40, 0xffff, 0xff80, 0x8000], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data38, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data38, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    -
+      - 'S16: Default, RNE, RTZ, RTM, RTP'
+      - &data39 [0x88, 0xff68, 0x98, 0xff78, 0x84, 0xff74, 0x1e0, 0xfe20, 0, 0x8000, 0x7fff, 0xffff]
+      - S16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data16
+      - *data16
+      - [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - *data17
+      - *data18
+    -
+      - 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data39
+      - S16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data19
+      - [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - *data20
+      - *data21
+      - *data22
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data39, S16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data23,
+      *data24, *data25, *data26, *data27]
+    -
+      - 'U16: Default, RNE, RTZ, RTM, RTP'
+      - &data40 [0x88, 0, 0x98, 0x84, 0x1e0, 0xffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
+      - U16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data29
+      - *data29
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - *data30
+    -
+      - 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data40
+      - U16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data31
+      - [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - *data31
+      - *data32
+      - *data33
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data40, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data33,
+      *data34, *data35, *data36, *data35]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x43f00000, 0xc3f00000,
-        0x3b400000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x5f80, 0xdf80, 0x1a00, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1036,447 +588,128 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data41 [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0x73, 0x80, 0xef, 1, 0x6e],
+      HiF8, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data42 [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0, 0x7f], *data42,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0, {any: [0x7e, 0x7f]}],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0, {any: [0x7e, 0x7f]}],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 1, 0x7f]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data41, HiF8, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data42,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 1, {any: [0x7e, 0x7f]}],
+      *data42, &data43 [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0, 0x7e],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data41, HiF8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0, 0x7e],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 1, 0x7e], *data43,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 1, 0x7e], *data43]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data44 [0x3c, 0xbd, 0x3d, 0xbc, 0x60, 0xe0, 0x1a, 0xff, 0xfc, 0x80, 1, 0x7b], E5M2, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, &data45 [0x38, 0xba, 0x3a, 0xb8, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f], *data45,
+      [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 0, {any: [0x7e, 0x7f]}],
+      [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80, 0, {any: [0x7e, 0x7f]}],
+      [0x38, 0xba, 0x3a, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80, 1, 0x7f]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data44, E5M2, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data45,
+      [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 1, {any: [0x7e, 0x7f]}],
+      *data45, &data46 [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e],
+      [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data44, E5M2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e],
+      [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e], *data46,
+      [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e], *data46]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data47 [0x7f, 0x88, 0x77, 0xff, 0xfe, 0, 0x80, 0x75, 0x74, 0x76, 0x79, 0x7f], E8M0, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 0, 0, 1, 8, 0x38],
+      [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 0, 0, 1, 8, 0x38],
+      [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 0, 0x40, 0, 0, 1, 8, 0x38],
+      [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 0, 0x40, 0, 0, 1, 8, 0x38],
+      [0x38, 0x7f, 2, 0x7f, 0x7f, 1, 0x40, 1, 1, 1, 8, 0x38]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data47, E8M0, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 1, 0, 1, 8, 0x38],
+      [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 1, 0x40, 1, 1, 1, 8, 0x38],
+      [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 1, 0, 1, 8, 0x38],
+      &data48 [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 0, 0, 1, 8, 0x38], *data48]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data47, E8M0, RTM, 1, RTP, RNA, RTO, 1, RHB, *data48,
+      [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 1, 0x40, 1, 1, 1, 8, 0x38],
+      [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 1, 0, 1, 8, 0x38],
+      [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 1, 0x40, 1, 1, 1, 8, 0x38],
+      [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 1, 0, 1, 8, 0x38]]
+    - ['S8: Default, RNE, RTZ, RTM, RTP', &data49 [0x22, 0xda, 0x26, 0xde, 0x21, 0xdd, 0x7f, 0x80, 0, 0xff, 1, 0x1f],
+      S8, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data50 [0x60, 0xe2, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60], *data50,
+      [0x60, 0xe1, 0x61, 0xe0, 0x60, 0xe0, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f],
+      [0x60, 0xe2, 0x61, 0xe1, 0x60, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f],
+      [0x61, 0xe1, 0x62, 0xe0, 0x61, 0xe0, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]]
+    - ['S8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data49, S8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x61, 0xe2, 0x62, 0xe1, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60],
+      [0x61, 0xe1, 0x61, 0xe1, 0x61, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f],
+      [0x61, 0xe1, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60], *data50,
+      [0x60, 0xe1, 0x61, 0xe0, 0x60, 0xe0, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]]
+    - ['S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data49, S8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x60, 0xe2, 0x61, 0xe1, 0x60, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f],
+      [0x61, 0xe1, 0x62, 0xe0, 0x61, 0xe0, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60],
+      [0x61, 0xe2, 0x62, 0xe1, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60],
+      [0x61, 0xe1, 0x61, 0xe1, 0x61, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f],
+      [0x61, 0xe1, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]]
+    - ['U8: Default, RNE, RTZ, RTM, RTP', &data51 [0x44, 0, 0x4c, 0x42, 0xff, 1, 0x3e, 0x40, 0x45, 0x43, 0x41, 0x3f],
+      U8, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data52 [0x68, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68], *data52,
+      &data53 [0x68, 0, 0x69, 0x68, 0x77, 0x38, 0x67, 0x68, 0x68, 0x68, 0x68, 0x67], *data53,
+      [0x69, 0, 0x6a, 0x69, 0x78, 0x38, 0x68, 0x68, 0x69, 0x69, 0x69, 0x68]]
+    - ['U8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data51, U8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data54 [0x69, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68],
+      [0x69, 0, 0x69, 0x69, 0x77, 0x38, 0x67, 0x68, 0x69, 0x69, 0x69, 0x67], *data54, *data52, *data53]
+    - ['U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data51, U8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data53,
+      [0x69, 0, 0x6a, 0x69, 0x78, 0x38, 0x68, 0x68, 0x69, 0x69, 0x69, 0x68], *data54,
+      [0x69, 0, 0x69, 0x69, 0x77, 0x38, 0x67, 0x68, 0x69, 0x69, 0x69, 0x67], *data54]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x5f80, 0xdf80, 0x1a00, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x5f80, 0xdf80, 0x1a00, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x43f0, 0xc3f0, 0x3b40, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x43f0, 0xc3f0, 0x3b40, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f,
-        0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xb9, 0x39, 0xb8, 0x38, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x43f0, 0xc3f0, 0x3b40, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x39, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x39, 0xb9, 0x3a, 0xb8, 0x39, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x39, 0xba, 0x3a, 0xb9, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x39, 0xb9, 0x39, 0xb9, 0x39, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x39, 0xb9, 0x3a, 0xb8, 0x38, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0x73, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1484,670 +717,145 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0, 0x7f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0,
-        {any: [0x7e, 0x7f]}]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0, {any: [0x7e, 0x7f]}]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 1, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0, 0xfffffffffffffe20, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data16
+      - *data16
+      - [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - *data17
+      - *data18
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0, 0xfffffffffffffe20, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data19
+      - [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0xb8]
+      - *data20
+      - *data21
+      - *data22
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0, 0xfffffffffffffe20, 0,
+        0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data23
+      - *data24
+      - *data25
+      - *data26
+      - *data27
+    -
+      - 'U64: Default, RNE, RTZ, RTM, RTP'
+      - &data55 [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffffffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
+      - U64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data29
+      - *data29
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - *data30
+    -
+      - 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data55
+      - U64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data31
+      - [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
+        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
+      - *data31
+      - *data32
+      - *data33
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data55, U64, RTM, 1, RTP, RNA, RTO, 1, RHB, *data33,
+      *data34, *data35, *data36, *data35]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0x73, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0xb9, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 1,
-        {any: [0x7e, 0x7f]}]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0, 0x7f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0x73, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 1, 0x7e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 1, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x60, 0xe0, 0x1a, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 0,
-        {any: [0x7e, 0x7f]}]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, 0x7f, 1, 0x7f, 0x7f, 0x80, 0, {any: [0x7e, 0x7f]}]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0x7f, {any: [0xfe, 0x7f]}, 2, 0x7f, 0x7f, 0x80, 1, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x60, 0xe0, 0x1a, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 1, 0x7f, 0x7f, 0x80, 1,
-        {any: [0x7e, 0x7f]}]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0x7f, 0x7f, 2, 0x7f, 0x7f, 0x80, 0, 0x7f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x60, 0xe0, 0x1a, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 1, {any: [0, 0x7f]}, 0xfe, 0x80, 1, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0xba, 0x3a, 0xb8, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0xfe, 0x80, 0, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x88, 0x77, 0xff, 0xfe, 0, 0x80, 0x75, 0x74, 0x76, 0x79, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0x7f, 2, 0x7f, 0x7f, 1, 0x40, 1, 1, 1, 8, 0x38]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x88, 0x77, 0xff, 0xfe, 0, 0x80, 0x75, 0x74, 0x76, 0x79, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 1, 0, 1, 8, 0x38]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, {any: [0x7e, 0x7f]}, 2, 0x7f, {any: [0x7e, 0x7f]}, 1, 0x40, 1, 1, 1, 8, 0x38]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0x7f, 2, 0x7f, 0x7f, 0, 0x40, 1, 0, 1, 8, 0x38]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x88, 0x77, 0xff, 0xfe, 0, 0x80, 0x75, 0x74, 0x76, 0x79, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 0, 0, 1, 8, 0x38]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 1, 0x40, 1, 1, 1, 8, 0x38]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 1, 0, 1, 8, 0x38]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 1, 0x40, 1, 1, 1, 8, 0x38]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x38, 0x7e, 2, {any: [0, 0x7f]}, 0x7e, 0, 0x40, 1, 0, 1, 8, 0x38]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0,
-        0xfffffffffffffe20, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E4M3
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E4M3, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2155,1777 +863,37 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, {any: [0x7e, 0x7f]}, 0x7f, 0, 0x7f, {any: [0x7e, 0x7f]},
-        0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7f, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]}, 0x7f,
-        0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0,
-        0xfffffffffffffe20, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0xffffffffffffff68, 0x98, 0xffffffffffffff78, 0x84, 0xffffffffffffff74, 0x1e0,
-        0xfffffffffffffe20, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0xffffff68, 0x98, 0xffffff78, 0x84, 0xffffff74, 0x1e0, 0xfffffe20, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, {any: [0x7e, 0x7f]}, 0x7f, 0, 0x7f, {any: [0x7e, 0x7f]},
-        0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7f, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]}, 0x7f,
-        0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0xffffff68, 0x98, 0xffffff78, 0x84, 0xffffff74, 0x1e0, 0xfffffe20, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0xffffff68, 0x98, 0xffffff78, 0x84, 0xffffff74, 0x1e0, 0xfffffe20, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0xff68, 0x98, 0xff78, 0x84, 0xff74, 0x1e0, 0xfe20, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, {any: [0x7e, 0x7f]}, 0x7f, 0, 0x7f, {any: [0x7e, 0x7f]},
-        0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7f, {any: [0xfe, 0x7f]}, 0, {any: [0xfe, 0x7f]}, 0x7f,
-        0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0xff68, 0x98, 0xff78, 0x84, 0xff74, 0x1e0, 0xfe20, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, {any: [0x7e, 0x7f]}, {any: [0xfe, 0x7f]}, 0,
-        {any: [0xfe, 0x7f]}, {any: [0x7e, 0x7f]}, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7f, 0x7f, 0, 0x7f, 0x7f, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0xff68, 0x98, 0xff78, 0x84, 0xff74, 0x1e0, 0xfe20, 0, 0x8000, 0x7fff, 0xffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x7e, 0xfe, 0, 0xfe, 0x7e, 0xb8]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x22, 0xda, 0x26, 0xde, 0x21, 0xdd, 0x7f, 0x80, 0, 0xff, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x60, 0xe2, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x60, 0xe2, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x60, 0xe1, 0x61, 0xe0, 0x60, 0xe0, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x60, 0xe2, 0x61, 0xe1, 0x60, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x61, 0xe1, 0x62, 0xe0, 0x61, 0xe0, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x22, 0xda, 0x26, 0xde, 0x21, 0xdd, 0x7f, 0x80, 0, 0xff, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x61, 0xe2, 0x62, 0xe1, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x61, 0xe1, 0x61, 0xe1, 0x61, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x61, 0xe1, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x60, 0xe2, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x60, 0xe1, 0x61, 0xe0, 0x60, 0xe0, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x22, 0xda, 0x26, 0xde, 0x21, 0xdd, 0x7f, 0x80, 0, 0xff, 1, 0x1f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x60, 0xe2, 0x61, 0xe1, 0x60, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x61, 0xe1, 0x62, 0xe0, 0x61, 0xe0, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x61, 0xe2, 0x62, 0xe1, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x61, 0xe1, 0x61, 0xe1, 0x61, 0xe1, 0x6f, 0xf0, 0, 0xb8, 0x38, 0x5f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x61, 0xe1, 0x62, 0xe0, 0x60, 0xe1, 0x70, 0xf0, 0, 0xb8, 0x38, 0x60]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffffffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x71, 0x7f, 0x7f, 0x38, 0x7e, 0x7f, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffffffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffffffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x72, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0, 0x71, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x71, 0x7f, 0x7f, 0x38, 0x7e, 0x7f, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffffffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x72, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0, 0x71, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x71, 0x70, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x71, 0x7f, 0x7f, 0x38, 0x7e, 0x7f, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x71, 0x71, {any: [0x7e, 0x7f]}, {any: [0x7e, 0x7f]}, 0x38, 0x7e, {any: [0x7e, 0x7f]},
-        {any: [0x7e, 0x7f]}, 0x7d, 0x6f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7f, 0x7f, 0x38, 0x7e, 0x7e, 0x7f, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x88, 0, 0x98, 0x84, 0x1e0, 0xffff, 1, 0x1c0, 0x1c8, 0x1d0, 0x1b0, 0x7c]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0, 0x71, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0, 0x72, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0, 0x71, 0x71, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7d, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0, 0x72, 0x70, 0x7e, 0x7e, 0x38, 0x7e, 0x7e, 0x7e, 0x7e, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x44, 0, 0x4c, 0x42, 0xff, 1, 0x3e, 0x40, 0x45, 0x43, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x68, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x68, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x68, 0, 0x69, 0x68, 0x77, 0x38, 0x67, 0x68, 0x68, 0x68, 0x68, 0x67]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x68, 0, 0x69, 0x68, 0x77, 0x38, 0x67, 0x68, 0x68, 0x68, 0x68, 0x67]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x69, 0, 0x6a, 0x69, 0x78, 0x38, 0x68, 0x68, 0x69, 0x69, 0x69, 0x68]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x44, 0, 0x4c, 0x42, 0xff, 1, 0x3e, 0x40, 0x45, 0x43, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x69, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x69, 0, 0x69, 0x69, 0x77, 0x38, 0x67, 0x68, 0x69, 0x69, 0x69, 0x67]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x69, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x68, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x68, 0, 0x69, 0x68, 0x77, 0x38, 0x67, 0x68, 0x68, 0x68, 0x68, 0x67]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x44, 0, 0x4c, 0x42, 0xff, 1, 0x3e, 0x40, 0x45, 0x43, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x68, 0, 0x69, 0x68, 0x77, 0x38, 0x67, 0x68, 0x68, 0x68, 0x68, 0x67]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x69, 0, 0x6a, 0x69, 0x78, 0x38, 0x68, 0x68, 0x69, 0x69, 0x69, 0x68]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x69, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x69, 0, 0x69, 0x69, 0x77, 0x38, 0x67, 0x68, 0x69, 0x69, 0x69, 0x67]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x69, 0, 0x6a, 0x68, 0x78, 0x38, 0x68, 0x68, 0x69, 0x68, 0x68, 0x68]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, mem8, place, place_2, place_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem8, want_mem8_2:
-      - ['E4M3: Default, RNE, RTP Sat', [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, 0xff, 0x80, 1, 0], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E4M3, 12, 16, 1, RNE, RTP,
-        [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, 0x7f, 0x80, 1, 0],
-        [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0x80, 1, 0]]
-      - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2d, 0xd, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xb, 0x21], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 16, 1, RTM, RTO,
-        [0x38, 0xba, 0x3a, 0xb8, 0x5e, 0xde, 0, 0x80, 0x18, 0xa4, 0x36, 0x98],
-        [0x38, 0xba, 0x3a, 0xb8, 0x5e, 0xde, 0, 0x80, 0x18, 0xa4, 0x36, 0x98]]
-      - ['E2M3: Default, RTP, RHB Sat', [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 16, 1, RTP, RHB,
-        [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x4f, 0xcf, 0, 0x80, 0x20, 0xb6, 0x39],
-        [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x4f, 0xcf, 0, 0x80, 0x20, 0xb6, 0x39]]
-      - ['E2M1X2: Default, RNA, RNE Sat', [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a, mem8@ram+0x30a,
-        mem8@ram+0x40a, E2M1X2, 10, 16, 2, RNA, RNE, [0x38, 0xb8, 0x4c, 0xcc, 0, 0x80, 0x30, 0xb0, 0x3c, 0xbc],
-        [0x38, 0xb8, 0x4c, 0xcc, 0, 0x80, 0x30, 0xb0, 0x3c, 0xbc]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, E1M2X2, 12, 16, 2, RTO, RTZ,
-        [0x38, 0xba, 0x3a, 0xb8, 0x3e, 0xbe, 0, 0x80, 0x28, 0xb4, 0x34, 0xa8],
-        [0x38, 0xba, 0x3a, 0xb8, 0x3e, 0xbe, 0, 0x80, 0x28, 0xb4, 0x34, 0xa8]]
-      - ['HiF4X2: Default, RNE, RTP Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, HiF4X2, 12, 16, 2, RNE, RTP,
-        [0x38, 0xba, 0x3a, 0xb8, 0x3e, 0xbe, 0, 0x80, 0x28, 0xb4, 0x34, 0xa8],
-        [0x38, 0xba, 0x3a, 0xb8, 0x3e, 0xbe, 0, 0x80, 0x28, 0xb4, 0x34, 0xa8]]
-      - ['S4X2: Default, RTO, RTZ Sat', [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
-        S4X2, 10, 16, 2, RTO, RTZ, [0x40, 0xc0, 0x4e, 0xd0, 0, 0xb8, 0x38, 0x44, 0xc4, 0x40],
-        [0x40, 0xc0, 0x4e, 0xd0, 0, 0xb8, 0x38, 0x44, 0xc4, 0x40]]
-      - ['U4X2: Default, RTP, RHB Sat', [4, 0xf5, 0x31], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, U4X2, 6, 8, 2,
-        RTP, RHB, [0x48, 0, 0x4a, 0x57, 0x38, 0x44], [0x48, 0, 0x4a, 0x57, 0x38, 0x44]]
+    - ['E4M3: Default, RNE, RTP Sat', [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, 0xff, 0x80, 1, 0], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E4M3, 12, 16, 1, RNE, RTP,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, 0x7f, 0x80, 1, 0],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 2, {any: [0, 0x7f]}, 0x80, 1, 0]]
+    - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2d, 0xd, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xb, 0x21], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 16, 1, RTM, RTO,
+      [0x38, 0xba, 0x3a, 0xb8, 0x5e, 0xde, 0, 0x80, 0x18, 0xa4, 0x36, 0x98],
+      [0x38, 0xba, 0x3a, 0xb8, 0x5e, 0xde, 0, 0x80, 0x18, 0xa4, 0x36, 0x98]]
+    - ['E2M3: Default, RTP, RHB Sat', [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 16, 1, RTP, RHB,
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x4f, 0xcf, 0, 0x80, 0x20, 0xb6, 0x39],
+      [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x4f, 0xcf, 0, 0x80, 0x20, 0xb6, 0x39]]
+    - ['E2M1X2: Default, RNA, RNE Sat', [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      E2M1X2, 10, 16, 2, RNA, RNE, [0x38, 0xb8, 0x4c, 0xcc, 0, 0x80, 0x30, 0xb0, 0x3c, 0xbc],
+      [0x38, 0xb8, 0x4c, 0xcc, 0, 0x80, 0x30, 0xb0, 0x3c, 0xbc]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, E1M2X2, 12, 16, 2, RTO, RTZ,
+      &data56 [0x38, 0xba, 0x3a, 0xb8, 0x3e, 0xbe, 0, 0x80, 0x28, 0xb4, 0x34, 0xa8], *data56]
+    - ['HiF4X2: Default, RNE, RTP Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, HiF4X2, 12, 16, 2, RNE, RTP, *data56, *data56]
+    - ['S4X2: Default, RTO, RTZ Sat', [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      S4X2, 10, 16, 2, RTO, RTZ, [0x40, 0xc0, 0x4e, 0xd0, 0, 0xb8, 0x38, 0x44, 0xc4, 0x40],
+      [0x40, 0xc0, 0x4e, 0xd0, 0, 0xb8, 0x38, 0x44, 0xc4, 0x40]]
+    - ['U4X2: Default, RTP, RHB Sat', [4, 0xf5, 0x31], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, U4X2, 6, 8, 2,
+      RTP, RHB, [0x48, 0, 0x4a, 0x57, 0x38, 0x44], [0x48, 0, 0x4a, 0x57, 0x38, 0x44]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, $place: 0xa5, a1: ram+0x200, $place_2: 0xa5,
         a2: ram+0x300, $place_3: 0xa5, a3: ram+0x400}

@@ -8,195 +8,81 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x40f0000000000000, 0xc0f0000000000000, 0x3ef8000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40ec000000000000,
-        0x40ed000000000000, 0x40ee000000000000, 0xc0ee000000000000, 0x40ea000000000000, 0x3ee0000000000000,
-        0xbee0000000000000, 0x3ed0000000000000, 0xbee8000000000000, 0x3f04000000000000, 0x3f0c000000000000,
-        0x3f0e000000000000, 0xbf0e000000000000, 0x3f0f000000000000, 0x3f0a000000000000, 0x3f11000000000000,
-        0x3fee000000000000, 0x3ff0000000000000, 0x3ff2000000000001, 0x3ff1ffffffffffff, 0xbff6000000000001,
-        0xbff5ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3ee0000000000001, 0x3edfffffffffffff,
-        0x40ee000000000001, 0x40edffffffffffff, 0x3f0e000000000001, 0x3f0dffffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c,
-        0xfc, 0x7a, 0, 0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
-        0x7c, 0x7b, 4, 4, 0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3c]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c,
-        0xfc, 0x7a, 0, 0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
-        0x7c, 0x7b, 4, 4, 0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3c]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c, 0xfc, 0x7a, 0,
+        0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0, 0x7c, 0x7b, 4, 4,
+        0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3c]
+      - [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c, 0xfc, 0x7a, 0,
+        0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0, 0x7c, 0x7b, 4, 4,
+        0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3c]
+      - [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b, 0xfb, 0x7a, 0,
+        0x80, 0, 0x80, 2, 3, 3, 0x83, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbd, 0xbd, 0x3c, 0x3b, 0, 0, 0x7b, 0x7b, 3, 3,
+        0x7c, 0x7e, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
+      - [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b, 0xfc, 0x7a, 0,
+        0x81, 0, 0x81, 2, 3, 3, 0x84, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbe, 0xbe, 0x3c, 0x3b, 0, 0, 0x7b, 0x7b, 3, 3,
+        0x7c, 0x7e, 0xfc, 0x81, 0, 0x81, 0, 0x3c]
+      - [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80, 1, 0x7c, 0x7b, 0x7c, 0x7c, 0xfb, 0x7b, 1,
+        0x80, 1, 0x80, 3, 4, 4, 0x83, 4, 4, 5, 0x3c, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d, 0x3c, 1, 1, 0x7c, 0x7c, 4, 4,
+        0x7c, 0x7e, 0xfb, 0x80, 0, 0x80, 1, 0x3d]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c, 0xfc, 0x7b, 1,
+        0x81, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0, 0x7c, 0x7b, 4, 4,
+        0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3d]
+      - [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80, 1, 0x7b, 0x7b, 0x7b, 0x7b, 0xfb, 0x7b, 1,
+        0x81, 1, 0x81, 3, 3, 3, 0x83, 3, 3, 5, 0x3b, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d, 0x3b, 1, 1, 0x7b, 0x7b, 3, 3,
+        0x7c, 0x7e, 0xfb, 0x81, 0, 0x81, 1, 0x3d]
+      - [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c, 0xfb, 0x7b, 1,
+        0x80, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0, 0x7c, 0x7b, 4, 4,
+        0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3d]
+      - [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
+        0xfb, 0x7a, 0, 0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
+        0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
+      - [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
         0xfb, 0x7a, 0, 0x80, 0, 0x80, 2, 3, 3, 0x83, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbd, 0xbd, 0x3c, 0x3b, 0, 0,
-        0x7b, 0x7b, 3, 3, 0x7c, 0x7e, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
-        0xfc, 0x7a, 0, 0x81, 0, 0x81, 2, 3, 3, 0x84, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbe, 0xbe, 0x3c, 0x3b, 0, 0,
-        0x7b, 0x7b, 3, 3, 0x7c, 0x7e, 0xfc, 0x81, 0, 0x81, 0, 0x3c]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80, 1, 0x7c, 0x7b, 0x7c, 0x7c,
+        0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
+        0xfb, 0x7a, 0, 0x81, 0, 0x81, 2, 3, 3, 0x84, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbe, 0xbe, 0x3c, 0x3b, 0, 0,
+        0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x81, 0, 0x81, 0, 0x3c]
+      - [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 1, 0x7b, 0x7b, 0x7b, 0x7b,
         0xfb, 0x7b, 1, 0x80, 1, 0x80, 3, 4, 4, 0x83, 4, 4, 5, 0x3c, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d, 0x3c, 1, 1,
-        0x7c, 0x7c, 4, 4, 0x7c, 0x7e, 0xfb, 0x80, 0, 0x80, 1, 0x3d]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff2000000000000, 0xbff6000000000000, 0x3ff6000000000000, 0xbff2000000000000,
-        0x3ff1000000000000, 0xbff3000000000000, 0x40f0000000000000, 0xc0f0000000000000, 0x3ef8000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40ec000000000000,
-        0x40ed000000000000, 0x40ee000000000000, 0xc0ee000000000000, 0x40ea000000000000, 0x3ee0000000000000,
-        0xbee0000000000000, 0x3ed0000000000000, 0xbee8000000000000, 0x3f04000000000000, 0x3f0c000000000000,
-        0x3f0e000000000000, 0xbf0e000000000000, 0x3f0f000000000000, 0x3f0a000000000000, 0x3f11000000000000,
-        0x3fee000000000000, 0x3ff0000000000000, 0x3ff2000000000001, 0x3ff1ffffffffffff, 0xbff6000000000001,
-        0xbff5ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3ee0000000000001, 0x3edfffffffffffff,
-        0x40ee000000000001, 0x40edffffffffffff, 0x3f0e000000000001, 0x3f0dffffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff2000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c,
-        0xfc, 0x7b, 1, 0x81, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
-        0x7c, 0x7b, 4, 4, 0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3d]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80, 1, 0x7b, 0x7b, 0x7b, 0x7b,
+        0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 1, 0x3d]
+      - [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
+        0xfb, 0x7b, 1, 0x81, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
+        0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3d]
+      - [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 1, 0x7b, 0x7b, 0x7b, 0x7b,
         0xfb, 0x7b, 1, 0x81, 1, 0x81, 3, 3, 3, 0x83, 3, 3, 5, 0x3b, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d, 0x3b, 1, 1,
-        0x7b, 0x7b, 3, 3, 0x7c, 0x7e, 0xfb, 0x81, 0, 0x81, 1, 0x3d]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80, 0, 0x7c, 0x7b, 0x7b, 0x7c,
+        0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x81, 0, 0x81, 1, 0x3d]
+      - [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b, 0x7b, 0x7b,
         0xfb, 0x7b, 1, 0x80, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c, 0x3c, 1, 0,
-        0x7c, 0x7b, 4, 4, 0x7c, 0x7e, 0xfc, 0x80, 0, 0x80, 0, 0x3d]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7a, 0, 0x80, 0, 0x81, 2, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c,
-        0x3c, 1, 0, 0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7a, 0, 0x80, 0, 0x80, 2, 3, 3, 0x83, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbd, 0xbd, 0x3c,
-        0x3b, 0, 0, 0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3c]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3d]
   steps:
   - set:
       tpc: ram+0x1000
@@ -228,7 +114,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -236,7 +122,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -244,7 +130,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -252,7 +138,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -260,7 +146,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -268,84 +154,271 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7a, 0, 0x81, 0, 0x81, 2, 3, 3, 0x84, 3, 3, 4, 0x3b, 0x3c, 0x3c, 0x3c, 0xbe, 0xbe, 0x3c,
-        0x3b, 0, 0, 0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x81, 0, 0x81, 0, 0x3c]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 1, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7b, 1, 0x80, 1, 0x80, 3, 4, 4, 0x83, 4, 4, 5, 0x3c, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d,
-        0x3c, 1, 1, 0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 1, 0x3d]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7b, 1, 0x81, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c,
-        0x3c, 1, 0, 0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3d]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80, 1, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7b, 1, 0x81, 1, 0x81, 3, 3, 3, 0x83, 3, 3, 5, 0x3b, 0x3c, 0x3d, 0x3d, 0xbd, 0xbd, 0x3d,
-        0x3b, 1, 1, 0x7b, 0x7b, 3, 3, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x81, 0, 0x81, 1, 0x3d]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x7b, 0x7b,
-        0x7b, 0x7b, 0xfb, 0x7b, 1, 0x80, 0, 0x81, 3, 4, 4, 0x84, 4, 3, 4, 0x3c, 0x3c, 0x3d, 0x3c, 0xbe, 0xbd, 0x3c,
-        0x3c, 1, 0, 0x7b, 0x7b, 4, 4, 0x7b, {any: [0, 0x7e]}, 0xfb, 0x80, 0, 0x80, 0, 0x3d]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x334: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x434: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x534: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x634: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x734: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
+      - *data1
+      - &data2 [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
+      - &data3 [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
+      - &data4 [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
+      - &data6 [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
+      - &data7 [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
+      - &data8 [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
+      - &data9 [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - &data10 [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
+      - &data11 [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
+      - &data12 [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
+      - &data13 [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
+      - &data14 [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000, 0x37c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data15 [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
+      - *data15
+      - &data16 [0x74, 0xf5, 0x75, 0xf4, 0x74, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfc, 0, 0xfc, 0x7b, 0xbc]
+      - [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7c, 0xfb, 0, 0xfb, 0x7c, 0xbc]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
+      - &data17 [0x75, 0xf5, 0x75, 0xf5, 0x75, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
+      - [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - *data16
+    -
+      - 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - *data17
+      - [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+    - ['U32: Default, RNE, RTZ, RTM, RTP',
+      &data18 [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00], U32, Default,
+      0, RNE, RTZ, RTM, 0, RTP, &data19 [0x74, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74], *data19,
+      &data20 [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73], *data20,
+      [0x75, 0, 0x76, 0x75, 0x7c, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74]]
+    - ['U32: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data18, U32, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data21 [0x75, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74],
+      &data22 [0x75, 0, 0x75, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73], *data21,
+      [0x74, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74], *data20]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data18, U32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data20,
+      [0x75, 0, 0x76, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74],
+      &data23 [0x75, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74], *data22, *data23]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -353,673 +426,102 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data24 [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x7bff, 0xfbff, 0x180, 0xffff, 0xfc00, 0x8000], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data24, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data24, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data25 [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4780, 0xc780, 0x37c0, 0xffff, 0xff80, 0x8000], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data25, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data25, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['S16: Default, RNE, RTZ, RTM, RTP',
+      &data26 [0x2400, 0xd400, 0x2c00, 0xdc00, 0x2200, 0xda00, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1e00], S16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP, &data27 [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70], *data27,
+      [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f],
+      [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f],
+      [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]]
+    - ['S16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data26, S16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70],
+      [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f],
+      [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70], *data27,
+      [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]]
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data26, S16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f],
+      [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70],
+      [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70],
+      [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f],
+      [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]]
+    - ['U16: Default, RNE, RTZ, RTM, RTP',
+      &data28 [0x4800, 0, 0x5800, 0x4400, 0xffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00, 0x4000], U16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP, [0x74, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74, 0x74],
+      [0x74, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74, 0x74],
+      &data29 [0x74, 0, 0x75, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73, 0x74], *data29,
+      [0x75, 0, 0x76, 0x75, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74, 0x74]]
+    - ['U16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data28, U16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x75, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74, 0x74],
+      [0x75, 0, 0x75, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73, 0x74],
+      [0x75, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74, 0x74],
+      [0x74, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74, 0x74], *data29]
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data28, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data29,
+      [0x75, 0, 0x76, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74],
+      [0x75, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74],
+      [0x75, 0, 0x75, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73, 0x74],
+      [0x75, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f900000, 0xbfb00000, 0x3fb00000, 0xbf900000, 0x3f880000, 0xbf980000, 0x47800000, 0xc7800000,
-        0x37c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x7bff, 0xfbff, 0x180, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1027,443 +529,146 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data30 [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x6e, 0xee, 0x7e, 0x80, 0xef, 1],
+      HiF8, Default, 0, RNE, RTZ, RTM, 0, RTP, [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 1]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data30, HiF8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 1],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0],
+      [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data30, HiF8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 1],
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 1],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP', &data31 [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x7e, 0xfe, 0, 0xff, 0x80, 1],
+      E4M3, Default, 0, RNE, RTZ, RTM, 0, RTP, [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data31, E4M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18],
+      [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data31, E4M3, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18],
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18],
+      [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data32 [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 0, 0x20, 1, 0x27], E2M3,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, &data33 [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb],
+      *data33, [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb],
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc8, 0, 0x80, 0x30, 0xbb],
+      &data34 [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc7, 0, 0x80, 0x30, 0xbb]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data32, E2M3, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb], *data34, *data33,
+      [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data32, E2M3, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc8, 0, 0x80, 0x30, 0xbb], *data34,
+      [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb],
+      [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb], *data34]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data35 [0x7f, 0x8f, 0x70, 0xff, 0xfe, 0, 0x80, 0x6e, 0x6d, 0x6f, 0x71, 0x7f], E8M0, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 0, 0, 1, 4, 0x3c],
+      [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 0, 0, 1, 4, 0x3c], [0x3c, 0x7b, 2, 0x7e, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c],
+      [0x3c, 0x7b, 2, 0x7e, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c], [0x3c, 0x7c, 2, 0x7e, 0x7c, 1, 0x40, 1, 1, 1, 4, 0x3c]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data35, E8M0, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 1, 0, 1, 4, 0x3c], [0x3c, 0x7b, 2, 0x7e, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c],
+      [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 1, 0, 1, 4, 0x3c],
+      &data36 [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c], *data36]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data35, E8M0, RTM, 1, RTP, RNA, RTO, 1, RHB, *data36,
+      [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c],
+      [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 1, 0, 1, 4, 0x3c],
+      [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c],
+      [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 1, 0, 1, 4, 0x3c]]
+    - ['S8: Default, RNE, RTZ, RTM, RTP', &data37 [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e],
+      S8, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data38 [0x50, 0xd2, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50], *data38,
+      [0x50, 0xd1, 0x51, 0xd0, 0x50, 0xd0, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f],
+      [0x50, 0xd2, 0x51, 0xd1, 0x50, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f],
+      [0x51, 0xd1, 0x52, 0xd0, 0x51, 0xd0, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]]
+    - ['S8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data37, S8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x51, 0xd2, 0x52, 0xd1, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50],
+      [0x51, 0xd1, 0x51, 0xd1, 0x51, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f],
+      [0x51, 0xd1, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50], *data38,
+      [0x50, 0xd1, 0x51, 0xd0, 0x50, 0xd0, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]]
+    - ['S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data37, S8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x50, 0xd2, 0x51, 0xd1, 0x50, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f],
+      [0x51, 0xd1, 0x52, 0xd0, 0x51, 0xd0, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50],
+      [0x51, 0xd2, 0x52, 0xd1, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50],
+      [0x51, 0xd1, 0x51, 0xd1, 0x51, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f],
+      [0x51, 0xd1, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]]
+    - ['U8: Default, RNE, RTZ, RTM, RTP', &data39 [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f],
+      U8, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data40 [0x54, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54], *data40,
+      &data41 [0x54, 0, 0x55, 0x54, 0x5b, 0x3c, 0x53, 0x54, 0x54, 0x54, 0x54, 0x53], *data41,
+      [0x55, 0, 0x56, 0x55, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x55, 0x55, 0x54]]
+    - ['U8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data39, U8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data42 [0x55, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54],
+      [0x55, 0, 0x55, 0x55, 0x5b, 0x3c, 0x53, 0x54, 0x55, 0x55, 0x55, 0x53], *data42, *data40, *data41]
+    - ['U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data39, U8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data41,
+      [0x55, 0, 0x56, 0x55, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x55, 0x55, 0x54], *data42,
+      [0x55, 0, 0x55, 0x55, 0x5b, 0x3c, 0x53, 0x54, 0x55, 0x55, 0x55, 0x53], *data42]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x7bff, 0xfbff, 0x180, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c80, 0xbd80, 0x3d80, 0xbc80, 0x3c40, 0xbcc0, 0x7bff, 0xfbff, 0x180, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4780, 0xc780, 0x37c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfc, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7c, 0xfb, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4780, 0xc780, 0x37c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7c, 0xfc, 2, 0x7e, 0xfc, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbc, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f90, 0xbfb0, 0x3fb0, 0xbf90, 0x3f88, 0xbf98, 0x4780, 0xc780, 0x37c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3d, 0xbc, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3d, 0xbd, 0x7b, 0xfb, 1, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x6e, 0xee, 0x7e, 0x80, 0xef, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1471,1038 +676,114 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x6e, 0xee, 0x7e, 0x80, 0xef, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, 0x7e, 0xfc, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x8b, 0xb, 0x89, 8, 0x8a, 0x6e, 0xee, 0x7e, 0x80, 0xef, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x78, 0xf8, 2, {any: [0, 0x7e]}, 0xfb, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x7e, 0xfe, 0, 0xff, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x7e, 0xfe, 0, 0xff, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, 0x7e, 0x80, 0x18]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x39, 0xbb, 0x3b, 0xb9, 0x38, 0xba, 0x7e, 0xfe, 0, 0xff, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x5f, 0xdf, 0, {any: [0, 0x7e]}, 0x80, 0x18]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 0, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 0, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0xbe, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0xbd, 0x3d, 0xbc, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [9, 0x2b, 0xb, 0x29, 8, 0x2a, 0x1f, 0x3f, 0, 0x20, 1, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0xbe, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3d, 0xbe, 0x3e, 0xbd, 0x3c, 0xbd, 0x48, 0xc8, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3d, 0xbd, 0x3d, 0xbd, 0x3c, 0xbd, 0x47, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3d, 0xbd, 0x3e, 0xbc, 0x3c, 0xbd, 0x48, 0xc7, 0, 0x80, 0x30, 0xbb]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8f, 0x70, 0xff, 0xfe, 0, 0x80, 0x6e, 0x6d, 0x6f, 0x71, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0x7b, 2, 0x7e, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0x7b, 2, 0x7e, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0x7c, 2, 0x7e, 0x7c, 1, 0x40, 1, 1, 1, 4, 0x3c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8f, 0x70, 0xff, 0xfe, 0, 0x80, 0x6e, 0x6d, 0x6f, 0x71, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 1, 0, 1, 4, 0x3c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0x7b, 2, 0x7e, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0x7c, 2, 0x7e, 0x7c, 0, 0x40, 1, 0, 1, 4, 0x3c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8f, 0x70, 0xff, 0xfe, 0, 0x80, 0x6e, 0x6d, 0x6f, 0x71, 0x7f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 0, 0, 1, 4, 0x3c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 1, 0, 1, 4, 0x3c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 1, 0x40, 1, 1, 1, 4, 0x3c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x3c, 0x7b, 2, {any: [0, 0x7e]}, 0x7b, 0, 0x40, 1, 0, 1, 4, 0x3c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x74, 0xf5, 0x75, 0xf4, 0x74, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfc, 0, 0xfc, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7c, 0xfb, 0, 0xfb, 0x7c, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data15
+      - *data15
+      - *data16
+      - [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfc, 0, 0xfc, 0x7b, 0xbc]
+      - [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7c, 0xfb, 0, 0xfb, 0x7c, 0xbc]
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0xf5, 0x75, 0xf5, 0x75, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x74, 0xf5, 0x75, 0xf4, 0x74, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
+      - *data17
+      - [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
+      - [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - *data16
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4800, 0xffffffffffffa800, 0x5800, 0xffffffffffffb800, 0x4400, 0xffffffffffffb400, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+      - *data17
+      - [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
+    - ['U64: Default, RNE, RTZ, RTM, RTP',
+      &data43 [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffffffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00], U64,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data19, *data19, *data20, *data20,
+      [0x75, 0, 0x76, 0x75, 0x7c, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74]]
+    - ['U64: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data43, U64, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data21, *data22, *data21,
+      [0x74, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74], *data20]
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data43, U64, RTM, 1, RTP, RNA, RTO, 1, RHB, *data20,
+      [0x75, 0, 0x76, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74], *data23, *data22, *data23]
+  steps:
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE E5M2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, E5M2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2510,1601 +791,31 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x75, 0xf5, 0x75, 0xf5, 0x75, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x74, 0xf5, 0x75, 0xf4, 0x74, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfc, 0, 0xfc, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7c, 0xfb, 0, 0xfb, 0x7c, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0xf5, 0x75, 0xf5, 0x75, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7c, 0xfc, 0, 0xfc, 0x7c, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0xf6, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x74, 0xf5, 0x75, 0xf4, 0x74, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0xffffa800, 0x5800, 0xffffb800, 0x4400, 0xffffb400, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0xf6, 0x75, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0xf5, 0x76, 0xf4, 0x75, 0xf4, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0xf6, 0x76, 0xf5, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x75, 0xf5, 0x75, 0xf5, 0x75, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0xf5, 0x76, 0xf4, 0x74, 0xf5, 0x7b, 0xfb, 0, 0xfb, 0x7b, 0xbc]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2400, 0xd400, 0x2c00, 0xdc00, 0x2200, 0xda00, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1e00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2400, 0xd400, 0x2c00, 0xdc00, 0x2200, 0xda00, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1e00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x70, 0xf2, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x70, 0xf1, 0x71, 0xf0, 0x70, 0xf0, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2400, 0xd400, 0x2c00, 0xdc00, 0x2200, 0xda00, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1e00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x70, 0xf2, 0x71, 0xf1, 0x70, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x71, 0xf1, 0x72, 0xf0, 0x71, 0xf0, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x71, 0xf2, 0x72, 0xf1, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x71, 0xf1, 0x71, 0xf1, 0x71, 0xf1, 0x77, 0xf8, 0, 0xbc, 0x3c, 0x6f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x71, 0xf1, 0x72, 0xf0, 0x70, 0xf1, 0x78, 0xf8, 0, 0xbc, 0x3c, 0x70]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x50, 0xd2, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x50, 0xd2, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x50, 0xd1, 0x51, 0xd0, 0x50, 0xd0, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x50, 0xd2, 0x51, 0xd1, 0x50, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x51, 0xd1, 0x52, 0xd0, 0x51, 0xd0, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x51, 0xd2, 0x52, 0xd1, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x51, 0xd1, 0x51, 0xd1, 0x51, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x51, 0xd1, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x50, 0xd2, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x50, 0xd1, 0x51, 0xd0, 0x50, 0xd0, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x50, 0xd2, 0x51, 0xd1, 0x50, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x51, 0xd1, 0x52, 0xd0, 0x51, 0xd0, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x51, 0xd2, 0x52, 0xd1, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x51, 0xd1, 0x51, 0xd1, 0x51, 0xd1, 0x57, 0xd8, 0, 0xbc, 0x3c, 0x4f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x51, 0xd1, 0x52, 0xd0, 0x50, 0xd1, 0x58, 0xd8, 0, 0xbc, 0x3c, 0x50]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffffffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000,
-        0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x74, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x75, 0x7c, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffffffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000,
-        0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x75, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x75, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffffffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000,
-        0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x76, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x75, 0, 0x75, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x74, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x75, 0x7c, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x75, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x75, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7c, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0x10000, 0xffffffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x75, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x76, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x75, 0, 0x75, 0x75, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x74, 0x7b, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0xffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x74, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7a, 0x74, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x74, 0, 0x75, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x75, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73, 0x74]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x75, 0x7c, 0x3c, 0x7b, 0x7c, 0x7c, 0x7b, 0x74, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0xffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x75, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x75, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7c, 0x3c, 0x7b, 0x7b, 0x7c, 0x7b, 0x74, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x74, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x74, 0x74]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x74, 0, 0x75, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4800, 0, 0x5800, 0x4400, 0xffff, 1, 0xe000, 0xe800, 0xf000, 0xd000, 0x3c00, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x74, 0, 0x75, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7a, 0x73, 0x74]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x75, 0, 0x76, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x75, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x75, 0, 0x75, 0x75, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x73, 0x74]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x75, 0, 0x76, 0x74, 0x7b, 0x3c, 0x7b, 0x7b, 0x7b, 0x7b, 0x74, 0x74]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x54, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x54, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x54, 0, 0x55, 0x54, 0x5b, 0x3c, 0x53, 0x54, 0x54, 0x54, 0x54, 0x53]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x54, 0, 0x55, 0x54, 0x5b, 0x3c, 0x53, 0x54, 0x54, 0x54, 0x54, 0x53]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x55, 0, 0x56, 0x55, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x55, 0x55, 0x54]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x55, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x55, 0, 0x55, 0x55, 0x5b, 0x3c, 0x53, 0x54, 0x55, 0x55, 0x55, 0x53]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x55, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x54, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x54, 0, 0x55, 0x54, 0x5b, 0x3c, 0x53, 0x54, 0x54, 0x54, 0x54, 0x53]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, E5M2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE E5M2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x54, 0, 0x55, 0x54, 0x5b, 0x3c, 0x53, 0x54, 0x54, 0x54, 0x54, 0x53]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x55, 0, 0x56, 0x55, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x55, 0x55, 0x54]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x55, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x55, 0, 0x55, 0x55, 0x5b, 0x3c, 0x53, 0x54, 0x55, 0x55, 0x55, 0x53]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x55, 0, 0x56, 0x54, 0x5c, 0x3c, 0x54, 0x54, 0x55, 0x54, 0x54, 0x54]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, mem8, place, place_2, place_3, operand, operand_2, operand_3, operand_4, operand_5, want_mem8, want_mem8_2:
-      - ['E5M2: Default, RTZ, RNA Sat', [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, 0xff, 0xfc, 0x80, 1],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, E5M2, 12, 1, RTZ, RNA,
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, 0x7e, 0xfc, 0x80, 1],
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 1]]
-      - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 1, RTM, RTO,
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x4f, 0xcf, 0, 0x80, 0x2c, 0xb2, 0x3d],
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x4f, 0xcf, 0, 0x80, 0x2c, 0xb2, 0x3d]]
-      - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xf7, 0x80, 0x91], mem8@ram+0x20a, mem8@ram+0x30a,
-        mem8@ram+0x40a, E2M1X2, 10, 2, RNA, RNE, [0x3c, 0xbe, 0x3e, 0xbc, 0x46, 0xc6, 0, 0x80, 0x38, 0xb8],
-        [0x3c, 0xbe, 0x3e, 0xbc, 0x46, 0xc6, 0, 0x80, 0x38, 0xb8]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x5b], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, E1M2X2, 12, 2, RTO, RTZ, [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x3f, 0xbf, 0, 0x80, 0x34, 0xba, 0x3d],
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x3f, 0xbf, 0, 0x80, 0x34, 0xba, 0x3d]]
-      - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x5b], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, HiF4X2, 12, 2, RNE, RTP, [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x3f, 0xbf, 0, 0x80, 0x34, 0xba, 0x3d],
-        [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x3f, 0xbf, 0, 0x80, 0x34, 0xba, 0x3d]]
-      - ['S4X2: Default, RTO, RTZ Sat', [0xd2, 0xe3, 0x87, 0xf0, 0x21], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
-        S4X2, 10, 2, RTO, RTZ, [0x40, 0xc2, 0x42, 0xc0, 0x47, 0xc8, 0, 0xbc, 0x3c, 0x40],
-        [0x40, 0xc2, 0x42, 0xc0, 0x47, 0xc8, 0, 0xbc, 0x3c, 0x40]]
+    - ['E5M2: Default, RTZ, RNA Sat', [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, 0xff, 0xfc, 0x80, 1],
+      mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, E5M2, 12, 1, RTZ, RNA,
+      [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, 0x7e, 0xfc, 0x80, 1],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x7b, 0xfb, 2, {any: [0, 0x7e]}, 0xfb, 0x80, 1]]
+    - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2e, 0xe, 0x2c, 0x2d, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 1, RTM, RTO,
+      [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x4f, 0xcf, 0, 0x80, 0x2c, 0xb2, 0x3d],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x4f, 0xcf, 0, 0x80, 0x2c, 0xb2, 0x3d]]
+    - ['E2M1X2: Default, RNA, RNE Sat', [0xb2, 0xa3, 0xf7, 0x80, 0x91], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      E2M1X2, 10, 2, RNA, RNE, [0x3c, 0xbe, 0x3e, 0xbc, 0x46, 0xc6, 0, 0x80, 0x38, 0xb8],
+      [0x3c, 0xbe, 0x3e, 0xbc, 0x46, 0xc6, 0, 0x80, 0x38, 0xb8]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x5b], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, E1M2X2, 12, 2, RTO, RTZ,
+      &data44 [0x3c, 0xbe, 0x3e, 0xbc, 0xbd, 0x3f, 0xbf, 0, 0x80, 0x34, 0xba, 0x3d], *data44]
+    - ['HiF4X2: Default, RNE, RTP Sat', [0xe4, 0xc6, 0x7d, 0xf, 0x18, 0x5b], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, HiF4X2, 12, 2, RNE, RTP, *data44, *data44]
+    - ['S4X2: Default, RTO, RTZ Sat', [0xd2, 0xe3, 0x87, 0xf0, 0x21], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      S4X2, 10, 2, RTO, RTZ, [0x40, 0xc2, 0x42, 0xc0, 0x47, 0xc8, 0, 0xbc, 0x3c, 0x40],
+      [0x40, 0xc2, 0x42, 0xc0, 0x47, 0xc8, 0, 0xbc, 0x3c, 0x40]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, $place: 0xa5, a1: ram+0x200, $place_2: 0xa5,
         a2: ram+0x300, $place_3: 0xa5, a3: ram+0x400}
@@ -4143,15 +854,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4:
-      - ['U4X2: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
-        [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44],
-        [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44]]
-      - ['U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ,
-        [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44],
-        [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44]]
-      - ['U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB,
-        [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44],
-        [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44], [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44]]
+    - ['U4X2: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
+      &data45 [0x44, 0, 0x46, 0x4c, 0x3c, 0x45, 0x42, 0x44], *data45,
+      &data46 [0x44, 0, 0x46, 0x4b, 0x3c, 0x45, 0x42, 0x44], *data46]
+    - ['U4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ, *data45, *data46, *data45, *data45]
+    - ['U4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, *data46, *data45, *data45,
+      *data46]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [4, 0xf6, 0x51, 0x43], a0: ram+0x100, mem8@ram+0x208: 0xa5, a1: ram+0x200,
         mem8@ram+0x308: 0xa5, a2: ram+0x300, mem8@ram+0x408: 0xa5, a3: ram+0x400, mem8@ram+0x508: 0xa5, a4: ram+0x500,

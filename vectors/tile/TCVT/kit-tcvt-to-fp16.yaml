@@ -8,205 +8,96 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0020000000000, 0xbff0060000000000, 0x3ff0060000000000, 0xbff0020000000000,
-        0x3ff0010000000000, 0xbff0030000000000, 0x40f0000000000000, 0xc0f0000000000000, 0x3e78000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40effc0000000000,
-        0x40effd0000000000, 0x40effe0000000000, 0xc0effe0000000000, 0x40effa0000000000, 0x3e60000000000000,
-        0xbe60000000000000, 0x3e50000000000000, 0xbe68000000000000, 0x3e84000000000000, 0x3f0ffc0000000000,
-        0x3f0ffe0000000000, 0xbf0ffe0000000000, 0x3f0fff0000000000, 0x3f0ffa0000000000, 0x3f10010000000000,
-        0x3feffe0000000000, 0x3ff0000000000000, 0x3ff0020000000001, 0x3ff001ffffffffff, 0xbff0060000000001,
-        0xbff005ffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3e60000000000001, 0x3e5fffffffffffff,
-        0x40effe0000000001, 0x40effdffffffffff, 0x3f0ffe0000000001, 0x3f0ffdffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0020000000000]
-      a0: ram+0x100
-      mem16@ram+0x368: 0xa5a5
-      a1: ram+0x300
-      mem16@ram+0x468: 0xa5a5
-      a2: ram+0x400
-      mem16@ram+0x568: 0xa5a5
-      a3: ram+0x500
-      mem16@ram+0x668: 0xa5a5
-      a4: ram+0x600
-      mem16@ram+0x768: 0xa5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0,
-        0x7c00, 0x7bff, 0x7bff, 0x7c00, 0xfc00, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
-        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400,
-        0x7c00, 0x7e00, 0xfc00, 0x8000, 0, 0x8000, 0, 0x3c00]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0,
-        0x7c00, 0x7bff, 0x7bff, 0x7c00, 0xfc00, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
-        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400,
-        0x7c00, 0x7e00, 0xfc00, 0x8000, 0, 0x8000, 0, 0x3c00]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0x7bff,
+        0x7bff, 0x7c00, 0xfc00, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400, 0x3ff, 0x400, 0x3c00,
+        0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400, 0x7c00, 0x7e00,
+        0xfc00, 0x8000, 0, 0x8000, 0, 0x3c00]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0x7bff,
+        0x7bff, 0x7c00, 0xfc00, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400, 0x3ff, 0x400, 0x3c00,
+        0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400, 0x7c00, 0x7e00,
+        0xfc00, 0x8000, 0, 0x8000, 0, 0x3c00]
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0x7bff,
+        0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8000, 0, 0x8000, 2, 0x3ff, 0x3ff, 0x83ff, 0x3ff, 0x3ff, 0x400, 0x3bff,
+        0x3c00, 0x3c00, 0x3c00, 0xbc01, 0xbc01, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff, 0x3ff, 0x7c00, 0x7e00,
+        0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0x7bff,
+        0x7bff, 0x7bff, 0xfc00, 0x7bfe, 0, 0x8001, 0, 0x8001, 2, 0x3ff, 0x3ff, 0x8400, 0x3ff, 0x3ff, 0x400, 0x3bff,
+        0x3c00, 0x3c00, 0x3c00, 0xbc02, 0xbc02, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff, 0x3ff, 0x7c00, 0x7e00,
+        0xfc00, 0x8001, 0, 0x8001, 0, 0x3c00]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1, 0x7c00, 0x7bff,
+        0x7c00, 0x7c00, 0xfbff, 0x7bff, 1, 0x8000, 1, 0x8000, 3, 0x400, 0x400, 0x83ff, 0x400, 0x400, 0x401, 0x3c00,
+        0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3c00, 1, 1, 0x7c00, 0x7c00, 0x400, 0x400, 0x7c00, 0x7e00,
+        0xfbff, 0x8000, 0, 0x8000, 1, 0x3c01]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0x7bff,
+        0x7bff, 0x7c00, 0xfc00, 0x7bff, 1, 0x8001, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff, 0x400, 0x3c00,
+        0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400, 0x7c00, 0x7e00,
+        0xfc00, 0x8000, 0, 0x8000, 0, 0x3c01]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1, 0x7bff, 0x7bff,
+        0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8001, 1, 0x8001, 3, 0x3ff, 0x3ff, 0x83ff, 0x3ff, 0x3ff, 0x401, 0x3bff,
+        0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3bff, 1, 1, 0x7bff, 0x7bff, 0x3ff, 0x3ff, 0x7c00, 0x7e00,
+        0xfbff, 0x8001, 0, 0x8001, 1, 0x3c01]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0x7bff,
+        0x7bff, 0x7c00, 0xfbff, 0x7bff, 1, 0x8000, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff, 0x400, 0x3c00,
+        0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400, 0x7c00, 0x7e00,
+        0xfc00, 0x8000, 0, 0x8000, 0, 0x3c01]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0,
+        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
+        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400, 0x400,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0,
         0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8000, 0, 0x8000, 2, 0x3ff, 0x3ff, 0x83ff, 0x3ff, 0x3ff,
         0x400, 0x3bff, 0x3c00, 0x3c00, 0x3c00, 0xbc01, 0xbc01, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff, 0x3ff,
-        0x7c00, 0x7e00, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0,
-        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfc00, 0x7bfe, 0, 0x8001, 0, 0x8001, 2, 0x3ff, 0x3ff, 0x8400, 0x3ff, 0x3ff,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0,
+        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8001, 0, 0x8001, 2, 0x3ff, 0x3ff, 0x8400, 0x3ff, 0x3ff,
         0x400, 0x3bff, 0x3c00, 0x3c00, 0x3c00, 0xbc02, 0xbc02, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff, 0x3ff,
-        0x7c00, 0x7e00, 0xfc00, 0x8001, 0, 0x8001, 0, 0x3c00]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1,
-        0x7c00, 0x7bff, 0x7c00, 0x7c00, 0xfbff, 0x7bff, 1, 0x8000, 1, 0x8000, 3, 0x400, 0x400, 0x83ff, 0x400, 0x400,
-        0x401, 0x3c00, 0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3c00, 1, 1, 0x7c00, 0x7c00, 0x400, 0x400,
-        0x7c00, 0x7e00, 0xfbff, 0x8000, 0, 0x8000, 1, 0x3c01]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0020000000000, 0xbff0060000000000, 0x3ff0060000000000, 0xbff0020000000000,
-        0x3ff0010000000000, 0xbff0030000000000, 0x40f0000000000000, 0xc0f0000000000000, 0x3e78000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40effc0000000000,
-        0x40effd0000000000, 0x40effe0000000000, 0xc0effe0000000000, 0x40effa0000000000, 0x3e60000000000000,
-        0xbe60000000000000, 0x3e50000000000000, 0xbe68000000000000, 0x3e84000000000000, 0x3f0ffc0000000000,
-        0x3f0ffe0000000000, 0xbf0ffe0000000000, 0x3f0fff0000000000, 0x3f0ffa0000000000, 0x3f10010000000000,
-        0x3feffe0000000000, 0x3ff0000000000000, 0x3ff0020000000001, 0x3ff001ffffffffff, 0xbff0060000000001,
-        0xbff005ffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3e60000000000001, 0x3e5fffffffffffff,
-        0x40effe0000000001, 0x40effdffffffffff, 0x3f0ffe0000000001, 0x3f0ffdffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0020000000000]
-      a0: ram+0x100
-      mem16@ram+0x368: 0xa5a5
-      a1: ram+0x300
-      mem16@ram+0x468: 0xa5a5
-      a2: ram+0x400
-      mem16@ram+0x568: 0xa5a5
-      a3: ram+0x500
-      mem16@ram+0x668: 0xa5a5
-      a4: ram+0x600
-      mem16@ram+0x768: 0xa5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0,
-        0x7c00, 0x7bff, 0x7bff, 0x7c00, 0xfc00, 0x7bff, 1, 0x8001, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
-        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400,
-        0x7c00, 0x7e00, 0xfc00, 0x8000, 0, 0x8000, 0, 0x3c01]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8001, 0, 0x8001, 0, 0x3c00]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1,
+        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8000, 1, 0x8000, 3, 0x400, 0x400, 0x83ff, 0x400, 0x400,
+        0x401, 0x3c00, 0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3c00, 1, 1, 0x7bff, 0x7bff, 0x400, 0x400,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 1, 0x3c01]
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0,
+        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8001, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
+        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400, 0x400,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c01]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1,
         0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8001, 1, 0x8001, 3, 0x3ff, 0x3ff, 0x83ff, 0x3ff, 0x3ff,
         0x401, 0x3bff, 0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3bff, 1, 1, 0x7bff, 0x7bff, 0x3ff, 0x3ff,
-        0x7c00, 0x7e00, 0xfbff, 0x8001, 0, 0x8001, 1, 0x3c01]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0,
-        0x7c00, 0x7bff, 0x7bff, 0x7c00, 0xfbff, 0x7bff, 1, 0x8000, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
-        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7c00, 0x7bff, 0x400, 0x400,
-        0x7c00, 0x7e00, 0xfc00, 0x8000, 0, 0x8000, 0, 0x3c01]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 0, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8000, 0, 0x8001, 2, 0x400, 0x400, 0x8400, 0x400,
-        0x3ff, 0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400,
-        0x400, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 0, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8000, 0, 0x8000, 2, 0x3ff, 0x3ff, 0x83ff, 0x3ff,
-        0x3ff, 0x400, 0x3bff, 0x3c00, 0x3c00, 0x3c00, 0xbc01, 0xbc01, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff,
-        0x3ff, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c00]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8001, 0, 0x8001, 1, 0x3c01]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0,
+        0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8000, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400, 0x3ff,
+        0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400, 0x400,
+        0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c01]
   steps:
   - set:
       tpc: ram+0x1000
@@ -238,7 +129,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -246,7 +137,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -254,7 +145,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -262,7 +153,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -270,7 +161,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -278,89 +169,274 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 0, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bfe, 0, 0x8001, 0, 0x8001, 2, 0x3ff, 0x3ff, 0x8400, 0x3ff,
-        0x3ff, 0x400, 0x3bff, 0x3c00, 0x3c00, 0x3c00, 0xbc02, 0xbc02, 0x3c00, 0x3bff, 0, 0, 0x7bff, 0x7bff, 0x3ff,
-        0x3ff, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8001, 0, 0x8001, 0, 0x3c00]
-      mem16@ram+0x368: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 1, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8000, 1, 0x8000, 3, 0x400, 0x400, 0x83ff, 0x400,
-        0x400, 0x401, 0x3c00, 0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3c00, 1, 1, 0x7bff, 0x7bff, 0x400,
-        0x400, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 1, 0x3c01]
-      mem16@ram+0x468: 0xa5a5
-      mem16@ram+0x500: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 0, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8001, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400,
-        0x3ff, 0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400,
-        0x400, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c01]
-      mem16@ram+0x568: 0xa5a5
-      mem16@ram+0x600: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 1, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8001, 1, 0x8001, 3, 0x3ff, 0x3ff, 0x83ff, 0x3ff,
-        0x3ff, 0x401, 0x3bff, 0x3c00, 0x3c01, 0x3c01, 0xbc01, 0xbc01, 0x3c01, 0x3bff, 1, 1, 0x7bff, 0x7bff, 0x3ff,
-        0x3ff, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8001, 0, 0x8001, 1, 0x3c01]
-      mem16@ram+0x668: 0xa5a5
-      mem16@ram+0x700: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000, 0, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0xfbff, 0x7bff, 1, 0x8000, 0, 0x8001, 3, 0x400, 0x400, 0x8400, 0x400,
-        0x3ff, 0x400, 0x3c00, 0x3c00, 0x3c01, 0x3c00, 0xbc02, 0xbc01, 0x3c00, 0x3c00, 1, 0, 0x7bff, 0x7bff, 0x400,
-        0x400, 0x7bff, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x8000, 0, 0x3c01]
-      mem16@ram+0x768: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem16@ram+0x300: $want_mem16, mem16@ram+0x368: 0xa5a5, mem16@ram+0x400: $want_mem16_2,
+        mem16@ram+0x468: 0xa5a5, mem16@ram+0x500: $want_mem16_3, mem16@ram+0x568: 0xa5a5,
+        mem16@ram+0x600: $want_mem16_4, mem16@ram+0x668: 0xa5a5, mem16@ram+0x700: $want_mem16_5,
+        mem16@ram+0x768: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000, 0x33c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
+      - *data1
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000, 0x33c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000, 0x33c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - &data2 [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data3 [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0]
+      - *data3
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1]
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data3
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1]
+      - *data3
+      - &data4 [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1]
+      - *data4
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1]
+      - *data4
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000]
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
+      - [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - *data2
+      - [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000]
+      - *data2
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data5 [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
+      - *data5
+      - &data6 [0x7400, 0xf401, 0x7401, 0xf400, 0x7400, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfc00, 0, 0xfc00, 0x7bff, 0xbc00]
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7c00, 0xfbff, 0, 0xfbff, 0x7c00, 0xbc00]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
+      - &data7 [0x7401, 0xf401, 0x7401, 0xf401, 0x7401, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
+      - [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - *data6
+    -
+      - 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000, 0x7fffffff,
+        0xffffffff]
+      - S32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - *data7
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+    - ['U32: Default, RNE, RTZ, RTM, RTP',
+      &data8 [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc], U32, Default,
+      0, RNE, RTZ, RTM, 0, RTP,
+      &data9 [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400], *data9,
+      &data10 [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff], *data10,
+      [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400]]
+    - ['U32: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data8, U32, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data11 [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400],
+      &data12 [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff], *data11,
+      [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400], *data10]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data8, U32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400],
+      &data13 [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400], *data12,
+      *data13]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000,
-        0x33c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -368,694 +444,111 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data14 [0x3f80, 0xbf80, 0x4780, 0xc780, 0x33c0, 0xffff, 0xff80, 0x8000, 1, 0x7f7f, 0x3300, 0xb300], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0, 0x8000],
+      [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0, 0x8000],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0, 0x8000],
+      [0x3c00, 0xbc00, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0, 0x8001],
+      [0x3c00, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1, 0x7c00, 1, 0x8000]]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data14, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 1, 0x8001],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1, 0x7bff, 1, 0x8001],
+      [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 1, 0x8000],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8000],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8000]]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data14, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8001],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1, 0x7bff, 1, 0x8000],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 1, 0x8001],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1, 0x7bff, 1, 0x8001],
+      [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 1, 0x8000]]
+    - ['S16: Default, RNE, RTZ, RTM, RTP',
+      &data15 [0x2004, 0xdff4, 0x200c, 0xdffc, 0x2002, 0xdffa, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ffe], S16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP,
+      &data16 [0x7000, 0xf002, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000], *data16,
+      [0x7000, 0xf001, 0x7001, 0xf000, 0x7000, 0xf000, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff],
+      [0x7000, 0xf002, 0x7001, 0xf001, 0x7000, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff],
+      [0x7001, 0xf001, 0x7002, 0xf000, 0x7001, 0xf000, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]]
+    - ['S16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data15, S16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x7001, 0xf002, 0x7002, 0xf001, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000],
+      [0x7001, 0xf001, 0x7001, 0xf001, 0x7001, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff],
+      [0x7001, 0xf001, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000], *data16,
+      [0x7000, 0xf001, 0x7001, 0xf000, 0x7000, 0xf000, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]]
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, S16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x7000, 0xf002, 0x7001, 0xf001, 0x7000, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff],
+      [0x7001, 0xf001, 0x7002, 0xf000, 0x7001, 0xf000, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000],
+      [0x7001, 0xf002, 0x7002, 0xf001, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000],
+      [0x7001, 0xf001, 0x7001, 0xf001, 0x7001, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff],
+      [0x7001, 0xf001, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]]
+    - ['U16: Default, RNE, RTZ, RTM, RTP',
+      &data17 [0x4008, 0, 0x4018, 0x4004, 0xffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc, 0x4000], U16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP,
+      [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400, 0x7400],
+      [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400, 0x7400],
+      &data18 [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff, 0x7400], *data18,
+      [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400, 0x7400]]
+    - ['U16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data17, U16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400, 0x7400],
+      [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff, 0x7400],
+      [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400, 0x7400],
+      [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400, 0x7400], *data18]
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data17, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data18,
+      [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400],
+      [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400],
+      [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff, 0x7400],
+      [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000,
-        0x33c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800800, 0xbf801800, 0x47800000, 0xc7800000,
-        0x33c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        0]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        0]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0xbf804000, 0x3f804000, 0xbf800000, 0xbf802000, 0x47800000, 0xc7800000, 0x33c00000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        0]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        1]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        0]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        1]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000,
-        0]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000,
-        0x33c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000,
-        0x33c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f801000, 0xbf803000, 0x3f803000, 0xbf801000, 0x3f800000, 0xbf802000, 0x47800000, 0xc7800000,
-        0x33c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc02, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c01, 0xbc02, 0x3c02, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c01, 0xbc01, 0x3c01, 0xbc01, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c01, 0xbc01, 0x3c02, 0xbc00, 0x3c00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff,
-        0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f80, 0xbf80, 0x4780, 0xc780, 0x33c0, 0xffff, 0xff80, 0x8000, 1, 0x7f7f, 0x3300, 0xb300]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1063,167 +556,29 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0, 0x8000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 0, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc00, 0x7bff, 0xfc00, 1, 0x7e00, 0xfc00, 0x8000, 0, 0x7bff, 0, 0x8001]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc00, 0x7c00, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1, 0x7c00, 1, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f80, 0xbf80, 0x4780, 0xc780, 0x33c0, 0xffff, 0xff80, 0x8000, 1, 0x7f7f, 0x3300, 0xb300]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 1, 0x8001]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, 0x7e00, 0xfc00, 0x8000, 1, 0x7bff, 1, 0x8001]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc00, 0x7c00, 0xfc00, 2, 0x7e00, 0xfc00, 0x8000, 0, 0x7c00, 1, 0x8000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f80, 0xbf80, 0x4780, 0xc780, 0x33c0, 0xffff, 0xff80, 0x8000, 1, 0x7f7f, 0x3300, 0xb300]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 0, 0x8001]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1, 0x7bff, 1, 0x8000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 1, 0x8001]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 1, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1, 0x7bff, 1, 0x8001]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0xbc00, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0, 0x7bff, 1, 0x8000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP', Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00],
+      &data19 [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00], *data19]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB, *data19,
+      [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00],
+      [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -1245,7 +600,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
@@ -1253,7 +608,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<2>
@@ -1261,7 +616,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<2>
@@ -1269,7 +624,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<2>
@@ -1277,7 +632,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<2>
@@ -1285,372 +640,116 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8f, 0x68, 0xff, 0xfe, 0, 0x80, 0x66, 0x65, 0x67, 0x71, 0x7f]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0x7bff, 2, 0x7e00, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0x7c00, 2, 0x7e00, 0x7c00, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8f, 0x68, 0xff, 0xfe, 0, 0x80, 0x66, 0x65, 0x67, 0x71, 0x7f]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 0, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 1, 0x4000, 1, 1, 1, 0x400, 0x3c00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x3c00, 0x7bff, 2, {any: [0, 0x7e00]}, 0x7bff, 0, 0x4000, 1, 0, 1, 0x400, 0x3c00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem16, want_mem16_2, want_mem16_3, want_mem16_4, want_mem16_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7400, 0xf401, 0x7401, 0xf400, 0x7400, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfc00, 0, 0xfc00, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7c00, 0xfbff, 0, 0xfbff, 0x7c00, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data5
+      - *data5
+      - *data6
+      - [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfc00, 0, 0xfc00, 0x7bff, 0xbc00]
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7c00, 0xfbff, 0, 0xfbff, 0x7c00, 0xbc00]
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0xf401, 0x7401, 0xf401, 0x7401, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7400, 0xf401, 0x7401, 0xf400, 0x7400, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
+      - *data7
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
+      - [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - *data6
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4008, 0xffffffffffffbfe8, 0x4018, 0xffffffffffffbff8, 0x4004, 0xffffffffffffbff4, 0x10000,
         0xffffffffffff0000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+      - *data7
+      - [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
+    - ['U64: Default, RNE, RTZ, RTM, RTP',
+      &data20 [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffffffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc], U64,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data9, *data9, *data10, *data10,
+      [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400]]
+    - ['U64: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data20, U64, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data11, *data12, *data11,
+      [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400], *data10]
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data20, U64, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400], *data13, *data12,
+      *data13]
+  steps:
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem16@ram+0x218: 0xa5a5, a1: ram+0x200,
+        mem16@ram+0x318: 0xa5a5, a2: ram+0x300, mem16@ram+0x418: 0xa5a5, a3: ram+0x400, mem16@ram+0x518: 0xa5a5,
+        a4: ram+0x500, mem16@ram+0x618: 0xa5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP16
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1658,1189 +757,62 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7401, 0xf401, 0x7401, 0xf401, 0x7401, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7400, 0xf401, 0x7401, 0xf400, 0x7400, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfc00, 0, 0xfc00, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7c00, 0xfbff, 0, 0xfbff, 0x7c00, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0xf401, 0x7401, 0xf401, 0x7401, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7c00, 0xfc00, 0, 0xfc00, 0x7c00, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0xf402, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7400, 0xf401, 0x7401, 0xf400, 0x7400, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0xffffbfe8, 0x4018, 0xffffbff8, 0x4004, 0xffffbff4, 0x10000, 0xffff0000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0xf402, 0x7401, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0xf401, 0x7402, 0xf400, 0x7401, 0xf400, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0xf402, 0x7402, 0xf401, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7401, 0xf401, 0x7401, 0xf401, 0x7401, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0xf401, 0x7402, 0xf400, 0x7400, 0xf401, 0x7bff, 0xfbff, 0, 0xfbff, 0x7bff, 0xbc00]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2004, 0xdff4, 0x200c, 0xdffc, 0x2002, 0xdffa, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ffe]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7000, 0xf002, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7000, 0xf002, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7000, 0xf001, 0x7001, 0xf000, 0x7000, 0xf000, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7000, 0xf002, 0x7001, 0xf001, 0x7000, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7001, 0xf001, 0x7002, 0xf000, 0x7001, 0xf000, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2004, 0xdff4, 0x200c, 0xdffc, 0x2002, 0xdffa, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ffe]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7001, 0xf002, 0x7002, 0xf001, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7001, 0xf001, 0x7001, 0xf001, 0x7001, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7001, 0xf001, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7000, 0xf002, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7000, 0xf001, 0x7001, 0xf000, 0x7000, 0xf000, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2004, 0xdff4, 0x200c, 0xdffc, 0x2002, 0xdffa, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1ffe]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7000, 0xf002, 0x7001, 0xf001, 0x7000, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7001, 0xf001, 0x7002, 0xf000, 0x7001, 0xf000, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7001, 0xf002, 0x7002, 0xf001, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7001, 0xf001, 0x7001, 0xf001, 0x7001, 0xf001, 0x77ff, 0xf800, 0, 0xbc00, 0x3c00, 0x6fff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7001, 0xf001, 0x7002, 0xf000, 0x7000, 0xf001, 0x7800, 0xf800, 0, 0xbc00, 0x3c00, 0x7000]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffffffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0,
-        0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffffffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0,
-        0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffffffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0,
-        0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0x10000, 0xffffffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0xffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc, 0x4000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7400, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bfe, 0x7400, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff, 0x7400]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7401, 0x7c00, 0x3c00, 0x7bff, 0x7c00, 0x7c00, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0xffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc, 0x4000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7c00, 0x3c00, 0x7bff, 0x7bff, 0x7c00, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7400, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x7400, 0x7400]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4008, 0, 0x4018, 0x4004, 0xffff, 1, 0xffe0, 0xffe8, 0xfff0, 0xffd0, 0x3ffc, 0x4000]
-      a0: ram+0x100
-      mem16@ram+0x218: 0xa5a5
-      a1: ram+0x200
-      mem16@ram+0x318: 0xa5a5
-      a2: ram+0x300
-      mem16@ram+0x418: 0xa5a5
-      a3: ram+0x400
-      mem16@ram+0x518: 0xa5a5
-      a4: ram+0x500
-      mem16@ram+0x618: 0xa5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0x7400, 0, 0x7401, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bfe, 0x73ff, 0x7400]
-      mem16@ram+0x218: 0xa5a5
-      mem16@ram+0x300: [0x7401, 0, 0x7402, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x318: 0xa5a5
-      mem16@ram+0x400: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x418: 0xa5a5
-      mem16@ram+0x500: [0x7401, 0, 0x7401, 0x7401, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x73ff, 0x7400]
-      mem16@ram+0x518: 0xa5a5
-      mem16@ram+0x600: [0x7401, 0, 0x7402, 0x7400, 0x7bff, 0x3c00, 0x7bff, 0x7bff, 0x7bff, 0x7bff, 0x7400, 0x7400]
-      mem16@ram+0x618: 0xa5a5
-      tpc: ram+0x10b8
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x218: 0xa5a5, mem16@ram+0x300: $want_mem16_2,
+        mem16@ram+0x318: 0xa5a5, mem16@ram+0x400: $want_mem16_3, mem16@ram+0x418: 0xa5a5,
+        mem16@ram+0x500: $want_mem16_4, mem16@ram+0x518: 0xa5a5, mem16@ram+0x600: $want_mem16_5,
+        mem16@ram+0x618: 0xa5a5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem16, want_mem16_2:
-      - ['FP16: Default, RNA, RNE Sat', mem16@ram+0x100,
-        [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, 0xffff, 0xfc00, 0x8000, 1], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, FP16, 12, 16, 1, RNA, RNE,
-        [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1],
-        [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1]]
-      - ['HiF8: Default, RHB, RTM Sat', mem8@ram+0x100, [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 0x7c, 0xfc, 9],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, HiF8, 12, 16, 2, RHB, RTM,
-        [0x3c00, 0xbc00, 0x7800, 0xf800, 0, 0x7e00, 0xfc00, 4, 0x7c00, 0x400, 0x8400, 0x3c80],
-        [0x3c00, 0xbc00, 0x7800, 0xf800, 0, {any: [0, 0x7e00]}, 0xfbff, 4, 0x7bff, 0x400, 0x8400, 0x3c80]]
-      - ['E4M3: Default, RNE, RTP Sat', mem8@ram+0x100,
-        [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87], mem16@ram+0x218, mem16@ram+0x318,
-        mem16@ram+0x418, E4M3, 12, 16, 2, RNE, RTP,
-        [0x3c00, 0xbc00, 0x5f00, 0xdf00, 0, 0x7e00, 0x8000, 0x1800, 0x3c80, 0xbc80, 0x3b80, 0xa300],
-        [0x3c00, 0xbc00, 0x5f00, 0xdf00, 0, {any: [0, 0x7e00]}, 0x8000, 0x1800, 0x3c80, 0xbc80, 0x3b80, 0xa300]]
-      - ['E5M2: Default, RTZ, RNA Sat', mem8@ram+0x100, [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 4, 0x84, 0x3d],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E5M2, 12, 16, 2, RTZ, RNA,
-        [0x3c00, 0xbc00, 0x7b00, 0xfb00, 0, 0x7e00, 0xfc00, 0x8000, 0x100, 0x400, 0x8400, 0x3d00],
-        [0x3c00, 0xbc00, 0x7b00, 0xfb00, 0, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0x100, 0x400, 0x8400, 0x3d00]]
-      - ['E3M2: Default, RTM, RTO Sat', mem8@ram+0x100, [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E3M2, 12, 16, 2, RTM, RTO,
-        [0x3c00, 0xbc00, 0x4f00, 0xcf00, 0, 0x8000, 0x2c00, 0xb200, 0x3d00, 0xbd00, 0x3b00, 0xac00],
-        [0x3c00, 0xbc00, 0x4f00, 0xcf00, 0, 0x8000, 0x2c00, 0xb200, 0x3d00, 0xbd00, 0x3b00, 0xac00]]
-      - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21],
-        mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E2M3, 12, 16, 2, RTP, RHB,
-        [0x3c00, 0xbc00, 0x4780, 0xc780, 0, 0x8000, 0x3000, 0xbb00, 0x3c80, 0xbc80, 0x3b00, 0xb000],
-        [0x3c00, 0xbc00, 0x4780, 0xc780, 0, 0x8000, 0x3000, 0xbb00, 0x3c80, 0xbc80, 0x3b00, 0xb000]]
-      - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem16@ram+0x214,
-        mem16@ram+0x314, mem16@ram+0x414, E2M1X2, 10, 16, 3, RNA, RNE,
-        [0x3c00, 0xbc00, 0x4600, 0xc600, 0, 0x8000, 0x3800, 0xb800, 0x3e00, 0xbe00],
-        [0x3c00, 0xbc00, 0x4600, 0xc600, 0, 0x8000, 0x3800, 0xb800, 0x3e00, 0xbe00]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, E1M2X2, 12, 16, 3, RTO, RTZ,
-        [0x3c00, 0xbc00, 0x3f00, 0xbf00, 0, 0x8000, 0x3400, 0xba00, 0x3d00, 0xbd00, 0x3a00, 0xb400],
-        [0x3c00, 0xbc00, 0x3f00, 0xbf00, 0, 0x8000, 0x3400, 0xba00, 0x3d00, 0xbd00, 0x3a00, 0xb400]]
-      - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
-        mem16@ram+0x318, mem16@ram+0x418, HiF4X2, 12, 16, 3, RNE, RTP,
-        [0x3c00, 0xbc00, 0x3f00, 0xbf00, 0, 0x8000, 0x3400, 0xba00, 0x3d00, 0xbd00, 0x3a00, 0xb400],
-        [0x3c00, 0xbc00, 0x3f00, 0xbf00, 0, 0x8000, 0x3400, 0xba00, 0x3d00, 0xbd00, 0x3a00, 0xb400]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
-        mem16@ram+0x214, mem16@ram+0x314, mem16@ram+0x414, S8, 10, 16, 2, RNA, RNE,
-        [0x5000, 0xd000, 0x57f0, 0xd800, 0, 0xbc00, 0x3c00, 0x5020, 0xd020, 0x4fc0],
-        [0x5000, 0xd000, 0x57f0, 0xd800, 0, 0xbc00, 0x3c00, 0x5020, 0xd020, 0x4fc0]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem16@ram+0x214,
-        mem16@ram+0x314, mem16@ram+0x414, S4X2, 10, 16, 3, RTO, RTZ,
-        [0x4000, 0xc000, 0x4700, 0xc800, 0, 0xbc00, 0x3c00, 0x4200, 0xc200, 0x4000],
-        [0x4000, 0xc000, 0x4700, 0xc800, 0, 0xbc00, 0x3c00, 0x4200, 0xc200, 0x4000]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0xff, 1, 0x41, 0x3f], mem16@ram+0x20c, mem16@ram+0x30c,
-        mem16@ram+0x40c, U8, 6, 8, 2, RTM, RTO, [0x5400, 0, 0x5bf8, 0x3c00, 0x5410, 0x53e0],
-        [0x5400, 0, 0x5bf8, 0x3c00, 0x5410, 0x53e0]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem16@ram+0x20c, mem16@ram+0x30c,
-        mem16@ram+0x40c, U4X2, 6, 8, 3, RTP, RHB, [0x4400, 0, 0x4b80, 0x3c00, 0x4500, 0x4200],
-        [0x4400, 0, 0x4b80, 0x3c00, 0x4500, 0x4200]]
+    - ['FP16: Default, RNA, RNE Sat', mem16@ram+0x100,
+      [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, 0xffff, 0xfc00, 0x8000, 1], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, FP16, 12, 16, 1, RNA, RNE,
+      [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, 0x7e00, 0xfc00, 0x8000, 1],
+      [0x3c00, 0xbc02, 0x3c02, 0xbc00, 0xbc01, 0x7bff, 0xfbff, 2, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 1]]
+    - ['HiF8: Default, RHB, RTM Sat', mem8@ram+0x100, [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 0x7c, 0xfc, 9],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, HiF8, 12, 16, 2, RHB, RTM,
+      [0x3c00, 0xbc00, 0x7800, 0xf800, 0, 0x7e00, 0xfc00, 4, 0x7c00, 0x400, 0x8400, 0x3c80],
+      [0x3c00, 0xbc00, 0x7800, 0xf800, 0, {any: [0, 0x7e00]}, 0xfbff, 4, 0x7bff, 0x400, 0x8400, 0x3c80]]
+    - ['E4M3: Default, RNE, RTP Sat', mem8@ram+0x100,
+      [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87], mem16@ram+0x218, mem16@ram+0x318,
+      mem16@ram+0x418, E4M3, 12, 16, 2, RNE, RTP,
+      [0x3c00, 0xbc00, 0x5f00, 0xdf00, 0, 0x7e00, 0x8000, 0x1800, 0x3c80, 0xbc80, 0x3b80, 0xa300],
+      [0x3c00, 0xbc00, 0x5f00, 0xdf00, 0, {any: [0, 0x7e00]}, 0x8000, 0x1800, 0x3c80, 0xbc80, 0x3b80, 0xa300]]
+    - ['E5M2: Default, RTZ, RNA Sat', mem8@ram+0x100, [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 4, 0x84, 0x3d],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E5M2, 12, 16, 2, RTZ, RNA,
+      [0x3c00, 0xbc00, 0x7b00, 0xfb00, 0, 0x7e00, 0xfc00, 0x8000, 0x100, 0x400, 0x8400, 0x3d00],
+      [0x3c00, 0xbc00, 0x7b00, 0xfb00, 0, {any: [0, 0x7e00]}, 0xfbff, 0x8000, 0x100, 0x400, 0x8400, 0x3d00]]
+    - ['E3M2: Default, RTM, RTO Sat', mem8@ram+0x100, [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E3M2, 12, 16, 2, RTM, RTO,
+      [0x3c00, 0xbc00, 0x4f00, 0xcf00, 0, 0x8000, 0x2c00, 0xb200, 0x3d00, 0xbd00, 0x3b00, 0xac00],
+      [0x3c00, 0xbc00, 0x4f00, 0xcf00, 0, 0x8000, 0x2c00, 0xb200, 0x3d00, 0xbd00, 0x3b00, 0xac00]]
+    - ['E2M3: Default, RTP, RHB Sat', mem8@ram+0x100, [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21],
+      mem16@ram+0x218, mem16@ram+0x318, mem16@ram+0x418, E2M3, 12, 16, 2, RTP, RHB,
+      [0x3c00, 0xbc00, 0x4780, 0xc780, 0, 0x8000, 0x3000, 0xbb00, 0x3c80, 0xbc80, 0x3b00, 0xb000],
+      [0x3c00, 0xbc00, 0x4780, 0xc780, 0, 0x8000, 0x3000, 0xbb00, 0x3c80, 0xbc80, 0x3b00, 0xb000]]
+    - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem16@ram+0x214,
+      mem16@ram+0x314, mem16@ram+0x414, E2M1X2, 10, 16, 3, RNA, RNE,
+      [0x3c00, 0xbc00, 0x4600, 0xc600, 0, 0x8000, 0x3800, 0xb800, 0x3e00, 0xbe00],
+      [0x3c00, 0xbc00, 0x4600, 0xc600, 0, 0x8000, 0x3800, 0xb800, 0x3e00, 0xbe00]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, E1M2X2, 12, 16, 3, RTO, RTZ,
+      &data21 [0x3c00, 0xbc00, 0x3f00, 0xbf00, 0, 0x8000, 0x3400, 0xba00, 0x3d00, 0xbd00, 0x3a00, 0xb400], *data21]
+    - ['HiF4X2: Default, RNE, RTP Sat', mem8@ram+0x100, [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93], mem16@ram+0x218,
+      mem16@ram+0x318, mem16@ram+0x418, HiF4X2, 12, 16, 3, RNE, RTP, *data21, *data21]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
+      mem16@ram+0x214, mem16@ram+0x314, mem16@ram+0x414, S8, 10, 16, 2, RNA, RNE,
+      [0x5000, 0xd000, 0x57f0, 0xd800, 0, 0xbc00, 0x3c00, 0x5020, 0xd020, 0x4fc0],
+      [0x5000, 0xd000, 0x57f0, 0xd800, 0, 0xbc00, 0x3c00, 0x5020, 0xd020, 0x4fc0]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem16@ram+0x214, mem16@ram+0x314,
+      mem16@ram+0x414, S4X2, 10, 16, 3, RTO, RTZ,
+      [0x4000, 0xc000, 0x4700, 0xc800, 0, 0xbc00, 0x3c00, 0x4200, 0xc200, 0x4000],
+      [0x4000, 0xc000, 0x4700, 0xc800, 0, 0xbc00, 0x3c00, 0x4200, 0xc200, 0x4000]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0xff, 1, 0x41, 0x3f], mem16@ram+0x20c, mem16@ram+0x30c,
+      mem16@ram+0x40c, U8, 6, 8, 2, RTM, RTO, [0x5400, 0, 0x5bf8, 0x3c00, 0x5410, 0x53e0],
+      [0x5400, 0, 0x5bf8, 0x3c00, 0x5410, 0x53e0]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem16@ram+0x20c, mem16@ram+0x30c,
+      mem16@ram+0x40c, U4X2, 6, 8, 3, RTP, RHB, [0x4400, 0, 0x4b80, 0x3c00, 0x4500, 0x4200],
+      [0x4400, 0, 0x4b80, 0x3c00, 0x4500, 0x4200]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5a5, a1: ram+0x200, $place_3: 0xa5a5,
         a2: ram+0x300, $place_4: 0xa5a5, a3: ram+0x400}

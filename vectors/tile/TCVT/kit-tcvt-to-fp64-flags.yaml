@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_mem64, want_x3:
-      - ['S64 0x2000000000000100, Default', mem64@ram+0x100, [0x2000000000000100, 0x2000000000000100], S64, Default, 0,
-        1, [0x43c0000000000000, 0x43c0000000000000], 0x10]
-      - ['S64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], S64, Default, 0,
-        1, [0xc3e0000000000000, 0xc3e0000000000000], 0]
-      - ['FP32 0x3f800000, Default', mem32@ram+0x100, [0x3f800000, 0x3f800000], FP32, Default, 0, 2,
-        [0x3ff0000000000000, 0x3ff0000000000000], 0]
-      - ['FP32 0xffffffff, Default', mem32@ram+0x100, [0xffffffff, 0xffffffff], FP32, Default, 0, 2,
-        [0x7ff8000000000000, 0x7ff8000000000000], 0]
-      - ['FP32 0xff800000, Default', mem32@ram+0x100, [0xff800000, 0xff800000], FP32, Default, 0, 2,
-        [0xfff0000000000000, 0xfff0000000000000], 0]
-      - ['FP32 0x7f800001, Default', mem32@ram+0x100, [0x7f800001, 0x7f800001], FP32, Default, 0, 2,
-        [0x7ff8000000000000, 0x7ff8000000000000], 1]
-      - ['FP32 0xff800000, RNE Sat', mem32@ram+0x100, [0xff800000, 0xff800000], FP32, RNE, 1, 2,
-        [0xffefffffffffffff, 0xffefffffffffffff], {any: [0x14, 1, 0]}]
-      - ['FP32 0x7f800000, RNE Sat', mem32@ram+0x100, [0x7f800000, 0x7f800000], FP32, RNE, 1, 2,
-        [0x7fefffffffffffff, 0x7fefffffffffffff], {any: [0x14, 1, 0]}]
+    - ['S64 0x2000000000000100, Default', mem64@ram+0x100, [0x2000000000000100, 0x2000000000000100], S64, Default, 0, 1,
+      [0x43c0000000000000, 0x43c0000000000000], 0x10]
+    - ['S64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], S64, Default, 0, 1,
+      [0xc3e0000000000000, 0xc3e0000000000000], 0]
+    - ['FP32 0x3f800000, Default', mem32@ram+0x100, [0x3f800000, 0x3f800000], FP32, Default, 0, 2,
+      [0x3ff0000000000000, 0x3ff0000000000000], 0]
+    - ['FP32 0xffffffff, Default', mem32@ram+0x100, [0xffffffff, 0xffffffff], FP32, Default, 0, 2,
+      [0x7ff8000000000000, 0x7ff8000000000000], 0]
+    - ['FP32 0xff800000, Default', mem32@ram+0x100, [0xff800000, 0xff800000], FP32, Default, 0, 2,
+      [0xfff0000000000000, 0xfff0000000000000], 0]
+    - ['FP32 0x7f800001, Default', mem32@ram+0x100, [0x7f800001, 0x7f800001], FP32, Default, 0, 2,
+      [0x7ff8000000000000, 0x7ff8000000000000], 1]
+    - ['FP32 0xff800000, RNE Sat', mem32@ram+0x100, [0xff800000, 0xff800000], FP32, RNE, 1, 2,
+      [0xffefffffffffffff, 0xffefffffffffffff], {any: [0x14, 1, 0]}]
+    - ['FP32 0x7f800000, RNE Sat', mem32@ram+0x100, [0x7f800000, 0x7f800000], FP32, RNE, 1, 2,
+      [0x7fefffffffffffff, 0x7fefffffffffffff], {any: [0x14, 1, 0]}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -46,39 +46,22 @@ cases:
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
   - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, x3: $want_x3, tpc: ram+0x1040}
-- name: S64 0x0, Default
+- name: $name
+  sweep:
+    name, place, operand, operand_2:
+    - ['S64 0x0, Default', mem64@ram+0x100, S64, 1]
+    - ['FP32 0x0, Default', mem32@ram+0x100, FP32, 2]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0, 0], a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, $place: [0, 0], a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
         mem64@ram+0x200: [0xa5a5a5a5a5a5a5a5, 0xa5a5a5a5a5a5a5a5]}
-  - exec: BSTART.TLOAD S64
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
+  - exec: BSTART.VEC TCVT, $operand
   - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: srli x3, 32, ->x3
-  - exec: andi x3, 31, ->x3
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0, 0], mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, x3: 0, tpc: ram+0x1040}
-- name: FP32 0x0, Default
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0, 0], a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
-        mem64@ram+0x200: [0xa5a5a5a5a5a5a5a5, 0xa5a5a5a5a5a5a5a5]}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_2>
   - exec: BSTART.TSTORE FP64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1

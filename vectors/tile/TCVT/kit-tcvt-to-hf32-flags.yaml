@@ -11,36 +11,35 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2, want_mem32, want_x3:
-      - ['FP64 0x3ff0010000000000, Default', [0x3ff0010000000000, 0x3ff0010000000000], Default, 0,
-        [0x3f800000, 0x3f800000], 0x10]
-      - ['FP64 0x47f0000000000000, Default', [0x47f0000000000000, 0x47f0000000000000], Default, 0,
-        [0x7f800000, 0x7f800000], 0x14]
-      - ['FP64 0x3768000000000000, Default', [0x3768000000000000, 0x3768000000000000], Default, 0, [0x2000, 0x2000],
-        0x18]
-      - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0,
-        [0x7fc00000, 0x7fc00000], 0]
-      - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0,
-        [0xff800000, 0xff800000], 0]
-      - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0,
-        [0x80000000, 0x80000000], 0]
-      - ['FP64 0x47effe0000000000, Default', [0x47effe0000000000, 0x47effe0000000000], Default, 0,
-        [0x7f7ff000, 0x7f7ff000], 0]
-      - ['FP64 0x47effe8000000000, Default', [0x47effe8000000000, 0x47effe8000000000], Default, 0,
-        [0x7f7ff000, 0x7f7ff000], 0x10]
-      - ['FP64 0x380ffe0000000000, Default', [0x380ffe0000000000, 0x380ffe0000000000], Default, 0, [0x800000, 0x800000],
-        0x18]
-      - ['FP64 0x380fff0000000000, Default', [0x380fff0000000000, 0x380fff0000000000], Default, 0, [0x800000, 0x800000],
-        0x10]
-      - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0,
-        [0x7fc00000, 0x7fc00000], 1]
-      - ['FP64 0x47f0000000000000, RNE Sat', [0x47f0000000000000, 0x47f0000000000000], RNE, 1, [0x7f7ff000, 0x7f7ff000],
-        0x14]
-      - ['FP64 0xc7f0000000000000, RNE Sat', [0xc7f0000000000000, 0xc7f0000000000000], RNE, 1, [0xff7ff000, 0xff7ff000],
-        0x14]
-      - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xff7ff000, 0xff7ff000],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x7f7ff000, 0x7f7ff000],
-        {any: [0x14, 1, 0]}]
+    - ['FP64 0x3ff0010000000000, Default', [0x3ff0010000000000, 0x3ff0010000000000], Default, 0,
+      [0x3f800000, 0x3f800000], 0x10]
+    - ['FP64 0x47f0000000000000, Default', [0x47f0000000000000, 0x47f0000000000000], Default, 0,
+      [0x7f800000, 0x7f800000], 0x14]
+    - ['FP64 0x3768000000000000, Default', [0x3768000000000000, 0x3768000000000000], Default, 0, [0x2000, 0x2000], 0x18]
+    - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0,
+      [0x7fc00000, 0x7fc00000], 0]
+    - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0,
+      [0xff800000, 0xff800000], 0]
+    - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], Default, 0,
+      [0x80000000, 0x80000000], 0]
+    - ['FP64 0x47effe0000000000, Default', [0x47effe0000000000, 0x47effe0000000000], Default, 0,
+      [0x7f7ff000, 0x7f7ff000], 0]
+    - ['FP64 0x47effe8000000000, Default', [0x47effe8000000000, 0x47effe8000000000], Default, 0,
+      [0x7f7ff000, 0x7f7ff000], 0x10]
+    - ['FP64 0x380ffe0000000000, Default', [0x380ffe0000000000, 0x380ffe0000000000], Default, 0, [0x800000, 0x800000],
+      0x18]
+    - ['FP64 0x380fff0000000000, Default', [0x380fff0000000000, 0x380fff0000000000], Default, 0, [0x800000, 0x800000],
+      0x10]
+    - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0,
+      [0x7fc00000, 0x7fc00000], 1]
+    - ['FP64 0x47f0000000000000, RNE Sat', [0x47f0000000000000, 0x47f0000000000000], RNE, 1, [0x7f7ff000, 0x7f7ff000],
+      0x14]
+    - ['FP64 0xc7f0000000000000, RNE Sat', [0xc7f0000000000000, 0xc7f0000000000000], RNE, 1, [0xff7ff000, 0xff7ff000],
+      0x14]
+    - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xff7ff000, 0xff7ff000],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x7f7ff000, 0x7f7ff000],
+      {any: [0x14, 1, 0]}]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64
@@ -60,9 +59,11 @@ cases:
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x208: 0xa5a5a5a5, x3: $want_x3, tpc: ram+0x1040}
-- name: FP64 0x1, Default
+- name: $name
+  sweep:
+    name, mem64, want_x3: [['FP64 0x1, Default', [1, 1], 0x18], ['FP64 0x0, Default', [0, 0], 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [1, 1], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200,
         mem32@ram+0x200: [0xa5a5a5a5, 0xa5a5a5a5]}
   - exec: BSTART.TLOAD FP64
   - exec: B.DIM zero, 2, ->LB0
@@ -80,25 +81,4 @@ cases:
   - exec: srli x3, 32, ->x3
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0, 0], mem32@ram+0x208: 0xa5a5a5a5, x3: 0x18, tpc: ram+0x1040}
-- name: FP64 0x0, Default
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0, 0], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200,
-        mem32@ram+0x200: [0xa5a5a5a5, 0xa5a5a5a5]}
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: srli x3, 32, ->x3
-  - exec: andi x3, 31, ->x3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0, 0], mem32@ram+0x208: 0xa5a5a5a5, x3: 0, tpc: ram+0x1040}
+  - expect: {mem32@ram+0x200: [0, 0], mem32@ram+0x208: 0xa5a5a5a5, x3: $want_x3, tpc: ram+0x1040}

@@ -8,225 +8,122 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0010000000000, 0xbff0030000000000, 0x3ff0030000000000, 0xbff0010000000000,
-        0x3ff0008000000000, 0xbff0018000000000, 0x47f0000000000000, 0xc7f0000000000000, 0x3768000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x47effe0000000000,
-        0x47effe8000000000, 0x47efff0000000000, 0xc7efff0000000000, 0x47effd0000000000, 0x3750000000000000,
-        0xb750000000000000, 0x3740000000000000, 0xb758000000000000, 0x3774000000000000, 0x380ffe0000000000,
-        0x380fff0000000000, 0xb80fff0000000000, 0x380fff8000000000, 0x380ffd0000000000, 0x3810008000000000,
-        0x3fefff0000000000, 0x3ff0000000000000, 0x3ff0010000000001, 0x3ff000ffffffffff, 0xbff0030000000001,
-        0xbff002ffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3750000000000001, 0x374fffffffffffff,
-        0x47efff0000000001, 0x47effeffffffffff, 0x380fff0000000001, 0x380ffeffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0010000000000]
-      a0: ram+0x100
-      mem32@ram+0x3d0: 0xa5a5a5a5
-      a1: ram+0x300
-      mem32@ram+0x4d0: 0xa5a5a5a5
-      a2: ram+0x400
-      mem32@ram+0x5d0: 0xa5a5a5a5
-      a3: ram+0x500
-      mem32@ram+0x6d0: 0xa5a5a5a5
-      a4: ram+0x600
-      mem32@ram+0x7d0: 0xa5a5a5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000,
-        0x7f7fe000, 0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000,
-        0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0,
-        0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0,
-        0x3f800000]
-      mem32@ram+0x3d0: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000,
-        0x7f7fe000, 0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000,
-        0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0,
-        0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0,
-        0x3f800000]
-      mem32@ram+0x4d0: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
-        0x7f7fe000, 0, 0x80000000, 0, 0x80000000, 0x2000, 0x7ff000, 0x7ff000, 0x807ff000, 0x7ff000, 0x7ff000, 0x800000,
-        0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf801000, 0xbf801000, 0x3f800000, 0x3f7ff000, 0, 0,
-        0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f800000, 0x7fc00000, 0xff7ff000, 0x80000000, 0, 0x80000000, 0,
-        0x3f800000]
-      mem32@ram+0x5d0: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff800000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff800000,
-        0x7f7fe000, 0, 0x80001000, 0, 0x80001000, 0x2000, 0x7ff000, 0x7ff000, 0x80800000, 0x7ff000, 0x7ff000, 0x800000,
-        0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf802000, 0xbf802000, 0x3f800000, 0x3f7ff000, 0, 0,
-        0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80001000, 0, 0x80001000, 0,
-        0x3f800000]
-      mem32@ram+0x6d0: 0xa5a5a5a5
-      mem32@ram+0x700: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f800000, 0xff7ff000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000, 0x1000, 0x7f800000, 0x7f7ff000, 0x7f800000, 0x7f800000, 0xff7ff000,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32, want_mem32_2, want_mem32_3, want_mem32_4, want_mem32_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000, 0x7f7fe000,
+        0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000, 0x3f800000,
+        0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0, 0x7f800000,
+        0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0, 0x3f800000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000, 0x7f7fe000,
+        0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000, 0x3f800000,
+        0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0, 0x7f800000,
+        0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0, 0x3f800000]
+      - [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000, 0x7f7fe000,
+        0, 0x80000000, 0, 0x80000000, 0x2000, 0x7ff000, 0x7ff000, 0x807ff000, 0x7ff000, 0x7ff000, 0x800000, 0x3f7ff000,
+        0x3f800000, 0x3f800000, 0x3f800000, 0xbf801000, 0xbf801000, 0x3f800000, 0x3f7ff000, 0, 0, 0x7f7ff000,
+        0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f800000, 0x7fc00000, 0xff7ff000, 0x80000000, 0, 0x80000000, 0, 0x3f800000]
+      - [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff800000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff800000, 0x7f7fe000,
+        0, 0x80001000, 0, 0x80001000, 0x2000, 0x7ff000, 0x7ff000, 0x80800000, 0x7ff000, 0x7ff000, 0x800000, 0x3f7ff000,
+        0x3f800000, 0x3f800000, 0x3f800000, 0xbf802000, 0xbf802000, 0x3f800000, 0x3f7ff000, 0, 0, 0x7f7ff000,
+        0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80001000, 0, 0x80001000, 0, 0x3f800000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f800000, 0xff7ff000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000, 0x1000, 0x7f800000, 0x7f7ff000, 0x7f800000, 0x7f800000, 0xff7ff000,
         0x7f7ff000, 0x1000, 0x80000000, 0x1000, 0x80000000, 0x3000, 0x800000, 0x800000, 0x807ff000, 0x800000, 0x800000,
         0x801000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000, 0x3f801000, 0x3f800000,
         0x1000, 0x1000, 0x7f800000, 0x7f800000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff7ff000, 0x80000000, 0,
         0x80000000, 0x1000, 0x3f801000]
-      mem32@ram+0x7d0: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0010000000000, 0xbff0030000000000, 0x3ff0030000000000, 0xbff0010000000000,
-        0x3ff0008000000000, 0xbff0018000000000, 0x47f0000000000000, 0xc7f0000000000000, 0x3768000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x47effe0000000000,
-        0x47effe8000000000, 0x47efff0000000000, 0xc7efff0000000000, 0x47effd0000000000, 0x3750000000000000,
-        0xb750000000000000, 0x3740000000000000, 0xb758000000000000, 0x3774000000000000, 0x380ffe0000000000,
-        0x380fff0000000000, 0xb80fff0000000000, 0x380fff8000000000, 0x380ffd0000000000, 0x3810008000000000,
-        0x3fefff0000000000, 0x3ff0000000000000, 0x3ff0010000000001, 0x3ff000ffffffffff, 0xbff0030000000001,
-        0xbff002ffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3750000000000001, 0x374fffffffffffff,
-        0x47efff0000000001, 0x47effeffffffffff, 0x380fff0000000001, 0x380ffeffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff0010000000000]
-      a0: ram+0x100
-      mem32@ram+0x3d0: 0xa5a5a5a5
-      a1: ram+0x300
-      mem32@ram+0x4d0: 0xa5a5a5a5
-      a2: ram+0x400
-      mem32@ram+0x5d0: 0xa5a5a5a5
-      a3: ram+0x500
-      mem32@ram+0x6d0: 0xa5a5a5a5
-      a4: ram+0x600
-      mem32@ram+0x7d0: 0xa5a5a5a5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000,
-        0x7f7ff000, 0x1000, 0x80001000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000,
-        0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000,
-        0x1000, 0, 0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0,
-        0x80000000, 0, 0x3f801000]
-      mem32@ram+0x3d0: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff800000, 0x7f7ff000,
+        0x1000, 0x80001000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000,
+        0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0,
+        0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0,
+        0x3f801000]
+      - [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
         0x7f7ff000, 0x1000, 0x80001000, 0x1000, 0x80001000, 0x3000, 0x7ff000, 0x7ff000, 0x807ff000, 0x7ff000, 0x7ff000,
         0x801000, 0x3f7ff000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000, 0x3f801000, 0x3f7ff000,
         0x1000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f800000, 0x7fc00000, 0xff7ff000, 0x80001000, 0,
         0x80001000, 0x1000, 0x3f801000]
-      mem32@ram+0x4d0: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff7ff000,
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000, 0, 0x7f800000, 0x7f7ff000, 0x7f7ff000, 0x7f800000, 0xff7ff000, 0x7f7ff000,
+        0x1000, 0x80000000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000,
+        0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0,
+        0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0, 0x80000000, 0,
+        0x3f801000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
+        0x7f7fe000, 0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000, 0x800000,
+        0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000, 0x1000, 0,
+        0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0,
+        0x80000000, 0, 0x3f800000]
+      - [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
+        0x7f7fe000, 0, 0x80000000, 0, 0x80000000, 0x2000, 0x7ff000, 0x7ff000, 0x807ff000, 0x7ff000, 0x7ff000, 0x800000,
+        0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf801000, 0xbf801000, 0x3f800000, 0x3f7ff000, 0, 0,
+        0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0,
+        0x80000000, 0, 0x3f800000]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
+        0x7f7fe000, 0, 0x80001000, 0, 0x80001000, 0x2000, 0x7ff000, 0x7ff000, 0x80800000, 0x7ff000, 0x7ff000, 0x800000,
+        0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf802000, 0xbf802000, 0x3f800000, 0x3f7ff000, 0, 0,
+        0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80001000, 0,
+        0x80001000, 0, 0x3f800000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
+        0xff7ff000, 0x7f7ff000, 0x1000, 0x80000000, 0x1000, 0x80000000, 0x3000, 0x800000, 0x800000, 0x807ff000,
+        0x800000, 0x800000, 0x801000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000,
+        0x3f801000, 0x3f800000, 0x1000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x80000000, 0x1000, 0x3f801000]
+      - [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
+        0x7f7ff000, 0x1000, 0x80001000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000,
+        0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000,
+        0x1000, 0, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000,
+        0x80000000, 0, 0x80000000, 0, 0x3f801000]
+      - [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
+        0xff7ff000, 0x7f7ff000, 0x1000, 0x80001000, 0x1000, 0x80001000, 0x3000, 0x7ff000, 0x7ff000, 0x807ff000,
+        0x7ff000, 0x7ff000, 0x801000, 0x3f7ff000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000,
+        0x3f801000, 0x3f7ff000, 0x1000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80001000, 0, 0x80001000, 0x1000, 0x3f801000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0xff7ff000,
         0x7f7ff000, 0x1000, 0x80000000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000, 0x7ff000,
         0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000, 0x3f800000,
-        0x1000, 0, 0x7f800000, 0x7f7ff000, 0x800000, 0x800000, 0x7f800000, 0x7fc00000, 0xff800000, 0x80000000, 0,
-        0x80000000, 0, 0x3f801000]
-      mem32@ram+0x5d0: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7fe000, 0, 0x80000000, 0, 0x80001000, 0x2000, 0x800000, 0x800000, 0x80800000, 0x800000,
-        0x7ff000, 0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000,
-        0x3f800000, 0x1000, 0, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]},
-        0xff7ff000, 0x80000000, 0, 0x80000000, 0, 0x3f800000]
-      mem32@ram+0x6d0: 0xa5a5a5a5
-      mem32@ram+0x700: [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7fe000, 0, 0x80000000, 0, 0x80000000, 0x2000, 0x7ff000, 0x7ff000, 0x807ff000, 0x7ff000,
-        0x7ff000, 0x800000, 0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf801000, 0xbf801000, 0x3f800000,
-        0x3f7ff000, 0, 0, 0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000,
-        0x80000000, 0, 0x80000000, 0, 0x3f800000]
-      mem32@ram+0x7d0: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x1000, 0, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000,
+        0x80000000, 0, 0x80000000, 0, 0x3f801000]
   steps:
   - set:
       tpc: ram+0x1000
@@ -258,7 +155,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
@@ -266,7 +163,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<2>
@@ -274,7 +171,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<2>
@@ -282,7 +179,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<2>
@@ -290,7 +187,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<2>
@@ -298,99 +195,254 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7fe000, 0, 0x80001000, 0, 0x80001000, 0x2000, 0x7ff000, 0x7ff000, 0x80800000, 0x7ff000,
-        0x7ff000, 0x800000, 0x3f7ff000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf802000, 0xbf802000, 0x3f800000,
-        0x3f7ff000, 0, 0, 0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000, {any: [0, 0x7fc00000]}, 0xff7ff000,
-        0x80001000, 0, 0x80001000, 0, 0x3f800000]
-      mem32@ram+0x3d0: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7ff000, 0x1000, 0x80000000, 0x1000, 0x80000000, 0x3000, 0x800000, 0x800000, 0x807ff000,
-        0x800000, 0x800000, 0x801000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000,
-        0x3f801000, 0x3f800000, 0x1000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000,
-        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x80000000, 0x1000, 0x3f801000]
-      mem32@ram+0x4d0: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7ff000, 0x1000, 0x80001000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000,
-        0x7ff000, 0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000,
-        0x3f800000, 0x1000, 0, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]},
-        0xff7ff000, 0x80000000, 0, 0x80000000, 0, 0x3f801000]
-      mem32@ram+0x5d0: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7ff000, 0x1000, 0x80001000, 0x1000, 0x80001000, 0x3000, 0x7ff000, 0x7ff000, 0x807ff000,
-        0x7ff000, 0x7ff000, 0x801000, 0x3f7ff000, 0x3f800000, 0x3f801000, 0x3f801000, 0xbf801000, 0xbf801000,
-        0x3f801000, 0x3f7ff000, 0x1000, 0x1000, 0x7f7ff000, 0x7f7ff000, 0x7ff000, 0x7ff000, 0x7f7ff000,
-        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80001000, 0, 0x80001000, 0x1000, 0x3f801000]
-      mem32@ram+0x6d0: 0xa5a5a5a5
-      mem32@ram+0x700: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000, 0x7f7ff000,
-        0xff7ff000, 0x7f7ff000, 0x1000, 0x80000000, 0, 0x80001000, 0x3000, 0x800000, 0x800000, 0x80800000, 0x800000,
-        0x7ff000, 0x800000, 0x3f800000, 0x3f800000, 0x3f801000, 0x3f800000, 0xbf802000, 0xbf801000, 0x3f800000,
-        0x3f800000, 0x1000, 0, 0x7f7ff000, 0x7f7ff000, 0x800000, 0x800000, 0x7f7ff000, {any: [0, 0x7fc00000]},
-        0xff7ff000, 0x80000000, 0, 0x80000000, 0, 0x3f801000]
-      mem32@ram+0x7d0: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x3d0: 0xa5a5a5a5, mem32@ram+0x400: $want_mem32_2,
+        mem32@ram+0x4d0: 0xa5a5a5a5, mem32@ram+0x500: $want_mem32_3, mem32@ram+0x5d0: 0xa5a5a5a5,
+        mem32@ram+0x600: $want_mem32_4, mem32@ram+0x6d0: 0xa5a5a5a5, mem32@ram+0x700: $want_mem32_5,
+        mem32@ram+0x7d0: 0xa5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem32, want_mem32_2, want_mem32_3, want_mem32_4, want_mem32_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff, 0x1800,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff800000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f800000, 0xff7ff000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff, 0x1800,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000, 0x2000,
+        0x7fc00000, 0xff800000, 0x80000000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+      - [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff, 0x1800,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+      - [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x1000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+      - [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1fff0000]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e000000, 0xce001000, 0x4e001000, 0xce000000, 0x4e000000, 0xce000000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+      - [0x4e000000, 0xce002000, 0x4e001000, 0xce001000, 0x4e000000, 0xce001000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+      - [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e001000, 0xce000000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1fff0000]
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x4e001000, 0xce002000, 0x4e002000, 0xce001000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+      - [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e000000, 0xce001000, 0x4e001000, 0xce000000, 0x4e000000, 0xce000000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+    -
+      - 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000, 0, 0xffffffff,
+        1, 0x1fff0000]
+      - S32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x4e000000, 0xce002000, 0x4e001000, 0xce001000, 0x4e000000, 0xce001000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+      - [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e001000, 0xce000000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e001000, 0xce002000, 0x4e002000, 0xce001000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+      - [0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4efff000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4dfff000]
+      - [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000, 0, 0xbf800000,
+        0x3f800000, 0x4e000000]
+    -
+      - 'U32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001, 0x4003ffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e800000, 0x4e800000,
+        0x4e800000, 0x4e7ff000]
+      - [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e800000, 0x4e800000,
+        0x4e800000, 0x4e7ff000]
+      - [0x4e801000, 0, 0x4e802000, 0x4e801000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e801000,
+        0x4e801000, 0x4e800000]
+    -
+      - 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001, 0x4003ffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e801000, 0, 0x4e801000, 0x4e801000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e801000, 0x4e801000,
+        0x4e801000, 0x4e7ff000]
+      - [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e800000, 0x4e800000,
+        0x4e800000, 0x4e7ff000]
+    -
+      - 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001, 0x4003ffff,
+        0x40000001, 0x3fffffff]
+      - U32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e800000, 0x4e800000,
+        0x4e800000, 0x4e7ff000]
+      - [0x4e801000, 0, 0x4e802000, 0x4e801000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e801000,
+        0x4e801000, 0x4e800000]
+      - [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
+      - [0x4e801000, 0, 0x4e801000, 0x4e801000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000, 0x4e801000, 0x4e801000,
+        0x4e801000, 0x4e7ff000]
+      - [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000, 0x4e801000, 0x4e800000,
+        0x4e800000, 0x4e800000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff,
-        0x1800, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x230: 0xa5a5a5a5, a1: ram+0x200,
+        mem32@ram+0x330: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x430: 0xa5a5a5a5, a3: ram+0x400,
+        mem32@ram+0x530: 0xa5a5a5a5, a4: ram+0x500, mem32@ram+0x630: 0xa5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -398,240 +450,188 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff800000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f800000, 0xff7ff000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x230: 0xa5a5a5a5, mem32@ram+0x300: $want_mem32_2,
+        mem32@ram+0x330: 0xa5a5a5a5, mem32@ram+0x400: $want_mem32_3, mem32@ram+0x430: 0xa5a5a5a5,
+        mem32@ram+0x500: $want_mem32_4, mem32@ram+0x530: 0xa5a5a5a5, mem32@ram+0x600: $want_mem32_5,
+        mem32@ram+0x630: 0xa5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem32, want_mem32_2, want_mem32_3, want_mem32_4, want_mem32_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000, 0x2001000000000000,
+        0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1fff000000000000]
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e000000, 0xde001000, 0x5e001000, 0xde000000, 0x5e000000, 0xde000000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+      - [0x5e000000, 0xde002000, 0x5e001000, 0xde001000, 0x5e000000, 0xde001000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+      - [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e001000, 0xde000000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000, 0x2001000000000000,
+        0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1fff000000000000]
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x5e001000, 0xde002000, 0x5e002000, 0xde001000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+      - [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e000000, 0xde001000, 0x5e001000, 0xde000000, 0x5e000000, 0xde000000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000, 0x2001000000000000,
+        0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1, 0x1fff000000000000]
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x5e000000, 0xde002000, 0x5e001000, 0xde001000, 0x5e000000, 0xde001000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+      - [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e001000, 0xde000000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e001000, 0xde002000, 0x5e002000, 0xde001000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+      - [0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5efff000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5dfff000]
+      - [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000, 0, 0xbf800000,
+        0x3f800000, 0x5e000000]
+    -
+      - 'U64: Default, RNE, RTZ, RTM, RTP'
+      - [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1, 0x3ffe000000000000,
+        0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e800000, 0x5e800000,
+        0x5e800000, 0x5e7ff000]
+      - [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e800000, 0x5e800000,
+        0x5e800000, 0x5e7ff000]
+      - [0x5e801000, 0, 0x5e802000, 0x5e801000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e801000,
+        0x5e801000, 0x5e800000]
+    -
+      - 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1, 0x3ffe000000000000,
+        0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e801000, 0, 0x5e801000, 0x5e801000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e801000, 0x5e801000,
+        0x5e801000, 0x5e7ff000]
+      - [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e800000, 0x5e800000,
+        0x5e800000, 0x5e7ff000]
+    -
+      - 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1, 0x3ffe000000000000,
+        0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001, 0x3fffffffffffffff]
+      - U64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e800000, 0x5e800000,
+        0x5e800000, 0x5e7ff000]
+      - [0x5e801000, 0, 0x5e802000, 0x5e801000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e801000,
+        0x5e801000, 0x5e800000]
+      - [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
+      - [0x5e801000, 0, 0x5e801000, 0x5e801000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000, 0x5e801000, 0x5e801000,
+        0x5e801000, 0x5e7ff000]
+      - [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000, 0x5e801000, 0x5e800000,
+        0x5e800000, 0x5e800000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff,
-        0x1800, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f800000, 0xff800000,
-        0x2000, 0x7fc00000, 0xff800000, 0x80000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f800000, 0xbf801000, 0x3f801000, 0xbf800000, 0x3f800000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800800, 0xbf801800, 0x3f801800, 0xbf800800, 0x3f800400, 0xbf800c00, 0x7f7fffff, 0xff7fffff,
-        0x1800, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x3f800000, 0xbf802000, 0x3f801000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f801000, 0xbf800000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f801000, 0xbf802000, 0x3f802000, 0xbf801000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x3f801000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x1000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x3f801000, 0xbf801000, 0x3f802000, 0xbf800000, 0x3f800000, 0xbf801000, 0x7f7ff000, 0xff7ff000,
-        0x2000, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000,
-        0x2001000000000000, 0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1fff000000000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem32@ram+0x230: 0xa5a5a5a5, a1: ram+0x200,
+        mem32@ram+0x330: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x430: 0xa5a5a5a5, a3: ram+0x400,
+        mem32@ram+0x530: 0xa5a5a5a5, a4: ram+0x500, mem32@ram+0x630: 0xa5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -639,480 +639,182 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e000000, 0xde001000, 0x5e001000, 0xde000000, 0x5e000000, 0xde000000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e000000, 0xde002000, 0x5e001000, 0xde001000, 0x5e000000, 0xde001000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e001000, 0xde000000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x230: 0xa5a5a5a5, mem32@ram+0x300: $want_mem32_2,
+        mem32@ram+0x330: 0xa5a5a5a5, mem32@ram+0x400: $want_mem32_3, mem32@ram+0x430: 0xa5a5a5a5,
+        mem32@ram+0x500: $want_mem32_4, mem32@ram+0x530: 0xa5a5a5a5, mem32@ram+0x600: $want_mem32_5,
+        mem32@ram+0x630: 0xa5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem32, want_mem32_2, want_mem32_3, want_mem32_4, want_mem32_5:
+    -
+      - 'S16: Default, RNE, RTZ, RTM, RTP'
+      - &data1 [0x2002, 0xdffa, 0x2006, 0xdffe, 0x2001, 0xdffd, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1fff]
+      - S16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46000000, 0xc6001000, 0x46001000, 0xc6000000, 0x46000000, 0xc6000000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+      - [0x46000000, 0xc6002000, 0x46001000, 0xc6001000, 0x46000000, 0xc6001000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+      - [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46001000, 0xc6000000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+    -
+      - 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data1
+      - S16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x46001000, 0xc6002000, 0x46002000, 0xc6001000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+      - [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46000000, 0xc6001000, 0x46001000, 0xc6000000, 0x46000000, 0xc6000000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+    -
+      - 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data1
+      - S16
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x46000000, 0xc6002000, 0x46001000, 0xc6001000, 0x46000000, 0xc6001000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+      - [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46001000, 0xc6000000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46001000, 0xc6002000, 0x46002000, 0xc6001000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+      - [0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46fff000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x45fff000]
+      - [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000, 0, 0xbf800000,
+        0x3f800000, 0x46000000]
+    -
+      - 'U16: Default, RNE, RTZ, RTM, RTP'
+      - &data2 [0x4004, 0, 0x400c, 0x4002, 0xffff, 1, 0x3ffe, 0x4000, 0x4005, 0x4003, 0x4001, 0x3fff]
+      - U16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46800000, 0x46800000,
+        0x46800000, 0x467ff000]
+      - [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46800000, 0x46800000,
+        0x46800000, 0x467ff000]
+      - [0x46801000, 0, 0x46802000, 0x46801000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46801000,
+        0x46801000, 0x46800000]
+    -
+      - 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data2
+      - U16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46801000, 0, 0x46801000, 0x46801000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46801000, 0x46801000,
+        0x46801000, 0x467ff000]
+      - [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46800000, 0x46800000,
+        0x46800000, 0x467ff000]
+    -
+      - 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data2
+      - U16
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46800000, 0x46800000,
+        0x46800000, 0x467ff000]
+      - [0x46801000, 0, 0x46802000, 0x46801000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46801000,
+        0x46801000, 0x46800000]
+      - [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
+      - [0x46801000, 0, 0x46801000, 0x46801000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000, 0x46801000, 0x46801000,
+        0x46801000, 0x467ff000]
+      - [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000, 0x46801000, 0x46800000,
+        0x46800000, 0x46800000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000,
-        0x2001000000000000, 0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1fff000000000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e001000, 0xde002000, 0x5e002000, 0xde001000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e000000, 0xde002000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e000000, 0xde001000, 0x5e001000, 0xde000000, 0x5e000000, 0xde000000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x2002000000000000, 0xdffa000000000000, 0x2006000000000000, 0xdffe000000000000,
-        0x2001000000000000, 0xdffd000000000000, 0x7fffffffffffffff, 0x8000000000000000, 0, 0xffffffffffffffff, 1,
-        0x1fff000000000000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e000000, 0xde002000, 0x5e001000, 0xde001000, 0x5e000000, 0xde001000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e001000, 0xde000000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e001000, 0xde002000, 0x5e002000, 0xde001000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5e001000, 0xde001000, 0x5efff000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5dfff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e001000, 0xde001000, 0x5e002000, 0xde000000, 0x5e000000, 0xde001000, 0x5f000000, 0xdf000000,
-        0, 0xbf800000, 0x3f800000, 0x5e000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1fff0000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem32@ram+0x230: 0xa5a5a5a5, a1: ram+0x200,
+        mem32@ram+0x330: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x430: 0xa5a5a5a5, a3: ram+0x400,
+        mem32@ram+0x530: 0xa5a5a5a5, a4: ram+0x500, mem32@ram+0x630: 0xa5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e000000, 0xce001000, 0x4e001000, 0xce000000, 0x4e000000, 0xce000000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e000000, 0xce002000, 0x4e001000, 0xce001000, 0x4e000000, 0xce001000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e001000, 0xce000000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1fff0000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e001000, 0xce002000, 0x4e002000, 0xce001000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e000000, 0xce002000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e000000, 0xce001000, 0x4e001000, 0xce000000, 0x4e000000, 0xce000000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x20020000, 0xdffa0000, 0x20060000, 0xdffe0000, 0x20010000, 0xdffd0000, 0x7fffffff, 0x80000000,
-        0, 0xffffffff, 1, 0x1fff0000]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e000000, 0xce002000, 0x4e001000, 0xce001000, 0x4e000000, 0xce001000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e001000, 0xce000000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e001000, 0xce002000, 0x4e002000, 0xce001000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4e001000, 0xce001000, 0x4efff000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4dfff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e001000, 0xce001000, 0x4e002000, 0xce000000, 0x4e000000, 0xce001000, 0x4f000000, 0xcf000000,
-        0, 0xbf800000, 0x3f800000, 0x4e000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2002, 0xdffa, 0x2006, 0xdffe, 0x2001, 0xdffd, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<2>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<2>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<2>
   - exec: BSTART.TSTORE HF32
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HF32, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<2>
@@ -1120,1115 +822,223 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46000000, 0xc6001000, 0x46001000, 0xc6000000, 0x46000000, 0xc6000000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46000000, 0xc6002000, 0x46001000, 0xc6001000, 0x46000000, 0xc6001000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46001000, 0xc6000000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2002, 0xdffa, 0x2006, 0xdffe, 0x2001, 0xdffd, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46001000, 0xc6002000, 0x46002000, 0xc6001000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46000000, 0xc6002000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46000000, 0xc6001000, 0x46001000, 0xc6000000, 0x46000000, 0xc6000000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2002, 0xdffa, 0x2006, 0xdffe, 0x2001, 0xdffd, 0x7fff, 0x8000, 0, 0xffff, 1, 0x1fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46000000, 0xc6002000, 0x46001000, 0xc6001000, 0x46000000, 0xc6001000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46001000, 0xc6000000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46001000, 0xc6002000, 0x46002000, 0xc6001000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46001000, 0xc6001000, 0x46fff000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x45fff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46001000, 0xc6001000, 0x46002000, 0xc6000000, 0x46000000, 0xc6001000, 0x47000000, 0xc7000000,
-        0, 0xbf800000, 0x3f800000, 0x46000000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1,
-        0x3ffe000000000000, 0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e800000, 0x5e800000, 0x5e800000, 0x5e7ff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e800000, 0x5e800000, 0x5e800000, 0x5e7ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e801000, 0, 0x5e802000, 0x5e801000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e801000, 0x5e801000, 0x5e800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1,
-        0x3ffe000000000000, 0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e801000, 0, 0x5e801000, 0x5e801000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e801000, 0x5e801000, 0x5e801000, 0x5e7ff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e800000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e800000, 0x5e800000, 0x5e800000, 0x5e7ff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0, 0x400c000000000000, 0x4002000000000000, 0xffffffffffffffff, 1,
-        0x3ffe000000000000, 0x4000000000000000, 0x4004000000000001, 0x4003ffffffffffff, 0x4000000000000001,
-        0x3fffffffffffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x5e800000, 0, 0x5e801000, 0x5e800000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e800000, 0x5e800000, 0x5e800000, 0x5e7ff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x5e801000, 0, 0x5e802000, 0x5e801000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e801000, 0x5e801000, 0x5e800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x5e801000, 0, 0x5e801000, 0x5e801000, 0x5f7ff000, 0x3f800000, 0x5e7ff000, 0x5e800000,
-        0x5e801000, 0x5e801000, 0x5e801000, 0x5e7ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x5e801000, 0, 0x5e802000, 0x5e800000, 0x5f800000, 0x3f800000, 0x5e800000, 0x5e800000,
-        0x5e801000, 0x5e800000, 0x5e800000, 0x5e800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001,
-        0x4003ffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e800000, 0x4e800000, 0x4e800000, 0x4e7ff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e800000, 0x4e800000, 0x4e800000, 0x4e7ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e801000, 0, 0x4e802000, 0x4e801000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e801000, 0x4e801000, 0x4e800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001,
-        0x4003ffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e801000, 0, 0x4e801000, 0x4e801000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e801000, 0x4e801000, 0x4e801000, 0x4e7ff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e800000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e800000, 0x4e800000, 0x4e800000, 0x4e7ff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40040000, 0, 0x400c0000, 0x40020000, 0xffffffff, 1, 0x3ffe0000, 0x40000000, 0x40040001,
-        0x4003ffff, 0x40000001, 0x3fffffff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4e800000, 0, 0x4e801000, 0x4e800000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e800000, 0x4e800000, 0x4e800000, 0x4e7ff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x4e801000, 0, 0x4e802000, 0x4e801000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e801000, 0x4e801000, 0x4e800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x4e801000, 0, 0x4e801000, 0x4e801000, 0x4f7ff000, 0x3f800000, 0x4e7ff000, 0x4e800000,
-        0x4e801000, 0x4e801000, 0x4e801000, 0x4e7ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x4e801000, 0, 0x4e802000, 0x4e800000, 0x4f800000, 0x3f800000, 0x4e800000, 0x4e800000,
-        0x4e801000, 0x4e800000, 0x4e800000, 0x4e800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4004, 0, 0x400c, 0x4002, 0xffff, 1, 0x3ffe, 0x4000, 0x4005, 0x4003, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46800000, 0x46800000, 0x46800000, 0x467ff000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46800000, 0x46800000, 0x46800000, 0x467ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46801000, 0, 0x46802000, 0x46801000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46801000, 0x46801000, 0x46800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4004, 0, 0x400c, 0x4002, 0xffff, 1, 0x3ffe, 0x4000, 0x4005, 0x4003, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46801000, 0, 0x46801000, 0x46801000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46801000, 0x46801000, 0x46801000, 0x467ff000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46800000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46800000, 0x46800000, 0x46800000, 0x467ff000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4004, 0, 0x400c, 0x4002, 0xffff, 1, 0x3ffe, 0x4000, 0x4005, 0x4003, 0x4001, 0x3fff]
-      a0: ram+0x100
-      mem32@ram+0x230: 0xa5a5a5a5
-      a1: ram+0x200
-      mem32@ram+0x330: 0xa5a5a5a5
-      a2: ram+0x300
-      mem32@ram+0x430: 0xa5a5a5a5
-      a3: ram+0x400
-      mem32@ram+0x530: 0xa5a5a5a5
-      a4: ram+0x500
-      mem32@ram+0x630: 0xa5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HF32, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE HF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x46800000, 0, 0x46801000, 0x46800000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46800000, 0x46800000, 0x46800000, 0x467ff000]
-      mem32@ram+0x230: 0xa5a5a5a5
-      mem32@ram+0x300: [0x46801000, 0, 0x46802000, 0x46801000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46801000, 0x46801000, 0x46800000]
-      mem32@ram+0x330: 0xa5a5a5a5
-      mem32@ram+0x400: [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x430: 0xa5a5a5a5
-      mem32@ram+0x500: [0x46801000, 0, 0x46801000, 0x46801000, 0x477ff000, 0x3f800000, 0x467ff000, 0x46800000,
-        0x46801000, 0x46801000, 0x46801000, 0x467ff000]
-      mem32@ram+0x530: 0xa5a5a5a5
-      mem32@ram+0x600: [0x46801000, 0, 0x46802000, 0x46800000, 0x47800000, 0x3f800000, 0x46800000, 0x46800000,
-        0x46801000, 0x46800000, 0x46800000, 0x46800000]
-      mem32@ram+0x630: 0xa5a5a5a5
-      tpc: ram+0x10b8
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x230: 0xa5a5a5a5, mem32@ram+0x300: $want_mem32_2,
+        mem32@ram+0x330: 0xa5a5a5a5, mem32@ram+0x400: $want_mem32_3, mem32@ram+0x430: 0xa5a5a5a5,
+        mem32@ram+0x500: $want_mem32_4, mem32@ram+0x530: 0xa5a5a5a5, mem32@ram+0x600: $want_mem32_5,
+        mem32@ram+0x630: 0xa5a5a5a5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32, want_mem32_2:
-      -
-        - 'TF32: Default, RTM, RTO Sat'
-        - mem32@ram+0x100
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, 0xffffe000, 0xff800000,
-          0x80000000, 0, 0x800000]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - TF32
-        - 12
-        - 16
-        - 1
-        - RTM
-        - RTO
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x7fc00000, 0xff800000,
-          0x80000000, 0, 0x800000]
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, {any: [0, 0x7fc00000]},
-          0xff7ff000, 0x80000000, 0, 0x800000]
-      -
-        - 'HF32: Default, RTP, RHB Sat'
-        - mem32@ram+0x100
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000, 0xfffff000,
-          0xff800000, 0x80000000, 0x1000]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - HF32
-        - 12
-        - 16
-        - 1
-        - RTP
-        - RHB
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000, 0x7fc00000,
-          0xff800000, 0x80000000, 0x1000]
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
-          {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000]
-      -
-        - 'FP16: Default, RNA, RNE Sat'
-        - mem16@ram+0x100
-        - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000, 1, 0x3bff]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - FP16
-        - 12
-        - 16
-        - 2
-        - RNA
-        - RNE
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x477fe000, 0xc77fe000, 0, 0x7fc00000, 0xff800000,
-          0x80000000, 0x33800000, 0x3f7fe000]
-        - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x477fe000, 0xc77fe000, 0, {any: [0, 0x7fc00000]},
-          0xff7ff000, 0x80000000, 0x33800000, 0x3f7fe000]
-      -
-        - 'BF16: Default, RTO, RTZ Sat'
-        - mem16@ram+0x100
-        - [0x3f80, 0xbf80, 0x7f7f, 0xff7f, 0, 0xffff, 0xff80, 0x8000, 1, 0x80, 0x8080, 0x3f81]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - BF16
-        - 12
-        - 16
-        - 2
-        - RTO
-        - RTZ
-        - [0x3f800000, 0xbf800000, 0x7f7f0000, 0xff7f0000, 0, 0x7fc00000, 0xff800000, 0x80000000, 0x10000, 0x800000,
-          0x80800000, 0x3f810000]
-        - [0x3f800000, 0xbf800000, 0x7f7f0000, 0xff7f0000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x10000,
-          0x800000, 0x80800000, 0x3f810000]
-      -
-        - 'HiF8: Default, RHB, RTM Sat'
-        - mem8@ram+0x100
-        - [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 9, 0x89, 0x1f]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - HiF8
-        - 12
-        - 16
-        - 3
-        - RHB
-        - RTM
-        - [0x3f800000, 0xbf800000, 0x47000000, 0xc7000000, 0, 0x7fc00000, 0xff800000, 0x34800000, 0x7f800000,
-          0x3f900000, 0xbf900000, 0x3f700000]
-        - [0x3f800000, 0xbf800000, 0x47000000, 0xc7000000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x34800000,
-          0x7f7ff000, 0x3f900000, 0xbf900000, 0x3f700000]
-      -
-        - 'E4M3: Default, RNE, RTP Sat'
-        - mem8@ram+0x100
-        - [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - E4M3
-        - 12
-        - 16
-        - 3
-        - RNE
-        - RTP
-        - [0x3f800000, 0xbf800000, 0x43e00000, 0xc3e00000, 0, 0x7fc00000, 0x80000000, 0x3b000000, 0x3f900000,
-          0xbf900000, 0x3f700000, 0xbc600000]
-        - [0x3f800000, 0xbf800000, 0x43e00000, 0xc3e00000, 0, {any: [0, 0x7fc00000]}, 0x80000000, 0x3b000000,
-          0x3f900000, 0xbf900000, 0x3f700000, 0xbc600000]
-      -
-        - 'E5M2: Default, RTZ, RNA Sat'
-        - mem8@ram+0x100
-        - [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 0x3d, 0xbd, 0x3b]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - E5M2
-        - 12
-        - 16
-        - 3
-        - RTZ
-        - RNA
-        - [0x3f800000, 0xbf800000, 0x47600000, 0xc7600000, 0, 0x7fc00000, 0xff800000, 0x80000000, 0x37800000,
-          0x3fa00000, 0xbfa00000, 0x3f600000]
-        - [0x3f800000, 0xbf800000, 0x47600000, 0xc7600000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000,
-          0x37800000, 0x3fa00000, 0xbfa00000, 0x3f600000]
-      -
-        - 'E3M2: Default, RTM, RTO Sat'
-        - mem8@ram+0x100
-        - [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - E3M2
-        - 12
-        - 16
-        - 3
-        - RTM
-        - RTO
-        - [0x3f800000, 0xbf800000, 0x41e00000, 0xc1e00000, 0, 0x80000000, 0x3d800000, 0xbe400000, 0x3fa00000,
-          0xbfa00000, 0x3f600000, 0xbd800000]
-        - [0x3f800000, 0xbf800000, 0x41e00000, 0xc1e00000, 0, 0x80000000, 0x3d800000, 0xbe400000, 0x3fa00000,
-          0xbfa00000, 0x3f600000, 0xbd800000]
-      -
-        - 'E2M3: Default, RTP, RHB Sat'
-        - mem8@ram+0x100
-        - [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - E2M3
-        - 12
-        - 16
-        - 3
-        - RTP
-        - RHB
-        - [0x3f800000, 0xbf800000, 0x40f00000, 0xc0f00000, 0, 0x80000000, 0x3e000000, 0xbf600000, 0x3f900000,
-          0xbf900000, 0x3f600000, 0xbe000000]
-        - [0x3f800000, 0xbf800000, 0x40f00000, 0xc0f00000, 0, 0x80000000, 0x3e000000, 0xbf600000, 0x3f900000,
-          0xbf900000, 0x3f600000, 0xbe000000]
-      - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem32@ram+0x228,
-        mem32@ram+0x328, mem32@ram+0x428, E2M1X2, 10, 16, 4, RNA, RNE,
-        [0x3f800000, 0xbf800000, 0x40c00000, 0xc0c00000, 0, 0x80000000, 0x3f000000, 0xbf000000, 0x3fc00000, 0xbfc00000],
-        [0x3f800000, 0xbf800000, 0x40c00000, 0xc0c00000, 0, 0x80000000, 0x3f000000, 0xbf000000, 0x3fc00000, 0xbfc00000]]
-      -
-        - 'E1M2X2: Default, RTO, RTZ Sat'
-        - mem8@ram+0x100
-        - [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - E1M2X2
-        - 12
-        - 16
-        - 4
-        - RTO
-        - RTZ
-        - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000,
-          0xbfa00000, 0x3f400000, 0xbe800000]
-        - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000,
-          0xbfa00000, 0x3f400000, 0xbe800000]
-      - ['E8M0: Default, RHB, RTM Sat', mem8@ram+0x100, [0x7f, 0xfe, 0, 0xff, 0x80, 1], mem32@ram+0x218,
-        mem32@ram+0x318, mem32@ram+0x418, E8M0, 6, 8, 3, RHB, RTM,
-        [0x3f800000, 0x7f000000, 0x400000, 0x7fc00000, 0x40000000, 0x800000],
-        [0x3f800000, 0x7f000000, 0x400000, {any: [0, 0x7fc00000]}, 0x40000000, 0x800000]]
-      -
-        - 'HiF4X2: Default, RNE, RTP Sat'
-        - mem8@ram+0x100
-        - [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93]
-        - mem32@ram+0x230
-        - mem32@ram+0x330
-        - mem32@ram+0x430
-        - HiF4X2
-        - 12
-        - 16
-        - 4
-        - RNE
-        - RTP
-        - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000,
-          0xbfa00000, 0x3f400000, 0xbe800000]
-        - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000,
-          0xbfa00000, 0x3f400000, 0xbe800000]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
-        mem32@ram+0x228, mem32@ram+0x328, mem32@ram+0x428, S8, 10, 16, 3, RNA, RNE,
-        [0x42000000, 0xc2000000, 0x42fe0000, 0xc3000000, 0, 0xbf800000, 0x3f800000, 0x42040000, 0xc2040000, 0x41f80000],
-        [0x42000000, 0xc2000000, 0x42fe0000, 0xc3000000, 0, 0xbf800000, 0x3f800000, 0x42040000, 0xc2040000, 0x41f80000]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem32@ram+0x228,
-        mem32@ram+0x328, mem32@ram+0x428, S4X2, 10, 16, 4, RTO, RTZ,
-        [0x40000000, 0xc0000000, 0x40e00000, 0xc1000000, 0, 0xbf800000, 0x3f800000, 0x40400000, 0xc0400000, 0x40000000],
-        [0x40000000, 0xc0000000, 0x40e00000, 0xc1000000, 0, 0xbf800000, 0x3f800000, 0x40400000, 0xc0400000, 0x40000000]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0xff, 1, 0x41, 0x3f], mem32@ram+0x218, mem32@ram+0x318,
-        mem32@ram+0x418, U8, 6, 8, 3, RTM, RTO, [0x42800000, 0, 0x437f0000, 0x3f800000, 0x42820000, 0x427c0000],
-        [0x42800000, 0, 0x437f0000, 0x3f800000, 0x42820000, 0x427c0000]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem32@ram+0x218, mem32@ram+0x318,
-        mem32@ram+0x418, U4X2, 6, 8, 4, RTP, RHB, [0x40800000, 0, 0x41700000, 0x3f800000, 0x40a00000, 0x40400000],
-        [0x40800000, 0, 0x41700000, 0x3f800000, 0x40a00000, 0x40400000]]
+    -
+      - 'TF32: Default, RTM, RTO Sat'
+      - mem32@ram+0x100
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, 0xffffe000, 0xff800000,
+        0x80000000, 0, 0x800000]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - TF32
+      - 12
+      - 16
+      - 1
+      - RTM
+      - RTO
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x7fc00000, 0xff800000,
+        0x80000000, 0, 0x800000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x7f7fe000, 0xff7fe000, 0x2000, {any: [0, 0x7fc00000]},
+        0xff7ff000, 0x80000000, 0, 0x800000]
+    -
+      - 'HF32: Default, RTP, RHB Sat'
+      - mem32@ram+0x100
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - HF32
+      - 12
+      - 16
+      - 1
+      - RTP
+      - RHB
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000, 0x7fc00000,
+        0xff800000, 0x80000000, 0x1000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0xbf801000, 0x7f7ff000, 0xff7ff000, 0x2000,
+        {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x1000]
+    -
+      - 'FP16: Default, RNA, RNE Sat'
+      - mem16@ram+0x100
+      - [0x3c00, 0xbc01, 0x3c01, 0xbc00, 0x7bff, 0xfbff, 0, 0xffff, 0xfc00, 0x8000, 1, 0x3bff]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - FP16
+      - 12
+      - 16
+      - 2
+      - RNA
+      - RNE
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x477fe000, 0xc77fe000, 0, 0x7fc00000, 0xff800000, 0x80000000,
+        0x33800000, 0x3f7fe000]
+      - [0x3f800000, 0xbf802000, 0x3f802000, 0xbf800000, 0x477fe000, 0xc77fe000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000,
+        0x80000000, 0x33800000, 0x3f7fe000]
+    -
+      - 'BF16: Default, RTO, RTZ Sat'
+      - mem16@ram+0x100
+      - [0x3f80, 0xbf80, 0x7f7f, 0xff7f, 0, 0xffff, 0xff80, 0x8000, 1, 0x80, 0x8080, 0x3f81]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - BF16
+      - 12
+      - 16
+      - 2
+      - RTO
+      - RTZ
+      - [0x3f800000, 0xbf800000, 0x7f7f0000, 0xff7f0000, 0, 0x7fc00000, 0xff800000, 0x80000000, 0x10000, 0x800000,
+        0x80800000, 0x3f810000]
+      - [0x3f800000, 0xbf800000, 0x7f7f0000, 0xff7f0000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x10000,
+        0x800000, 0x80800000, 0x3f810000]
+    -
+      - 'HiF8: Default, RHB, RTM Sat'
+      - mem8@ram+0x100
+      - [8, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 1, 0x6f, 9, 0x89, 0x1f]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - HiF8
+      - 12
+      - 16
+      - 3
+      - RHB
+      - RTM
+      - [0x3f800000, 0xbf800000, 0x47000000, 0xc7000000, 0, 0x7fc00000, 0xff800000, 0x34800000, 0x7f800000, 0x3f900000,
+        0xbf900000, 0x3f700000]
+      - [0x3f800000, 0xbf800000, 0x47000000, 0xc7000000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x34800000, 0x7f7ff000,
+        0x3f900000, 0xbf900000, 0x3f700000]
+    -
+      - 'E4M3: Default, RNE, RTP Sat'
+      - mem8@ram+0x100
+      - [0x38, 0xb8, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39, 0xb9, 0x37, 0x87]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - E4M3
+      - 12
+      - 16
+      - 3
+      - RNE
+      - RTP
+      - [0x3f800000, 0xbf800000, 0x43e00000, 0xc3e00000, 0, 0x7fc00000, 0x80000000, 0x3b000000, 0x3f900000, 0xbf900000,
+        0x3f700000, 0xbc600000]
+      - [0x3f800000, 0xbf800000, 0x43e00000, 0xc3e00000, 0, {any: [0, 0x7fc00000]}, 0x80000000, 0x3b000000, 0x3f900000,
+        0xbf900000, 0x3f700000, 0xbc600000]
+    -
+      - 'E5M2: Default, RTZ, RNA Sat'
+      - mem8@ram+0x100
+      - [0x3c, 0xbc, 0x7b, 0xfb, 0, 0xff, 0xfc, 0x80, 1, 0x3d, 0xbd, 0x3b]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - E5M2
+      - 12
+      - 16
+      - 3
+      - RTZ
+      - RNA
+      - [0x3f800000, 0xbf800000, 0x47600000, 0xc7600000, 0, 0x7fc00000, 0xff800000, 0x80000000, 0x37800000, 0x3fa00000,
+        0xbfa00000, 0x3f600000]
+      - [0x3f800000, 0xbf800000, 0x47600000, 0xc7600000, 0, {any: [0, 0x7fc00000]}, 0xff7ff000, 0x80000000, 0x37800000,
+        0x3fa00000, 0xbfa00000, 0x3f600000]
+    -
+      - 'E3M2: Default, RTM, RTO Sat'
+      - mem8@ram+0x100
+      - [0xc, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xd, 0x2d, 0xb, 0x21]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - E3M2
+      - 12
+      - 16
+      - 3
+      - RTM
+      - RTO
+      - [0x3f800000, 0xbf800000, 0x41e00000, 0xc1e00000, 0, 0x80000000, 0x3d800000, 0xbe400000, 0x3fa00000, 0xbfa00000,
+        0x3f600000, 0xbd800000]
+      - [0x3f800000, 0xbf800000, 0x41e00000, 0xc1e00000, 0, 0x80000000, 0x3d800000, 0xbe400000, 0x3fa00000, 0xbfa00000,
+        0x3f600000, 0xbd800000]
+    -
+      - 'E2M3: Default, RTP, RHB Sat'
+      - mem8@ram+0x100
+      - [8, 0x28, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9, 0x29, 7, 0x21]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - E2M3
+      - 12
+      - 16
+      - 3
+      - RTP
+      - RHB
+      - [0x3f800000, 0xbf800000, 0x40f00000, 0xc0f00000, 0, 0x80000000, 0x3e000000, 0xbf600000, 0x3f900000, 0xbf900000,
+        0x3f600000, 0xbe000000]
+      - [0x3f800000, 0xbf800000, 0x40f00000, 0xc0f00000, 0, 0x80000000, 0x3e000000, 0xbf600000, 0x3f900000, 0xbf900000,
+        0x3f600000, 0xbe000000]
+    - ['E2M1X2: Default, RNA, RNE Sat', mem8@ram+0x100, [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem32@ram+0x228,
+      mem32@ram+0x328, mem32@ram+0x428, E2M1X2, 10, 16, 4, RNA, RNE,
+      [0x3f800000, 0xbf800000, 0x40c00000, 0xc0c00000, 0, 0x80000000, 0x3f000000, 0xbf000000, 0x3fc00000, 0xbfc00000],
+      [0x3f800000, 0xbf800000, 0x40c00000, 0xc0c00000, 0, 0x80000000, 0x3f000000, 0xbf000000, 0x3fc00000, 0xbfc00000]]
+    -
+      - 'E1M2X2: Default, RTO, RTZ Sat'
+      - mem8@ram+0x100
+      - [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - E1M2X2
+      - 12
+      - 16
+      - 4
+      - RTO
+      - RTZ
+      - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000, 0xbfa00000,
+        0x3f400000, 0xbe800000]
+      - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000, 0xbfa00000,
+        0x3f400000, 0xbe800000]
+    - ['E8M0: Default, RHB, RTM Sat', mem8@ram+0x100, [0x7f, 0xfe, 0, 0xff, 0x80, 1], mem32@ram+0x218, mem32@ram+0x318,
+      mem32@ram+0x418, E8M0, 6, 8, 3, RHB, RTM, [0x3f800000, 0x7f000000, 0x400000, 0x7fc00000, 0x40000000, 0x800000],
+      [0x3f800000, 0x7f000000, 0x400000, {any: [0, 0x7fc00000]}, 0x40000000, 0x800000]]
+    -
+      - 'HiF4X2: Default, RNE, RTP Sat'
+      - mem8@ram+0x100
+      - [0xc4, 0xf7, 0x80, 0xb1, 0xd5, 0x93]
+      - mem32@ram+0x230
+      - mem32@ram+0x330
+      - mem32@ram+0x430
+      - HiF4X2
+      - 12
+      - 16
+      - 4
+      - RNE
+      - RTP
+      - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000, 0xbfa00000,
+        0x3f400000, 0xbe800000]
+      - [0x3f800000, 0xbf800000, 0x3fe00000, 0xbfe00000, 0, 0x80000000, 0x3e800000, 0xbf400000, 0x3fa00000, 0xbfa00000,
+        0x3f400000, 0xbe800000]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [0x20, 0xe0, 0x7f, 0x80, 0, 0xff, 1, 0x21, 0xdf, 0x1f],
+      mem32@ram+0x228, mem32@ram+0x328, mem32@ram+0x428, S8, 10, 16, 3, RNA, RNE,
+      [0x42000000, 0xc2000000, 0x42fe0000, 0xc3000000, 0, 0xbf800000, 0x3f800000, 0x42040000, 0xc2040000, 0x41f80000],
+      [0x42000000, 0xc2000000, 0x42fe0000, 0xc3000000, 0, 0xbf800000, 0x3f800000, 0x42040000, 0xc2040000, 0x41f80000]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem32@ram+0x228, mem32@ram+0x328,
+      mem32@ram+0x428, S4X2, 10, 16, 4, RTO, RTZ,
+      [0x40000000, 0xc0000000, 0x40e00000, 0xc1000000, 0, 0xbf800000, 0x3f800000, 0x40400000, 0xc0400000, 0x40000000],
+      [0x40000000, 0xc0000000, 0x40e00000, 0xc1000000, 0, 0xbf800000, 0x3f800000, 0x40400000, 0xc0400000, 0x40000000]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [0x40, 0, 0xff, 1, 0x41, 0x3f], mem32@ram+0x218, mem32@ram+0x318,
+      mem32@ram+0x418, U8, 6, 8, 3, RTM, RTO, [0x42800000, 0, 0x437f0000, 0x3f800000, 0x42820000, 0x427c0000],
+      [0x42800000, 0, 0x437f0000, 0x3f800000, 0x42820000, 0x427c0000]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [4, 0x1f, 0x35], mem32@ram+0x218, mem32@ram+0x318,
+      mem32@ram+0x418, U4X2, 6, 8, 4, RTP, RHB, [0x40800000, 0, 0x41700000, 0x3f800000, 0x40a00000, 0x40400000],
+      [0x40800000, 0, 0x41700000, 0x3f800000, 0x40a00000, 0x40400000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5a5a5a5, a1: ram+0x200, $place_3: 0xa5a5a5a5,
         a2: ram+0x300, $place_4: 0xa5a5a5a5, a3: ram+0x400}

@@ -11,28 +11,28 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2, want_mem8, want_x3:
-      - ['FP64 0x3ff1000000000000, Default', [0x3ff1000000000000, 0x3ff1000000000000], Default, 0, [8, 8], 0x10]
-      - ['FP64 0x40e4000000000000, Default', [0x40e4000000000000, 0x40e4000000000000], Default, 0, [0x6e, 0x6e], 0x10]
-      - ['FP64 0x3e98000000000000, Default', [0x3e98000000000000, 0x3e98000000000000], Default, 0,
-        [{any: [1, 2]}, {any: [1, 2]}], {any: [0x10, 0x18]}]
-      - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0, [0x80, 0x80], 0]
-      - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0xef, 0xef], 0]
-      - ['FP64 0x7fefffffffffffff, Default', [0x7fefffffffffffff, 0x7fefffffffffffff], Default, 0, [0x6f, 0x6f], 0x14]
-      - ['FP64 0x40e0000000000000, Default', [0x40e0000000000000, 0x40e0000000000000], Default, 0, [0x6e, 0x6e], 0]
-      - ['FP64 0xbe88000000000000, Default', [0xbe88000000000000, 0xbe88000000000000], Default, 0, [0x81, 0x81], 0x18]
-      - ['FP64 0x3efc000000000000, Default', [0x3efc000000000000, 0x3efc000000000000], Default, 0, [0x7e, 0x7e],
-        {any: [0x10, 0x18]}]
-      - ['FP64 0x3f02000000000000, Default', [0x3f02000000000000, 0x3f02000000000000], Default, 0, [0x7e, 0x7e], 0x10]
-      - ['FP64 0x3ff0000000000000, Default', [0x3ff0000000000000, 0x3ff0000000000000], Default, 0, [8, 8], 0]
-      - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0, [0x80, 0x80], 1]
-      - ['FP64 0xc0e4000000000000, RTP', [0xc0e4000000000000, 0xc0e4000000000000], RTP, 0,
-        [{any: [0xee, 0xef]}, {any: [0xee, 0xef]}], {any: [0x10, 0x14]}]
-      - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xee, 0xee],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0x7fefffffffffffff, RNE Sat', [0x7fefffffffffffff, 0x7fefffffffffffff], RNE, 1, [0x6e, 0x6e], 0x14]
-      - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x6e, 0x6e],
-        {any: [0x14, 1, 0]}]
-      - ['FP64 0xffefffffffffffff, RNE Sat', [0xffefffffffffffff, 0xffefffffffffffff], RNE, 1, [0xee, 0xee], 0x14]
+    - ['FP64 0x3ff1000000000000, Default', [0x3ff1000000000000, 0x3ff1000000000000], Default, 0, [8, 8], 0x10]
+    - ['FP64 0x40e4000000000000, Default', [0x40e4000000000000, 0x40e4000000000000], Default, 0, [0x6e, 0x6e], 0x10]
+    - ['FP64 0x3e98000000000000, Default', [0x3e98000000000000, 0x3e98000000000000], Default, 0,
+      [{any: [1, 2]}, {any: [1, 2]}], {any: [0x10, 0x18]}]
+    - ['FP64 0xffffffffffffffff, Default', [0xffffffffffffffff, 0xffffffffffffffff], Default, 0, [0x80, 0x80], 0]
+    - ['FP64 0xfff0000000000000, Default', [0xfff0000000000000, 0xfff0000000000000], Default, 0, [0xef, 0xef], 0]
+    - ['FP64 0x7fefffffffffffff, Default', [0x7fefffffffffffff, 0x7fefffffffffffff], Default, 0, [0x6f, 0x6f], 0x14]
+    - ['FP64 0x40e0000000000000, Default', [0x40e0000000000000, 0x40e0000000000000], Default, 0, [0x6e, 0x6e], 0]
+    - ['FP64 0xbe88000000000000, Default', [0xbe88000000000000, 0xbe88000000000000], Default, 0, [0x81, 0x81], 0x18]
+    - ['FP64 0x3efc000000000000, Default', [0x3efc000000000000, 0x3efc000000000000], Default, 0, [0x7e, 0x7e],
+      {any: [0x10, 0x18]}]
+    - ['FP64 0x3f02000000000000, Default', [0x3f02000000000000, 0x3f02000000000000], Default, 0, [0x7e, 0x7e], 0x10]
+    - ['FP64 0x3ff0000000000000, Default', [0x3ff0000000000000, 0x3ff0000000000000], Default, 0, [8, 8], 0]
+    - ['FP64 0x7ff0000000000001, Default', [0x7ff0000000000001, 0x7ff0000000000001], Default, 0, [0x80, 0x80], 1]
+    - ['FP64 0xc0e4000000000000, RTP', [0xc0e4000000000000, 0xc0e4000000000000], RTP, 0,
+      [{any: [0xee, 0xef]}, {any: [0xee, 0xef]}], {any: [0x10, 0x14]}]
+    - ['FP64 0xfff0000000000000, RNE Sat', [0xfff0000000000000, 0xfff0000000000000], RNE, 1, [0xee, 0xee],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0x7fefffffffffffff, RNE Sat', [0x7fefffffffffffff, 0x7fefffffffffffff], RNE, 1, [0x6e, 0x6e], 0x14]
+    - ['FP64 0x7ff0000000000000, RNE Sat', [0x7ff0000000000000, 0x7ff0000000000000], RNE, 1, [0x6e, 0x6e],
+      {any: [0x14, 1, 0]}]
+    - ['FP64 0xffefffffffffffff, RNE Sat', [0xffefffffffffffff, 0xffefffffffffffff], RNE, 1, [0xee, 0xee], 0x14]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP64
@@ -52,30 +52,13 @@ cases:
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x202: 0xa5, x3: $want_x3, tpc: ram+0x1040}
-- name: FP64 0x8000000000000000, Default
+- name: $name
+  sweep:
+    name, mem64, want_x3:
+    - ['FP64 0x8000000000000000, Default', [0x8000000000000000, 0x8000000000000000], 0]
+    - ['FP64 0x1, Default', [1, 1], 0x18]
   steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x8000000000000000, 0x8000000000000000], a0: ram+0x100,
-        mem8@ram+0x202: 0xa5, a1: ram+0x200, mem8@ram+0x200: [0xa5, 0xa5]}
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: srli x3, 32, ->x3
-  - exec: andi x3, 31, ->x3
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: 0, tpc: ram+0x1040}
-- name: FP64 0x1, Default
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [1, 1], a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
         mem8@ram+0x200: [0xa5, 0xa5]}
   - exec: BSTART.TLOAD FP64
   - exec: B.DIM zero, 2, ->LB0
@@ -93,4 +76,4 @@ cases:
   - exec: srli x3, 32, ->x3
   - exec: andi x3, 31, ->x3
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: 0x18, tpc: ram+0x1040}
+  - expect: {mem8@ram+0x200: [0, 0], mem8@ram+0x202: 0xa5, x3: $want_x3, tpc: ram+0x1040}

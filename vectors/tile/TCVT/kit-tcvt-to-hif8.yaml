@@ -8,199 +8,86 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x40e4000000000000, 0xc0e4000000000000, 0x3e98000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40e0000000000000,
-        0x40e1000000000000, 0x40e2000000000000, 0xc0e2000000000000, 0x40dc000000000000, 0x3e80000000000000,
-        0xbe80000000000000, 0x3e70000000000000, 0xbe88000000000000, 0x3ea8000000000000, 0x3ef8000000000000,
-        0x3efc000000000000, 0xbefc000000000000, 0x3efe000000000000, 0x3ef4000000000000, 0x3f02000000000000,
-        0x3fef000000000000, 0x3ff0000000000000, 0x3ff1000000000001, 0x3ff0ffffffffffff, 0xbff3000000000001,
-        0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3e80000000000001, 0x3e7fffffffffffff,
-        0x40e2000000000001, 0x40e1ffffffffffff, 0x3efc000000000001, 0x3efbffffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6e, 0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89,
-        8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6f, 0x80, 0xef, 0, 0, 0, 0, 8]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6e, 0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89,
-        8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6f, 0x80, 0xef, 0, 0, 0, 0, 8]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0, 0,
-        {any: [0x6e, 0x6f]}, 0x6e, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0x6d, 0, 0, 0, 0, 2,
-        7, 7, 0x87, 7, 7, 0x7e, 0x1f, 8, 8, 8, 0x89, 0x89, 8, 0x1f, 0, 0, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 7,
-        7, 0x6f, 0x80, {any: [0xee, 0xef]}, 0, 0, 0, 0, 8]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0, 0, {any: [0x6e, 0x6f]},
-        0x6e, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 0xef, 0x6d, 0, 0x81, 0, 0x81, 2, 7, 7, 0xfe, 7, 7, 0x7e, 0x1f,
-        8, 8, 8, 0x8a, 0x8a, 8, 0x1f, 0, 0, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 7, 7, 0x6f, 0x80, 0xef, 0x81, 0,
-        0x81, 0, 8]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0, 1, 0x6f, 0x6e, 0x6f,
-        0x6f, {any: [0xee, 0xef]}, 0x6e, 1, 0, 1, 0, 3, 0x7e, 0x7e, 0x87, 0x7e, 0x7e, 0x7f, 8, 8, 9, 9, 0x89, 0x89, 9,
-        8, 1, 1, 0x6f, 0x6f, 0x7e, 0x7e, 0x6f, 0x80, {any: [0xee, 0xef]}, 0, 0, 0, 1, 9]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff1000000000000, 0xbff3000000000000, 0x3ff3000000000000, 0xbff1000000000000,
-        0x3ff0800000000000, 0xbff1800000000000, 0x40e4000000000000, 0xc0e4000000000000, 0x3e98000000000000,
-        0xffffffffffffffff, 0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x40e0000000000000,
-        0x40e1000000000000, 0x40e2000000000000, 0xc0e2000000000000, 0x40dc000000000000, 0x3e80000000000000,
-        0xbe80000000000000, 0x3e70000000000000, 0xbe88000000000000, 0x3ea8000000000000, 0x3ef8000000000000,
-        0x3efc000000000000, 0xbefc000000000000, 0x3efe000000000000, 0x3ef4000000000000, 0x3f02000000000000,
-        0x3fef000000000000, 0x3ff0000000000000, 0x3ff1000000000001, 0x3ff0ffffffffffff, 0xbff3000000000001,
-        0xbff2ffffffffffff, 0x3ff0000000000001, 0x3fefffffffffffff, 0x3e80000000000001, 0x3e7fffffffffffff,
-        0x40e2000000000001, 0x40e1ffffffffffff, 0x3efc000000000001, 0x3efbffffffffffff, 0x7ff0000000000000,
-        0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000,
-        0x3ff1000000000000]
-      a0: ram+0x100
-      mem8@ram+0x334: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x434: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x534: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x634: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x734: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 52, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
-        1, 0x81, 0, 0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e,
-        0x7e, 0x6f, 0x80, 0xef, 0, 0, 0, 0, 9]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0, 1, {any: [0x6e, 0x6f]}, 0x6e, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0x6d, 1, 0x81,
-        1, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, {any: [7, 0x7e]}, {any: [0x87, 0xfe]}, {any: [7, 0x7e]},
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
+        0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0,
+        0x6e, 0x6e, 0x7e, 0x7e, 0x6f, 0x80, 0xef, 0, 0, 0, 0, 8]
+      - [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
+        0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0,
+        0x6e, 0x6e, 0x7e, 0x7e, 0x6f, 0x80, 0xef, 0, 0, 0, 0, 8]
+      - [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0, 0, {any: [0x6e, 0x6f]},
+        0x6e, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0x6d, 0, 0, 0, 0, 2, 7, 7, 0x87, 7, 7,
+        0x7e, 0x1f, 8, 8, 8, 0x89, 0x89, 8, 0x1f, 0, 0, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 7, 7, 0x6f, 0x80,
+        {any: [0xee, 0xef]}, 0, 0, 0, 0, 8]
+      - [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0, 0, {any: [0x6e, 0x6f]}, 0x6e,
+        {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 0xef, 0x6d, 0, 0x81, 0, 0x81, 2, 7, 7, 0xfe, 7, 7, 0x7e, 0x1f, 8, 8,
+        8, 0x8a, 0x8a, 8, 0x1f, 0, 0, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 7, 7, 0x6f, 0x80, 0xef, 0x81, 0, 0x81,
+        0, 8]
+      - [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0, 1, 0x6f, 0x6e, 0x6f, 0x6f,
+        {any: [0xee, 0xef]}, 0x6e, 1, 0, 1, 0, 3, 0x7e, 0x7e, 0x87, 0x7e, 0x7e, 0x7f, 8, 8, 9, 9, 0x89, 0x89, 9, 8, 1,
+        1, 0x6f, 0x6f, 0x7e, 0x7e, 0x6f, 0x80, {any: [0xee, 0xef]}, 0, 0, 0, 1, 9]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e, 1, 0x81, 0,
+        0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6f,
+        0x80, 0xef, 0, 0, 0, 0, 9]
+      - [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef, 0, 1,
+        {any: [0x6e, 0x6f]}, 0x6e, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0x6d, 1, 0x81, 1,
+        0x81, {any: [2, 3]}, {any: [7, 0x7e]}, {any: [7, 0x7e]}, {any: [0x87, 0xfe]}, {any: [7, 0x7e]},
         {any: [7, 0x7e]}, 0x7f, 0x1f, 8, 9, 9, 0x89, 0x89, 9, 0x1f, 1, 1, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]},
         {any: [7, 0x7e]}, {any: [7, 0x7e]}, 0x6f, 0x80, {any: [0xee, 0xef]}, 0x81, 0, 0x81, 1, 9]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
+      - [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0, 0, 0x6f, 0x6e, 0x6e, 0x6e, 0xee, 0x6e, 1, 0, 0,
+        0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6f,
+        0x80, 0xef, 0, 0, 0, 0, 9]
+      - [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e,
+        0xee, 0x6e, 0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89,
+        8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 8]
+      - [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e, 0xee, 0x6d, 0,
+        0, 0, 0, 2, 7, 7, 0x87, 7, 7, 0x7e, 0x1f, 8, 8, 8, 0x89, 0x89, 8, 0x1f, 0, 0, 0x6e, 0x6e, 7, 7, 0x6e,
+        {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 8]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e, 0xee, 0x6d, 0,
+        0x81, 0, 0x81, 2, 7, 7, 0xfe, 7, 7, 0x7e, 0x1f, 8, 8, 8, 0x8a, 0x8a, 8, 0x1f, 0, 0, 0x6e, 0x6e, 7, 7, 0x6e,
+        {any: [0, 0x80]}, 0xee, 0x81, 0, 0x81, 0, 8]
+      - [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 1, 0x6e, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
+        1, 0, 1, 0, 3, 0x7e, 0x7e, 0x87, 0x7e, 0x7e, 0x7f, 8, 8, 9, 9, 0x89, 0x89, 9, 8, 1, 1, 0x6e, 0x6e, 0x7e, 0x7e,
+        0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 1, 9]
+      - [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
+        1, 0x81, 0, 0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e,
+        0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 9]
+      - [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0, 1, 0x6e, 0x6e, 0x6e, 0x6e,
+        0xee, 0x6d, 1, 0x81, 1, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, {any: [7, 0x7e]}, {any: [0x87, 0xfe]},
+        {any: [7, 0x7e]}, {any: [7, 0x7e]}, 0x7f, 0x1f, 8, 9, 9, 0x89, 0x89, 9, 0x1f, 1, 1, 0x6e, 0x6e,
+        {any: [7, 0x7e]}, {any: [7, 0x7e]}, 0x6e, {any: [0, 0x80]}, 0xee, 0x81, 0, 0x81, 1, 9]
+      - [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e, 0xee, 0x6e,
         1, 0, 0, 0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e,
-        0x6f, 0x80, 0xef, 0, 0, 0, 0, 9]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e,
-        0x6e, 0x6e, 0xee, 0x6e, 0, 0, 0, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8,
-        0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e, 0x7e, 0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 8]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6d, 0, 0, 0, 0, 2, 7, 7, 0x87, 7, 7, 0x7e, 0x1f, 8, 8, 8, 0x89, 0x89, 8, 0x1f, 0, 0, 0x6e, 0x6e, 7, 7,
-        0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 8]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+        0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 9]
   steps:
   - set:
       tpc: ram+0x1000
@@ -232,7 +119,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -240,7 +127,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -248,7 +135,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -256,7 +143,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -264,7 +151,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 52, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -272,85 +159,287 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6d, 0, 0x81, 0, 0x81, 2, 7, 7, 0xfe, 7, 7, 0x7e, 0x1f, 8, 8, 8, 0x8a, 0x8a, 8, 0x1f, 0, 0, 0x6e, 0x6e,
-        7, 7, 0x6e, {any: [0, 0x80]}, 0xee, 0x81, 0, 0x81, 0, 8]
-      mem8@ram+0x334: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 1, 0x6e, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6e, 1, 0, 1, 0, 3, 0x7e, 0x7e, 0x87, 0x7e, 0x7e, 0x7f, 8, 8, 9, 9, 0x89, 0x89, 9, 8, 1, 1, 0x6e, 0x6e,
-        0x7e, 0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 1, 9]
-      mem8@ram+0x434: 0xa5
-      mem8@ram+0x500: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6e, 1, 0x81, 0, 0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e,
-        0x6e, 0x7e, 0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 9]
-      mem8@ram+0x534: 0xa5
-      mem8@ram+0x600: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0, 1, 0x6e, 0x6e,
-        0x6e, 0x6e, 0xee, 0x6d, 1, 0x81, 1, 0x81, {any: [2, 3]}, {any: [7, 0x7e]}, {any: [7, 0x7e]},
-        {any: [0x87, 0xfe]}, {any: [7, 0x7e]}, {any: [7, 0x7e]}, 0x7f, 0x1f, 8, 9, 9, 0x89, 0x89, 9, 0x1f, 1, 1, 0x6e,
-        0x6e, {any: [7, 0x7e]}, {any: [7, 0x7e]}, 0x6e, {any: [0, 0x80]}, 0xee, 0x81, 0, 0x81, 1, 9]
-      mem8@ram+0x634: 0xa5
-      mem8@ram+0x700: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0, 0, 0x6e, 0x6e, 0x6e, 0x6e,
-        0xee, 0x6e, 1, 0, 0, 0x81, 3, 0x7e, 0x7e, 0xfe, 0x7e, 7, 0x7e, 8, 8, 9, 8, 0x8a, 0x89, 8, 8, 1, 0, 0x6e, 0x6e,
-        0x7e, 0x7e, 0x6e, {any: [0, 0x80]}, 0xee, 0, 0, 0, 0, 9]
-      mem8@ram+0x734: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x334: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x434: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x534: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x634: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x734: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
+      - *data1
+      - &data2 [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
+      - &data3 [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
+      - &data4 [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
+      - &data6 [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef, 0]
+      - &data7 [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
+      - &data8 [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
+      - &data9 [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffffff, 0xff800000, 0x80000000]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - &data10 [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
+      - &data11 [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
+      - &data12 [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
+      - &data13 [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
+      - &data14 [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xffffe000, 0xff800000, 0x80000000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data1
+      - *data2
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000, 0x34c00000,
+        0xfffff000, 0xff800000, 0x80000000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'S32: Default, RNE, RTZ, RTM, RTP'
+      - &data15 [0x5000, 0xffff9000, 0x7000, 0xffffb000, 0x4800, 0xffffa800, 0xa000, 0xffff6000, 0, 0x80000000, 0x7fffffff, 0xffffffff]
+      - S32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data16 [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xef, 0x6f, 0x88]
+      - *data16
+      - [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]},
+        {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, {any: [0x6e, 0x6f]}, 0xef, 0, 0xef, {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6f, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]}, 0x6f, 0x88]
+    -
+      - 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data15
+      - S32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6f, 0xef, 0, 0xef, 0x6f, 0x88]
+      - [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]},
+        {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6f, 0xee, 0, 0xef, 0x6f, 0x88]
+      - [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+    - ['S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, S32, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88],
+      [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88],
+      [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88],
+      [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88],
+      [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]]
+    -
+      - 'U32: Default, RNE, RTZ, RTM, RTP'
+      - &data17 [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
+      - U32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data18 [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
+      - *data18
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - &data19 [0x6d, 0, 0x6e, 0x6d, 0x6f, 0x6f, 8, 0x6e, 0x6f, 0x6f, 0x6c, 0x6c]
+    -
+      - 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data17
+      - U32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data20 [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
+      - [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - *data20
+      - &data21 [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
+      - &data22 [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
+    - ['U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data17, U32, RTM, 1, RTP, RNA, RTO, 1, RHB, *data22,
+      &data23 [0x6d, 0, 0x6e, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c],
+      &data24 [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c],
+      &data25 [0x6d, 0, 0x6d, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c], *data24]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -358,676 +447,123 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data26 [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x7900, 0xf900, 6, 0xffff, 0xfc00, 0x8000], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data26, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data26, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data27 [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4720, 0xc720, 0x34c0, 0xffff, 0xff80, 0x8000], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data1, *data2, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data27, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data27, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['S16: Default, RNE, RTZ, RTM, RTP',
+      &data28 [0x2800, 0xc800, 0x3800, 0xd800, 0x2400, 0xd400, 0x7fff, 0x8000, 0, 0xffff, 1, 0x7000], S16, Default, 0,
+      RNE, RTZ, RTM, 0, RTP, &data29 [0x6a, 0xec, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e], *data29,
+      [0x6a, 0xeb, 0x6b, 0xea, 0x6a, 0xea, 0x6d, 0xee, 0, 0x88, 8, 0x6d],
+      [0x6a, 0xec, 0x6b, 0xeb, 0x6a, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d],
+      [0x6b, 0xeb, 0x6c, 0xea, 0x6b, 0xea, 0x6e, 0xee, 0, 0x88, 8, 0x6e]]
+    - ['S16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data28, S16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x6b, 0xec, 0x6c, 0xeb, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e],
+      [0x6b, 0xeb, 0x6b, 0xeb, 0x6b, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d],
+      [0x6b, 0xeb, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e], *data29,
+      [0x6a, 0xeb, 0x6b, 0xea, 0x6a, 0xea, 0x6d, 0xee, 0, 0x88, 8, 0x6d]]
+    - ['S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data28, S16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x6a, 0xec, 0x6b, 0xeb, 0x6a, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d],
+      [0x6b, 0xeb, 0x6c, 0xea, 0x6b, 0xea, 0x6e, 0xee, 0, 0x88, 8, 0x6e],
+      [0x6b, 0xec, 0x6c, 0xeb, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e],
+      [0x6b, 0xeb, 0x6b, 0xeb, 0x6b, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d],
+      [0x6b, 0xeb, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]]
+    -
+      - 'U16: Default, RNE, RTZ, RTM, RTP'
+      - &data30 [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
+      - U16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data18
+      - *data18
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - *data19
+    -
+      - 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data30
+      - U16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data20
+      - [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - *data20
+      - *data21
+      - *data22
+    - ['U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data30, U16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data22,
+      *data23, *data24, *data25, *data24]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffffff, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xffffe000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f880000, 0xbf980000, 0x3f980000, 0xbf880000, 0x3f840000, 0xbf8c0000, 0x47200000, 0xc7200000,
-        0x34c00000, 0xfffff000, 0xff800000, 0x80000000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x7900, 0xf900, 6, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1035,445 +571,126 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP', &data31 [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39],
+      E4M3, Default, 0, RNE, RTZ, RTM, 0, RTP, &data32 [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, 0x80, 0, 0x72, 9],
+      *data32, [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, 0x80, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe2, 0, 0x80, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, 0x80, 0, 0x72, 9]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data31, E4M3, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data32,
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, 0x80, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, 0x80, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data31, E4M3, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP', &data33 [0x3c, 0xbd, 0x3d, 0xbc, 0x79, 0xf9, 0, 0xff, 0xfc, 0x80, 1, 0x7b],
+      E5M2, Default, 0, RNE, RTZ, RTM, 0, RTP, [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f],
+      [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f],
+      [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7, {any: [0x6e, 0x6f]}],
+      [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, 0xef, 0, 0x80, 0xef, 0, 7, {any: [0x6e, 0x6f]}],
+      [8, 0x8a, 0xa, 0x88, 0x6f, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7, 0x6f]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data33, E5M2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [8, 0x8a, 0xa, 0x88, 0x6f, 0xef, 0, 0x80, 0xef, 0, 7, 0x6f],
+      [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7, {any: [0x6e, 0x6f]}],
+      [8, 0x8a, 0xa, 0x88, 0x6f, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f],
+      &data34 [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e], *data34]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data33, E5M2, RTM, 1, RTP, RNA, RTO, 1, RHB, *data34,
+      *data34, *data34, *data34, *data34]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data35 [0x7f, 0x8e, 0x6a, 0xff, 0xfe, 0, 0x80, 0x68, 0x67, 0x69, 0x6b, 0x70], E8M0, Default, 0, RNE, RTZ, RTM, 0,
+      RTP, [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 0, 0, 1, 3, 0x7e], [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 0, 0, 1, 3, 0x7e],
+      [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 0, 0x10, 0, 0, 1, 3, 0x7e],
+      [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 0, 0x10, 0, 0, 1, 3, 0x7e],
+      [8, 0x6e, 2, 0x80, 0x6f, 1, 0x10, 1, 1, 1, 3, 0x7e]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data35, E8M0, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 1, 0, 1, 3, 0x7e],
+      [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 1, 0x10, 1, 1, 1, 3, 0x7e],
+      [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 1, 0, 1, 3, 0x7e],
+      &data36 [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 0, 0, 1, 3, 0x7e], *data36]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data35, E8M0, RTM, 1, RTP, RNA, RTO, 1, RHB, *data36,
+      [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 1, 0x10, 1, 1, 1, 3, 0x7e],
+      [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 1, 0, 1, 3, 0x7e],
+      [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 1, 0x10, 1, 1, 1, 3, 0x7e],
+      [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 1, 0, 1, 3, 0x7e]]
+    - ['S8: Default, RNE, RTZ, RTM, RTP', &data37 [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e],
+      S8, Default, 0, RNE, RTZ, RTM, 0, RTP, &data38 [0x44, 0xc6, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44],
+      *data38, [0x44, 0xc5, 0x45, 0xc4, 0x44, 0xc4, 0x4b, 0xcc, 0, 0x88, 8, 0x43],
+      [0x44, 0xc6, 0x45, 0xc5, 0x44, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43],
+      [0x45, 0xc5, 0x46, 0xc4, 0x45, 0xc4, 0x4c, 0xcc, 0, 0x88, 8, 0x44]]
+    - ['S8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data37, S8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x45, 0xc6, 0x46, 0xc5, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44],
+      [0x45, 0xc5, 0x45, 0xc5, 0x45, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43],
+      [0x45, 0xc5, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44], *data38,
+      [0x44, 0xc5, 0x45, 0xc4, 0x44, 0xc4, 0x4b, 0xcc, 0, 0x88, 8, 0x43]]
+    - ['S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data37, S8, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0x44, 0xc6, 0x45, 0xc5, 0x44, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43],
+      [0x45, 0xc5, 0x46, 0xc4, 0x45, 0xc4, 0x4c, 0xcc, 0, 0x88, 8, 0x44],
+      [0x45, 0xc6, 0x46, 0xc5, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44],
+      [0x45, 0xc5, 0x45, 0xc5, 0x45, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43],
+      [0x45, 0xc5, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]]
+    - ['U8: Default, RNE, RTZ, RTM, RTP', &data39 [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f],
+      U8, Default, 0, RNE, RTZ, RTM, 0, RTP, &data40 [0x48, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48],
+      *data40, &data41 [0x48, 0, 0x49, 0x48, 0x4f, 8, 0x47, 0x48, 0x48, 0x48, 0x48, 0x47], *data41,
+      [0x49, 0, 0x4a, 0x49, 0x60, 8, 0x48, 0x48, 0x49, 0x49, 0x49, 0x48]]
+    - ['U8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data39, U8, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      &data42 [0x49, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48],
+      [0x49, 0, 0x49, 0x49, 0x4f, 8, 0x47, 0x48, 0x49, 0x49, 0x49, 0x47], *data42, *data40, *data41]
+    - ['U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data39, U8, RTM, 1, RTP, RNA, RTO, 1, RHB, *data41,
+      [0x49, 0, 0x4a, 0x49, 0x60, 8, 0x48, 0x48, 0x49, 0x49, 0x49, 0x48], *data42,
+      [0x49, 0, 0x49, 0x49, 0x4f, 8, 0x47, 0x48, 0x49, 0x49, 0x49, 0x47], *data42]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x7900, 0xf900, 6, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c40, 0xbcc0, 0x3cc0, 0xbc40, 0x3c20, 0xbc60, 0x7900, 0xf900, 6, 0xffff, 0xfc00, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4720, 0xc720, 0x34c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, 0x80, 0xef, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x89, 9, 0x88, 8, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 1, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 9, 0x89, 8, 0x89, {any: [0x6e, 0x6f]}, 0xef, 1, 0x80, 0xef, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6f, {any: [0xee, 0xef]}, 2, 0x80, 0xef, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4720, 0xc720, 0x34c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6f, 0xef, 2, 0x80, 0xef, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 9, 0x89, 9, 0x89, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, {any: [1, 2]}, 0x80, 0xef,
-        0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6f, 0xee, 2, 0x80, 0xef, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x89, 9, 0x88, 8, 0x88, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f88, 0xbf98, 0x3f98, 0xbf88, 0x3f84, 0xbf8c, 0x4720, 0xc720, 0x34c0, 0xffff, 0xff80, 0x8000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 9, 0x89, 8, 0x89, 0x6e, 0xee, 1, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [9, 0x89, 0xa, 0x88, 9, 0x88, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [9, 0x8a, 0xa, 0x89, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [9, 0x89, 9, 0x89, 9, 0x89, 0x6e, 0xee, {any: [1, 2]}, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [9, 0x89, 0xa, 0x88, 8, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1481,668 +698,145 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe2, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'S64: Default, RNE, RTZ, RTM, RTP'
+      - [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000, 0xffffffffffff6000,
+        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data16
+      - *data16
+      - [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]},
+        {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, {any: [0x6e, 0x6f]}, 0xef, 0, 0xef, {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6f, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]}, 0x6f, 0x88]
+    -
+      - 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000, 0xffffffffffff6000,
+        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6f, 0xef, 0, 0xef, 0x6f, 0x88]
+      - [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]},
+        {any: [0x6e, 0x6f]}, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6f, 0xee, 0, 0xef, 0x6f, 0x88]
+      - [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+    -
+      - 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000, 0xffffffffffff6000,
+        0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
+      - S64
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+      - [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
+    -
+      - 'U64: Default, RNE, RTZ, RTM, RTP'
+      - &data43 [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffffffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
+      - U64
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data18
+      - *data18
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - *data19
+    -
+      - 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data43
+      - U64
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data20
+      - [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
+        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
+      - *data20
+      - *data21
+      - *data22
+    - ['U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data43, U64, RTM, 1, RTP, RNA, RTO, 1, RHB, *data22,
+      *data23, *data24, *data25, *data24]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, 0x80, 0, 0x72, 9]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x38, 0xba, 0x3a, 0xb8, 0xb9, 0x7e, 0xfe, 0, 0xff, 0x80, 1, 0x39]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe2, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 0x89, 0x61, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x89, 0x62, 0xe1, 0, {any: [0, 0x80]}, 0, 0x72, 9]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x79, 0xf9, 0, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7,
-        {any: [0x6e, 0x6f]}]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, 0xef, 0, 0x80, 0xef, 0, 7, {any: [0x6e, 0x6f]}]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x6f, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7, 0x6f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x79, 0xf9, 0, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x6f, 0xef, 0, 0x80, 0xef, 0, 7, 0x6f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0, 0x80, 0xef, 0, 7,
-        {any: [0x6e, 0x6f]}]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 0x6f, 0xee, 0, 0x80, 0xef, 0, 7, 0x6f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x3c, 0xbd, 0x3d, 0xbc, 0x79, 0xf9, 0, 0xff, 0xfc, 0x80, 1, 0x7b]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x8a, 0xa, 0x88, 0x6e, 0xee, 0, {any: [0, 0x80]}, 0xee, 0, 7, 0x6e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8e, 0x6a, 0xff, 0xfe, 0, 0x80, 0x68, 0x67, 0x69, 0x6b, 0x70]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x6e, 2, 0x80, 0x6f, 1, 0x10, 1, 1, 1, 3, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8e, 0x6a, 0xff, 0xfe, 0, 0x80, 0x68, 0x67, 0x69, 0x6b, 0x70]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 1, 0, 1, 3, 0x7e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x6e, 2, 0x80, {any: [0x6e, 0x6f]}, 1, 0x10, 1, 1, 1, 3, 0x7e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x6e, 2, 0x80, 0x6f, 0, 0x10, 1, 0, 1, 3, 0x7e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x7f, 0x8e, 0x6a, 0xff, 0xfe, 0, 0x80, 0x68, 0x67, 0x69, 0x6b, 0x70]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 0, 0, 1, 3, 0x7e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 1, 0x10, 1, 1, 1, 3, 0x7e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 1, 0, 1, 3, 0x7e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 1, 0x10, 1, 1, 1, 3, 0x7e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [8, 0x6e, 2, {any: [0, 0x80]}, 0x6e, 0, 0x10, 1, 0, 1, 3, 0x7e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000,
-        0xffffffffffff6000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE HiF8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, HiF8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -2150,1774 +844,37 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0,
-        {any: [0xee, 0xef]}, {any: [0x6e, 0x6f]}, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, {any: [0x6e, 0x6f]}, 0xef, 0, 0xef, {any: [0x6e, 0x6f]},
-        0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6f, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]}, 0x6f,
-        0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000,
-        0xffffffffffff6000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6f, 0xef, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0,
-        {any: [0xee, 0xef]}, {any: [0x6e, 0x6f]}, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6f, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0xffffffffffff9000, 0x7000, 0xffffffffffffb000, 0x4800, 0xffffffffffffa800, 0xa000,
-        0xffffffffffff6000, 0, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0xffff9000, 0x7000, 0xffffb000, 0x4800, 0xffffa800, 0xa000, 0xffff6000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0,
-        {any: [0xee, 0xef]}, {any: [0x6e, 0x6f]}, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, {any: [0x6e, 0x6f]}, 0xef, 0, 0xef, {any: [0x6e, 0x6f]},
-        0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6f, {any: [0xee, 0xef]}, 0, {any: [0xee, 0xef]}, 0x6f,
-        0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0xffff9000, 0x7000, 0xffffb000, 0x4800, 0xffffa800, 0xa000, 0xffff6000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6f, 0xef, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, {any: [0x6e, 0x6f]}, {any: [0xee, 0xef]}, 0,
-        {any: [0xee, 0xef]}, {any: [0x6e, 0x6f]}, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6f, 0xee, 0, 0xef, 0x6f, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0xee, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6c, 0xed, 0x6d, 0xec, 0x6c, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0xffff9000, 0x7000, 0xffffb000, 0x4800, 0xffffa800, 0xa000, 0xffff6000, 0, 0x80000000,
-        0x7fffffff, 0xffffffff]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0xee, 0x6d, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0xed, 0x6e, 0xec, 0x6d, 0xec, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0xee, 0x6e, 0xed, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6d, 0xed, 0x6d, 0xed, 0x6d, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0xed, 0x6e, 0xec, 0x6c, 0xed, 0x6e, 0xee, 0, 0xee, 0x6e, 0x88]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2800, 0xc800, 0x3800, 0xd800, 0x2400, 0xd400, 0x7fff, 0x8000, 0, 0xffff, 1, 0x7000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6a, 0xec, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6a, 0xec, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6a, 0xeb, 0x6b, 0xea, 0x6a, 0xea, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6a, 0xec, 0x6b, 0xeb, 0x6a, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6b, 0xeb, 0x6c, 0xea, 0x6b, 0xea, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2800, 0xc800, 0x3800, 0xd800, 0x2400, 0xd400, 0x7fff, 0x8000, 0, 0xffff, 1, 0x7000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6b, 0xec, 0x6c, 0xeb, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6b, 0xeb, 0x6b, 0xeb, 0x6b, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6b, 0xeb, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6a, 0xec, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6a, 0xeb, 0x6b, 0xea, 0x6a, 0xea, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x2800, 0xc800, 0x3800, 0xd800, 0x2400, 0xd400, 0x7fff, 0x8000, 0, 0xffff, 1, 0x7000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6a, 0xec, 0x6b, 0xeb, 0x6a, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6b, 0xeb, 0x6c, 0xea, 0x6b, 0xea, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6b, 0xec, 0x6c, 0xeb, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6b, 0xeb, 0x6b, 0xeb, 0x6b, 0xeb, 0x6d, 0xee, 0, 0x88, 8, 0x6d]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6b, 0xeb, 0x6c, 0xea, 0x6a, 0xeb, 0x6e, 0xee, 0, 0x88, 8, 0x6e]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x44, 0xc6, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x44, 0xc6, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x44, 0xc5, 0x45, 0xc4, 0x44, 0xc4, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x44, 0xc6, 0x45, 0xc5, 0x44, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x45, 0xc5, 0x46, 0xc4, 0x45, 0xc4, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x45, 0xc6, 0x46, 0xc5, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x45, 0xc5, 0x45, 0xc5, 0x45, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x45, 0xc5, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x44, 0xc6, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x44, 0xc5, 0x45, 0xc4, 0x44, 0xc4, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'S8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x24, 0xd4, 0x2c, 0xdc, 0x22, 0xda, 0x7f, 0x80, 0, 0xff, 1, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x44, 0xc6, 0x45, 0xc5, 0x44, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x45, 0xc5, 0x46, 0xc4, 0x45, 0xc4, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x45, 0xc6, 0x46, 0xc5, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x45, 0xc5, 0x45, 0xc5, 0x45, 0xc5, 0x4b, 0xcc, 0, 0x88, 8, 0x43]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x45, 0xc5, 0x46, 0xc4, 0x44, 0xc5, 0x4c, 0xcc, 0, 0x88, 8, 0x44]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffffffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800,
-        0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6d, 0x6f, 0x6f, 8, 0x6e, 0x6f, 0x6f, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffffffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800,
-        0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffffffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800,
-        0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U64
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6e, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6d, 0, 0x6d, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6d, 0x6f, 0x6f, 8, 0x6e, 0x6f, 0x6f, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffffffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6e, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6d, 0, 0x6d, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6d, 0x6c, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6d, 0x6f, 0x6f, 8, 0x6e, 0x6f, 0x6f, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6d, 0x6d, {any: [0x6e, 0x6f]}, {any: [0x6e, 0x6f]}, 8, 0x6e, {any: [0x6e, 0x6f]},
-        {any: [0x6e, 0x6f]}, 0x6b, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6f, 0x6f, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6c, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x5000, 0, 0x7000, 0x4800, 0xa000, 0xffff, 1, 0x8000, 0x8800, 0x9000, 0x3800, 0x4000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x6c, 0, 0x6d, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x6d, 0, 0x6e, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x6d, 0, 0x6d, 0x6d, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6b, 0x6c]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x6d, 0, 0x6e, 0x6c, 0x6e, 0x6e, 8, 0x6e, 0x6e, 0x6e, 0x6c, 0x6c]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x48, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x48, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x48, 0, 0x49, 0x48, 0x4f, 8, 0x47, 0x48, 0x48, 0x48, 0x48, 0x47]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x48, 0, 0x49, 0x48, 0x4f, 8, 0x47, 0x48, 0x48, 0x48, 0x48, 0x47]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x49, 0, 0x4a, 0x49, 0x60, 8, 0x48, 0x48, 0x49, 0x49, 0x49, 0x48]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x49, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x49, 0, 0x49, 0x49, 0x4f, 8, 0x47, 0x48, 0x49, 0x49, 0x49, 0x47]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x49, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x48, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x48, 0, 0x49, 0x48, 0x4f, 8, 0x47, 0x48, 0x48, 0x48, 0x48, 0x47]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'U8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x48, 0, 0x58, 0x44, 0xff, 1, 0x3c, 0x40, 0x49, 0x47, 0x41, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, U8
-  - exec: B.DATR {NORM, HiF8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [0x48, 0, 0x49, 0x48, 0x4f, 8, 0x47, 0x48, 0x48, 0x48, 0x48, 0x47]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [0x49, 0, 0x4a, 0x49, 0x60, 8, 0x48, 0x48, 0x49, 0x49, 0x49, 0x48]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [0x49, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [0x49, 0, 0x49, 0x49, 0x4f, 8, 0x47, 0x48, 0x49, 0x49, 0x49, 0x47]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [0x49, 0, 0x4a, 0x48, 0x60, 8, 0x48, 0x48, 0x49, 0x48, 0x48, 0x48]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, mem8, place, place_2, place_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem8, want_mem8_2:
-      - ['HiF8: Default, RHB, RTM Sat', [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, 0x80, 0xef, 1, 0x6f], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, HiF8, 12, 16, 1, RHB, RTM,
-        [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, 0x80, 0xef, 1, 0x6f],
-        [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 1, 0x6e]]
-      - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2d, 0xd, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xb, 0x21], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 16, 1, RTM, RTO,
-        [8, 0x8a, 0xa, 0x88, 0x43, 0xc3, 0, 0, 0x50, 0xbc, 0x1e, 0xd0],
-        [8, 0x8a, 0xa, 0x88, 0x43, 0xc3, 0, 0, 0x50, 0xbc, 0x1e, 0xd0]]
-      - ['E2M3: Default, RTP, RHB Sat', [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 16, 1, RTP, RHB,
-        [8, 0x8a, 0xa, 0x88, 0x89, 0x27, 0xa7, 0, 0, 0x38, 0x9e, 9],
-        [8, 0x8a, 0xa, 0x88, 0x89, 0x27, 0xa7, 0, 0, 0x38, 0x9e, 9]]
-      - ['E2M1X2: Default, RNA, RNE Sat', [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a, mem8@ram+0x30a,
-        mem8@ram+0x40a, E2M1X2, 10, 16, 2, RNA, RNE, [8, 0x88, 0x24, 0xa4, 0, 0, 0x18, 0x98, 0xc, 0x8c],
-        [8, 0x88, 0x24, 0xa4, 0, 0, 0x18, 0x98, 0xc, 0x8c]]
-      - ['E1M2X2: Default, RTO, RTZ Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, E1M2X2, 12, 16, 2, RTO, RTZ, [8, 0x8a, 0xa, 0x88, 0xe, 0x8e, 0, 0, 0x30, 0x9c, 0x1c, 0xb0],
-        [8, 0x8a, 0xa, 0x88, 0xe, 0x8e, 0, 0, 0x30, 0x9c, 0x1c, 0xb0]]
-      - ['HiF4X2: Default, RNE, RTP Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, HiF4X2, 12, 16, 2, RNE, RTP, [8, 0x8a, 0xa, 0x88, 0xe, 0x8e, 0, 0, 0x30, 0x9c, 0x1c, 0xb0],
-        [8, 0x8a, 0xa, 0x88, 0xe, 0x8e, 0, 0, 0x30, 0x9c, 0x1c, 0xb0]]
-      - ['S4X2: Default, RTO, RTZ Sat', [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
-        S4X2, 10, 16, 2, RTO, RTZ, [0x10, 0x90, 0x26, 0xa8, 0, 0x88, 8, 0x14, 0x94, 0x10],
-        [0x10, 0x90, 0x26, 0xa8, 0, 0x88, 8, 0x14, 0x94, 0x10]]
-      - ['U4X2: Default, RTP, RHB Sat', [4, 0xf5, 0x31], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, U4X2, 6, 8, 2,
-        RTP, RHB, [0x20, 0, 0x22, 0x2f, 8, 0x14], [0x20, 0, 0x22, 0x2f, 8, 0x14]]
+    - ['HiF8: Default, RHB, RTM Sat', [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, 0x80, 0xef, 1, 0x6f], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, HiF8, 12, 16, 1, RHB, RTM,
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, 0x80, 0xef, 1, 0x6f],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x6e, 0xee, 2, {any: [0, 0x80]}, 0xee, 1, 0x6e]]
+    - ['E3M2: Default, RTM, RTO Sat', [0xc, 0x2d, 0xd, 0x2c, 0x1f, 0x3f, 0, 0x20, 1, 0x23, 0xb, 0x21], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E3M2, 12, 16, 1, RTM, RTO,
+      [8, 0x8a, 0xa, 0x88, 0x43, 0xc3, 0, 0, 0x50, 0xbc, 0x1e, 0xd0],
+      [8, 0x8a, 0xa, 0x88, 0x43, 0xc3, 0, 0, 0x50, 0xbc, 0x1e, 0xd0]]
+    - ['E2M3: Default, RTP, RHB Sat', [8, 0x2a, 0xa, 0x28, 0x29, 0x1f, 0x3f, 0, 0x20, 1, 0x27, 9], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, E2M3, 12, 16, 1, RTP, RHB,
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x27, 0xa7, 0, 0, 0x38, 0x9e, 9],
+      [8, 0x8a, 0xa, 0x88, 0x89, 0x27, 0xa7, 0, 0, 0x38, 0x9e, 9]]
+    - ['E2M1X2: Default, RNA, RNE Sat', [0xa2, 0xf7, 0x80, 0x91, 0xb3], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      E2M1X2, 10, 16, 2, RNA, RNE, [8, 0x88, 0x24, 0xa4, 0, 0, 0x18, 0x98, 0xc, 0x8c],
+      [8, 0x88, 0x24, 0xa4, 0, 0, 0x18, 0x98, 0xc, 0x8c]]
+    - ['E1M2X2: Default, RTO, RTZ Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, E1M2X2, 12, 16, 2, RTO, RTZ,
+      &data44 [8, 0x8a, 0xa, 0x88, 0xe, 0x8e, 0, 0, 0x30, 0x9c, 0x1c, 0xb0], *data44]
+    - ['HiF4X2: Default, RNE, RTP Sat', [0xd4, 0xc5, 0xf7, 0x80, 0xb1, 0x93], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, HiF4X2, 12, 16, 2, RNE, RTP, *data44, *data44]
+    - ['S4X2: Default, RTO, RTZ Sat', [0xe2, 0x87, 0xf0, 0x31, 0x2d], mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a,
+      S4X2, 10, 16, 2, RTO, RTZ, [0x10, 0x90, 0x26, 0xa8, 0, 0x88, 8, 0x14, 0x94, 0x10],
+      [0x10, 0x90, 0x26, 0xa8, 0, 0x88, 8, 0x14, 0x94, 0x10]]
+    - ['U4X2: Default, RTP, RHB Sat', [4, 0xf5, 0x31], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, U4X2, 6, 8, 2,
+      RTP, RHB, [0x20, 0, 0x22, 0x2f, 8, 0x14], [0x20, 0, 0x22, 0x2f, 8, 0x14]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, $place: 0xa5, a1: ram+0x200, $place_2: 0xa5,
         a2: ram+0x300, $place_3: 0xa5, a3: ram+0x400}

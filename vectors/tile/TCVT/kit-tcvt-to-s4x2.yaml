@@ -8,7 +8,66 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xe, 0xf0, 0x84, 0x88, 0x88, 0x88, 0, 0x22, 0xff, 0x78,
+        0x88, 0x88, 8, 0, 0x20]
+      - [0xe2, 2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 8, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88, 1, 0x23, 0xfe, 0x88,
+        0x88, 0x88, 8, 0, 0x20]
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xe, 0xf0, 0x84, 0x88, 0x88, 0x88, 0, 0x22, 0xff, 0x78,
+        0x88, 0x88, 8, 0, 0x20]
+      - [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xd, 0xff, 0x84, 0x88, 0x88, 0x88, 0, 0x22, 0xee, 0x78,
+        0x88, 0x88, 0xf8, 0xf0, 0x20]
+      - [0xf3, 2, 0xf2, 0x88, 0x88, 0x10, 0x78, 0x88, 0x88, 0x18, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88, 0x11, 0x33, 0xff,
+        0x88, 0x88, 0x88, 8, 0, 0x31]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 0x18, 0x1d, 0xf0, 0x85, 0x88, 0x88, 0x88, 1, 0x23, 0xfe,
+        0x88, 0x88, 0x88, 8, 0, 0x30]
+      - [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10, 0x78, 0x78, 0x78, 0x18, 0x1d, 0xff, 0x85, 0x88, 0x88, 0x88, 0x11, 0x33,
+        0xff, 0x78, 0x88, 0x88, 0xf8, 0xf0, 0x31]
+      - [0xf3, 2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 0x18, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88, 1, 0x23, 0xfe, 0x88,
+        0x88, 0x88, 8, 0, 0x30]
+      - [0xe2, 2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77, 1, 0x23, 0xfe, 0x77,
+        0x88, 7, 8, 0, 0x20]
+      - [0xf2, 1, 0xf1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0xe, 0xf0, 0x74, 0x78, 0x87, 0x77, 0, 0x22, 0xff, 0x77,
+        0x88, 7, 8, 0, 0x20]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0xd, 0xff, 0x74, 0x78, 0x87, 0x77, 0, 0x22, 0xee, 0x77,
+        0x88, 7, 0xf8, 0xf0, 0x20]
+      - [0xf3, 2, 0xf2, 0x87, 0x80, 0x10, 0x77, 0x78, 0x78, 0x18, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77, 0x11, 0x33, 0xff,
+        0x77, 0x88, 7, 8, 0, 0x31]
+      - [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 0x18, 0x1d, 0xf0, 0x75, 0x78, 0x87, 0x77, 1, 0x23, 0xfe,
+        0x77, 0x88, 7, 8, 0, 0x30]
+      - [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10, 0x77, 0x78, 0x78, 0x18, 0x1d, 0xff, 0x75, 0x78, 0x87, 0x77, 0x11, 0x33,
+        0xff, 0x77, 0x88, 7, 0xf8, 0xf0, 0x31]
+      - [0xf3, 2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 0x18, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77, 1, 0x23, 0xfe, 0x77,
+        0x88, 7, 8, 0, 0x30]
   steps:
   - set:
       tpc: ram+0x1000
@@ -39,7 +98,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<5>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -47,7 +106,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -55,7 +114,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -63,7 +122,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -71,7 +130,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -79,255 +138,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xf2, 1, 0xf1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xe, 0xf0, 0x84, 0x88, 0x88, 0x88, 0, 0x22,
-        0xff, 0x78, 0x88, 0x88, 8, 0, 0x20]
-      mem8@ram+0x319: 0xa5
-      mem8@ram+0x400: [0xe2, 2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 8, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88, 1, 0x23,
-        0xfe, 0x88, 0x88, 0x88, 8, 0, 0x20]
-      mem8@ram+0x419: 0xa5
-      mem8@ram+0x500: [0xf2, 1, 0xf1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xe, 0xf0, 0x84, 0x88, 0x88, 0x88, 0, 0x22,
-        0xff, 0x78, 0x88, 0x88, 8, 0, 0x20]
-      mem8@ram+0x519: 0xa5
-      mem8@ram+0x600: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0, 0x78, 0x78, 0x78, 8, 0xd, 0xff, 0x84, 0x88, 0x88, 0x88, 0, 0x22,
-        0xee, 0x78, 0x88, 0x88, 0xf8, 0xf0, 0x20]
-      mem8@ram+0x619: 0xa5
-      mem8@ram+0x700: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10, 0x78, 0x88, 0x88, 0x18, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88,
-        0x11, 0x33, 0xff, 0x88, 0x88, 0x88, 8, 0, 0x31]
-      mem8@ram+0x719: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x319: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x419: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x519: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x619: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x719: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0]
+      - [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0]
+      - &data1 [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10]
+      - [0xf3, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x87, 0x80, 0]
+      - [0xf2, 1, 0xf1, 0x87, 0x80, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0]
+      - [0xf3, 2, 0xf2, 0x87, 0x80, 0x10]
+      - [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0]
+      - &data2 [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10]
+      - [0xf3, 2, 0xe1, 0x87, 0x80, 0]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0]
+      - [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0]
+      - *data1
+      - [0xf3, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x87, 0x80, 0]
+      - [0xf2, 1, 0xf1, 0x87, 0x80, 0]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0]
+      - [0xf3, 2, 0xf2, 0x87, 0x80, 0x10]
+      - [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0]
+      - *data2
+      - [0xf3, 2, 0xe1, 0x87, 0x80, 0]
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xf2, 1, 0xf1, 0x88, 0x88, 0]
+      - [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0]
+      - [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0]
+      - *data1
+      - [0xf3, 2, 0xe1, 0x88, 0x88, 0]
+      - [0xe2, 2, 0xe1, 0x87, 0x80, 0]
+      - [0xf2, 1, 0xf1, 0x87, 0x80, 0]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0]
+      - [0xf3, 2, 0xf2, 0x87, 0x80, 0x10]
+      - [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0]
+      - *data2
+      - [0xf3, 2, 0xe1, 0x87, 0x80, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4020000000000000, 0xc022000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x401c000000000000, 0xc020000000000000,
-        0x401e000000000000, 0xc021000000000000, 0x401d000000000000, 0xc020800000000000, 0x3fe0000000000000,
-        0xc004000000000000, 0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x4012aaaaaaaaaaab,
-        0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000,
-        0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001,
-        0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4020000000000001, 0x401fffffffffffff,
-        0xc022000000000001, 0xc021ffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x319: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x419: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x519: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x619: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x719: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 0x18, 0x1d, 0xf0, 0x85, 0x88, 0x88, 0x88, 1,
-        0x23, 0xfe, 0x88, 0x88, 0x88, 8, 0, 0x30]
-      mem8@ram+0x319: 0xa5
-      mem8@ram+0x400: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10, 0x78, 0x78, 0x78, 0x18, 0x1d, 0xff, 0x85, 0x88, 0x88, 0x88,
-        0x11, 0x33, 0xff, 0x78, 0x88, 0x88, 0xf8, 0xf0, 0x31]
-      mem8@ram+0x419: 0xa5
-      mem8@ram+0x500: [0xf3, 2, 0xe1, 0x88, 0x88, 0, 0x78, 0x88, 0x78, 0x18, 0x1e, 0xf0, 0x85, 0x88, 0x88, 0x88, 1,
-        0x23, 0xfe, 0x88, 0x88, 0x88, 8, 0, 0x30]
-      mem8@ram+0x519: 0xa5
-      mem8@ram+0x600: [0xe2, 2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77, 1, 0x23,
-        0xfe, 0x77, 0x88, 7, 8, 0, 0x20]
-      mem8@ram+0x619: 0xa5
-      mem8@ram+0x700: [0xf2, 1, 0xf1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0xe, 0xf0, 0x74, 0x78, 0x87, 0x77, 0, 0x22,
-        0xff, 0x77, 0x88, 7, 8, 0, 0x20]
-      mem8@ram+0x719: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4020000000000000, 0xc022000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x401c000000000000, 0xc020000000000000,
-        0x401e000000000000, 0xc021000000000000, 0x401d000000000000, 0xc020800000000000, 0x3fe0000000000000,
-        0xc004000000000000, 0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x4012aaaaaaaaaaab,
-        0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000,
-        0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001,
-        0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4020000000000001, 0x401fffffffffffff,
-        0xc022000000000001, 0xc021ffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x319: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x419: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x519: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x619: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x719: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 8, 0xd, 0xff, 0x74, 0x78, 0x87, 0x77, 0, 0x22,
-        0xee, 0x77, 0x88, 7, 0xf8, 0xf0, 0x20]
-      mem8@ram+0x319: 0xa5
-      mem8@ram+0x400: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10, 0x77, 0x78, 0x78, 0x18, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77,
-        0x11, 0x33, 0xff, 0x77, 0x88, 7, 8, 0, 0x31]
-      mem8@ram+0x419: 0xa5
-      mem8@ram+0x500: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 0x18, 0x1d, 0xf0, 0x75, 0x78, 0x87, 0x77, 1,
-        0x23, 0xfe, 0x77, 0x88, 7, 8, 0, 0x30]
-      mem8@ram+0x519: 0xa5
-      mem8@ram+0x600: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10, 0x77, 0x78, 0x78, 0x18, 0x1d, 0xff, 0x75, 0x78, 0x87, 0x77,
-        0x11, 0x33, 0xff, 0x77, 0x88, 7, 0xf8, 0xf0, 0x31]
-      mem8@ram+0x619: 0xa5
-      mem8@ram+0x700: [0xf3, 2, 0xe1, 0x87, 0x80, 0, 0x77, 0x78, 0x78, 0x18, 0x1e, 0xf0, 0x75, 0x78, 0x87, 0x77, 1,
-        0x23, 0xfe, 0x77, 0x88, 7, 8, 0, 0x30]
-      mem8@ram+0x719: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -335,610 +347,75 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data3 [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4800, 0xc880, 0xffff, 0xfc00, 0x8000, 1], FP16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x88, 0x88, 0],
+      [0xf2, 1, 0xf1, 0x88, 0x88, 0], [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data3, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], *data1, [0xf3, 2, 0xe1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x87, 0x80, 0],
+      [0xf2, 1, 0xf1, 0x87, 0x80, 0]]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data3, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], *data2,
+      [0xf3, 2, 0xe1, 0x87, 0x80, 0]]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data4 [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4100, 0xc110, 0xffff, 0xff80, 0x8000, 1], BF16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x88, 0x88, 0],
+      [0xf2, 1, 0xf1, 0x88, 0x88, 0], [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data4, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], *data1, [0xf3, 2, 0xe1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x87, 0x80, 0],
+      [0xf2, 1, 0xf1, 0x87, 0x80, 0]]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data4, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], *data2,
+      [0xf3, 2, 0xe1, 0x87, 0x80, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41000000, 0xc1100000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4800, 0xc880, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -946,66 +423,139 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data5 [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x28, 0xa9, 0x80, 0xef, 1, 0x6e],
+      HiF8, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0x88, 0x88, 0x80], [0xe2, 2, 0xe1, 0x88, 0x88, 0x80],
+      [0xf2, 1, 0xf1, 0x88, 0x88, 0x80], [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0x80], [0xf3, 2, 0xf2, 0x88, 0x88, 0x81]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data5, HiF8, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0x80], [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x81], [0xf3, 2, 0xe1, 0x88, 0x88, 0x80],
+      [0xe2, 2, 0xe1, 0x87, 0x80, 0x70], [0xf2, 1, 0xf1, 0x87, 0x80, 0x70]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data5, HiF8, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0x70], [0xf3, 2, 0xf2, 0x87, 0x80, 0x71], [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0x70],
+      [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x71], [0xf3, 2, 0xe1, 0x87, 0x80, 0x70]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data6 [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x50, 0xd1, 0xff, 0x80, 1, 0x7e], E4M3, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xf2, 1, 0xf1, 0x88, 8, 0x80], [0xe2, 2, 0xe1, 0x88, 8, 0x80], [0xf2, 1, 0xf1, 0x88, 8, 0x80],
+      [0xe2, 0xf1, 0xe1, 0x88, 8, 0x80], [0xf3, 2, 0xf2, 0x88, 8, 0x81]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data6, E4M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 8, 0x80], [0xf3, 0xf1, 0xf1, 0x88, 8, 0x81], [0xf3, 2, 0xe1, 0x88, 8, 0x80],
+      [0xe2, 2, 0xe1, 0x87, 0, 0x70], [0xf2, 1, 0xf1, 0x87, 0, 0x70]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data6, E4M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0, 0x70], [0xf3, 2, 0xf2, 0x87, 0, 0x71], [0xe3, 0xf2, 0xe1, 0x87, 0, 0x70],
+      [0xf3, 0xf1, 0xf1, 0x87, 0, 0x71], [0xf3, 2, 0xe1, 0x87, 0, 0x70]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data7 [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x48, 0xc8, 0xff, 0xfc, 0x80, 1], E5M2, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xf2, 1, 0xf1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x88, 0x88, 0], [0xf2, 1, 0xf1, 0x88, 0x88, 0],
+      [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], [0xf3, 2, 0xf2, 0x88, 0x88, 0x10]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data7, E5M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], *data1, [0xf3, 2, 0xe1, 0x88, 0x88, 0], [0xe2, 2, 0xe1, 0x87, 0x80, 0],
+      [0xf2, 1, 0xf1, 0x87, 0x80, 0]]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data7, E5M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], *data2,
+      [0xf3, 2, 0xe1, 0x87, 0x80, 0]]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data8 [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x18, 0x38, 0x20, 1, 0x1f, 0x3f],
+      E3M2, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0x88, 0, 0x88], [0xe2, 2, 0xe1, 0x88, 0, 0x88],
+      [0xf2, 1, 0xf1, 0x88, 0, 0x88], [0xe2, 0xf1, 0xe1, 0x88, 0, 0x88], [0xf3, 2, 0xf2, 0x88, 0x10, 0x88]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data8, E3M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0, 0x88], [0xf3, 0xf1, 0xf1, 0x88, 0x10, 0x88], [0xf3, 2, 0xe1, 0x88, 0, 0x88],
+      [0xe2, 2, 0xe1, 0x87, 0, 0x87], [0xf2, 1, 0xf1, 0x87, 0, 0x87]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data8, E3M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0, 0x87], [0xf3, 2, 0xf2, 0x87, 0x10, 0x87], [0xe3, 0xf2, 0xe1, 0x87, 0, 0x87],
+      [0xf3, 0xf1, 0xf1, 0x87, 0x10, 0x87], [0xf3, 2, 0xe1, 0x87, 0, 0x87]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data9 [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 0x1e],
+      E2M3, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0x97, 0, 0x70], [0xe2, 2, 0xe1, 0x88, 0, 0x7f],
+      [0xf2, 1, 0xf1, 0x97, 0, 0x70], [0xe2, 0xf1, 0xe1, 0x87, 0, 0x7f], [0xf3, 2, 0xf2, 0x98, 0x10, 0x70]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data9, E2M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe3, 0xf2, 0xe1, 0x88, 0, 0x7f], [0xf3, 0xf1, 0xf1, 0x97, 0x10, 0x7f], [0xf3, 2, 0xe1, 0x98, 0, 0x7f],
+      [0xe2, 2, 0xe1, 0x87, 0, 0x7f], [0xf2, 1, 0xf1, 0x97, 0, 0x70]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data9, E2M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0x87, 0, 0x7f], [0xf3, 2, 0xf2, 0x97, 0x10, 0x70], [0xe3, 0xf2, 0xe1, 0x87, 0, 0x7f],
+      [0xf3, 0xf1, 0xf1, 0x97, 0x10, 0x7f], [0xf3, 2, 0xe1, 0x97, 0, 0x7f]]
+    - ['E2M1X2: Default, RNE, RTZ, RTM, RTP', &data10 [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0x6a], E2M1X2, 1, Default, 0, RNE,
+      RTZ, RTM, 0, RTP, [0xf2, 1, 0xe1, 0xa6, 0, 0x4f], [0xe2, 2, 0xe1, 0xa6, 0, 0x4f], [0xf2, 1, 0xe1, 0xa6, 0, 0x4f],
+      [0xe2, 0xf1, 0xe1, 0xa6, 0, 0x4f], [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f]]
+    - ['E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data10, E2M1X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe2, 0xf2, 0xe1, 0xa6, 0x10, 0x4f], [0xf2, 0xf1, 0xe1, 0xa6, 0x10, 0x4f], [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f],
+      [0xe2, 2, 0xe1, 0xa6, 0, 0x4f], [0xf2, 1, 0xe1, 0xa6, 0, 0x4f]]
+    - ['E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data10, E2M1X2, 1, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe2, 0xf1, 0xe1, 0xa6, 0, 0x4f], [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f], [0xe2, 0xf2, 0xe1, 0xa6, 0x10, 0x4f],
+      [0xf2, 0xf1, 0xe1, 0xa6, 0x10, 0x4f], [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f]]
+    - ['E1M2X2: Default, RNE, RTZ, RTM, RTP', &data11 [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], E1M2X2, 1, Default, 0, RNE,
+      RTZ, RTM, 0, RTP, [0xf1, 1, 0xf1, 0, 0, 0], [0xe2, 2, 0xe1, 0, 0xf, 1], [0xf1, 1, 0xf1, 0, 0, 0],
+      [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], [0xf2, 2, 0xf2, 0x10, 0x10, 1]]
+    - ['E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data11, E1M2X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], &data12 [0xf1, 0xf1, 0xf1, 0x10, 0x1f, 0xf1], [0xf2, 2, 0xe1, 0, 0x1f, 1],
+      [0xe2, 2, 0xe1, 0, 0xf, 1], [0xf1, 1, 0xf1, 0, 0, 0]]
+    - ['E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data11, E1M2X2, 1, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], [0xf2, 2, 0xf2, 0x10, 0x10, 1], [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], *data12,
+      [0xf2, 2, 0xe1, 0, 0x1f, 1]]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data13 [0x80, 0x7e, 0x7f, 0x82, 0xff, 0xfe, 0, 0x7d, 0x81, 0xbf, 0xfa, 0xfc], E8M0, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [2, 0x81, 0x88, 0, 0x84, 0x88], [2, 0x81, 0x88, 0, 0x84, 0x88], [2, 0x81, 0x88, 0, 0x84, 0x88],
+      [2, 0x81, 0x88, 0, 0x84, 0x88], [0x12, 0x81, 0x88, 0x11, 0x84, 0x88]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data13, E8M0, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x12, 0x81, 0x88, 0, 0x84, 0x88], [0x12, 0x81, 0x88, 0x11, 0x84, 0x88], [0x12, 0x81, 0x88, 0, 0x84, 0x88],
+      [2, 0x71, 0x70, 0, 0x74, 0x77], [2, 0x71, 0x70, 0, 0x74, 0x77]]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data13, E8M0, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0x71, 0x70, 0, 0x74, 0x77], [0x12, 0x71, 0x70, 0x11, 0x74, 0x77], [0x12, 0x71, 0x70, 0, 0x74, 0x77],
+      [0x12, 0x71, 0x70, 0x11, 0x74, 0x77], [0x12, 0x71, 0x70, 0, 0x74, 0x77]]
+    - ['HiF4X2: Default, RNE, RTZ, RTM, RTP', *data11, HiF4X2, 1, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [0xf1, 1, 0xf1, 0, 0, 0], [0xe2, 2, 0xe1, 0, 0xf, 1], [0xf1, 1, 0xf1, 0, 0, 0], [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0],
+      [0xf2, 2, 0xf2, 0x10, 0x10, 1]]
+    - ['HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data11, HiF4X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], *data12, [0xf2, 2, 0xe1, 0, 0x1f, 1], [0xe2, 2, 0xe1, 0, 0xf, 1],
+      [0xf1, 1, 0xf1, 0, 0, 0]]
+    - ['HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data11, HiF4X2, 1, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], [0xf2, 2, 0xf2, 0x10, 0x10, 1], [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], *data12,
+      [0xf2, 2, 0xe1, 0, 0x1f, 1]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4800, 0xc880, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_3, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_5, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_6, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S4X2, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1013,2026 +563,47 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4800, 0xc880, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4100, 0xc110, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4100, 0xc110, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4100, 0xc110, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x28, 0xa9, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0x80], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0x80], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0x80], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0x80], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x81], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x28, 0xa9, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0x80], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x81], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0x80], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x28, 0xa9, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x50, 0xd1, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 8, 0x80], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 8, 0x80], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 8, 0x80], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 8, 0x80], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 8, 0x81], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x50, 0xd1, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 8, 0x80], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 8, 0x81], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 8, 0x80], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0, 0x70], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x50, 0xd1, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0, 0x71], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0, 0x71], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x48, 0xc8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0x88, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x88, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x48, 0xc8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x88, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0x88, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x48, 0xc8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0x80, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x80, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x80, 0x10], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0x80, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x18, 0x38, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x88, 0, 0x88], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0, 0x88], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x88, 0, 0x88], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x88, 0, 0x88], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x88, 0x10, 0x88], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x18, 0x38, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0, 0x88], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x88, 0x10, 0x88], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x88, 0, 0x88], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0, 0x87], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x87, 0, 0x87], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x18, 0x38, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0, 0x87], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x87, 0x10, 0x87], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0, 0x87], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x87, 0x10, 0x87], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x87, 0, 0x87], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0x97, 0, 0x70], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0x88, 0, 0x7f], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0x97, 0, 0x70], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0x87, 0, 0x7f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0x98, 0x10, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe3, 0xf2, 0xe1, 0x88, 0, 0x7f], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0x97, 0x10, 0x7f], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xe1, 0x98, 0, 0x7f], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0x87, 0, 0x7f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xf1, 0x97, 0, 0x70], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 0x1e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0x87, 0, 0x7f], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 2, 0xf2, 0x97, 0x10, 0x70], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe3, 0xf2, 0xe1, 0x87, 0, 0x7f], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf3, 0xf1, 0xf1, 0x97, 0x10, 0x7f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xe1, 0x97, 0, 0x7f], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0x6a], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xe2, 2, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 0xf1, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0x6a], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 0xf1, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe2, 2, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 1, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0x6a], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf1, 0xe1, 0xa6, 0, 0x4f], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe2, 0xf2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xe1, 0xa6, 0x10, 0x4f], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [0xe2, 2, 0xe1, 0, 0xf, 1],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xf2, 0x10, 0x10, 1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf1, 0xf1, 0xf1, 0x10, 0x1f, 0xf1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xe1, 0, 0x1f, 1], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [0xe2, 2, 0xe1, 0, 0xf, 1],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf2, 0x10, 0x10, 1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf1, 0xf1, 0xf1, 0x10, 0x1f, 0xf1], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xe1, 0, 0x1f, 1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x82, 0xff, 0xfe, 0, 0x7d, 0x81, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [2, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [2, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0x12, 0x81, 0x88, 0x11, 0x84, 0x88], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x82, 0xff, 0xfe, 0, 0x7d, 0x81, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x12, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0x12, 0x81, 0x88, 0x11, 0x84, 0x88], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0x12, 0x81, 0x88, 0, 0x84, 0x88], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 0x71, 0x70, 0, 0x74, 0x77], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [2, 0x71, 0x70, 0, 0x74, 0x77], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x82, 0xff, 0xfe, 0, 0x7d, 0x81, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0x71, 0x70, 0, 0x74, 0x77], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0x12, 0x71, 0x70, 0x11, 0x74, 0x77], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0x12, 0x71, 0x70, 0, 0x74, 0x77], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0x12, 0x71, 0x70, 0x11, 0x74, 0x77], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0x12, 0x71, 0x70, 0, 0x74, 0x77], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [0xe2, 2, 0xe1, 0, 0xf, 1],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xf2, 0x10, 0x10, 1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf1, 0xf1, 0xf1, 0x10, 0x1f, 0xf1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xe1, 0, 0x1f, 1], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [0xe2, 2, 0xe1, 0, 0xf, 1],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [0xf1, 1, 0xf1, 0, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe1, 0xf1, 0xe1, 0, 0xf, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf2, 0x10, 0x10, 1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xe2, 0xf2, 0xe1, 0, 0x1f, 1], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf1, 0xf1, 0xf1, 0x10, 0x1f, 0xf1], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xe1, 0, 0x1f, 1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, want_mem8, want_mem8_2:
-      -
-        - 'S64: Default, RTZ, RNA Sat'
-        - mem64@ram+0x100
-        - [2, 0xfffffffffffffffe, 0, 1, 8, 0xfffffffffffffff7, 0x8000000000000000, 0x7fffffffffffffff,
-          0xffffffffffffffff, 7, 0xfffffffffffffff8, 5]
-        - mem8@ram+0x206
-        - mem8@ram+0x306
-        - mem8@ram+0x406
-        - S64
-        - 12
-        - 5
-        - RTZ
-        - RNA
-        - [0xe2, 0x10, 0x78, 0xf0, 0x7f, 0x58]
-        - [0xe2, 0x10, 0x87, 0x78, 0x7f, 0x58]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffe, 0, 1, 8, 0xfffffff7, 0x80000000, 0x7fffffff, 0xffffffff, 7, 0xfffffff8, 5], mem8@ram+0x206,
-        mem8@ram+0x306, mem8@ram+0x406, S32, 12, 4, RTM, RTO, [0xe2, 0x10, 0x78, 0xf0, 0x7f, 0x58],
-        [0xe2, 0x10, 0x87, 0x78, 0x7f, 0x58]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffe, 0, 1, 8, 0xfff7, 0x8000, 0x7fff, 0xffff, 7, 0xfff8, 5], mem8@ram+0x206, mem8@ram+0x306,
-        mem8@ram+0x406, S16, 12, 3, RTP, RHB, [0xe2, 0x10, 0x78, 0xf0, 0x7f, 0x58],
-        [0xe2, 0x10, 0x87, 0x78, 0x7f, 0x58]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 8, 0xf7, 0x80, 0x7f, 0xff, 7, 0xf8, 5],
-        mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S8, 12, 2, RNA, RNE, [0xe2, 0x10, 0x78, 0xf0, 0x7f, 0x58],
-        [0xe2, 0x10, 0x87, 0x78, 0x7f, 0x58]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x10, 0x87, 0x5f, 0x23], mem8@ram+0x205, mem8@ram+0x305,
-        mem8@ram+0x405, S4X2, 10, 1, RTO, RTZ, [0xe2, 0x10, 0x87, 0x5f, 0x23], [0xe2, 0x10, 0x87, 0x5f, 0x23]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 8, 0xffffffffffffffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
-        mem8@ram+0x305, mem8@ram+0x405, U64, 10, 5, RHB, RTM, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 8, 0xffffffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
-        mem8@ram+0x305, mem8@ram+0x405, U32, 10, 4, RNE, RTP, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 8, 0xffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
-        mem8@ram+0x305, mem8@ram+0x405, U16, 10, 3, RTZ, RNA, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 8, 0xff, 7, 5, 3, 9, 2], mem8@ram+0x205, mem8@ram+0x305,
-        mem8@ram+0x405, U8, 10, 2, RTM, RTO, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0x81, 0x7f, 0x35, 0x29], mem8@ram+0x205, mem8@ram+0x305,
-        mem8@ram+0x405, U4X2, 10, 1, RTP, RHB, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
+    -
+      - 'S64: Default, RTZ, RNA Sat'
+      - mem64@ram+0x100
+      - [2, 0xfffffffffffffffe, 0, 1, 8, 0xfffffffffffffff7, 0x8000000000000000, 0x7fffffffffffffff, 0xffffffffffffffff,
+        7, 0xfffffffffffffff8, 5]
+      - mem8@ram+0x206
+      - mem8@ram+0x306
+      - mem8@ram+0x406
+      - S64
+      - 12
+      - 5
+      - RTZ
+      - RNA
+      - &data14 [0xe2, 0x10, 0x78, 0xf0, 0x7f, 0x58]
+      - &data15 [0xe2, 0x10, 0x87, 0x78, 0x7f, 0x58]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffe, 0, 1, 8, 0xfffffff7, 0x80000000, 0x7fffffff, 0xffffffff, 7, 0xfffffff8, 5], mem8@ram+0x206,
+      mem8@ram+0x306, mem8@ram+0x406, S32, 12, 4, RTM, RTO, *data14, *data15]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffe, 0, 1, 8, 0xfff7, 0x8000, 0x7fff, 0xffff, 7, 0xfff8, 5], mem8@ram+0x206, mem8@ram+0x306,
+      mem8@ram+0x406, S16, 12, 3, RTP, RHB, *data14, *data15]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 8, 0xf7, 0x80, 0x7f, 0xff, 7, 0xf8, 5],
+      mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S8, 12, 2, RNA, RNE, *data14, *data15]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x10, 0x87, 0x5f, 0x23], mem8@ram+0x205, mem8@ram+0x305,
+      mem8@ram+0x405, S4X2, 10, 1, RTO, RTZ, [0xe2, 0x10, 0x87, 0x5f, 0x23], [0xe2, 0x10, 0x87, 0x5f, 0x23]]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 8, 0xffffffffffffffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U64, 10, 5, RHB, RTM, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 8, 0xffffffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U32, 10, 4, RNE, RTP, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 8, 0xffff, 7, 5, 3, 9, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U16, 10, 3, RTZ, RNA, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 8, 0xff, 7, 5, 3, 9, 2], mem8@ram+0x205, mem8@ram+0x305,
+      mem8@ram+0x405, U8, 10, 2, RTM, RTO, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0x81, 0x7f, 0x35, 0x29], mem8@ram+0x205, mem8@ram+0x305,
+      mem8@ram+0x405, U4X2, 10, 1, RTP, RHB, [2, 0x81, 0x7f, 0x35, 0x29], [2, 0x71, 0x77, 0x35, 0x27]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}

@@ -8,221 +8,126 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x43e0000000000000, 0xc3e0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x3fe0000000000000, 0xc004000000000000,
-        0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x43d5555555555555, 0x43f0000000000000,
-        0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000, 0x47e0000000000000,
-        0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001, 0x4003ffffffffffff,
-        0xbff8000000000001, 0xbff7ffffffffffff, 0x43e0000000000001, 0x43dfffffffffffff, 0xc3e0000000000001,
-        0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000]
-      a0: ram+0x100
-      mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x300
-      mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x500
-      mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x700
-      mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x900
-      mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0xb00
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x300: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 0, 0,
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem64, want_mem64_2, want_mem64_3, want_mem64_4, want_mem64_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
+        0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffd, 0, 0xffffffffffffffff,
         0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2, 0xffffffffffffffff,
-        0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 1, 0,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2, 0xfffffffffffffffe,
+        0xfffffffffffffffe, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 1, 0x8000000000000000, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 3, 3, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0, 1]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 1, 0xfffffffffffffffd, 1, 0,
         0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 0, 3, 2, 0xfffffffffffffffe,
         0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x700: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffe, 0, 0,
-        0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2, 0xffffffffffffffff,
-        0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x900: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 0, 0xfffffffffffffffd, 0,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 2, 2,
-        0xfffffffffffffffe, 0xfffffffffffffffe, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 0]
-      mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0xb00: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 1, 0x8000000000000000, 1, 0xfffffffffffffffe, 1, 0,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 1, 0x8000000000000000, 1, 0xfffffffffffffffd, 1, 0xffffffffffffffff,
         0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 3, 3, 0xffffffffffffffff,
         0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0, 1]
-      mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x43e0000000000000, 0xc3e0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x3fe0000000000000, 0xc004000000000000,
-        0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x43d5555555555555, 0x43f0000000000000,
-        0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000, 0x47e0000000000000,
-        0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001, 0x4003ffffffffffff,
-        0xbff8000000000001, 0xbff7ffffffffffff, 0x43e0000000000001, 0x43dfffffffffffff, 0xc3e0000000000001,
-        0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff, 0x800fffffffffffff, 0, 0x8000000000000001,
-        0x10000000000000]
-      a0: ram+0x100
-      mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x300
-      mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x500
-      mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x700
-      mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x900
-      mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0xb00
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 42, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x300: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 1, 0xfffffffffffffffd, 1,
-        0, 0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 0, 3, 2, 0xfffffffffffffffe,
-        0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 1, 0x8000000000000000, 1, 0xfffffffffffffffd, 1,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 3, 3,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 1]
-      mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x700: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0x8000000000000000, 1, 0xfffffffffffffffe, 1, 0,
-        0xffffffffffffffff, 0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 0, 3, 2, 0xfffffffffffffffe,
-        0xffffffffffffffff, 0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x900: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0x8000000000000000, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
+        0x8000000000000000, 0x7ffffffffffffc00, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
         0x8000000000000000, 0, 0, 0x7fffffffffffffff, 0, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
         0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
         0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
         0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
         0]
-      mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0xb00: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
         0x8000000000000000, 0, 0, 0x7fffffffffffffff, 0, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
         0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
         0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 0, 0, 2, 2, 0xffffffffffffffff, 0xffffffffffffffff,
         0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
         0]
-      mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0, 0x7fffffffffffffff, 0, 0xfffffffffffffffd, 0, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
+        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 0, 0, 2, 2, 0xfffffffffffffffe, 0xfffffffffffffffe,
+        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000,
+        0xffffffffffffffff, 0, 0xffffffffffffffff, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1, 0x7fffffffffffffff, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
+        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 1, 3, 3, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
+        1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0, 0x7fffffffffffffff, 1, 0xfffffffffffffffd, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
+        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
+        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
+        0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1, 0x7fffffffffffffff, 1, 0xfffffffffffffffd, 1, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
+        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 1, 3, 3, 0xffffffffffffffff, 0xffffffffffffffff,
+        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000,
+        0xffffffffffffffff, 0, 0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0, 0x7fffffffffffffff, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
+        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
+        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
+        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
+        0]
   steps:
   - set:
       tpc: ram+0x1000
@@ -252,7 +157,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 42, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<3>
@@ -260,7 +165,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 42, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<3>
@@ -268,7 +173,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 42, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<3>
@@ -276,7 +181,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 42, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<3>
@@ -284,7 +189,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 42, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<3>
@@ -292,579 +197,254 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0, 0x7fffffffffffffff, 0, 0xfffffffffffffffd, 0,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 0, 0, 2, 2,
-        0xfffffffffffffffe, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000,
-        0x7fffffffffffffff, 0, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 0]
-      mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
-        0x8000000000000000, 0, 1, 0x7fffffffffffffff, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
-        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 1, 3, 3, 0xffffffffffffffff, 0xffffffffffffffff,
-        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
-        1]
-      mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x700: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0, 0x7fffffffffffffff, 1, 0xfffffffffffffffd, 1, 0,
-        0xffffffffffffffff, 0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff,
-        0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 0, 3, 2, 0xfffffffffffffffe,
-        0xffffffffffffffff, 0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0,
-        0x8000000000000000, 0, 0, 0, 0]
-      mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x900: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 1, 0x7fffffffffffffff, 1, 0xfffffffffffffffd, 1,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 1, 3, 3,
-        0xffffffffffffffff, 0xffffffffffffffff, 0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000,
-        0x7fffffffffffffff, 0, 0x8000000000000000, 0xffffffffffffffff, 0, 0xffffffffffffffff, 1]
-      mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0xb00: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
-        0x8000000000000000, 0, 0, 0x7fffffffffffffff, 1, 0xfffffffffffffffe, 1, 0, 0xffffffffffffffff,
-        0x5555555555555400, 0x7fffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0x7fffffffffffffff, 0x7fffffffffffffff, 1, 0, 3, 2, 0xfffffffffffffffe, 0xffffffffffffffff,
-        0x7fffffffffffffff, 0x7ffffffffffffc00, 0x8000000000000000, 0x7fffffffffffffff, 0, 0x8000000000000000, 0, 0, 0,
-        0]
-      mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+  - expect: {mem64@ram+0x300: $want_mem64, mem64@ram+0x450: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x500: $want_mem64_2,
+        mem64@ram+0x650: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x700: $want_mem64_3, mem64@ram+0x850: 0xa5a5a5a5a5a5a5a5,
+        mem64@ram+0x900: $want_mem64_4, mem64@ram+0xa50: 0xa5a5a5a5a5a5a5a5, mem64@ram+0xb00: $want_mem64_5,
+        mem64@ram+0xc50: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem64, want_mem64_2, want_mem64_3, want_mem64_4, want_mem64_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
-        0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 1]
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 1]
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400,
+        mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500, mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<2>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<2>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<2>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<2>
@@ -872,2685 +452,793 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+  - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x300: $want_mem64_2,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x400: $want_mem64_3, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5,
+        mem64@ram+0x500: $want_mem64_4, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x600: $want_mem64_5,
+        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem64, want_mem64_2, want_mem64_3, want_mem64_4, want_mem64_5:
+    -
+      - 'FP16: Default, RNE, RTZ, RTM, RTP'
+      - &data1 [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x7bff, 0xfbff, 0xffff, 0xfc00, 0x8000, 1]
+      - FP16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x5f000000, 0xdf000000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0x8000000000000000,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
-        0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x7bff, 0xfbff, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
+    -
+      - 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data1
+      - FP16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
         0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
         0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x7bff, 0xfbff, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0, 0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0, 0x8000000000000000, 0, 0]
+    -
+      - 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data1
+      - FP16
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x7bff, 0xfbff, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0, 0x8000000000000000, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020, 0,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020,
-        0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xffe0, 0xffffffffffff0020,
-        0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xffe0, 0xffffffffffff0020, 0, 0x8000000000000000, 0, 0]
+    -
+      - 'BF16: Default, RNE, RTZ, RTM, RTP'
+      - &data2 [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x5f00, 0xdf00, 0xffff, 0xff80, 0x8000, 1]
+      - BF16
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x5f00, 0xdf00, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x5f00, 0xdf00, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x5f00, 0xdf00, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<3>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff,
-        0x8000000000000000, 0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+    -
+      - 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data2
+      - BF16
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+    -
+      - 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data2
+      - BF16
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x7fffffffffffffff, 0x8000000000000000, 0,
+        0x8000000000000000, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x6e, 0xee, 0x80, 0xef, 1, 0x6f]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400,
+        mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500, mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: B.IOT T#1, mask=1111, last, ->U<3>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
+  - exec: B.IOT T#1, mask=1111, last, ->M<3>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
+  - exec: B.IOT T#1, mask=1111, last, ->N<3>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
+  - exec: B.IOT T#1, mask=1111, last, ->T<3>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
+  - exec: B.IOT T#2, mask=1111, last, ->U<3>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
+  - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x300: $want_mem64_2,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x400: $want_mem64_3, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5,
+        mem64@ram+0x500: $want_mem64_4, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x600: $want_mem64_5,
+        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem64, want_mem64_2, want_mem64_3, want_mem64_4, want_mem64_5:
+    -
+      - 'HiF8: Default, RNE, RTZ, RTM, RTP'
+      - &data3 [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x6e, 0xee, 0x80, 0xef, 1, 0x6f]
+      - HiF8
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0x8000000000000000,
+        0x8000000000000000, 0, 0x8000000000000000]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0x8000000000000000,
+        0x8000000000000000, 0, 0x8000000000000000]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0x8000000000000000,
+        0x8000000000000000, 0, 0x8000000000000000]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
         0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0x8000000000000000,
+        0x8000000000000000, 1, 0x8000000000000000]
+    -
+      - 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data3
+      - HiF8
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
         0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
-        0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
-        0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
         0x8000000000000000, 0x8000000000000000, 1, 0x8000000000000000]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x6e, 0xee, 0x80, 0xef, 1, 0x6f]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
-        0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
-        0x8000000000000000, 0x8000000000000000, 1, 0x8000000000000000]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
-        0x8000000000000000, 0x8000000000000000, 0, 0x8000000000000000]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0x8000000000000000,
+        0x8000000000000000, 0, 0x8000000000000000]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0, 0x8000000000000000, 0,
+        0x7fffffffffffffff]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0, 0x8000000000000000, 0,
+        0x7fffffffffffffff]
+    -
+      - 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data3
+      - HiF8
+      - RTM
+      - 1
+      - 4
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0,
         0x8000000000000000, 0, 0x7fffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0, 0x8000000000000000, 1,
+        0x7fffffffffffffff]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0,
         0x8000000000000000, 0, 0x7fffffffffffffff]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x6e, 0xee, 0x80, 0xef, 1, 0x6f]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
-        0, 0x8000000000000000, 0, 0x7fffffffffffffff]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000, 0,
         0x8000000000000000, 1, 0x7fffffffffffffff]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000,
-        0, 0x8000000000000000, 0, 0x7fffffffffffffff]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x8000, 0xffffffffffff8000,
-        0, 0x8000000000000000, 1, 0x7fffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0,
-        0x8000000000000000, 0, 0x7fffffffffffffff]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x7e, 0xfe, 0xff, 0x80, 1, 0x30]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x8000, 0xffffffffffff8000, 0, 0x8000000000000000, 0,
+        0x7fffffffffffffff]
+    -
+      - 'E4M3: Default, RNE, RTZ, RTM, RTP'
+      - &data4 [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x7e, 0xfe, 0xff, 0x80, 1, 0x30]
+      - E4M3
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0x8000000000000000, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0x8000000000000000, 0, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0x8000000000000000, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
         0x8000000000000000, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
-        0x8000000000000000, 0, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
-        0x8000000000000000, 0, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
-        0x8000000000000000, 0, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
-        0x8000000000000000, 0, 1, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x7e, 0xfe, 0xff, 0x80, 1, 0x30]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0x8000000000000000, 0, 1, 1]
+    -
+      - 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data4
+      - E4M3
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
         0x8000000000000000, 0, 0, 1]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
         0x8000000000000000, 0, 1, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
-        0x8000000000000000, 0, 0, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x7e, 0xfe, 0xff, 0x80, 1, 0x30]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
-        0, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0, 0, 1, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40,
-        0, 0, 0, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40,
-        0, 0, 1, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x7b, 0xfb, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x7b, 0xfb, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0x8000000000000000, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0x8000000000000000, 0, 0, 1]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 0]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data4, E4M3, RTM, 1, 4, RTP, RNA, RTO, 1, RHB,
+      [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 0],
+      [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0, 0, 1, 1],
+      [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 1],
+      [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c0, 0xfffffffffffffe40, 0, 0, 1, 1],
+      [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c0, 0xfffffffffffffe40, 0, 0, 0, 1]]
+    -
+      - 'E5M2: Default, RNE, RTZ, RTM, RTP'
+      - &data5 [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x7b, 0xfb, 0xff, 0xfc, 0x80, 1]
+      - E5M2
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x7b, 0xfb, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0,
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0x8000000000000000,
+        0x8000000000000000, 0, 0]
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0x8000000000000000,
         0x8000000000000000, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
-        0, 0x8000000000000000, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
-        0, 0x8000000000000000, 0, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0,
+    -
+      - 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data5
+      - E5M2
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000,
+        0x8000000000000000, 0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000,
+        0x8000000000000000, 0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0x8000000000000000,
         0x8000000000000000, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4,
-        0, 0, 0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4,
-        0, 0, 0, 1]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4,
-        0, 1, 0xffffffffffffffff, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4,
-        0, 0, 0xffffffffffffffff, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4,
-        0, 0, 0, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4,
-        0, 1, 0xffffffffffffffff, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0,
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0, 0x8000000000000000, 0, 0]
+      - [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0, 0x8000000000000000, 0, 0]
+    -
+      - 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data5
+      - E5M2
+      - RTM
+      - 1
+      - 4
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0, 0x8000000000000000, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0,
+        0x8000000000000000, 0, 0]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0xe000, 0xffffffffffff2000, 0,
+        0x8000000000000000, 0, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0xe000, 0xffffffffffff2000, 0, 0x8000000000000000, 0, 0]
+    -
+      - 'E3M2: Default, RNE, RTZ, RTM, RTP'
+      - &data6 [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
+      - E3M2
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data7 [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
+      - *data7
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 0, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 7, 0xfffffffffffffff8, 0,
-        0, 0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 8, 0xfffffffffffffff9, 0, 1, 0, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0,
-        0, 0xffffffffffffffff, 1]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0,
-        1, 0xffffffffffffffff, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff9, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1, 0, 1]
+    -
+      - 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data6
+      - E3M2
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1,
         0xffffffffffffffff, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 0]
+      - *data7
+    -
+      - 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data6
+      - E3M2
+      - RTM
+      - 1
+      - 4
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 0, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 7, 0xfffffffffffffff8, 0,
-        0, 0xffffffffffffffff, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 8, 0xfffffffffffffff9, 0, 1, 0, 1]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0,
-        0, 0xffffffffffffffff, 1]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0,
-        1, 0xffffffffffffffff, 1]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff9, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0x1c, 0xffffffffffffffe4, 0, 1,
         0xffffffffffffffff, 1]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xffffffffffffffff, 1, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0x1c, 0xffffffffffffffe4, 0, 0, 0, 1]
+    -
+      - 'E2M3: Default, RNE, RTZ, RTM, RTP'
+      - &data8 [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
+      - E2M3
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data9 [2, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 0, 0, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0, 0xffffffffffffffff, 0]
+      - *data9
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 7, 0xfffffffffffffff8, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 8, 0xfffffffffffffff9, 0, 1, 0, 1]
+    -
+      - 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data8
+      - E2M3
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0,
+        0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 1,
+        0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff9, 0, 0, 0xffffffffffffffff, 1]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0, 0xffffffffffffffff, 0]
+      - *data9
+    -
+      - 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data8
+      - E2M3
+      - RTM
+      - 1
+      - 4
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 7, 0xfffffffffffffff8, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 1, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
+      - [3, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 8, 0xfffffffffffffff9, 0, 1, 0, 1]
+      - [3, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff8, 0, 0,
+        0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 7, 0xfffffffffffffff9, 0, 1,
+        0xffffffffffffffff, 1]
+      - [3, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 8, 0xfffffffffffffff9, 0, 0, 0xffffffffffffffff, 1]
+    -
+      - 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
+      - [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa]
+      - E2M1X2
+      - Default
+      - 0
+      - 5
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data10 [2, 0xffffffffffffffff, 1, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0, 0xffffffffffffffff, 0]
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0, 0xffffffffffffffff, 0]
+      - *data10
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        0, 0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
+      - &data11 [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1, 0xffffffffffffffff, 0]
+    -
+      - 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa]
+      - E2M1X2
+      - RNA
+      - 0
+      - 5
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
         0xffffffffffffffff, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        1, 0xffffffffffffffff, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        1, 0xffffffffffffffff, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
+      - [2, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
         0xffffffffffffffff, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
+      - *data11
+      - [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0, 0xffffffffffffffff, 0]
+      - *data10
+    -
+      - 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa]
+      - E2M1X2
+      - RTM
+      - 1
+      - 5
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
         0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 1, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 0,
+      - *data11
+      - [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
         0xffffffffffffffff, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        0, 0xffffffffffffffff, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
+      - [2, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
         0xffffffffffffffff, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        1, 0xffffffffffffffff, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0,
-        1, 0xffffffffffffffff, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 6, 0xfffffffffffffffa, 0, 1,
-        0xffffffffffffffff, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 1, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        0, 0, 0xffffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0, 1, 0, 1, 1, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        1, 1, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff,
-        1, 1, 0xffffffffffffffff]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 1, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        0, 0, 0xffffffffffffffff]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0, 1, 0, 1, 1, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        1, 1, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff,
-        1, 1, 0xffffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0xbe, 0xff, 0xfe, 0, 0x7d, 0xbd, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+      - *data11
+    -
+      - 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
+      - &data12 [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93]
+      - E1M2X2
+      - Default
+      - 0
+      - 5
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data13 [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
+      - &data14 [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 1, 0]
+      - *data13
+      - [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 0,
+        0xffffffffffffffff]
+      - &data15 [2, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0, 1, 0, 1, 1, 0]
+    -
+      - 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data12
+      - E1M2X2
+      - RNA
+      - 0
+      - 5
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data16 [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
+      - [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff, 1, 1,
+        0xffffffffffffffff]
+      - &data17 [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
+      - *data14
+      - *data13
+    -
+      - 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data12
+      - E1M2X2
+      - RTM
+      - 1
+      - 5
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 0,
+        0xffffffffffffffff]
+      - *data15
+      - *data16
+      - [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff, 1, 1,
+        0xffffffffffffffff]
+      - *data17
+    -
+      - 'E8M0: Default, RNE, RTZ, RTM, RTP'
+      - &data18 [0x80, 0x7e, 0x7f, 0xbe, 0xff, 0xfe, 0, 0x7d, 0xbd, 0xbf, 0xfa, 0xfc]
+      - E8M0
+      - Default
+      - 0
+      - 4
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+      - [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+      - [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+      - [2, 0, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 0x4000000000000000,
+      - [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 0x4000000000000000,
         0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+    -
+      - 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data18
+      - E8M0
+      - RNA
+      - 0
+      - 4
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
+      - [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 0x4000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
+      - [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
+        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
+      - [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+      - [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+    -
+      - 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data18
+      - E8M0
+      - RTM
+      - 1
+      - 4
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+      - [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 1, 1, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+      - [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+      - [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 1, 1, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+      - [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x7fffffffffffffff]
+    -
+      - 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
+      - *data12
+      - HiF4X2
+      - Default
+      - 0
+      - 5
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data13
+      - *data14
+      - *data13
+      - [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 0,
+        0xffffffffffffffff]
+      - *data15
+    -
+      - 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - *data12
+      - HiF4X2
+      - RNA
+      - 0
+      - 5
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data16
+      - [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff, 1, 1,
+        0xffffffffffffffff]
+      - *data17
+      - *data14
+      - *data13
+    -
+      - 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - *data12
+      - HiF4X2
+      - RTM
+      - 1
+      - 5
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 0,
+        0xffffffffffffffff]
+      - *data15
+      - *data16
+      - [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff, 1, 1,
+        0xffffffffffffffff]
+      - *data17
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0xbe, 0xff, 0xfe, 0, 0x7d, 0xbd, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400,
+        mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500, mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
+  - exec: B.IOT T#1, mask=1111, last, ->M<$operand_4>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_6, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
+  - exec: B.IOT T#1, mask=1111, last, ->N<$operand_4>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
+  - exec: B.IOT T#1, mask=1111, last, ->T<$operand_4>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S64, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
+  - exec: B.IOT T#2, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE S64
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 1, 1, 0x4000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 1, 1, 0x8000000000000000, 0x8000000000000000, 0x8000000000000000, 0, 0, 0x4000000000000000,
-        0x8000000000000000, 0x8000000000000000, 0x8000000000000000]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0xbe, 0xff, 0xfe, 0, 0x7d, 0xbd, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      a1: ram+0x200
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      a2: ram+0x300
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x400
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x500
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 1, 1, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 1, 1, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 1, 1, 0x7fffffffffffffff, 0, 0x7fffffffffffffff, 0, 0, 0x4000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 1, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        0, 0, 0xffffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0, 1, 0, 1, 1, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        1, 1, 0]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff,
-        1, 1, 0xffffffffffffffff]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [2, 0xfffffffffffffffe, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 0, 1, 0]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [1, 0xffffffffffffffff, 1, 0, 1, 0xffffffffffffffff, 0, 0, 0, 0, 0, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100,
-        mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200, mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300,
-        mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, a4: ram+0x500,
-        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S64, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<5>
-  - exec: BSTART.TSTORE S64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [1, 0xfffffffffffffffe, 1, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        0, 0, 0xffffffffffffffff]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x300: [2, 0xffffffffffffffff, 2, 0, 2, 0xffffffffffffffff, 0, 1, 0, 1, 1, 0]
-      mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x400: [2, 0xfffffffffffffffe, 2, 0xffffffffffffffff, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff,
-        1, 1, 0]
-      mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x500: [1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 1, 0xffffffffffffffff, 0, 1, 0xffffffffffffffff,
-        1, 1, 0xffffffffffffffff]
-      mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5
-      mem64@ram+0x600: [2, 0xffffffffffffffff, 2, 0, 1, 0xfffffffffffffffe, 0, 0, 0xffffffffffffffff, 1, 1, 0]
-      mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x10b8
+  - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x300: $want_mem64_2,
+        mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x400: $want_mem64_3, mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5,
+        mem64@ram+0x500: $want_mem64_4, mem64@ram+0x560: 0xa5a5a5a5a5a5a5a5, mem64@ram+0x600: $want_mem64_5,
+        mem64@ram+0x660: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem64, want_mem64_2:
-      - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
-        [2, 0xfffffffffffffffe, 0, 1, 0x7fffffffffffffff, 0x8000000000000000, 0xffffffffffffffff, 0x5555555555555555, 3, 2],
-        mem64@ram+0x250, mem64@ram+0x350, mem64@ram+0x450, S64, 10, 16, 1, RTZ, RNA,
-        [2, 0xfffffffffffffffe, 0, 1, 0x7fffffffffffffff, 0x8000000000000000, 0xffffffffffffffff, 0x5555555555555555, 3, 2],
-        [2, 0xfffffffffffffffe, 0, 1, 0x7fffffffffffffff, 0x8000000000000000, 0xffffffffffffffff, 0x5555555555555555, 3, 2]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100,
-        [2, 0, 1, 0x8000000000000000, 0xffffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x8000000000000001, 2],
-        mem64@ram+0x250, mem64@ram+0x350, mem64@ram+0x450, U64, 10, 16, 1, RHB, RTM,
-        [2, 0, 1, 0x8000000000000000, 0xffffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x8000000000000001, 2],
-        [2, 0, 1, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x7fffffffffffffff, 2]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0xffffffff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
-        mem64@ram+0x430, U32, 6, 8, 2, RNE, RTP, [2, 0, 1, 0xffffffff, 3, 2], [2, 0, 1, 0xffffffff, 3, 2]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0xffff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
-        mem64@ram+0x430, U16, 6, 8, 3, RTZ, RNA, [2, 0, 1, 0xffff, 3, 2], [2, 0, 1, 0xffff, 3, 2]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0xff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
-        mem64@ram+0x430, U8, 6, 8, 4, RTM, RTO, [2, 0, 1, 0xff, 3, 2], [2, 0, 1, 0xff, 3, 2]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem64@ram+0x230, mem64@ram+0x330,
-        mem64@ram+0x430, U4X2, 6, 8, 5, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
+    -
+      - 'S64: Default, RTZ, RNA Sat'
+      - mem64@ram+0x100
+      - &data19 [2, 0xfffffffffffffffe, 0, 1, 0x7fffffffffffffff, 0x8000000000000000, 0xffffffffffffffff, 0x5555555555555555, 3, 2]
+      - mem64@ram+0x250
+      - mem64@ram+0x350
+      - mem64@ram+0x450
+      - S64
+      - 10
+      - 16
+      - 1
+      - RTZ
+      - RNA
+      - *data19
+      - *data19
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100,
+      [2, 0, 1, 0x8000000000000000, 0xffffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x8000000000000001, 2],
+      mem64@ram+0x250, mem64@ram+0x350, mem64@ram+0x450, U64, 10, 16, 1, RHB, RTM,
+      [2, 0, 1, 0x8000000000000000, 0xffffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x8000000000000001, 2],
+      [2, 0, 1, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x5555555555555555, 3, 0x7fffffffffffffff, 2]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0xffffffff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
+      mem64@ram+0x430, U32, 6, 8, 2, RNE, RTP, [2, 0, 1, 0xffffffff, 3, 2], [2, 0, 1, 0xffffffff, 3, 2]]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0xffff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
+      mem64@ram+0x430, U16, 6, 8, 3, RTZ, RNA, [2, 0, 1, 0xffff, 3, 2], [2, 0, 1, 0xffff, 3, 2]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0xff, 3, 2], mem64@ram+0x230, mem64@ram+0x330,
+      mem64@ram+0x430, U8, 6, 8, 4, RTM, RTO, [2, 0, 1, 0xff, 3, 2], [2, 0, 1, 0xff, 3, 2]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem64@ram+0x230, mem64@ram+0x330,
+      mem64@ram+0x430, U4X2, 6, 8, 5, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
         $place_3: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300, $place_4: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400}
@@ -3589,14 +1277,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_mem64:
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100, [2, 0xfffffffe, 0, 1, 0x7fffffff, 0x80000000, 0xffffffff, 3],
-        S32, 2, RTM, RTO, [2, 0xfffffffffffffffe, 0, 1, 0x7fffffff, 0xffffffff80000000, 0xffffffffffffffff, 3]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100, [2, 0xfffe, 0, 1, 0x7fff, 0x8000, 0xffff, 3], S16, 3, RTP, RHB,
-        [2, 0xfffffffffffffffe, 0, 1, 0x7fff, 0xffffffffffff8000, 0xffffffffffffffff, 3]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 3], S8, 4, RNA, RNE,
-        [2, 0xfffffffffffffffe, 0, 1, 0x7f, 0xffffffffffffff80, 0xffffffffffffffff, 3]]
-      - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x10, 0x87, 0x3f], S4X2, 5, RTO, RTZ,
-        [2, 0xfffffffffffffffe, 0, 1, 7, 0xfffffffffffffff8, 0xffffffffffffffff, 3]]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100, [2, 0xfffffffe, 0, 1, 0x7fffffff, 0x80000000, 0xffffffff, 3], S32,
+      2, RTM, RTO, [2, 0xfffffffffffffffe, 0, 1, 0x7fffffff, 0xffffffff80000000, 0xffffffffffffffff, 3]]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100, [2, 0xfffe, 0, 1, 0x7fff, 0x8000, 0xffff, 3], S16, 3, RTP, RHB,
+      [2, 0xfffffffffffffffe, 0, 1, 0x7fff, 0xffffffffffff8000, 0xffffffffffffffff, 3]]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 3], S8, 4, RNA, RNE,
+      [2, 0xfffffffffffffffe, 0, 1, 0x7f, 0xffffffffffffff80, 0xffffffffffffffff, 3]]
+    - ['S4X2: Default, RTO, RTZ Sat', mem8@ram+0x100, [0xe2, 0x10, 0x87, 0x3f], S4X2, 5, RTO, RTZ,
+      [2, 0xfffffffffffffffe, 0, 1, 7, 0xfffffffffffffff8, 0xffffffffffffffff, 3]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x240: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
         mem64@ram+0x340: 0xa5a5a5a5a5a5a5a5, a2: ram+0x300, mem64@ram+0x440: 0xa5a5a5a5a5a5a5a5, a3: ram+0x400}

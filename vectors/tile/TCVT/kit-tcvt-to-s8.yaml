@@ -8,7 +8,81 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfe, 0, 0,
+        0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xff, 0xff, 0x80, 0x7f, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 0, 2]
+      - [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f, 0x80, 0, 0xfe, 1, 0,
+        0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 0, 2]
+      - [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfe, 0, 0,
+        0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xff, 0xff, 0x80, 0x7f, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 0, 2]
+      - [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfd, 0,
+        0xff, 0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xfe, 0xfe, 0x80, 0x7f, 0x80, 0x80,
+        0x80, 0x80, 0x80, 0xff, 0, 0xff, 0, 2]
+      - [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0xfe, 1, 0,
+        0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 1, 3, 3, 0xff, 0xff, 0x80, 0x80, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 1, 3]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f, 0x80, 1, 0xfd, 1,
+        0, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 0, 3]
+      - [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1, 0xfd, 1,
+        0xff, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 1, 3, 3, 0xff, 0xff, 0x80, 0x7f, 0x80, 0x80,
+        0x80, 0x80, 0x80, 0xff, 0, 0xff, 1, 3]
+      - [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f, 0x80, 1, 0xfe, 1, 0,
+        0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80, 0x80, 0x80, 0x80,
+        0x80, 0x80, 0, 0, 0, 0, 3]
+      - [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfe, 1, 0,
+        0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 0,
+        0x80, 0, 0, 0, 0, 2]
+      - [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfe, 0, 0,
+        0xff, 0x54, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 0, 0, 2, 2, 0xff, 0xff, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 0,
+        0x80, 0, 0, 0, 0, 2]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xfd, 0,
+        0xff, 0xff, 0x54, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 0, 0, 2, 2, 0xfe, 0xfe, 0x7f, 0x7f, 0x80, 0x80,
+        0x7f, 0, 0x80, 0xff, 0, 0xff, 0, 2]
+      - [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1, 0xfe, 1, 0,
+        0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 1, 3, 3, 0xff, 0xff, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 0,
+        0x80, 0, 0, 0, 1, 3]
+      - [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1, 0xfd, 1, 0,
+        0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 0,
+        0x80, 0, 0, 0, 0, 3]
+      - [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1, 0xfd, 1,
+        0xff, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 1, 3, 3, 0xff, 0xff, 0x7f, 0x7f, 0x80, 0x80,
+        0x7f, 0, 0x80, 0xff, 0, 0xff, 1, 3]
+      - [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1, 0xfe, 1, 0,
+        0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 0,
+        0x80, 0, 0, 0, 0, 3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -39,7 +113,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -47,7 +121,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -55,7 +129,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -63,7 +137,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -71,7 +145,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 50, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -79,270 +153,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80,
-        0, 0xfe, 0, 0, 0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xff, 0xff, 0x80, 0x7f, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0, 0, 0, 0, 2]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f, 0x80,
-        0, 0xfe, 1, 0, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0, 0, 0, 0, 2]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80,
-        0, 0xfe, 0, 0, 0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xff, 0xff, 0x80, 0x7f, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0, 0, 0, 0, 2]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f,
-        0x80, 0, 0xfd, 0, 0xff, 0xff, 0x54, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 2, 2, 0xfe, 0xfe, 0x80,
-        0x7f, 0x80, 0x80, 0x80, 0x80, 0x80, 0xff, 0, 0xff, 0, 2]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x80, 0x80,
-        1, 0xfe, 1, 0, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 1, 3, 3, 0xff, 0xff, 0x80, 0x80, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0, 0, 0, 1, 3]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x332: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x432: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x532: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x632: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x732: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
+      - &data2 [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
+      - *data1
+      - &data3 [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
+      - &data4 [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
+      - &data6 [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
+      - &data7 [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
+      - &data8 [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
+      - &data9 [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - &data10 [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
+      - &data11 [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
+      - &data12 [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
+      - &data13 [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
+      - &data14 [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data2
+      - *data1
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data2
+      - *data1
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data10
+      - *data11
+      - *data12
+      - *data13
+      - *data14
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4060000000000000, 0xc060200000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x405fc00000000000, 0xc060000000000000,
-        0x405fe00000000000, 0xc060100000000000, 0x405fd00000000000, 0xc060080000000000, 0x3fe0000000000000,
-        0xc004000000000000, 0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x40552aaaaaaaaaab,
-        0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000,
-        0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001,
-        0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4060000000000001, 0x405fffffffffffff,
-        0xc060200000000001, 0xc0601fffffffffff, 0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x332: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x432: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x532: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x632: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x732: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f,
-        0x80, 1, 0xfd, 1, 0, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0x80, 0, 0, 0, 0, 3]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f,
-        0x80, 1, 0xfd, 1, 0xff, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 1, 3, 3, 0xff, 0xff, 0x80,
-        0x7f, 0x80, 0x80, 0x80, 0x80, 0x80, 0xff, 0, 0xff, 1, 3]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0, 0x80, 0x7f, 0x80, 0x80, 0x80, 0x7f, 0x80,
-        1, 0xfe, 1, 0, 0xff, 0x55, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 1, 0, 3, 2, 0xfe, 0xff, 0x80, 0x80, 0x80,
-        0x80, 0x80, 0x80, 0x80, 0, 0, 0, 0, 3]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0,
-        0xfe, 1, 0, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80,
-        0x80, 0x7f, 0, 0x80, 0, 0, 0, 0, 2]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0,
-        0xfe, 0, 0, 0xff, 0x54, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 0, 0, 2, 2, 0xff, 0xff, 0x7f, 0x7f, 0x80,
-        0x80, 0x7f, 0, 0x80, 0, 0, 0, 0, 2]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4060000000000000, 0xc060200000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x405fc00000000000, 0xc060000000000000,
-        0x405fe00000000000, 0xc060100000000000, 0x405fd00000000000, 0xc060080000000000, 0x3fe0000000000000,
-        0xc004000000000000, 0x3fe8000000000000, 0xbfd0000000000000, 0xbff0000000000000, 0x40552aaaaaaaaaab,
-        0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000, 0xc7d0000000000000,
-        0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff, 0x4004000000000001,
-        0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4060000000000001, 0x405fffffffffffff,
-        0xc060200000000001, 0xc0601fffffffffff, 0x7ff0000000000000, 0x7ff0000000000001, 0xffefffffffffffff,
-        0x800fffffffffffff, 0, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x332: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x432: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x532: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x632: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x732: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 50, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80,
-        0, 0xfd, 0, 0xff, 0xff, 0x54, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 0, 0, 2, 2, 0xfe, 0xfe, 0x7f, 0x7f,
-        0x80, 0x80, 0x7f, 0, 0x80, 0xff, 0, 0xff, 0, 2]
-      mem8@ram+0x332: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1,
-        0xfe, 1, 0, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 1, 3, 3, 0xff, 0xff, 0x7f, 0x7f, 0x80,
-        0x80, 0x7f, 0, 0x80, 0, 0, 0, 1, 3]
-      mem8@ram+0x432: 0xa5
-      mem8@ram+0x500: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80,
-        1, 0xfd, 1, 0, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80,
-        0x80, 0x7f, 0, 0x80, 0, 0, 0, 0, 3]
-      mem8@ram+0x532: 0xa5
-      mem8@ram+0x600: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80,
-        1, 0xfd, 1, 0xff, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 1, 3, 3, 0xff, 0xff, 0x7f, 0x7f,
-        0x80, 0x80, 0x7f, 0, 0x80, 0xff, 0, 0xff, 1, 3]
-      mem8@ram+0x632: 0xa5
-      mem8@ram+0x700: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0, 0x7f, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 1,
-        0xfe, 1, 0, 0xff, 0x55, 0x7f, 0x80, 0x7f, 0x7f, 0x80, 0x7f, 0x7f, 1, 0, 3, 2, 0xfe, 0xff, 0x7f, 0x7f, 0x80,
-        0x80, 0x7f, 0, 0x80, 0, 0, 0, 0, 3]
-      mem8@ram+0x732: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -350,673 +362,69 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data15 [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5800, 0xd808, 0xffff, 0xfc00, 0x8000, 1], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data15, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data16 [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4300, 0xc301, 0xffff, 0xff80, 0x8000, 1], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data16, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data16, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43000000, 0xc3010000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5800, 0xd808, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1024,2333 +432,199 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data17 [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x4c, 0xcc, 0x80, 0xef, 1, 0x6e],
+      HiF8, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0x80],
+      [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80],
+      [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0x80],
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80],
+      [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 1, 0x80]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data17, HiF8, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80],
+      [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 1, 0x80],
+      [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80], [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f],
+      [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0x7f]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data17, HiF8, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f], [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 1, 0x7f],
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f],
+      [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 1, 0x7f], [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data18 [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x70, 0xf0, 0xff, 0x80, 1, 0x7e], E4M3, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0, 0, 0x80],
+      [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80], [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0, 0, 0x80],
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80], [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0, 1, 0x80]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data18, E4M3, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80],
+      [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0, 1, 0x80], [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80],
+      [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f], [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0, 0, 0x7f]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data18, E4M3, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f], [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0, 1, 0x7f],
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f], [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0, 1, 0x7f],
+      [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data19 [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x58, 0xd8, 0xff, 0xfc, 0x80, 1], E5M2, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data19, E5M2, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data19, E5M2, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data10,
+      *data11, *data12, *data13, *data14]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data20 [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8],
+      E3M2, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, &data21 [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xe4, 0, 0, 0, 0],
+      [2, 0xfe, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 0], *data21, [2, 0xfe, 1, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0xff, 0],
+      [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xe4, 0, 1, 0, 1]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data20, E3M2, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1], [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xe4, 0, 1, 0xff, 1],
+      [3, 0xff, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1], [2, 0xfe, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 0], *data21]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data20, E3M2, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0xff, 0], [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xe4, 0, 1, 0, 1],
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1], [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xe4, 0, 1, 0xff, 1],
+      [3, 0xff, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data22 [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4],
+      E2M3, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, &data23 [2, 0xff, 1, 0, 1, 0xff, 7, 0xf9, 0, 0, 0, 0],
+      [2, 0xfe, 2, 0, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 0], *data23, [2, 0xfe, 1, 0xff, 1, 0xfe, 7, 0xf8, 0, 0, 0xff, 0],
+      [3, 0xff, 2, 0, 2, 0xff, 8, 0xf9, 0, 1, 0, 1]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data22, E2M3, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 1], [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xf9, 0, 1, 0xff, 1],
+      [3, 0xff, 2, 0, 1, 0xfe, 8, 0xf9, 0, 0, 0xff, 1], [2, 0xfe, 2, 0, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 0], *data23]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data22, E2M3, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0xfe, 1, 0xff, 1, 0xfe, 7, 0xf8, 0, 0, 0xff, 0], [3, 0xff, 2, 0, 2, 0xff, 8, 0xf9, 0, 1, 0, 1],
+      [3, 0xfe, 2, 0xff, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 1], [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xf9, 0, 1, 0xff, 1],
+      [3, 0xff, 2, 0, 1, 0xfe, 8, 0xf9, 0, 0, 0xff, 1]]
+    - ['E2M1X2: Default, RNE, RTZ, RTM, RTP', [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], E2M1X2, Default, 0, 2, RNE, RTZ, RTM,
+      0, RTP, &data24 [2, 0xff, 1, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0],
+      [2, 0xfe, 2, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0], *data24, [2, 0xfe, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0],
+      &data25 [2, 0xff, 2, 0, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]]
+    - ['E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], E2M1X2, RNA, 0, 2, RTO, RHB, RNE,
+      1, RTZ, [2, 0xfe, 2, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0], [2, 0xff, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0],
+      *data25, [2, 0xfe, 2, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0], *data24]
+    - ['E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], E2M1X2, RTM, 1, 2,
+      RTP, RNA, RTO, 1, RHB, [2, 0xfe, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0], *data25,
+      [2, 0xfe, 2, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0], [2, 0xff, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0], *data25]
+    - ['E1M2X2: Default, RNE, RTZ, RTM, RTP', &data26 [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], E1M2X2, Default, 0, 2, RNE,
+      RTZ, RTM, 0, RTP, &data27 [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0],
+      &data28 [2, 0xfe, 2, 0, 1, 0xfe, 0, 0, 0xff, 0, 1, 0], *data27,
+      &data29 [1, 0xfe, 1, 0xff, 1, 0xfe, 0, 0, 0xff, 0, 0, 0xff], &data30 [2, 0xff, 2, 0, 2, 0xff, 0, 1, 0, 1, 1, 0]]
+    - ['E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data26, E1M2X2, RNA, 0, 2, RTO, RHB, RNE, 1, RTZ,
+      &data31 [2, 0xfe, 2, 0xff, 1, 0xfe, 0, 0, 0xff, 1, 1, 0],
+      &data32 [1, 0xff, 1, 0xff, 1, 0xff, 0, 1, 0xff, 1, 1, 0xff],
+      &data33 [2, 0xff, 2, 0, 1, 0xfe, 0, 0, 0xff, 1, 1, 0], *data28, *data27]
+    - ['E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data26, E1M2X2, RTM, 1, 2, RTP, RNA, RTO, 1, RHB,
+      *data29, *data30, *data31, *data32, *data33]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data34 [0x80, 0x7e, 0x7f, 0x86, 0xff, 0xfe, 0, 0x7d, 0x85, 0xbf, 0xfa, 0xfc], E8M0, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, &data35 [2, 0, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80], *data35, *data35, *data35,
+      [2, 1, 1, 0x80, 0x80, 0x80, 1, 1, 0x40, 0x80, 0x80, 0x80]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data34, E8M0, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [2, 1, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80],
+      [2, 1, 1, 0x80, 0x80, 0x80, 1, 1, 0x40, 0x80, 0x80, 0x80],
+      [2, 1, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80],
+      &data36 [2, 0, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f], *data36]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data34, E8M0, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data36,
+      [2, 1, 1, 0x7f, 0, 0x7f, 1, 1, 0x40, 0x7f, 0x7f, 0x7f], [2, 1, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f],
+      [2, 1, 1, 0x7f, 0, 0x7f, 1, 1, 0x40, 0x7f, 0x7f, 0x7f], [2, 1, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]]
+    - ['HiF4X2: Default, RNE, RTZ, RTM, RTP', *data26, HiF4X2, Default, 0, 2, RNE, RTZ, RTM, 0, RTP, *data27, *data28,
+      *data27, *data29, *data30]
+    - ['HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data26, HiF4X2, RNA, 0, 2, RTO, RHB, RNE, 1, RTZ, *data31, *data32,
+      *data33, *data28, *data27]
+    - ['HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data26, HiF4X2, RTM, 1, 2, RTP, RNA, RTO, 1, RHB,
+      *data29, *data30, *data31, *data32, *data33]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5800, 0xd808, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5800, 0xd808, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4300, 0xc301, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4300, 0xc301, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4300, 0xc301, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x4c, 0xcc, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
+  - exec: B.IOT T#1, mask=1111, last, ->M<$operand_4>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_6, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
+  - exec: B.IOT T#1, mask=1111, last, ->N<$operand_4>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
+  - exec: B.IOT T#1, mask=1111, last, ->T<$operand_4>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
+  - exec: B.IOT T#2, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE S8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 1, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x4c, 0xcc, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 1, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x4c, 0xcc, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 1, 0x7f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 1, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x70, 0xf0, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0, 1, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x70, 0xf0, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0, 1, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0, 0, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0, 0, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x70, 0xf0, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0, 1, 0x7f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0, 1, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0, 0, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x58, 0xd8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x58, 0xd8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x80, 0x80, 0x80, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x80, 0x80, 0x80, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x58, 0xd8, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x7f, 0x80, 0, 0x80, 0, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x7f, 0x80, 0, 0x80, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xe4, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xe4, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xe4, 0, 1, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xe4, 0, 1, 0xff, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xe4, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x3f, 0x20, 1, 0x23, 8]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xe4, 0, 1, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xe4, 0, 1, 0xff, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 0x1c, 0xe4, 0, 0, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 7, 0xf9, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 7, 0xf9, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 7, 0xf8, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 8, 0xf9, 0, 1, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xfe, 2, 0xff, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 1]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xf9, 0, 1, 0xff, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xfe, 8, 0xf9, 0, 0, 0xff, 1]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xff, 7, 0xf9, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x3f, 0x20, 1, 0x27, 4]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 7, 0xf8, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 2, 0, 2, 0xff, 8, 0xf9, 0, 1, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xfe, 2, 0xff, 1, 0xfe, 8, 0xf8, 0, 0, 0xff, 1]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xf9, 0, 1, 0xff, 1]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 1, 0xfe, 8, 0xf9, 0, 0, 0xff, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 2, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xf7, 0x18, 0xa], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xfe, 2, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 1, 0xfe, 6, 0xfa, 0, 1, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0, 0, 0xff, 0, 1, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xfe, 1, 0xff, 1, 0xfe, 0, 0, 0xff, 0, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 2, 0xff, 0, 1, 0, 1, 1, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 2, 0xff, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [1, 0xff, 1, 0xff, 1, 0xff, 0, 1, 0xff, 1, 1, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0, 0, 0xff, 0, 1, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xfe, 1, 0xff, 1, 0xfe, 0, 0, 0xff, 0, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 2, 0xff, 0, 1, 0, 1, 1, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xfe, 2, 0xff, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xff, 1, 0xff, 1, 0xff, 0, 1, 0xff, 1, 1, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x86, 0xff, 0xfe, 0, 0x7d, 0x85, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 1, 1, 0x80, 0x80, 0x80, 1, 1, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x86, 0xff, 0xfe, 0, 0x7d, 0x85, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 1, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 1, 1, 0x80, 0x80, 0x80, 1, 1, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 1, 1, 0x80, 0x80, 0x80, 0, 0, 0x40, 0x80, 0x80, 0x80]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x86, 0xff, 0xfe, 0, 0x7d, 0x85, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 1, 1, 0x7f, 0, 0x7f, 1, 1, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 1, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 1, 1, 0x7f, 0, 0x7f, 1, 1, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 1, 1, 0x7f, 0, 0x7f, 0, 0, 0x40, 0x7f, 0x7f, 0x7f]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xfe, 2, 0, 1, 0xfe, 0, 0, 0xff, 0, 1, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xfe, 1, 0xff, 1, 0xfe, 0, 0, 0xff, 0, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 2, 0xff, 0, 1, 0, 1, 1, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xfe, 2, 0xff, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [1, 0xff, 1, 0xff, 1, 0xff, 0, 1, 0xff, 1, 1, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xfe, 2, 0, 1, 0xfe, 0, 0, 0xff, 0, 1, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [1, 0xff, 1, 0, 1, 0xff, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x18, 0x2b, 0x93], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, S8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE S8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xfe, 1, 0xff, 1, 0xfe, 0, 0, 0xff, 0, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 2, 0xff, 0, 1, 0, 1, 1, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xfe, 2, 0xff, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xff, 1, 0xff, 1, 0xff, 0, 1, 0xff, 1, 1, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 1, 0xfe, 0, 0, 0xff, 1, 1, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2:
-      -
-        - 'S64: Default, RTZ, RNA Sat'
-        - mem64@ram+0x100
-        - [2, 0xfffffffffffffffe, 0, 1, 0x80, 0xffffffffffffff7f, 0x8000000000000000, 0x7fffffffffffffff,
-          0xffffffffffffffff, 0x7f, 0xffffffffffffff80, 0x55]
-        - mem8@ram+0x20c
-        - mem8@ram+0x30c
-        - mem8@ram+0x40c
-        - S64
-        - 12
-        - 16
-        - 4
-        - 1
-        - RTZ
-        - RNA
-        - [2, 0xfe, 0, 1, 0x80, 0x7f, 0, 0xff, 0xff, 0x7f, 0x80, 0x55]
-        - [2, 0xfe, 0, 1, 0x7f, 0x80, 0x80, 0x7f, 0xff, 0x7f, 0x80, 0x55]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffe, 0, 1, 0x80, 0xffffff7f, 0x80000000, 0x7fffffff, 0xffffffff, 0x7f, 0xffffff80, 0x55],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 16, 3, 1, RTM, RTO,
-        [2, 0xfe, 0, 1, 0x80, 0x7f, 0, 0xff, 0xff, 0x7f, 0x80, 0x55],
-        [2, 0xfe, 0, 1, 0x7f, 0x80, 0x80, 0x7f, 0xff, 0x7f, 0x80, 0x55]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffe, 0, 1, 0x80, 0xff7f, 0x8000, 0x7fff, 0xffff, 0x7f, 0xff80, 0x55], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, S16, 12, 16, 2, 1, RTP, RHB, [2, 0xfe, 0, 1, 0x80, 0x7f, 0, 0xff, 0xff, 0x7f, 0x80, 0x55],
-        [2, 0xfe, 0, 1, 0x7f, 0x80, 0x80, 0x7f, 0xff, 0x7f, 0x80, 0x55]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 0x55, 3, 2], mem8@ram+0x20a,
-        mem8@ram+0x30a, mem8@ram+0x40a, S8, 10, 16, 1, 1, RNA, RNE, [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 0x55, 3, 2],
-        [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 0x55, 3, 2]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x80, 0xffffffffffffffff, 0x7f, 0x55, 3, 0x81, 2],
-        mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U64, 10, 16, 4, 1, RHB, RTM,
-        [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2], [2, 0, 1, 0x7f, 0x7f, 0x7f, 0x55, 3, 0x7f, 2]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x80, 0xffffffff, 0x7f, 0x55, 3, 0x81, 2],
-        mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U32, 10, 16, 3, 1, RNE, RTP,
-        [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2], [2, 0, 1, 0x7f, 0x7f, 0x7f, 0x55, 3, 0x7f, 2]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x80, 0xffff, 0x7f, 0x55, 3, 0x81, 2], mem8@ram+0x20a,
-        mem8@ram+0x30a, mem8@ram+0x40a, U16, 10, 16, 2, 1, RTZ, RNA, [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2],
-        [2, 0, 1, 0x7f, 0x7f, 0x7f, 0x55, 3, 0x7f, 2]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2], mem8@ram+0x20a,
-        mem8@ram+0x30a, mem8@ram+0x40a, U8, 10, 16, 1, 1, RTM, RTO, [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2],
-        [2, 0, 1, 0x7f, 0x7f, 0x7f, 0x55, 3, 0x7f, 2]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406,
-        U4X2, 6, 8, 1, 2, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
+    -
+      - 'S64: Default, RTZ, RNA Sat'
+      - mem64@ram+0x100
+      - [2, 0xfffffffffffffffe, 0, 1, 0x80, 0xffffffffffffff7f, 0x8000000000000000, 0x7fffffffffffffff,
+        0xffffffffffffffff, 0x7f, 0xffffffffffffff80, 0x55]
+      - mem8@ram+0x20c
+      - mem8@ram+0x30c
+      - mem8@ram+0x40c
+      - S64
+      - 12
+      - 16
+      - 4
+      - 1
+      - RTZ
+      - RNA
+      - &data37 [2, 0xfe, 0, 1, 0x80, 0x7f, 0, 0xff, 0xff, 0x7f, 0x80, 0x55]
+      - &data38 [2, 0xfe, 0, 1, 0x7f, 0x80, 0x80, 0x7f, 0xff, 0x7f, 0x80, 0x55]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffe, 0, 1, 0x80, 0xffffff7f, 0x80000000, 0x7fffffff, 0xffffffff, 0x7f, 0xffffff80, 0x55],
+      mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 16, 3, 1, RTM, RTO, *data37, *data38]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffe, 0, 1, 0x80, 0xff7f, 0x8000, 0x7fff, 0xffff, 0x7f, 0xff80, 0x55], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, S16, 12, 16, 2, 1, RTP, RHB, *data37, *data38]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, &data39 [2, 0xfe, 0, 1, 0x7f, 0x80, 0xff, 0x55, 3, 2],
+      mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, S8, 10, 16, 1, 1, RNA, RNE, *data39, *data39]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x80, 0xffffffffffffffff, 0x7f, 0x55, 3, 0x81, 2],
+      mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U64, 10, 16, 4, 1, RHB, RTM,
+      &data40 [2, 0, 1, 0x80, 0xff, 0x7f, 0x55, 3, 0x81, 2], &data41 [2, 0, 1, 0x7f, 0x7f, 0x7f, 0x55, 3, 0x7f, 2]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x80, 0xffffffff, 0x7f, 0x55, 3, 0x81, 2],
+      mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U32, 10, 16, 3, 1, RNE, RTP, *data40, *data41]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x80, 0xffff, 0x7f, 0x55, 3, 0x81, 2], mem8@ram+0x20a,
+      mem8@ram+0x30a, mem8@ram+0x40a, U16, 10, 16, 2, 1, RTZ, RNA, *data40, *data41]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, *data40, mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U8, 10, 16,
+      1, 1, RTM, RTO, *data40, *data41]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406,
+      U4X2, 6, 8, 1, 2, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}

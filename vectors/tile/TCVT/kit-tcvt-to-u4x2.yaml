@@ -8,7 +8,51 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2, 0xff, 0xff, 0xf0,
+        0xff, 0, 0x20]
+      - [0xf2, 2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2, 0xff, 0xff,
+        0xff, 0xff, 0, 0x20]
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2, 0xff, 0xff, 0xf0,
+        0xff, 0, 0x20]
+      - [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xff, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2, 0xff, 0xff,
+        0xff, 0xff, 0xff, 0x20]
+      - [0xf3, 2, 0xf2, 0xff, 0xff, 0x10, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x31, 0xf3, 0xff, 0xff,
+        0xf0, 0xff, 0, 0x31]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2, 0xff, 0xff,
+        0xff, 0xff, 0, 0x30]
+      - [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10, 0xff, 0xf0, 0xff, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x31, 0xf3, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0x31]
+      - [0xf3, 2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2, 0xff, 0xff,
+        0xff, 0xff, 0, 0x30]
+      - [2, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0, 0, 0x20]
+      - [2, 1, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa0, 0xf, 0xff, 0xf0, 0xf, 0x20, 2, 0xf0, 0xf, 0xf0, 0, 0, 0x20]
+    - ['FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa0, 0xf, 0xff, 0xf0, 0xf, 0x20, 2, 0xf0, 0xf, 0xf0, 0, 0, 0x20],
+      [3, 2, 2, 0xf, 0, 0x10, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x31, 3, 0xf0, 0xf, 0xf0, 0, 0, 0x31],
+      [3, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0, 0, 0x30],
+      [3, 1, 1, 0xf, 0, 0x10, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x31, 3, 0xf0, 0xf, 0xf0, 0, 0, 0x31],
+      [3, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0, 0, 0x30]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -38,7 +82,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<5>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -46,7 +90,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -54,7 +98,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -62,7 +106,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -70,7 +114,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -78,253 +122,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xf2, 1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2,
-        0xff, 0xff, 0xf0, 0xff, 0, 0x20]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [0xf2, 2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2,
-        0xff, 0xff, 0xff, 0xff, 0, 0x20]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [0xf2, 1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2,
-        0xff, 0xff, 0xf0, 0xff, 0, 0x20]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xff, 0xf0, 0xa0, 0xff, 0xff, 0xff, 0xf, 0x20, 0xf2,
-        0xff, 0xff, 0xff, 0xff, 0xff, 0x20]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x31, 0xf3,
-        0xff, 0xff, 0xf0, 0xff, 0, 0x31]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x317: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x417: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x517: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x617: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x717: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 2, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0]
+      - [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0]
+      - &data1 [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10]
+      - [0xf3, 2, 0xf1, 0xff, 0xff, 0]
+      - [2, 2, 1, 0xf, 0, 0]
+      - [2, 1, 1, 0xf, 0, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 1, 1, 0xf, 0, 0]
+      - [3, 2, 2, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
+      - [3, 1, 1, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 2, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0]
+      - [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0]
+      - *data1
+      - [0xf3, 2, 0xf1, 0xff, 0xff, 0]
+      - [2, 2, 1, 0xf, 0, 0]
+      - [2, 1, 1, 0xf, 0, 0]
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 1, 1, 0xf, 0, 0]
+      - [3, 2, 2, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
+      - [3, 1, 1, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 2, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 1, 0xf1, 0xff, 0xff, 0]
+      - [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0]
+      - [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0]
+      - *data1
+      - [0xf3, 2, 0xf1, 0xff, 0xff, 0]
+      - [2, 2, 1, 0xf, 0, 0]
+      - [2, 1, 1, 0xf, 0, 0]
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 1, 1, 0xf, 0, 0]
+      - [3, 2, 2, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
+      - [3, 1, 1, 0xf, 0, 0x10]
+      - [3, 2, 1, 0xf, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4030000000000000, 0xbff0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x402e000000000000, 0, 0x402f000000000000,
-        0x402e800000000000, 0xbfd0000000000000, 0x3fe0000000000000, 0xc004000000000000, 0x3fe8000000000000,
-        0x4024000000000000, 0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000,
-        0xc7d0000000000000, 0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff,
-        0x4004000000000001, 0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4030000000000001,
-        0x402fffffffffffff, 0xbff0000000000001, 0xbfefffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001,
-        0xffefffffffffffff, 0x800fffffffffffff, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x317: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x417: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x517: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x617: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x717: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2,
-        0xff, 0xff, 0xff, 0xff, 0, 0x30]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10, 0xff, 0xf0, 0xff, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x31,
-        0xf3, 0xff, 0xff, 0xff, 0xff, 0xff, 0x31]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [0xf3, 2, 0xf1, 0xff, 0xff, 0, 0xff, 0xf0, 0xf, 0xf1, 0xa1, 0xff, 0xff, 0xff, 0x1f, 0x30, 0xf2,
-        0xff, 0xff, 0xff, 0xff, 0, 0x30]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [2, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0,
-        0, 0x20]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [2, 1, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa0, 0xf, 0xff, 0xf0, 0xf, 0x20, 2, 0xf0, 0xf, 0xf0, 0,
-        0, 0x20]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4030000000000000, 0xbff0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x402e000000000000, 0, 0x402f000000000000,
-        0x402e800000000000, 0xbfd0000000000000, 0x3fe0000000000000, 0xc004000000000000, 0x3fe8000000000000,
-        0x4024000000000000, 0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000,
-        0xc7d0000000000000, 0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff,
-        0x4004000000000001, 0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4030000000000001,
-        0x402fffffffffffff, 0xbff0000000000001, 0xbfefffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001,
-        0xffefffffffffffff, 0x800fffffffffffff, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x317: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x417: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x517: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x617: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x717: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<5>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [2, 1, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 0, 0xa0, 0xf, 0xff, 0xf0, 0xf, 0x20, 2, 0xf0, 0xf, 0xf0, 0,
-        0, 0x20]
-      mem8@ram+0x317: 0xa5
-      mem8@ram+0x400: [3, 2, 2, 0xf, 0, 0x10, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x31, 3, 0xf0, 0xf, 0xf0,
-        0, 0, 0x31]
-      mem8@ram+0x417: 0xa5
-      mem8@ram+0x500: [3, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0,
-        0, 0x30]
-      mem8@ram+0x517: 0xa5
-      mem8@ram+0x600: [3, 1, 1, 0xf, 0, 0x10, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x31, 3, 0xf0, 0xf, 0xf0,
-        0, 0, 0x31]
-      mem8@ram+0x617: 0xa5
-      mem8@ram+0x700: [3, 2, 1, 0xf, 0, 0, 0xff, 0xf0, 0xf, 1, 0xa1, 0xf, 0xff, 0xf0, 0x1f, 0x30, 2, 0xf0, 0xf, 0xf0, 0,
-        0, 0x30]
-      mem8@ram+0x717: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -332,604 +331,75 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data2 [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1], FP16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0xff, 0xff, 0], [0xf2, 2, 0xf1, 0xff, 0xff, 0],
+      [0xf2, 1, 0xf1, 0xff, 0xff, 0], [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data2, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], *data1, [0xf3, 2, 0xf1, 0xff, 0xff, 0], [2, 2, 1, 0xf, 0, 0],
+      [2, 1, 1, 0xf, 0, 0]]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data2, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0], [3, 2, 2, 0xf, 0, 0x10], [3, 2, 1, 0xf, 0, 0], [3, 1, 1, 0xf, 0, 0x10],
+      [3, 2, 1, 0xf, 0, 0]]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data3 [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4180, 0xbf80, 0xffff, 0xff80, 0x8000, 1], BF16, Default,
+      0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0xff, 0xff, 0], [0xf2, 2, 0xf1, 0xff, 0xff, 0],
+      [0xf2, 1, 0xf1, 0xff, 0xff, 0], [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data3, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], *data1, [0xf3, 2, 0xf1, 0xff, 0xff, 0], [2, 2, 1, 0xf, 0, 0],
+      [2, 1, 1, 0xf, 0, 0]]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data3, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0], [3, 2, 2, 0xf, 0, 0x10], [3, 2, 1, 0xf, 0, 0], [3, 1, 1, 0xf, 0, 0x10],
+      [3, 2, 1, 0xf, 0, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x41800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -937,66 +407,136 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data4 [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x40, 0x88, 0x80, 0xef, 1, 0x6e],
+      HiF8, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0xff, 0xff, 0xf0], [0xf2, 2, 0xf1, 0xff, 0xff, 0xf0],
+      [0xf2, 1, 0xf1, 0xff, 0xff, 0xf0], [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0xf0], [0xf3, 2, 0xf2, 0xff, 0xff, 0xf1]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data4, HiF8, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0xf0], [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0xf1], [0xf3, 2, 0xf1, 0xff, 0xff, 0xf0],
+      [2, 2, 1, 0xf, 0, 0xf0], [2, 1, 1, 0xf, 0, 0xf0]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data4, HiF8, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0xf0], [3, 2, 2, 0xf, 0, 0xf1], [3, 2, 1, 0xf, 0, 0xf0], [3, 1, 1, 0xf, 0, 0xf1],
+      [3, 2, 1, 0xf, 0, 0xf0]]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data5 [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x58, 0xb8, 0xff, 0x80, 1, 0x7e], E4M3, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xf2, 1, 0xf1, 0xff, 0xf, 0xf0], [0xf2, 2, 0xf1, 0xff, 0xf, 0xf0], [0xf2, 1, 0xf1, 0xff, 0xf, 0xf0],
+      [0xf2, 0xf1, 0xf1, 0xff, 0xf, 0xf0], [0xf3, 2, 0xf2, 0xff, 0xf, 0xf1]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data5, E4M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0xf, 0xf0], [0xf3, 0xf1, 0xf1, 0xff, 0xf, 0xf1], [0xf3, 2, 0xf1, 0xff, 0xf, 0xf0],
+      [2, 2, 1, 0xf, 0, 0xf0], [2, 1, 1, 0xf, 0, 0xf0]]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data5, E4M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0xf0], [3, 2, 2, 0xf, 0, 0xf1], [3, 2, 1, 0xf, 0, 0xf0], [3, 1, 1, 0xf, 0, 0xf1],
+      [3, 2, 1, 0xf, 0, 0xf0]]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data6 [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x4c, 0xbc, 0xff, 0xfc, 0x80, 1], E5M2, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xf2, 1, 0xf1, 0xff, 0xff, 0], [0xf2, 2, 0xf1, 0xff, 0xff, 0], [0xf2, 1, 0xf1, 0xff, 0xff, 0],
+      [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], [0xf3, 2, 0xf2, 0xff, 0xff, 0x10]]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data6, E5M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], *data1, [0xf3, 2, 0xf1, 0xff, 0xff, 0], [2, 2, 1, 0xf, 0, 0],
+      [2, 1, 1, 0xf, 0, 0]]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data6, E5M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0], [3, 2, 2, 0xf, 0, 0x10], [3, 2, 1, 0xf, 0, 0], [3, 1, 1, 0xf, 0, 0x10],
+      [3, 2, 1, 0xf, 0, 0]]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data7 [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1c, 0x2c, 0x20, 1, 0x1f, 0x3f],
+      E3M2, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0xff, 0, 0xff], [0xf2, 2, 0xf1, 0xff, 0, 0xff],
+      [0xf2, 1, 0xf1, 0xff, 0, 0xff], [0xf2, 0xf1, 0xf1, 0xff, 0, 0xff], [0xf3, 2, 0xf2, 0xff, 0x10, 0xff]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data7, E3M2, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xff, 0, 0xff], [0xf3, 0xf1, 0xf1, 0xff, 0x10, 0xff], [0xf3, 2, 0xf1, 0xff, 0, 0xff],
+      [2, 2, 1, 0xf, 0, 0xf], [2, 1, 1, 0xf, 0, 0xf]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data7, E3M2, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 0xf, 0, 0xf], [3, 2, 2, 0xf, 0x10, 0xf], [3, 2, 1, 0xf, 0, 0xf], [3, 1, 1, 0xf, 0x10, 0xf],
+      [3, 2, 1, 0xf, 0, 0xf]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data8 [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27],
+      E2M3, 2, Default, 0, RNE, RTZ, RTM, 0, RTP, [0xf2, 1, 0xf1, 0xf7, 0, 0xf], [0xf2, 2, 0xf1, 0xf8, 0, 0xff],
+      [0xf2, 1, 0xf1, 0xf7, 0, 0xf], [0xf2, 0xf1, 0xf1, 0xf7, 0, 0xff], [0xf3, 2, 0xf2, 0xf8, 0x10, 0xf]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data8, E2M3, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf3, 0xf2, 0xf1, 0xf8, 0, 0xff], [0xf3, 0xf1, 0xf1, 0xf7, 0x10, 0xff], [0xf3, 2, 0xf1, 0xf8, 0, 0xff],
+      [2, 2, 1, 8, 0, 0], [2, 1, 1, 7, 0, 0]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data8, E2M3, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 1, 1, 7, 0, 0], [3, 2, 2, 8, 0x10, 0], [3, 2, 1, 8, 0, 0], [3, 1, 1, 7, 0x10, 0], [3, 2, 1, 8, 0, 0]]
+    - ['E2M1X2: Default, RNE, RTZ, RTM, RTP', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, 1, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [0xf2, 1, 0xf1, 0xf6, 0, 0xf], [0xf2, 2, 0xf1, 0xf6, 0, 0xf], [0xf2, 1, 0xf1, 0xf6, 0, 0xf],
+      [0xf2, 0xf1, 0xf1, 0xf6, 0, 0xf], [0xf2, 2, 0xf1, 0xf6, 0x10, 0xf]]
+    - ['E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, 1, RNA, 0, RTO, RHB, RNE,
+      1, RTZ, [0xf2, 0xf2, 0xf1, 0xf6, 0x10, 0xf], [0xf2, 0xf1, 0xf1, 0xf6, 0x10, 0xf],
+      [0xf2, 2, 0xf1, 0xf6, 0x10, 0xf], [2, 2, 1, 6, 0, 0], [2, 1, 1, 6, 0, 0]]
+    - ['E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, 1, RTM, 1,
+      RTP, RNA, RTO, 1, RHB, [2, 1, 1, 6, 0, 0], [2, 2, 1, 6, 0x10, 0], [2, 2, 1, 6, 0x10, 0], [2, 1, 1, 6, 0x10, 0],
+      [2, 2, 1, 6, 0x10, 0]]
+    - ['E1M2X2: Default, RNE, RTZ, RTM, RTP', &data9 [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], E1M2X2, 1, Default, 0, RNE,
+      RTZ, RTM, 0, RTP, [0xf1, 1, 0xf1, 0xf, 0, 0], [0xf2, 2, 0xf1, 0xf, 0xf0, 0], [0xf1, 1, 0xf1, 0xf, 0, 0],
+      [0xf1, 0xf1, 0xf1, 0xf, 0xf0, 0xf0], [0xf2, 2, 0xf2, 0xf, 1, 0]]
+    - ['E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data9, E1M2X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf2, 0xf2, 0xf1, 0xf, 0xf0, 0], [0xf1, 0xf1, 0xf1, 0xf, 0xf1, 0xf0], [0xf2, 2, 0xf1, 0xf, 0xf0, 0],
+      [2, 2, 1, 0, 0, 0], [1, 1, 1, 0, 0, 0]]
+    - ['E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data9, E1M2X2, 1, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [1, 1, 1, 0, 0, 0], [2, 2, 2, 0, 1, 0], [2, 2, 1, 0, 0, 0], [1, 1, 1, 0, 1, 0], [2, 2, 1, 0, 0, 0]]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data10 [0x80, 0x7e, 0x7f, 0x83, 0xff, 0xfe, 0, 0x7d, 0x82, 0xbf, 0xfa, 0xfc], E8M0, 2, Default, 0, RNE, RTZ, RTM,
+      0, RTP, [2, 0xf1, 0xff, 0, 0xf8, 0xff], [2, 0xf1, 0xff, 0, 0xf8, 0xff], [2, 0xf1, 0xff, 0, 0xf8, 0xff],
+      [2, 0xf1, 0xff, 0, 0xf8, 0xff], [0x12, 0xf1, 0xff, 0x11, 0xf8, 0xff]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data10, E8M0, 2, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0x12, 0xf1, 0xff, 0, 0xf8, 0xff], [0x12, 0xf1, 0xff, 0x11, 0xf8, 0xff], [0x12, 0xf1, 0xff, 0, 0xf8, 0xff],
+      [2, 0xf1, 0xf0, 0, 0xf8, 0xff], [2, 0xf1, 0xf0, 0, 0xf8, 0xff]]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data10, E8M0, 2, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0xf1, 0xf0, 0, 0xf8, 0xff], [0x12, 0xf1, 0xf0, 0x11, 0xf8, 0xff], [0x12, 0xf1, 0xf0, 0, 0xf8, 0xff],
+      [0x12, 0xf1, 0xf0, 0x11, 0xf8, 0xff], [0x12, 0xf1, 0xf0, 0, 0xf8, 0xff]]
+    - ['HiF4X2: Default, RNE, RTZ, RTM, RTP', *data9, HiF4X2, 1, Default, 0, RNE, RTZ, RTM, 0, RTP,
+      [0xf1, 1, 0xf1, 0xf, 0, 0], [0xf2, 2, 0xf1, 0xf, 0xf0, 0], [0xf1, 1, 0xf1, 0xf, 0, 0],
+      [0xf1, 0xf1, 0xf1, 0xf, 0xf0, 0xf0], [0xf2, 2, 0xf2, 0xf, 1, 0]]
+    - ['HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data9, HiF4X2, 1, RNA, 0, RTO, RHB, RNE, 1, RTZ,
+      [0xf2, 0xf2, 0xf1, 0xf, 0xf0, 0], [0xf1, 0xf1, 0xf1, 0xf, 0xf1, 0xf0], [0xf2, 2, 0xf1, 0xf, 0xf0, 0],
+      [2, 2, 1, 0, 0, 0], [1, 1, 1, 0, 0, 0]]
+    - ['HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data9, HiF4X2, 1, RTM, 1, RTP, RNA, RTO, 1, RHB,
+      [1, 1, 1, 0, 0, 0], [2, 2, 2, 0, 1, 0], [2, 2, 1, 0, 0, 0], [1, 1, 1, 0, 1, 0], [2, 2, 1, 0, 0, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x206: 0xa5, a1: ram+0x200,
+        mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5, a4: ram+0x500,
+        mem8@ram+0x606: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_3, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_5, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_6, $operand_4, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE U4X2
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U4X2, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -1004,1998 +544,36 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x4c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4180, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4180, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4180, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x40, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0xf1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x40, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0xf1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0xf0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0xf0], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0xf0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x40, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0xf0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0xf1],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0xf0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0xf1], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0xf0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x58, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xf, 0xf1], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x58, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xf, 0xf1], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xf, 0xf0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0xf0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0xf0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x58, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0xf0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0xf1],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0xf0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0xf1], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0xf0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x4c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0xff, 0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0xff, 0x10], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x4c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0xff, 0x10], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0xff, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x4c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0, 0x10],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0, 0x10], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1c, 0x2c, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xff, 0, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xff, 0, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xff, 0, 0xff], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xff, 0, 0xff], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xff, 0x10, 0xff], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1c, 0x2c, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xff, 0, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xff, 0x10, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xff, 0, 0xff], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0xf, 0, 0xf],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 0xf, 0, 0xf], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1c, 0x2c, 0x20, 1, 0x1f, 0x3f]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 0xf, 0, 0xf], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 0xf, 0x10, 0xf],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 0xf, 0, 0xf], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 0xf, 0x10, 0xf], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 0xf, 0, 0xf],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xf7, 0, 0xf], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xf8, 0, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xf7, 0, 0xf], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xf7, 0, 0xff], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf3, 2, 0xf2, 0xf8, 0x10, 0xf], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf3, 0xf2, 0xf1, 0xf8, 0, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf3, 0xf1, 0xf1, 0xf7, 0x10, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf3, 2, 0xf1, 0xf8, 0, 0xff], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 8, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 7, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 7, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [3, 2, 2, 8, 0x10, 0],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [3, 2, 1, 8, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [3, 1, 1, 7, 0x10, 0], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [3, 2, 1, 8, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 1, 0xf1, 0xf6, 0, 0xf], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xf6, 0, 0xf], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 1, 0xf1, 0xf6, 0, 0xf], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0xf2, 0xf1, 0xf1, 0xf6, 0, 0xf], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xf1, 0xf6, 0x10, 0xf], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 0xf2, 0xf1, 0xf6, 0x10, 0xf], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 0xf1, 0xf1, 0xf6, 0x10, 0xf], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xf1, 0xf6, 0x10, 0xf], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 6, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 1, 1, 6, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 1, 1, 6, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [2, 2, 1, 6, 0x10, 0],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [2, 2, 1, 6, 0x10, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 1, 1, 6, 0x10, 0], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 2, 1, 6, 0x10, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf1, 1, 0xf1, 0xf, 0, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x306: 0xa5, mem8@ram+0x400: [0xf1, 1, 0xf1, 0xf, 0, 0],
-        mem8@ram+0x406: 0xa5, mem8@ram+0x500: [0xf1, 0xf1, 0xf1, 0xf, 0xf0, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xf2, 0xf, 1, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 0xf2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf1, 0xf1, 0xf1, 0xf, 0xf1, 0xf0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [1, 1, 1, 0, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [1, 1, 1, 0, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [2, 2, 2, 0, 1, 0],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [2, 2, 1, 0, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [1, 1, 1, 0, 1, 0], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 2, 1, 0, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x83, 0xff, 0xfe, 0, 0x7d, 0x82, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [2, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [2, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0x12, 0xf1, 0xff, 0x11, 0xf8, 0xff], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x83, 0xff, 0xfe, 0, 0x7d, 0x82, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x12, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0x12, 0xf1, 0xff, 0x11, 0xf8, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0x12, 0xf1, 0xff, 0, 0xf8, 0xff], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [2, 0xf1, 0xf0, 0, 0xf8, 0xff], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [2, 0xf1, 0xf0, 0, 0xf8, 0xff], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x83, 0xff, 0xfe, 0, 0x7d, 0x82, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x206: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x306: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x406: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x506: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x606: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0xf1, 0xf0, 0, 0xf8, 0xff], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0x12, 0xf1, 0xf0, 0x11, 0xf8, 0xff], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0x12, 0xf1, 0xf0, 0, 0xf8, 0xff], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [0x12, 0xf1, 0xf0, 0x11, 0xf8, 0xff], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0x12, 0xf1, 0xf0, 0, 0xf8, 0xff], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf1, 1, 0xf1, 0xf, 0, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf2, 2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x306: 0xa5, mem8@ram+0x400: [0xf1, 1, 0xf1, 0xf, 0, 0],
-        mem8@ram+0x406: 0xa5, mem8@ram+0x500: [0xf1, 0xf1, 0xf1, 0xf, 0xf0, 0xf0], mem8@ram+0x506: 0xa5,
-        mem8@ram+0x600: [0xf2, 2, 0xf2, 0xf, 1, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xf2, 0xf2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x206: 0xa5,
-        mem8@ram+0x300: [0xf1, 0xf1, 0xf1, 0xf, 0xf1, 0xf0], mem8@ram+0x306: 0xa5,
-        mem8@ram+0x400: [0xf2, 2, 0xf1, 0xf, 0xf0, 0], mem8@ram+0x406: 0xa5, mem8@ram+0x500: [2, 2, 1, 0, 0, 0],
-        mem8@ram+0x506: 0xa5, mem8@ram+0x600: [1, 1, 1, 0, 0, 0], mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x206: 0xa5,
-        a1: ram+0x200, mem8@ram+0x306: 0xa5, a2: ram+0x300, mem8@ram+0x406: 0xa5, a3: ram+0x400, mem8@ram+0x506: 0xa5,
-        a4: ram+0x500, mem8@ram+0x606: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U4X2, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U4X2
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [1, 1, 1, 0, 0, 0], mem8@ram+0x206: 0xa5, mem8@ram+0x300: [2, 2, 2, 0, 1, 0],
-        mem8@ram+0x306: 0xa5, mem8@ram+0x400: [2, 2, 1, 0, 0, 0], mem8@ram+0x406: 0xa5,
-        mem8@ram+0x500: [1, 1, 1, 0, 1, 0], mem8@ram+0x506: 0xa5, mem8@ram+0x600: [2, 2, 1, 0, 0, 0],
-        mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x206: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x306: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x406: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x506: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x606: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem8, want_mem8_2:
-      - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
-        [2, 0xfffffffffffffffe, 0, 1, 0x10, 0xffffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0xf, 0xa, 3, 0x11],
-        mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S64, 12, 16, 5, RTZ, RNA, [0xe2, 0x10, 0xf0, 0xf0, 0xaf, 0x13],
-        [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffe, 0, 1, 0x10, 0xffffffff, 0x80000000, 0x7fffffff, 0xf, 0xa, 3, 0x11], mem8@ram+0x206,
-        mem8@ram+0x306, mem8@ram+0x406, S32, 12, 16, 4, RTM, RTO, [0xe2, 0x10, 0xf0, 0xf0, 0xaf, 0x13],
-        [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffe, 0, 1, 0x10, 0xffff, 0x8000, 0x7fff, 0xf, 0xa, 3, 0x11], mem8@ram+0x206, mem8@ram+0x306,
-        mem8@ram+0x406, S16, 12, 16, 3, RTP, RHB, [0xe2, 0x10, 0xf0, 0xf0, 0xaf, 0x13],
-        [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
-      - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 0x10, 0xff, 0x80, 0x7f, 0xf, 0xa, 3, 0x11],
-        mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S8, 12, 16, 2, RNA, RNE, [0xe2, 0x10, 0xf0, 0xf0, 0xaf, 0x13],
-        [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x10, 0xffffffffffffffff, 0xf, 0xa, 3, 0x11, 2],
-        mem8@ram+0x205, mem8@ram+0x305, mem8@ram+0x405, U64, 10, 16, 5, RHB, RTM, [2, 1, 0xff, 0x3a, 0x21],
-        [2, 0xf1, 0xff, 0x3a, 0x2f]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x10, 0xffffffff, 0xf, 0xa, 3, 0x11, 2],
-        mem8@ram+0x205, mem8@ram+0x305, mem8@ram+0x405, U32, 10, 16, 4, RNE, RTP, [2, 1, 0xff, 0x3a, 0x21],
-        [2, 0xf1, 0xff, 0x3a, 0x2f]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x10, 0xffff, 0xf, 0xa, 3, 0x11, 2], mem8@ram+0x205,
-        mem8@ram+0x305, mem8@ram+0x405, U16, 10, 16, 3, RTZ, RNA, [2, 1, 0xff, 0x3a, 0x21], [2, 0xf1, 0xff, 0x3a, 0x2f]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0x10, 0xff, 0xf, 0xa, 3, 0x11, 2], mem8@ram+0x205,
-        mem8@ram+0x305, mem8@ram+0x405, U8, 10, 16, 2, RTM, RTO, [2, 1, 0xff, 0x3a, 0x21], [2, 0xf1, 0xff, 0x3a, 0x2f]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x3a], mem8@ram+0x203, mem8@ram+0x303, mem8@ram+0x403,
-        U4X2, 6, 8, 1, RTP, RHB, [2, 0xf1, 0x3a], [2, 0xf1, 0x3a]]
+    - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
+      [2, 0xfffffffffffffffe, 0, 1, 0x10, 0xffffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0xf, 0xa, 3, 0x11],
+      mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S64, 12, 16, 5, RTZ, RNA,
+      &data11 [0xe2, 0x10, 0xf0, 0xf0, 0xaf, 0x13], [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffe, 0, 1, 0x10, 0xffffffff, 0x80000000, 0x7fffffff, 0xf, 0xa, 3, 0x11], mem8@ram+0x206,
+      mem8@ram+0x306, mem8@ram+0x406, S32, 12, 16, 4, RTM, RTO, *data11, [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffe, 0, 1, 0x10, 0xffff, 0x8000, 0x7fff, 0xf, 0xa, 3, 0x11], mem8@ram+0x206, mem8@ram+0x306,
+      mem8@ram+0x406, S16, 12, 16, 3, RTP, RHB, *data11, [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
+    - ['S8: Default, RNA, RNE Sat', mem8@ram+0x100, [2, 0xfe, 0, 1, 0x10, 0xff, 0x80, 0x7f, 0xf, 0xa, 3, 0x11],
+      mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406, S8, 12, 16, 2, RNA, RNE, *data11,
+      [2, 0x10, 0xf, 0xf0, 0xaf, 0xf3]]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x10, 0xffffffffffffffff, 0xf, 0xa, 3, 0x11, 2],
+      mem8@ram+0x205, mem8@ram+0x305, mem8@ram+0x405, U64, 10, 16, 5, RHB, RTM, [2, 1, 0xff, 0x3a, 0x21],
+      [2, 0xf1, 0xff, 0x3a, 0x2f]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x10, 0xffffffff, 0xf, 0xa, 3, 0x11, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U32, 10, 16, 4, RNE, RTP, [2, 1, 0xff, 0x3a, 0x21], [2, 0xf1, 0xff, 0x3a, 0x2f]]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x10, 0xffff, 0xf, 0xa, 3, 0x11, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U16, 10, 16, 3, RTZ, RNA, [2, 1, 0xff, 0x3a, 0x21], [2, 0xf1, 0xff, 0x3a, 0x2f]]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0x10, 0xff, 0xf, 0xa, 3, 0x11, 2], mem8@ram+0x205,
+      mem8@ram+0x305, mem8@ram+0x405, U8, 10, 16, 2, RTM, RTO, [2, 1, 0xff, 0x3a, 0x21], [2, 0xf1, 0xff, 0x3a, 0x2f]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x3a], mem8@ram+0x203, mem8@ram+0x303, mem8@ram+0x403,
+      U4X2, 6, 8, 1, RTP, RHB, [2, 0xf1, 0x3a], [2, 0xf1, 0x3a]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}

@@ -11,23 +11,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_mem64, want_x3:
-      - ['FP64 0x4004000000000000, Default', mem64@ram+0x100, [0x4004000000000000, 0x4004000000000000], FP64, Default,
-        0, 1, [2, 2], 0x10]
-      - ['FP64 0xbff8000000000000, Default', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, Default,
-        0, 1, [0xffffffffffffffff, 0xffffffffffffffff], 1]
-      - ['FP64 0xffffffffffffffff, Default', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, Default,
-        0, 1, [0xffffffffffffffff, 0xffffffffffffffff], 1]
-      - ['FP64 0xfff0000000000000, Default', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, Default,
-        0, 1, [0xffffffffffffffff, 0xffffffffffffffff], 1]
-      - ['FP64 0x43e5555555555555, Default', mem64@ram+0x100, [0x43e5555555555555, 0x43e5555555555555], FP64, Default,
-        0, 1, [0xaaaaaaaaaaaaa800, 0xaaaaaaaaaaaaa800], 0]
-      - ['FP64 0x7ff0000000000001, Default', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, Default,
-        0, 1, [0xffffffffffffffff, 0xffffffffffffffff], 1]
-      - ['FP64 0x43f0000000000000, RNE Sat', mem64@ram+0x100, [0x43f0000000000000, 0x43f0000000000000], FP64, RNE, 1, 1,
-        [0xffffffffffffffff, 0xffffffffffffffff], {any: [0x14, 1]}]
-      - ['FP64 0x7ff0000000000000, RNE Sat', mem64@ram+0x100, [0x7ff0000000000000, 0x7ff0000000000000], FP64, RNE, 1, 1,
-        [0xffffffffffffffff, 0xffffffffffffffff], {any: [0x14, 1]}]
-      - ['S32 0x2, Default', mem32@ram+0x100, [2, 2], S32, Default, 0, 2, [2, 2], 0]
+    - ['FP64 0x4004000000000000, Default', mem64@ram+0x100, [0x4004000000000000, 0x4004000000000000], FP64, Default, 0,
+      1, [2, 2], 0x10]
+    - ['FP64 0xbff8000000000000, Default', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, Default, 0,
+      1, &data1 [0xffffffffffffffff, 0xffffffffffffffff], 1]
+    - ['FP64 0xffffffffffffffff, Default', mem64@ram+0x100, *data1, FP64, Default, 0, 1, *data1, 1]
+    - ['FP64 0xfff0000000000000, Default', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, Default, 0,
+      1, *data1, 1]
+    - ['FP64 0x43e5555555555555, Default', mem64@ram+0x100, [0x43e5555555555555, 0x43e5555555555555], FP64, Default, 0,
+      1, [0xaaaaaaaaaaaaa800, 0xaaaaaaaaaaaaa800], 0]
+    - ['FP64 0x7ff0000000000001, Default', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, Default, 0,
+      1, *data1, 1]
+    - ['FP64 0x43f0000000000000, RNE Sat', mem64@ram+0x100, [0x43f0000000000000, 0x43f0000000000000], FP64, RNE, 1, 1,
+      *data1, {any: [0x14, 1]}]
+    - ['FP64 0x7ff0000000000000, RNE Sat', mem64@ram+0x100, [0x7ff0000000000000, 0x7ff0000000000000], FP64, RNE, 1, 1,
+      *data1, {any: [0x14, 1]}]
+    - ['S32 0x2, Default', mem32@ram+0x100, [2, 2], S32, Default, 0, 2, [2, 2], 0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -50,19 +49,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_x3:
-      - ['FP64 0xbfe0000000000000, Default', mem64@ram+0x100, [0xbfe0000000000000, 0xbfe0000000000000], FP64, Default,
-        0, 1, 0x10]
-      - ['FP64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], FP64, Default,
-        0, 1, 0]
-      - ['FP64 0xbff8000000000000, RNE Sat', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, RNE, 1, 1,
-        {any: [0x14, 1]}]
-      - ['FP64 0xffffffffffffffff, RNE Sat', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, RNE, 1, 1,
-        1]
-      - ['FP64 0xfff0000000000000, RNE Sat', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, RNE, 1, 1,
-        {any: [0x14, 1]}]
-      - ['FP64 0x7ff0000000000001, RNE Sat', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, RNE, 1, 1,
-        1]
-      - ['S32 0x0, Default', mem32@ram+0x100, [0, 0], S32, Default, 0, 2, 0]
+    - ['FP64 0xbfe0000000000000, Default', mem64@ram+0x100, [0xbfe0000000000000, 0xbfe0000000000000], FP64, Default, 0,
+      1, 0x10]
+    - ['FP64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], FP64, Default, 0,
+      1, 0]
+    - ['FP64 0xbff8000000000000, RNE Sat', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, RNE, 1, 1,
+      {any: [0x14, 1]}]
+    - ['FP64 0xffffffffffffffff, RNE Sat', mem64@ram+0x100, *data1, FP64, RNE, 1, 1, 1]
+    - ['FP64 0xfff0000000000000, RNE Sat', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, RNE, 1, 1,
+      {any: [0x14, 1]}]
+    - ['FP64 0x7ff0000000000001, RNE Sat', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, RNE, 1, 1,
+      1]
+    - ['S32 0x0, Default', mem32@ram+0x100, [0, 0], S32, Default, 0, 2, 0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200,
         mem64@ram+0x200: [0xa5a5a5a5a5a5a5a5, 0xa5a5a5a5a5a5a5a5]}

@@ -11,24 +11,24 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_mem8, want_x3:
-      - ['FP64 0x4004000000000000, Default', mem64@ram+0x100, [0x4004000000000000, 0x4004000000000000], FP64, 4,
-        Default, 0, [2, 2], 0x10]
-      - ['FP64 0xbff8000000000000, Default', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, 4,
-        Default, 0, [0xff, 0xff], 1]
-      - ['FP64 0xffffffffffffffff, Default', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, 4,
-        Default, 0, [0xff, 0xff], 1]
-      - ['FP64 0xfff0000000000000, Default', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, 4,
-        Default, 0, [0xff, 0xff], 1]
-      - ['FP64 0x406fe00000000000, Default', mem64@ram+0x100, [0x406fe00000000000, 0x406fe00000000000], FP64, 4,
-        Default, 0, [0xff, 0xff], 0]
-      - ['FP64 0x7ff0000000000001, Default', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, 4,
-        Default, 0, [0xff, 0xff], 1]
-      - ['FP64 0x4070000000000000, RNE Sat', mem64@ram+0x100, [0x4070000000000000, 0x4070000000000000], FP64, 4, RNE, 1,
-        [0xff, 0xff], {any: [0x14, 1]}]
-      - ['FP64 0x7ff0000000000000, RNE Sat', mem64@ram+0x100, [0x7ff0000000000000, 0x7ff0000000000000], FP64, 4, RNE, 1,
-        [0xff, 0xff], {any: [0x14, 1]}]
-      - ['S32 0x2, Default', mem32@ram+0x100, [2, 2], S32, 3, Default, 0, [2, 2], 0]
-      - ['S32 0xfffffffe, Default', mem32@ram+0x100, [0xfffffffe, 0xfffffffe], S32, 3, Default, 0, [0xfe, 0xfe], 0]
+    - ['FP64 0x4004000000000000, Default', mem64@ram+0x100, [0x4004000000000000, 0x4004000000000000], FP64, 4, Default,
+      0, [2, 2], 0x10]
+    - ['FP64 0xbff8000000000000, Default', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, 4, Default,
+      0, [0xff, 0xff], 1]
+    - ['FP64 0xffffffffffffffff, Default', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, 4, Default,
+      0, [0xff, 0xff], 1]
+    - ['FP64 0xfff0000000000000, Default', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, 4, Default,
+      0, [0xff, 0xff], 1]
+    - ['FP64 0x406fe00000000000, Default', mem64@ram+0x100, [0x406fe00000000000, 0x406fe00000000000], FP64, 4, Default,
+      0, [0xff, 0xff], 0]
+    - ['FP64 0x7ff0000000000001, Default', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, 4, Default,
+      0, [0xff, 0xff], 1]
+    - ['FP64 0x4070000000000000, RNE Sat', mem64@ram+0x100, [0x4070000000000000, 0x4070000000000000], FP64, 4, RNE, 1,
+      [0xff, 0xff], {any: [0x14, 1]}]
+    - ['FP64 0x7ff0000000000000, RNE Sat', mem64@ram+0x100, [0x7ff0000000000000, 0x7ff0000000000000], FP64, 4, RNE, 1,
+      [0xff, 0xff], {any: [0x14, 1]}]
+    - ['S32 0x2, Default', mem32@ram+0x100, [2, 2], S32, 3, Default, 0, [2, 2], 0]
+    - ['S32 0xfffffffe, Default', mem32@ram+0x100, [0xfffffffe, 0xfffffffe], S32, 3, Default, 0, [0xfe, 0xfe], 0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -51,19 +51,19 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, operand_3, operand_4, want_x3:
-      - ['FP64 0xbfe0000000000000, Default', mem64@ram+0x100, [0xbfe0000000000000, 0xbfe0000000000000], FP64, 4,
-        Default, 0, 0x10]
-      - ['FP64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], FP64, 4,
-        Default, 0, 0]
-      - ['FP64 0xbff8000000000000, RNE Sat', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, 4, RNE, 1,
-        {any: [0x14, 1]}]
-      - ['FP64 0xffffffffffffffff, RNE Sat', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, 4, RNE, 1,
-        1]
-      - ['FP64 0xfff0000000000000, RNE Sat', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, 4, RNE, 1,
-        {any: [0x14, 1]}]
-      - ['FP64 0x7ff0000000000001, RNE Sat', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, 4, RNE, 1,
-        1]
-      - ['S32 0x0, Default', mem32@ram+0x100, [0, 0], S32, 3, Default, 0, 0]
+    - ['FP64 0xbfe0000000000000, Default', mem64@ram+0x100, [0xbfe0000000000000, 0xbfe0000000000000], FP64, 4, Default,
+      0, 0x10]
+    - ['FP64 0x8000000000000000, Default', mem64@ram+0x100, [0x8000000000000000, 0x8000000000000000], FP64, 4, Default,
+      0, 0]
+    - ['FP64 0xbff8000000000000, RNE Sat', mem64@ram+0x100, [0xbff8000000000000, 0xbff8000000000000], FP64, 4, RNE, 1,
+      {any: [0x14, 1]}]
+    - ['FP64 0xffffffffffffffff, RNE Sat', mem64@ram+0x100, [0xffffffffffffffff, 0xffffffffffffffff], FP64, 4, RNE, 1,
+      1]
+    - ['FP64 0xfff0000000000000, RNE Sat', mem64@ram+0x100, [0xfff0000000000000, 0xfff0000000000000], FP64, 4, RNE, 1,
+      {any: [0x14, 1]}]
+    - ['FP64 0x7ff0000000000001, RNE Sat', mem64@ram+0x100, [0x7ff0000000000001, 0x7ff0000000000001], FP64, 4, RNE, 1,
+      1]
+    - ['S32 0x0, Default', mem32@ram+0x100, [0, 0], S32, 3, Default, 0, 0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200,
         mem8@ram+0x200: [0xa5, 0xa5]}

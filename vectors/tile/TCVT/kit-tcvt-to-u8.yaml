@@ -8,7 +8,71 @@ kind: execution
 source: contract
 requirements: [PTO-TCVT-CONTRACT-001]
 cases:
-- name: 'FP64: Default, RNE, RTZ, RTM, RTP'
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP64: Default, RNE, RTZ, RTM, RTP'
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 0, 0, 0, 2]
+      - [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 1, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0,
+        2]
+      - [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 0, 0, 0, 2]
+      - [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 0, 0xff, 0, 0xaa,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
+        0xff, 0xff, 0, 2]
+      - [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff, 1, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 1, 3, 3, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 0, 0, 1, 3]
+    -
+      - 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff, 1, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0,
+        3]
+      - [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 1, 0xff, 1, 0xaa,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 1, 3, 3, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
+        0xff, 0xff, 1, 3]
+      - [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff, 1, 0xaa, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0,
+        3]
+      - [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 1, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
+      - [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 0, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 0, 0, 2, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
+    -
+      - 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 0, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 0, 0, 2, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
+      - [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 1, 1, 3, 3, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 1, 3]
+      - [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 3]
+      - [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 1, 1, 3, 3, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 1, 3]
+      - [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0, 0xff, 0xff, 0,
+        0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -38,7 +102,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<4>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -46,7 +110,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_3, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
@@ -54,7 +118,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_4, $operand_2, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
@@ -62,7 +126,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_5, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
@@ -70,7 +134,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_7, $operand_6, 0}
   - exec: B.DIM zero, 46, ->LB0
   - exec: B.DIM zero, 64, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -78,261 +142,208 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 0,
-        0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff,
-        0, 0, 0, 2]
-      mem8@ram+0x32e: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 1,
-        0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-        0xff, 0, 0, 0, 2]
-      mem8@ram+0x42e: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0xff, 0,
-        0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff,
-        0, 0, 0, 2]
-      mem8@ram+0x52e: 0xa5
-      mem8@ram+0x600: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 0,
-        0xff, 0, 0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 2, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-        0xff, 0xff, 0xff, 0xff, 0, 2]
-      mem8@ram+0x62e: 0xa5
-      mem8@ram+0x700: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff, 1,
-        0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 1, 3, 3, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff, 0xff, 0xff,
-        0, 0, 1, 3]
-      mem8@ram+0x72e: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x32e: 0xa5, mem8@ram+0x400: $want_mem8_2, mem8@ram+0x42e: 0xa5,
+        mem8@ram+0x500: $want_mem8_3, mem8@ram+0x52e: 0xa5, mem8@ram+0x600: $want_mem8_4, mem8@ram+0x62e: 0xa5,
+        mem8@ram+0x700: $want_mem8_5, mem8@ram+0x72e: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    -
+      - 'FP32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - &data1 [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
+      - &data2 [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
+      - *data1
+      - &data3 [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
+      - &data4 [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
+    -
+      - 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - &data5 [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
+      - &data6 [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
+      - &data7 [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
+      - &data8 [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
+      - &data9 [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
+    -
+      - 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffffff,
+        0xff800000, 0x80000000, 1]
+      - FP32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data9
+      - &data10 [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1]
+      - &data11 [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
+      - &data12 [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1]
+      - *data11
+    -
+      - 'TF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data2
+      - *data1
+      - *data3
+      - *data4
+    -
+      - 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xffffe000,
+        0xff800000, 0x80000000, 0x2000]
+      - TF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data9
+      - *data10
+      - *data11
+      - *data12
+      - *data11
+    -
+      - 'HF32: Default, RNE, RTZ, RTM, RTP'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - Default
+      - 0
+      - RNE
+      - RTZ
+      - RTM
+      - 0
+      - RTP
+      - *data1
+      - *data2
+      - *data1
+      - *data3
+      - *data4
+    -
+      - 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RNA
+      - 0
+      - RTO
+      - RHB
+      - RNE
+      - 1
+      - RTZ
+      - *data5
+      - *data6
+      - *data7
+      - *data8
+      - *data9
+    -
+      - 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
+      - [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000, 0xfffff000,
+        0xff800000, 0x80000000, 0x1000]
+      - HF32
+      - RTM
+      - 1
+      - RTP
+      - RNA
+      - RTO
+      - 1
+      - RHB
+      - *data9
+      - *data10
+      - *data11
+      - *data12
+      - *data11
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4070000000000000, 0xbff0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x406fe00000000000, 0, 0x406ff00000000000,
-        0x406fe80000000000, 0xbfd0000000000000, 0x3fe0000000000000, 0xc004000000000000, 0x3fe8000000000000,
-        0x4065400000000000, 0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000,
-        0xc7d0000000000000, 0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff,
-        0x4004000000000001, 0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4070000000000001,
-        0x406fffffffffffff, 0xbff0000000000001, 0xbfefffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001,
-        0xffefffffffffffff, 0x800fffffffffffff, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x32e: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x42e: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x52e: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x62e: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x72e: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff,
-        1, 0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-        0xff, 0, 0, 0, 3]
-      mem8@ram+0x32e: 0xa5
-      mem8@ram+0x400: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0xff, 1,
-        0xff, 1, 0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 1, 3, 3, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-        0xff, 0xff, 0xff, 0xff, 1, 3]
-      mem8@ram+0x42e: 0xa5
-      mem8@ram+0x500: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0xff, 1,
-        0xaa, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0, 3, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-        0xff, 0, 0, 0, 3]
-      mem8@ram+0x52e: 0xa5
-      mem8@ram+0x600: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 1, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
-      mem8@ram+0x62e: 0xa5
-      mem8@ram+0x700: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 0, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 0, 0, 2, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
-      mem8@ram+0x72e: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP64: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4004000000000000, 0xbff8000000000000, 0x3ff8000000000000, 0xbfe0000000000000,
-        0x3ff4000000000000, 0xbffc000000000000, 0x4070000000000000, 0xbff0000000000000, 0xffffffffffffffff,
-        0xfff0000000000000, 0x8000000000000000, 1, 0x7fefffffffffffff, 0x406fe00000000000, 0, 0x406ff00000000000,
-        0x406fe80000000000, 0xbfd0000000000000, 0x3fe0000000000000, 0xc004000000000000, 0x3fe8000000000000,
-        0x4065400000000000, 0x43f0000000000000, 0xc3f0000000000000, 0x47a0000000000000, 0x47c0000000000000,
-        0xc7d0000000000000, 0x47e0000000000000, 0x47f0000000000000, 0x3fe0000000000001, 0x3fdfffffffffffff,
-        0x4004000000000001, 0x4003ffffffffffff, 0xbff8000000000001, 0xbff7ffffffffffff, 0x4070000000000001,
-        0x406fffffffffffff, 0xbff0000000000001, 0xbfefffffffffffff, 0x7ff0000000000000, 0x7ff0000000000001,
-        0xffefffffffffffff, 0x800fffffffffffff, 0x8000000000000001, 0x10000000000000, 0x4004000000000000]
-      a0: ram+0x100
-      mem8@ram+0x32e: 0xa5
-      a1: ram+0x300
-      mem8@ram+0x42e: 0xa5
-      a2: ram+0x400
-      mem8@ram+0x52e: 0xa5
-      a3: ram+0x500
-      mem8@ram+0x62e: 0xa5
-      a4: ram+0x600
-      mem8@ram+0x72e: 0xa5
-      a5: ram+0x700
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<4>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP64
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 46, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x300: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 0, 0, 0, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 0, 0, 2, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 2]
-      mem8@ram+0x32e: 0xa5
-      mem8@ram+0x400: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 1, 1, 3, 3, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 1, 3]
-      mem8@ram+0x42e: 0xa5
-      mem8@ram+0x500: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 3]
-      mem8@ram+0x52e: 0xa5
-      mem8@ram+0x600: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 1, 1, 3, 3, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 1, 3]
-      mem8@ram+0x62e: 0xa5
-      mem8@ram+0x700: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0, 0xff, 0xff, 0, 0xff, 0xff, 0, 1, 0, 1, 0xaa, 0xff, 0,
-        0xff, 0xff, 0, 0xff, 0xff, 1, 0, 3, 2, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 3]
-      mem8@ram+0x72e: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -340,652 +351,69 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem16, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['FP16: Default, RNE, RTZ, RTM, RTP',
+      &data13 [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1], FP16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data13, FP16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data13, FP16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data9,
+      *data10, *data11, *data12, *data11]
+    - ['BF16: Default, RNE, RTZ, RTM, RTP',
+      &data14 [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4380, 0xbf80, 0xffff, 0xff80, 0x8000, 1], BF16,
+      Default, 0, RNE, RTZ, RTM, 0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data14, BF16, RNA, 0, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data14, BF16, RTM, 1, RTP, RNA, RTO, 1, RHB, *data9,
+      *data10, *data11, *data12, *data11]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffffff, 0xff800000, 0x80000000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'TF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'TF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xffffe000, 0xff800000, 0x80000000, 0x2000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'HF32: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HF32: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40200000, 0xbfc00000, 0x3fc00000, 0xbf000000, 0x3fa00000, 0xbfe00000, 0x43800000, 0xbf800000,
-        0xfffff000, 0xff800000, 0x80000000, 0x1000]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HF32
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HF32
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'FP16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_4, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->M<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_6, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_8, $operand_7, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT T#2, mask=1111, last, ->U<1>
@@ -993,2245 +421,184 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem8, want_mem8_2, want_mem8_3, want_mem8_4, want_mem8_5:
+    - ['HiF8: Default, RNE, RTZ, RTM, RTP', &data15 [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x60, 0x88, 0x80, 0xef, 1, 0x6e],
+      HiF8, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff],
+      [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff],
+      [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff],
+      [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff],
+      [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0xff]]
+    - ['HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data15, HiF8, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff],
+      [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0xff],
+      [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff], [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff],
+      &data16 [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff]]
+    - ['HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data15, HiF8, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data16,
+      [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 1, 0xff], &data17 [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff],
+      [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 1, 0xff], *data17]
+    - ['E4M3: Default, RNE, RTZ, RTM, RTP',
+      &data18 [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x78, 0xb8, 0xff, 0x80, 1, 0x7e], E4M3, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff],
+      [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff], [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff],
+      [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff], [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff]]
+    - ['E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data18, E4M3, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff],
+      [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff], [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff],
+      [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], *data16]
+    - ['E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data18, E4M3, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data16,
+      [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 1, 0xff], *data17, [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 1, 0xff], *data17]
+    - ['E5M2: Default, RNE, RTZ, RTM, RTP',
+      &data19 [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x5c, 0xbc, 0xff, 0xfc, 0x80, 1], E5M2, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, *data1, *data2, *data1, *data3, *data4]
+    - ['E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data19, E5M2, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ, *data5, *data6, *data7,
+      *data8, *data9]
+    - ['E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data19, E5M2, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data9,
+      *data10, *data11, *data12, *data11]
+    - ['E3M2: Default, RNE, RTZ, RTM, RTP', &data20 [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x2c, 0x20, 1, 0x3f, 0x23],
+      E3M2, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 2, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0], [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0xff], [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xff, 0, 1, 0xff, 0]]
+    - ['E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data20, E3M2, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xff, 2, 0xff, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0], [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xff, 0, 1, 0xff, 0xff],
+      [3, 0xff, 2, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0], [2, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0],
+      [2, 0, 1, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0]]
+    - ['E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data20, E3M2, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0, 1, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0], [3, 0, 2, 0, 2, 0, 0x1c, 0, 0, 1, 0, 0],
+      [3, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0], [3, 0, 1, 0, 1, 0, 0x1c, 0, 0, 1, 0, 0],
+      [3, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0]]
+    - ['E2M3: Default, RNE, RTZ, RTM, RTP', &data21 [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27],
+      E2M3, Default, 0, 1, RNE, RTZ, RTM, 0, RTP, [2, 0xff, 1, 0, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 2, 0, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff], [2, 0xff, 1, 0, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 1, 0xff, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0xff], [3, 0xff, 2, 0, 2, 0xff, 8, 0xff, 0, 1, 0xff, 0]]
+    - ['E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data21, E2M3, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [3, 0xff, 2, 0xff, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff], [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xff, 0, 1, 0xff, 0xff],
+      [3, 0xff, 2, 0, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff], [2, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0],
+      [2, 0, 1, 0, 1, 0, 7, 0, 0, 0, 0, 0]]
+    - ['E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data21, E2M3, RTM, 1, 1, RTP, RNA, RTO, 1, RHB,
+      [2, 0, 1, 0, 1, 0, 7, 0, 0, 0, 0, 0], [3, 0, 2, 0, 2, 0, 8, 0, 0, 1, 0, 0], [3, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0],
+      [3, 0, 1, 0, 1, 0, 7, 0, 0, 1, 0, 0], [3, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0]]
+    - ['E2M1X2: Default, RNE, RTZ, RTM, RTP', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, Default, 0, 2, RNE, RTZ, RTM,
+      0, RTP, [2, 0xff, 1, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0], [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 1, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0], [2, 0xff, 1, 0xff, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0],
+      [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0]]
+    - ['E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, RNA, 0, 2, RTO, RHB, RNE,
+      1, RTZ, [2, 0xff, 2, 0xff, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0], [2, 0xff, 1, 0xff, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0],
+      [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0], [2, 0, 2, 0, 1, 0, 6, 0, 0, 0, 0, 0],
+      [2, 0, 1, 0, 1, 0, 6, 0, 0, 0, 0, 0]]
+    - ['E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], E2M1X2, RTM, 1, 2,
+      RTP, RNA, RTO, 1, RHB, [2, 0, 1, 0, 1, 0, 6, 0, 0, 0, 0, 0], &data22 [2, 0, 2, 0, 1, 0, 6, 0, 0, 1, 0, 0],
+      *data22, [2, 0, 1, 0, 1, 0, 6, 0, 0, 1, 0, 0], *data22]
+    - ['E1M2X2: Default, RNE, RTZ, RTM, RTP', &data23 [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], E1M2X2, Default, 0, 2, RNE,
+      RTZ, RTM, 0, RTP, &data24 [1, 0xff, 1, 0, 1, 0xff, 0xff, 0, 0, 0, 0, 0],
+      &data25 [2, 0xff, 2, 0, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0], *data24,
+      [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0xff], [2, 0xff, 2, 0, 2, 0xff, 0xff, 0, 1, 0, 0, 0]]
+    - ['E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data23, E1M2X2, RNA, 0, 2, RTO, RHB, RNE, 1, RTZ,
+      [2, 0xff, 2, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0], [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 1, 0xff, 0, 0xff],
+      *data25, &data26 [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0], &data27 [1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0]]
+    - ['E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data23, E1M2X2, RTM, 1, 2, RTP, RNA, RTO, 1, RHB,
+      *data27, [2, 0, 2, 0, 2, 0, 0, 0, 1, 0, 0, 0], *data26, [1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0], *data26]
+    - ['E8M0: Default, RNE, RTZ, RTM, RTP',
+      &data28 [0x80, 0x7e, 0x7f, 0x87, 0xff, 0xfe, 0, 0x7d, 0x86, 0xbf, 0xfa, 0xfc], E8M0, Default, 0, 1, RNE, RTZ, RTM,
+      0, RTP, &data29 [2, 0, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff], *data29, *data29, *data29,
+      [2, 1, 1, 0xff, 0xff, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff]]
+    - ['E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data28, E8M0, RNA, 0, 1, RTO, RHB, RNE, 1, RTZ,
+      [2, 1, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff],
+      [2, 1, 1, 0xff, 0xff, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff],
+      [2, 1, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff],
+      &data30 [2, 0, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff], *data30]
+    - ['E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data28, E8M0, RTM, 1, 1, RTP, RNA, RTO, 1, RHB, *data30,
+      [2, 1, 1, 0xff, 0, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff], [2, 1, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff],
+      [2, 1, 1, 0xff, 0, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff], [2, 1, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]]
+    - ['HiF4X2: Default, RNE, RTZ, RTM, RTP', *data23, HiF4X2, Default, 0, 2, RNE, RTZ, RTM, 0, RTP, *data24, *data25,
+      *data24, [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0xff], [2, 0xff, 2, 0, 2, 0xff, 0xff, 0, 1, 0, 0, 0]]
+    - ['HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat', *data23, HiF4X2, RNA, 0, 2, RTO, RHB, RNE, 1, RTZ,
+      [2, 0xff, 2, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0], [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 1, 0xff, 0, 0xff],
+      *data25, *data26, *data27]
+    - ['HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat', *data23, HiF4X2, RTM, 1, 2, RTP, RNA, RTO, 1, RHB,
+      *data27, [2, 0, 2, 0, 2, 0, 0, 0, 1, 0, 0, 0], *data26, [1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0], *data26]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'FP16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4100, 0xbe00, 0x3e00, 0xb800, 0x3d00, 0xbf00, 0x5c00, 0xbc00, 0xffff, 0xfc00, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, FP16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'BF16: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4380, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4380, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'BF16: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4020, 0xbfc0, 0x3fc0, 0xbf00, 0x3fa0, 0xbfe0, 0x4380, 0xbf80, 0xffff, 0xff80, 0x8000, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'HiF8: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x60, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x20c: 0xa5, a1: ram+0x200,
+        mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5, a4: ram+0x500,
+        mem8@ram+0x60c: 0xa5, a5: ram+0x600}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_2, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_5, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
+  - exec: B.IOT T#1, mask=1111, last, ->M<$operand_4>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_6, $operand_3, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
+  - exec: B.IOT T#1, mask=1111, last, ->N<$operand_4>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_7, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
+  - exec: B.IOT T#1, mask=1111, last, ->T<$operand_4>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_9, $operand_8, 0}
   - exec: B.DIM zero, 12, ->LB0
   - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
+  - exec: B.IOT T#2, mask=1111, last, ->U<$operand_4>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x60, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 1, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF8: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x8c, 0xc, 0x98, 0xa, 0x8e, 0x60, 0x88, 0x80, 0xef, 1, 0x6e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD HiF8
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 1, 0xff], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 1, 0xff], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E4M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x78, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x78, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0, 1, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0, 0, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E4M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x42, 0xbc, 0x3c, 0xb0, 0x3a, 0xbe, 0x78, 0xb8, 0xff, 0x80, 1, 0x7e]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E4M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 1, 0xff], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 1, 0xff], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0xff], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E5M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x5c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x5c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 1]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E5M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x41, 0xbe, 0x3e, 0xb8, 0x3d, 0xbf, 0x5c, 0xbc, 0xff, 0xfc, 0x80, 1]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E5M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0xff, 0, 0, 0, 0, 1], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0xff, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E3M2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x2c, 0x20, 1, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 0x1c, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x2c, 0x20, 1, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 0x1c, 0xff, 0, 1, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 0x1c, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E3M2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x11, 0x2e, 0xe, 0x28, 0xd, 0x2f, 0x1f, 0x2c, 0x20, 1, 0x3f, 0x23]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E3M2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E3M2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 0x1c, 0, 0, 1, 0, 0], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 0x1c, 0, 0, 1, 0, 0], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 0x1c, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M3: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 7, 0xff, 0, 0, 0xff, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [3, 0xff, 2, 0, 2, 0xff, 8, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [3, 0xff, 2, 0xff, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [3, 0xff, 1, 0xff, 1, 0xff, 7, 0xff, 0, 1, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [3, 0xff, 2, 0, 1, 0xff, 8, 0xff, 0, 0, 0xff, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 7, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M3: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x12, 0x2c, 0xc, 0x24, 0xa, 0x2e, 0x1f, 0x28, 0x20, 1, 0x3f, 0x27]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E2M3
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M3
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 7, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [3, 0, 2, 0, 2, 0, 8, 0, 0, 1, 0, 0], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [3, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [3, 0, 1, 0, 1, 0, 7, 0, 0, 1, 0, 0], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [3, 0, 2, 0, 1, 0, 8, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E2M1X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 1, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 1, 0, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0xff, 1, 0xff, 1, 0xff, 6, 0xff, 0, 0, 0xff, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 2, 0xff, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 1, 0xff, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xff, 6, 0xff, 0, 1, 0xff, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 6, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0, 1, 0, 6, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E2M1X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xb4, 0x93, 0xc2, 0xa7, 0x18, 0xf], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E2M1X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0, 1, 0, 1, 0, 6, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [2, 0, 2, 0, 1, 0, 6, 0, 0, 1, 0, 0], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [2, 0, 2, 0, 1, 0, 6, 0, 0, 1, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [2, 0, 1, 0, 1, 0, 6, 0, 0, 1, 0, 0], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [2, 0, 2, 0, 1, 0, 6, 0, 0, 1, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E1M2X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xff, 1, 0, 1, 0xff, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [1, 0xff, 1, 0, 1, 0xff, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 2, 0xff, 0xff, 0, 1, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 2, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 1, 0xff, 0, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E1M2X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E1M2X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [2, 0, 2, 0, 2, 0, 0, 0, 1, 0, 0, 0], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
-- name: 'E8M0: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x87, 0xff, 0xfe, 0, 0x7d, 0x86, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 1, 1, 0xff, 0xff, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x87, 0xff, 0xfe, 0, 0x7d, 0x86, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 1, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 1, 1, 0xff, 0xff, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 1, 1, 0xff, 0xff, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'E8M0: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x80, 0x7e, 0x7f, 0x87, 0xff, 0xfe, 0, 0x7d, 0x86, 0xbf, 0xfa, 0xfc]
-      a0: ram+0x100
-      mem8@ram+0x20c: 0xa5
-      a1: ram+0x200
-      mem8@ram+0x30c: 0xa5
-      a2: ram+0x300
-      mem8@ram+0x40c: 0xa5
-      a3: ram+0x400
-      mem8@ram+0x50c: 0xa5
-      a4: ram+0x500
-      mem8@ram+0x60c: 0xa5
-      a5: ram+0x600
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, E8M0
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 1, 1, 0xff, 0, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 1, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 1, 1, 0xff, 0, 0xff, 1, 1, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 1, 1, 0xff, 0, 0xff, 0, 0, 0x80, 0xff, 0xff, 0xff]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: Default, RNE, RTZ, RTM, RTP'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [1, 0xff, 1, 0, 1, 0xff, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [1, 0xff, 1, 0, 1, 0xff, 0xff, 0, 0, 0, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0xff]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [2, 0xff, 2, 0, 2, 0xff, 0xff, 0, 1, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RNA, RTO, RHB, RNE Sat, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 0, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x200: [2, 0xff, 2, 0xff, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x20c: 0xa5
-      mem8@ram+0x300: [1, 0xff, 1, 0xff, 1, 0xff, 0xff, 0, 1, 0xff, 0, 0xff]
-      mem8@ram+0x30c: 0xa5
-      mem8@ram+0x400: [2, 0xff, 2, 0, 1, 0xff, 0xff, 0, 0, 0xff, 0, 0]
-      mem8@ram+0x40c: 0xa5
-      mem8@ram+0x500: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x50c: 0xa5
-      mem8@ram+0x600: [1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0]
-      mem8@ram+0x60c: 0xa5
-      tpc: ram+0x10b8
-- name: 'HiF4X2: RTM Sat, RTP Sat, RNA Sat, RTO Sat, RHB Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe7, 0xa6, 0xf5, 0x8c, 0xb1, 0x90], a0: ram+0x100, mem8@ram+0x20c: 0xa5,
-        a1: ram+0x200, mem8@ram+0x30c: 0xa5, a2: ram+0x300, mem8@ram+0x40c: 0xa5, a3: ram+0x400, mem8@ram+0x50c: 0xa5,
-        a4: ram+0x500, mem8@ram+0x60c: 0xa5, a5: ram+0x600}
-  - exec: BSTART.TLOAD HiF4X2
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTM, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTP, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->T<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.VEC TCVT, HiF4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RHB, 1, 0}
-  - exec: B.DIM zero, 12, ->LB0
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#2, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x20c: 0xa5,
-        mem8@ram+0x300: [2, 0, 2, 0, 2, 0, 0, 0, 1, 0, 0, 0], mem8@ram+0x30c: 0xa5,
-        mem8@ram+0x400: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x40c: 0xa5,
-        mem8@ram+0x500: [1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0], mem8@ram+0x50c: 0xa5,
-        mem8@ram+0x600: [2, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0], mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x20c: 0xa5, mem8@ram+0x300: $want_mem8_2, mem8@ram+0x30c: 0xa5,
+        mem8@ram+0x400: $want_mem8_3, mem8@ram+0x40c: 0xa5, mem8@ram+0x500: $want_mem8_4, mem8@ram+0x50c: 0xa5,
+        mem8@ram+0x600: $want_mem8_5, mem8@ram+0x60c: 0xa5, tpc: ram+0x10b8}
 - name: $name
   sweep:
     name, place, value, place_2, place_3, place_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem8, want_mem8_2:
-      - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
-        [2, 0xfffffffffffffffe, 0, 1, 0x100, 0xffffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0xff, 0xaa, 3, 0x101],
-        mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S64, 12, 16, 4, 1, RTZ, RNA,
-        [2, 0xfe, 0, 1, 0, 0xff, 0, 0xff, 0xff, 0xaa, 3, 1], [2, 0, 0, 1, 0xff, 0, 0, 0xff, 0xff, 0xaa, 3, 0xff]]
-      - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
-        [2, 0xfffffffe, 0, 1, 0x100, 0xffffffff, 0x80000000, 0x7fffffff, 0xff, 0xaa, 3, 0x101], mem8@ram+0x20c,
-        mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 16, 3, 1, RTM, RTO,
-        [2, 0xfe, 0, 1, 0, 0xff, 0, 0xff, 0xff, 0xaa, 3, 1], [2, 0, 0, 1, 0xff, 0, 0, 0xff, 0xff, 0xaa, 3, 0xff]]
-      - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
-        [2, 0xfffe, 0, 1, 0x100, 0xffff, 0x8000, 0x7fff, 0xff, 0xaa, 3, 0x101], mem8@ram+0x20c, mem8@ram+0x30c,
-        mem8@ram+0x40c, S16, 12, 16, 2, 1, RTP, RHB, [2, 0xfe, 0, 1, 0, 0xff, 0, 0xff, 0xff, 0xaa, 3, 1],
-        [2, 0, 0, 1, 0xff, 0, 0, 0xff, 0xff, 0xaa, 3, 0xff]]
-      - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x100, 0xffffffffffffffff, 0xff, 0xaa, 3, 0x101, 2],
-        mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U64, 10, 16, 4, 1, RHB, RTM,
-        [2, 0, 1, 0, 0xff, 0xff, 0xaa, 3, 1, 2], [2, 0, 1, 0xff, 0xff, 0xff, 0xaa, 3, 0xff, 2]]
-      - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x100, 0xffffffff, 0xff, 0xaa, 3, 0x101, 2],
-        mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U32, 10, 16, 3, 1, RNE, RTP,
-        [2, 0, 1, 0, 0xff, 0xff, 0xaa, 3, 1, 2], [2, 0, 1, 0xff, 0xff, 0xff, 0xaa, 3, 0xff, 2]]
-      - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x100, 0xffff, 0xff, 0xaa, 3, 0x101, 2],
-        mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U16, 10, 16, 2, 1, RTZ, RNA,
-        [2, 0, 1, 0, 0xff, 0xff, 0xaa, 3, 1, 2], [2, 0, 1, 0xff, 0xff, 0xff, 0xaa, 3, 0xff, 2]]
-      - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0xff, 0xaa, 3], mem8@ram+0x206, mem8@ram+0x306,
-        mem8@ram+0x406, U8, 6, 8, 1, 1, RTM, RTO, [2, 0, 1, 0xff, 0xaa, 3], [2, 0, 1, 0xff, 0xaa, 3]]
-      - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406,
-        U4X2, 6, 8, 1, 2, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
+    - ['S64: Default, RTZ, RNA Sat', mem64@ram+0x100,
+      [2, 0xfffffffffffffffe, 0, 1, 0x100, 0xffffffffffffffff, 0x8000000000000000, 0x7fffffffffffffff, 0xff, 0xaa, 3, 0x101],
+      mem8@ram+0x20c, mem8@ram+0x30c, mem8@ram+0x40c, S64, 12, 16, 4, 1, RTZ, RNA,
+      &data31 [2, 0xfe, 0, 1, 0, 0xff, 0, 0xff, 0xff, 0xaa, 3, 1],
+      &data32 [2, 0, 0, 1, 0xff, 0, 0, 0xff, 0xff, 0xaa, 3, 0xff]]
+    - ['S32: Default, RTM, RTO Sat', mem32@ram+0x100,
+      [2, 0xfffffffe, 0, 1, 0x100, 0xffffffff, 0x80000000, 0x7fffffff, 0xff, 0xaa, 3, 0x101], mem8@ram+0x20c,
+      mem8@ram+0x30c, mem8@ram+0x40c, S32, 12, 16, 3, 1, RTM, RTO, *data31, *data32]
+    - ['S16: Default, RTP, RHB Sat', mem16@ram+0x100,
+      [2, 0xfffe, 0, 1, 0x100, 0xffff, 0x8000, 0x7fff, 0xff, 0xaa, 3, 0x101], mem8@ram+0x20c, mem8@ram+0x30c,
+      mem8@ram+0x40c, S16, 12, 16, 2, 1, RTP, RHB, *data31, *data32]
+    - ['U64: Default, RHB, RTM Sat', mem64@ram+0x100, [2, 0, 1, 0x100, 0xffffffffffffffff, 0xff, 0xaa, 3, 0x101, 2],
+      mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U64, 10, 16, 4, 1, RHB, RTM,
+      &data33 [2, 0, 1, 0, 0xff, 0xff, 0xaa, 3, 1, 2], &data34 [2, 0, 1, 0xff, 0xff, 0xff, 0xaa, 3, 0xff, 2]]
+    - ['U32: Default, RNE, RTP Sat', mem32@ram+0x100, [2, 0, 1, 0x100, 0xffffffff, 0xff, 0xaa, 3, 0x101, 2],
+      mem8@ram+0x20a, mem8@ram+0x30a, mem8@ram+0x40a, U32, 10, 16, 3, 1, RNE, RTP, *data33, *data34]
+    - ['U16: Default, RTZ, RNA Sat', mem16@ram+0x100, [2, 0, 1, 0x100, 0xffff, 0xff, 0xaa, 3, 0x101, 2], mem8@ram+0x20a,
+      mem8@ram+0x30a, mem8@ram+0x40a, U16, 10, 16, 2, 1, RTZ, RNA, *data33, *data34]
+    - ['U8: Default, RTM, RTO Sat', mem8@ram+0x100, [2, 0, 1, 0xff, 0xaa, 3], mem8@ram+0x206, mem8@ram+0x306,
+      mem8@ram+0x406, U8, 6, 8, 1, 1, RTM, RTO, [2, 0, 1, 0xff, 0xaa, 3], [2, 0, 1, 0xff, 0xaa, 3]]
+    - ['U4X2: Default, RTP, RHB Sat', mem8@ram+0x100, [2, 0xf1, 0x23], mem8@ram+0x206, mem8@ram+0x306, mem8@ram+0x406,
+      U4X2, 6, 8, 1, 2, RTP, RHB, [2, 0, 1, 0xf, 3, 2], [2, 0, 1, 0xf, 3, 2]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: 0xa5, a1: ram+0x200, $place_3: 0xa5, a2: ram+0x300,
         $place_4: 0xa5, a3: ram+0x400}
@@ -3267,69 +634,41 @@ cases:
   - exec: BSTART.STD FALL
   - expect: {mem8@ram+0x200: $want_mem8, $place_2: 0xa5, mem8@ram+0x300: $want_mem8, $place_3: 0xa5,
         mem8@ram+0x400: $want_mem8_2, $place_4: 0xa5, tpc: ram+0x1078}
-- name: 'S8: Default, RNA, RNE Sat'
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3, operand_4, want_mem8, want_mem8_2:
+    - ['S8: Default, RNA, RNE Sat', [2, 0xfe, 0, 1, 0x7f, 0xff, 0x80, 3], S8, 1, RNA, RNE,
+      [2, 0xfe, 0, 1, 0x7f, 0xff, 0x80, 3], [2, 0, 0, 1, 0x7f, 0, 0, 3]]
+    - ['S4X2: Default, RTO, RTZ Sat', [0xe2, 0x10, 0xf7, 0x38], S4X2, 2, RTO, RTZ, [2, 0xfe, 0, 1, 7, 0xff, 0xf8, 3],
+      [2, 0, 0, 1, 7, 0, 0, 3]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 0xfe, 0, 1, 0x7f, 0xff, 0x80, 3], a0: ram+0x100, mem8@ram+0x208: 0xa5,
-        a1: ram+0x200, mem8@ram+0x308: 0xa5, a2: ram+0x300, mem8@ram+0x408: 0xa5, a3: ram+0x400}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNA, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S8
-  - exec: B.DATR {NORM, U8, Zero, EQ, RNE, 1, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0xfe, 0, 1, 0x7f, 0xff, 0x80, 3], mem8@ram+0x208: 0xa5,
-        mem8@ram+0x300: [2, 0xfe, 0, 1, 0x7f, 0xff, 0x80, 3], mem8@ram+0x308: 0xa5,
-        mem8@ram+0x400: [2, 0, 0, 1, 0x7f, 0, 0, 3], mem8@ram+0x408: 0xa5, tpc: ram+0x1068}
-- name: 'S4X2: Default, RTO, RTZ Sat'
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xe2, 0x10, 0xf7, 0x38], a0: ram+0x100, mem8@ram+0x208: 0xa5, a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x208: 0xa5, a1: ram+0x200,
         mem8@ram+0x308: 0xa5, a2: ram+0x300, mem8@ram+0x408: 0xa5, a3: ram+0x400}
-  - exec: BSTART.TLOAD S4X2
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S4X2
+  - exec: BSTART.VEC TCVT, $operand
   - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_2>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
-  - exec: BSTART.VEC TCVT, S4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTO, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_3, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->M<2>
+  - exec: B.IOT T#1, mask=1111, last, ->M<$operand_2>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.VEC TCVT, S4X2
-  - exec: B.DATR {NORM, U8, Zero, EQ, RTZ, 1, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, U8, Zero, EQ, $operand_4, 1, 0}
   - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->N<2>
+  - exec: B.IOT T#1, mask=1111, last, ->N<$operand_2>
   - exec: BSTART.TSTORE U8
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [2, 0xfe, 0, 1, 7, 0xff, 0xf8, 3], mem8@ram+0x208: 0xa5,
-        mem8@ram+0x300: [2, 0xfe, 0, 1, 7, 0xff, 0xf8, 3], mem8@ram+0x308: 0xa5,
-        mem8@ram+0x400: [2, 0, 0, 1, 7, 0, 0, 3], mem8@ram+0x408: 0xa5, tpc: ram+0x1068}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x208: 0xa5, mem8@ram+0x300: $want_mem8, mem8@ram+0x308: 0xa5,
+        mem8@ram+0x400: $want_mem8_2, mem8@ram+0x408: 0xa5, tpc: ram+0x1068}

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2, want_place, want_value:
-      - [to FP16, mem16@ram+0x204, 0xa5a5, 2, FP16, mem16@ram+0x200, [0x7e00, 0x4000]]
-      - [to E4M3, mem8@ram+0x202, 0xa5, 3, E4M3, mem8@ram+0x200, [0x7f, 0x40]]
-      - [to E8M0, mem8@ram+0x202, 0xa5, 3, E8M0, mem8@ram+0x200, [0xff, 0x80]]
+    - [to FP16, mem16@ram+0x204, 0xa5a5, 2, FP16, mem16@ram+0x200, [0x7e00, 0x4000]]
+    - [to E4M3, mem8@ram+0x202, 0xa5, 3, E4M3, mem8@ram+0x200, [0x7f, 0x40]]
+    - [to E8M0, mem8@ram+0x202, 0xa5, 3, E8M0, mem8@ram+0x200, [0xff, 0x80]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800001, 0x40000000], a0: ram+0x100, $place: $value, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32

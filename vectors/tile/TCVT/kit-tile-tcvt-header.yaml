@@ -11,29 +11,27 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, fault:
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 2, 2, 4, 2, tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 1, 4, 2, tile-legality]
-      - [other physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 8, 2,
-        tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 3, 2,
-        tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 1, 2, tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - 1
-        - tile-allocation
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4,
-        1, 3, 2, 4, 3, tile-legality]
+    - [too few columns, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 2, 2, 4, 2,
+      tile-legality]
+    - [too few rows, *data1, 0xc, 3, 2, 4, 1, 3, 1, 4, 2, tile-legality]
+    - [other physical columns, *data1, 0xc, 3, 2, 4, 1, 3, 2, 8, 2, tile-legality]
+    - [three physical columns, *data1, 0xc, 3, 2, 4, 1, 3, 2, 3, 2, tile-allocation]
+    - [LB2 below LB0, *data1, 0xc, 3, 2, 4, 1, 3, 2, 1, 2, tile-allocation]
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - 5
+      - 5
+      - 8
+      - 2
+      - 5
+      - 5
+      - 8
+      - 1
+      - tile-allocation
+    - [the destination has more rows than the source, *data1, 0xc, 3, 2, 4, 1, 3, 2, 4, 3, tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -73,13 +71,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79b19181]
-      - [DataType 21 is reserved, 0xa9b19181]
-      - [DataType 22 is reserved, 0xb1b19181]
-      - [DataType 23 is reserved, 0xb9b19181]
-      - [DataType 29 is reserved, 0xe9b19181]
-      - [DataType 30 is reserved, 0xf1b19181]
-      - [DataType 31 is reserved, 0xf9b19181]
+    - [DataType 15 is reserved, 0x79b19181]
+    - [DataType 21 is reserved, 0xa9b19181]
+    - [DataType 22 is reserved, 0xb1b19181]
+    - [DataType 23 is reserved, 0xb9b19181]
+    - [DataType 29 is reserved, 0xe9b19181]
+    - [DataType 30 is reserved, 0xf1b19181]
+    - [DataType 31 is reserved, 0xf9b19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -8,7 +8,9 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TCVT]
 cases:
-- name: ZN, 2 columns in 128 bytes
+- name: $name
+  sweep:
+    name, operand: [['ZN, 2 columns in 128 bytes', ND2ZN], ['NZ, 2 columns in 128 bytes', ND2NZ]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD U32
@@ -16,29 +18,16 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {ND2ZN, U32, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, U32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: NZ, 2 columns in 128 bytes
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2], a0: ram+0x100}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {ND2NZ, U32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-  - probe: {tile.allocated@16: 0}
-- name: ZN, 8 columns in 256 bytes
+- name: $name
+  sweep:
+    name, operand: [['ZN, 8 columns in 256 bytes', ND2ZN], ['NZ, 8 columns in 256 bytes', ND2NZ]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD U32
@@ -47,24 +36,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {ND2ZN, U32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1028}
-  - probe: {tile.allocated@16: 0}
-- name: NZ, 8 columns in 256 bytes
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2], a0: ram+0x100}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U32
-  - exec: B.DATR {ND2NZ, U32, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, U32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>

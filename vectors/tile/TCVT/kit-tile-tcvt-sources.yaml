@@ -58,40 +58,24 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@16: 0}
-- name: source 0 has a CUBE layout
+- name: $name
+  sweep:
+    name, mem32, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
+    - [source 0 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], S32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S64]
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
+      LB2, 1, FP64]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100}
+  - exec: BSTART.TLOAD $operand
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: B.IOT mask=1111, last, ->T<$operand_6>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a TF32 value with a low bit set
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001]
-      a0: 0xc
-      a1: ram+0x100
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCVT, TF32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, $operand_7, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2

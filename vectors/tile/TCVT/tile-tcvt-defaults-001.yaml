@@ -23,74 +23,49 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0x3e00, 0xc000], mem16@ram+0x204: 0xa5a5}
-- name: DTYPE_NONE
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, want_place, want_value:
+    - [DTYPE_NONE, mem16@ram+0x100, [3, 0xfffe], mem16@ram+0x204, 0xa5a5, S16, DTYPE_NONE, 1, S16, mem16@ram+0x200,
+      [3, 0xfffe]]
+    - [code 0 is FP64, mem32@ram+0x100, [0x3fc00000, 0xc0000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, FP32, FP64, 2,
+      FP64, mem64@ram+0x200, [0x3ff8000000000000, 0xc000000000000000]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [3, 0xfffe], a0: ram+0x100, mem16@ram+0x204: 0xa5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S16
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, $operand_2, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S16
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_3>
+  - exec: BSTART.TSTORE $operand_4
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [3, 0xfffe], mem16@ram+0x204: 0xa5a5}
-- name: code 0 is FP64
+  - expect: {$want_place: $want_value, $place_2: $value_2}
+- name: $name
+  sweep:
+    name, mem32, place, value, operand, operand_2, operand_3, want_place, want_value:
+    - [to an integer, [0x3fc00000, 0xc0300000, 0x40600000], mem32@ram+0x20c, 0xa5a5a5a5, FP32, 1, S32, mem32@ram+0x200,
+      [1, 0xfffffffe, 3]]
+    - [to a float, [0x801, 0x803, 0xfffff7fd], mem16@ram+0x206, 0xa5a5, S32, 2, FP16, mem16@ram+0x200,
+      [0x6800, 0x6802, 0xe802]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3fc00000, 0xc0000000], a0: ram+0x100,
-        mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0x3ff8000000000000, 0xc000000000000000], mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5}
-- name: to an integer
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3fc00000, 0xc0300000, 0x40600000], a0: ram+0x100,
-        mem32@ram+0x20c: 0xa5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, $operand_3, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [1, 0xfffffffe, 3], mem32@ram+0x20c: 0xa5a5a5a5}
-- name: to a float
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x801, 0x803, 0xfffff7fd], a0: ram+0x100, mem16@ram+0x206: 0xa5a5,
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x6800, 0x6802, 0xe802], mem16@ram+0x206: 0xa5a5}
+  - expect: {$want_place: $want_value, $place: $value}

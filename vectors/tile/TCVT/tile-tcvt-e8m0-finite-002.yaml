@@ -8,17 +8,20 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TCVT]
 cases:
-- name: powers
+- name: $name
+  sweep:
+    name, mem16, place, operand, value, want_mem8:
+    - [powers, [0x3f80, 0x4000, 0x3f00, 0x4480], mem8@ram+0x204, 4, 0, [0x7f, 0x80, 0x7e, 0x89]]
+    - [1.5, [0x3fc0], mem8@ram+0x201, 1, 0x1000000000, [0x80]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3f80, 0x4000, 0x3f00, 0x4480], a0: ram+0x100, mem8@ram+0x204: 0xa5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, $place: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, BF16
   - exec: B.DATR {NORM, E8M0, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->x3
@@ -26,22 +29,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem8@ram+0x200: [0x7f, 0x80, 0x7e, 0x89], mem8@ram+0x204: 0xa5}
-- name: 1.5
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x3fc0], a0: ram+0x100, mem8@ram+0x201: 0xa5, a1: ram+0x200}
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, BF16
-  - exec: B.DATR {NORM, E8M0, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE E8M0
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1000000000, mask: 0x1f00000000}, mem8@ram+0x200: [0x80], mem8@ram+0x201: 0xa5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem8@ram+0x200: $want_mem8, $place: 0xa5}

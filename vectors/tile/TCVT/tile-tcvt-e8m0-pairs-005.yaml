@@ -11,28 +11,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [FP64, mem64@ram+0x100, [0x3ff0000000000000, 0x3ff0000000000000], 4, 1]
-      - [TF32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3, 1]
-      - [HF32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3, 1]
-      - [HiF8, mem8@ram+0x100, [8, 8], 1, 1]
-      - [E4M3, mem8@ram+0x100, [0x38, 0x38], 1, 1]
-      - [E5M2, mem8@ram+0x100, [0x3c, 0x3c], 1, 1]
-      - [E3M2, mem8@ram+0x100, [0xc, 0xc], 1, 1]
-      - [E2M3, mem8@ram+0x100, [8, 8], 1, 1]
-      - [E2M1X2, mem8@ram+0x100, [0x22], 1, 2]
-      - [E1M2X2, mem8@ram+0x100, [0x44], 1, 2]
-      - [E8M0, mem8@ram+0x100, [0x7f, 0x7f], 1, 1]
-      - [HiF4X2, mem8@ram+0x100, [0x44], 1, 2]
-      - [S64, mem64@ram+0x100, [1, 1], 4, 1]
-      - [S32, mem32@ram+0x100, [1, 1], 3, 1]
-      - [S16, mem16@ram+0x100, [1, 1], 2, 1]
-      - [S8, mem8@ram+0x100, [1, 1], 1, 1]
-      - [S4X2, mem8@ram+0x100, [0x11], 1, 2]
-      - [U64, mem64@ram+0x100, [1, 1], 4, 1]
-      - [U32, mem32@ram+0x100, [1, 1], 3, 1]
-      - [U16, mem16@ram+0x100, [1, 1], 2, 1]
-      - [U8, mem8@ram+0x100, [1, 1], 1, 1]
-      - [U4X2, mem8@ram+0x100, [0x11], 1, 2]
+    - [FP64, mem64@ram+0x100, [0x3ff0000000000000, 0x3ff0000000000000], 4, 1]
+    - [TF32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3, 1]
+    - [HF32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3, 1]
+    - [HiF8, mem8@ram+0x100, [8, 8], 1, 1]
+    - [E4M3, mem8@ram+0x100, [0x38, 0x38], 1, 1]
+    - [E5M2, mem8@ram+0x100, [0x3c, 0x3c], 1, 1]
+    - [E3M2, mem8@ram+0x100, [0xc, 0xc], 1, 1]
+    - [E2M3, mem8@ram+0x100, [8, 8], 1, 1]
+    - [E2M1X2, mem8@ram+0x100, [0x22], 1, 2]
+    - [E1M2X2, mem8@ram+0x100, [0x44], 1, 2]
+    - [E8M0, mem8@ram+0x100, [0x7f, 0x7f], 1, 1]
+    - [HiF4X2, mem8@ram+0x100, [0x44], 1, 2]
+    - [S64, mem64@ram+0x100, [1, 1], 4, 1]
+    - [S32, mem32@ram+0x100, [1, 1], 3, 1]
+    - [S16, mem16@ram+0x100, [1, 1], 2, 1]
+    - [S8, mem8@ram+0x100, [1, 1], 1, 1]
+    - [S4X2, mem8@ram+0x100, [0x11], 1, 2]
+    - [U64, mem64@ram+0x100, [1, 1], 4, 1]
+    - [U32, mem32@ram+0x100, [1, 1], 3, 1]
+    - [U16, mem16@ram+0x100, [1, 1], 2, 1]
+    - [U8, mem8@ram+0x100, [1, 1], 1, 1]
+    - [U4X2, mem8@ram+0x100, [0x11], 1, 2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $name
@@ -50,9 +50,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand:
-      - [FP32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3]
-      - [FP16, mem16@ram+0x100, [0x3c00, 0x3c00], 2]
-      - [BF16, mem16@ram+0x100, [0x3f80, 0x3f80], 2]
+    - [FP32, mem32@ram+0x100, [0x3f800000, 0x3f800000], 3]
+    - [FP16, mem16@ram+0x100, [0x3c00, 0x3c00], 2]
+    - [BF16, mem16@ram+0x100, [0x3f80, 0x3f80], 2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x202: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD $name

@@ -8,7 +8,9 @@ kind: state-transition
 source: contract
 requirements: [PTO-INST-TILE-TCVT]
 cases:
-- name: 0 -0 -1 nan -inf, Sat 0
+- name: $name
+  sweep:
+    name, operand: [['0 -0 -1 nan -inf, Sat 0', 0], ['0 -0 -1 nan -inf, Sat 1', 1]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -22,33 +24,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E8M0, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE E8M0
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem8@ram+0x200: [0xff, 0xff, 0xff, 0xff, 0xff],
-        mem8@ram+0x205: 0xa5}
-- name: 0 -0 -1 nan -inf, Sat 1
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0, 0x80000000, 0xbf800000, 0x7fc00001, 0xff800000]
-      a0: ram+0x100
-      mem8@ram+0x205: 0xa5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, FP32
-  - exec: B.DATR {NORM, E8M0, Zero, EQ, Default, 1, 0}
+  - exec: B.DATR {NORM, E8M0, Zero, EQ, Default, $operand, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -63,13 +39,13 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, operand, operand_2, value, want_mem8:
-      - ['inf, Sat 0', [0x7f800000], mem8@ram+0x201, 1, 0, 0x1400000000, [0xff]]
-      - ['inf, Sat 1', [0x7f800000], mem8@ram+0x201, 1, 1, 0x1400000000, [0xfe]]
-      - ['max, Sat 0', [0x7f7fffff], mem8@ram+0x201, 1, 0, 0x1400000000, [0xff]]
-      - ['max, Sat 1', [0x7f7fffff], mem8@ram+0x201, 1, 1, 0x1400000000, [0xfe]]
-      - ['tiny, Sat 0', [1], mem8@ram+0x201, 1, 0, 0x1800000000, [0xff]]
-      - ['0x00400000 0x7f000000, Sat 0', [0x400000, 0x7f000000], mem8@ram+0x202, 2, 0, 0, [0, 0xfe]]
-      - ['0x00400000 0x7f000000, Sat 1', [0x400000, 0x7f000000], mem8@ram+0x202, 2, 1, 0, [0, 0xfe]]
+    - ['inf, Sat 0', [0x7f800000], mem8@ram+0x201, 1, 0, 0x1400000000, [0xff]]
+    - ['inf, Sat 1', [0x7f800000], mem8@ram+0x201, 1, 1, 0x1400000000, [0xfe]]
+    - ['max, Sat 0', [0x7f7fffff], mem8@ram+0x201, 1, 0, 0x1400000000, [0xff]]
+    - ['max, Sat 1', [0x7f7fffff], mem8@ram+0x201, 1, 1, 0x1400000000, [0xfe]]
+    - ['tiny, Sat 0', [1], mem8@ram+0x201, 1, 0, 0x1800000000, [0xff]]
+    - ['0x00400000 0x7f000000, Sat 0', [0x400000, 0x7f000000], mem8@ram+0x202, 2, 0, 0, [0, 0xfe]]
+    - ['0x00400000 0x7f000000, Sat 1', [0x400000, 0x7f000000], mem8@ram+0x202, 2, 1, 0, [0, 0xfe]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32

@@ -24,16 +24,20 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x200: [0xffff, 7, 0xfff8, 0], mem16@ram+0x208: 0xa5a5}
-- name: wrap
+- name: $name
+  sweep:
+    name, mem16, operand, want_mem8:
+    - [wrap, [0x12c, 0xff, 0x100], 0, [0x2c, 0xff, 0]]
+    - [clamp, [0x12c, 0xff, 7], 1, [0xff, 0xff, 7]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x12c, 0xff, 0x100], a0: ram+0x100, mem8@ram+0x203: 0xa5, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem8@ram+0x203: 0xa5, a1: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
   - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, U8, Zero, EQ, Default, $operand, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -41,22 +45,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0x2c, 0xff, 0], mem8@ram+0x203: 0xa5}
-- name: clamp
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x12c, 0xff, 7], a0: ram+0x100, mem8@ram+0x203: 0xa5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U16
-  - exec: B.DATR {NORM, U8, Zero, EQ, Default, 1, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xff, 0xff, 7], mem8@ram+0x203: 0xa5}
+  - expect: {mem8@ram+0x200: $want_mem8, mem8@ram+0x203: 0xa5}

@@ -41,16 +41,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [NORM of a ColumnMajor tile, ND2DN, NORM]
-      - [ND2DN of a ColumnMajor tile, ND2DN, ND2DN]
-      - [ND2ZN of a ColumnMajor tile, ND2DN, ND2ZN]
-      - [ND2NZ of a ColumnMajor tile, ND2DN, ND2NZ]
-      - [DN2ND of a ZN tile, ND2ZN, DN2ND]
-      - [DN2ZN of a ZN tile, ND2ZN, DN2ZN]
-      - [DN2NZ of a ZN tile, ND2ZN, DN2NZ]
-      - [ZN2ND of a NZ tile, ND2NZ, ZN2ND]
-      - [ZN2DN of a NZ tile, ND2NZ, ZN2DN]
-      - [ZN2NZ of a NZ tile, ND2NZ, ZN2NZ]
+    - [NORM of a ColumnMajor tile, ND2DN, NORM]
+    - [ND2DN of a ColumnMajor tile, ND2DN, ND2DN]
+    - [ND2ZN of a ColumnMajor tile, ND2DN, ND2ZN]
+    - [ND2NZ of a ColumnMajor tile, ND2DN, ND2NZ]
+    - [DN2ND of a ZN tile, ND2ZN, DN2ND]
+    - [DN2ZN of a ZN tile, ND2ZN, DN2ZN]
+    - [DN2NZ of a ZN tile, ND2ZN, DN2NZ]
+    - [ZN2ND of a NZ tile, ND2NZ, ZN2ND]
+    - [ZN2DN of a NZ tile, ND2NZ, ZN2DN]
+    - [ZN2NZ of a NZ tile, ND2NZ, ZN2NZ]
   steps:
   - set:
       tpc: ram+0x1000
@@ -149,12 +149,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [DN2ZN, ND2DN, ZN2ND]
-      - [DN2NZ, ND2DN, NZ2ND]
-      - [ZN2DN, ND2ZN, DN2ND]
-      - [ZN2NZ, ND2ZN, NZ2ND]
-      - [NZ2DN, ND2NZ, DN2ND]
-      - [NZ2ZN, ND2NZ, ZN2ND]
+    - [DN2ZN, ND2DN, ZN2ND]
+    - [DN2NZ, ND2DN, NZ2ND]
+    - [ZN2DN, ND2ZN, DN2ND]
+    - [ZN2NZ, ND2ZN, NZ2ND]
+    - [NZ2DN, ND2NZ, DN2ND]
+    - [NZ2ZN, ND2NZ, ZN2ND]
   steps:
   - set:
       tpc: ram+0x1000
@@ -193,53 +193,50 @@ cases:
       mem32@ram+0x23c: 0xa5a5a5a5
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5:
-      -
-        - NZ2ND of a RowMajor tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - 5
-        - 3
-        - 8
-        - NZ2ND
-        - U32
-      -
-        - NZ2DN of a RowMajor tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - 5
-        - 3
-        - 8
-        - NZ2DN
-        - U32
-      -
-        - NZ2ZN of a RowMajor tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - 5
-        - 3
-        - 8
-        - NZ2ZN
-        - U32
-      - [ZN of eight rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 8, ND2ZN, S32]
-      - [ZN of half a fractal, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, ND2ZN, S32]
+    name, operand:
+    - [NZ2ND of a RowMajor tile, NZ2ND]
+    - [NZ2DN of a RowMajor tile, NZ2DN]
+    - [NZ2ZN of a RowMajor tile, NZ2ZN]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4]
+      a0: 0x14
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_2>
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {$operand_4, $operand_5, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_2>
+  - exec: B.DATR {$operand, U32, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<3>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, operand: [[ZN of eight rows, 8], [ZN of half a fractal, 4]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TCVT, S32
+  - exec: B.DATR {ND2ZN, S32, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}

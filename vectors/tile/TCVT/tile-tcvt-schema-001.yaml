@@ -11,12 +11,16 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, fault:
-      - [a source too many, S32, 'B.IOT T#1, T#1, mask=1111, last, ->U<2>', bundle-control]
-      - [a source too few, S32, 'B.IOT mask=1111, last, ->U<2>', bundle-control]
-      - [no B.IOT is the last, S32, 'B.IOT T#1, mask=1111, ->U<2>', bundle-control]
-      - [source 0 has another type, U32, 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
+    - [a source too many, S32, 'B.IOT T#1, T#1, mask=1111, last, ->U<2>', bundle-control]
+    - [a source too few, S32, 'B.IOT mask=1111, last, ->U<2>', bundle-control]
+    - [no B.IOT is the last, S32, 'B.IOT T#1, mask=1111, ->U<2>', bundle-control]
+    - [source 0 has another type, U32, 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -35,7 +39,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -54,13 +58,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a destination too many, 'B.IOT T#1, mask=1111, ->U<2>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<2>', tile-legality]
-      - [a Shared source as well, 'B.IOS S206, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
-      - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR sp, bundle-control]
-      - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR ->sp, bundle-control]
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<2>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<2>', tile-legality]
+    - [a Shared source as well, 'B.IOS S206, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR ->sp, bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -80,7 +84,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -97,14 +101,8 @@ cases:
   - expect: {trap.argument: ram+0x102c}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-      a2: 0x18
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5,
+        a2: 0x18, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -162,7 +160,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -172,23 +172,7 @@ cases:
   - exec: BSTART.VEC TCVT, S32
   - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1024}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S32
-  - exec: B.DATR {NORM, S64, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: BSTART.STD FALL
     fault: tile-legality

@@ -10,46 +10,21 @@ requirements: [PTO-INST-TILE-TCVT]
 cases:
 - name: $name
   sweep:
-    name, place, value, operand, operand_2, want_mem64:
-      - [from FP64, mem64@ram+0x100, [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000], FP64, 1,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from FP32, mem32@ram+0x100, [0x3f800000, 0x3f000000, 0x3fc00000], FP32, 2,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from TF32, mem32@ram+0x100, [0x3f800000, 0x3f000000, 0x3fc00000], TF32, 2,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from HF32, mem32@ram+0x100, [0x3f800000, 0x3f000000, 0x3fc00000], HF32, 2,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from FP16, mem16@ram+0x100, [0x3c00, 0x3800, 0x3e00], FP16, 3,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from BF16, mem16@ram+0x100, [0x3f80, 0x3f00, 0x3fc0], BF16, 3,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from HiF8, mem8@ram+0x100, [8, 0x18, 0xc], HiF8, 4,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E4M3, mem8@ram+0x100, [0x38, 0x30, 0x3c], E4M3, 4,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E5M2, mem8@ram+0x100, [0x3c, 0x38, 0x3e], E5M2, 4,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E3M2, mem8@ram+0x100, [0xc, 8, 0xe], E3M2, 4,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E2M3, mem8@ram+0x100, [8, 4, 0xc], E2M3, 4, [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E2M1X2, mem8@ram+0x100, [0x12, 3], E2M1X2, 5,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E1M2X2, mem8@ram+0x100, [0x24, 6], E1M2X2, 5,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from E8M0, mem8@ram+0x100, [0x7f, 0x7e, 0x80], E8M0, 4,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x4000000000000000]]
-      - [from HiF4X2, mem8@ram+0x100, [0x24, 6], HiF4X2, 5,
-        [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]]
-      - [from S64, mem64@ram+0x100, [1, 7, 2], S64, 1, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from S32, mem32@ram+0x100, [1, 7, 2], S32, 2, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from S16, mem16@ram+0x100, [1, 7, 2], S16, 3, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from S8, mem8@ram+0x100, [1, 7, 2], S8, 4, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from S4X2, mem8@ram+0x100, [0x71, 2], S4X2, 5, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from U64, mem64@ram+0x100, [1, 7, 2], U64, 1, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from U32, mem32@ram+0x100, [1, 7, 2], U32, 2, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from U16, mem16@ram+0x100, [1, 7, 2], U16, 3, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from U8, mem8@ram+0x100, [1, 7, 2], U8, 4, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
-      - [from U4X2, mem8@ram+0x100, [0x71, 2], U4X2, 5, [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]]
+    name, place, value, operand, operand_2:
+    - [from FP64, mem64@ram+0x100, [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000], FP64, 1]
+    - [from FP32, mem32@ram+0x100, &data1 [0x3f800000, 0x3f000000, 0x3fc00000], FP32, 2]
+    - [from TF32, mem32@ram+0x100, *data1, TF32, 2]
+    - [from HF32, mem32@ram+0x100, *data1, HF32, 2]
+    - [from FP16, mem16@ram+0x100, [0x3c00, 0x3800, 0x3e00], FP16, 3]
+    - [from BF16, mem16@ram+0x100, [0x3f80, 0x3f00, 0x3fc0], BF16, 3]
+    - [from HiF8, mem8@ram+0x100, [8, 0x18, 0xc], HiF8, 4]
+    - [from E4M3, mem8@ram+0x100, [0x38, 0x30, 0x3c], E4M3, 4]
+    - [from E5M2, mem8@ram+0x100, [0x3c, 0x38, 0x3e], E5M2, 4]
+    - [from E3M2, mem8@ram+0x100, [0xc, 8, 0xe], E3M2, 4]
+    - [from E2M3, mem8@ram+0x100, [8, 4, 0xc], E2M3, 4]
+    - [from E2M1X2, mem8@ram+0x100, [0x12, 3], E2M1X2, 5]
+    - [from E1M2X2, mem8@ram+0x100, [0x24, 6], E1M2X2, 5]
+    - [from HiF4X2, mem8@ram+0x100, [0x24, 6], HiF4X2, 5]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -66,39 +41,94 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5}
+  - expect:
+      mem64@ram+0x200: [0x3ff0000000000000, 0x3fe0000000000000, 0x3ff8000000000000]
+      mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2:
+    - [from S64, mem64@ram+0x100, [1, 7, 2], S64, 1]
+    - [from S32, mem32@ram+0x100, [1, 7, 2], S32, 2]
+    - [from S16, mem16@ram+0x100, [1, 7, 2], S16, 3]
+    - [from S8, mem8@ram+0x100, [1, 7, 2], S8, 4]
+    - [from S4X2, mem8@ram+0x100, [0x71, 2], S4X2, 5]
+    - [from U64, mem64@ram+0x100, [1, 7, 2], U64, 1]
+    - [from U32, mem32@ram+0x100, [1, 7, 2], U32, 2]
+    - [from U16, mem16@ram+0x100, [1, 7, 2], U16, 3]
+    - [from U8, mem8@ram+0x100, [1, 7, 2], U8, 4]
+    - [from U4X2, mem8@ram+0x100, [0x71, 2], U4X2, 5]
+  steps:
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.VEC TCVT, $operand
+  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_2>
+  - exec: BSTART.TSTORE FP64
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem64@ram+0x200: [0x3ff0000000000000, 0x401c000000000000, 0x4000000000000000]
+      mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5
+- name: from E8M0
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x7f, 0x7e, 0x80], a0: ram+0x100, mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5,
+        a1: ram+0x200}
+  - exec: BSTART.TLOAD E8M0
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.VEC TCVT, E8M0
+  - exec: B.DATR {NORM, FP64, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<4>
+  - exec: BSTART.TSTORE FP64
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect:
+      mem64@ram+0x200: [0x3ff0000000000000, 0x3fe0000000000000, 0x4000000000000000]
+      mem64@ram+0x218: 0xa5a5a5a5a5a5a5a5
 - name: $name
   sweep:
     name, mem32, place, value, operand, operand_2, operand_3, want_place, want_value:
-      - [to FP64, [0x3f800000, 0x3f000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, FP64, 2, mem64@ram+0x200,
-        [0x3ff0000000000000, 0x3fe0000000000000]]
-      - [to FP32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, FP32, 1, mem32@ram+0x200,
-        [0x3f800000, 0x3f000000]]
-      - [to TF32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, TF32, 1, mem32@ram+0x200,
-        [0x3f800000, 0x3f000000]]
-      - [to HF32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, HF32, 1, mem32@ram+0x200,
-        [0x3f800000, 0x3f000000]]
-      - [to FP16, [0x3f800000, 0x3f000000], mem16@ram+0x204, 0xa5a5, 2, FP16, 1, mem16@ram+0x200, [0x3c00, 0x3800]]
-      - [to BF16, [0x3f800000, 0x3f000000], mem16@ram+0x204, 0xa5a5, 2, BF16, 1, mem16@ram+0x200, [0x3f80, 0x3f00]]
-      - [to HiF8, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, HiF8, 1, mem8@ram+0x200, [8, 0x18]]
-      - [to E4M3, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E4M3, 1, mem8@ram+0x200, [0x38, 0x30]]
-      - [to E5M2, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E5M2, 1, mem8@ram+0x200, [0x3c, 0x38]]
-      - [to E3M2, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E3M2, 1, mem8@ram+0x200, [0xc, 8]]
-      - [to E2M3, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E2M3, 1, mem8@ram+0x200, [8, 4]]
-      - [to E2M1X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, E2M1X2, 1, mem8@ram+0x200, [0x12]]
-      - [to E1M2X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, E1M2X2, 1, mem8@ram+0x200, [0x24]]
-      - [to E8M0, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E8M0, 1, mem8@ram+0x200, [0x7f, 0x7e]]
-      - [to HiF4X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, HiF4X2, 1, mem8@ram+0x200, [0x24]]
-      - [to S64, [0x3f800000, 0x40e00000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, S64, 2, mem64@ram+0x200, [1, 7]]
-      - [to S32, [0x3f800000, 0x40e00000], mem32@ram+0x208, 0xa5a5a5a5, 1, S32, 1, mem32@ram+0x200, [1, 7]]
-      - [to S16, [0x3f800000, 0x40e00000], mem16@ram+0x204, 0xa5a5, 2, S16, 1, mem16@ram+0x200, [1, 7]]
-      - [to S8, [0x3f800000, 0x40e00000], mem8@ram+0x202, 0xa5, 3, S8, 1, mem8@ram+0x200, [1, 7]]
-      - [to S4X2, [0x3f800000, 0x40e00000], mem8@ram+0x201, 0xa5, 4, S4X2, 1, mem8@ram+0x200, [0x71]]
-      - [to U64, [0x3f800000, 0x40e00000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, U64, 2, mem64@ram+0x200, [1, 7]]
-      - [to U32, [0x3f800000, 0x40e00000], mem32@ram+0x208, 0xa5a5a5a5, 1, U32, 1, mem32@ram+0x200, [1, 7]]
-      - [to U16, [0x3f800000, 0x40e00000], mem16@ram+0x204, 0xa5a5, 2, U16, 1, mem16@ram+0x200, [1, 7]]
-      - [to U8, [0x3f800000, 0x40e00000], mem8@ram+0x202, 0xa5, 3, U8, 1, mem8@ram+0x200, [1, 7]]
-      - [to U4X2, [0x3f800000, 0x40e00000], mem8@ram+0x201, 0xa5, 4, U4X2, 1, mem8@ram+0x200, [0x71]]
+    - [to FP64, [0x3f800000, 0x3f000000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, FP64, 2, mem64@ram+0x200,
+      [0x3ff0000000000000, 0x3fe0000000000000]]
+    - [to FP32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, FP32, 1, mem32@ram+0x200,
+      [0x3f800000, 0x3f000000]]
+    - [to TF32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, TF32, 1, mem32@ram+0x200,
+      [0x3f800000, 0x3f000000]]
+    - [to HF32, [0x3f800000, 0x3f000000], mem32@ram+0x208, 0xa5a5a5a5, 1, HF32, 1, mem32@ram+0x200,
+      [0x3f800000, 0x3f000000]]
+    - [to FP16, [0x3f800000, 0x3f000000], mem16@ram+0x204, 0xa5a5, 2, FP16, 1, mem16@ram+0x200, [0x3c00, 0x3800]]
+    - [to BF16, [0x3f800000, 0x3f000000], mem16@ram+0x204, 0xa5a5, 2, BF16, 1, mem16@ram+0x200, [0x3f80, 0x3f00]]
+    - [to HiF8, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, HiF8, 1, mem8@ram+0x200, [8, 0x18]]
+    - [to E4M3, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E4M3, 1, mem8@ram+0x200, [0x38, 0x30]]
+    - [to E5M2, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E5M2, 1, mem8@ram+0x200, [0x3c, 0x38]]
+    - [to E3M2, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E3M2, 1, mem8@ram+0x200, [0xc, 8]]
+    - [to E2M3, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E2M3, 1, mem8@ram+0x200, [8, 4]]
+    - [to E2M1X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, E2M1X2, 1, mem8@ram+0x200, [0x12]]
+    - [to E1M2X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, E1M2X2, 1, mem8@ram+0x200, [0x24]]
+    - [to E8M0, [0x3f800000, 0x3f000000], mem8@ram+0x202, 0xa5, 3, E8M0, 1, mem8@ram+0x200, [0x7f, 0x7e]]
+    - [to HiF4X2, [0x3f800000, 0x3f000000], mem8@ram+0x201, 0xa5, 4, HiF4X2, 1, mem8@ram+0x200, [0x24]]
+    - [to S64, [0x3f800000, 0x40e00000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, S64, 2, mem64@ram+0x200, [1, 7]]
+    - [to S32, [0x3f800000, 0x40e00000], mem32@ram+0x208, 0xa5a5a5a5, 1, S32, 1, mem32@ram+0x200, [1, 7]]
+    - [to S16, [0x3f800000, 0x40e00000], mem16@ram+0x204, 0xa5a5, 2, S16, 1, mem16@ram+0x200, [1, 7]]
+    - [to S8, [0x3f800000, 0x40e00000], mem8@ram+0x202, 0xa5, 3, S8, 1, mem8@ram+0x200, [1, 7]]
+    - [to S4X2, [0x3f800000, 0x40e00000], mem8@ram+0x201, 0xa5, 4, S4X2, 1, mem8@ram+0x200, [0x71]]
+    - [to U64, [0x3f800000, 0x40e00000], mem64@ram+0x210, 0xa5a5a5a5a5a5a5a5, 1, U64, 2, mem64@ram+0x200, [1, 7]]
+    - [to U32, [0x3f800000, 0x40e00000], mem32@ram+0x208, 0xa5a5a5a5, 1, U32, 1, mem32@ram+0x200, [1, 7]]
+    - [to U16, [0x3f800000, 0x40e00000], mem16@ram+0x204, 0xa5a5, 2, U16, 1, mem16@ram+0x200, [1, 7]]
+    - [to U8, [0x3f800000, 0x40e00000], mem8@ram+0x202, 0xa5, 3, U8, 1, mem8@ram+0x200, [1, 7]]
+    - [to U4X2, [0x3f800000, 0x40e00000], mem8@ram+0x201, 0xa5, 4, U4X2, 1, mem8@ram+0x200, [0x71]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      - [S8 to S64, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem64@ram+0x218, 0xa5a5a5a5a5a5a5a5, S8, 1, S64, 4,
-        mem64@ram+0x200, [0xffffffffffffff80, 0x7f, 0xffffffffffffffff]]
-      - [S8 to U16, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem16@ram+0x206, 0xa5a5, S8, 1, U16, 2, mem16@ram+0x200,
-        [0xff80, 0x7f, 0xffff]]
-      - [U8 to S16, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem16@ram+0x206, 0xa5a5, U8, 1, S16, 2, mem16@ram+0x200,
-        [0x80, 0x7f, 0xff]]
-      - [S16 to U8, mem16@ram+0x100, [0xffff, 0x101, 0xff7f], mem8@ram+0x203, 0xa5, S16, 2, U8, 1, mem8@ram+0x200,
-        [0xff, 1, 0x7f]]
-      - [U64 to S8, mem64@ram+0x100, [0xffffffffffffffff, 0x101, 0xffffffffffffff7f], mem8@ram+0x203, 0xa5, U64, 4, S8,
-        1, mem8@ram+0x200, [0xff, 1, 0x7f]]
-      - [S64 to U32, mem64@ram+0x100, [0xffffffffffffffff, 0x101, 0xffffffffffffff7f], mem32@ram+0x20c, 0xa5a5a5a5, S64,
-        2, U32, 1, mem32@ram+0x200, [0xffffffff, 0x101, 0xffffff7f]]
+    - [S8 to S64, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem64@ram+0x218, 0xa5a5a5a5a5a5a5a5, S8, 1, S64, 4,
+      mem64@ram+0x200, [0xffffffffffffff80, 0x7f, 0xffffffffffffffff]]
+    - [S8 to U16, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem16@ram+0x206, 0xa5a5, S8, 1, U16, 2, mem16@ram+0x200,
+      [0xff80, 0x7f, 0xffff]]
+    - [U8 to S16, mem8@ram+0x100, [0x80, 0x7f, 0xff], mem16@ram+0x206, 0xa5a5, U8, 1, S16, 2, mem16@ram+0x200,
+      [0x80, 0x7f, 0xff]]
+    - [S16 to U8, mem16@ram+0x100, [0xffff, 0x101, 0xff7f], mem8@ram+0x203, 0xa5, S16, 2, U8, 1, mem8@ram+0x200,
+      [0xff, 1, 0x7f]]
+    - [U64 to S8, mem64@ram+0x100, [0xffffffffffffffff, 0x101, 0xffffffffffffff7f], mem8@ram+0x203, 0xa5, U64, 4, S8, 1,
+      mem8@ram+0x200, [0xff, 1, 0x7f]]
+    - [S64 to U32, mem64@ram+0x100, [0xffffffffffffffff, 0x101, 0xffffffffffffff7f], mem32@ram+0x20c, 0xa5a5a5a5, S64,
+      2, U32, 1, mem32@ram+0x200, [0xffffffff, 0x101, 0xffffff7f]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -40,57 +40,32 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_2: $value_2}
-- name: TQUANT FP32
+- name: $name
+  sweep:
+    name, place, value, a0, a2, place_2, value_2, a4, operand, operand_2, operand_3, want_place, want_value:
+    - [TQUANT FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      0x40200000, mem8@ram+0x206, 0xa5, 3, FP32, TQUANT, S8, mem8@ram+0x200, [0xe, 0x13, 0xa, 0xc, 0xd, 0x12]]
+    - [TDEQUANT S8, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, 0x3e99999a, mem32@ram+0x218, 0xa5a5a5a5,
+      0xc, S8, TDEQUANT, FP32, mem32@ram+0x200,
+      [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x40200000
-      a3: 5
-      mem8@ram+0x206: 0xa5
-      a4: 3
-      a5: ram+0x200
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, a3: 5, $place_2: $value_2, a4: $a4,
+        a5: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TQUANT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.SFU $operand_2, $operand
+  - exec: B.DATR {NORM, $operand_3, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand_3
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x200: [0xe, 0x13, 0xa, 0xc, 0xd, 0x12], mem8@ram+0x206: 0xa5}
-- name: TDEQUANT S8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5, mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TDEQUANT, S8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x4161999a, 0xc14e6667, 0x41900000, 0x41840000, 0x41366667, 0x41a5999a]
-      mem32@ram+0x218: 0xa5a5a5a5
+  - expect: {$want_place: $want_value, $place_2: $value_2}

@@ -10,13 +10,13 @@ cases:
 - name: $name
   sweep:
     name, want_mem32:
-      - [RNE, [0x40400002, 0xc0400002, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
-      - [RTZ, [0x40400001, 0xc0400001, 0x40e00001, 0xc0e00001, 0, 0x42f40001, 0xc3050001]]
-      - [RTM, [0x40400001, 0xc0400002, 0x40e00001, 0xc0e00002, 0, 0x42f40001, 0xc3050002]]
-      - [RTP, [0x40400002, 0xc0400001, 0x40e00002, 0xc0e00001, 0, 0x42f40002, 0xc3050001]]
-      - [RNA, [0x40400002, 0xc0400002, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
-      - [RTO, [0x40400001, 0xc0400001, 0x40e00001, 0xc0e00001, 0, 0x42f40001, 0xc3050001]]
-      - [RHB, [0x40400002, 0xc0400001, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
+    - [RNE, [0x40400002, 0xc0400002, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
+    - [RTZ, [0x40400001, 0xc0400001, 0x40e00001, 0xc0e00001, 0, 0x42f40001, 0xc3050001]]
+    - [RTM, [0x40400001, 0xc0400002, 0x40e00001, 0xc0e00002, 0, 0x42f40001, 0xc3050002]]
+    - [RTP, [0x40400002, 0xc0400001, 0x40e00002, 0xc0e00001, 0, 0x42f40002, 0xc3050001]]
+    - [RNA, [0x40400002, 0xc0400002, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
+    - [RTO, [0x40400001, 0xc0400001, 0x40e00001, 0xc0e00001, 0, 0x42f40001, 0xc3050001]]
+    - [RHB, [0x40400002, 0xc0400001, 0x40e00002, 0xc0e00002, 0, 0x42f40002, 0xc3050001]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [8, 2, 0xc, 0xfe, 5, 0x7f, 0x80], a0: ram+0x100, a1: 0x3f800001, a2: 5,
         mem32@ram+0x21c: 0xa5a5a5a5, a3: ram+0x200}
@@ -38,9 +38,13 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {x3: {value: 0x1000000000, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x21c: 0xa5a5a5a5}
-- name: subnormal
+- name: $name
+  sweep:
+    name, a1, value, want_mem32:
+    - [subnormal, 3, 0, [0x80000258, 0xa5]]
+    - [overflow, 0x7f000000, 0x1400000000, [0xff800000, 0x7f800000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0xff], a0: ram+0x100, a1: 3, a2: 0xc8, mem32@ram+0x208: 0xa5a5a5a5,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0xff], a0: ram+0x100, a1: $a1, a2: 0xc8, mem32@ram+0x208: 0xa5a5a5a5,
         a3: ram+0x200}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 2, ->LB0
@@ -57,25 +61,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0x80000258, 0xa5], mem32@ram+0x208: 0xa5a5a5a5}
-- name: overflow
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0xff], a0: ram+0x100, a1: 0x7f000000, a2: 0xc8,
-        mem32@ram+0x208: 0xa5a5a5a5, a3: ram+0x200}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TDEQUANT, U8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1, a2
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1400000000, mask: 0x1f00000000}, mem32@ram+0x200: [0xff800000, 0x7f800000],
-        mem32@ram+0x208: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x208: 0xa5a5a5a5}

@@ -11,40 +11,38 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, instruction, instruction_2, fault:
-      - [a source too many, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        bundle-control]
-      - [a source too few, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        bundle-control]
-      - [no B.IOT is the last, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOR a2, a3',
-        bundle-control]
-      - [a GPR too many, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, sp',
-        bundle-control]
-      - [a GPR destination, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp',
-        bundle-control]
-      - [too few columns, NORM, Zero, EQ, 0, 0, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [too few rows, NORM, Zero, EQ, 0, 0, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [other physical columns, NORM, Zero, EQ, 0, 0, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [three physical columns, NORM, Zero, EQ, 0, 0, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [LB2 below LB0, NORM, Zero, EQ, 0, 0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [compare field, NORM, Zero, LT, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [pad field, NORM, Max, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [saturate field, NORM, Zero, EQ, 1, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [canonicalize field, NORM, Zero, EQ, 0, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [layout field, ND2DN, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
-        tile-legality]
-      - [a malformed header comes before a stray field, NORM, Zero, EQ, 0, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp', bundle-control]
+    - [a source too many, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      bundle-control]
+    - [a source too few, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a3', bundle-control]
+    - [no B.IOT is the last, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOR a2, a3',
+      bundle-control]
+    - [a GPR too many, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, sp',
+      bundle-control]
+    - [a GPR destination, NORM, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp',
+      bundle-control]
+    - [too few columns, NORM, Zero, EQ, 0, 0, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [too few rows, NORM, Zero, EQ, 0, 0, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [other physical columns, NORM, Zero, EQ, 0, 0, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [three physical columns, NORM, Zero, EQ, 0, 0, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [LB2 below LB0, NORM, Zero, EQ, 0, 0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [compare field, NORM, Zero, LT, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [pad field, NORM, Max, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [saturate field, NORM, Zero, EQ, 1, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [canonicalize field, NORM, Zero, EQ, 0, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [layout field, ND2DN, Zero, EQ, 0, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [a malformed header comes before a stray field, NORM, Zero, EQ, 0, 1, 3, 2, 4,
+      'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp', bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: &data1 [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100,
+        a2: 0x3e99999a, a3: 5}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -64,8 +62,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100, a2: 0x3e99999a, a3: 5}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -85,12 +82,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [a Shared source as well, 'B.IOS S106, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S106, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100, a2: 0x3e99999a, a3: 5}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -111,8 +107,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100, a2: 0x3e99999a, a3: 5}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -159,7 +154,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34], a0: ram+0x100, a1: 0x3e99999a, a2: 5}
   - exec: BSTART.TLOAD S8
@@ -169,24 +166,7 @@ cases:
   - exec: BSTART.SFU TDEQUANT, S8
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1, a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1028}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34], a0: ram+0x100, a1: 0x3e99999a, a2: 5}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TDEQUANT, S8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1, a2
   - exec: BSTART.STD FALL
@@ -240,8 +220,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: the destination is larger than it need be
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5, mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100, a2: 0x3e99999a, a3: 5,
+        mem32@ram+0x218: 0xa5a5a5a5, a4: 0xc, a5: ram+0x200}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -265,13 +245,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7eb19181]
-      - [DataType 21 is reserved, 0xaeb19181]
-      - [DataType 22 is reserved, 0xb6b19181]
-      - [DataType 23 is reserved, 0xbeb19181]
-      - [DataType 29 is reserved, 0xeeb19181]
-      - [DataType 30 is reserved, 0xf6b19181]
-      - [DataType 31 is reserved, 0xfeb19181]
+    - [DataType 15 is reserved, 0x7eb19181]
+    - [DataType 21 is reserved, 0xaeb19181]
+    - [DataType 22 is reserved, 0xb6b19181]
+    - [DataType 23 is reserved, 0xbeb19181]
+    - [DataType 29 is reserved, 0xeeb19181]
+    - [DataType 30 is reserved, 0xf6b19181]
+    - [DataType 31 is reserved, 0xfeb19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

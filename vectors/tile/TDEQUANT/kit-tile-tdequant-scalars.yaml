@@ -29,14 +29,14 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, operand:
-      - [multiplier -0, 0x80000000, 0, S8]
-      - [multiplier -1, 0xbf800000, 0, S8]
-      - [multiplier inf, 0x7f800000, 0, S8]
-      - [multiplier nan, 0x7fc00001, 0, S8]
-      - [zero point -129 of S8, 0x3f800000, -0x81, S8]
-      - [zero point 128 of S8, 0x3f800000, 0x80, S8]
-      - [zero point -1 of U8, 0x3f800000, -1, U8]
-      - [zero point 256 of U8, 0x3f800000, 0x100, U8]
+    - [multiplier -0, 0x80000000, 0, S8]
+    - [multiplier -1, 0xbf800000, 0, S8]
+    - [multiplier inf, 0x7f800000, 0, S8]
+    - [multiplier nan, 0x7fc00001, 0, S8]
+    - [zero point -129 of S8, 0x3f800000, -0x81, S8]
+    - [zero point 128 of S8, 0x3f800000, 0x80, S8]
+    - [zero point -1 of U8, 0x3f800000, -1, U8]
+    - [zero point 256 of U8, 0x3f800000, 0x100, U8]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 2, 0xfd], a0: ram+0x100, a1: $a1, a2: $a2}
   - exec: BSTART.TLOAD $operand
@@ -77,10 +77,10 @@ cases:
 - name: $name
   sweep:
     name, a2, operand, want_mem32:
-      - [zero point -128 of S8, -0x80, S8, [0x43010000, 0x43020000, 0x42fa0000]]
-      - [zero point 127 of S8, 0x7f, S8, [0xc2fc0000, 0xc2fa0000, 0xc3020000]]
-      - [zero point 0 of U8, 0, U8, [0x3f800000, 0x40000000, 0x437d0000]]
-      - [zero point 255 of U8, 0xff, U8, [0xc37e0000, 0xc37d0000, 0xc0000000]]
+    - [zero point -128 of S8, -0x80, S8, [0x43010000, 0x43020000, 0x42fa0000]]
+    - [zero point 127 of S8, 0x7f, S8, [0xc2fc0000, 0xc2fa0000, 0xc3020000]]
+    - [zero point 0 of U8, 0, U8, [0x3f800000, 0x40000000, 0x437d0000]]
+    - [zero point 255 of U8, 0xff, U8, [0xc37e0000, 0xc37d0000, 0xc0000000]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 2, 0xfd], a0: ram+0x100, a1: 0x3f800000, a2: $a2,
         mem32@ram+0x20c: 0xa5a5a5a5, a3: ram+0x200}

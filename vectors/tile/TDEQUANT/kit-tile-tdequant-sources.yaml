@@ -40,35 +40,18 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 0 has another type
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5:
+    - [source 0 has another type, U8, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2]
+    - [source 0 has a CUBE layout, S8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
         a3: 5}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TDEQUANT, S8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a CUBE layout
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a0: 3, a1: ram+0x100, a2: 0x3e99999a,
-        a3: 5}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: BSTART.TLOAD $operand
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.DIM zero, $operand_4, ->$operand_5
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TDEQUANT, S8

@@ -8,26 +8,33 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TDEQUANT]
 cases:
-- name: S8
+- name: $name
+  sweep:
+    name, mem8, want_mem32:
+    -
+      - S8
+      - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55, 0x55,
+        3, 0, 0, 0x4d, 0xcd, 0xd5]
+      - [0xbfc00000, 0xbf99999a, 0xbfe66667, 0xbfe66667, 0xc21f999a, 0xc21f999a, 0x42126667, 0x42126667, 0xc21f999a,
+        0xc21f999a, 0x42126667, 0x3f19999a, 0xc0666667, 0x3f19999a, 0xc0666667, 0x3e99999a, 0, 0xbf99999a, 0xc21f999a,
+        0xc0066667, 0x41c00000, 0x41c00000, 0xbf19999a, 0xbfc00000, 0xbfc00000, 0x41accccd, 0xc1866667, 0xc1666667]
+    -
+      - U8
+      - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55, 0x55,
+        3, 0, 0, 0x57, 0x6d, 0xfd]
+      - [0xbfc00000, 0xbf99999a, 0x42960000, 0x42960000, 0x4213999a, 0x4213999a, 0x42126667, 0x42126667, 0x4213999a,
+        0x4213999a, 0x42126667, 0x3f19999a, 0x42926667, 0x3f19999a, 0x42926667, 0x3e99999a, 0, 0xbf99999a, 0x4213999a,
+        0x42956667, 0x41c00000, 0x41c00000, 0xbf19999a, 0xbfc00000, 0xbfc00000, 0x41c4cccd, 0x41f9999a, 0x4294cccd]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80,
-        0xfe, 0x55, 0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
-      a0: 7
-      a1: ram+0x100
-      a2: 0x3e99999a
-      a3: 5
-      mem32@ram+0x270: 0xa5a5a5a5
-      a4: 0x1c
-      a5: ram+0x200
-  - exec: BSTART.TLOAD S8
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 7, a1: ram+0x100, a2: 0x3e99999a, a3: 5,
+        mem32@ram+0x270: 0xa5a5a5a5, a4: 0x1c, a5: ram+0x200}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 8, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TDEQUANT, S8
+  - exec: BSTART.SFU TDEQUANT, $name
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 7, ->LB0
   - exec: B.DIM zero, 4, ->LB1
@@ -38,74 +45,33 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0xbfc00000, 0xbf99999a, 0xbfe66667, 0xbfe66667, 0xc21f999a, 0xc21f999a, 0x42126667, 0x42126667,
-        0xc21f999a, 0xc21f999a, 0x42126667, 0x3f19999a, 0xc0666667, 0x3f19999a, 0xc0666667, 0x3e99999a, 0, 0xbf99999a,
-        0xc21f999a, 0xc0066667, 0x41c00000, 0x41c00000, 0xbf19999a, 0xbfc00000, 0xbfc00000, 0x41accccd, 0xc1866667,
-        0xc1666667]
-      mem32@ram+0x270: 0xa5a5a5a5
-- name: U8
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80,
-        0xfe, 0x55, 0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
-      a0: 7
-      a1: ram+0x100
-      a2: 0x3e99999a
-      a3: 5
-      mem32@ram+0x270: 0xa5a5a5a5
-      a4: 0x1c
-      a5: ram+0x200
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TDEQUANT, U8
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 7, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0xbfc00000, 0xbf99999a, 0x42960000, 0x42960000, 0x4213999a, 0x4213999a, 0x42126667, 0x42126667,
-        0x4213999a, 0x4213999a, 0x42126667, 0x3f19999a, 0x42926667, 0x3f19999a, 0x42926667, 0x3e99999a, 0, 0xbf99999a,
-        0x4213999a, 0x42956667, 0x41c00000, 0x41c00000, 0xbf19999a, 0xbfc00000, 0xbfc00000, 0x41c4cccd, 0x41f9999a,
-        0x4294cccd]
-      mem32@ram+0x270: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x270: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, value, operand:
-      - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], FP64]
-      - [FP32 is refused, mem32@ram+0x100, [0x40680000, 0x40b20000], FP32]
-      - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], TF32]
-      - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], HF32]
-      - [FP16 is refused, mem16@ram+0x100, [0x44d0, 0x4080], FP16]
-      - [BF16 is refused, mem16@ram+0x100, [0x408e, 0x4058], BF16]
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
-      - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], E4M3]
-      - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], E5M2]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
-      - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
-      - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
-      - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
-      - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
-      - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
-      - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
+    - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], FP64]
+    - [FP32 is refused, mem32@ram+0x100, [0x40680000, 0x40b20000], FP32]
+    - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], TF32]
+    - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], HF32]
+    - [FP16 is refused, mem16@ram+0x100, [0x44d0, 0x4080], FP16]
+    - [BF16 is refused, mem16@ram+0x100, [0x408e, 0x4058], BF16]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
+    - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], E4M3]
+    - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], E5M2]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
+    - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
+    - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
+    - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
+    - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
+    - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
+    - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 0x3e99999a, a2: 5}
   - exec: BSTART.TLOAD $operand

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, want_mem32:
-      - [one and zero, 0x3f800000, 0, [0x3f800000, 0x40000000, 0xc0400000]]
-      - [two and three, 0x40000000, 3, [0xc0800000, 0xc0000000, 0xc1400000]]
-      - [a negative zero point, 0x40800000, -9, [0x42200000, 0x42300000, 0x41c00000]]
+    - [one and zero, 0x3f800000, 0, [0x3f800000, 0x40000000, 0xc0400000]]
+    - [two and three, 0x40000000, 3, [0xc0800000, 0xc0000000, 0xc1400000]]
+    - [a negative zero point, 0x40800000, -9, [0x42200000, 0x42300000, 0x41c00000]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 2, 0xfd], a0: ram+0x100, a1: $a1, a2: $a2, mem32@ram+0x20c: 0xa5a5a5a5,
         a3: ram+0x200}

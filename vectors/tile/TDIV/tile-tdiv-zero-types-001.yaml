@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, a0, place_2:
-      - [U64, mem64@ram+0x100, 0x10, mem64@ram+0x200]
-      - [S32, mem32@ram+0x100, 8, mem32@ram+0x200]
-      - [U16, mem16@ram+0x100, 4, mem16@ram+0x200]
+    - [U64, mem64@ram+0x100, 0x10, mem64@ram+0x200]
+    - [S32, mem32@ram+0x100, 8, mem32@ram+0x200]
+    - [U16, mem16@ram+0x100, 4, mem16@ram+0x200]
   steps:
   - set: {tpc: ram+0x1000, $place: [9, 8, 7, 6], a0: $a0, a1: ram+0x100, $place_2: [3, 1, 2, 0], a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -34,11 +34,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1038}
   - probe: {tile.allocated@32: 0}
-- name: FP32 0
+- name: $name
+  sweep:
+    name, mem32, want_mem32:
+    - [FP32 0, [0x40400000, 0x3f800000, 0x40000000, 0], [0x40400000, 0xc1000000, 0, 0x7f800000]]
+    - [FP32 -0, [0x40400000, 0x3f800000, 0x40000000, 0x80000000], [0x40400000, 0xc1000000, 0, 0xff800000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x41100000, 0xc1000000, 0, 0x40c00000], a0: 8, a1: ram+0x100,
-        mem32@ram+0x200: [0x40400000, 0x3f800000, 0x40000000, 0], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5,
-        a3: ram+0x300}
+        mem32@ram+0x200: $mem32, a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -57,37 +60,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40400000, 0xc1000000, 0, 0x7f800000], mem32@ram+0x310: 0xa5a5a5a5}
-- name: FP32 -0
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x41100000, 0xc1000000, 0, 0x40c00000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0x40400000, 0x3f800000, 0x40000000, 0x80000000]
-      a2: ram+0x200
-      mem32@ram+0x310: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TDIV, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x40400000, 0xc1000000, 0, 0xff800000], mem32@ram+0x310: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x310: 0xa5a5a5a5}
 - name: zeros outside the valid region
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [2, 3, 4], a0: ram+0x100, a1: 0, mem32@ram+0x200: [9, 8, 7], a2: ram+0x200,

@@ -52,120 +52,120 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    -
+      - a corner of a larger tile
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+      - 0x14
+      - mem32@ram+0x23c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
       -
-        - a corner of a larger tile
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-        - 0x14
-        - mem32@ram+0x23c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        -
-          - {value: 0x42161951, type: FP32, ulp: 1}
-          - {value: 0x43823c92, type: FP32, ulp: 1}
-          - {value: 0x4105f763, type: FP32, ulp: 1}
-          - {value: 0x417a4838, type: FP32, ulp: 1}
-          - {value: 0x41e9cb55, type: FP32, ulp: 1}
-          - {value: 0x431dfc28, type: FP32, ulp: 1}
-          - {value: 0x408f69ff, type: FP32, ulp: 1}
-          - {value: 0x4333053c, type: FP32, ulp: 1}
-          - {value: 0x427778a3, type: FP32, ulp: 1}
-          - {value: 0x4240bb15, type: FP32, ulp: 1}
-          - {value: 0x3fd3094c, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x40077cee, type: FP32, ulp: 1}
-          - {value: 0x4196f2ed, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x42161951, type: FP32, ulp: 1}
+        - {value: 0x43823c92, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x417a4838, type: FP32, ulp: 1}
+        - {value: 0x41e9cb55, type: FP32, ulp: 1}
+        - {value: 0x431dfc28, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4333053c, type: FP32, ulp: 1}
+        - {value: 0x427778a3, type: FP32, ulp: 1}
+        - {value: 0x4240bb15, type: FP32, ulp: 1}
+        - {value: 0x3fd3094c, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x40077cee, type: FP32, ulp: 1}
+        - {value: 0x4196f2ed, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+    -
+      - long rows
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+        0x3fe80000, 0x40100000]
+      - 0x4c
+      - mem32@ram+0x298
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
       -
-        - long rows
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
-          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
-          0x3fe80000, 0x40100000]
-        - 0x4c
-        - mem32@ram+0x298
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        -
-          - {value: 0x42161951, type: FP32, ulp: 1}
-          - {value: 0x43823c92, type: FP32, ulp: 1}
-          - {value: 0x4105f763, type: FP32, ulp: 1}
-          - {value: 0x417a4838, type: FP32, ulp: 1}
-          - {value: 0x41e9cb55, type: FP32, ulp: 1}
-          - {value: 0x431dfc28, type: FP32, ulp: 1}
-          - {value: 0x408f69ff, type: FP32, ulp: 1}
-          - {value: 0x4333053c, type: FP32, ulp: 1}
-          - {value: 0x427778a3, type: FP32, ulp: 1}
-          - {value: 0x4240bb15, type: FP32, ulp: 1}
-          - {value: 0x3fd3094c, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x40077cee, type: FP32, ulp: 1}
-          - {value: 0x4196f2ed, type: FP32, ulp: 1}
-          - {value: 0x421fc789, type: FP32, ulp: 1}
-          - {value: 0x425a6481, type: FP32, ulp: 1}
-          - {value: 0x41dba120, type: FP32, ulp: 1}
-          - {value: 0x3fd3094c, type: FP32, ulp: 1}
-          - {value: 0x4086b99c, type: FP32, ulp: 1}
-          - {value: 0x4051d911, type: FP32, ulp: 1}
-          - {value: 0x430b6bd8, type: FP32, ulp: 1}
-          - {value: 0x40d0aa8d, type: FP32, ulp: 1}
-          - {value: 0x41ce529e, type: FP32, ulp: 1}
-          - {value: 0x405f61c7, type: FP32, ulp: 1}
-          - {value: 0x401039ea, type: FP32, ulp: 1}
-          - {value: 0x42687a4b, type: FP32, ulp: 1}
-          - {value: 0x425a6481, type: FP32, ulp: 1}
-          - {value: 0x43282c95, type: FP32, ulp: 1}
-          - {value: 0x403930ad, type: FP32, ulp: 1}
-          - {value: 0x4105f763, type: FP32, ulp: 1}
-          - {value: 0x418dcdab, type: FP32, ulp: 1}
-          - {value: 0x42bfa53e, type: FP32, ulp: 1}
-          - {value: 0x40de1fc0, type: FP32, ulp: 1}
-          - {value: 0x42f613e2, type: FP32, ulp: 1}
-          - {value: 0x4374b122, type: FP32, ulp: 1}
-          - {value: 0x4365dde6, type: FP32, ulp: 1}
-          - {value: 0x40c40615, type: FP32, ulp: 1}
-          - {value: 0x4117cdc4, type: FP32, ulp: 1}
+        - {value: 0x42161951, type: FP32, ulp: 1}
+        - {value: 0x43823c92, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x417a4838, type: FP32, ulp: 1}
+        - {value: 0x41e9cb55, type: FP32, ulp: 1}
+        - {value: 0x431dfc28, type: FP32, ulp: 1}
+        - {value: 0x408f69ff, type: FP32, ulp: 1}
+        - {value: 0x4333053c, type: FP32, ulp: 1}
+        - {value: 0x427778a3, type: FP32, ulp: 1}
+        - {value: 0x4240bb15, type: FP32, ulp: 1}
+        - {value: 0x3fd3094c, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x40077cee, type: FP32, ulp: 1}
+        - {value: 0x4196f2ed, type: FP32, ulp: 1}
+        - {value: 0x421fc789, type: FP32, ulp: 1}
+        - {value: 0x425a6481, type: FP32, ulp: 1}
+        - {value: 0x41dba120, type: FP32, ulp: 1}
+        - {value: 0x3fd3094c, type: FP32, ulp: 1}
+        - {value: 0x4086b99c, type: FP32, ulp: 1}
+        - {value: 0x4051d911, type: FP32, ulp: 1}
+        - {value: 0x430b6bd8, type: FP32, ulp: 1}
+        - {value: 0x40d0aa8d, type: FP32, ulp: 1}
+        - {value: 0x41ce529e, type: FP32, ulp: 1}
+        - {value: 0x405f61c7, type: FP32, ulp: 1}
+        - {value: 0x401039ea, type: FP32, ulp: 1}
+        - {value: 0x42687a4b, type: FP32, ulp: 1}
+        - {value: 0x425a6481, type: FP32, ulp: 1}
+        - {value: 0x43282c95, type: FP32, ulp: 1}
+        - {value: 0x403930ad, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x418dcdab, type: FP32, ulp: 1}
+        - {value: 0x42bfa53e, type: FP32, ulp: 1}
+        - {value: 0x40de1fc0, type: FP32, ulp: 1}
+        - {value: 0x42f613e2, type: FP32, ulp: 1}
+        - {value: 0x4374b122, type: FP32, ulp: 1}
+        - {value: 0x4365dde6, type: FP32, ulp: 1}
+        - {value: 0x40c40615, type: FP32, ulp: 1}
+        - {value: 0x4117cdc4, type: FP32, ulp: 1}
+    -
+      - only PE0 takes part
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1000
       -
-        - only PE0 takes part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1000
-        -
-          - {value: 0x42161951, type: FP32, ulp: 1}
-          - {value: 0x43823c92, type: FP32, ulp: 1}
-          - {value: 0x4105f763, type: FP32, ulp: 1}
-          - {value: 0x417a4838, type: FP32, ulp: 1}
-          - {value: 0x41e9cb55, type: FP32, ulp: 1}
-          - {value: 0x431dfc28, type: FP32, ulp: 1}
+        - {value: 0x42161951, type: FP32, ulp: 1}
+        - {value: 0x43823c92, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x417a4838, type: FP32, ulp: 1}
+        - {value: 0x41e9cb55, type: FP32, ulp: 1}
+        - {value: 0x431dfc28, type: FP32, ulp: 1}
+    -
+      - PEs 1100 take part
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1100
       -
-        - PEs 1100 take part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1100
-        -
-          - {value: 0x42161951, type: FP32, ulp: 1}
-          - {value: 0x43823c92, type: FP32, ulp: 1}
-          - {value: 0x4105f763, type: FP32, ulp: 1}
-          - {value: 0x417a4838, type: FP32, ulp: 1}
-          - {value: 0x41e9cb55, type: FP32, ulp: 1}
-          - {value: 0x431dfc28, type: FP32, ulp: 1}
+        - {value: 0x42161951, type: FP32, ulp: 1}
+        - {value: 0x43823c92, type: FP32, ulp: 1}
+        - {value: 0x4105f763, type: FP32, ulp: 1}
+        - {value: 0x417a4838, type: FP32, ulp: 1}
+        - {value: 0x41e9cb55, type: FP32, ulp: 1}
+        - {value: 0x431dfc28, type: FP32, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -184,34 +184,25 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
-- name: a row of FP16 past a cell
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
-        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
-        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
-        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
-        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
-      a0: ram+0x100
-      mem16@ram+0x286: 0xa5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TEXP, FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200:
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
+    -
+      - a row of FP16 past a cell
+      - mem16@ram+0x100
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180, 0x4300, 0x45a0,
+        0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0, 0x44b0, 0x4550,
+        0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40, 0x43e0, 0x43c0,
+        0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0, 0x3e40, 0x4120,
+        0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      - mem16@ram+0x286
+      - 0xa5a5
+      - FP16
+      - 67
+      - 128
+      - mem16@ram+0x200
+      -
         - {value: 0x57b1, type: FP16, ulp: 1}
         - {value: 0x48be, type: FP16, ulp: 1}
         - {value: 0x4229, type: FP16, ulp: 1}
@@ -279,34 +270,20 @@ cases:
         - {value: 0x4db1, type: FP16, ulp: 1}
         - {value: 0x5c12, type: FP16, ulp: 1}
         - {value: 0x4082, type: FP16, ulp: 1}
-      mem16@ram+0x286: 0xa5a5
-- name: a row of FP32 past a cell
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
-        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
-        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
-      a0: ram+0x100
-      mem32@ram+0x28c: 0xa5a5a5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TEXP, FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200:
+    -
+      - a row of FP32 past a cell
+      - mem32@ram+0x100
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      - mem32@ram+0x28c
+      - 0xa5a5a5a5
+      - FP32
+      - 35
+      - 64
+      - mem32@ram+0x200
+      -
         - {value: 0x42161951, type: FP32, ulp: 1}
         - {value: 0x43823c92, type: FP32, ulp: 1}
         - {value: 0x4105f763, type: FP32, ulp: 1}
@@ -342,13 +319,28 @@ cases:
         - {value: 0x40de1fc0, type: FP32, ulp: 1}
         - {value: 0x42f613e2, type: FP32, ulp: 1}
         - {value: 0x4374b122, type: FP32, ulp: 1}
-      mem32@ram+0x28c: 0xa5a5a5a5
+  steps:
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TEXP, $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect: {$want_place: $want_value, $place_2: $value_2}
 - name: $name
   sweep:
     name, mem32, value, want_mem32:
-      - [flags 0x00, [0], 0, [0x3f800000]]
-      - [flags 0x01, [0x7f800001], 0x100000000, [0x7fc00000]]
-      - [flags 0x14, [0x7f7fffff], 0x1400000000, [0x7f800000]]
+    - [flags 0x00, [0], 0, [0x3f800000]]
+    - [flags 0x01, [0x7f800001], 0x100000000, [0x7fc00000]]
+    - [flags 0x14, [0x7f7fffff], 0x1400000000, [0x7f800000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32

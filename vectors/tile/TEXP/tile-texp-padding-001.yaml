@@ -12,13 +12,13 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x218: 0xa5a5a5a5
@@ -41,24 +41,18 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x42161951, type: FP32, ulp: 1}
-        - {value: 0x43823c92, type: FP32, ulp: 1}
-        - {value: 0x4105f763, type: FP32, ulp: 1}
-        - {value: 0x417a4838, type: FP32, ulp: 1}
-        - {value: 0x41e9cb55, type: FP32, ulp: 1}
-        - {value: 0x431dfc28, type: FP32, ulp: 1}
+      - {value: 0x42161951, type: FP32, ulp: 1}
+      - {value: 0x43823c92, type: FP32, ulp: 1}
+      - {value: 0x4105f763, type: FP32, ulp: 1}
+      - {value: 0x417a4838, type: FP32, ulp: 1}
+      - {value: 0x41e9cb55, type: FP32, ulp: 1}
+      - {value: 0x431dfc28, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -77,28 +71,22 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x42161951, type: FP32, ulp: 1}
-        - {value: 0x43823c92, type: FP32, ulp: 1}
-        - {value: 0x4105f763, type: FP32, ulp: 1}
-        - {value: 0x417a4838, type: FP32, ulp: 1}
-        - {value: 0x41e9cb55, type: FP32, ulp: 1}
-        - {value: 0x431dfc28, type: FP32, ulp: 1}
+      - {value: 0x42161951, type: FP32, ulp: 1}
+      - {value: 0x43823c92, type: FP32, ulp: 1}
+      - {value: 0x4105f763, type: FP32, ulp: 1}
+      - {value: 0x417a4838, type: FP32, ulp: 1}
+      - {value: 0x41e9cb55, type: FP32, ulp: 1}
+      - {value: 0x431dfc28, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
 - name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7f7fffff]
-      - [Min padding is there, Min, 0xff7fffff]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7f7fffff]
+    - [Min padding is there, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -117,12 +105,12 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x42161951, type: FP32, ulp: 1}
-        - {value: 0x43823c92, type: FP32, ulp: 1}
-        - {value: 0x4105f763, type: FP32, ulp: 1}
-        - {value: 0x417a4838, type: FP32, ulp: 1}
-        - {value: 0x41e9cb55, type: FP32, ulp: 1}
-        - {value: 0x431dfc28, type: FP32, ulp: 1}
+      - {value: 0x42161951, type: FP32, ulp: 1}
+      - {value: 0x43823c92, type: FP32, ulp: 1}
+      - {value: 0x4105f763, type: FP32, ulp: 1}
+      - {value: 0x417a4838, type: FP32, ulp: 1}
+      - {value: 0x41e9cb55, type: FP32, ulp: 1}
+      - {value: 0x431dfc28, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
       tile.element@0x1000070003: $want_tile_element
       tile.element@0x1000000003: $want_tile_element

@@ -41,12 +41,12 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x42161951, type: FP32, ulp: 1}
-        - {value: 0x43823c92, type: FP32, ulp: 1}
-        - {value: 0x4105f763, type: FP32, ulp: 1}
-        - {value: 0x417a4838, type: FP32, ulp: 1}
-        - {value: 0x41e9cb55, type: FP32, ulp: 1}
-        - {value: 0x431dfc28, type: FP32, ulp: 1}
+      - {value: 0x42161951, type: FP32, ulp: 1}
+      - {value: 0x43823c92, type: FP32, ulp: 1}
+      - {value: 0x4105f763, type: FP32, ulp: 1}
+      - {value: 0x417a4838, type: FP32, ulp: 1}
+      - {value: 0x41e9cb55, type: FP32, ulp: 1}
+      - {value: 0x431dfc28, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
       mem32@ram+0x300: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       mem32@ram+0x318: 0xa5a5a5a5

@@ -12,106 +12,106 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, operand, want_place, want_value:
-      -
-        - FP64
-        - mem64@ram+0x100
-        - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
-          0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
-          0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
-          0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
-          0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
-        - 0x70
-        - mem64@ram+0x2e0
-        - 0xa5a5a5a5a5a5a5a5
-        - 2
-        - mem64@ram+0x200
-        - [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, {value: 0x4005bf0a8b145769, type: FP64, ulp: 1},
-          0x7ff0000000000000, 0x7ff0000000000000, 0, 0x7ff8000000000000,
-          {value: 0x4005bf0a8b145769, type: FP64, ulp: 1}, 0x7ff8000000000000, 0x7ff8000000000000, 0x7ff0000000000000,
-          {value: 0, type: FP64, ulp: 1}, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
-          {value: 0x3ff0000000000000, type: FP64, ulp: 1}, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
-          {value: 0x4005bf0a8b145769, type: FP64, ulp: 1}, {value: 0x3fa97db0ccceb0af, type: FP64, ulp: 1},
-          0x3ff0000000000000, {value: 0x401d8e64b8d4ddae, type: FP64, ulp: 1},
-          {value: 0x3f421f9ba40f31d5, type: FP64, ulp: 1}, {value: 0x40628d389970338f, type: FP64, ulp: 1},
-          {value: 0x3ff599058c8c1a96, type: FP64, ulp: 1}, {value: 0x40bfa7157c470f82, type: FP64, ulp: 1},
-          {value: 0x3fdfc80db9dd5542, type: FP64, ulp: 1}, {value: 0x4005bf0a8b145769, type: FP64, ulp: 1},
-          {value: 0x4005bf0a8b14576b, type: FP64, ulp: 1}, {value: 0x4005bf0a8b14576b, type: FP64, ulp: 1}]
-      -
-        - TF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
-          0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402e0000, type: TF32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
-          0x7fc00000, {value: 0x402e0000, type: TF32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
-          {value: 0, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1},
-          {value: 0x3f800000, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1},
-          {value: 0x402e0000, type: TF32, ulp: 1}, {value: 0x3d4be000, type: TF32, ulp: 1}, 0x3f800000,
-          {value: 0x40ec8000, type: TF32, ulp: 1}, {value: 0x3a110000, type: TF32, ulp: 1},
-          {value: 0x43146000, type: TF32, ulp: 1}, {value: 0x3facc000, type: TF32, ulp: 1},
-          {value: 0x45fd4000, type: TF32, ulp: 1}, {value: 0x3efe4000, type: TF32, ulp: 1},
-          {value: 0x402e0000, type: TF32, ulp: 1}, {value: 0x402e2000, type: TF32, ulp: 1},
-          {value: 0x402e2000, type: TF32, ulp: 1}]
-      -
-        - HF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
-          0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402e0000, type: HF32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
-          0x7fc00000, {value: 0x402e0000, type: HF32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
-          {value: 0, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1},
-          {value: 0x3f800000, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1},
-          {value: 0x402e0000, type: HF32, ulp: 1}, {value: 0x3d4bf000, type: HF32, ulp: 1}, 0x3f800000,
-          {value: 0x40ec7000, type: HF32, ulp: 1}, {value: 0x3a110000, type: HF32, ulp: 1},
-          {value: 0x43147000, type: HF32, ulp: 1}, {value: 0x3facd000, type: HF32, ulp: 1},
-          {value: 0x45fd4000, type: HF32, ulp: 1}, {value: 0x3efe4000, type: HF32, ulp: 1},
-          {value: 0x402e0000, type: HF32, ulp: 1}, {value: 0x402e1000, type: HF32, ulp: 1},
-          {value: 0x402e1000, type: HF32, ulp: 1}]
-      -
-        - E4M3
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
-          0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0x38, 0x38, 0x38, {value: 0x43, type: E4M3, ulp: 1}, 0x7f, 0x7f, {value: 0, type: E4M3, ulp: 1}, 0x7f,
-          {value: 0x43, type: E4M3, ulp: 1}, 0x7f, 0x7f, 0x7f, {value: 0, type: E4M3, ulp: 1},
-          {value: 0x38, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1},
-          {value: 0x43, type: E4M3, ulp: 1}, {value: 0x15, type: E4M3, ulp: 1}, 0x38, {value: 0x4f, type: E4M3, ulp: 1},
-          {value: 0, type: E4M3, ulp: 1}, {value: 0x71, type: E4M3, ulp: 1}, {value: 0x3b, type: E4M3, ulp: 1}, 0x7f,
-          {value: 0x30, type: E4M3, ulp: 1}, {value: 0x43, type: E4M3, ulp: 1}, {value: 0x44, type: E4M3, ulp: 1},
-          {value: 0x44, type: E4M3, ulp: 1}]
-      -
-        - E5M2
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
-          0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0x3c, 0x3c, 0x3c, {value: 0x41, type: E5M2, ulp: 1}, 0x7c, 0x7c, 0, 0x7e, {value: 0x41, type: E5M2, ulp: 1},
-          0x7e, 0x7e, 0x7c, {value: 0, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1},
-          {value: 0x3c, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1}, {value: 0x41, type: E5M2, ulp: 1},
-          {value: 0x2a, type: E5M2, ulp: 1}, 0x3c, {value: 0x47, type: E5M2, ulp: 1}, {value: 0xd, type: E5M2, ulp: 1},
-          {value: 0x59, type: E5M2, ulp: 1}, {value: 0x3d, type: E5M2, ulp: 1}, {value: 0x6a, type: E5M2, ulp: 1},
-          {value: 0x38, type: E5M2, ulp: 1}, {value: 0x41, type: E5M2, ulp: 1}, {value: 0x43, type: E5M2, ulp: 1},
-          {value: 0x43, type: E5M2, ulp: 1}]
+    -
+      - FP64
+      - mem64@ram+0x100
+      - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
+        0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
+        0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
+        0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
+        0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
+      - 0x70
+      - mem64@ram+0x2e0
+      - 0xa5a5a5a5a5a5a5a5
+      - 2
+      - mem64@ram+0x200
+      - [0x3ff0000000000000, 0x3ff0000000000000, 0x3ff0000000000000, {value: 0x4005bf0a8b145769, type: FP64, ulp: 1},
+        0x7ff0000000000000, 0x7ff0000000000000, 0, 0x7ff8000000000000, {value: 0x4005bf0a8b145769, type: FP64, ulp: 1},
+        0x7ff8000000000000, 0x7ff8000000000000, 0x7ff0000000000000, {value: 0, type: FP64, ulp: 1},
+        {value: 0x3ff0000000000000, type: FP64, ulp: 1}, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
+        {value: 0x3ff0000000000000, type: FP64, ulp: 1}, {value: 0x4005bf0a8b145769, type: FP64, ulp: 1},
+        {value: 0x3fa97db0ccceb0af, type: FP64, ulp: 1}, 0x3ff0000000000000,
+        {value: 0x401d8e64b8d4ddae, type: FP64, ulp: 1}, {value: 0x3f421f9ba40f31d5, type: FP64, ulp: 1},
+        {value: 0x40628d389970338f, type: FP64, ulp: 1}, {value: 0x3ff599058c8c1a96, type: FP64, ulp: 1},
+        {value: 0x40bfa7157c470f82, type: FP64, ulp: 1}, {value: 0x3fdfc80db9dd5542, type: FP64, ulp: 1},
+        {value: 0x4005bf0a8b145769, type: FP64, ulp: 1}, {value: 0x4005bf0a8b14576b, type: FP64, ulp: 1},
+        {value: 0x4005bf0a8b14576b, type: FP64, ulp: 1}]
+    -
+      - TF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000, 0x7f802000,
+        0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402e0000, type: TF32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
+        0x7fc00000, {value: 0x402e0000, type: TF32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
+        {value: 0, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1},
+        {value: 0x3f800000, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1},
+        {value: 0x402e0000, type: TF32, ulp: 1}, {value: 0x3d4be000, type: TF32, ulp: 1}, 0x3f800000,
+        {value: 0x40ec8000, type: TF32, ulp: 1}, {value: 0x3a110000, type: TF32, ulp: 1},
+        {value: 0x43146000, type: TF32, ulp: 1}, {value: 0x3facc000, type: TF32, ulp: 1},
+        {value: 0x45fd4000, type: TF32, ulp: 1}, {value: 0x3efe4000, type: TF32, ulp: 1},
+        {value: 0x402e0000, type: TF32, ulp: 1}, {value: 0x402e2000, type: TF32, ulp: 1},
+        {value: 0x402e2000, type: TF32, ulp: 1}]
+    -
+      - HF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000, 0x7f801000,
+        0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402e0000, type: HF32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
+        0x7fc00000, {value: 0x402e0000, type: HF32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
+        {value: 0, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1},
+        {value: 0x3f800000, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1},
+        {value: 0x402e0000, type: HF32, ulp: 1}, {value: 0x3d4bf000, type: HF32, ulp: 1}, 0x3f800000,
+        {value: 0x40ec7000, type: HF32, ulp: 1}, {value: 0x3a110000, type: HF32, ulp: 1},
+        {value: 0x43147000, type: HF32, ulp: 1}, {value: 0x3facd000, type: HF32, ulp: 1},
+        {value: 0x45fd4000, type: HF32, ulp: 1}, {value: 0x3efe4000, type: HF32, ulp: 1},
+        {value: 0x402e0000, type: HF32, ulp: 1}, {value: 0x402e1000, type: HF32, ulp: 1},
+        {value: 0x402e1000, type: HF32, ulp: 1}]
+    -
+      - E4M3
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40, 0xcf,
+        0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0x38, 0x38, 0x38, {value: 0x43, type: E4M3, ulp: 1}, 0x7f, 0x7f, {value: 0, type: E4M3, ulp: 1}, 0x7f,
+        {value: 0x43, type: E4M3, ulp: 1}, 0x7f, 0x7f, 0x7f, {value: 0, type: E4M3, ulp: 1},
+        {value: 0x38, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1},
+        {value: 0x43, type: E4M3, ulp: 1}, {value: 0x15, type: E4M3, ulp: 1}, 0x38, {value: 0x4f, type: E4M3, ulp: 1},
+        {value: 0, type: E4M3, ulp: 1}, {value: 0x71, type: E4M3, ulp: 1}, {value: 0x3b, type: E4M3, ulp: 1}, 0x7f,
+        {value: 0x30, type: E4M3, ulp: 1}, {value: 0x43, type: E4M3, ulp: 1}, {value: 0x44, type: E4M3, ulp: 1},
+        {value: 0x44, type: E4M3, ulp: 1}]
+    -
+      - E5M2
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40, 0xc8,
+        0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0x3c, 0x3c, 0x3c, {value: 0x41, type: E5M2, ulp: 1}, 0x7c, 0x7c, 0, 0x7e, {value: 0x41, type: E5M2, ulp: 1},
+        0x7e, 0x7e, 0x7c, {value: 0, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1},
+        {value: 0x3c, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1}, {value: 0x41, type: E5M2, ulp: 1},
+        {value: 0x2a, type: E5M2, ulp: 1}, 0x3c, {value: 0x47, type: E5M2, ulp: 1}, {value: 0xd, type: E5M2, ulp: 1},
+        {value: 0x59, type: E5M2, ulp: 1}, {value: 0x3d, type: E5M2, ulp: 1}, {value: 0x6a, type: E5M2, ulp: 1},
+        {value: 0x38, type: E5M2, ulp: 1}, {value: 0x41, type: E5M2, ulp: 1}, {value: 0x43, type: E5M2, ulp: 1},
+        {value: 0x43, type: E5M2, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -142,58 +142,58 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, want_place, want_value:
-      -
-        - FP32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
-          0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
-          0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - mem32@ram+0x200
-        - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402df854, type: FP32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
-          0x7fc00000, {value: 0x402df854, type: FP32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
-          {value: 0, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1},
-          {value: 0x3f800000, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1},
-          {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x3d4bed86, type: FP32, ulp: 1}, 0x3f800000,
-          {value: 0x40ec7326, type: FP32, ulp: 1}, {value: 0x3a10fcdd, type: FP32, ulp: 1},
-          {value: 0x431469c5, type: FP32, ulp: 1}, {value: 0x3facc82d, type: FP32, ulp: 1},
-          {value: 0x45fd38ac, type: FP32, ulp: 1}, {value: 0x3efe406e, type: FP32, ulp: 1},
-          {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x402df856, type: FP32, ulp: 1},
-          {value: 0x402df856, type: FP32, ulp: 1}]
-      -
-        - FP16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
-          1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0x3c00, 0x3c00, 0x3c00, {value: 0x4170, type: FP16, ulp: 1}, 0x7c00, 0x7c00, 0, 0x7e00,
-          {value: 0x4170, type: FP16, ulp: 1}, 0x7e00, 0x7e00, 0x7c00, {value: 0, type: FP16, ulp: 1},
-          {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3c00, type: FP16, ulp: 1},
-          {value: 0x4170, type: FP16, ulp: 1}, {value: 0x2a5f, type: FP16, ulp: 1}, 0x3c00,
-          {value: 0x4764, type: FP16, ulp: 1}, {value: 0x1088, type: FP16, ulp: 1}, {value: 0x58a3, type: FP16, ulp: 1},
-          {value: 0x3d66, type: FP16, ulp: 1}, {value: 0x6fea, type: FP16, ulp: 1}, {value: 0x37f2, type: FP16, ulp: 1},
-          {value: 0x4170, type: FP16, ulp: 1}, {value: 0x4171, type: FP16, ulp: 1}, {value: 0x4171, type: FP16, ulp: 1}]
-      -
-        - BF16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
-          1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0x3f80, 0x3f80, 0x3f80, {value: 0x402e, type: BF16, ulp: 1}, 0x7f80, 0x7f80, 0, 0x7fc0,
-          {value: 0x402e, type: BF16, ulp: 1}, 0x7fc0, 0x7fc0, 0x7f80, {value: 0, type: BF16, ulp: 1},
-          {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f80, type: BF16, ulp: 1},
-          {value: 0x402e, type: BF16, ulp: 1}, {value: 0x3d4c, type: BF16, ulp: 1}, 0x3f80,
-          {value: 0x40ec, type: BF16, ulp: 1}, {value: 0x3a11, type: BF16, ulp: 1}, {value: 0x4314, type: BF16, ulp: 1},
-          {value: 0x3fad, type: BF16, ulp: 1}, {value: 0x45fd, type: BF16, ulp: 1}, {value: 0x3efe, type: BF16, ulp: 1},
-          {value: 0x402e, type: BF16, ulp: 1}, {value: 0x402f, type: BF16, ulp: 1}, {value: 0x402f, type: BF16, ulp: 1}]
+    -
+      - FP32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000, 0x7f800001,
+        0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - mem32@ram+0x200
+      - [0x3f800000, 0x3f800000, 0x3f800000, {value: 0x402df854, type: FP32, ulp: 1}, 0x7f800000, 0x7f800000, 0,
+        0x7fc00000, {value: 0x402df854, type: FP32, ulp: 1}, 0x7fc00000, 0x7fc00000, 0x7f800000,
+        {value: 0, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1},
+        {value: 0x3f800000, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1},
+        {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x3d4bed86, type: FP32, ulp: 1}, 0x3f800000,
+        {value: 0x40ec7326, type: FP32, ulp: 1}, {value: 0x3a10fcdd, type: FP32, ulp: 1},
+        {value: 0x431469c5, type: FP32, ulp: 1}, {value: 0x3facc82d, type: FP32, ulp: 1},
+        {value: 0x45fd38ac, type: FP32, ulp: 1}, {value: 0x3efe406e, type: FP32, ulp: 1},
+        {value: 0x402df854, type: FP32, ulp: 1}, {value: 0x402df856, type: FP32, ulp: 1},
+        {value: 0x402df856, type: FP32, ulp: 1}]
+    -
+      - FP16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400, 1,
+        0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0x3c00, 0x3c00, 0x3c00, {value: 0x4170, type: FP16, ulp: 1}, 0x7c00, 0x7c00, 0, 0x7e00,
+        {value: 0x4170, type: FP16, ulp: 1}, 0x7e00, 0x7e00, 0x7c00, {value: 0, type: FP16, ulp: 1},
+        {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3c00, type: FP16, ulp: 1},
+        {value: 0x4170, type: FP16, ulp: 1}, {value: 0x2a5f, type: FP16, ulp: 1}, 0x3c00,
+        {value: 0x4764, type: FP16, ulp: 1}, {value: 0x1088, type: FP16, ulp: 1}, {value: 0x58a3, type: FP16, ulp: 1},
+        {value: 0x3d66, type: FP16, ulp: 1}, {value: 0x6fea, type: FP16, ulp: 1}, {value: 0x37f2, type: FP16, ulp: 1},
+        {value: 0x4170, type: FP16, ulp: 1}, {value: 0x4171, type: FP16, ulp: 1}, {value: 0x4171, type: FP16, ulp: 1}]
+    -
+      - BF16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80, 1,
+        0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0x3f80, 0x3f80, 0x3f80, {value: 0x402e, type: BF16, ulp: 1}, 0x7f80, 0x7f80, 0, 0x7fc0,
+        {value: 0x402e, type: BF16, ulp: 1}, 0x7fc0, 0x7fc0, 0x7f80, {value: 0, type: BF16, ulp: 1},
+        {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f80, type: BF16, ulp: 1},
+        {value: 0x402e, type: BF16, ulp: 1}, {value: 0x3d4c, type: BF16, ulp: 1}, 0x3f80,
+        {value: 0x40ec, type: BF16, ulp: 1}, {value: 0x3a11, type: BF16, ulp: 1}, {value: 0x4314, type: BF16, ulp: 1},
+        {value: 0x3fad, type: BF16, ulp: 1}, {value: 0x45fd, type: BF16, ulp: 1}, {value: 0x3efe, type: BF16, ulp: 1},
+        {value: 0x402e, type: BF16, ulp: 1}, {value: 0x402f, type: BF16, ulp: 1}, {value: 0x402f, type: BF16, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -215,23 +215,23 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand:
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
-      - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
-      - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
-      - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
-      - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
-      - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
-      - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
-      - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
-      - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
+    - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
+    - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
+    - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
+    - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
+    - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
+    - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
+    - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
+    - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand

@@ -8,39 +8,31 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TEXPANDS]
 cases:
-- name: one row of two
+- name: $name
+  sweep:
+    name, place, operand, want_mem32:
+    - [one row of two, mem32@ram+0x108, 2, [3, 3]]
+    - [one element, mem32@ram+0x104, 1, [3]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x108: 0xa5a5a5a5, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, a0: 3, $place: 0xa5a5a5a5, a1: ram+0x100}
   - exec: BSTART.VEC TEXPANDS, S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TSTORE S32
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [3, 3], mem32@ram+0x108: 0xa5a5a5a5}
-- name: one element
-  steps:
-  - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x104: 0xa5a5a5a5, a1: ram+0x100}
-  - exec: BSTART.VEC TEXPANDS, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [3], mem32@ram+0x104: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x100: $want_mem32, $place: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, a1, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - [a corner of a larger tile, mem32@ram+0x13c, 0x14, 5, 3, 16, 1111, 4,
-        [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]]
-      - [long rows, mem32@ram+0x198, 0x4c, 19, 2, 32, 1111, 2,
-        [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]]
-      - [only PE0 takes part, mem32@ram+0x118, 0xc, 3, 2, 4, 1000, 1, [3, 3, 3, 3, 3, 3]]
-      - [PEs 1110 take part, mem32@ram+0x118, 0xc, 3, 2, 4, 1110, 1, [3, 3, 3, 3, 3, 3]]
+    - [a corner of a larger tile, mem32@ram+0x13c, 0x14, 5, 3, 16, 1111, 4,
+      [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]]
+    - [long rows, mem32@ram+0x198, 0x4c, 19, 2, 32, 1111, 2,
+      [3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]]
+    - [only PE0 takes part, mem32@ram+0x118, 0xc, 3, 2, 4, 1000, 1, [3, 3, 3, 3, 3, 3]]
+    - [PEs 1110 take part, mem32@ram+0x118, 0xc, 3, 2, 4, 1110, 1, [3, 3, 3, 3, 3, 3]]
   steps:
   - set: {tpc: ram+0x1000, a0: 3, $place: 0xa5a5a5a5, a1: $a1, a2: ram+0x100}
   - exec: BSTART.VEC TEXPANDS, S32

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
   - exec: BSTART.VEC TEXPANDS, S32
@@ -47,9 +47,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, a0: 3, mem32@ram+0x118: 0xa5a5a5a5, a1: 0xc, a2: ram+0x100}
   - exec: BSTART.VEC TEXPANDS, S32

@@ -10,105 +10,60 @@ requirements: [PTO-INST-TILE-TEXTRACT]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, fault:
-      -
-        - a source too many
-        - [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-        - 0x14
-        - 5
-        - 8
-        - 2
-        - 3
-        - 2
-        - 4
-        - B.IOT T#1, T#1, mask=1111, last, ->U<1>
-        - bundle-control
-      -
-        - a source too few
-        - [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-        - 0x14
-        - 5
-        - 8
-        - 2
-        - 3
-        - 2
-        - 4
-        - B.IOT mask=1111, last, ->U<1>
-        - bundle-control
-      -
-        - no B.IOT is the last
-        - [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-        - 0x14
-        - 5
-        - 8
-        - 2
-        - 3
-        - 2
-        - 4
-        - B.IOT T#1, mask=1111, ->U<1>
-        - bundle-control
-      -
-        - three physical columns
-        - [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-        - 0x14
-        - 5
-        - 8
-        - 2
-        - 3
-        - 2
-        - 3
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - tile-allocation
-      -
-        - LB2 below LB0
-        - [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-        - 0x14
-        - 5
-        - 8
-        - 2
-        - 3
-        - 2
-        - 1
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - tile-allocation
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa, 0xfffffffd, 0xa, 5, 7, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
-          0xfffffffa, 0xfffffffc, 3, 5, 9, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 1, 8, 3, 5, 0xffffffff,
-          0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0xfffffffa, 5, 0xfffffffd, 4, 0xb, 0x63, 0x3d, 0xffffffd3, 0x44,
-          0x6c, 2, 2, 5, 1, 3, 3, 0xfffffff4, 0xb, 0xfffffff8, 0xfffffff6, 0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 3,
-          0xfffffff7, 7, 9, 4, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 1, 4, 0xfffffffd, 0xfffffff9, 8, 0x34,
-          0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffffd, 7, 7, 0xfffffff4, 7, 0xfffffff7, 0xffffffc9, 0x3a,
-          0x70, 0x4d, 5, 0xfffffff5, 9, 1, 0xc, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x28
-        - 10
-        - 16
-        - 4
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - tile-allocation
+    name, operand, instruction, fault:
+    - [a source too many, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
+    - [a source too few, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
+    - [no B.IOT is the last, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [three physical columns, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [LB2 below LB0, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0x14
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand, ->LB1
-  - exec: B.DIM zero, $operand_2, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_3>
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TEXTRACT, S32
-  - exec: B.DIM zero, $operand_4, ->LB0
-  - exec: B.DIM zero, $operand_5, ->LB1
-  - exec: B.DIM zero, $operand_6, ->LB2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: $instruction
   - exec: BSTART.STD FALL
     fault: $fault
+  - expect: {trap.argument: ram+0x102c}
+  - probe: {tile.allocated@16: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa, 0xfffffffd, 0xa, 5, 7, 0xffffffbc, 0x3d, 0x51,
+        0xffffffec, 0x37, 0xfffffffa, 0xfffffffc, 3, 5, 9, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 1, 8,
+        3, 5, 0xffffffff, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0xfffffffa, 5, 0xfffffffd, 4, 0xb, 0x63, 0x3d,
+        0xffffffd3, 0x44, 0x6c, 2, 2, 5, 1, 3, 3, 0xfffffff4, 0xb, 0xfffffff8, 0xfffffff6, 0x78, 0x6c, 0xffffffa9, 0x3d,
+        0x6f, 3, 0xfffffff7, 7, 9, 4, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 1, 4, 0xfffffffd, 0xfffffff9, 8, 0x34,
+        0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffffd, 7, 7, 0xfffffff4, 7, 0xfffffff7, 0xffffffc9, 0x3a,
+        0x70, 0x4d, 5, 0xfffffff5, 9, 1, 0xc, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      a0: 0x28
+      a1: ram+0x100
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 10, ->LB0
+  - exec: B.DIM zero, 10, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TEXTRACT, S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
@@ -136,24 +91,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S100, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S100, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
@@ -228,7 +183,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -265,7 +220,12 @@ cases:
     steps:
     - exec: BSTART.STD FALL
     - expect: {tpc: ram+0x1034}
-- name: an all-zero B.IOR
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
+    - [an all-zero B.IOR, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR zero]
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
   steps:
   - set:
       tpc: ram+0x1000
@@ -283,44 +243,16 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TEXTRACT, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR zero
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: BSTART.TSTORE S32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
-        0xfffffffa, 0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: LB2 is zero, on 2 by 3
   steps:
   - set:
@@ -350,7 +282,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -415,17 +347,17 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e219181]
-      - [DataType 21 is reserved, 0xae219181]
-      - [DataType 22 is reserved, 0xb6219181]
-      - [DataType 23 is reserved, 0xbe219181]
-      - [DataType 29 is reserved, 0xee219181]
-      - [DataType 30 is reserved, 0xf6219181]
-      - [DataType 31 is reserved, 0xfe219181]
+    - [DataType 15 is reserved, 0x7e219181]
+    - [DataType 21 is reserved, 0xae219181]
+    - [DataType 22 is reserved, 0xb6219181]
+    - [DataType 23 is reserved, 0xbe219181]
+    - [DataType 29 is reserved, 0xee219181]
+    - [DataType 30 is reserved, 0xf6219181]
+    - [DataType 31 is reserved, 0xfe219181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -44,7 +44,13 @@ cases:
       mem64@ram+0x200: [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000,
         0x400f000000000000, 0x4001000000000000]
       mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-- name: column-major sources
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, instruction_2, instruction_3, op, operand_4, operand_5, instruction_4:
+    - [column-major sources, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 5, LB1, 'B.DIM zero, 8, ->LB2',
+      'B.IOT mask=1111, last, ->T<3>', B.IOR, a1, a0, 'BSTART.SFU TEXTRACT, FP64']
+    - [a column-major result, 'B.DIM zero, 5, ->LB0', LB1, 8, LB2, 'B.IOT mask=1111, last, ->T<3>', 'B.IOR a1, a0',
+      BSTART.SFU, TEXTRACT, FP64, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}']
   steps:
   - set:
       tpc: ram+0x1000
@@ -60,48 +66,13 @@ cases:
       a2: 0x18
       a3: ram+0x200
   - exec: BSTART.TLOAD FP64
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, FP64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000,
-        0x400f000000000000, 0x4001000000000000]
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-- name: a column-major result
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff8000000000000,
-        0x3ff2000000000000, 0x3ff3000000000000, 0x400f000000000000, 0x4001000000000000, 0x4009800000000000,
-        0x400d000000000000, 0x400c000000000000, 0x4016800000000000, 0x3ff4000000000000, 0x4015800000000000,
-        0x4006000000000000, 0x3fec000000000000, 0x4013000000000000, 0x4002800000000000, 0x3ff5000000000000,
-        0x4011400000000000, 0x3fe0000000000000, 0x4002800000000000, 0x3ff3000000000000, 0x400f000000000000,
-        0x4001000000000000]
-      a0: 0x28
-      a1: ram+0x100
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-      a2: 0x18
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, FP64
-  - exec: B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, 5, ->$operand
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $op $operand_4, $operand_5
+  - exec: $instruction_4
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2

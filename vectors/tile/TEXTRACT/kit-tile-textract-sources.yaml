@@ -38,7 +38,11 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 0 has another type
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5:
+    - [source 0 has another type, U32, 'B.DIM zero, 5, ->LB0', LB1, 8, LB2, 2]
+    - [source 0 has a CUBE layout, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 5, LB1, 3]
   steps:
   - set:
       tpc: ram+0x1000
@@ -46,34 +50,11 @@ cases:
         0xfffffffa, 0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
       a0: 0x14
       a1: ram+0x100
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa, 2, 0x3d, 0x6f, 0xffffffbc, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
-        0xfffffffa, 0xfffffffc, 0x78, 0x6c, 0xffffffa9, 0xfffffffb, 5, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0x14
-      a1: ram+0x100
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: BSTART.TLOAD $operand
+  - exec: $instruction
+  - exec: B.DIM zero, 5, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: B.IOT mask=1111, last, ->T<$operand_5>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TEXTRACT, S32
   - exec: B.DIM zero, 3, ->LB0

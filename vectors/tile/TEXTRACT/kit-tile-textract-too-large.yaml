@@ -8,7 +8,9 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TEXTRACT]
 cases:
-- name: 3 by 1
+- name: $name
+  sweep:
+    name, operand, operand_2: [[3 by 1, 1, 3], [1 by 3, 3, 1]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -21,29 +23,8 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TEXTRACT, FP64
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1028}
-  - probe: {tile.allocated@16: 0}
-- name: 1 by 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x3ff0000000000000, 0x4000000000000000, 0x4008000000000000, 0x4010000000000000]
-      a0: 0x10
-      a1: ram+0x100
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, FP64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL

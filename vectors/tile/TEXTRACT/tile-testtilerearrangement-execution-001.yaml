@@ -8,53 +8,33 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TEXTRACT, PTO-INST-TILE-TTRANS, PTO-INST-TILE-TGATHER]
 cases:
-- name: TEXTRACT U32
+- name: $name
+  sweep:
+    name, mem32, a0, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_mem32:
+    - [TEXTRACT U32,
+      [0x39, 0xc, 0x5f, 7, 0xc, 0x77, 0xf, 0x58, 4, 6, 5, 2, 5, 3, 0xb, 5, 5, 0x39, 0xc, 0x5f, 4, 3, 0x77, 0xf, 0x58],
+      0x14, 0xc, 5, 5, 8, 2, TEXTRACT, 3, 2, 4, [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58]]
+    - [TTRANS U32, [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], 0xc, 8, 3, 2, 4, 1, TTRANS, 2, 3, 2,
+      [0x39, 0x77, 0xc, 0xf, 0x5f, 0x58]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x39, 0xc, 0x5f, 7, 0xc, 0x77, 0xf, 0x58, 4, 6, 5, 2, 5, 3, 0xb, 5, 5, 0x39, 0xc, 0x5f, 4, 3,
-        0x77, 0xf, 0x58]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: $a2,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TEXTRACT, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: BSTART.SFU $operand_5, U32
+  - exec: B.DIM zero, $operand_6, ->LB0
+  - exec: B.DIM zero, $operand_7, ->LB1
+  - exec: B.DIM zero, $operand_8, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.TSTORE U32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], mem32@ram+0x218: 0xa5a5a5a5}
-- name: TTRANS U32
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x218: 0xa5a5a5a5, a2: 8, a3: ram+0x200}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x39, 0x77, 0xc, 0xf, 0x5f, 0x58], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x218: 0xa5a5a5a5}
 - name: TGATHER U16
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100,

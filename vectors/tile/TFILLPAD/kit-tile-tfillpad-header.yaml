@@ -10,62 +10,66 @@ requirements: [PTO-INST-TILE-TFILLPAD]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, instruction_2, fault:
-      - [a source too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 4,
-        'B.IOT T#1, T#1, mask=1111, last, ->U<2>', B.IOR a2, bundle-control]
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 4,
-        'B.IOT mask=1111, last, ->U<2>', B.IOR a2, bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 4,
-        'B.IOT T#1, mask=1111, ->U<2>', B.IOR a2, bundle-control]
-      - [a GPR too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 4,
-        'B.IOT T#1, mask=1111, last, ->U<2>', 'B.IOR a2, sp', bundle-control]
-      - [a GPR destination, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 4,
-        'B.IOT T#1, mask=1111, last, ->U<2>', 'B.IOR a2, ->sp', bundle-control]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 3,
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 4, 3, 1,
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - 6
-        - 6
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - B.IOR a2
-        - tile-allocation
+    name, operand, instruction, instruction_2, fault:
+    - [a source too many, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<2>', B.IOR a2, bundle-control]
+    - [a source too few, 4, 'B.IOT mask=1111, last, ->U<2>', B.IOR a2, bundle-control]
+    - [no B.IOT is the last, 4, 'B.IOT T#1, mask=1111, ->U<2>', B.IOR a2, bundle-control]
+    - [a GPR too many, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', 'B.IOR a2, sp', bundle-control]
+    - [a GPR destination, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', 'B.IOR a2, ->sp', bundle-control]
+    - [three physical columns, 3, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-allocation]
+    - [LB2 below LB0, 1, 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-allocation]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 3}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 3
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TFILLPAD, S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c]
+      a0: 0x14
       a1: ram+0x100
       a2: 3
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 6, ->LB0
+  - exec: B.DIM zero, 6, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -83,30 +87,15 @@ cases:
   - expect: {trap.argument: ram+0x1030}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, fault:
-      - [a destination too many, 'B.DIM zero, 4, ->LB0', 3, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<2>',
-        'B.IOT mask=1111, last, ->N<1>', B.IOR a2, bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 4, ->LB0', 3, LB1, 4, LB2, 'B.IOS S138, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 4, LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 4, LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 4, LB0, 3, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 4, LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 4, LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<2>', B.IOR a2, tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 4, LB0, 3,
-        LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<2>', 'B.IOR a2, ->sp', bundle-control]
+    name, operand, operand_2, operand_3, operand_4, operand_5, instruction, fault:
+    - [compare field, DTYPE_NONE, LT, Default, 0, 0, B.IOR a2, tile-legality]
+    - [saturate field, DTYPE_NONE, EQ, Default, 1, 0, B.IOR a2, tile-legality]
+    - [canonicalize field, DTYPE_NONE, EQ, Default, 0, 1, B.IOR a2, tile-legality]
+    - [type field, S32, EQ, Default, 0, 0, B.IOR a2, tile-legality]
+    - [rounding field, DTYPE_NONE, EQ, RTZ, 0, 0, B.IOR a2, tile-legality]
+    - [a malformed header comes before a stray field, DTYPE_NONE, EQ, Default, 0, 1, 'B.IOR a2, ->sp', bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -114,24 +103,43 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DATR {NORM, $operand, Zero, $operand_2, $operand_3, $operand_4, $operand_5}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: BSTART.STD FALL
+    fault: $fault
+  - expect: {trap.argument: ram+0x1034}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<2>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S138, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TFILLPAD, S32
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
   - exec: $instruction_2
-  - exec: $instruction_3
-  - exec: $instruction_4
+  - exec: B.IOR a2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -148,15 +156,8 @@ cases:
   - expect: {trap.argument: ram+0x102c}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x230: 0xa5a5a5a5
-      a3: 0x10
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x230: 0xa5a5a5a5,
+        a3: 0x10, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -178,7 +179,7 @@ cases:
     - exec: B.IOR a4, a3
     - exec: BSTART.STD FALL
     - expect:
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
+        mem32@ram+0x200: &data2 [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
         mem32@ram+0x230: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -187,15 +188,8 @@ cases:
     - expect: {trap.argument: ram+0x1034}
 - name: LB2 is zero, on 2 by 3
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x230: 0xa5a5a5a5
-      a3: 0x10
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x230: 0xa5a5a5a5,
+        a3: 0x10, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -215,15 +209,15 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a4, a3
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
-        mem32@ram+0x230: 0xa5a5a5a5
+    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x230: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1030}
-- name: LB0 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, operand, operand_2: [['LB0 is zero, on 1 by 2', 0, 2], ['LB2 is zero, on 1 by 2', 2, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, a1: 3, mem32@ram+0x210: 0xa5a5a5a5, a2: 8,
         a3: ram+0x200}
@@ -232,36 +226,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TFILLPAD, S32
-  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT U#1, mask=1111, last
-    - exec: B.IOR a3, a2
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 3, 3], mem32@ram+0x210: 0xa5a5a5a5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1028}
-- name: LB2 is zero, on 1 by 2
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, a1: 3, mem32@ram+0x210: 0xa5a5a5a5, a2: 8,
-        a3: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TFILLPAD, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a1
   outcomes:
@@ -279,15 +246,8 @@ cases:
     - expect: {trap.argument: ram+0x1028}
 - name: pad field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x230: 0xa5a5a5a5
-      a3: 0x10
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x230: 0xa5a5a5a5,
+        a3: 0x10, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -313,20 +273,11 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a4, a3
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
-        mem32@ram+0x230: 0xa5a5a5a5
+    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x230: 0xa5a5a5a5}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x230: 0xa5a5a5a5
-      a3: 0x10
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x230: 0xa5a5a5a5,
+        a3: 0x10, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -344,20 +295,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
-      mem32@ram+0x230: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x230: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x230: 0xa5a5a5a5
-      a3: 0x10
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x230: 0xa5a5a5a5,
+        a3: 0x10, a4: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -374,19 +316,17 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 3, 0x3d, 0x6f, 0xffffffbc, 3, 3, 3, 3, 3]
-      mem32@ram+0x230: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x230: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e519181]
-      - [DataType 21 is reserved, 0xae519181]
-      - [DataType 22 is reserved, 0xb6519181]
-      - [DataType 23 is reserved, 0xbe519181]
-      - [DataType 29 is reserved, 0xee519181]
-      - [DataType 30 is reserved, 0xf6519181]
-      - [DataType 31 is reserved, 0xfe519181]
+    - [DataType 15 is reserved, 0x7e519181]
+    - [DataType 21 is reserved, 0xae519181]
+    - [DataType 22 is reserved, 0xb6519181]
+    - [DataType 23 is reserved, 0xbe519181]
+    - [DataType 29 is reserved, 0xee519181]
+    - [DataType 30 is reserved, 0xf6519181]
+    - [DataType 31 is reserved, 0xfe519181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

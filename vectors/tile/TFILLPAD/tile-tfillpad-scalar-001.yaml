@@ -53,10 +53,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [fewer columns than the source, 4, 1, 1, 3]
-      - [fewer rows than the source, 4, 1, 3, 1]
-      - [fewer physical columns than the source, 8, 1, 3, 3]
-      - [fewer physical rows than the source, 4, 3, 3, 3]
+    - [fewer columns than the source, 4, 1, 1, 3]
+    - [fewer rows than the source, 4, 1, 3, 1]
+    - [fewer physical columns than the source, 8, 1, 3, 3]
+    - [fewer physical rows than the source, 4, 3, 3, 3]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 3, 4], a0: 4, a1: ram+0x100, a2: 0x12345}
   - exec: BSTART.TLOAD U16

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, fault:
-      - [too few columns, 2, 2, 4, tile-legality]
-      - [too few rows, 3, 1, 4, tile-legality]
-      - [other physical columns, 3, 2, 8, tile-legality]
-      - [three physical columns, 3, 2, 3, tile-allocation]
-      - [LB2 below LB0, 3, 2, 1, tile-allocation]
+    - [too few columns, 2, 2, 4, tile-legality]
+    - [too few rows, 3, 1, 4, tile-legality]
+    - [other physical columns, 3, 2, 8, tile-legality]
+    - [three physical columns, 3, 2, 3, tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
@@ -87,13 +87,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79c19181]
-      - [DataType 21 is reserved, 0xa9c19181]
-      - [DataType 22 is reserved, 0xb1c19181]
-      - [DataType 23 is reserved, 0xb9c19181]
-      - [DataType 29 is reserved, 0xe9c19181]
-      - [DataType 30 is reserved, 0xf1c19181]
-      - [DataType 31 is reserved, 0xf9c19181]
+    - [DataType 15 is reserved, 0x79c19181]
+    - [DataType 21 is reserved, 0xa9c19181]
+    - [DataType 22 is reserved, 0xb1c19181]
+    - [DataType 23 is reserved, 0xb9c19181]
+    - [DataType 29 is reserved, 0xe9c19181]
+    - [DataType 30 is reserved, 0xf1c19181]
+    - [DataType 31 is reserved, 0xf9c19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

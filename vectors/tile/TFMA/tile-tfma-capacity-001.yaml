@@ -8,87 +8,59 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TFMA]
 cases:
-- name: the destination is too small
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, mem32_3, operand, operand_2, operand_3, operand_4, operand_5, fault:
+    -
+      - the destination is too small
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
+      - 0x14
+      - [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000, 0x3f200000,
+        0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000, 0x40a20000, 0x40180000, 0x3fd00000,
+        0x40440000, 0x40820000, 0x409c0000, 0x407c0000, 0x40a80000, 0x40580000, 0x408e0000]
+      - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000, 0x40140000,
+        0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000, 0x40900000,
+        0x40180000, 0x3ff80000, 0x40200000, 0x404c0000, 0x40880000, 0x40b20000, 0x3ff80000]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 1
+      - tile-allocation
+    - [the destination has more rows than the source,
+      [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000],
+      [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], 3, 2, 4, 1, 2, tile-legality]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
-        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
-      a0: 0x14
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000, 0x3fb00000, 0x3f980000,
-        0x3f200000, 0x40a80000, 0x408e0000, 0x3ff00000, 0x40680000, 0x40940000, 0x3fb00000, 0x40a20000, 0x40180000,
-        0x3fd00000, 0x40440000, 0x40820000, 0x409c0000, 0x407c0000, 0x40a80000, 0x40580000, 0x408e0000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000,
-        0x40140000, 0x40b20000, 0x40580000, 0x40700000, 0x40040000, 0x3fe80000, 0x40400000, 0x40a40000, 0x402c0000,
-        0x40900000, 0x40180000, 0x3ff80000, 0x40200000, 0x404c0000, 0x40880000, 0x40b20000, 0x3ff80000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200,
+        mem32@ram+0x300: $mem32_3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<$operand_4>
   - exec: B.IOR a2, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a3, a0
   - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT M#1, mask=1111, last, ->N<$operand_5>
   - exec: BSTART.STD FALL
-    fault: tile-allocation
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: the destination has more rows than the source
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
+    fault: $fault
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}

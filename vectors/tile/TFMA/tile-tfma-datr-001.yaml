@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
-      - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
-      - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
-      - [type field, NORM, S32, EQ, Default, 0, 0]
-      - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
-      - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
   - set:
       tpc: ram+0x1000

@@ -11,12 +11,12 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, operand_2, operand_3:
-      - [source 0 was never written, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000],
-        [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], N#1, T#1, U#1]
-      - [source 1 was never written, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000],
-        [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], T#1, N#1, U#1]
-      - [source 2 was never written, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000],
-        [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], T#1, U#1, N#1]
+    - [source 0 was never written, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000],
+      [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], N#1, T#1, U#1]
+    - [source 1 was never written, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000],
+      [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], T#1, N#1, U#1]
+    - [source 2 was never written, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000],
+      [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], T#1, U#1, N#1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -44,18 +44,18 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, instruction_8, instruction_9, operand, instruction_10, instruction_11:
-      - [source 0 is partly undefined, [0x3f400000, 0x3ff00000], [0x3ff00000, 0x40780000], BSTART.TMOV.S2L.EXTRACT,
-        'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S19, mask=0001', 'B.IOT mask=0001, last, ->T<1>',
-        BSTART.TLOAD FP32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a0, BSTART.TLOAD FP32, LB0,
-        'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
-      - [source 1 is partly undefined, [0x40680000, 0x40b20000], [0x3ff00000, 0x40780000], BSTART.TLOAD,
-        'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TMOV.S2L.EXTRACT FP32, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S124, mask=0001', 'B.IOT mask=0001, last, ->U<1>',
-        BSTART.TLOAD FP32, LB0, 'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
-      - [source 2 is partly undefined, [0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000], BSTART.TLOAD,
-        'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD FP32, 'B.DIM zero, 2, ->LB0',
-        'B.IOT mask=1111, last, ->U<1>', B.IOR a1, BSTART.TMOV.S2L.EXTRACT FP32, 'B.DIM zero, 2, ->LB0',
-        'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S251, mask=0001', 'B.IOT mask=0001, last, ->M<1>']
+    - [source 0 is partly undefined, [0x3f400000, 0x3ff00000], [0x3ff00000, 0x40780000], BSTART.TMOV.S2L.EXTRACT,
+      'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S19, mask=0001', 'B.IOT mask=0001, last, ->T<1>',
+      BSTART.TLOAD FP32, 'B.DIM zero, 2, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a0, BSTART.TLOAD FP32, LB0,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
+    - [source 1 is partly undefined, [0x40680000, 0x40b20000], [0x3ff00000, 0x40780000], BSTART.TLOAD,
+      'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TMOV.S2L.EXTRACT FP32, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2', 'B.IOS S124, mask=0001', 'B.IOT mask=0001, last, ->U<1>',
+      BSTART.TLOAD FP32, LB0, 'B.IOT mask=1111, last, ->M<1>', B.IOR a1]
+    - [source 2 is partly undefined, [0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000], BSTART.TLOAD,
+      'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD FP32, 'B.DIM zero, 2, ->LB0',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a1, BSTART.TMOV.S2L.EXTRACT FP32, 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S251, mask=0001', 'B.IOT mask=0001, last, ->M<1>']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200}
   - exec: $op FP32

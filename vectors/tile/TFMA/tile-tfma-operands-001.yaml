@@ -11,24 +11,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5, operand_5, operand_6, operand_7, operand_8, instruction_6, instruction_7, instruction_8, instruction_9:
-      - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD FP32, 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP32]
-      - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR a1, a0', BSTART.TLOAD FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP32]
-      - [source 2 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR a1, a0', BSTART.TLOAD FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->U<1>',
-        'B.IOR a2, a0', BSTART.TLOAD FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD FP32, 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP32]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP32]
+    - [source 2 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->U<1>',
+      'B.IOR a2, a0', BSTART.TLOAD FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
+      mem32@ram+0x200: &data2 [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x300: &data3 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
       a3: ram+0x300
   - exec: BSTART.TLOAD FP32
   - exec: $instruction
@@ -62,37 +62,30 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, instruction_3, operand_14, operand_15, operand_16, operand_17, operand_18:
-      - [source 0 has a CUBE layout, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
-        FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has a CUBE layout, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        4, LB2, 1]
-      - [source 2 has a CUBE layout, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2,
-        LB1, 4, LB2, 1, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
-      - [source 1 has more physical columns, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 2 has more physical columns, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2]
-      - [source 1 has more physical rows, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 4, LB2, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 2 has more physical rows, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0',
-        2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 2]
-      - [source 0 has another type, TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2,
-        LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 1 has another type, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 'B.DIM zero, 3, ->LB0', 2,
-        LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 2 has another type, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2,
-        LB1, 4, LB2, 1, TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 0 has a CUBE layout, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
+      FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has a CUBE layout, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1]
+    - [source 2 has a CUBE layout, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2,
+      LB1, 4, LB2, 1, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 1 has more physical columns, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has more physical columns, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 8, LB2, 2]
+    - [source 1 has more physical rows, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0',
+      2, LB1, 4, LB2, 2, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has more physical rows, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0',
+      2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 2]
+    - [source 0 has another type, TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 1 has another type, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has another type, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      4, LB2, 1, TF32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -121,18 +114,16 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 1 lacks a column
+- name: $name
+  sweep:
+    name, mem32, a2, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5:
+    - [source 1 lacks a column, [0x3f400000, 0x3ff00000, 0x40840000, 0x40180000], 8, a3, ram+0x200, mem32@ram+0x300,
+      *data3, 2, a3, a2, 3, a0]
+    - [source 2 lacks a column, *data2, ram+0x200, mem32@ram+0x300, [0x3ff00000, 0x40780000, 0x3f600000, 0x406c0000],
+      a3, 8, 3, a2, a0, 2, a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40840000, 0x40180000]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: $a2,
+        $place: $value, $place_2: $value_2, a4: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -140,17 +131,17 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
+  - exec: B.IOR $operand_2, $operand_3
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a0
+  - exec: B.IOR a4, $operand_5
   - exec: BSTART.VEC TFMA, FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -161,18 +152,16 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 2 lacks a column
+- name: $name
+  sweep:
+    name, mem32, mem32_2, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, operand_3, operand_4, instruction_5:
+    - [source 1 has another height, [0x3f400000, 0x3ff00000, 0x40680000], *data3, 4, LB2,
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 'B.IOR a3, a0']
+    - [source 2 has another height, *data2, [0x3ff00000, 0x40780000, 0x405c0000], 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP32, 3, LB0, B.IOR a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x3f600000, 0x406c0000]
-      a3: 8
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: ram+0x200,
+        mem32@ram+0x300: $mem32_2, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -181,92 +170,15 @@ cases:
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TFMA, FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 2 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
+  - exec: $instruction_5
   - exec: BSTART.VEC TFMA, FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
+      mem32@ram+0x200: &data2 [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x300: &data3 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
       a3: ram+0x300
       mem32@ram+0x418: 0xa5a5a5a5
       a4: ram+0x400
@@ -56,22 +56,13 @@ cases:
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x400: [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]
+      mem32@ram+0x400: &data4 [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]
       mem32@ram+0x418: 0xa5a5a5a5
   - probe: {tile.element@0x3000070003: $want_tile_element, tile.element@0x3000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -101,27 +92,16 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: *data4, mem32@ram+0x418: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7f7fffff]
-      - [Min padding is there, Min, 0xff7fffff]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7f7fffff]
+    - [Min padding is there, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -151,8 +131,5 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x40930000, 0x4164e000, 0x41324000, 0x41438000, 0x413b4000, 0x41b37000]
-      mem32@ram+0x418: 0xa5a5a5a5
-      tile.element@0x3000070003: $want_tile_element
-      tile.element@0x3000000003: $want_tile_element
+  - expect: {mem32@ram+0x400: *data4, mem32@ram+0x418: 0xa5a5a5a5, tile.element@0x3000070003: $want_tile_element,
+        tile.element@0x3000000003: $want_tile_element}

@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, place_4, value_4, operand, want_place, want_value:
-      - [FP32 0 -snan with inf 1 with 1 1, mem32@ram+0x100, [0, 0xff800001], mem32@ram+0x200, [0x7f800000, 0x3f800000],
-        mem32@ram+0x300, [0x3f800000, 0x3f800000], mem32@ram+0x408, 0xa5a5a5a5, FP32, mem32@ram+0x400,
-        [0x7fc00000, 0x7fc00000]]
-      - [FP16 0 -snan with inf 1 with 1 1, mem16@ram+0x100, [0, 0xfc01], mem16@ram+0x200, [0x7c00, 0x3c00],
-        mem16@ram+0x300, [0x3c00, 0x3c00], mem16@ram+0x404, 0xa5a5, FP16, mem16@ram+0x400, [0x7e00, 0x7e00]]
-      - [BF16 0 -snan with inf 1 with 1 1, mem16@ram+0x100, [0, 0xff81], mem16@ram+0x200, [0x7f80, 0x3f80],
-        mem16@ram+0x300, [0x3f80, 0x3f80], mem16@ram+0x404, 0xa5a5, BF16, mem16@ram+0x400, [0x7fc0, 0x7fc0]]
+    - [FP32 0 -snan with inf 1 with 1 1, mem32@ram+0x100, [0, 0xff800001], mem32@ram+0x200, [0x7f800000, 0x3f800000],
+      mem32@ram+0x300, [0x3f800000, 0x3f800000], mem32@ram+0x408, 0xa5a5a5a5, FP32, mem32@ram+0x400,
+      [0x7fc00000, 0x7fc00000]]
+    - [FP16 0 -snan with inf 1 with 1 1, mem16@ram+0x100, [0, 0xfc01], mem16@ram+0x200, [0x7c00, 0x3c00],
+      mem16@ram+0x300, [0x3c00, 0x3c00], mem16@ram+0x404, 0xa5a5, FP16, mem16@ram+0x400, [0x7e00, 0x7e00]]
+    - [BF16 0 -snan with inf 1 with 1 1, mem16@ram+0x100, [0, 0xff81], mem16@ram+0x200, [0x7f80, 0x3f80],
+      mem16@ram+0x300, [0x3f80, 0x3f80], mem16@ram+0x404, 0xa5a5, BF16, mem16@ram+0x400, [0x7fc0, 0x7fc0]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3,
         a2: ram+0x300, $place_4: $value_4, a3: ram+0x400}

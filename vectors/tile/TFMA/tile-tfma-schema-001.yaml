@@ -11,23 +11,22 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<1>', bundle-control]
-      - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        bundle-control]
-      - [no B.IOT is the last, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<1>', bundle-control]
-      - [the first B.IOT has one source, 'B.IOT T#1, mask=1111', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>',
-        tile-legality]
-      - [the first B.IOT has the destination, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last',
-        tile-legality]
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<1>', bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      bundle-control]
+    - [no B.IOT is the last, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<1>', bundle-control]
+    - [the first B.IOT has one source, 'B.IOT T#1, mask=1111', 'B.IOT U#1, M#1, mask=1111, last, ->N<1>', tile-legality]
+    - [the first B.IOT has the destination, 'B.IOT T#1, U#1, mask=1111, ->N<1>', 'B.IOT M#1, mask=1111, last',
+      tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
+      mem32@ram+0x200: &data2 [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x300: &data3 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
       a3: ram+0x300
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
@@ -59,15 +58,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -97,15 +89,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -135,15 +120,8 @@ cases:
   - expect: {trap.argument: ram+0x1060}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -171,15 +149,8 @@ cases:
   - expect: {trap.argument: ram+0x1058}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -213,21 +184,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, fault:
-      - [a Shared source as well, 'B.IOS S77, mask=1111', 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT M#1, mask=1111, last, ->N<1>', tile-legality]
-      - [a GPR too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR sp, bundle-control]
-      - [a GPR destination, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR ->sp,
-        bundle-control]
+    - [a Shared source as well, 'B.IOS S77, mask=1111', 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT M#1, mask=1111, last, ->N<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR ->sp, bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -259,17 +222,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000]
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a3: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        mem32@ram+0x300: *data3, a3: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

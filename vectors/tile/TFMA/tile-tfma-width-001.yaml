@@ -8,91 +8,51 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TFMA]
 cases:
-- name: S8 100 -128 with 3 -1 with 7 -1
+- name: $name
+  sweep:
+    name, mem8, mem8_2, mem8_3, operand, want_mem8:
+    - [S8 100 -128 with 3 -1 with 7 -1, [0x64, 0x80], [3, 0xff], [7, 0xff], S8, [0x33, 0x7f]]
+    - [U8 200 255 with 2 255 with 100 255, [0xc8, 0xff], [2, 0xff], [0x64, 0xff], U8, [0xf4, 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x64, 0x80], a0: ram+0x100, mem8@ram+0x200: [3, 0xff], a1: ram+0x200,
-        mem8@ram+0x300: [7, 0xff], a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, mem8@ram+0x200: $mem8_2, a1: ram+0x200,
+        mem8@ram+0x300: $mem8_3, a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5,
         a4: ram+0x500, mem8@ram+0x602: 0xa5, a5: ram+0x600, mem8@ram+0x702: 0xa5, a6: ram+0x700}
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
-  - exec: BSTART.VEC TFMA, S8
+  - exec: BSTART.VEC TFMA, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   outcomes:
   - readings: [legality-by-asl]
     steps:
-    - exec: BSTART.TSTORE S8
+    - exec: BSTART.TSTORE $operand
     - exec: B.IOT N#1, mask=1111, last
     - exec: B.IOR a3
-    - exec: BSTART.TSTORE S8
+    - exec: BSTART.TSTORE $operand
     - exec: B.IOT T#1, mask=1111, last
     - exec: B.IOR a4
-    - exec: BSTART.TSTORE S8
+    - exec: BSTART.TSTORE $operand
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a5
-    - exec: BSTART.TSTORE S8
+    - exec: BSTART.TSTORE $operand
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a6
     - exec: BSTART.STD FALL
-    - expect: {mem8@ram+0x400: [0x33, 0x7f], mem8@ram+0x402: 0xa5, mem8@ram+0x500: [0x64, 0x80], mem8@ram+0x502: 0xa5,
-          mem8@ram+0x600: [3, 0xff], mem8@ram+0x602: 0xa5, mem8@ram+0x700: [7, 0xff], mem8@ram+0x702: 0xa5}
+    - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x402: 0xa5, mem8@ram+0x500: $mem8, mem8@ram+0x502: 0xa5,
+          mem8@ram+0x600: $mem8_2, mem8@ram+0x602: 0xa5, mem8@ram+0x700: $mem8_3, mem8@ram+0x702: 0xa5}
   - readings: [legality-by-contract]
     steps:
-    - exec: BSTART.TSTORE S8
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1040}
-- name: U8 200 255 with 2 255 with 100 255
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xc8, 0xff], a0: ram+0x100, mem8@ram+0x200: [2, 0xff], a1: ram+0x200,
-        mem8@ram+0x300: [0x64, 0xff], a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5,
-        a4: ram+0x500, mem8@ram+0x602: 0xa5, a5: ram+0x600, mem8@ram+0x702: 0xa5, a6: ram+0x700}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TFMA, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE U8
-    - exec: B.IOT N#1, mask=1111, last
-    - exec: B.IOR a3
-    - exec: BSTART.TSTORE U8
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a4
-    - exec: BSTART.TSTORE U8
-    - exec: B.IOT U#1, mask=1111, last
-    - exec: B.IOR a5
-    - exec: BSTART.TSTORE U8
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a6
-    - exec: BSTART.STD FALL
-    - expect: {mem8@ram+0x400: [0xf4, 0], mem8@ram+0x402: 0xa5, mem8@ram+0x500: [0xc8, 0xff], mem8@ram+0x502: 0xa5,
-          mem8@ram+0x600: [2, 0xff], mem8@ram+0x602: 0xa5, mem8@ram+0x700: [0x64, 0xff], mem8@ram+0x702: 0xa5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE U8
+    - exec: BSTART.TSTORE $operand
       fault: tile-legality
     - expect: {trap.argument: ram+0x1040}

@@ -76,10 +76,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
+      mem32@ram+0x200: &data2 [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
       a2: ram+0x200
       mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
       a3: ram+0x300
@@ -157,20 +157,12 @@ cases:
   - expect:
       mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5, 0x3d, 0x51, 0xffffffec,
         0xa5a5a5a5]
-      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
+      mem32@ram+0x300: &data3 [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
       mem32@ram+0x324: 0xa5a5a5a5
 - name: TROWSUM with padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0], a2: 4,
+        a3: ram+0x200, mem32@ram+0x30c: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -199,15 +191,8 @@ cases:
   - expect: {mem32@ram+0x300: [0x68, 0x7a, 0x8d], mem32@ram+0x30c: 0xa5a5a5a5}
 - name: TCOLMAX with padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0, 0, 0], a2: ram+0x200,
+        mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -234,24 +219,22 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x78, 0x6f, 0xffffffec], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: TTRANS with padding
+- name: $name
+  sweep:
+    name, instruction, want_mem32:
+    - [TTRANS with padding, 'BSTART.SFU TTRANS, S32',
+      [0x6c, 0xffffffbc, 0x3d, 0xffffffa9, 0x3d, 0x51, 0x78, 0x6f, 0xffffffec]]
+    - [TMOV with padding, BSTART.TMOV S32, *data3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2], a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, S32
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -271,54 +254,12 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x6c, 0xffffffbc, 0x3d, 0xffffffa9, 0x3d, 0x51, 0x78, 0x6f, 0xffffffec]
-      mem32@ram+0x324: 0xa5a5a5a5
-- name: TMOV with padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 2, 0, 1, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TGATHER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, N#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
-      mem32@ram+0x324: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x324: 0xa5a5a5a5}
 - name: TCONCAT with padding
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -366,18 +307,9 @@ cases:
       mem32@ram+0x43c: 0xa5a5a5a5
 - name: TINSERT with padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
-      a4: ram+0x300
-      mem32@ram+0x424: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d], a2: 8, a3: ram+0x200,
+        mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2], a4: ram+0x300, mem32@ram+0x424: 0xa5a5a5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -409,20 +341,9 @@ cases:
   - expect: {mem32@ram+0x400: [0xffffffa9, 0xa, 1, 0xfffffffd, 0x6c, 0xa, 0x78, 0x3d, 5], mem32@ram+0x424: 0xa5a5a5a5}
 - name: TSEL with padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5]
-      a4: ram+0x300
-      mem32@ram+0x400: [1, 2, 0, 2, 0, 1, 0, 1, 2]
-      a5: ram+0x400
-      mem32@ram+0x524: 0xa5a5a5a5
-      a6: ram+0x500
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1, 1, 1, 1], a0: 0xc, a1: ram+0x100, a2: 1,
+        mem32@ram+0x200: *data1, a3: ram+0x200, mem32@ram+0x300: *data2, a4: ram+0x300,
+        mem32@ram+0x400: [1, 2, 0, 2, 0, 1, 0, 1, 2], a5: ram+0x400, mem32@ram+0x524: 0xa5a5a5a5, a6: ram+0x500}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -473,18 +394,9 @@ cases:
       mem32@ram+0x524: 0xa5a5a5a5
 - name: TPARTADD with padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa]
-      a2: 8
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2]
-      a4: ram+0x300
-      mem32@ram+0x424: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa],
+        a2: 8, a3: ram+0x200, mem32@ram+0x300: [1, 2, 0, 2, 0, 1, 0, 1, 2], a4: ram+0x300, mem32@ram+0x424: 0xa5a5a5a5,
+        a5: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -559,9 +471,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3d, 0x51, 0xffffffa9, 0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffec]
-      mem32@ram+0x324: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x324: 0xa5a5a5a5}
 - name: MGATHER with padding
   steps:
   - set:

@@ -11,32 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S118, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR ->sp, bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S118, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
+      bundle-control]
+    - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
@@ -66,33 +66,33 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2,
-        4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3,
-        2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 2, 2,
-        4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 1, 4,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1,
-        3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2, 1,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - [1, 2, 3, 4, 0, 0, 1, 2, 3, 4, 4, 0, 1, 2, 3, 3, 4, 0, 1, 2, 2, 3, 4, 0, 1]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - tile-allocation
+    - [a source too few, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>',
+      bundle-control]
+    - [no B.IOT is the last, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      bundle-control]
+    - [too few columns, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [too few rows, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [three physical columns, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2, 3,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [LB2 below LB0, *data1, 0xc, [1, 0, 1, 0, 1, 0], 3, 2, 4, 1, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-allocation]
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - [1, 2, 3, 4, 0, 0, 1, 2, 3, 4, 4, 0, 1, 2, 3, 3, 4, 0, 1, 2, 2, 3, 4, 0, 1]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 5
+      - 5
+      - 8
+      - B.IOT T#1, U#1, mask=1111, last, ->M<1>
+      - tile-allocation
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -118,13 +118,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -147,13 +142,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -175,15 +165,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -210,7 +193,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: &data2 [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -218,15 +201,8 @@ cases:
     - expect: {trap.argument: ram+0x104c}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -252,7 +228,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [zero-ior-refused, legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -264,23 +240,16 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
-      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
-      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
+    - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+    - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+    - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -305,7 +274,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -314,19 +283,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, fault:
-      - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
-      - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
-      - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
+    - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
+    - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
+    - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -350,7 +312,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -359,9 +321,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['LB0 is zero, on 1 by 2', 0, 1, 2]
-      - ['LB1 is zero, on 1 by 2', 2, 0, 2]
-      - ['LB2 is zero, on 1 by 2', 2, 1, 0]
+    - ['LB0 is zero, on 1 by 2', 0, 1, 2]
+    - ['LB1 is zero, on 1 by 2', 2, 0, 2]
+    - ['LB2 is zero, on 1 by 2', 2, 1, 0]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0, 0], a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
@@ -422,15 +384,8 @@ cases:
     - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -453,18 +408,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -486,17 +434,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7ef19181]
-      - [DataType 21 is reserved, 0xaef19181]
-      - [DataType 22 is reserved, 0xb6f19181]
-      - [DataType 23 is reserved, 0xbef19181]
-      - [DataType 29 is reserved, 0xeef19181]
-      - [DataType 30 is reserved, 0xf6f19181]
-      - [DataType 31 is reserved, 0xfef19181]
+    - [DataType 15 is reserved, 0x7ef19181]
+    - [DataType 21 is reserved, 0xaef19181]
+    - [DataType 22 is reserved, 0xb6f19181]
+    - [DataType 23 is reserved, 0xbef19181]
+    - [DataType 29 is reserved, 0xeef19181]
+    - [DataType 30 is reserved, 0xf6f19181]
+    - [DataType 31 is reserved, 0xfef19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -504,13 +452,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 0, 1, 0, 1, 0]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 0, 1, 0, 1, 0],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

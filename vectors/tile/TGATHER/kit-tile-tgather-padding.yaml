@@ -8,9 +8,11 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TGATHER]
 cases:
-- name: the next row
+- name: $name
+  sweep:
+    name, mem32, operand: [[the next row, [2], 1], [the next column, [0, 1], 2]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: 2, a1: ram+0x100, a2: 7, mem32@ram+0x200: [2], a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: 2, a1: ram+0x100, a2: 7, mem32@ram+0x200: $mem32, a3: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -24,40 +26,13 @@ cases:
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
   - exec: BSTART.SFU TGATHER, U16
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
-  - exec: BSTOP
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1054}
-- name: the next column
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: 2, a1: ram+0x100, a2: 7, mem32@ram+0x200: [0, 1], a3: ram+0x200}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TFILLPAD, U16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.SFU TGATHER, U16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
   - exec: BSTOP
     fault: tile-legality

@@ -11,70 +11,67 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, place_3, value_3, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      -
-        - TGATHER of FP64 by S16
-        - mem64@ram+0x100
-        - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
-          0x4001000000000000]
-        - 0x18
-        - mem16@ram+0x200
-        - [1, 0, 1, 0, 1, 0]
-        - 6
-        - mem64@ram+0x330
-        - 0xa5a5a5a5a5a5a5a5
-        - FP64
-        - S16
-        - TGATHER
-        - 2
-        - mem64@ram+0x300
-        - [0x3ff3000000000000, 0x3ff5000000000000, 0x4001000000000000, 0x4002800000000000, 0x400f000000000000,
-          0x4011400000000000]
-      - [TGATHER of U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200, [1, 0, 1, 0, 1, 0],
-        6, mem8@ram+0x306, 0xa5, U8, U16, TGATHER, 2, mem8@ram+0x300, [0x46, 0x5a, 0x3a, 0x2d, 0xc, 7]]
-      - [TGATHER of FP16 by S32, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
-        [1, 0, 1, 0, 1, 0], 0xc, mem16@ram+0x30c, 0xa5a5, FP16, S32, TGATHER, 2, mem16@ram+0x300,
-        [0x4530, 0x4080, 0x4590, 0x44d0, 0x44f0, 0x3c80]]
-      - [TGATHER of HiF8 by U32, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem32@ram+0x200,
-        [1, 0, 1, 0, 1, 0], 0xc, mem8@ram+0x306, 0xa5, HiF8, U32, TGATHER, 2, mem8@ram+0x300,
-        [0x21, 0xa, 0xa, 0x22, 0x22, 0x1a]]
-      - [TGATHER of U8 by S64, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem64@ram+0x200, [1, 0, 1, 0, 1, 0],
-        0x18, mem8@ram+0x306, 0xa5, U8, S64, TGATHER, 2, mem8@ram+0x300, [0x46, 0x5a, 0x3a, 0x2d, 0xc, 7]]
-      - [TGATHER of S32 by U64, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem64@ram+0x200,
-        [1, 0, 1, 0, 1, 0], 0x18, mem32@ram+0x318, 0xa5a5a5a5, S32, U64, TGATHER, 2, mem32@ram+0x300,
-        [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9]]
-      -
-        - TSCATTER of FP64 by S16
-        - mem64@ram+0x100
-        - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
-          0x4001000000000000]
-        - 0x18
-        - mem16@ram+0x200
-        - [1, 2, 0, 0, 1, 2]
-        - 6
-        - mem64@ram+0x348
-        - 0xa5a5a5a5a5a5a5a5
-        - FP64
-        - S16
-        - TSCATTER
-        - 3
-        - mem64@ram+0x300
-        - [0x3ff3000000000000, 0, 0x4011400000000000, 0x4002800000000000, 0x400f000000000000, 0, 0, 0x3ff5000000000000,
-          0x4001000000000000]
-      - [TSCATTER of U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 6, mem8@ram+0x309, 0xa5, U8, U16, TSCATTER, 3, mem8@ram+0x300,
-        [0x46, 0, 7, 0x2d, 0xc, 0, 0, 0x5a, 0x3a]]
-      - [TSCATTER of FP16 by S32, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 0xc, mem16@ram+0x312, 0xa5a5, FP16, S32, TSCATTER, 3, mem16@ram+0x300,
-        [0x4530, 0, 0x3c80, 0x44d0, 0x44f0, 0, 0, 0x4080, 0x4590]]
-      - [TSCATTER of HiF8 by U32, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem32@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 0xc, mem8@ram+0x309, 0xa5, HiF8, U32, TSCATTER, 3, mem8@ram+0x300,
-        [0x21, 0, 0x1a, 0x22, 0x22, 0, 0, 0xa, 0xa]]
-      - [TSCATTER of U8 by S64, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem64@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 0x18, mem8@ram+0x309, 0xa5, U8, S64, TSCATTER, 3, mem8@ram+0x300,
-        [0x46, 0, 7, 0x2d, 0xc, 0, 0, 0x5a, 0x3a]]
-      - [TSCATTER of S32 by U64, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc,
-        mem64@ram+0x200, [1, 2, 0, 0, 1, 2], 0x18, mem32@ram+0x324, 0xa5a5a5a5, S32, U64, TSCATTER, 3, mem32@ram+0x300,
-        [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
+    -
+      - TGATHER of FP64 by S16
+      - mem64@ram+0x100
+      - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
+        0x4001000000000000]
+      - 0x18
+      - mem16@ram+0x200
+      - [1, 0, 1, 0, 1, 0]
+      - 6
+      - mem64@ram+0x330
+      - 0xa5a5a5a5a5a5a5a5
+      - FP64
+      - S16
+      - TGATHER
+      - 2
+      - mem64@ram+0x300
+      - [0x3ff3000000000000, 0x3ff5000000000000, 0x4001000000000000, 0x4002800000000000, 0x400f000000000000,
+        0x4011400000000000]
+    - [TGATHER of U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200, [1, 0, 1, 0, 1, 0],
+      6, mem8@ram+0x306, 0xa5, U8, U16, TGATHER, 2, mem8@ram+0x300, [0x46, 0x5a, 0x3a, 0x2d, 0xc, 7]]
+    - [TGATHER of FP16 by S32, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
+      [1, 0, 1, 0, 1, 0], 0xc, mem16@ram+0x30c, 0xa5a5, FP16, S32, TGATHER, 2, mem16@ram+0x300,
+      [0x4530, 0x4080, 0x4590, 0x44d0, 0x44f0, 0x3c80]]
+    - [TGATHER of HiF8 by U32, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem32@ram+0x200,
+      [1, 0, 1, 0, 1, 0], 0xc, mem8@ram+0x306, 0xa5, HiF8, U32, TGATHER, 2, mem8@ram+0x300,
+      [0x21, 0xa, 0xa, 0x22, 0x22, 0x1a]]
+    - [TGATHER of U8 by S64, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem64@ram+0x200, [1, 0, 1, 0, 1, 0],
+      0x18, mem8@ram+0x306, 0xa5, U8, S64, TGATHER, 2, mem8@ram+0x300, [0x46, 0x5a, 0x3a, 0x2d, 0xc, 7]]
+    - [TGATHER of S32 by U64, mem32@ram+0x100, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc,
+      mem64@ram+0x200, [1, 0, 1, 0, 1, 0], 0x18, mem32@ram+0x318, 0xa5a5a5a5, S32, U64, TGATHER, 2, mem32@ram+0x300,
+      [0x3d, 0x6c, 0xffffffbc, 0x78, 0x6f, 0xffffffa9]]
+    -
+      - TSCATTER of FP64 by S16
+      - mem64@ram+0x100
+      - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
+        0x4001000000000000]
+      - 0x18
+      - mem16@ram+0x200
+      - [1, 2, 0, 0, 1, 2]
+      - 6
+      - mem64@ram+0x348
+      - 0xa5a5a5a5a5a5a5a5
+      - FP64
+      - S16
+      - TSCATTER
+      - 3
+      - mem64@ram+0x300
+      - [0x3ff3000000000000, 0, 0x4011400000000000, 0x4002800000000000, 0x400f000000000000, 0, 0, 0x3ff5000000000000,
+        0x4001000000000000]
+    - [TSCATTER of U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200, [1, 2, 0, 0, 1, 2],
+      6, mem8@ram+0x309, 0xa5, U8, U16, TSCATTER, 3, mem8@ram+0x300, [0x46, 0, 7, 0x2d, 0xc, 0, 0, 0x5a, 0x3a]]
+    - [TSCATTER of FP16 by S32, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
+      [1, 2, 0, 0, 1, 2], 0xc, mem16@ram+0x312, 0xa5a5, FP16, S32, TSCATTER, 3, mem16@ram+0x300,
+      [0x4530, 0, 0x3c80, 0x44d0, 0x44f0, 0, 0, 0x4080, 0x4590]]
+    - [TSCATTER of HiF8 by U32, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem32@ram+0x200,
+      [1, 2, 0, 0, 1, 2], 0xc, mem8@ram+0x309, 0xa5, HiF8, U32, TSCATTER, 3, mem8@ram+0x300,
+      [0x21, 0, 0x1a, 0x22, 0x22, 0, 0, 0xa, 0xa]]
+    - [TSCATTER of U8 by S64, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem64@ram+0x200, [1, 2, 0, 0, 1, 2],
+      0x18, mem8@ram+0x309, 0xa5, U8, S64, TSCATTER, 3, mem8@ram+0x300, [0x46, 0, 7, 0x2d, 0xc, 0, 0, 0x5a, 0x3a]]
+    - [TSCATTER of S32 by U64, mem32@ram+0x100, *data1, 0xc, mem64@ram+0x200, [1, 2, 0, 0, 1, 2], 0x18, mem32@ram+0x324,
+      0xa5a5a5a5, S32, U64, TSCATTER, 3, mem32@ram+0x300, [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
         $place_3: $value_3, a4: ram+0x300}
@@ -103,22 +100,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, operand, operand_2, operand_3, operand_4:
-      - [TGATHER by S8, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [1, 0, 1, 0, 1, 0], 3, S32, S8, TGATHER, 2]
-      - [TGATHER by U8, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [1, 0, 1, 0, 1, 0], 3, S32, U8, TGATHER, 2]
-      - [TGATHER by U4X2, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [1, 1, 0x10, 0], 2, S32, U4X2, TGATHER, 2]
-      - [TGATHER of U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem32@ram+0x200, [1, 0, 1, 0, 1, 0], 0xc, U4X2, S32,
-        TGATHER, 2]
-      - [TSCATTER by S8, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 3, S32, S8, TSCATTER, 3]
-      - [TSCATTER by U8, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [1, 2, 0, 0, 1, 2], 3, S32, U8, TSCATTER, 3]
-      - [TSCATTER by U4X2, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem8@ram+0x200,
-        [0x21, 0, 0x10, 2], 2, S32, U4X2, TSCATTER, 3]
-      - [TSCATTER of U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem32@ram+0x200, [1, 2, 0, 0, 1, 2], 0xc, U4X2, S32,
-        TSCATTER, 3]
+    - [TGATHER by S8, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [1, 0, 1, 0, 1, 0], 3, S32, S8, TGATHER, 2]
+    - [TGATHER by U8, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [1, 0, 1, 0, 1, 0], 3, S32, U8, TGATHER, 2]
+    - [TGATHER by U4X2, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [1, 1, 0x10, 0], 2, S32, U4X2, TGATHER, 2]
+    - [TGATHER of U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem32@ram+0x200, [1, 0, 1, 0, 1, 0], 0xc, U4X2, S32,
+      TGATHER, 2]
+    - [TSCATTER by S8, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [1, 2, 0, 0, 1, 2], 3, S32, S8, TSCATTER, 3]
+    - [TSCATTER by U8, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [1, 2, 0, 0, 1, 2], 3, S32, U8, TSCATTER, 3]
+    - [TSCATTER by U4X2, mem32@ram+0x100, *data1, 0xc, mem8@ram+0x200, [0x21, 0, 0x10, 2], 2, S32, U4X2, TSCATTER, 3]
+    - [TSCATTER of U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem32@ram+0x200, [1, 2, 0, 0, 1, 2], 0xc, U4X2, S32,
+      TSCATTER, 3]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand

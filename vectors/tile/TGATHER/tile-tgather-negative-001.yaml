@@ -8,39 +8,20 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TGATHER]
 cases:
-- name: TGATHER by S16 0 1; 1 -1
+- name: $name
+  sweep:
+    name, place, value, a2, operand:
+    - [TGATHER by S16 0 1; 1 -1, mem16@ram+0x200, [0, 1, 1, 0xffff], 4, S16]
+    - [TGATHER by S64 0 1; 1 -1, mem64@ram+0x200, [0, 1, 1, 0xffffffffffffffff], 0x10, S64]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
-        mem16@ram+0x200: [0, 1, 1, 0xffff], a2: 4, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100, $place: $value,
+        a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TGATHER, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x103c}
-  - probe: {tile.allocated@32: 0}
-- name: TGATHER by S64 0 1; 1 -1
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
-        mem64@ram+0x200: [0, 1, 1, 0xffffffffffffffff], a2: 0x10, a3: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S64
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>

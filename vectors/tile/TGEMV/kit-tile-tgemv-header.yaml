@@ -11,32 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4:
-      - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
-      - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOS S123, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
-      - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
+    - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOS S123, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
+    - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
       a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a1: 6
       a2: ram+0x200
   - exec: BSTART.TLOAD S16
@@ -64,19 +64,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, fault:
-      - [a source too few, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
-      - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
-      - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [a source too few, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
+    - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
+    - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -100,13 +95,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -129,13 +119,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -157,15 +142,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -195,15 +173,8 @@ cases:
   - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563], mem32@ram+0x30c: 0xa5a5a5a5}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -257,15 +228,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -294,13 +258,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79031181]
-      - [DataType 21 is reserved, 0xa9031181]
-      - [DataType 22 is reserved, 0xb1031181]
-      - [DataType 23 is reserved, 0xb9031181]
-      - [DataType 29 is reserved, 0xe9031181]
-      - [DataType 30 is reserved, 0xf1031181]
-      - [DataType 31 is reserved, 0xf9031181]
+    - [DataType 15 is reserved, 0x79031181]
+    - [DataType 21 is reserved, 0xa9031181]
+    - [DataType 22 is reserved, 0xb1031181]
+    - [DataType 23 is reserved, 0xb9031181]
+    - [DataType 29 is reserved, 0xe9031181]
+    - [DataType 30 is reserved, 0xf1031181]
+    - [DataType 31 is reserved, 0xf9031181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -12,7 +12,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x100: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a0: 6
       a1: ram+0x100
   - exec: BSTART.TLOAD S16
@@ -51,23 +51,19 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, a1, operand, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7:
-      - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, U16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 5, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 4, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, S16, 5,
-        S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 5, S16, 'B.DIM zero, 3, ->LB0', 5,
-        LB1, 4, LB2]
+    - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, U16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S16, 5, U16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d], *data1, 6, S16, 4, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, S16, 5,
+      S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
+    - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+      [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
+    - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S16, 5, S16, 'B.DIM zero, 3, ->LB0', 5, LB1, 4,
+      LB2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: $a1, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -98,7 +94,7 @@ cases:
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x21, 0x6d, 0x37, 0x2d, 0x6c]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: *data1
       a2: 6
       a3: ram+0x200
   - exec: BSTART.TLOAD S16
@@ -124,13 +120,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 0 is row-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 8, ->LB2

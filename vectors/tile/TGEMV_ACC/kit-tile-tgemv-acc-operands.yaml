@@ -16,7 +16,7 @@ cases:
       a0: ram+0x100
       mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
       a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x300: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a2: 6
       a3: ram+0x300
   - exec: BSTART.TLOAD S32
@@ -49,19 +49,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5:
-      - [the left side is CUBE_N8, ND2M16, 2, ND2N8, 1, ND2N8]
-      - [the right side is CUBE_M16, ND2M16, 2, ND2M16, 2, ND2M16]
-      - [the accumulator is CUBE_M32, ND2M32, 3, ND2M16, 2, ND2N8]
+    - [the left side is CUBE_N8, ND2M16, 2, ND2N8, 1, ND2N8]
+    - [the right side is CUBE_M16, ND2M16, 2, ND2M16, 2, ND2M16]
+    - [the accumulator is CUBE_M32, ND2M32, 3, ND2M16, 2, ND2N8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8], a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: *data1, a2: 6, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -92,17 +85,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: B.DATR names the same type
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8], a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: *data1, a2: 6, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -138,15 +122,8 @@ cases:
   - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b], mem32@ram+0x40c: 0xa5a5a5a5}
 - name: B.DATR names FP64 by a code of zero
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8], a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: *data1, a2: 6, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -178,17 +155,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: TGEMV_ACC from T#1 to T
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8], a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: *data1, a2: 6, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

@@ -8,18 +8,22 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TGEMV-ACC]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, operand_3, operand_4:
+    - [source 0 was never written, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c], S16, 5, N#1, T#1]
+    - [source 1 was never written, mem32@ram+0x100, [1, 4, 8], S32, 3, T#1, N#1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
+      $place: $value
       a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a1: 6
       a2: ram+0x200
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
@@ -33,38 +37,7 @@ cases:
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111
-  - exec: B.IOT U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMV.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111
+  - exec: B.IOT $operand_3, $operand_4, mask=1111
   - exec: B.IOT U#1, mask=1111, last, ->M<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -99,29 +72,23 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem16, mem16_2, a2, operand, operand_2, operand_3, operand_4, operand_5, instruction, operand_6, operand_7, operand_8, operand_9:
-      - [source 0 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, U32, 3, S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 3, U16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 2 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 3, S16, 5, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 0 lacks a column, [1, 4], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 2, S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 lacks a column, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 3, S16, 4, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 2 lacks a column, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9],
-        4, S32, 3, S16, 5, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 2 has another height, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S32, 3, S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      - [source 2 is row-major, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 3, S16, 5, S16,
-        'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
+    - [source 0 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, U32, 3, S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S32, 3, U16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 2 has another type, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S32, 3, S16, 5, U16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 0 lacks a column, [1, 4], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S32, 2, S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 lacks a column, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d], *data1, 6, S32, 3, S16, 4, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 2 lacks a column, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4,
+      S32, 3, S16, 5, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
+    - [source 2 has another height, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+      [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S32, 3, S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
+    - [source 2 is row-major, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, S32, 3, S16, 5, S16,
+      'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200,
         mem16@ram+0x300: $mem16_2, a2: $a2, a3: ram+0x300}
@@ -153,30 +120,28 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 0 has another height
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, instruction, operand_2, instruction_2:
+    - [source 0 has another height, [1, 4, 8, 1, 4, 8], 0xc, a1, ram+0x100, mem16@ram+0x200,
+      [0x21, 0x6d, 0x37, 0x2d, 0x6c], 2, 'B.IOR a1, a0', 1, B.IOR a2]
+    - [source 1 has another height, [1, 4, 8], ram+0x100, mem16@ram+0x200,
+      [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x21, 0x6d, 0x37, 0x2d, 0x6c], a1, 0xa, 1, B.IOR a0, 2, 'B.IOR a2, a1']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 1, 4, 8]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a2: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a3: 6
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200,
+        mem16@ram+0x300: *data1, a3: 6, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
+  - exec: $instruction
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2
+  - exec: $instruction_2
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -193,105 +158,26 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 1 has another height
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, instruction_2, instruction_3, op, operand_3, instruction_4, operand_4, operand_5, operand_6:
+    - [source 0 is row-major, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD,
+      S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB1, 2]
+    - [source 1 is row-major, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 'B.DIM zero, 1, ->LB1',
+      'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD S16, 8, LB2, 1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: 0xa
-      a2: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a3: 6
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8], a0: ram+0x100, mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+        a1: ram+0x200, mem16@ram+0x300: *data1, a2: 6, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $op $operand_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TGEMV.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 0 is row-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMV.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is row-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: B.IOT mask=1111, last, ->U<$operand_6>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}

@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, instruction_2, fault:
-      - [a source too many, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>', tile-legality]
-      - [a destination too many, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-legality]
-      - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
-      - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-allocation]
+    - [a source too many, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>', tile-legality]
+    - [a destination too many, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-legality]
+    - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
+    - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
       a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a1: 6
       a2: ram+0x200
       mem32@ram+0x300: [1, 4, 8]
@@ -58,15 +58,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -95,15 +88,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -132,15 +118,8 @@ cases:
   - expect: {trap.argument: ram+0x105c}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -167,17 +146,8 @@ cases:
   - expect: {trap.argument: ram+0x1054}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -214,32 +184,25 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4, instruction_5:
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOS S55, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
-      - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOS S55, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
+    - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -270,17 +233,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -346,17 +300,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -391,13 +336,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79131181]
-      - [DataType 21 is reserved, 0xa9131181]
-      - [DataType 22 is reserved, 0xb1131181]
-      - [DataType 23 is reserved, 0xb9131181]
-      - [DataType 29 is reserved, 0xe9131181]
-      - [DataType 30 is reserved, 0xf1131181]
-      - [DataType 31 is reserved, 0xf9131181]
+    - [DataType 15 is reserved, 0x79131181]
+    - [DataType 21 is reserved, 0xa9131181]
+    - [DataType 22 is reserved, 0xb1131181]
+    - [DataType 23 is reserved, 0xb9131181]
+    - [DataType 29 is reserved, 0xe9131181]
+    - [DataType 30 is reserved, 0xf1131181]
+    - [DataType 31 is reserved, 0xf9131181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -12,7 +12,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x100: &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a0: 6
       a1: ram+0x100
       mem32@ram+0x200: [1, 4, 8]
@@ -65,13 +65,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 2 was never written
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -127,29 +122,23 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, a1, mem32, operand, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9:
-      - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], U16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16, 5, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 2 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, U32, 3]
-      - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16, 4, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4,
-        [1, 4, 8], S16, 5, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1, S32, 3]
-      - [source 2 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4], S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 2]
-      - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, [1, 4, 8], S16, 5, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1, S32, 3]
-      - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16, 5, S16,
-        'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2, S32, 3]
+    - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, [1, 4, 8], U16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
+    - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, [1, 4, 8], S16, 5, U16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
+    - [source 2 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, [1, 4, 8], S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, U32, 3]
+    - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d], *data1, 6, [1, 4, 8], S16, 4, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
+    - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c], [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, [1, 4, 8],
+      S16, 5, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1, S32, 3]
+    - [source 2 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, [1, 4], S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 2]
+    - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c],
+      [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, [1, 4, 8], S16, 5, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1, S32, 3]
+    - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data1, 6, [1, 4, 8], S16, 5, S16, 'B.DIM zero, 3, ->LB0',
+      5, LB1, 4, LB2, S32, 3]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: $a1, a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: ram+0x300}
@@ -187,7 +176,7 @@ cases:
       mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x21, 0x6d, 0x37, 0x2d, 0x6c]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: *data1
       a2: 6
       a3: ram+0x200
       mem32@ram+0x300: [1, 4, 8]
@@ -221,16 +210,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 2 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 1, 4, 8]
-      a3: 0xc
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8, 1, 4, 8], a3: 0xc, a4: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -259,17 +240,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 2 is column-major
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+    - [source 2 is column-major, ND2DN, 4, LB2, 1]
+    - [source 2 has a CUBE layout, ND2M16, 1, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -283,49 +261,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 2 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a3
   - exec: BSTART.TGEMV.BIAS S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
@@ -339,15 +278,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 0 is row-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 8, ->LB2

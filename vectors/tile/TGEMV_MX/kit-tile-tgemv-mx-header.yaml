@@ -11,30 +11,30 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4:
-      - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
-      - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOS S119, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
-      - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
+    - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOS S119, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
+    - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -65,15 +65,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, fault:
-      - [a source too few, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
-      - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
-      - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [a source too few, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
+    - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
+    - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -104,7 +104,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -134,7 +134,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -163,7 +163,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -197,12 +197,12 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: &data2 [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
 - name: an all-zero B.IOR
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -235,7 +235,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x30c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand: [[LB0 of zero, LB0], [LB1 of zero, LB1], [LB2 of zero, LB2]]
@@ -265,7 +265,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -297,17 +297,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x30c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79431181]
-      - [DataType 21 is reserved, 0xa9431181]
-      - [DataType 22 is reserved, 0xb1431181]
-      - [DataType 23 is reserved, 0xb9431181]
-      - [DataType 29 is reserved, 0xe9431181]
-      - [DataType 30 is reserved, 0xf1431181]
-      - [DataType 31 is reserved, 0xf9431181]
+    - [DataType 15 is reserved, 0x79431181]
+    - [DataType 21 is reserved, 0xa9431181]
+    - [DataType 22 is reserved, 0xb1431181]
+    - [DataType 23 is reserved, 0xb9431181]
+    - [DataType 29 is reserved, 0xe9431181]
+    - [DataType 30 is reserved, 0xf1431181]
+    - [DataType 31 is reserved, 0xf9431181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -33,7 +33,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: source 1 was never written
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a0: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a0: ram+0x100}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -52,68 +52,68 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, a1, operand, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7:
-      -
-        - source 0 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - BF16
-        - 5
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - 5
-        - BF16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 0 lacks a column
-        - [0x44d0, 0x4080, 0x3c80, 0x4530]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - 4
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      - [source 1 lacks a column, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0],
-        [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, FP16, 5, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 1 has another height, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0],
-        [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, FP16, 5,
-        FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      -
-        - source 1 is row-major
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - 5
-        - FP16
-        - B.DIM zero, 3, ->LB0
-        - 5
-        - LB1
-        - 4
-        - LB2
+    -
+      - source 0 has another type
+      - *data1
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - BF16
+      - 5
+      - FP16
+      - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+      - 3
+      - LB0
+      - 5
+      - LB1
+    -
+      - source 1 has another type
+      - *data1
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - FP16
+      - 5
+      - BF16
+      - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+      - 3
+      - LB0
+      - 5
+      - LB1
+    -
+      - source 0 lacks a column
+      - [0x44d0, 0x4080, 0x3c80, 0x4530]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - FP16
+      - 4
+      - FP16
+      - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+      - 3
+      - LB0
+      - 5
+      - LB1
+    - [source 1 lacks a column, *data1,
+      [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, FP16, 5, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
+    - [source 1 has another height, *data1,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, FP16, 5,
+      FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
+    -
+      - source 1 is row-major
+      - *data1
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - FP16
+      - 5
+      - FP16
+      - B.DIM zero, 3, ->LB0
+      - 5
+      - LB1
+      - 4
+      - LB2
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: $a1, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -173,7 +173,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]

@@ -79,7 +79,11 @@ cases:
   - exec: B.IOT M#1, mask=$operand, last, ->N<1>
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x1064}
-- name: TransA 1 and TransB 0 of Local tiles
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [TransA 1 and TransB 0 of Local tiles, 1, 0]
+    - [TransA 0 and TransB 1 of Local tiles, 0, 1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3ff00000, 0x40780000], a0: ram+0x100, mem16@ram+0x200: [0x44d0, 0x4080],
         a1: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a2: 4, a3: ram+0x300}
@@ -102,39 +106,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: TransA 0 and TransB 1 of Local tiles
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3ff00000, 0x40780000], a0: ram+0x100, mem16@ram+0x200: [0x44d0, 0x4080],
-        a1: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a2: 4, a3: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, $operand, $operand_2
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111

@@ -8,19 +8,23 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TGEMV-MX-ACC]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, place, value, operand, operand_2, operand_3, operand_4:
+    - [source 0 was never written, mem16@ram+0x100, &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], FP16, 5, N#1, T#1]
+    - [source 1 was never written, mem32@ram+0x100, &data2 [0x3ff00000, 0x40780000, 0x405c0000], FP32, 3, T#1, N#1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      $place: $value
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
@@ -34,39 +38,7 @@ cases:
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111
-  - exec: B.IOT U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a1: 6
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111
+  - exec: B.IOT $operand_3, $operand_4, mask=1111
   - exec: B.IOT U#1, mask=1111, last, ->M<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -74,8 +46,7 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 2 was never written
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000], a0: ram+0x100,
-        mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: ram+0x100, mem16@ram+0x200: *data1, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -100,171 +71,145 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: $name
   sweep:
-    name, mem32, mem16, mem16_2, a2, operand, operand_2, operand_3, operand_4, operand_5, instruction, operand_6, operand_7, operand_8, operand_9:
-      -
-        - source 0 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - TF32
-        - 3
-        - FP16
-        - 5
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 3
-        - BF16
-        - 5
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 2 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 3
-        - FP16
-        - 5
-        - BF16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 0 lacks a column
-        - [0x3ff00000, 0x40780000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 2
-        - FP16
-        - 5
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 lacks a column
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 3
-        - FP16
-        - 4
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      - [source 2 lacks a column, [0x3ff00000, 0x40780000, 0x405c0000], [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0],
-        [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, FP32, 3, FP16, 5, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 2 has another height, [0x3ff00000, 0x40780000, 0x405c0000], [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0],
-        [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, FP32, 3,
-        FP16, 5, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      -
-        - source 2 is row-major
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 3
-        - FP16
-        - 5
-        - FP16
-        - B.DIM zero, 3, ->LB0
-        - 5
-        - LB1
-        - 4
-        - LB2
+    name, operand, operand_2, operand_3, instruction, operand_4, operand_5, operand_6, operand_7:
+    - [source 0 has another type, TF32, FP16, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5,
+      LB1]
+    - [source 1 has another type, FP32, BF16, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5,
+      LB1]
+    - [source 2 has another type, FP32, FP16, BF16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5,
+      LB1]
+    - [source 2 is row-major, FP32, FP16, FP16, 'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: *data2
+      a0: ram+0x100
+      mem16@ram+0x200: *data1
+      a1: ram+0x200
+      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a2: 6
+      a3: ram+0x300
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD $operand_3
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: B.DIM zero, $operand_6, ->$operand_7
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TGEMVMX.ACC FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1060}
+  - probe: {tile.allocated@48: 0}
+- name: $name
+  sweep:
+    name, mem32, mem16, mem16_2, a2, operand, operand_2, operand_3, operand_4:
+    -
+      - source 0 lacks a column
+      - [0x3ff00000, 0x40780000]
+      - *data1
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - 2
+      - 5
+      - 3
+      - 5
+    -
+      - source 1 lacks a column
+      - *data2
+      - [0x44d0, 0x4080, 0x3c80, 0x4530]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - 3
+      - 4
+      - 3
+      - 5
+    - [source 2 lacks a column, *data2, *data1,
+      [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, 3, 5, 2, 5]
+    - [source 2 has another height, *data2, *data1,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, 3, 5, 3, 4]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200,
         mem16@ram+0x300: $mem16_2, a2: $a2, a3: ram+0x300}
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD $operand_3
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, $operand_4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD $operand_5
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TGEMVMX.ACC FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1060}
+  - probe: {tile.allocated@48: 0}
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, instruction, operand_2, instruction_2:
+    - [source 0 has another height, [0x3ff00000, 0x40780000, 0x405c0000, 0x3ff00000, 0x40780000, 0x405c0000], 0xc, a1,
+      ram+0x100, mem16@ram+0x200, *data1, 2, 'B.IOR a1, a0', 1, B.IOR a2]
+    - [source 1 has another height, *data2, ram+0x100, mem16@ram+0x200,
+      [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], a1, 0xa, 1, B.IOR a0, 2,
+      'B.IOR a2, a1']
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: $mem32
+      a0: $a0
+      $place: $value
+      $place_2: $value_2
+      a2: ram+0x200
+      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a3: 6
+      a4: ram+0x300
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
   - exec: $instruction
-  - exec: B.DIM zero, $operand_6, ->$operand_7
-  - exec: B.DIM zero, $operand_8, ->$operand_9
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 0 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3ff00000, 0x40780000, 0x405c0000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a2: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a3: 6
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2
+  - exec: $instruction_2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -281,108 +226,34 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 1 has another height
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, instruction_2, instruction_3, op, operand_3, instruction_4, operand_4, operand_5, operand_6:
+    - [source 0 is row-major, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD,
+      FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB1, 2]
+    - [source 1 is row-major, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 'B.DIM zero, 1, ->LB1',
+      'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD FP16, 8, LB2, 1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x100: *data2
       a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: 0xa
-      a2: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a3: 6
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 0 is row-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x200: *data1
       a1: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x300
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $op $operand_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is row-major
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: B.IOT mask=1111, last, ->U<$operand_6>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}

@@ -8,16 +8,23 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TGEMV-MX-ACC]
 cases:
-- name: FP16
+- name: $name
+  sweep:
+    name, mem16, mem16_2, want_mem32:
+    - [FP16, [0x4000, 0xc780],
+      [0x8000, 0xbc00, 0x7e01, 0x7bff, 1, 0x4200, 0xbd33, 0x1000, 0, 0xfc00, 0x4000, 0x4000, 0x3800, 0x4000, 0x1000, 0x3bfe],
+      [0x3ff00000, 0x7f800000, 0x7fc00000, 0x47ffd8f0, 0xbd800000, 0xc0c60000, 0xbf8d3800, 0xc091bc00]]
+    - [BF16, [0x4000, 0xc0f0],
+      [0x8000, 0xbf80, 0x7fc1, 0x7f7f, 1, 0x4040, 0xbfa6, 0x3b80, 0, 0xff80, 0x4000, 0x4000, 0x3f00, 0x4000, 0x3b80, 0x3f7e],
+      [0x3ff00000, 0x7f800000, 0x7fc00000, 0x7f800000, 0xbd800000, 0xc0c60000, 0xbf8fc000, 0xc08fe000]]
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000]
       a0: ram+0x100
-      mem16@ram+0x200: [0x4000, 0xc780]
+      mem16@ram+0x200: $mem16
       a1: ram+0x200
-      mem16@ram+0x300: [0x8000, 0xbc00, 0x7e01, 0x7bff, 1, 0x4200, 0xbd33, 0x1000, 0, 0xfc00, 0x4000, 0x4000, 0x3800,
-        0x4000, 0x1000, 0x3bfe]
+      mem16@ram+0x300: $mem16_2
       a2: 0x10
       a3: ram+0x300
       mem32@ram+0x420: 0xa5a5a5a5
@@ -28,19 +35,19 @@ cases:
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $name
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
+  - exec: BSTART.TGEMVMX.ACC $name
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 8, ->LB1
   - exec: B.DIM zero, 2, ->LB2
@@ -53,68 +60,18 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x3ff00000, 0x7f800000, 0x7fc00000, 0x47ffd8f0, 0xbd800000, 0xc0c60000, 0xbf8d3800, 0xc091bc00]
-      mem32@ram+0x420: 0xa5a5a5a5
-- name: BF16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000, 0x3fc00000, 0x403c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4000, 0xc0f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x8000, 0xbf80, 0x7fc1, 0x7f7f, 1, 0x4040, 0xbfa6, 0x3b80, 0, 0xff80, 0x4000, 0x4000, 0x3f00,
-        0x4000, 0x3b80, 0x3f7e]
-      a2: 0x10
-      a3: ram+0x300
-      mem32@ram+0x420: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC BF16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<3>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x3ff00000, 0x7f800000, 0x7fc00000, 0x7f800000, 0xbd800000, 0xc0c60000, 0xbf8fc000, 0xc08fe000]
-      mem32@ram+0x420: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x420: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem8, mem8_2, a3, want_mem32:
-      - [E4M3, [0x40, 0xcf], [0x80, 0xb8, 0x7f, 0x7e, 1, 0x44, 0xba, 0x18, 0, 0xfe, 0x40, 0x40, 0x30, 0x40, 0x18, 0x36],
-        8, [0x3ff00000, 0x43d3d000, 0x7fc00000, 0x416a4000, 0x405d0400, 0x3f100000, 0xbfbc0000, 0x402f2000]]
-      - [E5M2, [0x40, 0xc8], [0x80, 0xbc, 0x7f, 0x7b, 1, 0x42, 0xbd, 0x30, 0, 0xfc, 0x40, 0x40, 0x38, 0x40, 0x30, 0x3a],
-        8, [0x3ff00000, 0x7f800000, 0x7fc00000, 0x44e01400, 0x405c0008, 0x3ea00000, 0xc0000000, 0x40308000]]
-      - [E2M1X2, [0xf4], [0xa8, 0x77, 0x51, 0xb, 0xf0, 0x44, 0x41, 0x10], 4,
-        [0x3ff00000, 0x41020000, 0x405c0000, 0x3f600000, 0x40640000, 0x3fa80000, 0xbfc00000, 0x40360000]]
-      - [E1M2X2, [0xf7], [0xc8, 0x77, 0x71, 0xd, 0xf0, 0x77, 0x72, 0x30], 4,
-        [0x3ff00000, 0x40814000, 0x405c0000, 0x3f600000, 0x406a4000, 0x40340000, 0xbf300000, 0x40396000]]
+    - [E4M3, [0x40, 0xcf], [0x80, 0xb8, 0x7f, 0x7e, 1, 0x44, 0xba, 0x18, 0, 0xfe, 0x40, 0x40, 0x30, 0x40, 0x18, 0x36],
+      8, [0x3ff00000, 0x43d3d000, 0x7fc00000, 0x416a4000, 0x405d0400, 0x3f100000, 0xbfbc0000, 0x402f2000]]
+    - [E5M2, [0x40, 0xc8], [0x80, 0xbc, 0x7f, 0x7b, 1, 0x42, 0xbd, 0x30, 0, 0xfc, 0x40, 0x40, 0x38, 0x40, 0x30, 0x3a],
+      8, [0x3ff00000, 0x7f800000, 0x7fc00000, 0x44e01400, 0x405c0008, 0x3ea00000, 0xc0000000, 0x40308000]]
+    - [E2M1X2, [0xf4], [0xa8, 0x77, 0x51, 0xb, 0xf0, 0x44, 0x41, 0x10], 4,
+      [0x3ff00000, 0x41020000, 0x405c0000, 0x3f600000, 0x40640000, 0x3fa80000, 0xbfc00000, 0x40360000]]
+    - [E1M2X2, [0xf7], [0xc8, 0x77, 0x71, 0xd, 0xf0, 0x77, 0x72, 0x30], 4,
+      [0x3ff00000, 0x40814000, 0x405c0000, 0x3f600000, 0x406a4000, 0x40340000, 0xbf300000, 0x40396000]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -175,35 +132,35 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, value, place_2, value_2, operand, operand_2, operand_3:
-      - [FP64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
-        FP16, FP64]
-      - [FP32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x40680000], mem32@ram+0x300,
-        [0x3f400000, 0x3ff00000], FP32, FP32, FP32]
-      - [TF32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x40980000], mem32@ram+0x300,
-        [0x403c0000, 0x405c0000], FP32, TF32, TF32]
-      - [HF32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x409e0000], mem32@ram+0x300,
-        [0x40580000, 0x40180000], FP32, HF32, HF32]
-      - [HiF8 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x22], mem8@ram+0x300, [0x20, 0x22], FP32, HiF8,
-        HiF8]
-      - [E3M2 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x14], mem8@ram+0x300, [0x10, 0x16], FP32, E3M2,
-        E3M2]
-      - [E2M3 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0xd], mem8@ram+0x300, [4, 0x16], FP32, E2M3, E2M3]
-      - [E8M0 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x81], mem8@ram+0x300, [0x81, 0x81], FP32, E8M0,
-        E8M0]
-      - [HiF4X2 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40],
-        FP32, FP16, HiF4X2]
-      - [S64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
-        FP16, S64]
-      - [S32 is refused, [1, 4], mem32@ram+0x200, [0x78], mem32@ram+0x300, [0xfffffffe, 4], S32, S32, S32]
-      - [S16 is refused, [1, 4], mem16@ram+0x200, [0x21], mem16@ram+0x300, [6, 7], S32, S16, S16]
-      - [S8 is refused, [1, 4], mem8@ram+0x200, [0x34], mem8@ram+0x300, [6, 0xd], S32, S8, S8]
-      - [S4X2 is refused, [1, 4], mem8@ram+0x200, [4], mem8@ram+0x300, [0x61], S32, S4X2, S4X2]
-      - [U64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
-        FP16, U64]
-      - [U32 is refused, [0xb, 0xa], mem32@ram+0x200, [0x39], mem32@ram+0x300, [7, 3], U32, U32, U32]
-      - [U16 is refused, [0xb, 0xa], mem16@ram+0x200, [0x30], mem16@ram+0x300, [6, 9], U32, U16, U16]
-      - [U8 is refused, [0xb, 0xa], mem8@ram+0x200, [0x2d], mem8@ram+0x300, [0xc, 0xc], U32, U8, U8]
-      - [U4X2 is refused, [0xb, 0xa], mem8@ram+0x200, [7], mem8@ram+0x300, [0x77], U32, U4X2, U4X2]
+    - [FP64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
+      FP16, FP64]
+    - [FP32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x40680000], mem32@ram+0x300,
+      [0x3f400000, 0x3ff00000], FP32, FP32, FP32]
+    - [TF32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x40980000], mem32@ram+0x300,
+      [0x403c0000, 0x405c0000], FP32, TF32, TF32]
+    - [HF32 is refused, [0x3ff00000, 0x40780000], mem32@ram+0x200, [0x409e0000], mem32@ram+0x300,
+      [0x40580000, 0x40180000], FP32, HF32, HF32]
+    - [HiF8 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x22], mem8@ram+0x300, [0x20, 0x22], FP32, HiF8,
+      HiF8]
+    - [E3M2 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x14], mem8@ram+0x300, [0x10, 0x16], FP32, E3M2,
+      E3M2]
+    - [E2M3 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0xd], mem8@ram+0x300, [4, 0x16], FP32, E2M3, E2M3]
+    - [E8M0 is refused, [0x3ff00000, 0x40780000], mem8@ram+0x200, [0x81], mem8@ram+0x300, [0x81, 0x81], FP32, E8M0,
+      E8M0]
+    - [HiF4X2 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
+      FP16, HiF4X2]
+    - [S64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
+      FP16, S64]
+    - [S32 is refused, [1, 4], mem32@ram+0x200, [0x78], mem32@ram+0x300, [0xfffffffe, 4], S32, S32, S32]
+    - [S16 is refused, [1, 4], mem16@ram+0x200, [0x21], mem16@ram+0x300, [6, 7], S32, S16, S16]
+    - [S8 is refused, [1, 4], mem8@ram+0x200, [0x34], mem8@ram+0x300, [6, 0xd], S32, S8, S8]
+    - [S4X2 is refused, [1, 4], mem8@ram+0x200, [4], mem8@ram+0x300, [0x61], S32, S4X2, S4X2]
+    - [U64 is refused, [0x3ff00000, 0x40780000], mem16@ram+0x200, [0x44d0], mem16@ram+0x300, [0x4060, 0x3d40], FP32,
+      FP16, U64]
+    - [U32 is refused, [0xb, 0xa], mem32@ram+0x200, [0x39], mem32@ram+0x300, [7, 3], U32, U32, U32]
+    - [U16 is refused, [0xb, 0xa], mem16@ram+0x200, [0x30], mem16@ram+0x300, [6, 9], U32, U16, U16]
+    - [U8 is refused, [0xb, 0xa], mem8@ram+0x200, [0x2d], mem8@ram+0x300, [0xc, 0xc], U32, U8, U8]
+    - [U4X2 is refused, [0xb, 0xa], mem8@ram+0x200, [7], mem8@ram+0x300, [0x77], U32, U4X2, U4X2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value_2,
         a2: ram+0x300}

@@ -11,24 +11,24 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, instruction, instruction_2, fault:
-      - [a source too many, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>', tile-legality]
-      - [a destination too many, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-legality]
-      - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
-      - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-allocation]
+    - [a source too many, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>', tile-legality]
+    - [a destination too many, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-legality]
+    - [no B.IOT is the last, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
+    - [another N, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [another K, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [the destination is too small, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: &data2 [0x3ff00000, 0x40780000, 0x405c0000]
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -61,13 +61,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -99,13 +99,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -137,13 +137,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -173,13 +173,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
       mem32@ram+0x40c: 0xa5a5a5a5
       a4: ram+0x400
@@ -215,36 +215,36 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: &data3 [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, instruction_3, instruction_4, instruction_5:
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOS S198, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
-      - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOS S198, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 3, ->LB1', 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
+    - [another M, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 'B.DIM zero, 5, ->LB2',
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -278,13 +278,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
       mem32@ram+0x40c: 0xa5a5a5a5
       a4: ram+0x400
@@ -319,7 +319,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: *data3, mem32@ram+0x40c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand: [[LB0 of zero, LB0], [LB1 of zero, LB1], [LB2 of zero, LB2]]
@@ -355,13 +355,13 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem16@ram+0x100: *data1
       a0: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
       mem32@ram+0x40c: 0xa5a5a5a5
       a4: ram+0x400
@@ -395,17 +395,17 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: *data3, mem32@ram+0x40c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79531181]
-      - [DataType 21 is reserved, 0xa9531181]
-      - [DataType 22 is reserved, 0xb1531181]
-      - [DataType 23 is reserved, 0xb9531181]
-      - [DataType 29 is reserved, 0xe9531181]
-      - [DataType 30 is reserved, 0xf1531181]
-      - [DataType 31 is reserved, 0xf9531181]
+    - [DataType 15 is reserved, 0x79531181]
+    - [DataType 21 is reserved, 0xa9531181]
+    - [DataType 22 is reserved, 0xb1531181]
+    - [DataType 23 is reserved, 0xb9531181]
+    - [DataType 29 is reserved, 0xe9531181]
+    - [DataType 30 is reserved, 0xf1531181]
+    - [DataType 31 is reserved, 0xf9531181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

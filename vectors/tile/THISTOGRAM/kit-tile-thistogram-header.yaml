@@ -11,17 +11,16 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction, instruction_2, fault:
-      - [a source too many, 0, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<4>', bundle-control]
-      - [a destination too many, 0, 'B.IOT T#1, U#1, mask=1111, ->M<4>', 'B.IOT mask=1111, last, ->N<1>',
-        bundle-control]
-      - [a Shared source as well, 0, 'B.IOS S31, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [a GPR too many, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR sp, bundle-control]
-      - [a GPR destination, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR ->sp, bundle-control]
-      - [an LB0, 0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [an LB1, 0, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [an LB2, 0, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [a malformed header comes before a stray field, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR ->sp,
-        bundle-control]
+    - [a source too many, 0, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<4>', bundle-control]
+    - [a destination too many, 0, 'B.IOT T#1, U#1, mask=1111, ->M<4>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 0, 'B.IOS S31, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [a GPR too many, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR sp, bundle-control]
+    - [a GPR destination, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR ->sp, bundle-control]
+    - [an LB0, 0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [an LB1, 0, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [an LB2, 0, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [a malformed header comes before a stray field, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', B.IOR ->sp,
+      bundle-control]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0], a1: 1,
         a2: ram+0x200}
@@ -46,15 +45,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, instruction, fault:
-      - [a source too few, NORM, EQ, Default, 0, 0, 'B.IOT T#1, mask=1111, last, ->M<4>', bundle-control]
-      - [no B.IOT is the last, NORM, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, ->M<4>', bundle-control]
-      - [compare field, NORM, LT, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [saturate field, NORM, EQ, Default, 1, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [canonicalize field, NORM, EQ, Default, 0, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [rounding field, NORM, EQ, RTZ, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [layout field, ND2DN, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
-      - [the destination is too small, NORM, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-allocation]
+    - [a source too few, NORM, EQ, Default, 0, 0, 'B.IOT T#1, mask=1111, last, ->M<4>', bundle-control]
+    - [no B.IOT is the last, NORM, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, ->M<4>', bundle-control]
+    - [compare field, NORM, LT, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [saturate field, NORM, EQ, Default, 1, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [canonicalize field, NORM, EQ, Default, 0, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [rounding field, NORM, EQ, RTZ, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [layout field, ND2DN, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<4>', tile-legality]
+    - [the destination is too small, NORM, EQ, Default, 0, 0, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-allocation]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0], a1: 1,
         a2: ram+0x200}
@@ -227,13 +226,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e819181]
-      - [DataType 21 is reserved, 0xae819181]
-      - [DataType 22 is reserved, 0xb6819181]
-      - [DataType 23 is reserved, 0xbe819181]
-      - [DataType 29 is reserved, 0xee819181]
-      - [DataType 30 is reserved, 0xf6819181]
-      - [DataType 31 is reserved, 0xfe819181]
+    - [DataType 15 is reserved, 0x7e819181]
+    - [DataType 21 is reserved, 0xae819181]
+    - [DataType 22 is reserved, 0xb6819181]
+    - [DataType 23 is reserved, 0xbe819181]
+    - [DataType 29 is reserved, 0xee819181]
+    - [DataType 30 is reserved, 0xf6819181]
+    - [DataType 31 is reserved, 0xfe819181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -82,9 +82,9 @@ cases:
 - name: $name
   sweep:
     name, mem8, operand, operand_2, operand_3:
-      - [source 0 has another type, [0, 0, 0], S32, U8, 3]
-      - [source 1 has another type, [0, 0, 0], U32, S8, 3]
-      - [source 1 has another height, [0, 0], U32, U8, 2]
+    - [source 0 has another type, [0, 0, 0], S32, U8, 3]
+    - [source 1 has another type, [0, 0, 0], U32, S8, 3]
+    - [source 1 has another height, [0, 0], U32, U8, 2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f], a0: ram+0x100, mem8@ram+0x200: $mem8, a1: 1,
         a2: ram+0x200}
@@ -134,12 +134,12 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, instruction_2, instruction_3, op, operand_3, instruction_4:
-      - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TLOAD U8]
-      - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
-        'B.DIM zero, 1, ->LB1', 'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD U8]
-      - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
-        BSTART.TLOAD, U8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 'B.DIM zero, 4, ->LB2',
+      'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TLOAD U8]
+    - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
+      'B.DIM zero, 1, ->LB1', 'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD U8]
+    - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TLOAD, U8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0], a1: 1,
         a2: ram+0x200}

@@ -62,10 +62,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [an S8 filter, S8, U32, Max]
-      - ['B.DATR {NORM, S32, Max, EQ, Default, 0, 0}', U8, S32, Max]
-      - ['B.DATR {NORM, U32, Min, EQ, Default, 0, 0}', U8, U32, Min]
-      - ['B.DATR {NORM, U32, Null, EQ, Default, 0, 0}', U8, U32, 'Null']
+    - [an S8 filter, S8, U32, Max]
+    - ['B.DATR {NORM, S32, Max, EQ, Default, 0, 0}', U8, S32, Max]
+    - ['B.DATR {NORM, U32, Min, EQ, Default, 0, 0}', U8, U32, Min]
+    - ['B.DATR {NORM, U32, Null, EQ, Default, 0, 0}', U8, U32, 'Null']
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x102, 0x103, 0x202, 0xff00], a0: ram+0x100, mem8@ram+0x200: [1, 2, 3],
         a1: 1, a2: ram+0x200}

@@ -11,24 +11,24 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.IOS S174, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
-      - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        tile-legality]
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S174, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
+    - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200}
@@ -52,9 +52,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, fault:
-      - [a source too few, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [the destination has more rows than the source, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [a source too few, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [the destination has more rows than the source, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200}
@@ -170,7 +170,11 @@ cases:
     steps:
     - exec: BSTART.STD FALL
     - expect: {tpc: ram+0x1038}
-- name: an all-zero B.IOR
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+    - [an all-zero B.IOR, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR zero]
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
@@ -185,30 +189,8 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TINSERT, S32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR zero
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x78, 0x6c, 1, 0xa, 2, 0xa], mem32@ram+0x318: 0xa5a5a5a5}
-- name: DTYPE_NONE
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TINSERT, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: $instruction
+  - exec: $instruction_2
   - exec: BSTART.TSTORE S32
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
@@ -246,13 +228,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e319181]
-      - [DataType 21 is reserved, 0xae319181]
-      - [DataType 22 is reserved, 0xb6319181]
-      - [DataType 23 is reserved, 0xbe319181]
-      - [DataType 29 is reserved, 0xee319181]
-      - [DataType 30 is reserved, 0xf6319181]
-      - [DataType 31 is reserved, 0xfe319181]
+    - [DataType 15 is reserved, 0x7e319181]
+    - [DataType 21 is reserved, 0xae319181]
+    - [DataType 22 is reserved, 0xb6319181]
+    - [DataType 23 is reserved, 0xbe319181]
+    - [DataType 29 is reserved, 0xee319181]
+    - [DataType 30 is reserved, 0xf6319181]
+    - [DataType 31 is reserved, 0xfe319181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -160,7 +160,9 @@ cases:
         0xfffffffa, 0xffffffec, 3, 0x37, 9, 0x34, 5, 0xffffffc8, 9, 0xfffffff9, 1, 0xffffffa7, 3, 0xffffffd4,
         0xffffffff, 0xfffffff7, 4, 0xffffffc9, 0xd, 0xb, 0xfffffffa]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, operand: [[only PE0 takes part, 1000], [PEs 1110 take part, 1110]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
@@ -175,30 +177,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TINSERT, S32
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x78, 0x6c, 1, 0xa, 2, 0xa], mem32@ram+0x318: 0xa5a5a5a5}
-- name: PEs 1110 take part
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TINSERT, S32
-  - exec: B.IOT T#1, U#1, mask=1110, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1110, last
+  - exec: B.IOT M#1, mask=$operand, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x78, 0x6c, 1, 0xa, 2, 0xa], mem32@ram+0x318: 0xa5a5a5a5}

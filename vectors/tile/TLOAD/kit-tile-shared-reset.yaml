@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, mem8, place, place_2, place_3, place_4, place_5, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [2 columns from S0, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
-        2, S0, S1, S61, S62, S63]
-      - [2 columns from S64, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
-        2, S64, S65, S125, S126, S127]
-      - [2 columns from S128, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
-        2, S128, S129, S189, S190, S191]
-      - [2 columns from S192, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
-        2, S192, S193, S253, S254, S255]
-      - [3 columns from S0, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
-        3, 4, S0, S1, S61, S62, S63]
-      - [3 columns from S64, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
-        3, 4, S64, S65, S125, S126, S127]
-      - [3 columns from S128, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
-        3, 4, S128, S129, S189, S190, S191]
-      - [3 columns from S192, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
-        3, 4, S192, S193, S253, S254, S255]
+    - [2 columns from S0, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2, 2,
+      S0, S1, S61, S62, S63]
+    - [2 columns from S64, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2, 2,
+      S64, S65, S125, S126, S127]
+    - [2 columns from S128, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
+      2, S128, S129, S189, S190, S191]
+    - [2 columns from S192, [1, 2], mem8@ram+0x202, mem8@ram+0x402, mem8@ram+0x602, mem8@ram+0x802, mem8@ram+0xa02, 2,
+      2, S192, S193, S253, S254, S255]
+    - [3 columns from S0, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03, 3,
+      4, S0, S1, S61, S62, S63]
+    - [3 columns from S64, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03, 3,
+      4, S64, S65, S125, S126, S127]
+    - [3 columns from S128, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
+      3, 4, S128, S129, S189, S190, S191]
+    - [3 columns from S192, [3, 4, 5], mem8@ram+0x203, mem8@ram+0x403, mem8@ram+0x603, mem8@ram+0x803, mem8@ram+0xa03,
+      3, 4, S192, S193, S253, S254, S255]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: ram+0x100, $place: 0xa5, a1: ram+0x200, mem8@ram+0x300: $mem8,
         a2: ram+0x300, $place_2: 0xa5, a3: ram+0x400, mem8@ram+0x500: $mem8, a4: ram+0x500, $place_3: 0xa5,

@@ -8,118 +8,80 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TLOAD]
 cases:
-- name: Local, a stride of bit 3
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, place_3, place_4, operand, operand_2:
+    - ['Local, a stride of bit 3', &data1 [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01], mem32@ram+0x80100,
+      [0x11223344, 0x55667788], mem32@ram+0x80108, [0x99aabbcc, 0xddeeff01], mem32@ram+0x210, a3, 2, a0]
+    - ['Local, a stride of zero', &data2 [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788], a3,
+      0, mem32@ram+0x80100, [0x11223344, 0x55667788], mem32@ram+0x218, a4, 3, a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 8, a1: ram+0x100, a2: ram+0x80100, $place: $value,
+        $place_2: $value_2, $place_3: 0xa5a5a5a5, $place_4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a0
+  - exec: B.IOR a2, $operand_2
   - exec: BSTART.TSTORE U32
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3, a0
+  - exec: B.IOR $place_4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1024
-- name: Local, a stride of zero
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      a3: 0
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      tpc: ram+0x1024
+  - expect: {mem32@ram+0x200: $mem32, $place_3: 0xa5a5a5a5, tpc: ram+0x1024}
 - name: $name
   sweep:
     name, a2, a3, place, place_2:
-      - ['Local, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
-      - ['Local, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
-      - ['Local, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
-      - ['Local, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
-      - ['Local, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
-      - ['Local, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
-      - ['Local, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
-      - ['Local, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
-      - ['Local, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
-      - ['Local, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
-      - ['Local, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
-      - ['Local, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
-      - ['Local, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
-      - ['Local, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
-      - ['Local, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
-      - ['Local, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
-      - ['Local, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
-      - ['Local, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
-      - ['Local, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
-      - ['Local, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
-      - ['Local, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
-      - ['Local, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
-      - ['Local, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
-      - ['Local, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
-      - ['Local, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
-      - ['Local, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
-      - ['Local, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
-      - ['Local, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
-      - ['Local, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
-      - ['Local, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
-      - ['Local, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
-      - ['Local, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
-      - ['Local, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
-      - ['Local, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
+    - ['Local, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
+    - ['Local, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
+    - ['Local, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
+    - ['Local, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
+    - ['Local, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
+    - ['Local, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
+    - ['Local, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
+    - ['Local, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
+    - ['Local, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
+    - ['Local, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
+    - ['Local, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
+    - ['Local, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
+    - ['Local, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
+    - ['Local, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
+    - ['Local, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
+    - ['Local, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
+    - ['Local, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
+    - ['Local, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
+    - ['Local, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
+    - ['Local, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
+    - ['Local, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
+    - ['Local, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
+    - ['Local, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
+    - ['Local, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
+    - ['Local, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
+    - ['Local, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
+    - ['Local, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
+    - ['Local, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
+    - ['Local, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
+    - ['Local, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
+    - ['Local, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
+    - ['Local, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
+    - ['Local, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
+    - ['Local, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
-      a3: $a3
-      $place: [0x11223344, 0x55667788]
-      $place_2: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3,
+        $place: [0x11223344, 0x55667788], $place_2: [0x99aabbcc, 0xddeeff01], mem32@ram+0x210: 0xa5a5a5a5,
+        a4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -129,10 +91,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1024
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x210: 0xa5a5a5a5, tpc: ram+0x1024}
 - name: Local, a stride that the row number carries past 16 MiB
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 3, 4, 5, 6, 7], a0: 4, a1: ram+0x100, a2: ram+0x80100, a3: 0x7ffffc,
@@ -152,52 +111,46 @@ cases:
 - name: $name
   sweep:
     name, a3, want_trap_argument:
-      - ['Local, bit 26 of a stride', 0x4000001, ram+0x4000801]
-      - ['Local, bit 27 of a stride', 0x8000001, ram+0x8000801]
-      - ['Local, bit 28 of a stride', 0x10000001, ram+0x10000801]
-      - ['Local, bit 29 of a stride', 0x20000001, ram+0x20000801]
-      - ['Local, bit 30 of a stride', 0x40000001, ram+0x40000801]
-      - ['Local, bit 31 of a stride', 0x80000001, ram+0x80000801]
-      - ['Local, bit 32 of a stride', 0x100000001, ram+0x100000801]
-      - ['Local, bit 33 of a stride', 0x200000001, ram+0x200000801]
-      - ['Local, bit 34 of a stride', 0x400000001, ram+0x400000801]
-      - ['Local, bit 35 of a stride', 0x800000001, ram+0x800000801]
-      - ['Local, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
-      - ['Local, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
-      - ['Local, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
-      - ['Local, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
-      - ['Local, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
-      - ['Local, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
-      - ['Local, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
-      - ['Local, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
-      - ['Local, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
-      - ['Local, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
-      - ['Local, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
-      - ['Local, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
-      - ['Local, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
-      - ['Local, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
-      - ['Local, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
-      - ['Local, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
-      - ['Local, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
-      - ['Local, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
-      - ['Local, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
-      - ['Local, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
-      - ['Local, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
-      - ['Local, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
-      - ['Local, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
-      - ['Local, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
-      - ['Local, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
-      - ['Local, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
-      - ['Local, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
-      - ['Local, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
+    - ['Local, bit 26 of a stride', 0x4000001, ram+0x4000801]
+    - ['Local, bit 27 of a stride', 0x8000001, ram+0x8000801]
+    - ['Local, bit 28 of a stride', 0x10000001, ram+0x10000801]
+    - ['Local, bit 29 of a stride', 0x20000001, ram+0x20000801]
+    - ['Local, bit 30 of a stride', 0x40000001, ram+0x40000801]
+    - ['Local, bit 31 of a stride', 0x80000001, ram+0x80000801]
+    - ['Local, bit 32 of a stride', 0x100000001, ram+0x100000801]
+    - ['Local, bit 33 of a stride', 0x200000001, ram+0x200000801]
+    - ['Local, bit 34 of a stride', 0x400000001, ram+0x400000801]
+    - ['Local, bit 35 of a stride', 0x800000001, ram+0x800000801]
+    - ['Local, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
+    - ['Local, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
+    - ['Local, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
+    - ['Local, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
+    - ['Local, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
+    - ['Local, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
+    - ['Local, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
+    - ['Local, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
+    - ['Local, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
+    - ['Local, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
+    - ['Local, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
+    - ['Local, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
+    - ['Local, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
+    - ['Local, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
+    - ['Local, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
+    - ['Local, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
+    - ['Local, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
+    - ['Local, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
+    - ['Local, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
+    - ['Local, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
+    - ['Local, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
+    - ['Local, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
+    - ['Local, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
+    - ['Local, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
+    - ['Local, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
+    - ['Local, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
+    - ['Local, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
+    - ['Local, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x800
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -210,51 +163,46 @@ cases:
 - name: $name
   sweep:
     name, a2:
-      - ['Local, bit 26 of a base', ram+0x4000801]
-      - ['Local, bit 27 of a base', ram+0x8000801]
-      - ['Local, bit 28 of a base', ram+0x10000801]
-      - ['Local, bit 29 of a base', ram+0x20000801]
-      - ['Local, bit 30 of a base', ram+0x40000801]
-      - ['Local, bit 31 of a base', ram+0x80000801]
-      - ['Local, bit 32 of a base', ram+0x100000801]
-      - ['Local, bit 33 of a base', ram+0x200000801]
-      - ['Local, bit 34 of a base', ram+0x400000801]
-      - ['Local, bit 35 of a base', ram+0x800000801]
-      - ['Local, bit 36 of a base', ram+0x1000000801]
-      - ['Local, bit 37 of a base', ram+0x2000000801]
-      - ['Local, bit 38 of a base', ram+0x4000000801]
-      - ['Local, bit 39 of a base', ram+0x8000000801]
-      - ['Local, bit 40 of a base', ram+0x10000000801]
-      - ['Local, bit 41 of a base', ram+0x20000000801]
-      - ['Local, bit 42 of a base', ram+0x40000000801]
-      - ['Local, bit 43 of a base', ram+0x80000000801]
-      - ['Local, bit 44 of a base', ram+0x100000000801]
-      - ['Local, bit 45 of a base', ram+0x200000000801]
-      - ['Local, bit 46 of a base', ram+0x400000000801]
-      - ['Local, bit 47 of a base', ram+0x800000000801]
-      - ['Local, bit 48 of a base', ram+0x1000000000801]
-      - ['Local, bit 49 of a base', ram+0x2000000000801]
-      - ['Local, bit 50 of a base', ram+0x4000000000801]
-      - ['Local, bit 51 of a base', ram+0x8000000000801]
-      - ['Local, bit 52 of a base', ram+0x10000000000801]
-      - ['Local, bit 53 of a base', ram+0x20000000000801]
-      - ['Local, bit 54 of a base', ram+0x40000000000801]
-      - ['Local, bit 55 of a base', ram+0x80000000000801]
-      - ['Local, bit 56 of a base', ram+0x100000000000801]
-      - ['Local, bit 57 of a base', ram+0x200000000000801]
-      - ['Local, bit 58 of a base', ram+0x400000000000801]
-      - ['Local, bit 59 of a base', ram+0x800000000000801]
-      - ['Local, bit 60 of a base', ram+0x1000000000000801]
-      - ['Local, bit 61 of a base', ram+0x2000000000000801]
-      - ['Local, bit 62 of a base', ram+0x4000000000000801]
-      - ['Local, bit 63 of a base', ram-0x7ffffffffffff7ff]
+    - ['Local, bit 26 of a base', ram+0x4000801]
+    - ['Local, bit 27 of a base', ram+0x8000801]
+    - ['Local, bit 28 of a base', ram+0x10000801]
+    - ['Local, bit 29 of a base', ram+0x20000801]
+    - ['Local, bit 30 of a base', ram+0x40000801]
+    - ['Local, bit 31 of a base', ram+0x80000801]
+    - ['Local, bit 32 of a base', ram+0x100000801]
+    - ['Local, bit 33 of a base', ram+0x200000801]
+    - ['Local, bit 34 of a base', ram+0x400000801]
+    - ['Local, bit 35 of a base', ram+0x800000801]
+    - ['Local, bit 36 of a base', ram+0x1000000801]
+    - ['Local, bit 37 of a base', ram+0x2000000801]
+    - ['Local, bit 38 of a base', ram+0x4000000801]
+    - ['Local, bit 39 of a base', ram+0x8000000801]
+    - ['Local, bit 40 of a base', ram+0x10000000801]
+    - ['Local, bit 41 of a base', ram+0x20000000801]
+    - ['Local, bit 42 of a base', ram+0x40000000801]
+    - ['Local, bit 43 of a base', ram+0x80000000801]
+    - ['Local, bit 44 of a base', ram+0x100000000801]
+    - ['Local, bit 45 of a base', ram+0x200000000801]
+    - ['Local, bit 46 of a base', ram+0x400000000801]
+    - ['Local, bit 47 of a base', ram+0x800000000801]
+    - ['Local, bit 48 of a base', ram+0x1000000000801]
+    - ['Local, bit 49 of a base', ram+0x2000000000801]
+    - ['Local, bit 50 of a base', ram+0x4000000000801]
+    - ['Local, bit 51 of a base', ram+0x8000000000801]
+    - ['Local, bit 52 of a base', ram+0x10000000000801]
+    - ['Local, bit 53 of a base', ram+0x20000000000801]
+    - ['Local, bit 54 of a base', ram+0x40000000000801]
+    - ['Local, bit 55 of a base', ram+0x80000000000801]
+    - ['Local, bit 56 of a base', ram+0x100000000000801]
+    - ['Local, bit 57 of a base', ram+0x200000000000801]
+    - ['Local, bit 58 of a base', ram+0x400000000000801]
+    - ['Local, bit 59 of a base', ram+0x800000000000801]
+    - ['Local, bit 60 of a base', ram+0x1000000000000801]
+    - ['Local, bit 61 of a base', ram+0x2000000000000801]
+    - ['Local, bit 62 of a base', ram+0x4000000000000801]
+    - ['Local, bit 63 of a base', ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -264,126 +212,83 @@ cases:
     fault: data-alignment
   - expect: {trap.argument: $a2}
   - probe: {tile.allocated@0: 0}
-- name: CUBE, a stride of bit 3
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, place_3, place_4, operand, operand_2:
+    - ['CUBE, a stride of bit 3', *data1, mem32@ram+0x80100, [0x11223344, 0x55667788], mem32@ram+0x80108,
+      [0x99aabbcc, 0xddeeff01], mem32@ram+0x210, a3, 2, a0]
+    - ['CUBE, a stride of zero', *data2, a3, 0, mem32@ram+0x80100, [0x11223344, 0x55667788], mem32@ram+0x218, a4, 3, a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 8, a1: ram+0x100, a2: ram+0x80100, $place: $value,
+        $place_2: $value_2, $place_3: 0xa5a5a5a5, $place_4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a0
+  - exec: B.IOR a2, $operand_2
   - exec: BSTART.TSTORE U32
   - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3, a0
+  - exec: B.IOR $place_4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1034
-- name: CUBE, a stride of zero
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      a3: 0
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
-  - exec: BSTART.TLOAD U32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE U32
-  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      tpc: ram+0x1034
+  - expect: {mem32@ram+0x200: $mem32, $place_3: 0xa5a5a5a5, tpc: ram+0x1034}
 - name: $name
   sweep:
     name, a2, a3, place, place_2:
-      - ['CUBE, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
-      - ['CUBE, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
-      - ['CUBE, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
-      - ['CUBE, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
-      - ['CUBE, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
-      - ['CUBE, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
-      - ['CUBE, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
-      - ['CUBE, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
-      - ['CUBE, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
-      - ['CUBE, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
-      - ['CUBE, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
-      - ['CUBE, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
-      - ['CUBE, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
-      - ['CUBE, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
-      - ['CUBE, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
-      - ['CUBE, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
-      - ['CUBE, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
-      - ['CUBE, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
-      - ['CUBE, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
-      - ['CUBE, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
-      - ['CUBE, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
-      - ['CUBE, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
-      - ['CUBE, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
-      - ['CUBE, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
-      - ['CUBE, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
+    - ['CUBE, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
+    - ['CUBE, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
+    - ['CUBE, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
+    - ['CUBE, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
+    - ['CUBE, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
+    - ['CUBE, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
+    - ['CUBE, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
+    - ['CUBE, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
+    - ['CUBE, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
+    - ['CUBE, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
+    - ['CUBE, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
+    - ['CUBE, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
+    - ['CUBE, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
+    - ['CUBE, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
+    - ['CUBE, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
+    - ['CUBE, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
+    - ['CUBE, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
+    - ['CUBE, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
+    - ['CUBE, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
+    - ['CUBE, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
+    - ['CUBE, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
+    - ['CUBE, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
+    - ['CUBE, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
+    - ['CUBE, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
+    - ['CUBE, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
-      a3: $a3
-      $place: [0x11223344, 0x55667788]
-      $place_2: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3,
+        $place: [0x11223344, 0x55667788], $place_2: [0x99aabbcc, 0xddeeff01], mem32@ram+0x210: 0xa5a5a5a5,
+        a4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -397,10 +302,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1034
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x210: 0xa5a5a5a5, tpc: ram+0x1034}
 - name: CUBE, a stride that the row number carries past 16 MiB
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 3, 4, 5, 6, 7], a0: 4, a1: ram+0x100, a2: ram+0x80100, a3: 0x7ffffc,
@@ -424,52 +326,46 @@ cases:
 - name: $name
   sweep:
     name, a3, want_trap_argument:
-      - ['CUBE, bit 26 of a stride', 0x4000001, ram+0x4000801]
-      - ['CUBE, bit 27 of a stride', 0x8000001, ram+0x8000801]
-      - ['CUBE, bit 28 of a stride', 0x10000001, ram+0x10000801]
-      - ['CUBE, bit 29 of a stride', 0x20000001, ram+0x20000801]
-      - ['CUBE, bit 30 of a stride', 0x40000001, ram+0x40000801]
-      - ['CUBE, bit 31 of a stride', 0x80000001, ram+0x80000801]
-      - ['CUBE, bit 32 of a stride', 0x100000001, ram+0x100000801]
-      - ['CUBE, bit 33 of a stride', 0x200000001, ram+0x200000801]
-      - ['CUBE, bit 34 of a stride', 0x400000001, ram+0x400000801]
-      - ['CUBE, bit 35 of a stride', 0x800000001, ram+0x800000801]
-      - ['CUBE, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
-      - ['CUBE, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
-      - ['CUBE, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
-      - ['CUBE, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
-      - ['CUBE, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
-      - ['CUBE, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
-      - ['CUBE, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
-      - ['CUBE, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
-      - ['CUBE, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
-      - ['CUBE, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
-      - ['CUBE, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
-      - ['CUBE, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
-      - ['CUBE, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
-      - ['CUBE, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
-      - ['CUBE, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
-      - ['CUBE, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
-      - ['CUBE, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
-      - ['CUBE, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
-      - ['CUBE, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
-      - ['CUBE, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
-      - ['CUBE, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
-      - ['CUBE, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
-      - ['CUBE, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
-      - ['CUBE, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
-      - ['CUBE, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
-      - ['CUBE, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
-      - ['CUBE, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
-      - ['CUBE, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
+    - ['CUBE, bit 26 of a stride', 0x4000001, ram+0x4000801]
+    - ['CUBE, bit 27 of a stride', 0x8000001, ram+0x8000801]
+    - ['CUBE, bit 28 of a stride', 0x10000001, ram+0x10000801]
+    - ['CUBE, bit 29 of a stride', 0x20000001, ram+0x20000801]
+    - ['CUBE, bit 30 of a stride', 0x40000001, ram+0x40000801]
+    - ['CUBE, bit 31 of a stride', 0x80000001, ram+0x80000801]
+    - ['CUBE, bit 32 of a stride', 0x100000001, ram+0x100000801]
+    - ['CUBE, bit 33 of a stride', 0x200000001, ram+0x200000801]
+    - ['CUBE, bit 34 of a stride', 0x400000001, ram+0x400000801]
+    - ['CUBE, bit 35 of a stride', 0x800000001, ram+0x800000801]
+    - ['CUBE, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
+    - ['CUBE, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
+    - ['CUBE, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
+    - ['CUBE, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
+    - ['CUBE, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
+    - ['CUBE, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
+    - ['CUBE, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
+    - ['CUBE, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
+    - ['CUBE, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
+    - ['CUBE, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
+    - ['CUBE, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
+    - ['CUBE, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
+    - ['CUBE, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
+    - ['CUBE, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
+    - ['CUBE, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
+    - ['CUBE, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
+    - ['CUBE, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
+    - ['CUBE, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
+    - ['CUBE, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
+    - ['CUBE, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
+    - ['CUBE, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
+    - ['CUBE, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
+    - ['CUBE, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
+    - ['CUBE, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
+    - ['CUBE, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
+    - ['CUBE, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
+    - ['CUBE, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
+    - ['CUBE, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x800
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
   - exec: BSTART.TLOAD U32
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -480,120 +376,81 @@ cases:
     fault: data-alignment
   - expect: {trap.argument: $want_trap_argument}
   - probe: {tile.allocated@0: 0}
-- name: Shared, a stride of bit 3
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, value_2, place_3, place_4, operand, operand_2, operand_3:
+    - ['Shared, a stride of bit 3', *data1, mem32@ram+0x80100, [0x11223344, 0x55667788], mem32@ram+0x80108,
+      [0x99aabbcc, 0xddeeff01], mem32@ram+0x210, a3, 2, S251, a0]
+    - ['Shared, a stride of zero', *data2, a3, 0, mem32@ram+0x80100, [0x11223344, 0x55667788], mem32@ram+0x218, a4, 3,
+      S174, a3]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 8, a1: ram+0x100, a2: ram+0x80100, $place: $value,
+        $place_2: $value_2, $place_3: 0xa5a5a5a5, $place_4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S251<3>
-  - exec: B.IOR a2, a0
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2, $operand_3
   - exec: BSTART.TSTORE U32
-  - exec: B.IOS S251, mask=1111
-  - exec: B.IOR a3, a0
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOR $place_4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1028
-- name: Shared, a stride of zero
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      a3: 0
-      mem32@ram+0x80100: [0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      a4: ram+0x200
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S174<3>
-  - exec: B.IOR a2, a3
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOS S174, mask=1111
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      mem32@ram+0x218: 0xa5a5a5a5
-      tpc: ram+0x1028
+  - expect: {mem32@ram+0x200: $mem32, $place_3: 0xa5a5a5a5, tpc: ram+0x1028}
 - name: $name
   sweep:
     name, a2, a3, place, place_2, operand:
-      - ['Shared, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100, S174]
-      - ['Shared, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110, S185]
-      - ['Shared, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100, S127]
-      - ['Shared, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120, S170]
-      - ['Shared, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100, S153]
-      - ['Shared, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140, S128]
-      - ['Shared, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100, S75]
-      - ['Shared, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0, S94]
-      - ['Shared, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100, S90]
-      - ['Shared, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240, S75]
-      - ['Shared, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100, S139]
-      - ['Shared, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340, S110]
-      - ['Shared, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100, S127]
-      - ['Shared, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540, S48]
-      - ['Shared, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100, S241]
-      - ['Shared, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940, S117]
-      - ['Shared, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100, S164]
-      - ['Shared, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140, S117]
-      - ['Shared, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100, S174]
-      - ['Shared, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140, S26]
-      - ['Shared, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100, S55]
-      - ['Shared, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140, S202]
-      - ['Shared, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100, S115]
-      - ['Shared, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140, S35]
-      - ['Shared, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100, S81]
-      - ['Shared, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140, S109]
-      - ['Shared, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100, S34]
-      - ['Shared, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140, S122]
-      - ['Shared, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100, S61]
-      - ['Shared, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140, S176]
-      - ['Shared, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100, S142]
-      - ['Shared, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140, S127]
-      - ['Shared, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100, S77]
-      - ['Shared, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140, S251]
-      - ['Shared, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100, S110]
-      - ['Shared, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140, S64]
-      - ['Shared, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100, S140]
-      - ['Shared, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140, S238]
-      - ['Shared, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100, S235]
-      - ['Shared, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140, S129]
-      - ['Shared, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100, S199]
-      - ['Shared, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140, S197]
-      - ['Shared, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100, S161]
-      - ['Shared, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140, S2]
-      - ['Shared, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100, S108]
-      - ['Shared, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc, S112]
-      - ['Shared, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc, S83]
+    - ['Shared, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100, S174]
+    - ['Shared, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110, S185]
+    - ['Shared, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100, S127]
+    - ['Shared, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120, S170]
+    - ['Shared, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100, S153]
+    - ['Shared, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140, S128]
+    - ['Shared, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100, S75]
+    - ['Shared, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0, S94]
+    - ['Shared, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100, S90]
+    - ['Shared, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240, S75]
+    - ['Shared, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100, S139]
+    - ['Shared, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340, S110]
+    - ['Shared, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100, S127]
+    - ['Shared, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540, S48]
+    - ['Shared, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100, S241]
+    - ['Shared, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940, S117]
+    - ['Shared, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100, S164]
+    - ['Shared, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140, S117]
+    - ['Shared, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100, S174]
+    - ['Shared, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140, S26]
+    - ['Shared, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100, S55]
+    - ['Shared, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140, S202]
+    - ['Shared, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100, S115]
+    - ['Shared, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140, S35]
+    - ['Shared, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100, S81]
+    - ['Shared, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140, S109]
+    - ['Shared, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100, S34]
+    - ['Shared, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140, S122]
+    - ['Shared, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100, S61]
+    - ['Shared, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140, S176]
+    - ['Shared, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100, S142]
+    - ['Shared, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140, S127]
+    - ['Shared, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100, S77]
+    - ['Shared, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140, S251]
+    - ['Shared, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100, S110]
+    - ['Shared, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140, S64]
+    - ['Shared, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100, S140]
+    - ['Shared, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140, S238]
+    - ['Shared, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100, S235]
+    - ['Shared, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140, S129]
+    - ['Shared, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100, S199]
+    - ['Shared, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140, S197]
+    - ['Shared, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100, S161]
+    - ['Shared, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140, S2]
+    - ['Shared, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100, S108]
+    - ['Shared, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc, S112]
+    - ['Shared, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc, S83]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
-      a3: $a3
-      $place: [0x11223344, 0x55667788]
-      $place_2: [0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      a4: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3,
+        $place: [0x11223344, 0x55667788], $place_2: [0x99aabbcc, 0xddeeff01], mem32@ram+0x210: 0xa5a5a5a5,
+        a4: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -604,10 +461,7 @@ cases:
   - exec: B.IOS $operand, mask=1111
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      mem32@ram+0x210: 0xa5a5a5a5
-      tpc: ram+0x1028
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x210: 0xa5a5a5a5, tpc: ram+0x1028}
 - name: Shared, a stride that the row number carries past 16 MiB
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 3, 4, 5, 6, 7], a0: 4, a1: ram+0x100, a2: ram+0x80100, a3: 0x7ffffc,
@@ -628,52 +482,46 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, want_trap_argument:
-      - ['Shared, bit 26 of a stride', 0x4000001, S37, ram+0x4000801]
-      - ['Shared, bit 27 of a stride', 0x8000001, S171, ram+0x8000801]
-      - ['Shared, bit 28 of a stride', 0x10000001, S179, ram+0x10000801]
-      - ['Shared, bit 29 of a stride', 0x20000001, S127, ram+0x20000801]
-      - ['Shared, bit 30 of a stride', 0x40000001, S121, ram+0x40000801]
-      - ['Shared, bit 31 of a stride', 0x80000001, S200, ram+0x80000801]
-      - ['Shared, bit 32 of a stride', 0x100000001, S8, ram+0x100000801]
-      - ['Shared, bit 33 of a stride', 0x200000001, S122, ram+0x200000801]
-      - ['Shared, bit 34 of a stride', 0x400000001, S247, ram+0x400000801]
-      - ['Shared, bit 35 of a stride', 0x800000001, S182, ram+0x800000801]
-      - ['Shared, bit 36 of a stride', 0x1000000001, S87, ram+0x1000000801]
-      - ['Shared, bit 37 of a stride', 0x2000000001, S231, ram+0x2000000801]
-      - ['Shared, bit 38 of a stride', 0x4000000001, S139, ram+0x4000000801]
-      - ['Shared, bit 39 of a stride', 0x8000000001, S66, ram+0x8000000801]
-      - ['Shared, bit 40 of a stride', 0x10000000001, S45, ram+0x10000000801]
-      - ['Shared, bit 41 of a stride', 0x20000000001, S209, ram+0x20000000801]
-      - ['Shared, bit 42 of a stride', 0x40000000001, S236, ram+0x40000000801]
-      - ['Shared, bit 43 of a stride', 0x80000000001, S203, ram+0x80000000801]
-      - ['Shared, bit 44 of a stride', 0x100000000001, S156, ram+0x100000000801]
-      - ['Shared, bit 45 of a stride', 0x200000000001, S14, ram+0x200000000801]
-      - ['Shared, bit 46 of a stride', 0x400000000001, S247, ram+0x400000000801]
-      - ['Shared, bit 47 of a stride', 0x800000000001, S69, ram+0x800000000801]
-      - ['Shared, bit 48 of a stride', 0x1000000000001, S251, ram+0x1000000000801]
-      - ['Shared, bit 49 of a stride', 0x2000000000001, S239, ram+0x2000000000801]
-      - ['Shared, bit 50 of a stride', 0x4000000000001, S166, ram+0x4000000000801]
-      - ['Shared, bit 51 of a stride', 0x8000000000001, S24, ram+0x8000000000801]
-      - ['Shared, bit 52 of a stride', 0x10000000000001, S63, ram+0x10000000000801]
-      - ['Shared, bit 53 of a stride', 0x20000000000001, S171, ram+0x20000000000801]
-      - ['Shared, bit 54 of a stride', 0x40000000000001, S63, ram+0x40000000000801]
-      - ['Shared, bit 55 of a stride', 0x80000000000001, S145, ram+0x80000000000801]
-      - ['Shared, bit 56 of a stride', 0x100000000000001, S155, ram+0x100000000000801]
-      - ['Shared, bit 57 of a stride', 0x200000000000001, S17, ram+0x200000000000801]
-      - ['Shared, bit 58 of a stride', 0x400000000000001, S170, ram+0x400000000000801]
-      - ['Shared, bit 59 of a stride', 0x800000000000001, S93, ram+0x800000000000801]
-      - ['Shared, bit 60 of a stride', 0x1000000000000001, S168, ram+0x1000000000000801]
-      - ['Shared, bit 61 of a stride', 0x2000000000000001, S201, ram+0x2000000000000801]
-      - ['Shared, bit 62 of a stride', 0x4000000000000001, S83, ram+0x4000000000000801]
-      - ['Shared, bit 63 of a stride', -0x7fffffffffffffff, S238, ram-0x7ffffffffffff7ff]
+    - ['Shared, bit 26 of a stride', 0x4000001, S37, ram+0x4000801]
+    - ['Shared, bit 27 of a stride', 0x8000001, S171, ram+0x8000801]
+    - ['Shared, bit 28 of a stride', 0x10000001, S179, ram+0x10000801]
+    - ['Shared, bit 29 of a stride', 0x20000001, S127, ram+0x20000801]
+    - ['Shared, bit 30 of a stride', 0x40000001, S121, ram+0x40000801]
+    - ['Shared, bit 31 of a stride', 0x80000001, S200, ram+0x80000801]
+    - ['Shared, bit 32 of a stride', 0x100000001, S8, ram+0x100000801]
+    - ['Shared, bit 33 of a stride', 0x200000001, S122, ram+0x200000801]
+    - ['Shared, bit 34 of a stride', 0x400000001, S247, ram+0x400000801]
+    - ['Shared, bit 35 of a stride', 0x800000001, S182, ram+0x800000801]
+    - ['Shared, bit 36 of a stride', 0x1000000001, S87, ram+0x1000000801]
+    - ['Shared, bit 37 of a stride', 0x2000000001, S231, ram+0x2000000801]
+    - ['Shared, bit 38 of a stride', 0x4000000001, S139, ram+0x4000000801]
+    - ['Shared, bit 39 of a stride', 0x8000000001, S66, ram+0x8000000801]
+    - ['Shared, bit 40 of a stride', 0x10000000001, S45, ram+0x10000000801]
+    - ['Shared, bit 41 of a stride', 0x20000000001, S209, ram+0x20000000801]
+    - ['Shared, bit 42 of a stride', 0x40000000001, S236, ram+0x40000000801]
+    - ['Shared, bit 43 of a stride', 0x80000000001, S203, ram+0x80000000801]
+    - ['Shared, bit 44 of a stride', 0x100000000001, S156, ram+0x100000000801]
+    - ['Shared, bit 45 of a stride', 0x200000000001, S14, ram+0x200000000801]
+    - ['Shared, bit 46 of a stride', 0x400000000001, S247, ram+0x400000000801]
+    - ['Shared, bit 47 of a stride', 0x800000000001, S69, ram+0x800000000801]
+    - ['Shared, bit 48 of a stride', 0x1000000000001, S251, ram+0x1000000000801]
+    - ['Shared, bit 49 of a stride', 0x2000000000001, S239, ram+0x2000000000801]
+    - ['Shared, bit 50 of a stride', 0x4000000000001, S166, ram+0x4000000000801]
+    - ['Shared, bit 51 of a stride', 0x8000000000001, S24, ram+0x8000000000801]
+    - ['Shared, bit 52 of a stride', 0x10000000000001, S63, ram+0x10000000000801]
+    - ['Shared, bit 53 of a stride', 0x20000000000001, S171, ram+0x20000000000801]
+    - ['Shared, bit 54 of a stride', 0x40000000000001, S63, ram+0x40000000000801]
+    - ['Shared, bit 55 of a stride', 0x80000000000001, S145, ram+0x80000000000801]
+    - ['Shared, bit 56 of a stride', 0x100000000000001, S155, ram+0x100000000000801]
+    - ['Shared, bit 57 of a stride', 0x200000000000001, S17, ram+0x200000000000801]
+    - ['Shared, bit 58 of a stride', 0x400000000000001, S170, ram+0x400000000000801]
+    - ['Shared, bit 59 of a stride', 0x800000000000001, S93, ram+0x800000000000801]
+    - ['Shared, bit 60 of a stride', 0x1000000000000001, S168, ram+0x1000000000000801]
+    - ['Shared, bit 61 of a stride', 0x2000000000000001, S201, ram+0x2000000000000801]
+    - ['Shared, bit 62 of a stride', 0x4000000000000001, S83, ram+0x4000000000000801]
+    - ['Shared, bit 63 of a stride', -0x7fffffffffffffff, S238, ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x800
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -10,34 +10,29 @@ requirements: [PTO-INST-TILE-TLOAD]
 cases:
 - name: $name
   sweep:
-    name, a1, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction, fault, want_trap_argument:
-      - ['B.DATR {ND2M16, S16, Zero, EQ, Default, 0, 0}', 8, BSTART.TLOAD, ND2M16, S16, EQ, Default, 0, 0,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - ['B.DATR {ND2M16, DTYPE_NONE, Zero, NE, Default, 0, 0}', 8, BSTART.TLOAD, ND2M16, DTYPE_NONE, NE, Default, 0, 0,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, RNE, 0, 0}', 8, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, RNE, 0, 0,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 8, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 1, 0,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 8, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 0, 1,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 8, BSTART.TLOAD, M162ND, DTYPE_NONE, EQ, Default, 0, 0,
-        'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - [a GPR too many, 8, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1, sp', tile-legality,
-        ram+0x1018]
-      - [misaligned, 9, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1', data-alignment, ram+0x109]
-      - [on TMOV, 8, BSTART.TMOV, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1', tile-legality, ram+0x1018]
-      - [on TPREFETCH, 8, BSTART.TPREFETCH, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1', tile-legality,
-        ram+0x1018]
-      - [on MGATHER, 8, BSTART.MGATHER, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1', tile-legality,
-        ram+0x1018]
-      - [on GMOV, 8, BSTART.GMOV, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1', tile-legality, ram+0x1018]
+    name, op, operand, operand_2, operand_3, operand_4, operand_5, operand_6, instruction:
+    - ['B.DATR {ND2M16, S16, Zero, EQ, Default, 0, 0}', BSTART.TLOAD, ND2M16, S16, EQ, Default, 0, 0, 'B.IOR a0, a1']
+    - ['B.DATR {ND2M16, DTYPE_NONE, Zero, NE, Default, 0, 0}', BSTART.TLOAD, ND2M16, DTYPE_NONE, NE, Default, 0, 0,
+      'B.IOR a0, a1']
+    - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, RNE, 0, 0}', BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, RNE, 0, 0,
+      'B.IOR a0, a1']
+    - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 1, 0}', BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 1, 0,
+      'B.IOR a0, a1']
+    - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 1}', BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 0, 1,
+      'B.IOR a0, a1']
+    - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', BSTART.TLOAD, M162ND, DTYPE_NONE, EQ, Default, 0, 0,
+      'B.IOR a0, a1']
+    - [a GPR too many, BSTART.TLOAD, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1, sp']
+    - [on TMOV, BSTART.TMOV, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1']
+    - [on TPREFETCH, BSTART.TPREFETCH, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1']
+    - [on MGATHER, BSTART.MGATHER, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1']
+    - [on GMOV, BSTART.GMOV, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 'B.IOR a0, a1']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0xa5a5, 0x2d, 0x6c, 0x6c, 0xa5a5]
+      mem16@ram+0x100: &data1 [0x21, 0x6d, 0x37, 0xa5a5, 0x2d, 0x6c, 0x6c, 0xa5a5]
       a0: ram+0x100
-      a1: $a1
+      a1: 8
   - exec: $op S16
   - exec: B.DATR {$operand, $operand_2, Zero, $operand_3, $operand_4, $operand_5, $operand_6}
   - exec: B.DIM zero, 3, ->LB0
@@ -45,12 +40,25 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: $instruction
   - exec: BSTART.STD FALL
-    fault: $fault
-  - expect: {trap.argument: $want_trap_argument}
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1018}
+  - probe: {tile.allocated@0: 0}
+- name: misaligned
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: ram+0x100, a1: 9}
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0, a1
+  - exec: BSTART.STD FALL
+    fault: data-alignment
+  - expect: {trap.argument: ram+0x109}
   - probe: {tile.allocated@0: 0}
 - name: an operand too many
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0xa5a5, 0x2d, 0x6c, 0x6c, 0xa5a5], a0: ram+0x100, a1: 8}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: ram+0x100, a1: 8}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [ND2DN, DN2ND]
-      - [ND2ZN, ZN2ND]
-      - [ND2NZ, NZ2ND]
-      - [DN2ND, NORM]
-      - [DN2ZN, ZN2ND]
-      - [DN2NZ, NZ2ND]
-      - [ZN2ND, NORM]
-      - [ZN2DN, DN2ND]
-      - [ZN2NZ, NZ2ND]
-      - [NZ2ND, NORM]
-      - [NZ2DN, DN2ND]
-      - [NZ2ZN, ZN2ND]
+    - [ND2DN, DN2ND]
+    - [ND2ZN, ZN2ND]
+    - [ND2NZ, NZ2ND]
+    - [DN2ND, NORM]
+    - [DN2ZN, ZN2ND]
+    - [DN2NZ, NZ2ND]
+    - [ZN2ND, NORM]
+    - [ZN2DN, DN2ND]
+    - [ZN2NZ, NZ2ND]
+    - [NZ2ND, NORM]
+    - [NZ2DN, DN2ND]
+    - [NZ2ZN, ZN2ND]
   steps:
   - set:
       tpc: ram+0x1000

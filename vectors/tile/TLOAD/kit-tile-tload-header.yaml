@@ -14,7 +14,7 @@ cases:
       tpc: ram+0x1000
       mem8@ram+0x100: [1]
       a0: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
       a1: ram+0x200
       a2: 0x10
   - exec: BSTART.TLOAD U8
@@ -34,30 +34,26 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, operand_5, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, ->T<1>', N, 'B.IOR a0, a1',
-        bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S230, mask=1111', T, 'B.IOR a0, a1',
-        tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a1', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a1', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        T, 'B.IOR a0, a1', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', T, 'B.IOR a0, a1', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a1', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a1', tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
-        LB1, 'B.DIM zero, 4, ->LB2', T, 'B.IOR a0, a1, ->sp', bundle-control]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, ->T<1>', N, 'B.IOR a0, a1',
+      bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S230, mask=1111', T, 'B.IOR a0, a1',
+      tile-legality]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
+      'B.IOR a0, a1', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
+      'B.IOR a0, a1', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
+      'B.IOR a0, a1', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      T, 'B.IOR a0, a1', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
+      'B.IOR a0, a1', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
+      'B.IOR a0, a1', tile-legality]
+    - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
+      LB1, 'B.DIM zero, 4, ->LB2', T, 'B.IOR a0, a1, ->sp', bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2
@@ -71,11 +67,7 @@ cases:
   - probe: {tile.allocated@0: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -86,51 +78,47 @@ cases:
   - expect: {trap.argument: ram+0x1014}
 - name: $name
   sweep:
-    name, mem32, a1, operand, operand_2, operand_3, instruction, instruction_2, fault:
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10, 3, 2, 4,
-        'B.IOT mask=1111, ->T<1>', 'B.IOR a0, a1', bundle-control]
-      - [a GPR too many, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10, 3, 2, 4,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1, sp', bundle-control]
-      - [a GPR destination, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10, 3, 2, 4,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1, ->sp', bundle-control]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10, 3, 2,
-        3, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], 0x10, 3, 2, 1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0xa5a5a5a5, 0x34,
-          0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d,
-          0xa5a5a5a5, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c, 0xa5a5a5a5]
-        - 0x18
-        - 5
-        - 5
-        - 8
-        - B.IOT mask=1111, last, ->T<1>
-        - B.IOR a0, a1
-        - tile-allocation
+    name, operand, instruction, instruction_2, fault:
+    - [no B.IOT is the last, 4, 'B.IOT mask=1111, ->T<1>', 'B.IOR a0, a1', bundle-control]
+    - [a GPR too many, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1, sp', bundle-control]
+    - [a GPR destination, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1, ->sp', bundle-control]
+    - [three physical columns, 3, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1', tile-allocation]
+    - [LB2 below LB0, 1, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a1', tile-allocation]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: $a1}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x10}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1018}
   - probe: {tile.allocated@0: 0}
-- name: DTYPE_NONE
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
+        0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5, 0xfffffff7, 0xffffffc9, 0x3a,
+        0x70, 0x4d, 0xa5a5a5a5, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c, 0xa5a5a5a5]
       a0: ram+0x100
-      a1: 0x10
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
+      a1: 0x18
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0, a1
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1018}
+  - probe: {tile.allocated@0: 0}
+- name: DTYPE_NONE
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x10, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -143,19 +131,13 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x100: *data1
       mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       mem32@ram+0x218: 0xa5a5a5a5
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x10
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 0xc
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x10, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -167,19 +149,19 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x100: *data1
       mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       mem32@ram+0x218: 0xa5a5a5a5
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78011181]
-      - [DataType 21 is reserved, 0xa8011181]
-      - [DataType 22 is reserved, 0xb0011181]
-      - [DataType 23 is reserved, 0xb8011181]
-      - [DataType 29 is reserved, 0xe8011181]
-      - [DataType 30 is reserved, 0xf0011181]
-      - [DataType 31 is reserved, 0xf8011181]
+    - [DataType 15 is reserved, 0x78011181]
+    - [DataType 21 is reserved, 0xa8011181]
+    - [DataType 22 is reserved, 0xb0011181]
+    - [DataType 23 is reserved, 0xb8011181]
+    - [DataType 29 is reserved, 0xe8011181]
+    - [DataType 30 is reserved, 0xf0011181]
+    - [DataType 31 is reserved, 0xf8011181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,35 +11,35 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, operand_3, operand_4, instruction, instruction_2, fault:
-      - ['TLOAD with dimensions (0, 2, 4)', S169, BSTART.TLOAD, 0, 2, 4, 'B.IOS mask=1111, ->S170<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TLOAD with dimensions (3, 0, 4)', S225, BSTART.TLOAD, 3, 0, 4, 'B.IOS mask=1111, ->S226<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TLOAD with dimensions (3, 2, 0)', S195, BSTART.TLOAD, 3, 2, 0, 'B.IOS mask=1111, ->S196<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TLOAD with dimensions (3, 2, 2)', S213, BSTART.TLOAD, 3, 2, 2, 'B.IOS mask=1111, ->S214<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TLOAD with dimensions (3, 2, 3)', S224, BSTART.TLOAD, 3, 2, 3, 'B.IOS mask=1111, ->S225<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TLOAD with dimensions (3, 65, 4)', S180, BSTART.TLOAD, 3, 65, 4, 'B.IOS mask=1111, ->S181<3>', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (0, 2, 4)', S213, BSTART.TSTORE, 0, 2, 4, 'B.IOS S213, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (3, 0, 4)', S226, BSTART.TSTORE, 3, 0, 4, 'B.IOS S226, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (3, 2, 0)', S127, BSTART.TSTORE, 3, 2, 0, 'B.IOS S127, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (4, 2, 4)', S240, BSTART.TSTORE, 4, 2, 4, 'B.IOS S240, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (3, 3, 4)', S13, BSTART.TSTORE, 3, 3, 4, 'B.IOS S13, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - ['TSTORE with dimensions (3, 2, 8)', S110, BSTART.TSTORE, 3, 2, 8, 'B.IOS S110, mask=1111', 'B.IOR a1, a0',
-        tile-legality]
-      - [TLOAD to a source, S160, BSTART.TLOAD, 3, 2, 4, 'B.IOS S161, mask=1111', 'B.IOR a1, a0', tile-legality]
-      - [TLOAD with a GPR too many, S109, BSTART.TLOAD, 3, 2, 4, 'B.IOS mask=1111, ->S110<3>', 'B.IOR a1, a0, sp',
-        bundle-control]
+    - ['TLOAD with dimensions (0, 2, 4)', S169, BSTART.TLOAD, 0, 2, 4, 'B.IOS mask=1111, ->S170<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TLOAD with dimensions (3, 0, 4)', S225, BSTART.TLOAD, 3, 0, 4, 'B.IOS mask=1111, ->S226<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TLOAD with dimensions (3, 2, 0)', S195, BSTART.TLOAD, 3, 2, 0, 'B.IOS mask=1111, ->S196<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TLOAD with dimensions (3, 2, 2)', S213, BSTART.TLOAD, 3, 2, 2, 'B.IOS mask=1111, ->S214<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TLOAD with dimensions (3, 2, 3)', S224, BSTART.TLOAD, 3, 2, 3, 'B.IOS mask=1111, ->S225<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TLOAD with dimensions (3, 65, 4)', S180, BSTART.TLOAD, 3, 65, 4, 'B.IOS mask=1111, ->S181<3>', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (0, 2, 4)', S213, BSTART.TSTORE, 0, 2, 4, 'B.IOS S213, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (3, 0, 4)', S226, BSTART.TSTORE, 3, 0, 4, 'B.IOS S226, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (3, 2, 0)', S127, BSTART.TSTORE, 3, 2, 0, 'B.IOS S127, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (4, 2, 4)', S240, BSTART.TSTORE, 4, 2, 4, 'B.IOS S240, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (3, 3, 4)', S13, BSTART.TSTORE, 3, 3, 4, 'B.IOS S13, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - ['TSTORE with dimensions (3, 2, 8)', S110, BSTART.TSTORE, 3, 2, 8, 'B.IOS S110, mask=1111', 'B.IOR a1, a0',
+      tile-legality]
+    - [TLOAD to a source, S160, BSTART.TLOAD, 3, 2, 4, 'B.IOS S161, mask=1111', 'B.IOR a1, a0', tile-legality]
+    - [TLOAD with a GPR too many, S109, BSTART.TLOAD, 3, 2, 4, 'B.IOS mask=1111, ->S110<3>', 'B.IOR a1, a0, sp',
+      bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: &data1 [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -55,40 +55,27 @@ cases:
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
-- name: TLOAD to a Local tile too
+- name: $name
+  sweep:
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, instruction_2, instruction_3:
+    - [TLOAD to a Local tile too, S69, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS mask=1111, ->S70<3>',
+      'B.IOT mask=1111, last, ->T<1>']
+    - [TLOAD with padding, S142, 'B.DATR {NORM, FP64, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOS mask=1111, ->S143<3>']
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S69<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S70<3>
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-- name: TLOAD with padding
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S142<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U16
-  - exec: B.DATR {NORM, FP64, Max, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S143<3>
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.DIM zero, $operand_4, ->$operand_5
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: B.IOR a1, a0
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -96,15 +83,15 @@ cases:
 - name: $name
   sweep:
     name, operand, op, operand_2, instruction, instruction_2, fault:
-      - [TSTORE of a destination, S151, BSTART.TSTORE, U16, 'B.IOS mask=1111, ->S151<3>', 'B.IOR a1, a0', tile-legality]
-      - [TSTORE for some PEs, S113, BSTART.TSTORE, U16, 'B.IOS S113, mask=1110', 'B.IOR a1, a0', tile-legality]
-      - [TSTORE as another type, S93, BSTART.TSTORE, S16, 'B.IOS S93, mask=1111', 'B.IOR a1, a0', tile-legality]
-      - [SPART of a Local tile, S193, BSTART.TSTORE.SPART, U16, 'B.IOT T#1, mask=1111, last', 'B.IOR a1, a0',
-        tile-legality]
-      - [TSTORE with a GPR too many, S176, BSTART.TSTORE, U16, 'B.IOS S176, mask=1111', 'B.IOR a1, a0, sp',
-        bundle-control]
+    - [TSTORE of a destination, S151, BSTART.TSTORE, U16, 'B.IOS mask=1111, ->S151<3>', 'B.IOR a1, a0', tile-legality]
+    - [TSTORE for some PEs, S113, BSTART.TSTORE, U16, 'B.IOS S113, mask=1110', 'B.IOR a1, a0', tile-legality]
+    - [TSTORE as another type, S93, BSTART.TSTORE, S16, 'B.IOS S93, mask=1111', 'B.IOR a1, a0', tile-legality]
+    - [SPART of a Local tile, S193, BSTART.TSTORE.SPART, U16, 'B.IOT T#1, mask=1111, last', 'B.IOR a1, a0',
+      tile-legality]
+    - [TSTORE with a GPR too many, S176, BSTART.TSTORE, U16, 'B.IOS S176, mask=1111', 'B.IOR a1, a0, sp',
+      bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -119,7 +106,7 @@ cases:
   - expect: {trap.argument: ram+0x1024}
 - name: TSTORE in another layout
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -157,8 +144,8 @@ cases:
     - expect: {mem16@ram+0x200: [6, 9, 7, 3, 9, 0xb, 5, 8], mem16@ram+0x210: 0xa5a5, tpc: ram+0x1024}
 - name: TLOAD of another shape
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100,
-        mem16@ram+0x200: [6, 9, 7, 3, 9, 0xb, 5, 8], a2: 8, a3: ram+0x200, mem16@ram+0x310: 0xa5a5, a4: ram+0x300}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, mem16@ram+0x200: [6, 9, 7, 3, 9, 0xb, 5, 8],
+        a2: 8, a3: ram+0x200, mem16@ram+0x310: 0xa5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -186,7 +173,7 @@ cases:
     - expect: {mem16@ram+0x300: [6, 9, 7, 3, 9, 0xb, 5, 8], mem16@ram+0x310: 0xa5a5, tpc: ram+0x1040}
 - name: TLOAD of a misaligned row
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100, a2: 7}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, a2: 7}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -204,7 +191,7 @@ cases:
   - expect: {trap.argument: ram+0x107}
 - name: TSTORE of a misaligned row
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], a0: 6, a1: ram+0x100, a2: 7}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 6, a1: ram+0x100, a2: 7}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,26 +11,26 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, place_3, operand, want_place, want_place_2:
-      -
-        - FP64
-        - mem64@ram+0x100
-        - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
-          0x4001000000000000]
-        - 0x18
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - mem64@ram+0x330
-        - S116
-        - mem64@ram+0x200
-        - mem64@ram+0x300
-      - [S32, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 0xa5a5a5a5,
-        mem32@ram+0x318, S211, mem32@ram+0x200, mem32@ram+0x300]
-      - [BF16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x20c, 0xa5a5,
-        mem16@ram+0x30c, S196, mem16@ram+0x200, mem16@ram+0x300]
-      - [E4M3, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x206, 0xa5, mem8@ram+0x306, S178,
-        mem8@ram+0x200, mem8@ram+0x300]
-      - [S4X2, mem8@ram+0x100, [0x14, 5, 0xa2, 7], 2, mem8@ram+0x204, 0xa5, mem8@ram+0x304, S12, mem8@ram+0x200,
-        mem8@ram+0x300]
+    -
+      - FP64
+      - mem64@ram+0x100
+      - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
+        0x4001000000000000]
+      - 0x18
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - mem64@ram+0x330
+      - S116
+      - mem64@ram+0x200
+      - mem64@ram+0x300
+    - [S32, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 0xa5a5a5a5,
+      mem32@ram+0x318, S211, mem32@ram+0x200, mem32@ram+0x300]
+    - [BF16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x20c, 0xa5a5,
+      mem16@ram+0x30c, S196, mem16@ram+0x200, mem16@ram+0x300]
+    - [E4M3, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x206, 0xa5, mem8@ram+0x306, S178,
+      mem8@ram+0x200, mem8@ram+0x300]
+    - [S4X2, mem8@ram+0x100, [0x14, 5, 0xa2, 7], 2, mem8@ram+0x204, 0xa5, mem8@ram+0x304, S12, mem8@ram+0x200,
+      mem8@ram+0x300]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200,
         $place_3: $value_2, a3: ram+0x300}
@@ -138,7 +138,9 @@ cases:
       mem64@ram+0x300: [0x50, 0x51, 0x52, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
       mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
       tpc: ram+0x1058
-- name: 131072 bytes
+- name: $name
+  sweep:
+    name, operand, operand_2: [[131072 bytes, S206, 11], [262144 bytes, S24, 12]]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
         mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, a2: ram+0x200}
@@ -146,25 +148,10 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1000, ->S206<11>
+  - exec: B.IOS mask=1000, ->$operand<$operand_2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TSTORE.SPART U64
-  - exec: B.IOS S206, mask=1000
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x200: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}
-- name: 262144 bytes
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
-        mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, a2: ram+0x200}
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1000, ->S24<12>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE.SPART U64
-  - exec: B.IOS S24, mask=1000
+  - exec: B.IOS $operand, mask=1000
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem64@ram+0x200: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1028}

@@ -10,8 +10,13 @@ requirements: [PTO-INST-TILE-TLOAD, PTO-INST-TILE-TSTORE]
 cases:
 - name: zero
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5], a0: ram+0x100,
-        mem16@ram+0x20c: 0xa5a5, a1: 4, a2: ram+0x200}
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: &data1 [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]
+      a0: ram+0x100
+      mem16@ram+0x20c: 0xa5a5
+      a1: 4
+      a2: ram+0x200
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -21,12 +26,11 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a1
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x100: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5], mem16@ram+0x200: [1, 2, 1, 2, 1, 2],
-        mem16@ram+0x20c: 0xa5a5}
+  - expect: {mem16@ram+0x100: *data1, mem16@ram+0x200: [1, 2, 1, 2, 1, 2], mem16@ram+0x20c: 0xa5a5}
 - name: negative
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5], a0: ram+0x10c, a1: -6,
-        mem16@ram+0x20c: 0xa5a5, a2: 4, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: ram+0x10c, a1: -6, mem16@ram+0x20c: 0xa5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -36,8 +40,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x100: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5], mem16@ram+0x200: [5, 6, 3, 4, 1, 2],
-        mem16@ram+0x20c: 0xa5a5}
+  - expect: {mem16@ram+0x100: *data1, mem16@ram+0x200: [5, 6, 3, 4, 1, 2], mem16@ram+0x20c: 0xa5a5}
 - name: negative, to store
   steps:
   - set:
@@ -57,7 +60,7 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
+  - expect: {mem16@ram+0x200: *data1}
 - name: no dimensions
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [7, 0xa5a5], a0: ram+0x100, a1: 4, mem16@ram+0x202: 0xa5a5, a2: ram+0x200}

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, want_mem32:
-      - [S8, mem8@ram+0x100, [0x80, 0x7f], 3, [0xffffff80, 0x7f]]
-      - [U8, mem8@ram+0x100, [0x80, 0x7f], 3, [0x80, 0x7f]]
-      - [S16, mem16@ram+0x100, [0x8001, 2], 2, [0xffff8001, 2]]
+    - [S8, mem8@ram+0x100, [0x80, 0x7f], 3, [0xffffff80, 0x7f]]
+    - [U8, mem8@ram+0x100, [0x80, 0x7f], 3, [0x80, 0x7f]]
+    - [S16, mem16@ram+0x100, [0x8001, 2], 2, [0xffff8001, 2]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -29,15 +29,17 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x208: 0xa5a5a5a5}
-- name: S4X2
+- name: $name
+  sweep:
+    name, want_mem32: [[S4X2, [0xfffffffa, 5, 0xffffffff]], [U4X2, [0xa, 5, 0xf]]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x5a, 0xf], a0: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD S4X2
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, S4X2
+  - exec: BSTART.VEC TCVT, $name
   - exec: B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -46,22 +48,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffa, 5, 0xffffffff], mem32@ram+0x20c: 0xa5a5a5a5}
-- name: U4X2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x5a, 0xf], a0: ram+0x100, mem32@ram+0x20c: 0xa5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD U4X2
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCVT, U4X2
-  - exec: B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<4>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xa, 5, 0xf], mem32@ram+0x20c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x20c: 0xa5a5a5a5}

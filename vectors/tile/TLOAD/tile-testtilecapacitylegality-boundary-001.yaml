@@ -11,20 +11,20 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [two rows in 128 bytes, 8, 1]
-      - [two rows in 256 bytes, 16, 2]
-      - [two rows in 512 bytes, 32, 3]
-      - [two rows in 1024 bytes, 64, 4]
-      - [two rows in 2048 bytes, 128, 5]
-      - [two rows in 4096 bytes, 256, 6]
-      - [two rows in 8192 bytes, 512, 7]
-      - [two rows in 16384 bytes, 1024, 8]
-      - [two rows in 32768 bytes, 2048, 9]
-      - [two rows in 65536 bytes, 4096, 10]
+    - [two rows in 128 bytes, 8, 1]
+    - [two rows in 256 bytes, 16, 2]
+    - [two rows in 512 bytes, 32, 3]
+    - [two rows in 1024 bytes, 64, 4]
+    - [two rows in 2048 bytes, 128, 5]
+    - [two rows in 4096 bytes, 256, 6]
+    - [two rows in 8192 bytes, 512, 7]
+    - [two rows in 16384 bytes, 1024, 8]
+    - [two rows in 32768 bytes, 2048, 9]
+    - [two rows in 65536 bytes, 4096, 10]
   steps:
   - set:
       tpc: ram+0x1000
-      mem64@ram+0x100: [0xe, 0xa5a5a5a5a5a5a5a5, 0x4b, 0xa5a5a5a5a5a5a5a5]
+      mem64@ram+0x100: &data1 [0xe, 0xa5a5a5a5a5a5a5a5, 0x4b, 0xa5a5a5a5a5a5a5a5]
       a0: ram+0x100
       a1: 0x10
       mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5
@@ -40,29 +40,22 @@ cases:
   - exec: B.IOT T#1, mask=1000, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x100: [0xe, 0xa5a5a5a5a5a5a5a5, 0x4b, 0xa5a5a5a5a5a5a5a5]
-      mem64@ram+0x200: [0xe, 0x4b]
-      mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5
+  - expect: {mem64@ram+0x100: *data1, mem64@ram+0x200: [0xe, 0x4b], mem64@ram+0x210: 0xa5a5a5a5a5a5a5a5}
 - name: $name
   sweep:
     name, operand, operand_2:
-      - [three rows in 128 bytes, 8, 1]
-      - [three rows in 256 bytes, 16, 2]
-      - [three rows in 512 bytes, 32, 3]
-      - [three rows in 1024 bytes, 64, 4]
-      - [three rows in 2048 bytes, 128, 5]
-      - [three rows in 4096 bytes, 256, 6]
-      - [three rows in 8192 bytes, 512, 7]
-      - [three rows in 16384 bytes, 1024, 8]
-      - [three rows in 32768 bytes, 2048, 9]
-      - [three rows in 65536 bytes, 4096, 10]
+    - [three rows in 128 bytes, 8, 1]
+    - [three rows in 256 bytes, 16, 2]
+    - [three rows in 512 bytes, 32, 3]
+    - [three rows in 1024 bytes, 64, 4]
+    - [three rows in 2048 bytes, 128, 5]
+    - [three rows in 4096 bytes, 256, 6]
+    - [three rows in 8192 bytes, 512, 7]
+    - [three rows in 16384 bytes, 1024, 8]
+    - [three rows in 32768 bytes, 2048, 9]
+    - [three rows in 65536 bytes, 4096, 10]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0xe, 0xa5a5a5a5a5a5a5a5, 0x4b, 0xa5a5a5a5a5a5a5a5]
-      a0: ram+0x100
-      a1: 0x10
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: ram+0x100, a1: 0x10}
   - exec: BSTART.TLOAD U64
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -76,10 +69,10 @@ cases:
 - name: $name
   sweep:
     name, place, value, a1, operand, operand_2:
-      - [3 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 3]
-      - [6 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 6]
-      - [32 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 32]
-      - [512 columns of U4X2 in 128 bytes, mem8@ram+0x100, [7, 0xa5], 2, U4X2, 512]
+    - [3 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 3]
+    - [6 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 6]
+    - [32 columns of U64 in 128 bytes, mem64@ram+0x100, [0xe, 0xa5a5a5a5a5a5a5a5], 0x10, U64, 32]
+    - [512 columns of U4X2 in 128 bytes, mem8@ram+0x100, [7, 0xa5], 2, U4X2, 512]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: $a1}
   - exec: BSTART.TLOAD $operand
@@ -186,9 +179,14 @@ cases:
     - exec: BSTART.STD FALL
       fault: tile-allocation
     - expect: {trap.argument: ram+0x101c}
-- name: no room for a CUBE tile
+- name: $name
   bound: The capacity of the tile file is the profile's.
   unless: tile-file-256k
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, fault:
+    - [no room for a CUBE tile, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 1, LB1,
+      'B.IOT mask=1111, last, ->N<10>', tile-allocation]
+    - [no room for a Shared tile, 'B.DIM zero, 2, ->LB0', 1, LB1, 2, LB2, 'B.IOS mask=1111, ->S82<10>', tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: ram+0x100}
   - exec: BSTART.TLOAD S16
@@ -196,10 +194,10 @@ cases:
   - exec: B.IOT mask=1000, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->N<10>
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
   - exec: B.IOR a0
   outcomes:
   - readings: [tile-file-holds-all]
@@ -209,30 +207,5 @@ cases:
   - readings: [tile-file-is-bounded]
     steps:
     - exec: BSTART.STD FALL
-      fault: tile-allocation
-    - expect: {trap.argument: ram+0x1028}
-- name: no room for a Shared tile
-  bound: The capacity of the tile file is the profile's.
-  unless: tile-file-256k
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2], a0: ram+0x100}
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1000, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S82<10>
-  - exec: B.IOR a0
-  outcomes:
-  - readings: [tile-file-holds-all]
-    steps:
-    - exec: BSTART.STD FALL
-    - expect: {tpc: ram+0x102c}
-  - readings: [tile-file-is-bounded]
-    steps:
-    - exec: BSTART.STD FALL
-      fault: tile-legality
+      fault: $fault
     - expect: {trap.argument: ram+0x1028}

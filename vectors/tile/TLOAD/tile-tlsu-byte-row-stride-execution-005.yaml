@@ -8,94 +8,47 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TLOAD, PTO-INST-TILE-TSTORE]
 cases:
-- name: TLOAD FP16
+- name: $name
+  sweep:
+    name, place, value, a1, place_2, value_2, a2, operand, want_place, want_value:
+    - [TLOAD FP16, mem16@ram+0x100, [0x44d0, 0x4080, 0xa5a5, 0x3c80, 0x4530, 0xa5a5, 0x44f0, 0x4590, 0xa5a5], 6,
+      mem16@ram+0x20c, 0xa5a5, 4, FP16, mem16@ram+0x200, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590]]
+    - [TLOAD FP32, mem32@ram+0x100,
+      [0x40680000, 0x40b20000, 0xa5a5a5a5, 0x40080000, 0x40300000, 0xa5a5a5a5, 0x40580000, 0x40a20000, 0xa5a5a5a5], 0xc,
+      mem32@ram+0x218, 0xa5a5a5a5, 8, FP32, mem32@ram+0x200,
+      [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0xa5a5, 0x3c80, 0x4530, 0xa5a5, 0x44f0, 0x4590, 0xa5a5]
-      a0: ram+0x100
-      a1: 6
-      mem16@ram+0x20c: 0xa5a5
-      a2: 4
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: $a1, $place_2: $value_2, a2: $a2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE FP16
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x100: [0x44d0, 0x4080, 0xa5a5, 0x3c80, 0x4530, 0xa5a5, 0x44f0, 0x4590, 0xa5a5]
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590]
-      mem16@ram+0x20c: 0xa5a5
-- name: TLOAD FP32
+  - expect: {$place: $value, $want_place: $want_value, $place_2: $value_2}
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a3, operand, value_2_2:
+    - [TSTORE FP16, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 4, mem16@ram+0x200,
+      [0xbb2f, 0xbf7f, 0xa5a5, 0xc37f, 0xbacf, 0xa5a5, 0xbb0f, 0xba6f, 0xa5a5], 6, FP16,
+      [0x44d0, 0x4080, 0xa5a5, 0x3c80, 0x4530, 0xa5a5, 0x44f0, 0x4590, 0xa5a5]]
+    - [TSTORE FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 8,
+      mem32@ram+0x200,
+      [0xbf97ffff, 0xbf4dffff, 0xa5a5a5a5, 0xbff7ffff, 0xbfcfffff, 0xa5a5a5a5, 0xbfa7ffff, 0xbf5dffff, 0xa5a5a5a5], 0xc,
+      FP32,
+      [0x40680000, 0x40b20000, 0xa5a5a5a5, 0x40080000, 0x40300000, 0xa5a5a5a5, 0x40580000, 0x40a20000, 0xa5a5a5a5]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0xa5a5a5a5, 0x40080000, 0x40300000, 0xa5a5a5a5, 0x40580000, 0x40a20000,
-        0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0xc
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: 8
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0xa5a5a5a5, 0x40080000, 0x40300000, 0xa5a5a5a5, 0x40580000, 0x40a20000,
-        0xa5a5a5a5]
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
-- name: TSTORE FP16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xbb2f, 0xbf7f, 0xa5a5, 0xc37f, 0xbacf, 0xa5a5, 0xbb0f, 0xba6f, 0xa5a5]
-      a2: ram+0x200
-      a3: 6
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200, a3: $a3}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE FP16
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x44d0, 0x4080, 0xa5a5, 0x3c80, 0x4530, 0xa5a5, 0x44f0, 0x4590, 0xa5a5]}
-- name: TSTORE FP32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 8
-      a1: ram+0x100
-      mem32@ram+0x200: [0xbf97ffff, 0xbf4dffff, 0xa5a5a5a5, 0xbff7ffff, 0xbfcfffff, 0xa5a5a5a5, 0xbfa7ffff, 0xbf5dffff,
-        0xa5a5a5a5]
-      a2: ram+0x200
-      a3: 0xc
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a2, a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40680000, 0x40b20000, 0xa5a5a5a5, 0x40080000, 0x40300000, 0xa5a5a5a5, 0x40580000, 0x40a20000,
-        0xa5a5a5a5]
+  - expect: {$place_2: $value_2_2}

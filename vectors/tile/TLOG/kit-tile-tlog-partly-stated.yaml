@@ -37,12 +37,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3fa4d869, type: FP32, ulp: 1}
-          - {value: 0x3fdba773, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f817c24, type: FP32, ulp: 1}
-          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:

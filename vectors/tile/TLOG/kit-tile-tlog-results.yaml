@@ -52,120 +52,120 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    -
+      - a corner of a larger tile
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+      - 0x14
+      - mem32@ram+0x23c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
       -
-        - a corner of a larger tile
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-        - 0x14
-        - mem32@ram+0x23c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        -
-          - {value: 0x3fa4d869, type: FP32, ulp: 1}
-          - {value: 0x3fdba773, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f817c24, type: FP32, ulp: 1}
-          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-          - {value: 0x3fcf991f, type: FP32, ulp: 1}
-          - {value: 0x3ecf991f, type: FP32, ulp: 1}
-          - {value: 0x3fd2b862, type: FP32, ulp: 1}
-          - {value: 0x3fb5626b, type: FP32, ulp: 1}
-          - {value: 0x3fad61c1, type: FP32, ulp: 1}
-          - {value: 0xbf317218, type: FP32, ulp: 1}
-          - {value: 0x3fa7088f, type: FP32, ulp: 1}
-          - {value: 0xbe934b11, type: FP32, ulp: 1}
-          - {value: 0x3f89ed73, type: FP32, ulp: 1}
-          - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3ecf991f, type: FP32, ulp: 1}
+        - {value: 0x3fd2b862, type: FP32, ulp: 1}
+        - {value: 0x3fb5626b, type: FP32, ulp: 1}
+        - {value: 0x3fad61c1, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0xbe934b11, type: FP32, ulp: 1}
+        - {value: 0x3f89ed73, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+    -
+      - long rows
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+        0x3fe80000, 0x40100000]
+      - 0x4c
+      - mem32@ram+0x298
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
       -
-        - long rows
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
-          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
-          0x3fe80000, 0x40100000]
-        - 0x4c
-        - mem32@ram+0x298
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        -
-          - {value: 0x3fa4d869, type: FP32, ulp: 1}
-          - {value: 0x3fdba773, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f817c24, type: FP32, ulp: 1}
-          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-          - {value: 0x3fcf991f, type: FP32, ulp: 1}
-          - {value: 0x3ecf991f, type: FP32, ulp: 1}
-          - {value: 0x3fd2b862, type: FP32, ulp: 1}
-          - {value: 0x3fb5626b, type: FP32, ulp: 1}
-          - {value: 0x3fad61c1, type: FP32, ulp: 1}
-          - {value: 0xbf317218, type: FP32, ulp: 1}
-          - {value: 0x3fa7088f, type: FP32, ulp: 1}
-          - {value: 0xbe934b11, type: FP32, ulp: 1}
-          - {value: 0x3f89ed73, type: FP32, ulp: 1}
-          - {value: 0x3fa7088f, type: FP32, ulp: 1}
-          - {value: 0x3fb17218, type: FP32, ulp: 1}
-          - {value: 0x3f994e57, type: FP32, ulp: 1}
-          - {value: 0xbf317218, type: FP32, ulp: 1}
-          - {value: 0x3eb9cec0, type: FP32, ulp: 1}
-          - {value: 0x3e2ff984, type: FP32, ulp: 1}
-          - {value: 0x3fcc65e1, type: FP32, ulp: 1}
-          - {value: 0x3f20ec7f, type: FP32, ulp: 1}
-          - {value: 0x3f96de2b, type: FP32, ulp: 1}
-          - {value: 0x3e647fbe, type: FP32, ulp: 1}
-          - {value: 0xbe549f6a, type: FP32, ulp: 1}
-          - {value: 0x3fb36e23, type: FP32, ulp: 1}
-          - {value: 0x3fb17218, type: FP32, ulp: 1}
-          - {value: 0x3fd12b30, type: FP32, ulp: 1}
-          - {value: 0x3d785186, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f872cbc, type: FP32, ulp: 1}
-          - {value: 0x3fc24996, type: FP32, ulp: 1}
-          - {value: 0x3f295169, type: FP32, ulp: 1}
-          - {value: 0x3fc91da1, type: FP32, ulp: 1}
-          - {value: 0x3fda352f, type: FP32, ulp: 1}
-          - {value: 0x3fd8beb1, type: FP32, ulp: 1}
-          - {value: 0x3f183eba, type: FP32, ulp: 1}
-          - {value: 0x3f4f991f, type: FP32, ulp: 1}
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3ecf991f, type: FP32, ulp: 1}
+        - {value: 0x3fd2b862, type: FP32, ulp: 1}
+        - {value: 0x3fb5626b, type: FP32, ulp: 1}
+        - {value: 0x3fad61c1, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0xbe934b11, type: FP32, ulp: 1}
+        - {value: 0x3f89ed73, type: FP32, ulp: 1}
+        - {value: 0x3fa7088f, type: FP32, ulp: 1}
+        - {value: 0x3fb17218, type: FP32, ulp: 1}
+        - {value: 0x3f994e57, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0x3eb9cec0, type: FP32, ulp: 1}
+        - {value: 0x3e2ff984, type: FP32, ulp: 1}
+        - {value: 0x3fcc65e1, type: FP32, ulp: 1}
+        - {value: 0x3f20ec7f, type: FP32, ulp: 1}
+        - {value: 0x3f96de2b, type: FP32, ulp: 1}
+        - {value: 0x3e647fbe, type: FP32, ulp: 1}
+        - {value: 0xbe549f6a, type: FP32, ulp: 1}
+        - {value: 0x3fb36e23, type: FP32, ulp: 1}
+        - {value: 0x3fb17218, type: FP32, ulp: 1}
+        - {value: 0x3fd12b30, type: FP32, ulp: 1}
+        - {value: 0x3d785186, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f872cbc, type: FP32, ulp: 1}
+        - {value: 0x3fc24996, type: FP32, ulp: 1}
+        - {value: 0x3f295169, type: FP32, ulp: 1}
+        - {value: 0x3fc91da1, type: FP32, ulp: 1}
+        - {value: 0x3fda352f, type: FP32, ulp: 1}
+        - {value: 0x3fd8beb1, type: FP32, ulp: 1}
+        - {value: 0x3f183eba, type: FP32, ulp: 1}
+        - {value: 0x3f4f991f, type: FP32, ulp: 1}
+    -
+      - only PE0 takes part
+      - &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1000
       -
-        - only PE0 takes part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1000
-        -
-          - {value: 0x3fa4d869, type: FP32, ulp: 1}
-          - {value: 0x3fdba773, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f817c24, type: FP32, ulp: 1}
-          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+    -
+      - PEs 1110 take part
+      - *data1
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1110
       -
-        - PEs 1110 take part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1110
-        -
-          - {value: 0x3fa4d869, type: FP32, ulp: 1}
-          - {value: 0x3fdba773, type: FP32, ulp: 1}
-          - {value: 0x3f40f730, type: FP32, ulp: 1}
-          - {value: 0x3f817c24, type: FP32, ulp: 1}
-          - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-          - {value: 0x3fcf991f, type: FP32, ulp: 1}
+        - {value: 0x3fa4d869, type: FP32, ulp: 1}
+        - {value: 0x3fdba773, type: FP32, ulp: 1}
+        - {value: 0x3f40f730, type: FP32, ulp: 1}
+        - {value: 0x3f817c24, type: FP32, ulp: 1}
+        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+        - {value: 0x3fcf991f, type: FP32, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -184,34 +184,25 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
-- name: a row of FP16 past a cell
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
-        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
-        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
-        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
-        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
-      a0: ram+0x100
-      mem16@ram+0x286: 0xa5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TLOG, FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200:
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
+    -
+      - a row of FP16 past a cell
+      - mem16@ram+0x100
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180, 0x4300, 0x45a0,
+        0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0, 0x44b0, 0x4550,
+        0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40, 0x43e0, 0x43c0,
+        0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0, 0x3e40, 0x4120,
+        0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      - mem16@ram+0x286
+      - 0xa5a5
+      - FP16
+      - 67
+      - 128
+      - mem16@ram+0x200
+      -
         - {value: 0x3e49, type: FP16, ulp: 1}
         - {value: 0x3a7d, type: FP16, ulp: 1}
         - {value: 0x2f8a, type: FP16, ulp: 1}
@@ -279,34 +270,20 @@ cases:
         - {value: 0x3c8f, type: FP16, ulp: 1}
         - {value: 0x3edd, type: FP16, ulp: 1}
         - {value: 0xb2a5, type: FP16, ulp: 1}
-      mem16@ram+0x286: 0xa5a5
-- name: a row of FP32 past a cell
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
-        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
-        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
-      a0: ram+0x100
-      mem32@ram+0x28c: 0xa5a5a5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200:
+    -
+      - a row of FP32 past a cell
+      - mem32@ram+0x100
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      - mem32@ram+0x28c
+      - 0xa5a5a5a5
+      - FP32
+      - 35
+      - 64
+      - mem32@ram+0x200
+      -
         - {value: 0x3fa4d869, type: FP32, ulp: 1}
         - {value: 0x3fdba773, type: FP32, ulp: 1}
         - {value: 0x3f40f730, type: FP32, ulp: 1}
@@ -342,10 +319,29 @@ cases:
         - {value: 0x3f295169, type: FP32, ulp: 1}
         - {value: 0x3fc91da1, type: FP32, ulp: 1}
         - {value: 0x3fda352f, type: FP32, ulp: 1}
-      mem32@ram+0x28c: 0xa5a5a5a5
-- name: flags 0x02
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TLOG, $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect: {$want_place: $want_value, $place_2: $value_2}
+- name: $name
+  sweep:
+    name, mem32, value, want_mem32:
+    - [flags 0x02, [0], 0x200000000, [0xff800000]]
+    - [flags 0x01, [0xff800000], 0x100000000, [0x7fc00000]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -359,24 +355,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x200000000, mask: 0x1f00000000}, mem32@ram+0x200: [0xff800000], mem32@ram+0x204: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xff800000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TLOG, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x7fc00000], mem32@ram+0x204: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200,
@@ -398,15 +377,8 @@ cases:
 - name: the destination takes the hand of a source
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -427,14 +399,14 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+      - {value: 0x3fa4d869, type: FP32, ulp: 1}
+      - {value: 0x3fdba773, type: FP32, ulp: 1}
+      - {value: 0x3f40f730, type: FP32, ulp: 1}
+      - {value: 0x3f817c24, type: FP32, ulp: 1}
+      - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+      - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x300: *data1
       mem32@ram+0x318: 0xa5a5a5a5
 - name: an empty PE mask does nothing
   steps:
@@ -451,17 +423,11 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -480,24 +446,18 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+      - {value: 0x3fa4d869, type: FP32, ulp: 1}
+      - {value: 0x3fdba773, type: FP32, ulp: 1}
+      - {value: 0x3f40f730, type: FP32, ulp: 1}
+      - {value: 0x3f817c24, type: FP32, ulp: 1}
+      - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+      - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -516,10 +476,10 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+      - {value: 0x3fa4d869, type: FP32, ulp: 1}
+      - {value: 0x3fdba773, type: FP32, ulp: 1}
+      - {value: 0x3f40f730, type: FP32, ulp: 1}
+      - {value: 0x3f817c24, type: FP32, ulp: 1}
+      - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+      - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5

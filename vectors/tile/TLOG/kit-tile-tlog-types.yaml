@@ -12,93 +12,93 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, operand, want_place, want_value:
-      -
-        - FP64
-        - mem64@ram+0x100
-        - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
-          0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
-          0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
-          0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
-          0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
-        - 0x70
-        - mem64@ram+0x2e0
-        - 0xa5a5a5a5a5a5a5a5
-        - 2
-        - mem64@ram+0x200
-        - [0xfff0000000000000, 0xfff0000000000000, 0xfff0000000000000, 0, 0x7ff0000000000000, 0x7ff0000000000000,
-          0x7ff8000000000000, 0x7ff8000000000000, 0, 0x7ff8000000000000, 0x7ff8000000000000,
-          {value: 0x40862e42fefa39ef, type: FP64, ulp: 1}, 0x7ff8000000000000,
-          {value: 0xc0874385446d71c3, type: FP64, ulp: 1}, {value: 0xc086232bdd7abcd2, type: FP64, ulp: 1},
-          {value: 0xc0874385446d71c3, type: FP64, ulp: 1}, 0, 0x7ff8000000000000, 0xfff0000000000000,
-          {value: 0x3fe62e42fefa39ef, type: FP64, ulp: 1}, 0x7ff8000000000000,
-          {value: 0x3ff9c041f7ed8d33, type: FP64, ulp: 1}, {value: 0xbff34378fcbda721, type: FP64, ulp: 1},
-          {value: 0x400193ea7aad030b, type: FP64, ulp: 1}, 0x7ff8000000000000, 0,
-          {value: 0x3cafffffffffffff, type: FP64, ulp: 1}, {value: 0x3cafffffffffffff, type: FP64, ulp: 1}]
-      -
-        - TF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
-          0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
-          0x7fc00000, {value: 0x42b18000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0xc2bc8000, type: TF32, ulp: 1},
-          {value: 0xc2aea000, type: TF32, ulp: 1}, {value: 0xc2bc8000, type: TF32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
-          {value: 0x3f318000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0x3fce0000, type: TF32, ulp: 1},
-          {value: 0xbf9a2000, type: TF32, ulp: 1}, {value: 0x400ca000, type: TF32, ulp: 1}, 0x7fc00000, 0,
-          {value: 0x3a7fe000, type: TF32, ulp: 1}, {value: 0x3a7fe000, type: TF32, ulp: 1}]
-      -
-        - HF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
-          0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
-          0x7fc00000, {value: 0x42b17000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0xc2bdf000, type: HF32, ulp: 1},
-          {value: 0xc2aeb000, type: HF32, ulp: 1}, {value: 0xc2bdf000, type: HF32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
-          {value: 0x3f317000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0x3fce0000, type: HF32, ulp: 1},
-          {value: 0xbf9a1000, type: HF32, ulp: 1}, {value: 0x400ca000, type: HF32, ulp: 1}, 0x7fc00000, 0,
-          {value: 0x39fff000, type: HF32, ulp: 1}, {value: 0x39fff000, type: HF32, ulp: 1}]
-      -
-        - E4M3
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
-          0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0x7f, 0x7f, 0x7f, 0, {value: 0x4c, type: E4M3, ulp: 1}, {value: 0x4c, type: E4M3, ulp: 1}, 0x7f, 0x7f, 0,
-          0x7f, 0x7f, {value: 0x4c, type: E4M3, ulp: 1}, 0x7f, {value: 0xcc, type: E4M3, ulp: 1},
-          {value: 0xc8, type: E4M3, ulp: 1}, {value: 0xcc, type: E4M3, ulp: 1}, 0, 0x7f, 0x7f,
-          {value: 0x33, type: E4M3, ulp: 1}, 0x7f, {value: 0x3d, type: E4M3, ulp: 1}, {value: 0xb9, type: E4M3, ulp: 1},
-          {value: 0x41, type: E4M3, ulp: 1}, 0x7f, 0, {value: 0x1f, type: E4M3, ulp: 1},
-          {value: 0x1f, type: E4M3, ulp: 1}]
-      -
-        - E5M2
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
-          0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0xfc, 0xfc, 0xfc, 0, 0x7c, 0x7c, 0x7e, 0x7e, 0, 0x7e, 0x7e, {value: 0x49, type: E5M2, ulp: 1}, 0x7e,
-          {value: 0xca, type: E5M2, ulp: 1}, {value: 0xc9, type: E5M2, ulp: 1}, {value: 0xca, type: E5M2, ulp: 1}, 0,
-          0x7e, 0xfc, {value: 0x3a, type: E5M2, ulp: 1}, 0x7e, {value: 0x3e, type: E5M2, ulp: 1},
-          {value: 0xbd, type: E5M2, ulp: 1}, {value: 0x40, type: E5M2, ulp: 1}, 0x7e, 0,
-          {value: 0x33, type: E5M2, ulp: 1}, {value: 0x33, type: E5M2, ulp: 1}]
+    -
+      - FP64
+      - mem64@ram+0x100
+      - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
+        0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
+        0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
+        0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
+        0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
+      - 0x70
+      - mem64@ram+0x2e0
+      - 0xa5a5a5a5a5a5a5a5
+      - 2
+      - mem64@ram+0x200
+      - [0xfff0000000000000, 0xfff0000000000000, 0xfff0000000000000, 0, 0x7ff0000000000000, 0x7ff0000000000000,
+        0x7ff8000000000000, 0x7ff8000000000000, 0, 0x7ff8000000000000, 0x7ff8000000000000,
+        {value: 0x40862e42fefa39ef, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        {value: 0xc0874385446d71c3, type: FP64, ulp: 1}, {value: 0xc086232bdd7abcd2, type: FP64, ulp: 1},
+        {value: 0xc0874385446d71c3, type: FP64, ulp: 1}, 0, 0x7ff8000000000000, 0xfff0000000000000,
+        {value: 0x3fe62e42fefa39ef, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        {value: 0x3ff9c041f7ed8d33, type: FP64, ulp: 1}, {value: 0xbff34378fcbda721, type: FP64, ulp: 1},
+        {value: 0x400193ea7aad030b, type: FP64, ulp: 1}, 0x7ff8000000000000, 0,
+        {value: 0x3cafffffffffffff, type: FP64, ulp: 1}, {value: 0x3cafffffffffffff, type: FP64, ulp: 1}]
+    -
+      - TF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000, 0x7f802000,
+        0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
+        0x7fc00000, {value: 0x42b18000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0xc2bc8000, type: TF32, ulp: 1},
+        {value: 0xc2aea000, type: TF32, ulp: 1}, {value: 0xc2bc8000, type: TF32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
+        {value: 0x3f318000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0x3fce0000, type: TF32, ulp: 1},
+        {value: 0xbf9a2000, type: TF32, ulp: 1}, {value: 0x400ca000, type: TF32, ulp: 1}, 0x7fc00000, 0,
+        {value: 0x3a7fe000, type: TF32, ulp: 1}, {value: 0x3a7fe000, type: TF32, ulp: 1}]
+    -
+      - HF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000, 0x7f801000,
+        0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
+        0x7fc00000, {value: 0x42b17000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0xc2bdf000, type: HF32, ulp: 1},
+        {value: 0xc2aeb000, type: HF32, ulp: 1}, {value: 0xc2bdf000, type: HF32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
+        {value: 0x3f317000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0x3fce0000, type: HF32, ulp: 1},
+        {value: 0xbf9a1000, type: HF32, ulp: 1}, {value: 0x400ca000, type: HF32, ulp: 1}, 0x7fc00000, 0,
+        {value: 0x39fff000, type: HF32, ulp: 1}, {value: 0x39fff000, type: HF32, ulp: 1}]
+    -
+      - E4M3
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40, 0xcf,
+        0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0x7f, 0x7f, 0x7f, 0, {value: 0x4c, type: E4M3, ulp: 1}, {value: 0x4c, type: E4M3, ulp: 1}, 0x7f, 0x7f, 0, 0x7f,
+        0x7f, {value: 0x4c, type: E4M3, ulp: 1}, 0x7f, {value: 0xcc, type: E4M3, ulp: 1},
+        {value: 0xc8, type: E4M3, ulp: 1}, {value: 0xcc, type: E4M3, ulp: 1}, 0, 0x7f, 0x7f,
+        {value: 0x33, type: E4M3, ulp: 1}, 0x7f, {value: 0x3d, type: E4M3, ulp: 1}, {value: 0xb9, type: E4M3, ulp: 1},
+        {value: 0x41, type: E4M3, ulp: 1}, 0x7f, 0, {value: 0x1f, type: E4M3, ulp: 1},
+        {value: 0x1f, type: E4M3, ulp: 1}]
+    -
+      - E5M2
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40, 0xc8,
+        0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0xfc, 0xfc, 0xfc, 0, 0x7c, 0x7c, 0x7e, 0x7e, 0, 0x7e, 0x7e, {value: 0x49, type: E5M2, ulp: 1}, 0x7e,
+        {value: 0xca, type: E5M2, ulp: 1}, {value: 0xc9, type: E5M2, ulp: 1}, {value: 0xca, type: E5M2, ulp: 1}, 0,
+        0x7e, 0xfc, {value: 0x3a, type: E5M2, ulp: 1}, 0x7e, {value: 0x3e, type: E5M2, ulp: 1},
+        {value: 0xbd, type: E5M2, ulp: 1}, {value: 0x40, type: E5M2, ulp: 1}, 0x7e, 0,
+        {value: 0x33, type: E5M2, ulp: 1}, {value: 0x33, type: E5M2, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -129,52 +129,52 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, want_place, want_value:
-      -
-        - FP32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
-          0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
-          0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - mem32@ram+0x200
-        - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
-          0x7fc00000, {value: 0x42b17218, type: FP32, ulp: 1}, 0x7fc00000, {value: 0xc2ce8ed0, type: FP32, ulp: 1},
-          {value: 0xc2aeac50, type: FP32, ulp: 1}, {value: 0xc2ce8ed0, type: FP32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
-          {value: 0x3f317218, type: FP32, ulp: 1}, 0x7fc00000, {value: 0x3fce0210, type: FP32, ulp: 1},
-          {value: 0xbf9a1bc8, type: FP32, ulp: 1}, {value: 0x400c9f54, type: FP32, ulp: 1}, 0x7fc00000, 0,
-          {value: 0x33ffffff, type: FP32, ulp: 1}, {value: 0x33ffffff, type: FP32, ulp: 1}]
-      -
-        - FP16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
-          1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0xfc00, 0xfc00, 0xfc00, 0, 0x7c00, 0x7c00, 0x7e00, 0x7e00, 0, 0x7e00, 0x7e00,
-          {value: 0x498c, type: FP16, ulp: 1}, 0x7e00, {value: 0xcc29, type: FP16, ulp: 1},
-          {value: 0xc8da, type: FP16, ulp: 1}, {value: 0xcc29, type: FP16, ulp: 1}, 0, 0x7e00, 0xfc00,
-          {value: 0x398c, type: FP16, ulp: 1}, 0x7e00, {value: 0x3e70, type: FP16, ulp: 1},
-          {value: 0xbcd1, type: FP16, ulp: 1}, {value: 0x4065, type: FP16, ulp: 1}, 0x7e00, 0,
-          {value: 0x13ff, type: FP16, ulp: 1}, {value: 0x13ff, type: FP16, ulp: 1}]
-      -
-        - BF16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
-          1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0xff80, 0xff80, 0xff80, 0, 0x7f80, 0x7f80, 0x7fc0, 0x7fc0, 0, 0x7fc0, 0x7fc0,
-          {value: 0x42b1, type: BF16, ulp: 1}, 0x7fc0, {value: 0xc2b8, type: BF16, ulp: 1},
-          {value: 0xc2af, type: BF16, ulp: 1}, {value: 0xc2b8, type: BF16, ulp: 1}, 0, 0x7fc0, 0xff80,
-          {value: 0x3f31, type: BF16, ulp: 1}, 0x7fc0, {value: 0x3fce, type: BF16, ulp: 1},
-          {value: 0xbf9a, type: BF16, ulp: 1}, {value: 0x400d, type: BF16, ulp: 1}, 0x7fc0, 0,
-          {value: 0x3bff, type: BF16, ulp: 1}, {value: 0x3bff, type: BF16, ulp: 1}]
+    -
+      - FP32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000, 0x7f800001,
+        0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - mem32@ram+0x200
+      - [0xff800000, 0xff800000, 0xff800000, 0, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000,
+        0x7fc00000, {value: 0x42b17218, type: FP32, ulp: 1}, 0x7fc00000, {value: 0xc2ce8ed0, type: FP32, ulp: 1},
+        {value: 0xc2aeac50, type: FP32, ulp: 1}, {value: 0xc2ce8ed0, type: FP32, ulp: 1}, 0, 0x7fc00000, 0xff800000,
+        {value: 0x3f317218, type: FP32, ulp: 1}, 0x7fc00000, {value: 0x3fce0210, type: FP32, ulp: 1},
+        {value: 0xbf9a1bc8, type: FP32, ulp: 1}, {value: 0x400c9f54, type: FP32, ulp: 1}, 0x7fc00000, 0,
+        {value: 0x33ffffff, type: FP32, ulp: 1}, {value: 0x33ffffff, type: FP32, ulp: 1}]
+    -
+      - FP16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400, 1,
+        0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0xfc00, 0xfc00, 0xfc00, 0, 0x7c00, 0x7c00, 0x7e00, 0x7e00, 0, 0x7e00, 0x7e00,
+        {value: 0x498c, type: FP16, ulp: 1}, 0x7e00, {value: 0xcc29, type: FP16, ulp: 1},
+        {value: 0xc8da, type: FP16, ulp: 1}, {value: 0xcc29, type: FP16, ulp: 1}, 0, 0x7e00, 0xfc00,
+        {value: 0x398c, type: FP16, ulp: 1}, 0x7e00, {value: 0x3e70, type: FP16, ulp: 1},
+        {value: 0xbcd1, type: FP16, ulp: 1}, {value: 0x4065, type: FP16, ulp: 1}, 0x7e00, 0,
+        {value: 0x13ff, type: FP16, ulp: 1}, {value: 0x13ff, type: FP16, ulp: 1}]
+    -
+      - BF16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80, 1,
+        0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0xff80, 0xff80, 0xff80, 0, 0x7f80, 0x7f80, 0x7fc0, 0x7fc0, 0, 0x7fc0, 0x7fc0,
+        {value: 0x42b1, type: BF16, ulp: 1}, 0x7fc0, {value: 0xc2b8, type: BF16, ulp: 1},
+        {value: 0xc2af, type: BF16, ulp: 1}, {value: 0xc2b8, type: BF16, ulp: 1}, 0, 0x7fc0, 0xff80,
+        {value: 0x3f31, type: BF16, ulp: 1}, 0x7fc0, {value: 0x3fce, type: BF16, ulp: 1},
+        {value: 0xbf9a, type: BF16, ulp: 1}, {value: 0x400d, type: BF16, ulp: 1}, 0x7fc0, 0,
+        {value: 0x3bff, type: BF16, ulp: 1}, {value: 0x3bff, type: BF16, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -196,23 +196,23 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand:
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
-      - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
-      - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
-      - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
-      - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
-      - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
-      - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
-      - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
-      - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
+    - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
+    - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
+    - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
+    - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
+    - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
+    - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
+    - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
+    - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand

@@ -11,136 +11,136 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_value:
+    -
+      - FP32 over the range
+      - mem32@ram+0x100
+      - [1, 0x7fffff, 0x7f7fffff, 0x3e800000, 0x3f000000, 0x3f333333, 0x3f35c28f, 0x3f7d70a4, 0x3f8147ae, 0x3fb47ae1,
+        0x3fb5c28f, 0x3ffeb852, 0x40000000, 0x40400000, 0x40800000, 0x41200000, 0x48f39c3b, 0x49b050a4, 0x3805532a,
+        0x633c7026, 0x41ec2dc0, 0x5a0b1791, 0x62d54d98, 0x3af2c871, 0x20b10631, 0x1f36c1d5, 0x2f4d4e00, 0x37269aa7,
+        0x415133c2, 0x458b7a13, 0x47135cc7, 0x7d1d237b]
+      - mem32@ram+0x280
+      - 0xa5a5a5a5
+      - FP32
+      - mem32@ram+0x200
       -
-        - FP32 over the range
-        - mem32@ram+0x100
-        - [1, 0x7fffff, 0x7f7fffff, 0x3e800000, 0x3f000000, 0x3f333333, 0x3f35c28f, 0x3f7d70a4, 0x3f8147ae, 0x3fb47ae1,
-          0x3fb5c28f, 0x3ffeb852, 0x40000000, 0x40400000, 0x40800000, 0x41200000, 0x48f39c3b, 0x49b050a4, 0x3805532a,
-          0x633c7026, 0x41ec2dc0, 0x5a0b1791, 0x62d54d98, 0x3af2c871, 0x20b10631, 0x1f36c1d5, 0x2f4d4e00, 0x37269aa7,
-          0x415133c2, 0x458b7a13, 0x47135cc7, 0x7d1d237b]
-        - mem32@ram+0x280
-        - 0xa5a5a5a5
-        - FP32
-        - mem32@ram+0x200
-        -
-          - {value: 0xc2ce8ed0, type: FP32, ulp: 1}
-          - {value: 0xc2aeac50, type: FP32, ulp: 1}
-          - {value: 0x42b17218, type: FP32, ulp: 1}
-          - {value: 0xbfb17218, type: FP32, ulp: 1}
-          - {value: 0xbf317218, type: FP32, ulp: 1}
-          - {value: 0xbeb69e1a, type: FP32, ulp: 1}
-          - {value: 0xbeaf5ae5, type: FP32, ulp: 1}
-          - {value: 0xbc24aa20, type: FP32, ulp: 1}
-          - {value: 0x3c2306ac, type: FP32, ulp: 1}
-          - {value: 0x3eafeafd, type: FP32, ulp: 1}
-          - {value: 0x3eb3894b, type: FP32, ulp: 1}
-          - {value: 0x3f302998, type: FP32, ulp: 1}
-          - {value: 0x3f317218, type: FP32, ulp: 1}
-          - {value: 0x3f8c9f54, type: FP32, ulp: 1}
-          - {value: 0x3fb17218, type: FP32, ulp: 1}
-          - {value: 0x40135d8e, type: FP32, ulp: 1}
-          - {value: 0x4151ec4b, type: FP32, ulp: 1}
-          - {value: 0x4162ee54, type: FP32, ulp: 1}
-          - {value: 0xc125b404, type: FP32, ulp: 1}
-          - {value: 0x42466698, type: FP32, ulp: 1}
-          - {value: 0x4058a641, type: FP32, ulp: 1}
-          - {value: 0x42134796, type: FP32, ulp: 1}
-          - {value: 0x42441fbb, type: FP32, ulp: 1}
-          - {value: 0xc0c9529c, type: FP32, ulp: 1}
-          - {value: 0xc22a9a7d, type: FP32, ulp: 1}
-          - {value: 0xc232cb34, type: FP32, ulp: 1}
-          - {value: 0xc1b3360d, type: FP32, ulp: 1}
-          - {value: 0xc138518f, type: FP32, ulp: 1}
-          - {value: 0x4024868d, type: FP32, ulp: 1}
-          - {value: 0x4106754a, type: FP32, ulp: 1}
-          - {value: 0x41289bf2, type: FP32, ulp: 1}
-          - {value: 0x42aaeca6, type: FP32, ulp: 1}
+        - {value: 0xc2ce8ed0, type: FP32, ulp: 1}
+        - {value: 0xc2aeac50, type: FP32, ulp: 1}
+        - {value: 0x42b17218, type: FP32, ulp: 1}
+        - {value: 0xbfb17218, type: FP32, ulp: 1}
+        - {value: 0xbf317218, type: FP32, ulp: 1}
+        - {value: 0xbeb69e1a, type: FP32, ulp: 1}
+        - {value: 0xbeaf5ae5, type: FP32, ulp: 1}
+        - {value: 0xbc24aa20, type: FP32, ulp: 1}
+        - {value: 0x3c2306ac, type: FP32, ulp: 1}
+        - {value: 0x3eafeafd, type: FP32, ulp: 1}
+        - {value: 0x3eb3894b, type: FP32, ulp: 1}
+        - {value: 0x3f302998, type: FP32, ulp: 1}
+        - {value: 0x3f317218, type: FP32, ulp: 1}
+        - {value: 0x3f8c9f54, type: FP32, ulp: 1}
+        - {value: 0x3fb17218, type: FP32, ulp: 1}
+        - {value: 0x40135d8e, type: FP32, ulp: 1}
+        - {value: 0x4151ec4b, type: FP32, ulp: 1}
+        - {value: 0x4162ee54, type: FP32, ulp: 1}
+        - {value: 0xc125b404, type: FP32, ulp: 1}
+        - {value: 0x42466698, type: FP32, ulp: 1}
+        - {value: 0x4058a641, type: FP32, ulp: 1}
+        - {value: 0x42134796, type: FP32, ulp: 1}
+        - {value: 0x42441fbb, type: FP32, ulp: 1}
+        - {value: 0xc0c9529c, type: FP32, ulp: 1}
+        - {value: 0xc22a9a7d, type: FP32, ulp: 1}
+        - {value: 0xc232cb34, type: FP32, ulp: 1}
+        - {value: 0xc1b3360d, type: FP32, ulp: 1}
+        - {value: 0xc138518f, type: FP32, ulp: 1}
+        - {value: 0x4024868d, type: FP32, ulp: 1}
+        - {value: 0x4106754a, type: FP32, ulp: 1}
+        - {value: 0x41289bf2, type: FP32, ulp: 1}
+        - {value: 0x42aaeca6, type: FP32, ulp: 1}
+    -
+      - FP16 over the range
+      - mem16@ram+0x100
+      - [1, 0x3ff, 0x7bff, 0x3400, 0x3800, 0x399a, 0x39ae, 0x3bec, 0x3c0a, 0x3da4, 0x3dae, 0x3ff6, 0x4000, 0x4200,
+        0x4400, 0x4900, 0x6fa7, 0x4d49, 0x1b36, 0x2f29, 0x3938, 0x1ff0, 0x15d2, 0x30cd, 0x5a7, 0x32e1, 0x3aa9, 0x1d64,
+        0x369c, 0x70f7, 0x53d0, 0x3d9e]
+      - mem16@ram+0x240
+      - 0xa5a5
+      - FP16
+      - mem16@ram+0x200
       -
-        - FP16 over the range
-        - mem16@ram+0x100
-        - [1, 0x3ff, 0x7bff, 0x3400, 0x3800, 0x399a, 0x39ae, 0x3bec, 0x3c0a, 0x3da4, 0x3dae, 0x3ff6, 0x4000, 0x4200,
-          0x4400, 0x4900, 0x6fa7, 0x4d49, 0x1b36, 0x2f29, 0x3938, 0x1ff0, 0x15d2, 0x30cd, 0x5a7, 0x32e1, 0x3aa9, 0x1d64,
-          0x369c, 0x70f7, 0x53d0, 0x3d9e]
-        - mem16@ram+0x240
-        - 0xa5a5
-        - FP16
-        - mem16@ram+0x200
-        -
-          - {value: 0xcc29, type: FP16, ulp: 1}
-          - {value: 0xc8da, type: FP16, ulp: 1}
-          - {value: 0x498c, type: FP16, ulp: 1}
-          - {value: 0xbd8c, type: FP16, ulp: 1}
-          - {value: 0xb98c, type: FP16, ulp: 1}
-          - {value: 0xb5b4, type: FP16, ulp: 1}
-          - {value: 0xb57b, type: FP16, ulp: 1}
-          - {value: 0xa106, type: FP16, ulp: 1}
-          - {value: 0x20fa, type: FP16, ulp: 1}
-          - {value: 0x3580, type: FP16, ulp: 1}
-          - {value: 0x359c, type: FP16, ulp: 1}
-          - {value: 0x3982, type: FP16, ulp: 1}
-          - {value: 0x398c, type: FP16, ulp: 1}
-          - {value: 0x3c65, type: FP16, ulp: 1}
-          - {value: 0x3d8c, type: FP16, ulp: 1}
-          - {value: 0x409b, type: FP16, ulp: 1}
-          - {value: 0x487c, type: FP16, ulp: 1}
-          - {value: 0x421a, type: FP16, ulp: 1}
-          - {value: 0xc5a6, type: FP16, ulp: 1}
-          - {value: 0xc061, type: FP16, ulp: 1}
-          - {value: 0xb6d6, type: FP16, ulp: 1}
-          - {value: 0xc4dc, type: FP16, ulp: 1}
-          - {value: 0xc68e, type: FP16, ulp: 1}
-          - {value: 0xbf96, type: FP16, ulp: 1}
-          - {value: 0xc8ae, type: FP16, ulp: 1}
-          - {value: 0xbe26, type: FP16, ulp: 1}
-          - {value: 0xb1de, type: FP16, ulp: 1}
-          - {value: 0xc53f, type: FP16, ulp: 1}
-          - {value: 0xbb13, type: FP16, ulp: 1}
-          - {value: 0x489d, type: FP16, ulp: 1}
-          - {value: 0x4423, type: FP16, ulp: 1}
-          - {value: 0x356f, type: FP16, ulp: 1}
+        - {value: 0xcc29, type: FP16, ulp: 1}
+        - {value: 0xc8da, type: FP16, ulp: 1}
+        - {value: 0x498c, type: FP16, ulp: 1}
+        - {value: 0xbd8c, type: FP16, ulp: 1}
+        - {value: 0xb98c, type: FP16, ulp: 1}
+        - {value: 0xb5b4, type: FP16, ulp: 1}
+        - {value: 0xb57b, type: FP16, ulp: 1}
+        - {value: 0xa106, type: FP16, ulp: 1}
+        - {value: 0x20fa, type: FP16, ulp: 1}
+        - {value: 0x3580, type: FP16, ulp: 1}
+        - {value: 0x359c, type: FP16, ulp: 1}
+        - {value: 0x3982, type: FP16, ulp: 1}
+        - {value: 0x398c, type: FP16, ulp: 1}
+        - {value: 0x3c65, type: FP16, ulp: 1}
+        - {value: 0x3d8c, type: FP16, ulp: 1}
+        - {value: 0x409b, type: FP16, ulp: 1}
+        - {value: 0x487c, type: FP16, ulp: 1}
+        - {value: 0x421a, type: FP16, ulp: 1}
+        - {value: 0xc5a6, type: FP16, ulp: 1}
+        - {value: 0xc061, type: FP16, ulp: 1}
+        - {value: 0xb6d6, type: FP16, ulp: 1}
+        - {value: 0xc4dc, type: FP16, ulp: 1}
+        - {value: 0xc68e, type: FP16, ulp: 1}
+        - {value: 0xbf96, type: FP16, ulp: 1}
+        - {value: 0xc8ae, type: FP16, ulp: 1}
+        - {value: 0xbe26, type: FP16, ulp: 1}
+        - {value: 0xb1de, type: FP16, ulp: 1}
+        - {value: 0xc53f, type: FP16, ulp: 1}
+        - {value: 0xbb13, type: FP16, ulp: 1}
+        - {value: 0x489d, type: FP16, ulp: 1}
+        - {value: 0x4423, type: FP16, ulp: 1}
+        - {value: 0x356f, type: FP16, ulp: 1}
+    -
+      - BF16 over the range
+      - mem16@ram+0x100
+      - [1, 0x7f, 0x7f7f, 0x3e80, 0x3f00, 0x3f33, 0x3f36, 0x3f7d, 0x3f81, 0x3fb4, 0x3fb6, 0x3fff, 0x4000, 0x4040,
+        0x4080, 0x4120, 0x4b2b, 0x758, 0x7c2, 0x7735, 0x7bb1, 0x63ea, 0x7e57, 0x2787, 0xecb, 0x1d40, 0x7407, 0x2ad7,
+        0x78aa, 0x2a6e, 0x512d, 0x456b]
+      - mem16@ram+0x240
+      - 0xa5a5
+      - BF16
+      - mem16@ram+0x200
       -
-        - BF16 over the range
-        - mem16@ram+0x100
-        - [1, 0x7f, 0x7f7f, 0x3e80, 0x3f00, 0x3f33, 0x3f36, 0x3f7d, 0x3f81, 0x3fb4, 0x3fb6, 0x3fff, 0x4000, 0x4040,
-          0x4080, 0x4120, 0x4b2b, 0x758, 0x7c2, 0x7735, 0x7bb1, 0x63ea, 0x7e57, 0x2787, 0xecb, 0x1d40, 0x7407, 0x2ad7,
-          0x78aa, 0x2a6e, 0x512d, 0x456b]
-        - mem16@ram+0x240
-        - 0xa5a5
-        - BF16
-        - mem16@ram+0x200
-        -
-          - {value: 0xc2b8, type: BF16, ulp: 1}
-          - {value: 0xc2af, type: BF16, ulp: 1}
-          - {value: 0x42b1, type: BF16, ulp: 1}
-          - {value: 0xbfb1, type: BF16, ulp: 1}
-          - {value: 0xbf31, type: BF16, ulp: 1}
-          - {value: 0xbeb7, type: BF16, ulp: 1}
-          - {value: 0xbeaf, type: BF16, ulp: 1}
-          - {value: 0xbc41, type: BF16, ulp: 1}
-          - {value: 0x3bff, type: BF16, ulp: 1}
-          - {value: 0x3eaf, type: BF16, ulp: 1}
-          - {value: 0x3eb4, type: BF16, ulp: 1}
-          - {value: 0x3f30, type: BF16, ulp: 1}
-          - {value: 0x3f31, type: BF16, ulp: 1}
-          - {value: 0x3f8d, type: BF16, ulp: 1}
-          - {value: 0x3fb1, type: BF16, ulp: 1}
-          - {value: 0x4013, type: BF16, ulp: 1}
-          - {value: 0x4182, type: BF16, ulp: 1}
-          - {value: 0xc29c, type: BF16, ulp: 1}
-          - {value: 0xc29a, type: BF16, ulp: 1}
-          - {value: 0x429b, type: BF16, ulp: 1}
-          - {value: 0x42a7, type: BF16, ulp: 1}
-          - {value: 0x424a, type: BF16, ulp: 1}
-          - {value: 0x42ae, type: BF16, ulp: 1}
-          - {value: 0xc205, type: BF16, ulp: 1}
-          - {value: 0xc287, type: BF16, ulp: 1}
-          - {value: 0xc23e, type: BF16, ulp: 1}
-          - {value: 0x4292, type: BF16, ulp: 1}
-          - {value: 0xc1e5, type: BF16, ulp: 1}
-          - {value: 0x429f, type: BF16, ulp: 1}
-          - {value: 0xc1e9, type: BF16, ulp: 1}
-          - {value: 0x41c4, type: BF16, ulp: 1}
-          - {value: 0x4104, type: BF16, ulp: 1}
+        - {value: 0xc2b8, type: BF16, ulp: 1}
+        - {value: 0xc2af, type: BF16, ulp: 1}
+        - {value: 0x42b1, type: BF16, ulp: 1}
+        - {value: 0xbfb1, type: BF16, ulp: 1}
+        - {value: 0xbf31, type: BF16, ulp: 1}
+        - {value: 0xbeb7, type: BF16, ulp: 1}
+        - {value: 0xbeaf, type: BF16, ulp: 1}
+        - {value: 0xbc41, type: BF16, ulp: 1}
+        - {value: 0x3bff, type: BF16, ulp: 1}
+        - {value: 0x3eaf, type: BF16, ulp: 1}
+        - {value: 0x3eb4, type: BF16, ulp: 1}
+        - {value: 0x3f30, type: BF16, ulp: 1}
+        - {value: 0x3f31, type: BF16, ulp: 1}
+        - {value: 0x3f8d, type: BF16, ulp: 1}
+        - {value: 0x3fb1, type: BF16, ulp: 1}
+        - {value: 0x4013, type: BF16, ulp: 1}
+        - {value: 0x4182, type: BF16, ulp: 1}
+        - {value: 0xc29c, type: BF16, ulp: 1}
+        - {value: 0xc29a, type: BF16, ulp: 1}
+        - {value: 0x429b, type: BF16, ulp: 1}
+        - {value: 0x42a7, type: BF16, ulp: 1}
+        - {value: 0x424a, type: BF16, ulp: 1}
+        - {value: 0x42ae, type: BF16, ulp: 1}
+        - {value: 0xc205, type: BF16, ulp: 1}
+        - {value: 0xc287, type: BF16, ulp: 1}
+        - {value: 0xc23e, type: BF16, ulp: 1}
+        - {value: 0x4292, type: BF16, ulp: 1}
+        - {value: 0xc1e5, type: BF16, ulp: 1}
+        - {value: 0x429f, type: BF16, ulp: 1}
+        - {value: 0xc1e9, type: BF16, ulp: 1}
+        - {value: 0x41c4, type: BF16, ulp: 1}
+        - {value: 0x4104, type: BF16, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -157,51 +157,52 @@ cases:
   - expect: {$want_place: $want_value, $place_2: $value_2}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand, value_3, want_place, want_value:
-      - [FP32 flags of 0, mem32@ram+0x100, [0], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x200000000, mem32@ram+0x200,
-        [0xff800000]]
-      - [FP32 flags of -0, mem32@ram+0x100, [0x80000000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x200000000,
-        mem32@ram+0x200, [0xff800000]]
-      - [FP32 flags of -least, mem32@ram+0x100, [0x80000001], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of -2, mem32@ram+0x100, [0xc0000000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of +inf, mem32@ram+0x100, [0x7f800000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0, mem32@ram+0x200,
-        [0x7f800000]]
-      - [FP32 flags of -inf, mem32@ram+0x100, [0xff800000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of qNaN, mem32@ram+0x100, [0xffffffff], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0, mem32@ram+0x200,
-        [0x7fc00000]]
-      - [FP32 flags of sNaN, mem32@ram+0x100, [0x7f800001], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP16 flags of 0, mem16@ram+0x100, [0], mem16@ram+0x202, 0xa5a5, FP16, 0x200000000, mem16@ram+0x200, [0xfc00]]
-      - [FP16 flags of -0, mem16@ram+0x100, [0x8000], mem16@ram+0x202, 0xa5a5, FP16, 0x200000000, mem16@ram+0x200,
-        [0xfc00]]
-      - [FP16 flags of -least, mem16@ram+0x100, [0x8001], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of -2, mem16@ram+0x100, [0xc000], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of +inf, mem16@ram+0x100, [0x7c00], mem16@ram+0x202, 0xa5a5, FP16, 0, mem16@ram+0x200, [0x7c00]]
-      - [FP16 flags of -inf, mem16@ram+0x100, [0xfc00], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of qNaN, mem16@ram+0x100, [0xffff], mem16@ram+0x202, 0xa5a5, FP16, 0, mem16@ram+0x200, [0x7e00]]
-      - [FP16 flags of sNaN, mem16@ram+0x100, [0x7c01], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [BF16 flags of 0, mem16@ram+0x100, [0], mem16@ram+0x202, 0xa5a5, BF16, 0x200000000, mem16@ram+0x200, [0xff80]]
-      - [BF16 flags of -0, mem16@ram+0x100, [0x8000], mem16@ram+0x202, 0xa5a5, BF16, 0x200000000, mem16@ram+0x200,
-        [0xff80]]
-      - [BF16 flags of -least, mem16@ram+0x100, [0x8001], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of -2, mem16@ram+0x100, [0xc000], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of +inf, mem16@ram+0x100, [0x7f80], mem16@ram+0x202, 0xa5a5, BF16, 0, mem16@ram+0x200, [0x7f80]]
-      - [BF16 flags of -inf, mem16@ram+0x100, [0xff80], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of qNaN, mem16@ram+0x100, [0xffff], mem16@ram+0x202, 0xa5a5, BF16, 0, mem16@ram+0x200, [0x7fc0]]
-      - [BF16 flags of sNaN, mem16@ram+0x100, [0x7f81], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
+    name, mem32, value, want_mem32:
+    - [FP32 flags of 0, [0], 0x200000000, [0xff800000]]
+    - [FP32 flags of -0, [0x80000000], 0x200000000, [0xff800000]]
+    - [FP32 flags of -least, [0x80000001], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of -2, [0xc0000000], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of +inf, [0x7f800000], 0, [0x7f800000]]
+    - [FP32 flags of -inf, [0xff800000], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of qNaN, [0xffffffff], 0, [0x7fc00000]]
+    - [FP32 flags of sNaN, [0x7f800001], 0x100000000, [0x7fc00000]]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TLOG, FP32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x20, ->x3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, operand, value, want_mem16:
+    - [FP16 flags of 0, [0], FP16, 0x200000000, [0xfc00]]
+    - [FP16 flags of -0, [0x8000], FP16, 0x200000000, [0xfc00]]
+    - [FP16 flags of -least, [0x8001], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of -2, [0xc000], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of +inf, [0x7c00], FP16, 0, [0x7c00]]
+    - [FP16 flags of -inf, [0xfc00], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of qNaN, [0xffff], FP16, 0, [0x7e00]]
+    - [FP16 flags of sNaN, [0x7c01], FP16, 0x100000000, [0x7e00]]
+    - [BF16 flags of 0, [0], BF16, 0x200000000, [0xff80]]
+    - [BF16 flags of -0, [0x8000], BF16, 0x200000000, [0xff80]]
+    - [BF16 flags of -least, [0x8001], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of -2, [0xc000], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of +inf, [0x7f80], BF16, 0, [0x7f80]]
+    - [BF16 flags of -inf, [0xff80], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of qNaN, [0xffff], BF16, 0, [0x7fc0]]
+    - [BF16 flags of sNaN, [0x7f81], BF16, 0x100000000, [0x7fc0]]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x202: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -215,17 +216,17 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: $value_3, mask: 0x1f00000000}, $want_place: $want_value, $place_2: $value_2}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem16@ram+0x200: $want_mem16, mem16@ram+0x202: 0xa5a5}
 - name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_value:
-      - [FP32 flags of 3, mem32@ram+0x100, [0x40400000], mem32@ram+0x204, 0xa5a5a5a5, FP32, mem32@ram+0x200,
-        [{value: 0x3f8c9f54, type: FP32, ulp: 1}]]
-      - [FP16 flags of 3, mem16@ram+0x100, [0x4200], mem16@ram+0x202, 0xa5a5, FP16, mem16@ram+0x200,
-        [{value: 0x3c65, type: FP16, ulp: 1}]]
-      - [BF16 flags of 3, mem16@ram+0x100, [0x4040], mem16@ram+0x202, 0xa5a5, BF16, mem16@ram+0x200,
-        [{value: 0x3f8d, type: BF16, ulp: 1}]]
+    - [FP32 flags of 3, mem32@ram+0x100, [0x40400000], mem32@ram+0x204, 0xa5a5a5a5, FP32, mem32@ram+0x200,
+      [{value: 0x3f8c9f54, type: FP32, ulp: 1}]]
+    - [FP16 flags of 3, mem16@ram+0x100, [0x4200], mem16@ram+0x202, 0xa5a5, FP16, mem16@ram+0x200,
+      [{value: 0x3c65, type: FP16, ulp: 1}]]
+    - [BF16 flags of 3, mem16@ram+0x100, [0x4040], mem16@ram+0x202, 0xa5a5, BF16, mem16@ram+0x200,
+      [{value: 0x3f8d, type: BF16, ulp: 1}]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -245,10 +246,9 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand:
-      - [FP32 flags of 1, mem32@ram+0x100, [0x3f800000], mem32@ram+0x204, 0xa5a5a5a5, mem32@ram+0x200, [0xa5a5a5a5],
-        FP32]
-      - [FP16 flags of 1, mem16@ram+0x100, [0x3c00], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], FP16]
-      - [BF16 flags of 1, mem16@ram+0x100, [0x3f80], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], BF16]
+    - [FP32 flags of 1, mem32@ram+0x100, [0x3f800000], mem32@ram+0x204, 0xa5a5a5a5, mem32@ram+0x200, [0xa5a5a5a5], FP32]
+    - [FP16 flags of 1, mem16@ram+0x100, [0x3c00], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], FP16]
+    - [BF16 flags of 1, mem16@ram+0x100, [0x3f80], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], BF16]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3}
   - exec: BSTART.TLOAD $operand

@@ -41,12 +41,12 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3fa4d869, type: FP32, ulp: 1}
-        - {value: 0x3fdba773, type: FP32, ulp: 1}
-        - {value: 0x3f40f730, type: FP32, ulp: 1}
-        - {value: 0x3f817c24, type: FP32, ulp: 1}
-        - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
-        - {value: 0x3fcf991f, type: FP32, ulp: 1}
+      - {value: 0x3fa4d869, type: FP32, ulp: 1}
+      - {value: 0x3fdba773, type: FP32, ulp: 1}
+      - {value: 0x3f40f730, type: FP32, ulp: 1}
+      - {value: 0x3f817c24, type: FP32, ulp: 1}
+      - {value: 0x3f9bb2d8, type: FP32, ulp: 1}
+      - {value: 0x3fcf991f, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
       mem32@ram+0x300: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       mem32@ram+0x318: 0xa5a5a5a5

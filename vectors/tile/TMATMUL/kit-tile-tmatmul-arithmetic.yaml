@@ -73,144 +73,84 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0xa8800000], mem32@ram+0x304: 0xa5a5a5a5}
-- name: the accumulator comes first
+- name: $name
+  sweep:
+    name, mem32, place, value, place_2, a2, operand, operand_2, want_mem32:
+    - [the accumulator comes first, [0x4b800000], mem32@ram+0x200, [0x3f800000, 0x3f800000], mem32@ram+0x300, 4, FP32,
+      FP32, [0x4b800000]]
+    - [S32 wraps, [5], mem16@ram+0x200, [0x8000, 0x8000], mem16@ram+0x300, 2, S32, S16, [0x80000005]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x4b800000], a0: ram+0x100, mem32@ram+0x200: [0x3f800000, 0x3f800000],
-        a1: ram+0x200, mem32@ram+0x300: [0x3f800000, 0x3f800000], a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5,
-        a4: ram+0x400}
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: ram+0x200, $place_2: $value,
+        a2: $a2, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL.ACC FP32
+  - exec: BSTART.TMATMUL.ACC $operand_2
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4b800000], mem32@ram+0x404: 0xa5a5a5a5}
-- name: S32 wraps
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x404: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, value, place_2, a1, mem32, operand, operand_2, want_mem32:
+    - [the bias comes last, mem32@ram+0x100, [0x3f800000, 0x3f800000], mem32@ram+0x200, 4, [0x4b800000], FP32, FP32,
+      [0x4b800001]]
+    - [U32 wraps, mem16@ram+0x100, [0xffff, 0xffff], mem16@ram+0x200, 2, [0x40000], U16, U32, [2]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [5], a0: ram+0x100, mem16@ram+0x200: [0x8000, 0x8000], a1: ram+0x200,
-        mem16@ram+0x300: [0x8000, 0x8000], a2: 2, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x80000005], mem32@ram+0x404: 0xa5a5a5a5}
-- name: the bias comes last
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x3f800000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f800000, 0x3f800000], a1: 4, a2: ram+0x200, mem32@ram+0x300: [0x4b800000], a3: ram+0x300,
-        mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value, a1: $a1, a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.BIAS FP32
+  - exec: BSTART.TMATMUL.BIAS $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4b800001], mem32@ram+0x404: 0xa5a5a5a5}
-- name: U32 wraps
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xffff, 0xffff], a0: ram+0x100, mem16@ram+0x200: [0xffff, 0xffff], a1: 2,
-        a2: ram+0x200, mem32@ram+0x300: [0x40000], a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD U16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.BIAS U16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [2], mem32@ram+0x404: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x404: 0xa5a5a5a5}
 - name: the sum starts at +0
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000, 0xbc00], a0: 2, a1: ram+0x100, mem16@ram+0x200: [0], a2: ram+0x200,

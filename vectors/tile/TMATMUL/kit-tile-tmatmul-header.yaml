@@ -11,31 +11,31 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4:
-      - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
-      - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOS S241, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
-      - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
-        3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
+    - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOS S241, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
+    - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
+      3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
+      mem16@ram+0x100: &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a2: 6
       a3: ram+0x200
   - exec: BSTART.TLOAD S16
@@ -64,21 +64,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, fault:
-      - [a source too few, 2, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
-      - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
-      - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [a source too few, 2, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
+    - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
+    - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -103,14 +97,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -134,14 +122,8 @@ cases:
   - expect: {trap.argument: ram+0x1048}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -164,17 +146,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -202,20 +175,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: &data3 [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -242,7 +206,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand: [[LB0 of zero, LB0], [LB1 of zero, LB1], [LB2 of zero, LB2]]
@@ -270,17 +234,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -306,17 +261,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78031181]
-      - [DataType 21 is reserved, 0xa8031181]
-      - [DataType 22 is reserved, 0xb0031181]
-      - [DataType 23 is reserved, 0xb8031181]
-      - [DataType 29 is reserved, 0xe8031181]
-      - [DataType 30 is reserved, 0xf0031181]
-      - [DataType 31 is reserved, 0xf8031181]
+    - [DataType 15 is reserved, 0x78031181]
+    - [DataType 21 is reserved, 0xa8031181]
+    - [DataType 22 is reserved, 0xb0031181]
+    - [DataType 23 is reserved, 0xb8031181]
+    - [DataType 29 is reserved, 0xe8031181]
+    - [DataType 30 is reserved, 0xf0031181]
+    - [DataType 31 is reserved, 0xf8031181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,55 +11,31 @@ requirements: [PTO-INST-TILE-TMATMUL, PTO-INST-TILE-TMATMUL-BIAS, PTO-INST-TILE-
   PTO-INST-TILE-TMATMUL-MX-BIAS, PTO-INST-TILE-TMATMUL-MX-ACC, PTO-INST-TILE-TGEMV, PTO-INST-TILE-TGEMV-BIAS,
   PTO-INST-TILE-TGEMV-ACC, PTO-INST-TILE-TGEMV-MX, PTO-INST-TILE-TGEMV-MX-BIAS, PTO-INST-TILE-TGEMV-MX-ACC]
 cases:
-- name: TransA of a Local tile
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2, operand_3:
+    - [TransA of a Local tile, [0x34, 0xda, 0x41, 0x3c], S56, 2, 1]
+    - [3 by 2 by 2, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], S79, 3, 0]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c], a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: ram+0x200}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S56<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, $operand_3, 0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S56, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@16: 0}
-- name: 3 by 2 by 2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S79<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S79, mask=1111
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -68,57 +44,57 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, operand, instruction, operand_2, operand_3, operand_4, operand_5, instruction_2, instruction_3, operand_6, operand_7, operand_8, instruction_4, instruction_5, op, operand_9, operand_10, operand_11, instruction_6, instruction_7, instruction_8, want_place:
-      - ['B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0 with no Shared tile', mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c], 2,
-        mem8@ram+0x200, [6, 0xd, 5, 3], S8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 2, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 2, LB1,
-        'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TMATMUL, 1, 0, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.DIM zero, 2, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile.allocated@32]
-      - ['B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1 with no Shared tile', mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c], 2,
-        mem8@ram+0x200, [6, 0xd, 5, 3], S8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 2, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 2, LB1,
-        'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TMATMUL, 0, 1, LB0, 'B.DIM zero, 2, ->LB1',
-        'B.DIM zero, 2, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile.allocated@32]
-      -
-        - 64 rows
-        - mem8@ram+0x100
-        - [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a, 0x1f, 0x9d, 0x17, 0x12, 0x64, 0x25, 0x1e, 0x44, 0x64, 0x5c, 0x30, 0xba,
-          0x8b, 0x3b, 4, 0x1f, 0x9e, 0xfb, 0x6e, 0xca, 0x21, 0xa9, 0x78, 0x96, 0xcc, 0xa6, 0x42, 0xc0, 0x53, 0x19, 0xe3,
-          0x63, 0x5f, 0x45, 0x2f, 0x78, 0x34, 0x99, 0xc1, 0x25, 0x91, 1, 0x76, 0x9c, 0x2c, 0xb3, 0x1a, 0xb7, 0xca, 0x44,
-          0x13, 0xf0, 0x45, 0xab, 0x4a, 0x5c, 0x53, 0x6a]
-        - 1
-        - mem8@ram+0x200
-        - [6]
-        - S8
-        - B.DIM zero, 1, ->LB0
-        - 64
-        - LB1
-        - 1
-        - LB2
-        - B.IOS mask=1111, ->S78<3>
-        - B.DIM zero, 1, ->LB0
-        - LB1
-        - 1
-        - LB2
-        - B.IOS mask=1111, ->S79<3>
-        - B.IOR a2
-        - BSTART.TMATMUL
-        - 0
-        - 0
-        - LB0
-        - B.IOS S78, mask=1111
-        - B.IOS S79, mask=1111
-        - B.IOT mask=1111, last, ->T<2>
-        - tile.allocated@0
-      - [TGEMV of a Shared tile, mem8@ram+0x100, [6, 0xd, 5, 3], 2, mem8@ram+0x200, [0x34, 0xda], S8,
-        'B.DIM zero, 2, ->LB0', 2, LB1, 2, LB2, 'B.IOS mask=1111, ->S241<3>',
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 1, LB1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.TGEMV, 0, 0, LB1, 'B.DIM zero, 2, ->LB2', 'B.IOS S241, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>',
-        tile.allocated@16]
-      - [TGEMV_MX of a Shared tile, mem16@ram+0x100, [0x4060, 0x3d40, 0x4430, 0x4040], 4, mem16@ram+0x200,
-        [0x44d0, 0x4080], FP16, 'B.DIM zero, 2, ->LB0', 2, LB1, 2, LB2, 'B.IOS mask=1111, ->S229<3>',
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 1, LB1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
-        BSTART.TGEMVMX, 0, 0, LB1, 'B.DIM zero, 2, ->LB2', 'B.IOS S229, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile.allocated@16]
+    - ['B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0 with no Shared tile', mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c], 2,
+      mem8@ram+0x200, [6, 0xd, 5, 3], S8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 2, LB1,
+      'B.IOT mask=1111, last, ->T<1>', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 2, LB1,
+      'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TMATMUL, 1, 0, LB0, 'B.DIM zero, 2, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile.allocated@32]
+    - ['B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1 with no Shared tile', mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c], 2,
+      mem8@ram+0x200, [6, 0xd, 5, 3], S8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 2, LB1,
+      'B.IOT mask=1111, last, ->T<1>', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 2, LB1,
+      'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TMATMUL, 0, 1, LB0, 'B.DIM zero, 2, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile.allocated@32]
+    -
+      - 64 rows
+      - mem8@ram+0x100
+      - [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a, 0x1f, 0x9d, 0x17, 0x12, 0x64, 0x25, 0x1e, 0x44, 0x64, 0x5c, 0x30, 0xba,
+        0x8b, 0x3b, 4, 0x1f, 0x9e, 0xfb, 0x6e, 0xca, 0x21, 0xa9, 0x78, 0x96, 0xcc, 0xa6, 0x42, 0xc0, 0x53, 0x19, 0xe3,
+        0x63, 0x5f, 0x45, 0x2f, 0x78, 0x34, 0x99, 0xc1, 0x25, 0x91, 1, 0x76, 0x9c, 0x2c, 0xb3, 0x1a, 0xb7, 0xca, 0x44,
+        0x13, 0xf0, 0x45, 0xab, 0x4a, 0x5c, 0x53, 0x6a]
+      - 1
+      - mem8@ram+0x200
+      - [6]
+      - S8
+      - B.DIM zero, 1, ->LB0
+      - 64
+      - LB1
+      - 1
+      - LB2
+      - B.IOS mask=1111, ->S78<3>
+      - B.DIM zero, 1, ->LB0
+      - LB1
+      - 1
+      - LB2
+      - B.IOS mask=1111, ->S79<3>
+      - B.IOR a2
+      - BSTART.TMATMUL
+      - 0
+      - 0
+      - LB0
+      - B.IOS S78, mask=1111
+      - B.IOS S79, mask=1111
+      - B.IOT mask=1111, last, ->T<2>
+      - tile.allocated@0
+    - [TGEMV of a Shared tile, mem8@ram+0x100, [6, 0xd, 5, 3], 2, mem8@ram+0x200, [0x34, 0xda], S8,
+      'B.DIM zero, 2, ->LB0', 2, LB1, 2, LB2, 'B.IOS mask=1111, ->S241<3>',
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 1, LB1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.TGEMV, 0, 0, LB1, 'B.DIM zero, 2, ->LB2', 'B.IOS S241, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>',
+      tile.allocated@16]
+    - [TGEMV_MX of a Shared tile, mem16@ram+0x100, [0x4060, 0x3d40, 0x4430, 0x4040], 4, mem16@ram+0x200,
+      [0x44d0, 0x4080], FP16, 'B.DIM zero, 2, ->LB0', 2, LB1, 2, LB2, 'B.IOS mask=1111, ->S229<3>',
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, 1, LB1, 'B.IOT mask=1111, last, ->T<1>', B.IOR a2,
+      BSTART.TGEMVMX, 0, 0, LB1, 'B.DIM zero, 2, ->LB2', 'B.IOS S229, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>',
+      tile.allocated@16]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -143,56 +119,33 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1048}
   - probe: {$want_place: 0}
-- name: 2 by 3 by 2
+- name: $name
+  sweep:
+    name, a0, mem8, a2, operand, operand_2, operand_3, operand_4, operand_5:
+    - [2 by 3 by 2, 3, [0x34, 0xda, 0x41, 0x3c], 2, 3, 2, 4, S133, 2]
+    - [2 by 2 by 3, 2, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, 2, 3, 2, S142, 1]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3, 0xd, 0xa], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c], a2: 2, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3, 0xd, 0xa], a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8,
+        a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S133<3>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_4<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMUL S8
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S133, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@16: 0}
-- name: 2 by 2 by 3
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3, 0xd, 0xa], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], a2: 3, a3: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S142<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 3, ->LB2
-  - exec: B.IOS S142, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB2
+  - exec: B.IOS $operand_4, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_5>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x104c}
@@ -200,22 +153,22 @@ cases:
 - name: $name
   sweep:
     name, mem8, a0, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, instruction, operand_6, operand_7, operand_8, operand_9, operand_10, instruction_2:
-      - [a left side of another type, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], U8, 2,
-        2, 1111, S81, 'B.IOR a1, a0', S8, 2, 2, 1111, S82, 'B.IOR a2, a0']
-      - [a left side that some PEs lack, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], S8,
-        2, 2, 1110, S32, 'B.IOR a1, a0', S8, 2, 2, 1111, S33, 'B.IOR a2, a0']
-      - [a left side of too few rows, [0x34, 0xda], ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], a1, 2, S8, 1, 2, 1111,
-        S201, B.IOR a0, S8, 2, 2, 1111, S202, 'B.IOR a2, a1']
-      - [a left side of other physical columns, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
-        [6, 0xd, 5, 3], S8, 2, 4, 1111, S68, 'B.IOR a1, a0', S8, 2, 2, 1111, S69, 'B.IOR a2, a0']
-      - [a right side of another type, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
-        [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S67, 'B.IOR a1, a0', U8, 2, 2, 1111, S68, 'B.IOR a2, a0']
-      - [a right side that some PEs lack, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
-        [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S139, 'B.IOR a1, a0', S8, 2, 2, 1110, S140, 'B.IOR a2, a0']
-      - [a right side of too few rows, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [0x34, 0xda], S8, 2,
-        2, 1111, S105, 'B.IOR a1, a0', S8, 1, 2, 1111, S106, B.IOR a2]
-      - [a right side of other physical columns, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
-        [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S11, 'B.IOR a1, a0', S8, 2, 4, 1111, S12, 'B.IOR a2, a0']
+    - [a left side of another type, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], U8, 2,
+      2, 1111, S81, 'B.IOR a1, a0', S8, 2, 2, 1111, S82, 'B.IOR a2, a0']
+    - [a left side that some PEs lack, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], S8,
+      2, 2, 1110, S32, 'B.IOR a1, a0', S8, 2, 2, 1111, S33, 'B.IOR a2, a0']
+    - [a left side of too few rows, [0x34, 0xda], ram+0x100, mem8@ram+0x200, [6, 0xd, 5, 3], a1, 2, S8, 1, 2, 1111,
+      S201, B.IOR a0, S8, 2, 2, 1111, S202, 'B.IOR a2, a1']
+    - [a left side of other physical columns, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
+      [6, 0xd, 5, 3], S8, 2, 4, 1111, S68, 'B.IOR a1, a0', S8, 2, 2, 1111, S69, 'B.IOR a2, a0']
+    - [a right side of another type, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
+      [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S67, 'B.IOR a1, a0', U8, 2, 2, 1111, S68, 'B.IOR a2, a0']
+    - [a right side that some PEs lack, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
+      [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S139, 'B.IOR a1, a0', S8, 2, 2, 1110, S140, 'B.IOR a2, a0']
+    - [a right side of too few rows, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200, [0x34, 0xda], S8, 2, 2,
+      1111, S105, 'B.IOR a1, a0', S8, 1, 2, 1111, S106, B.IOR a2]
+    - [a right side of other physical columns, [0x34, 0xda, 0x41, 0x3c], 2, a1, ram+0x100, mem8@ram+0x200,
+      [0x34, 0xda, 0x41, 0x3c], S8, 2, 2, 1111, S11, 'B.IOR a1, a0', S8, 2, 4, 1111, S12, 'B.IOR a2, a0']
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -363,131 +316,85 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x106c}
   - probe: {tile.allocated@0: 0}
-- name: TGEMV_BIAS of a Shared tile
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, mem32, operand, operand_2, operand_3, op:
+    - [TGEMV_BIAS of a Shared tile, mem8@ram+0x100, [6, 0xd, 5, 3], 2, mem8@ram+0x200, [0x34, 0xda], [1, 4], S8, S39,
+      S32, BSTART.TGEMV.BIAS]
+    - [TGEMV_MX_BIAS of a Shared tile, mem16@ram+0x100, [0x4060, 0x3d40, 0x4430, 0x4040], 4, mem16@ram+0x200,
+      [0x44d0, 0x4080], [0x3ff00000, 0x40780000], FP16, S140, FP32, BSTART.TGEMVMX.BIAS]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x34, 0xda],
-        a2: ram+0x200, mem32@ram+0x300: [1, 4], a3: ram+0x300}
-  - exec: BSTART.TLOAD S8
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S39<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS S8
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S39, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1058}
   - probe: {tile.allocated@32: 0}
-- name: TGEMV_MX_BIAS of a Shared tile
+- name: $name
+  sweep:
+    name, place, value, a0, mem32, place_2, value_2, operand, operand_2, operand_3, op:
+    - [TGEMV_ACC of a Shared tile, mem8@ram+0x100, [6, 0xd, 5, 3], 2, [1, 4], mem8@ram+0x300, [0x34, 0xda], S8, S34,
+      S32, BSTART.TGEMV.ACC]
+    - [TGEMV_MX_ACC of a Shared tile, mem16@ram+0x100, [0x4060, 0x3d40, 0x4430, 0x4040], 4, [0x3ff00000, 0x40780000],
+      mem16@ram+0x300, [0x44d0, 0x4080], FP16, S7, FP32, BSTART.TGEMVMX.ACC]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x4060, 0x3d40, 0x4430, 0x4040], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x44d0, 0x4080], a2: ram+0x200, mem32@ram+0x300: [0x3ff00000, 0x40780000], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: ram+0x200,
+        $place_2: $value_2, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S140<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S140, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1058}
-  - probe: {tile.allocated@32: 0}
-- name: TGEMV_ACC of a Shared tile
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [6, 0xd, 5, 3], a0: 2, a1: ram+0x100, mem32@ram+0x200: [1, 4], a2: ram+0x200,
-        mem8@ram+0x300: [0x34, 0xda], a3: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S34<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.ACC S8
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S34, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@32: 0}
-- name: TGEMV_MX_ACC of a Shared tile
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x4060, 0x3d40, 0x4430, 0x4040], a0: 4, a1: ram+0x100,
-        mem32@ram+0x200: [0x3ff00000, 0x40780000], a2: ram+0x200, mem16@ram+0x300: [0x44d0, 0x4080], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S7<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S7, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@32: 0}
-- name: a tile that is not published
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - [a tile that is not published, BSTART.TMOV.L2S.INSERT, S183, 'B.IOS S183, mask=1111']
+    - [a tile bound as a destination, BSTART.TMOV.L2S.PUBLISH, S146, 'B.IOS mask=1111, ->S146<1>']
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c], a0: 2, a1: ram+0x100,
         mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c], a2: ram+0x200}
@@ -496,8 +403,8 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV.L2S.INSERT S8
-  - exec: B.IOS mask=1111, ->S183<1>
+  - exec: $op S8
+  - exec: B.IOS mask=1111, ->$operand<1>
   - exec: B.IOT T#1, mask=1111, last
   - exec: BSTART.TLOAD S8
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -510,36 +417,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S183, mask=1111
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1054}
-  - probe: {tile.allocated@32: 0}
-- name: a tile bound as a destination
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x34, 0xda, 0x41, 0x3c], a2: ram+0x200}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV.L2S.PUBLISH S8
-  - exec: B.IOS mask=1111, ->S146<1>
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMUL S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S146<1>
+  - exec: $instruction
   - exec: B.IOT U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

@@ -8,48 +8,27 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem16, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [source 0 was never written, &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
+      ND2N8, 3, 5, 1, N#1, T#1]
+    - [source 1 was never written, &data2 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa, ND2M16, 5,
+      2, 2, T#1, N#1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a0: 6
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100}
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMATMUL S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMATMUL S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<2>
+  - exec: B.IOT $operand_5, $operand_6, mask=1111, last, ->U<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}
@@ -57,32 +36,23 @@ cases:
 - name: $name
   sweep:
     name, mem16, a0, mem16_2, a2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11:
-      - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, U16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5,
-        LB0, 2, LB1, 2, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      - [source 0 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 'B.DIM zero, 5, ->LB0', 2, LB1, 8,
-        LB2, 1, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16, 'B.DIM zero, 3, ->LB0', 5, LB1,
-        4, LB2]
+    - [source 0 has another type, *data2, 0xa, *data1, 6, U16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      5, LB0, 2, LB1, 2, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 has another type, *data2, 0xa, *data1, 6, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      5, LB0, 2, LB1, 2, U16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8, *data1, 6, S16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB0, 2, LB1, 2, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 lacks a column, *data2, 0xa, [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, S16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
+    - [source 1 has another height, *data2, 0xa, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
+    - [source 0 is row-major, *data2, 0xa, *data1, 6, S16, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 is row-major, *data2, 0xa, *data1, 6, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5,
+      LB0, 2, LB1, 2, S16, 'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
         a3: ram+0x200}
@@ -110,13 +80,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0

@@ -11,40 +11,45 @@ requirements: [PTO-INST-TILE-TMATMUL, PTO-INST-TILE-TMATMUL-BIAS, PTO-INST-TILE-
   PTO-INST-TILE-TMATMUL-MX-BIAS, PTO-INST-TILE-TMATMUL-MX-ACC, PTO-INST-TILE-TGEMV, PTO-INST-TILE-TGEMV-BIAS,
   PTO-INST-TILE-TGEMV-ACC, PTO-INST-TILE-TGEMV-MX, PTO-INST-TILE-TGEMV-MX-BIAS, PTO-INST-TILE-TGEMV-MX-ACC]
 cases:
-- name: TMATMUL_ACC from T#1 to T
+- name: $name
+  sweep:
+    name, mem32, mem16, mem16_2, operand, operand_2, op, want_mem32:
+    - [TMATMUL_ACC from T#1 to T, [1, 4, 8, 0xfffffffc, 9, 0xc],
+      &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8],
+      &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], S32, S16, BSTART.TMATMUL.ACC,
+      [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7]]
+    -
+      - TMATMUL_MX_ACC from T#1 to T
+      - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP32
+      - FP16
+      - BSTART.TMATMULMX.ACC
+      - [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: 0xa,
+        a3: ram+0x200, mem16@ram+0x300: $mem16_2, a4: 6, a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMUL.ACC S16
+  - exec: $op $operand_2
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -54,110 +59,56 @@ cases:
   outcomes:
   - readings: [accumulator-hand-accepted]
     steps:
-    - exec: BSTART.TSTORE S32
+    - exec: BSTART.TSTORE $operand
     - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
     - exec: B.DIM zero, 3, ->LB0
     - exec: B.DIM zero, 2, ->LB1
     - exec: B.IOT T#1, mask=1111, last
     - exec: B.IOR a6, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7], mem32@ram+0x418: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
   - readings: [accumulator-hand-refused]
     steps:
-    - exec: BSTART.TSTORE S32
+    - exec: BSTART.TSTORE $operand
       fault: tile-legality
     - expect: {trap.argument: ram+0x1064}
-- name: TMATMUL_MX_ACC from T#1 to T
+- name: $name
+  sweep:
+    name, mem32, mem16, mem16_2, operand, operand_2, op, want_mem32:
+    - [TGEMV_ACC from T#1 to T, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data2, S32, S16, BSTART.TGEMV.ACC,
+      [0x96a, 0xa3f, 0x56b]]
+    -
+      - TGEMV_MX_ACC from T#1 to T
+      - [0x3ff00000, 0x40780000, 0x405c0000]
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP32
+      - FP16
+      - BSTART.TGEMVMX.ACC
+      - [0x4240ac00, 0x424f0800, 0x42959400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMULMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->T<2>
-  outcomes:
-  - readings: [accumulator-hand-accepted]
-    steps:
-    - exec: BSTART.TSTORE FP32
-    - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-    - exec: B.DIM zero, 3, ->LB0
-    - exec: B.DIM zero, 2, ->LB1
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a6, a0
-    - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
-        mem32@ram+0x418: 0xa5a5a5a5
-  - readings: [accumulator-hand-refused]
-    steps:
-    - exec: BSTART.TSTORE FP32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1064}
-- name: TGEMV_ACC from T#1 to T
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200,
+        mem16@ram+0x300: $mem16_2, a2: 6, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMV.ACC S16
+  - exec: $op $operand_2
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
@@ -166,92 +117,40 @@ cases:
   outcomes:
   - readings: [accumulator-hand-accepted]
     steps:
-    - exec: BSTART.TSTORE S32
+    - exec: BSTART.TSTORE $operand
     - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
     - exec: B.DIM zero, 3, ->LB0
     - exec: B.DIM zero, 1, ->LB1
     - exec: B.IOT T#1, mask=1111, last
     - exec: B.IOR a4
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b], mem32@ram+0x40c: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x40c: 0xa5a5a5a5}
   - readings: [accumulator-hand-refused]
     steps:
-    - exec: BSTART.TSTORE S32
+    - exec: BSTART.TSTORE $operand
       fault: tile-legality
     - expect: {trap.argument: ram+0x1060}
-- name: TGEMV_MX_ACC from T#1 to T
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, op:
+    - [TMATMUL_BIAS with a wrong bias, *data1, *data2, S16, BSTART.TMATMUL.BIAS]
+    -
+      - TMATMUL_MX_BIAS with a wrong bias
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP16
+      - BSTART.TMATMULMX.BIAS
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->T<2>
-  outcomes:
-  - readings: [accumulator-hand-accepted]
-    steps:
-    - exec: BSTART.TSTORE FP32
-    - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-    - exec: B.DIM zero, 3, ->LB0
-    - exec: B.DIM zero, 1, ->LB1
-    - exec: B.IOT T#1, mask=1111, last
-    - exec: B.IOR a4
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
-  - readings: [accumulator-hand-refused]
-    steps:
-    - exec: BSTART.TSTORE FP32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1060}
-- name: TMATMUL_BIAS with a wrong bias
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem8@ram+0x300: [0x2d, 0x5a, 7]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: 6,
+        a3: ram+0x200, mem8@ram+0x300: [0x2d, 0x5a, 7], a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
@@ -262,7 +161,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.BIAS S16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -273,65 +172,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: TMATMUL_MX_BIAS with a wrong bias
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, op:
+    - [TGEMV_BIAS with a wrong bias, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data2, S16, BSTART.TGEMV.BIAS]
+    -
+      - TGEMV_MX_BIAS with a wrong bias
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP16
+      - BSTART.TGEMVMX.BIAS
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem8@ram+0x300: [0x2d, 0x5a, 7]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: TGEMV_BIAS with a wrong bias
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem8@ram+0x300: [0x2d, 0x5a, 7]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: 6, a2: ram+0x200,
+        mem8@ram+0x300: [0x2d, 0x5a, 7], a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
@@ -342,46 +203,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: TGEMV_MX_BIAS with a wrong bias
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a1: 6
-      a2: ram+0x200
-      mem8@ram+0x300: [0x2d, 0x5a, 7]
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
@@ -393,14 +215,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: no room for the result
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0

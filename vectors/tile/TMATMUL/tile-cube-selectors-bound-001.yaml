@@ -11,559 +11,314 @@ requirements: [PTO-INST-TILE-TMATMUL, PTO-INST-TILE-TMATMUL-BIAS, PTO-INST-TILE-
   PTO-INST-TILE-TMATMUL-MX-BIAS, PTO-INST-TILE-TMATMUL-MX-ACC, PTO-INST-TILE-TGEMV, PTO-INST-TILE-TGEMV-BIAS,
   PTO-INST-TILE-TGEMV-ACC, PTO-INST-TILE-TGEMV-MX, PTO-INST-TILE-TGEMV-MX-BIAS, PTO-INST-TILE-TGEMV-MX-ACC]
 cases:
-- name: TMATMUL S16
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, op, operand_2, want_mem32:
+    - [TMATMUL S16, &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8],
+      &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], S16, BSTART.TMATMUL, S32,
+      [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb]]
+    -
+      - TMATMUL_MX FP16
+      - &data3 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP16
+      - BSTART.TMATMULMX
+      - FP32
+      - [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL S16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563, 0xffffff4b, 0xf8, 0x1cb], mem32@ram+0x318: 0xa5a5a5a5}
-- name: TMATMUL_MX FP16
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, mem16_2, mem32, operand, operand_2, op, want_mem32:
+    - [TMATMUL_BIAS S16, *data1, *data2, [1, 4, 8], S16, S32, BSTART.TMATMUL.BIAS,
+      [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3]]
+    -
+      - TMATMUL_MX_BIAS FP16
+      - *data3
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - &data4 [0x3ff00000, 0x40780000, 0x405c0000]
+      - FP16
+      - FP32
+      - BSTART.TMATMULMX.BIAS
+      - [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: $mem32, a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a5: 0xc, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TMATMUL_BIAS S16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.BIAS S16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3], mem32@ram+0x418: 0xa5a5a5a5}
-- name: TMATMUL_MX_BIAS FP16
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem32, mem16, mem16_2, operand, operand_2, op, want_mem32:
+    - [TMATMUL_ACC S16, [1, 4, 8, 0xfffffffc, 9, 0xc], *data1, *data2, S32, S16, BSTART.TMATMUL.ACC,
+      [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7]]
+    -
+      - TMATMUL_MX_ACC FP16
+      - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      - *data3
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP32
+      - FP16
+      - BSTART.TMATMULMX.ACC
+      - [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a5
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: TMATMUL_ACC S16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: 0xa,
+        a3: ram+0x200, mem16@ram+0x300: $mem16_2, a4: 6, a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMUL.ACC S16
+  - exec: $op $operand_2
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7], mem32@ram+0x418: 0xa5a5a5a5}
-- name: TMATMUL_MX_ACC FP16
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x418: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, op, operand_2, want_mem32:
+    - [TGEMV S16, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data2, S16, BSTART.TGEMV, S32, [0x969, 0xa3b, 0x563]]
+    -
+      - TGEMV_MX FP16
+      - &data5 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP16
+      - BSTART.TGEMVMX
+      - FP32
+      - [0x42392c00, 0x423f8800, 0x428eb400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMULMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x426f1800, 0x4284c800, 0x429a4a00]
-      mem32@ram+0x418: 0xa5a5a5a5
-- name: TGEMV S16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: 6, a2: ram+0x200,
+        mem32@ram+0x30c: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMV S16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x969, 0xa3b, 0x563], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: TGEMV_MX FP16
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x30c: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, mem16_2, mem32, operand, operand_2, op, want_mem32:
+    - [TGEMV_BIAS S16, [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data2, [1, 4, 8], S16, S32, BSTART.TGEMV.BIAS,
+      [0x96a, 0xa3f, 0x56b]]
+    -
+      - TGEMV_MX_BIAS FP16
+      - *data5
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - *data4
+      - FP16
+      - FP32
+      - BSTART.TGEMVMX.BIAS
+      - [0x4240ac00, 0x424f0800, 0x42959400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x30c: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: 6, a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a1
-  - exec: BSTART.TGEMVMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400], mem32@ram+0x30c: 0xa5a5a5a5}
-- name: TGEMV_BIAS S16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
-  - exec: BSTART.TGEMV.BIAS S16
+  - exec: $op $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand_2
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: TGEMV_MX_BIAS FP16
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x40c: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem32, mem16, mem16_2, operand, operand_2, op, want_mem32:
+    - [TGEMV_ACC S16, [1, 4, 8], [0x21, 0x6d, 0x37, 0x2d, 0x6c], *data2, S32, S16, BSTART.TGEMV.ACC,
+      [0x96a, 0xa3f, 0x56b]]
+    -
+      - TGEMV_MX_ACC FP16
+      - *data4
+      - *data5
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - FP32
+      - FP16
+      - BSTART.TGEMVMX.ACC
+      - [0x4240ac00, 0x424f0800, 0x42959400]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TGEMVMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: TGEMV_ACC S16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a1: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200,
+        mem16@ram+0x300: $mem16_2, a2: 6, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD S16
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMV.ACC S16
+  - exec: $op $operand_2
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b], mem32@ram+0x40c: 0xa5a5a5a5}
-- name: TGEMV_MX_ACC FP16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
-      a1: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x300
-      mem32@ram+0x40c: 0xa5a5a5a5
-      a4: ram+0x400
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TGEMVMX.ACC FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400], mem32@ram+0x40c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x40c: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [selector 0x03 of 0x31181, 0x88331181]
-      - [selector 0x07 of 0x31181, 0x88731181]
-      - [selector 0x08 of 0x31181, 0x88831181]
-      - [selector 0x09 of 0x31181, 0x88931181]
-      - [selector 0x0a of 0x31181, 0x88a31181]
-      - [selector 0x0b of 0x31181, 0x88b31181]
-      - [selector 0x0c of 0x31181, 0x88c31181]
-      - [selector 0x0d of 0x31181, 0x88d31181]
-      - [selector 0x0e of 0x31181, 0x88e31181]
-      - [selector 0x0f of 0x31181, 0x88f31181]
-      - [selector 0x13 of 0x31181, 0x89331181]
-      - [selector 0x17 of 0x31181, 0x89731181]
-      - [selector 0x18 of 0x31181, 0x89831181]
-      - [selector 0x19 of 0x31181, 0x89931181]
-      - [selector 0x1a of 0x31181, 0x89a31181]
-      - [selector 0x1b of 0x31181, 0x89b31181]
-      - [selector 0x1c of 0x31181, 0x89c31181]
-      - [selector 0x1d of 0x31181, 0x89d31181]
-      - [selector 0x1e of 0x31181, 0x89e31181]
-      - [selector 0x1f of 0x31181, 0x89f31181]
+    - [selector 0x03 of 0x31181, 0x88331181]
+    - [selector 0x07 of 0x31181, 0x88731181]
+    - [selector 0x08 of 0x31181, 0x88831181]
+    - [selector 0x09 of 0x31181, 0x88931181]
+    - [selector 0x0a of 0x31181, 0x88a31181]
+    - [selector 0x0b of 0x31181, 0x88b31181]
+    - [selector 0x0c of 0x31181, 0x88c31181]
+    - [selector 0x0d of 0x31181, 0x88d31181]
+    - [selector 0x0e of 0x31181, 0x88e31181]
+    - [selector 0x0f of 0x31181, 0x88f31181]
+    - [selector 0x13 of 0x31181, 0x89331181]
+    - [selector 0x17 of 0x31181, 0x89731181]
+    - [selector 0x18 of 0x31181, 0x89831181]
+    - [selector 0x19 of 0x31181, 0x89931181]
+    - [selector 0x1a of 0x31181, 0x89a31181]
+    - [selector 0x1b of 0x31181, 0x89b31181]
+    - [selector 0x1c of 0x31181, 0x89c31181]
+    - [selector 0x1d of 0x31181, 0x89d31181]
+    - [selector 0x1e of 0x31181, 0x89e31181]
+    - [selector 0x1f of 0x31181, 0x89f31181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -572,32 +327,32 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, operand, operand_2, operand_3, operand_4, want_mem32:
-      - [FP32 by E1M2X2, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        mem8@ram+0x200, [0x77, 0x67, 0x77], 1, FP32, 2, E1M2X2, FP32, [0x419e6000, 0x41934000, 0x419ca000, 0x4195e000]]
-      - [BF16 by FP16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x200,
-        [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340], 4, BF16, 1, FP16, FP32,
-        [0x41ced800, 0x417b7000, 0x41b86800, 0x418de800]]
-      - [HiF8 by BF16, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem16@ram+0x200,
-        [0x3fc8, 0x3f10, 0x4010, 0x409a, 0x40b4, 0x4024], 4, HiF8, 1, BF16, FP32,
-        [0x41624000, 0x4126e000, 0x41ca8000, 0x41ee6000]]
-      - [E4M3 by HiF8, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
-        [0x20, 0x22, 0xd, 0x21, 0x20, 0x12], 2, E4M3, 1, HiF8, FP32, [0x4222c000, 0x42488000, 0x41940000, 0x41a48000]]
-      - [E5M2 by E4M3, mem8@ram+0x100, [0x3c, 0x44, 0x44, 0x42, 0x43, 0x45], 3, mem8@ram+0x200,
-        [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], 2, E5M2, 1, E4M3, FP32, [0x41920000, 0x41c40000, 0x41d14000, 0x42128000]]
-      - [E3M2 by E5M2, mem8@ram+0x100, [0x14, 0x14, 0x11, 0x11, 0x13, 8], 3, mem8@ram+0x200,
-        [0x42, 0x42, 0x43, 0x45, 0x45, 0x46], 2, E3M2, 1, E5M2, FP32, [0x421a0000, 0x423c0000, 0x41b20000, 0x41e00000]]
-      - [E2M3 by E3M2, mem8@ram+0x100, [0xd, 0x14, 0xd, 8, 0x18, 0xe], 3, mem8@ram+0x200,
-        [0x10, 0x16, 0x15, 0x12, 0xa, 0x11], 2, E2M3, 1, E3M2, FP32, [0x419bc000, 0x41b68000, 0x41ba8000, 0x41b30000]]
-      - [E1M2X2 by E2M1X2, mem8@ram+0x100, [0x77, 7, 0x77, 7], 2, mem8@ram+0x200, [0x66, 0x26, 0x53], 1, E1M2X2, 1,
-        E2M1X2, FP32, [0x41850000, 0x41600000, 0x41850000, 0x41600000]]
-      - [S16 by S4X2, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 6, mem8@ram+0x200, [0x61, 0x43, 0x54], 1,
-        S16, 1, S4X2, S32, [0x244, 0x38d, 0x321, 0x4da]]
-      - [S8 by S16, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem16@ram+0x200, [6, 7, 5, 4, 9, 0xa], 4,
-        S8, 1, S16, S32, [0x2c3, 0x35e, 0x4d9, 0x534]]
-      - [U16 by U4X2, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem8@ram+0x200, [0x77, 0x57, 0x31], 1,
-        U16, 1, U4X2, U32, [0x29c, 0x2e4, 0x4ae, 0x486]]
-      - [U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200, [6, 9, 7, 3, 9, 0xb], 4, U8,
-        1, U16, U32, [0x3c3, 0x2f0, 0x402, 0x518]]
+    - [FP32 by E1M2X2, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      mem8@ram+0x200, [0x77, 0x67, 0x77], 1, FP32, 2, E1M2X2, FP32, [0x419e6000, 0x41934000, 0x419ca000, 0x4195e000]]
+    - [BF16 by FP16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x200,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340], 4, BF16, 1, FP16, FP32,
+      [0x41ced800, 0x417b7000, 0x41b86800, 0x418de800]]
+    - [HiF8 by BF16, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem16@ram+0x200,
+      [0x3fc8, 0x3f10, 0x4010, 0x409a, 0x40b4, 0x4024], 4, HiF8, 1, BF16, FP32,
+      [0x41624000, 0x4126e000, 0x41ca8000, 0x41ee6000]]
+    - [E4M3 by HiF8, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
+      [0x20, 0x22, 0xd, 0x21, 0x20, 0x12], 2, E4M3, 1, HiF8, FP32, [0x4222c000, 0x42488000, 0x41940000, 0x41a48000]]
+    - [E5M2 by E4M3, mem8@ram+0x100, [0x3c, 0x44, 0x44, 0x42, 0x43, 0x45], 3, mem8@ram+0x200,
+      [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], 2, E5M2, 1, E4M3, FP32, [0x41920000, 0x41c40000, 0x41d14000, 0x42128000]]
+    - [E3M2 by E5M2, mem8@ram+0x100, [0x14, 0x14, 0x11, 0x11, 0x13, 8], 3, mem8@ram+0x200,
+      [0x42, 0x42, 0x43, 0x45, 0x45, 0x46], 2, E3M2, 1, E5M2, FP32, [0x421a0000, 0x423c0000, 0x41b20000, 0x41e00000]]
+    - [E2M3 by E3M2, mem8@ram+0x100, [0xd, 0x14, 0xd, 8, 0x18, 0xe], 3, mem8@ram+0x200,
+      [0x10, 0x16, 0x15, 0x12, 0xa, 0x11], 2, E2M3, 1, E3M2, FP32, [0x419bc000, 0x41b68000, 0x41ba8000, 0x41b30000]]
+    - [E1M2X2 by E2M1X2, mem8@ram+0x100, [0x77, 7, 0x77, 7], 2, mem8@ram+0x200, [0x66, 0x26, 0x53], 1, E1M2X2, 1,
+      E2M1X2, FP32, [0x41850000, 0x41600000, 0x41850000, 0x41600000]]
+    - [S16 by S4X2, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 6, mem8@ram+0x200, [0x61, 0x43, 0x54], 1,
+      S16, 1, S4X2, S32, [0x244, 0x38d, 0x321, 0x4da]]
+    - [S8 by S16, mem8@ram+0x100, &data6 [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem16@ram+0x200, [6, 7, 5, 4, 9, 0xa],
+      4, S8, 1, S16, S32, [0x2c3, 0x35e, 0x4d9, 0x534]]
+    - [U16 by U4X2, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem8@ram+0x200, [0x77, 0x57, 0x31], 1,
+      U16, 1, U4X2, U32, [0x29c, 0x2e4, 0x4ae, 0x486]]
+    - [U8 by U16, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem16@ram+0x200, [6, 9, 7, 3, 9, 0xb], 4, U8, 1,
+      U16, U32, [0x3c3, 0x2f0, 0x402, 0x518]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
         mem32@ram+0x310: 0xa5a5a5a5, a4: 8, a5: ram+0x300}
@@ -631,22 +386,22 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, place_3, value_3, place_4, value_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_mem32:
-      - [TF32 by FP32, mem32@ram+0x100, [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0xc,
-        mem32@ram+0x200, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], 8, a3, ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, TF32, 2, FP32, a3, a2, FP32, a2, [0x414ba000, 0x41a5d000, 0x41b9a000, 0x42010800]]
-      - [HF32 by TF32, mem32@ram+0x100, [0x409e0000, 0x40a20000, 0x40820000, 0x40980000, 0x40a40000, 0x40640000], 0xc,
-        mem32@ram+0x200, [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0000], 8, a3, ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, HF32, 2, TF32, a3, a2, FP32, a2, [0x4221e400, 0x42148800, 0x421cd800, 0x420c7c00]]
-      - [FP16 by HF32, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
-        [0x40580000, 0x40180000, 0x40ae0000, 0x40640000, 0x40a40000, 0x401c0000], 8, a3, ram+0x200, mem32@ram+0x310,
-        0xa5a5a5a5, FP16, 1, HF32, a3, a2, FP32, a2, [0x4208f800, 0x41b18000, 0x4291ba00, 0x422de000]]
-      - [E2M1X2 by E2M3, mem8@ram+0x100, [0x62, 7, 0x55, 7], 2, mem8@ram+0x200, [4, 0x16, 6, 0x17, 0x18, 0xc],
-        ram+0x200, mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E2M1X2, 1, E2M3, a2, a0, FP32, a3,
-        [0x41dc0000, 0x41dc0000, 0x41de0000, 0x41f60000]]
-      - [S4X2 by S8, mem8@ram+0x100, [0x14, 5, 0x22, 7], 2, mem8@ram+0x200, [6, 0xd, 5, 3, 0xd, 0xa], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, S4X2, 1, S8, a2, a0, S32, a3, [0x5e, 0x69, 0x71, 0x66]]
-      - [U4X2 by U8, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem8@ram+0x200, [0xc, 0xc, 0xd, 0xa, 8, 0xd], ram+0x200,
-        mem32@ram+0x310, 0xa5a5a5a5, a3, 8, U4X2, 1, U8, a2, a0, U32, a3, [0xbd, 0xc7, 0x9a, 0x92]]
+    - [TF32 by FP32, mem32@ram+0x100, [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0xc,
+      mem32@ram+0x200, [0x3f400000, 0x3ff00000, 0x40680000, 0x40840000, 0x40180000, 0x40780000], 8, a3, ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, TF32, 2, FP32, a3, a2, FP32, a2, [0x414ba000, 0x41a5d000, 0x41b9a000, 0x42010800]]
+    - [HF32 by TF32, mem32@ram+0x100, [0x409e0000, 0x40a20000, 0x40820000, 0x40980000, 0x40a40000, 0x40640000], 0xc,
+      mem32@ram+0x200, [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0000], 8, a3, ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, HF32, 2, TF32, a3, a2, FP32, a2, [0x4221e400, 0x42148800, 0x421cd800, 0x420c7c00]]
+    - [FP16 by HF32, mem16@ram+0x100, &data7 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem32@ram+0x200,
+      [0x40580000, 0x40180000, 0x40ae0000, 0x40640000, 0x40a40000, 0x401c0000], 8, a3, ram+0x200, mem32@ram+0x310,
+      0xa5a5a5a5, FP16, 1, HF32, a3, a2, FP32, a2, [0x4208f800, 0x41b18000, 0x4291ba00, 0x422de000]]
+    - [E2M1X2 by E2M3, mem8@ram+0x100, [0x62, 7, 0x55, 7], 2, mem8@ram+0x200, [4, 0x16, 6, 0x17, 0x18, 0xc], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, E2M1X2, 1, E2M3, a2, a0, FP32, a3,
+      [0x41dc0000, 0x41dc0000, 0x41de0000, 0x41f60000]]
+    - [S4X2 by S8, mem8@ram+0x100, [0x14, 5, 0x22, 7], 2, mem8@ram+0x200, [6, 0xd, 5, 3, 0xd, 0xa], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, S4X2, 1, S8, a2, a0, S32, a3, [0x5e, 0x69, 0x71, 0x66]]
+    - [U4X2 by U8, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem8@ram+0x200, [0xc, 0xc, 0xd, 0xa, 8, 0xd], ram+0x200,
+      mem32@ram+0x310, 0xa5a5a5a5, a3, 8, U4X2, 1, U8, a2, a0, U32, a3, [0xbd, 0xc7, 0x9a, 0x92]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, $place_3: $value_3,
         $place_4: $value_4, a4: ram+0x300}
@@ -680,18 +435,15 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, operand, operand_2:
-      - [S8 by U8, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem8@ram+0x200,
-        [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 2, S8, U8]
-      - [U16 by S16, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem16@ram+0x200,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 4, U16, S16]
-      - [FP16 by S8, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem8@ram+0x200,
-        [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 2, FP16, S8]
-      - [U8 by E4M3, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem8@ram+0x200,
-        [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 2, U8, E4M3]
-      - [S8 by S32, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem32@ram+0x200,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 8, S8, S32]
-      - [FP16 by E8M0, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem8@ram+0x200,
-        [0x81, 0x80, 0x81, 0x81, 0x80, 0x81], 2, FP16, E8M0]
+    - [S8 by U8, mem8@ram+0x100, *data6, 3, mem8@ram+0x200, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 2, S8, U8]
+    - [U16 by S16, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem16@ram+0x200,
+      [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 4, U16, S16]
+    - [FP16 by S8, mem16@ram+0x100, *data7, 6, mem8@ram+0x200, *data6, 2, FP16, S8]
+    - [U8 by E4M3, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem8@ram+0x200,
+      [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 2, U8, E4M3]
+    - [S8 by S32, mem8@ram+0x100, *data6, 3, mem32@ram+0x200, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 8, S8,
+      S32]
+    - [FP16 by E8M0, mem16@ram+0x100, *data7, 6, mem8@ram+0x200, [0x81, 0x80, 0x81, 0x81, 0x80, 0x81], 2, FP16, E8M0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand

@@ -14,10 +14,10 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, operand, op, operand_2, want_mem32:
-      - [TMATMUL, [0x21], [6], S16, BSTART.TMATMUL, S32, [0xc6]]
-      - [TMATMUL_MX, [0x44d0], [0x4060], FP16, BSTART.TMATMULMX, FP32, [0x41287000]]
-      - [TGEMV, [0x21], [6], S16, BSTART.TGEMV, S32, [0xc6]]
-      - [TGEMV_MX, [0x44d0], [0x4060], FP16, BSTART.TGEMVMX, FP32, [0x41287000]]
+    - [TMATMUL, [0x21], [6], S16, BSTART.TMATMUL, S32, [0xc6]]
+    - [TMATMUL_MX, [0x44d0], [0x4060], FP16, BSTART.TMATMULMX, FP32, [0x41287000]]
+    - [TGEMV, [0x21], [6], S16, BSTART.TGEMV, S32, [0xc6]]
+    - [TGEMV_MX, [0x44d0], [0x4060], FP16, BSTART.TGEMVMX, FP32, [0x41287000]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
@@ -47,10 +47,10 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, mem32, operand, operand_2, op, want_mem32:
-      - [TMATMUL_BIAS, [0x21], [6], [1], S16, S32, BSTART.TMATMUL.BIAS, [0xc7]]
-      - [TMATMUL_MX_BIAS, [0x44d0], [0x4060], [0x3ff00000], FP16, FP32, BSTART.TMATMULMX.BIAS, [0x41467000]]
-      - [TGEMV_BIAS, [0x21], [6], [1], S16, S32, BSTART.TGEMV.BIAS, [0xc7]]
-      - [TGEMV_MX_BIAS, [0x44d0], [0x4060], [0x3ff00000], FP16, FP32, BSTART.TGEMVMX.BIAS, [0x41467000]]
+    - [TMATMUL_BIAS, [0x21], [6], [1], S16, S32, BSTART.TMATMUL.BIAS, [0xc7]]
+    - [TMATMUL_MX_BIAS, [0x44d0], [0x4060], [0x3ff00000], FP16, FP32, BSTART.TMATMULMX.BIAS, [0x41467000]]
+    - [TGEMV_BIAS, [0x21], [6], [1], S16, S32, BSTART.TGEMV.BIAS, [0xc7]]
+    - [TGEMV_MX_BIAS, [0x44d0], [0x4060], [0x3ff00000], FP16, FP32, BSTART.TGEMVMX.BIAS, [0x41467000]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: ram+0x200,
         mem32@ram+0x300: $mem32, a2: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a3: ram+0x400}
@@ -85,10 +85,10 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem16, mem16_2, operand, operand_2, op, want_mem32:
-      - [TMATMUL_ACC, [1], [0x21], [6], S32, S16, BSTART.TMATMUL.ACC, [0xc7]]
-      - [TMATMUL_MX_ACC, [0x3ff00000], [0x44d0], [0x4060], FP32, FP16, BSTART.TMATMULMX.ACC, [0x41467000]]
-      - [TGEMV_ACC, [1], [0x21], [6], S32, S16, BSTART.TGEMV.ACC, [0xc7]]
-      - [TGEMV_MX_ACC, [0x3ff00000], [0x44d0], [0x4060], FP32, FP16, BSTART.TGEMVMX.ACC, [0x41467000]]
+    - [TMATMUL_ACC, [1], [0x21], [6], S32, S16, BSTART.TMATMUL.ACC, [0xc7]]
+    - [TMATMUL_MX_ACC, [0x3ff00000], [0x44d0], [0x4060], FP32, FP16, BSTART.TMATMULMX.ACC, [0x41467000]]
+    - [TGEMV_ACC, [1], [0x21], [6], S32, S16, BSTART.TGEMV.ACC, [0xc7]]
+    - [TGEMV_MX_ACC, [0x3ff00000], [0x44d0], [0x4060], FP32, FP16, BSTART.TGEMVMX.ACC, [0x41467000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem16@ram+0x200: $mem16, a1: ram+0x200,
         mem16@ram+0x300: $mem16_2, a2: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a3: ram+0x400}
@@ -152,28 +152,38 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x419f9800, 0x41319000], mem32@ram+0x308: 0xa5a5a5a5}
-- name: FP16 by E4M3
+- name: $name
+  sweep:
+    name, place, value, mem8, a1, place_2, value_2, place_3, value_3, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand_3, instruction_7, operand_4, want_mem32:
+    - [FP16 by E4M3, mem16@ram+0x100, [0x44d0, 0x4080], [0x42, 0x49, 0x33, 0x3a], 2, a2, ram+0x200, mem8@ram+0x300,
+      [0x7d, 0x7f], FP16, E4M3, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.DIM zero, 2, ->LB0',
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a1', BSTART.TLOAD E8M0, LB0, B.IOR a3, E4M3,
+      [0x40594000, 0x41c3c000]]
+    - [E4M3 by FP16, mem8@ram+0x100, [0x4a, 0x46], [0x7c], ram+0x200, mem16@ram+0x300, [0x4060, 0x3d40, 0x4430, 0x4040],
+      a2, 4, E4M3, E8M0, 'B.DIM zero, 1, ->LB0', 'B.IOT mask=1111, last, ->U<1>', B.IOR a1, BSTART.TLOAD FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.DIM zero, 2, ->LB0', LB1, 'B.IOR a3, a2', FP16,
+      [0x404cc000, 0x3fe00000]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080], a0: ram+0x100, mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a],
-        a1: 2, a2: ram+0x200, mem8@ram+0x300: [0x7d, 0x7f], a3: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, mem8@ram+0x200: $mem8, a1: $a1, $place_2: $value_2,
+        $place_3: $value_3, a3: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: $instruction_6
+  - exec: B.DIM zero, 2, ->$operand_3
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: $instruction_7
+  - exec: BSTART.TMATMULMX $operand
+  - exec: B.DATR {NORM, $operand_4, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
@@ -186,43 +196,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x40594000, 0x41c3c000], mem32@ram+0x408: 0xa5a5a5a5}
-- name: E4M3 by FP16
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46], a0: ram+0x100, mem8@ram+0x200: [0x7c], a1: ram+0x200,
-        mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a2: 4, a3: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5,
-        a4: ram+0x400}
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMULMX E4M3
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x404cc000, 0x3fe00000], mem32@ram+0x408: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x408: 0xa5a5a5a5}
 - name: E4M3 by E4M3
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46], a0: ram+0x100, mem8@ram+0x200: [0x7c], a1: ram+0x200,

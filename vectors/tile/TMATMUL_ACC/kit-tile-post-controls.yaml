@@ -11,51 +11,45 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, a3, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, value_4, want_place, want_value:
-      - [RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S200, 8, S201, S32,
-        3, RNE, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 5, 5, 3, 1, 1, 4, 3]]
-      - [RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S62, 8, S63, S32,
-        3, RTZ, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 4, 5, 3, 2, 1, 4, 3]]
-      - [RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S31, 8, S32, S32,
-        3, RTM, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 4, 5, 2, 1, 0, 4, 3]]
-      - [RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S95, 8, S96, S32,
-        3, RTP, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 3, 2, 1, 4, 3]]
-      - [RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S151, 8, S152, S32,
-        3, RNA, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 2, 1, 0, 4, 3]]
-      - [RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S100, 8, S101, S32,
-        3, RTO, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 4, 6, 2, 2, 0, 4, 3]]
-      - [RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S61, 8, S62, S32,
-        3, RHB, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 3, 2, 1, 4, 3]]
-      - ['special values in mode 24, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x603f000000, mem8@ram+0x404, 0xa5, FP16, S185, 4, S186, FP32,
-        2, Default, 0, 24, 1, S8, 0x100000000, mem8@ram+0x400, [0x80, 0x80, 0x80, 3]]
-      - ['special values in mode 24, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x603f000000, mem8@ram+0x404, 0xa5, FP16, S150, 4, S151, FP32,
-        2, Default, 1, 24, 1, S8, 0x1500000000, mem8@ram+0x400, [0x7f, 0x80, 0, 3]]
-      - ['special values in mode 25, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem8@ram+0x404, 0xa5, FP16, S69, 4, S70, FP32, 2,
-        Default, 0, 25, 1, HiF8, 0, mem8@ram+0x400, [0x6f, 0xef, 0x80, 0]]
-      - ['special values in mode 25, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem8@ram+0x404, 0xa5, FP16, S69, 4, S70, FP32, 2,
-        Default, 1, 25, 1, HiF8, 0x1400000000, mem8@ram+0x400, [0x6e, 0xee, 0, 0]]
-      - ['special values in mode 26, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem8@ram+0x404, 0xa5, FP16, S107, 4, S108, FP32,
-        2, Default, 0, 26, 1, E4M3, 0x1400000000, mem8@ram+0x400, [0x7f, 0x7f, 0x7f, 0x80]]
-      - ['special values in mode 26, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem8@ram+0x404, 0xa5, FP16, S3, 4, S4, FP32, 2,
-        Default, 1, 26, 1, E4M3, 0x1400000000, mem8@ram+0x400, [0x7e, 0xfe, 0, 0x80]]
-      - ['special values in mode 27, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem32@ram+0x410, 0xa5a5a5a5, FP16, S201, 4, S202,
-        FP32, 2, Default, 0, 27, 2, FP32, 0, mem32@ram+0x400, [0x7f800000, 0xff800000, 0x7fc00000, 0x80000000]]
-      - ['special values in mode 27, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x3f000000, mem32@ram+0x410, 0xa5a5a5a5, FP16, S120, 4, S121,
-        FP32, 2, Default, 1, 27, 2, FP32, 0x1400000000, mem32@ram+0x400, [0x7f7fffff, 0xff7fffff, 0, 0x80000000]]
+    - [RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
+      &data1 [1, 3, 5, 0xffffffff, 0xfffffffd, 0xfffffffb, 2, 0], 0x603f000000, mem8@ram+0x408, 0xa5, S8, S200, 8, S201,
+      S32, 3, RNE, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 5, 5, 3, 1, 1, 4, 3]]
+    - [RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S62, 8, S63, S32, 3, RTZ, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 4, 5, 3, 2, 1, 4, 3]]
+    - [RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S31, 8, S32, S32, 3, RTM, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [3, 4, 5, 2, 1, 0, 4, 3]]
+    - [RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S95, 8, S96, S32, 3, RTP, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 3, 2, 1, 4, 3]]
+    - [RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S151, 8, S152, S32, 3, RNA, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 2, 1, 0, 4, 3]]
+    - [RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S100, 8, S101, S32, 3, RTO, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 4, 6, 2, 2, 0, 4, 3]]
+    - [RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data1, 0x603f000000, mem8@ram+0x408, 0xa5,
+      S8, S61, 8, S62, S32, 3, RHB, 0, 3, 1, S8, 0x1000000000, mem8@ram+0x400, [4, 5, 6, 3, 2, 1, 4, 3]]
+    - ['special values in mode 24, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
+      &data2 [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], 0x603f000000, mem8@ram+0x404, 0xa5, FP16, S185, 4, S186,
+      FP32, 2, Default, 0, 24, 1, S8, 0x100000000, mem8@ram+0x400, [0x80, 0x80, 0x80, 3]]
+    - ['special values in mode 24, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2,
+      0x603f000000, mem8@ram+0x404, 0xa5, FP16, S150, 4, S151, FP32, 2, Default, 1, 24, 1, S8, 0x1500000000,
+      mem8@ram+0x400, [0x7f, 0x80, 0, 3]]
+    - ['special values in mode 25, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem8@ram+0x404, 0xa5, FP16, S69, 4, S70, FP32, 2, Default, 0, 25, 1, HiF8, 0, mem8@ram+0x400,
+      [0x6f, 0xef, 0x80, 0]]
+    - ['special values in mode 25, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem8@ram+0x404, 0xa5, FP16, S69, 4, S70, FP32, 2, Default, 1, 25, 1, HiF8, 0x1400000000, mem8@ram+0x400,
+      [0x6e, 0xee, 0, 0]]
+    - ['special values in mode 26, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem8@ram+0x404, 0xa5, FP16, S107, 4, S108, FP32, 2, Default, 0, 26, 1, E4M3, 0x1400000000, mem8@ram+0x400,
+      [0x7f, 0x7f, 0x7f, 0x80]]
+    - ['special values in mode 26, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem8@ram+0x404, 0xa5, FP16, S3, 4, S4, FP32, 2, Default, 1, 26, 1, E4M3, 0x1400000000, mem8@ram+0x400,
+      [0x7e, 0xfe, 0, 0x80]]
+    - ['special values in mode 27, Sat 0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem32@ram+0x410, 0xa5a5a5a5, FP16, S201, 4, S202, FP32, 2, Default, 0, 27, 2, FP32, 0, mem32@ram+0x400,
+      [0x7f800000, 0xff800000, 0x7fc00000, 0x80000000]]
+    - ['special values in mode 27, Sat 1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, 0x3f000000,
+      mem32@ram+0x410, 0xa5a5a5a5, FP16, S120, 4, S121, FP32, 2, Default, 1, 27, 2, FP32, 0x1400000000, mem32@ram+0x400,
+      [0x7f7fffff, 0xff7fffff, 0, 0x80000000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, a3: $a3, $place_3: $value_3, a4: ram+0x400}
@@ -98,19 +92,18 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_place, want_value:
-      - [ReluMode 1 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c], mem32@ram+0x420, 0xa5a5a5a5, S8, S11, 8, S12, S32, 3, 0,
-        3, S32, mem32@ram+0x400, [0, 1, 0, 5, 0, 7, 0x64, 0]]
-      - [ReluMode 1 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666], mem32@ram+0x420,
-        0xa5a5a5a5, FP16, S75, 8, S76, FP32, 3, 0, 3, FP32, mem32@ram+0x400,
-        [0, 0x3f800000, 0, 0x40200000, 0, 0x3e99999a, 0x42c96666, 0]]
-      - [ReluMode 1 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
-        mem32@ram+0x410, 0xa5a5a5a5, U8, S249, 4, S250, U32, 2, 0, 2, U32, mem32@ram+0x400,
-        [0, 5, 0xffffffff, 0x80000000]]
-      - [ReLU of special values, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0],
-        [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000], mem16@ram+0x408, 0xa5a5, FP16, S155, 4, S156, FP32, 2, 1, 1,
-        FP16, mem16@ram+0x400, [0x7c00, 0, 0x7e00, 0]]
+    - [ReluMode 1 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
+      &data3 [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c], mem32@ram+0x420, 0xa5a5a5a5, S8, S11, 8, S12, S32,
+      3, 0, 3, S32, mem32@ram+0x400, [0, 1, 0, 5, 0, 7, 0x64, 0]]
+    - [ReluMode 1 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
+      &data4 [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666], mem32@ram+0x420,
+      0xa5a5a5a5, FP16, S75, 8, S76, FP32, 3, 0, 3, FP32, mem32@ram+0x400,
+      [0, 0x3f800000, 0, 0x40200000, 0, 0x3e99999a, 0x42c96666, 0]]
+    - [ReluMode 1 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
+      mem32@ram+0x410, 0xa5a5a5a5, U8, S249, 4, S250, U32, 2, 0, 2, U32, mem32@ram+0x400,
+      [0, 5, 0xffffffff, 0x80000000]]
+    - [ReLU of special values, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0], *data2, mem16@ram+0x408,
+      0xa5a5, FP16, S155, 4, S156, FP32, 2, 1, 1, FP16, mem16@ram+0x400, [0x7c00, 0, 0x7e00, 0]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, $place_3: $value_3, a3: ram+0x400}
@@ -149,14 +142,13 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, place_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
-      - [ReluMode 2 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c], mem32@ram+0x420, S8, S137, 8, S138, S32, 3,
-        [0, 1, 0, 5, 0xffffffff, 7, 0x64, 0xffffffe7]]
-      - [ReluMode 2 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666], mem32@ram+0x420, FP16,
-        S195, 8, S196, FP32, 3, [0, 0x3f800000, 0xbe800000, 0x40200000, 0xbf200000, 0x3e99999a, 0x42c96666, 0xc1c96666]]
-      - [ReluMode 2 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
-        mem32@ram+0x410, U8, S147, 4, S148, U32, 2, [0, 5, 0xffffffff, 0x80000000]]
+    - [ReluMode 2 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data3, mem32@ram+0x420,
+      S8, S137, 8, S138, S32, 3, [0, 1, 0, 5, 0xffffffff, 7, 0x64, 0xffffffe7]]
+    - [ReluMode 2 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data4,
+      mem32@ram+0x420, FP16, S195, 8, S196, FP32, 3,
+      [0, 0x3f800000, 0xbe800000, 0x40200000, 0xbf200000, 0x3e99999a, 0x42c96666, 0xc1c96666]]
+    - [ReluMode 2 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
+      mem32@ram+0x410, U8, S147, 4, S148, U32, 2, [0, 5, 0xffffffff, 0x80000000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, a3: 0x1f400, $place_3: 0xa5a5a5a5, a4: ram+0x400}
@@ -196,15 +188,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, mem32, mem64, place_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
-      - [ReluMode 3 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c], [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0],
-        mem32@ram+0x520, S8, S89, 8, S90, S32, 3, [0, 1, 0xfffffffe, 5, 0, 7, 0x64, 0]]
-      - [ReluMode 3 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0],
-        [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666],
-        [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0], mem32@ram+0x520, FP16, S80, 8, S81, FP32, 3,
-        [0, 0x3f800000, 0xc0000000, 0x40200000, 0, 0x3e99999a, 0x42c96666, 0]]
-      - [ReluMode 3 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
-        [0x1f400, 0, 0x20000, 0x1f400], mem32@ram+0x510, U8, S94, 4, S95, U32, 2, [0, 5, 0xffffffff, 0x80000000]]
+    - [ReluMode 3 alone on S32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data3,
+      [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0], mem32@ram+0x520, S8, S89, 8, S90, S32, 3,
+      [0, 1, 0xfffffffe, 5, 0, 7, 0x64, 0]]
+    - [ReluMode 3 alone on FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0, 0, 0, 0, 0, 0, 0, 0], *data4,
+      [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0], mem32@ram+0x520, FP16, S80, 8, S81, FP32, 3,
+      [0, 0x3f800000, 0xc0000000, 0x40200000, 0, 0x3e99999a, 0x42c96666, 0]]
+    - [ReluMode 3 alone on U32, mem8@ram+0x100, [0], mem8@ram+0x200, [0, 0, 0, 0], [0, 5, 0xffffffff, 0x80000000],
+      [0x1f400, 0, 0x20000, 0x1f400], mem32@ram+0x510, U8, S94, 4, S95, U32, 2, [0, 5, 0xffffffff, 0x80000000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400, $place_3: 0xa5a5a5a5, a4: ram+0x500}
@@ -244,29 +235,25 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x500: $want_mem32, $place_3: 0xa5a5a5a5}
-- name: special values in mode 1, Sat 0
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, value, want_mem16:
+    - ['special values in mode 1, Sat 0', S65, S66, 0, 0, [0x7c00, 0xfc00, 0x7e00, 0x8000]]
+    - ['special values in mode 1, Sat 1', S210, S211, 1, 0x1400000000, [0x7bff, 0xfbff, 0, 0x8000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0]
-      a1: ram+0x200
-      mem32@ram+0x300: [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000]
-      a2: ram+0x300
-      mem16@ram+0x408: 0xa5a5
-      a3: ram+0x400
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data2, a2: ram+0x300, mem16@ram+0x408: 0xa5a5, a3: ram+0x400}
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S65<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S66<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -275,11 +262,11 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, $operand_3, 0}
   - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOS S65, mask=1111
-  - exec: B.IOS S66, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->x3
@@ -290,56 +277,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem16@ram+0x400: [0x7c00, 0xfc00, 0x7e00, 0x8000],
-        mem16@ram+0x408: 0xa5a5}
-- name: special values in mode 1, Sat 1
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0]
-      a1: ram+0x200
-      mem32@ram+0x300: [0x7f800000, 0xff800000, 0x7fc00001, 0x80000000]
-      a2: ram+0x300
-      mem16@ram+0x408: 0xa5a5
-      a3: ram+0x400
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S210<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->S211<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.IOS S210, mask=1111
-  - exec: B.IOS S211, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x1400000000, mask: 0x1f00000000}, mem16@ram+0x400: [0x7bff, 0xfbff, 0, 0x8000],
-        mem16@ram+0x408: 0xa5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem16@ram+0x400: $want_mem16, mem16@ram+0x408: 0xa5a5}
 - name: a fixed mode ignores RMode
   steps:
   - set:

@@ -8,7 +8,27 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-ACC]
 cases:
-- name: mode 1
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, value, want_mem16:
+    -
+      - mode 1
+      - S244
+      - S245
+      - 1
+      - FP16
+      - 0x1400000000
+      - [0, 0x3c00, 0xbc00, 0x4100, 0xc100, 0x34cd, 0x564b, 0xd64b, 0x63d0, 0xe3d0, 0x7c00, 0xfc00, 0x7c00, 0xfc00,
+        0x2e66, 0x4c40]
+    -
+      - mode 16
+      - S100
+      - S101
+      - 16
+      - BF16
+      - 0x1000000000
+      - [0, 0x3f80, 0xbf80, 0x4020, 0xc020, 0x3e9a, 0x42c9, 0xc2c9, 0x447a, 0xc47a, 0x4789, 0xc789, 0x714a, 0xf14a,
+        0x3dcd, 0x4188]
   steps:
   - set:
       tpc: ram+0x1000
@@ -28,13 +48,13 @@ cases:
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S244<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S245<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -43,27 +63,29 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a4, a3
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand_3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S244, mask=1111
-  - exec: B.IOS S245, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: BSTART.SYS FALL
   - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP16
+  - exec: BSTART.TSTORE $operand_4
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect:
-      x3: {value: 0x1400000000, mask: 0x1f00000000}
-      mem16@ram+0x400: [0, 0x3c00, 0xbc00, 0x4100, 0xc100, 0x34cd, 0x564b, 0xd64b, 0x63d0, 0xe3d0, 0x7c00, 0xfc00,
-        0x7c00, 0xfc00, 0x2e66, 0x4c40]
-      mem16@ram+0x420: 0xa5a5
-- name: mode 16
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem16@ram+0x400: $want_mem16, mem16@ram+0x420: 0xa5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, want_mem16:
+    - [mode 1 with ReluMode 1, S133, S134, 1, FP16,
+      [0, 0x3c00, 0, 0x4100, 0, 0x34cd, 0x564b, 0, 0x63d0, 0, 0x7c00, 0, 0x7c00, 0, 0x2e66, 0x4c40]]
+    - [mode 16 with ReluMode 1, S13, S14, 16, BF16,
+      [0, 0x3f80, 0, 0x4020, 0, 0x3e9a, 0x42c9, 0, 0x447a, 0, 0x4789, 0, 0x714a, 0, 0x3dcd, 0x4188]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -83,13 +105,13 @@ cases:
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S100<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S101<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -98,27 +120,47 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a4, a3
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand_3, 1, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S100, mask=1111
-  - exec: B.IOS S101, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE BF16
+  - exec: BSTART.TSTORE $operand_4
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect:
-      x3: {value: 0x1000000000, mask: 0x1f00000000}
-      mem16@ram+0x400: [0, 0x3f80, 0xbf80, 0x4020, 0xc020, 0x3e9a, 0x42c9, 0xc2c9, 0x447a, 0xc47a, 0x4789, 0xc789,
-        0x714a, 0xf14a, 0x3dcd, 0x4188]
-      mem16@ram+0x420: 0xa5a5
-- name: mode 1 with ReluMode 1
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x420: 0xa5a5}
+- name: $name
+  sweep:
+    name, a5, operand, operand_2, operand_3, operand_4, operand_5, want_mem16:
+    -
+      - mode 1 with ReluMode 2
+      - 0x1f400
+      - S210
+      - S211
+      - 1
+      - 2
+      - FP16
+      - [0, 0x3c00, 0xb400, 0x4100, 0xb900, 0x34cd, 0x564b, 0xce4b, 0x63d0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
+        0x2e66, 0x4c40]
+    -
+      - mode 16 with ReluMode 2
+      - 0x1f400
+      - S206
+      - S207
+      - 16
+      - 2
+      - BF16
+      - [0, 0x3f80, 0xbe80, 0x4020, 0xbf20, 0x3e9a, 0x42c9, 0xc1c9, 0x447a, 0xc37a, 0x4789, 0xc689, 0x714a, 0xf04a,
+        0x3dcd, 0x4188]
+    - [mode 32 with ReluMode 1, 0x3f000000, S161, S162, 32, 1, FP16,
+      [0, 0x3800, 0, 0x3d00, 0, 0x30cd, 0x524b, 0, 0x5fd0, 0, 0x7846, 0, 0x7c00, 0, 0x2a66, 0x4840]]
+    - [mode 34 with ReluMode 1, 0x3f000000, S52, S53, 34, 1, BF16,
+      [0, 0x3f00, 0, 0x3fa0, 0, 0x3e1a, 0x4249, 0, 0x43fa, 0, 0x4709, 0, 0x70ca, 0, 0x3d4d, 0x4108]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -131,20 +173,21 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
+      a5: $a5
       mem16@ram+0x420: 0xa5a5
-      a5: 0x10
-      a6: ram+0x400
+      a6: 0x10
+      a7: ram+0x400
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S133<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S134<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -153,23 +196,90 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a4, a3
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S133, mask=1111
-  - exec: B.IOS S134, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
+  - exec: B.IOR a5
+  - exec: BSTART.TSTORE $operand_5
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a6, a5
+  - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x400: [0, 0x3c00, 0, 0x4100, 0, 0x34cd, 0x564b, 0, 0x63d0, 0, 0x7c00, 0, 0x7c00, 0, 0x2e66, 0x4c40]
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x420: 0xa5a5}
+- name: $name
+  sweep:
+    name, a5, operand, operand_2, operand_3, operand_4, want_mem16:
+    - [mode 5 with ReluMode 1, 0x3f000000, S116, S117, 5, FP16,
+      [0, 0x3800, 0, 0x4100, 0, 0x4300, 0x5240, 0, 0x5fd0, 0, 0x7846, 0, 0x7c00, 0, 0x57f8, 0]]
+    - [mode 13 with ReluMode 1, 0x100000000, S196, S197, 13, S16,
+      &data1 [0, 0, 0xffff, 1, 0xfffe, 1, 0x19, 0xffe7, 0xfa, 0xff06, 0x445c, 0xbba3, 0x7fff, 0x8000, 0x3f, 0xffc0]]
+    - [mode 19 with ReluMode 1, 0x603f000000, S108, S109, 19, S16,
+      [3, 3, 3, 5, 3, 7, 0x35, 3, 0x1f7, 3, 0x88bb, 3, 2, 3, 0x83, 3]]
+    - [mode 35 with ReluMode 1, 0x3f000000, S224, S225, 35, BF16,
+      [0, 0x3f00, 0, 0x4020, 0, 0x4060, 0x4248, 0, 0x43fa, 0, 0x4709, 0, 0x4e80, 0, 0x42ff, 0]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem8@ram+0x100: [0, 0]
+      a0: 1
+      a1: ram+0x100
+      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
+        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
+      a3: 0x20
+      a4: ram+0x300
+      a5: $a5
       mem16@ram+0x420: 0xa5a5
-- name: mode 16 with ReluMode 1
+      a6: 0x10
+      a7: ram+0x400
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.FPATR $operand_3, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a5
+  - exec: BSTART.TSTORE $operand_4
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a7, a6
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x420: 0xa5a5}
+- name: $name
+  sweep:
+    name, a5, operand, operand_2, operand_3, operand_4, want_mem8:
+    - [mode 24 with ReluMode 1, 0x603f000000, S197, S198, 24, S8, [3, 3, 3, 4, 3, 3, 0x35, 3, 2, 3, 2, 3, 2, 3, 3, 0xb]]
+    - [mode 25 with ReluMode 1, 0x3f000000, S9, S10, 25, HiF8,
+      [0, 0x18, 0, 0xa, 0, 0x3a, 0x46, 0, 0x62, 0, 0x6f, 0, 0x6f, 0, 0x56, 0x29]]
+    - [mode 26 with ReluMode 1, 0x3f000000, S112, S113, 26, E4M3,
+      [0, 0x30, 0, 0x3a, 0, 0x22, 0x65, 0, 0x7f, 0, 0x7f, 0, 0x7f, 0, 0x15, 0x50]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -182,20 +292,21 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
-      mem16@ram+0x420: 0xa5a5
-      a5: 0x10
-      a6: ram+0x400
+      a5: $a5
+      mem8@ram+0x410: 0xa5
+      a6: 8
+      a7: ram+0x400
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S13<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S14<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -204,406 +315,106 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<3>
   - exec: B.IOR a4, a3
   - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 16, 1, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand_3, 1, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S13, mask=1111
-  - exec: B.IOS S14, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE BF16
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TSTORE $operand_4
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a6, a5
+  - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x400: [0, 0x3f80, 0, 0x4020, 0, 0x3e9a, 0x42c9, 0, 0x447a, 0, 0x4789, 0, 0x714a, 0, 0x3dcd, 0x4188]
-      mem16@ram+0x420: 0xa5a5
+  - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x410: 0xa5}
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, a5, place_3, value_3, place_4, value_4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, operand_8, operand_9, want_place, want_value, want_place_2, want_value_2:
-      -
-        - mode 1 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x1f400
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - FP16
-        - S210
-        - S211
-        - FP32
-        - 1
-        - 2
-        - 2
-        - B.IOR a5
-        - FP16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3c00, 0xb400, 0x4100, 0xb900, 0x34cd, 0x564b, 0xce4b, 0x63d0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
-          0x2e66, 0x4c40]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 3 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - a6
-        - 8
-        - S8
-        - S87
-        - S88
-        - S32
-        - 3
-        - 1
-        - 1
-        - B.IOR a5
-        - S8
-        - a6
-        - mem8@ram+0x400
-        - [3, 3, 3, 5, 3, 7, 0x35, 3, 2, 3, 2, 3, 2, 3, 0x83, 3]
-        - mem8@ram+0x410
-        - 0xa5
-      -
-        - mode 5 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - S8
-        - S116
-        - S117
-        - S32
-        - 5
-        - 1
-        - 2
-        - B.IOR a5
-        - FP16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3800, 0, 0x4100, 0, 0x4300, 0x5240, 0, 0x5fd0, 0, 0x7846, 0, 0x7c00, 0, 0x57f8, 0]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 13 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x100000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - S8
-        - S196
-        - S197
-        - S32
-        - 13
-        - 1
-        - 2
-        - B.IOR a5
-        - S16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0, 0xffff, 1, 0xfffe, 1, 0x19, 0xffe7, 0xfa, 0xff06, 0x445c, 0xbba3, 0x7fff, 0x8000, 0x3f, 0xffc0]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 16 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x1f400
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - FP16
-        - S206
-        - S207
-        - FP32
-        - 16
-        - 2
-        - 2
-        - B.IOR a5
-        - BF16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3f80, 0xbe80, 0x4020, 0xbf20, 0x3e9a, 0x42c9, 0xc1c9, 0x447a, 0xc37a, 0x4789, 0xc689, 0x714a, 0xf04a,
-          0x3dcd, 0x4188]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 17 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x408
-        - 0xa5
-        - a6
-        - 4
-        - S8
-        - S105
-        - S106
-        - S32
-        - 17
-        - 1
-        - 1
-        - B.IOR a5
-        - S4X2
-        - a6
-        - mem8@ram+0x400
-        - [0x33, 0x53, 0x73, 0x32, 0x32, 0x32, 0x32, 0x32]
-        - mem8@ram+0x408
-        - 0xa5
-      -
-        - mode 19 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - S8
-        - S108
-        - S109
-        - S32
-        - 19
-        - 1
-        - 2
-        - B.IOR a5
-        - S16
-        - a6
-        - mem16@ram+0x400
-        - [3, 3, 3, 5, 3, 7, 0x35, 3, 0x1f7, 3, 0x88bb, 3, 2, 3, 0x83, 3]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 24 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - a6
-        - 8
-        - FP16
-        - S197
-        - S198
-        - FP32
-        - 24
-        - 1
-        - 1
-        - B.IOR a5
-        - S8
-        - a6
-        - mem8@ram+0x400
-        - [3, 3, 3, 4, 3, 3, 0x35, 3, 2, 3, 2, 3, 2, 3, 3, 0xb]
-        - mem8@ram+0x410
-        - 0xa5
-      -
-        - mode 25 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - a6
-        - 8
-        - FP16
-        - S9
-        - S10
-        - FP32
-        - 25
-        - 1
-        - 1
-        - B.IOR a5
-        - HiF8
-        - a6
-        - mem8@ram+0x400
-        - [0, 0x18, 0, 0xa, 0, 0x3a, 0x46, 0, 0x62, 0, 0x6f, 0, 0x6f, 0, 0x56, 0x29]
-        - mem8@ram+0x410
-        - 0xa5
-      -
-        - mode 26 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - a6
-        - 8
-        - FP16
-        - S112
-        - S113
-        - FP32
-        - 26
-        - 1
-        - 1
-        - B.IOR a5
-        - E4M3
-        - a6
-        - mem8@ram+0x400
-        - [0, 0x30, 0, 0x3a, 0, 0x22, 0x65, 0, 0x7f, 0, 0x7f, 0, 0x7f, 0, 0x15, 0x50]
-        - mem8@ram+0x410
-        - 0xa5
-      -
-        - mode 27 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - a6
-        - 0x1f400
-        - mem32@ram+0x440
-        - 0xa5a5a5a5
-        - FP16
-        - S105
-        - S106
-        - FP32
-        - 27
-        - 2
-        - 3
-        - B.IOR a5, a6
-        - FP32
-        - a3
-        - mem32@ram+0x400
-        - [0, 0x3f000000, 0xbe800000, 0x3fa00000, 0xbf200000, 0x3e19999a, 0x42496666, 0xc1c96666, 0x43fa0000,
-          0xc37a0000, 0x4708b800, 0xc688b800, 0x70c9f2ca, 0xf049f2ca, 0x3d4ccccd, 0x41080000]
-        - mem32@ram+0x440
-        - 0xa5a5a5a5
-      -
-        - mode 32 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - FP16
-        - S161
-        - S162
-        - FP32
-        - 32
-        - 1
-        - 2
-        - B.IOR a5
-        - FP16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3800, 0, 0x3d00, 0, 0x30cd, 0x524b, 0, 0x5fd0, 0, 0x7846, 0, 0x7c00, 0, 0x2a66, 0x4840]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 34 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - FP16
-        - S52
-        - S53
-        - FP32
-        - 34
-        - 1
-        - 2
-        - B.IOR a5
-        - BF16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0, 0x3fa0, 0, 0x3e1a, 0x4249, 0, 0x43fa, 0, 0x4709, 0, 0x70ca, 0, 0x3d4d, 0x4108]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 35 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a6
-        - 0x10
-        - S8
-        - S224
-        - S225
-        - S32
-        - 35
-        - 1
-        - 2
-        - B.IOR a5
-        - BF16
-        - a6
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0, 0x4020, 0, 0x4060, 0x4248, 0, 0x43fa, 0, 0x4709, 0, 0x4e80, 0, 0x42ff, 0]
-        - mem16@ram+0x420
-        - 0xa5a5
+    -
+      - mode 3 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - a6
+      - 8
+      - S8
+      - S87
+      - S88
+      - S32
+      - 3
+      - 1
+      - 1
+      - B.IOR a5
+      - S8
+      - a6
+      - mem8@ram+0x400
+      - [3, 3, 3, 5, 3, 7, 0x35, 3, 2, 3, 2, 3, 2, 3, 0x83, 3]
+      - mem8@ram+0x410
+      - 0xa5
+    -
+      - mode 17 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x408
+      - 0xa5
+      - a6
+      - 4
+      - S8
+      - S105
+      - S106
+      - S32
+      - 17
+      - 1
+      - 1
+      - B.IOR a5
+      - S4X2
+      - a6
+      - mem8@ram+0x400
+      - [0x33, 0x53, 0x73, 0x32, 0x32, 0x32, 0x32, 0x32]
+      - mem8@ram+0x408
+      - 0xa5
+    -
+      - mode 27 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - a6
+      - 0x1f400
+      - mem32@ram+0x440
+      - 0xa5a5a5a5
+      - FP16
+      - S105
+      - S106
+      - FP32
+      - 27
+      - 2
+      - 3
+      - B.IOR a5, a6
+      - FP32
+      - a3
+      - mem32@ram+0x400
+      - [0, 0x3f000000, 0xbe800000, 0x3fa00000, 0xbf200000, 0x3e19999a, 0x42496666, 0xc1c96666, 0x43fa0000, 0xc37a0000,
+        0x4708b800, 0xc688b800, 0x70c9f2ca, 0xf049f2ca, 0x3d4ccccd, 0x41080000]
+      - mem32@ram+0x440
+      - 0xa5a5a5a5
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, a5: $a5, $place_3: $value_3, $place_4: $value_4,
@@ -645,296 +456,293 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, mem64, place_3, value_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_place, want_value:
-      -
-        - mode 1 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S22
-        - S23
-        - FP32
-        - 1
-        - 3
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3c00, 0xc000, 0x4100, 0, 0x34cd, 0x564b, 0, 0x63d0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x2e66, 0x4c40]
-      -
-        - mode 2 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - S8
-        - S197
-        - S198
-        - S32
-        - 2
-        - 1
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 0xfe, 0, 0xf1, 3, 6, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0]
-      -
-        - mode 4 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S96
-        - S97
-        - S32
-        - 4
-        - 1
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0, 0x3d00, 0, 0x4940, 0x5cb0, 0, 0x5fd0, 0, 0x7c00, 0, 0x7c00, 0, 0x61fa, 0]
-      -
-        - mode 12 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x100000000, 0, 0xf00000000, 0x800000000, 0x100000000, 0, 0xf00000000, 0x800000000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S69
-        - S70
-        - S32
-        - 12
-        - 1
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [0, 0, 0xffff, 0, 0xfffe, 3, 0, 0xffff, 0xfa, 0xfe0c, 1, 0xff77, 0x7fff, 0x8000, 0, 0xffff]
-      -
-        - mode 16 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S199
-        - S200
-        - FP32
-        - 16
-        - 3
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3f80, 0xc000, 0x4020, 0, 0x3e9a, 0x42c9, 0, 0x447a, 0, 0x4789, 0xc689, 0x714a, 0xf1ca, 0x3dcd, 0x4188]
-      -
-        - mode 18 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000,
-          0x2003e800000]
-        - mem8@ram+0x508
-        - 0xa5
-        - 4
-        - S8
-        - S16
-        - S17
-        - S32
-        - 18
-        - 1
-        - 1
-        - S4X2
-        - mem8@ram+0x500
-        - [0xe3, 0x10, 0x63, 0xf, 0xc2, 0xf, 0xc2, 0xf]
-      -
-        - mode 20 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
-          0x3ffe003e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S252
-        - S253
-        - S32
-        - 20
-        - 1
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [3, 0xfffe, 0, 0xfff1, 3, 6, 0x12c, 0xfff0, 0x1f7, 0xfffc, 0xffff, 0xfff0, 2, 0xfffc, 0x2fd, 0xfff0]
-      -
-        - mode 23 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S47
-        - S48
-        - FP32
-        - 23
-        - 1
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 0xfe, 0, 0xf1, 3, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
-      -
-        - mode 28 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S81
-        - S82
-        - FP32
-        - 28
-        - 1
-        - 1
-        - HiF8
-        - mem8@ram+0x500
-        - [0, 0xc, 0, 0x1a, 0, 0x36, 0x60, 0, 0x62, 0, 0x6f, 0, 0x6f, 0, 0x32, 0x21]
-      -
-        - mode 33 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S255
-        - S0
-        - FP32
-        - 33
-        - 1
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0, 0x3900, 0, 0x3733, 0x5cb8, 0, 0x5fd0, 0, 0x7c00, 0, 0x7c00, 0, 0x34cd, 0x4440]
-      -
-        - mode 36 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S124
-        - S125
-        - FP32
-        - 36
-        - 1
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0, 0x3f20, 0, 0x3ee6, 0x4397, 0, 0x43fa, 0, 0x484d, 0, 0x70ca, 0, 0x3e9a, 0x4088]
-      -
-        - mode 37 with ReluMode 1
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S79
-        - S80
-        - FP32
-        - 37
-        - 1
-        - 1
-        - E4M3
-        - mem8@ram+0x500
-        - [0, 0x3c, 0, 0x32, 0, 0x2e, 0x79, 0, 0x7f, 0, 0x7f, 0, 0x7f, 0, 0x2a, 0x48]
-      -
-        - mode 39 with ReluMode 1
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S187
-        - S188
-        - S32
-        - 39
-        - 1
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0, 0x3fa0, 0, 0x4128, 0x4396, 0, 0x43fa, 0, 0x484d, 0, 0x4e80, 0, 0x443f, 0]
+    -
+      - mode 1 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - &data2 [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S22
+      - S23
+      - FP32
+      - 1
+      - 3
+      - 2
+      - FP16
+      - mem16@ram+0x500
+      - [0, 0x3c00, 0xc000, 0x4100, 0, 0x34cd, 0x564b, 0, 0x63d0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x2e66, 0x4c40]
+    -
+      - mode 2 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - &data3 [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000]
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - S8
+      - S197
+      - S198
+      - S32
+      - 2
+      - 1
+      - 1
+      - S8
+      - mem8@ram+0x500
+      - [3, 0xfe, 0, 0xf1, 3, 6, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0]
+    -
+      - mode 4 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - &data4 [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S96
+      - S97
+      - S32
+      - 4
+      - 1
+      - 2
+      - FP16
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0, 0x3d00, 0, 0x4940, 0x5cb0, 0, 0x5fd0, 0, 0x7c00, 0, 0x7c00, 0, 0x61fa, 0]
+    -
+      - mode 12 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - &data5 [0x100000000, 0, 0xf00000000, 0x800000000, 0x100000000, 0, 0xf00000000, 0x800000000]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S69
+      - S70
+      - S32
+      - 12
+      - 1
+      - 2
+      - S16
+      - mem16@ram+0x500
+      - &data6 [0, 0, 0xffff, 0, 0xfffe, 3, 0, 0xffff, 0xfa, 0xfe0c, 1, 0xff77, 0x7fff, 0x8000, 0, 0xffff]
+    -
+      - mode 16 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data2
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S199
+      - S200
+      - FP32
+      - 16
+      - 3
+      - 2
+      - BF16
+      - mem16@ram+0x500
+      - [0, 0x3f80, 0xc000, 0x4020, 0, 0x3e9a, 0x42c9, 0, 0x447a, 0, 0x4789, 0xc689, 0x714a, 0xf1ca, 0x3dcd, 0x4188]
+    -
+      - mode 18 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - &data7 [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000]
+      - mem8@ram+0x508
+      - 0xa5
+      - 4
+      - S8
+      - S16
+      - S17
+      - S32
+      - 18
+      - 1
+      - 1
+      - S4X2
+      - mem8@ram+0x500
+      - [0xe3, 0x10, 0x63, 0xf, 0xc2, 0xf, 0xc2, 0xf]
+    -
+      - mode 20 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
+        0x3ffe003e800000]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S252
+      - S253
+      - S32
+      - 20
+      - 1
+      - 2
+      - S16
+      - mem16@ram+0x500
+      - [3, 0xfffe, 0, 0xfff1, 3, 6, 0x12c, 0xfff0, 0x1f7, 0xfffc, 0xffff, 0xfff0, 2, 0xfffc, 0x2fd, 0xfff0]
+    -
+      - mode 23 with ReluMode 1
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data3
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S47
+      - S48
+      - FP32
+      - 23
+      - 1
+      - 1
+      - S8
+      - mem8@ram+0x500
+      - [3, 0xfe, 0, 0xf1, 3, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
+    -
+      - mode 28 with ReluMode 1
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S81
+      - S82
+      - FP32
+      - 28
+      - 1
+      - 1
+      - HiF8
+      - mem8@ram+0x500
+      - [0, 0xc, 0, 0x1a, 0, 0x36, 0x60, 0, 0x62, 0, 0x6f, 0, 0x6f, 0, 0x32, 0x21]
+    -
+      - mode 33 with ReluMode 1
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S255
+      - S0
+      - FP32
+      - 33
+      - 1
+      - 2
+      - FP16
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0, 0x3900, 0, 0x3733, 0x5cb8, 0, 0x5fd0, 0, 0x7c00, 0, 0x7c00, 0, 0x34cd, 0x4440]
+    -
+      - mode 36 with ReluMode 1
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S124
+      - S125
+      - FP32
+      - 36
+      - 1
+      - 2
+      - BF16
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0, 0x3f20, 0, 0x3ee6, 0x4397, 0, 0x43fa, 0, 0x484d, 0, 0x70ca, 0, 0x3e9a, 0x4088]
+    -
+      - mode 37 with ReluMode 1
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S79
+      - S80
+      - FP32
+      - 37
+      - 1
+      - 1
+      - E4M3
+      - mem8@ram+0x500
+      - [0, 0x3c, 0, 0x32, 0, 0x2e, 0x79, 0, 0x7f, 0, 0x7f, 0, 0x7f, 0, 0x2a, 0x48]
+    -
+      - mode 39 with ReluMode 1
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S187
+      - S188
+      - S32
+      - 39
+      - 1
+      - 2
+      - BF16
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0, 0x3fa0, 0, 0x4128, 0x4396, 0, 0x43fa, 0, 0x484d, 0, 0x4e80, 0, 0x443f, 0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, mem64@ram+0x400: $mem64, a5: ram+0x400, $place_3: $value_3,
@@ -979,75 +787,75 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, value_2, operand, operand_2, instruction, instruction_2, operand_3, operand_4, instruction_3, operand_5, instruction_4, instruction_5, operand_6, operand_7, want_place, want_value, want_place_2, want_value_2:
-      -
-        - mode 1 with Sat
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a5
-        - 0x10
-        - S7
-        - S8
-        - B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-        - B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
-        - 2
-        - LB0
-        - B.DIM zero, 8, ->LB1
-        - S7
-        - B.IOS S8, mask=1111
-        - B.IOT T#1, mask=1111, last, ->U<2>
-        - FP16
-        - a5
-        - mem16@ram+0x400
-        - [0, 0x3c00, 0xbc00, 0x4100, 0xc100, 0x34cd, 0x564b, 0xd64b, 0x63d0, 0xe3d0, 0x7bff, 0xfbff, 0x7bff, 0xfbff,
-          0x2e66, 0x4c40]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 16 with Sat
-        - mem16@ram+0x420
-        - 0xa5a5
-        - a5
-        - 0x10
-        - S245
-        - S246
-        - B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-        - B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
-        - 2
-        - LB0
-        - B.DIM zero, 8, ->LB1
-        - S245
-        - B.IOS S246, mask=1111
-        - B.IOT T#1, mask=1111, last, ->U<2>
-        - BF16
-        - a5
-        - mem16@ram+0x400
-        - [0, 0x3f80, 0xbf80, 0x4020, 0xc020, 0x3e9a, 0x42c9, 0xc2c9, 0x447a, 0xc47a, 0x4789, 0xc789, 0x714a, 0xf14a,
-          0x3dcd, 0x4188]
-        - mem16@ram+0x420
-        - 0xa5a5
-      -
-        - mode 27 with ReluMode 1
-        - a5
-        - 0x3f000000
-        - mem32@ram+0x440
-        - 0xa5a5a5a5
-        - S212
-        - S213
-        - B.FPATR 27, 1, 0, 0, 0, 0, 0, 0, 0
-        - B.DIM zero, 2, ->LB0
-        - 8
-        - LB1
-        - B.IOS S212, mask=1111
-        - S213
-        - B.IOT T#1, mask=1111, last, ->U<3>
-        - B.IOR a5
-        - FP32
-        - a3
-        - mem32@ram+0x400
-        - [0, 0x3f000000, 0, 0x3fa00000, 0, 0x3e19999a, 0x42496666, 0, 0x43fa0000, 0, 0x4708b800, 0, 0x70c9f2ca, 0,
-          0x3d4ccccd, 0x41080000]
-        - mem32@ram+0x440
-        - 0xa5a5a5a5
+    -
+      - mode 1 with Sat
+      - mem16@ram+0x420
+      - 0xa5a5
+      - a5
+      - 0x10
+      - S7
+      - S8
+      - B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
+      - B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+      - 2
+      - LB0
+      - B.DIM zero, 8, ->LB1
+      - S7
+      - B.IOS S8, mask=1111
+      - B.IOT T#1, mask=1111, last, ->U<2>
+      - FP16
+      - a5
+      - mem16@ram+0x400
+      - [0, 0x3c00, 0xbc00, 0x4100, 0xc100, 0x34cd, 0x564b, 0xd64b, 0x63d0, 0xe3d0, 0x7bff, 0xfbff, 0x7bff, 0xfbff,
+        0x2e66, 0x4c40]
+      - mem16@ram+0x420
+      - 0xa5a5
+    -
+      - mode 16 with Sat
+      - mem16@ram+0x420
+      - 0xa5a5
+      - a5
+      - 0x10
+      - S245
+      - S246
+      - B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
+      - B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
+      - 2
+      - LB0
+      - B.DIM zero, 8, ->LB1
+      - S245
+      - B.IOS S246, mask=1111
+      - B.IOT T#1, mask=1111, last, ->U<2>
+      - BF16
+      - a5
+      - mem16@ram+0x400
+      - [0, 0x3f80, 0xbf80, 0x4020, 0xc020, 0x3e9a, 0x42c9, 0xc2c9, 0x447a, 0xc47a, 0x4789, 0xc789, 0x714a, 0xf14a,
+        0x3dcd, 0x4188]
+      - mem16@ram+0x420
+      - 0xa5a5
+    -
+      - mode 27 with ReluMode 1
+      - a5
+      - 0x3f000000
+      - mem32@ram+0x440
+      - 0xa5a5a5a5
+      - S212
+      - S213
+      - B.FPATR 27, 1, 0, 0, 0, 0, 0, 0, 0
+      - B.DIM zero, 2, ->LB0
+      - 8
+      - LB1
+      - B.IOS S212, mask=1111
+      - S213
+      - B.IOT T#1, mask=1111, last, ->U<3>
+      - B.IOR a5
+      - FP32
+      - a3
+      - mem32@ram+0x400
+      - [0, 0x3f000000, 0, 0x3fa00000, 0, 0x3e19999a, 0x42496666, 0, 0x43fa0000, 0, 0x4708b800, 0, 0x70c9f2ca, 0,
+        0x3d4ccccd, 0x41080000]
+      - mem32@ram+0x440
+      - 0xa5a5a5a5
   steps:
   - set:
       tpc: ram+0x1000
@@ -1097,7 +905,9 @@ cases:
   - exec: B.IOR a6, $operand_7
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $want_place_2: $want_value_2}
-- name: mode 1 of S32
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[mode 1 of S32, S8, S9, 1], [mode 16 of S32, S51, S52, 16]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
         mem32@ram+0x300: [1, 2], a2: ram+0x300}
@@ -1105,13 +915,13 @@ cases:
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S8<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S9<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -1120,42 +930,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 1, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.FPATR $operand_3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S8, mask=1111
-  - exec: B.IOS S9, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@16: 0}
-- name: mode 16 of S32
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [1, 2], a2: ram+0x300}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S51<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S52<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 16, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S51, mask=1111
-  - exec: B.IOS S52, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -1164,256 +942,253 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, mem64, place_3, value_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, value_2, want_place, want_value:
-      -
-        - mode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - S8
-        - S213
-        - S214
-        - S32
-        - 2
-        - 1
-        - S8
-        - 0x1400000000
-        - mem8@ram+0x500
-        - [3, 0xfe, 0xfd, 0xf1, 1, 6, 0xff, 0xd7, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xb0]
-      -
-        - mode 4
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S108
-        - S109
-        - S32
-        - 4
-        - 2
-        - FP16
-        - 0x1400000000
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0xc200, 0x3d00, 0xc100, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xe5dc, 0x7c00, 0xf446, 0x7c00, 0xfc00,
-          0x61fa, 0xd400]
-      -
-        - mode 12
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x100000000, 0, 0xf00000000, 0x800000000, 0x100000000, 0, 0xf00000000, 0x800000000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S231
-        - S232
-        - S32
-        - 12
-        - 2
-        - S16
-        - 0x1400000000
-        - mem16@ram+0x500
-        - [0, 0, 0xffff, 0, 0xfffe, 3, 0, 0xffff, 0xfa, 0xfe0c, 1, 0xff77, 0x7fff, 0x8000, 0, 0xffff]
-      -
-        - mode 18
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000,
-          0x2003e800000]
-        - mem8@ram+0x508
-        - 0xa5
-        - 4
-        - S8
-        - S178
-        - S179
-        - S32
-        - 18
-        - 1
-        - S4X2
-        - 0x1400000000
-        - mem8@ram+0x500
-        - [0xe3, 0x1d, 0x61, 0xf, 0xc2, 0xf, 0xc2, 0xf]
-      -
-        - mode 20
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
-          0x3ffe003e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S159
-        - S160
-        - S32
-        - 20
-        - 2
-        - S16
-        - 0x1400000000
-        - mem16@ram+0x500
-        - [3, 0xfffe, 0xfffd, 0xfff1, 1, 6, 0x12c, 0xffd7, 0x1f7, 0xfa20, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xffb0]
-      -
-        - mode 23
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S42
-        - S43
-        - FP32
-        - 23
-        - 1
-        - S8
-        - 0x1400000000
-        - mem8@ram+0x500
-        - [3, 0xfe, 0xfd, 0xf1, 2, 0xfc, 0xff, 0xd7, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
-      -
-        - mode 28
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S148
-        - S149
-        - FP32
-        - 28
-        - 1
-        - HiF8
-        - 0x1400000000
-        - mem8@ram+0x500
-        - [0, 0xc, 0x94, 0x1a, 0x8a, 0x36, 0x60, 0xc2, 0x62, 0xe5, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]
-      -
-        - mode 33
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S237
-        - S238
-        - FP32
-        - 33
-        - 2
-        - FP16
-        - 0x1400000000
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0xc200, 0x3900, 0xbd00, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xe5dc, 0x7c00, 0xf446, 0x7c00, 0xfc00,
-          0x34cd, 0x4440]
-      -
-        - mode 36
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S154
-        - S155
-        - FP32
-        - 36
-        - 2
-        - BF16
-        - 0x1000000000
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0xc040, 0x3f20, 0xbfa0, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x70ca, 0xf197,
-          0x3e9a, 0x4088]
-      -
-        - mode 37
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S130
-        - S131
-        - FP32
-        - 37
-        - 1
-        - E4M3
-        - 0x1400000000
-        - mem8@ram+0x500
-        - [0, 0x3c, 0xc4, 0x32, 0xba, 0x2e, 0x79, 0xdd, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]
-      -
-        - mode 39
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S212
-        - S213
-        - S32
-        - 39
-        - 2
-        - BF16
-        - 0x1000000000
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0xc040, 0x3fa0, 0xc020, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x4e80, 0xcf40,
-          0x443f, 0xc280]
+    -
+      - mode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data3
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - S8
+      - S213
+      - S214
+      - S32
+      - 2
+      - 1
+      - S8
+      - 0x1400000000
+      - mem8@ram+0x500
+      - [3, 0xfe, 0xfd, 0xf1, 1, 6, 0xff, 0xd7, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xb0]
+    -
+      - mode 4
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S108
+      - S109
+      - S32
+      - 4
+      - 2
+      - FP16
+      - 0x1400000000
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0xc200, 0x3d00, 0xc100, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xe5dc, 0x7c00, 0xf446, 0x7c00, 0xfc00,
+        0x61fa, 0xd400]
+    -
+      - mode 12
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data5
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S231
+      - S232
+      - S32
+      - 12
+      - 2
+      - S16
+      - 0x1400000000
+      - mem16@ram+0x500
+      - *data6
+    -
+      - mode 18
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data7
+      - mem8@ram+0x508
+      - 0xa5
+      - 4
+      - S8
+      - S178
+      - S179
+      - S32
+      - 18
+      - 1
+      - S4X2
+      - 0x1400000000
+      - mem8@ram+0x500
+      - [0xe3, 0x1d, 0x61, 0xf, 0xc2, 0xf, 0xc2, 0xf]
+    -
+      - mode 20
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
+        0x3ffe003e800000]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S159
+      - S160
+      - S32
+      - 20
+      - 2
+      - S16
+      - 0x1400000000
+      - mem16@ram+0x500
+      - [3, 0xfffe, 0xfffd, 0xfff1, 1, 6, 0x12c, 0xffd7, 0x1f7, 0xfa20, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xffb0]
+    -
+      - mode 23
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data3
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S42
+      - S43
+      - FP32
+      - 23
+      - 1
+      - S8
+      - 0x1400000000
+      - mem8@ram+0x500
+      - [3, 0xfe, 0xfd, 0xf1, 2, 0xfc, 0xff, 0xd7, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
+    -
+      - mode 28
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S148
+      - S149
+      - FP32
+      - 28
+      - 1
+      - HiF8
+      - 0x1400000000
+      - mem8@ram+0x500
+      - [0, 0xc, 0x94, 0x1a, 0x8a, 0x36, 0x60, 0xc2, 0x62, 0xe5, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]
+    -
+      - mode 33
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S237
+      - S238
+      - FP32
+      - 33
+      - 2
+      - FP16
+      - 0x1400000000
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0xc200, 0x3900, 0xbd00, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xe5dc, 0x7c00, 0xf446, 0x7c00, 0xfc00,
+        0x34cd, 0x4440]
+    -
+      - mode 36
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S154
+      - S155
+      - FP32
+      - 36
+      - 2
+      - BF16
+      - 0x1000000000
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0xc040, 0x3f20, 0xbfa0, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x70ca, 0xf197,
+        0x3e9a, 0x4088]
+    -
+      - mode 37
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S130
+      - S131
+      - FP32
+      - 37
+      - 1
+      - E4M3
+      - 0x1400000000
+      - mem8@ram+0x500
+      - [0, 0x3c, 0xc4, 0x32, 0xba, 0x2e, 0x79, 0xdd, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]
+    -
+      - mode 39
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S212
+      - S213
+      - S32
+      - 39
+      - 2
+      - BF16
+      - 0x1000000000
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0xc040, 0x3fa0, 0xc020, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x4e80, 0xcf40,
+        0x443f, 0xc280]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, mem64@ram+0x400: $mem64, a5: ram+0x400, $place_3: $value_3,
@@ -1459,538 +1234,79 @@ cases:
   - expect: {x3: {value: $value_2, mask: 0x1f00000000}, $want_place: $want_value, $place_3: $value_3}
 - name: $name
   sweep:
-    name, place, value, a0, place_2, mem32, mem64, a6, place_3, value_3, a7, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_place, want_value:
-      -
-        - mode 2 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - 0x1f400
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - S8
-        - S32
-        - S33
-        - S32
-        - 2
-        - 2
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 0xfe, 0, 0xf1, 2, 6, 0xff, 0xd7, 2, 2, 0xff, 0xf0, 2, 0xfc, 0xff, 0xb0]
-      -
-        - mode 3 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x603f000000
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - S8
-        - S154
-        - S155
-        - S32
-        - 3
-        - 3
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 3, 1, 5, 3, 7, 0x35, 3, 2, 3, 2, 3, 2, 3, 0x83, 3]
-      -
-        - mode 4 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S193
-        - S194
-        - S32
-        - 4
-        - 2
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0xb400, 0x3d00, 0xbd00, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
-          0x61fa, 0xd400]
-      -
-        - mode 5 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S101
-        - S102
-        - S32
-        - 5
-        - 3
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3800, 0xc000, 0x4100, 0, 0x4300, 0x5240, 0, 0x5fd0, 0, 0x7846, 0xf446, 0x7c00, 0xfc00, 0x57f8, 0]
-      -
-        - mode 12 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x100000000, 0, 0xf00000000, 0x800000000, 0x100000000, 0, 0xf00000000, 0x800000000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S139
-        - S140
-        - S32
-        - 12
-        - 2
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [0, 0, 0xffff, 0, 0xfffe, 3, 0, 0xffff, 0xfa, 0xfe0c, 1, 0xff77, 0x7fff, 0x8000, 0, 0xffff]
-      -
-        - mode 13 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x100000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S54
-        - S55
-        - S32
-        - 13
-        - 3
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [0, 0, 0xffff, 1, 0xfffe, 1, 0x19, 0xffe7, 0xfa, 0xff06, 0x445c, 0xbba3, 0x7fff, 0x8000, 0x3f, 0xffc0]
-      -
-        - mode 17 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x603f000000
-        - mem8@ram+0x508
-        - 0xa5
-        - 4
-        - S8
-        - S8
-        - S9
-        - S32
-        - 17
-        - 3
-        - 1
-        - S4X2
-        - mem8@ram+0x500
-        - [0x33, 0x51, 0x73, 0x32, 0x32, 0x32, 0x32, 0x32]
-      -
-        - mode 18 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000,
-          0x2003e800000]
-        - 0x1f400
-        - mem8@ram+0x508
-        - 0xa5
-        - 4
-        - S8
-        - S231
-        - S232
-        - S32
-        - 18
-        - 2
-        - 1
-        - S4X2
-        - mem8@ram+0x500
-        - [0xe3, 0x10, 0x62, 0xf, 0xc2, 0xf, 0xc2, 0xf]
-      -
-        - mode 19 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x603f000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S200
-        - S201
-        - S32
-        - 19
-        - 3
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [3, 3, 1, 5, 3, 7, 0x35, 3, 0x1f7, 3, 0x88bb, 0xbba7, 2, 3, 0x83, 3]
-      -
-        - mode 20 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
-          0x3ffe003e800000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S33
-        - S34
-        - S32
-        - 20
-        - 2
-        - 2
-        - S16
-        - mem16@ram+0x500
-        - [3, 0xfffe, 0, 0xfff1, 2, 6, 0x12c, 0xffd7, 0x1f7, 0xff02, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xffb0]
-      -
-        - mode 23 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - 0x1f400
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S203
-        - S204
-        - FP32
-        - 23
-        - 2
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 0xfe, 0, 0xf1, 2, 0xfc, 0xff, 0xd7, 2, 2, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
-      -
-        - mode 24 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x603f000000
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S165
-        - S166
-        - FP32
-        - 24
-        - 3
-        - 1
-        - S8
-        - mem8@ram+0x500
-        - [3, 3, 1, 4, 3, 3, 0x35, 3, 2, 3, 2, 3, 2, 3, 3, 0xb]
-      -
-        - mode 25 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S223
-        - S224
-        - FP32
-        - 25
-        - 3
-        - 1
-        - HiF8
-        - mem8@ram+0x500
-        - [0, 0x18, 0x90, 0xa, 0, 0x3a, 0x46, 0, 0x62, 0, 0x6f, 0xec, 0x6f, 0xef, 0x56, 0x29]
-      -
-        - mode 26 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S125
-        - S126
-        - FP32
-        - 26
-        - 3
-        - 1
-        - E4M3
-        - mem8@ram+0x500
-        - [0, 0x30, 0xc0, 0x3a, 0, 0x22, 0x65, 0, 0x7f, 0, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]
-      -
-        - mode 28 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S142
-        - S143
-        - FP32
-        - 28
-        - 2
-        - 1
-        - HiF8
-        - mem8@ram+0x500
-        - [0, 0xc, 0xb0, 0x1a, 0x9a, 0x36, 0x60, 0xc2, 0x62, 0xe0, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]
-      -
-        - mode 32 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S28
-        - S29
-        - FP32
-        - 32
-        - 3
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3800, 0xc000, 0x3d00, 0, 0x30cd, 0x524b, 0, 0x5fd0, 0, 0x7846, 0xf446, 0x7c00, 0xfc00, 0x2a66, 0x4840]
-      -
-        - mode 33 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S223
-        - S224
-        - FP32
-        - 33
-        - 2
-        - 2
-        - FP16
-        - mem16@ram+0x500
-        - [0, 0x3e00, 0xb400, 0x3900, 0xb900, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
-          0x34cd, 0x4440]
-      -
-        - mode 34 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S48
-        - S49
-        - FP32
-        - 34
-        - 3
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3f00, 0xc000, 0x3fa0, 0, 0x3e1a, 0x4249, 0, 0x43fa, 0, 0x4709, 0xc689, 0x70ca, 0xf1ca, 0x3d4d, 0x4108]
-      -
-        - mode 35 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-        - 0x3f000000
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S73
-        - S74
-        - S32
-        - 35
-        - 3
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3f00, 0xc000, 0x4020, 0, 0x4060, 0x4248, 0, 0x43fa, 0, 0x4709, 0xc689, 0x4e80, 0xcf80, 0x42ff, 0]
-      -
-        - mode 36 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S138
-        - S139
-        - FP32
-        - 36
-        - 2
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0xbe80, 0x3f20, 0xbf20, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc37a, 0x484d, 0xc689, 0x70ca, 0xf04a,
-          0x3e9a, 0x4088]
-      -
-        - mode 37 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem8@ram+0x510
-        - 0xa5
-        - 8
-        - FP16
-        - S1
-        - S2
-        - FP32
-        - 37
-        - 2
-        - 1
-        - E4M3
-        - mem8@ram+0x500
-        - [0, 0x3c, 0xa8, 0x32, 0xb2, 0x2e, 0x79, 0xdd, 0x7f, 0xf8, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]
-      -
-        - mode 39 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - 0x1f400
-        - mem16@ram+0x520
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S196
-        - S197
-        - S32
-        - 39
-        - 2
-        - 2
-        - BF16
-        - mem16@ram+0x500
-        - [0, 0x3fc0, 0xbe80, 0x3fa0, 0xbfa0, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc37a, 0x484d, 0xc689, 0x4e80, 0xce00,
-          0x443f, 0xc280]
+    name, mem64, a6, operand, operand_2, operand_3, operand_4, operand_5, want_mem16:
+    -
+      - mode 4 with ReluMode 2
+      - *data4
+      - 0x1f400
+      - S193
+      - S194
+      - 4
+      - 2
+      - FP16
+      - [0, 0x3e00, 0xb400, 0x3d00, 0xbd00, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
+        0x61fa, 0xd400]
+    - [mode 5 with ReluMode 3, *data2, 0x3f000000, S101, S102, 5, 3, FP16,
+      [0, 0x3800, 0xc000, 0x4100, 0, 0x4300, 0x5240, 0, 0x5fd0, 0, 0x7846, 0xf446, 0x7c00, 0xfc00, 0x57f8, 0]]
+    - [mode 12 with ReluMode 2, *data5, 0x1f400, S139, S140, 12, 2, S16, *data6]
+    - [mode 13 with ReluMode 3, *data2, 0x100000000, S54, S55, 13, 3, S16, *data1]
+    - [mode 19 with ReluMode 3, *data2, 0x603f000000, S200, S201, 19, 3, S16,
+      [3, 3, 1, 5, 3, 7, 0x35, 3, 0x1f7, 3, 0x88bb, 0xbba7, 2, 3, 0x83, 3]]
+    -
+      - mode 20 with ReluMode 2
+      - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
+        0x3ffe003e800000]
+      - 0x1f400
+      - S33
+      - S34
+      - 20
+      - 2
+      - S16
+      - [3, 0xfffe, 0, 0xfff1, 2, 6, 0x12c, 0xffd7, 0x1f7, 0xff02, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xffb0]
+    - [mode 35 with ReluMode 3, *data2, 0x3f000000, S73, S74, 35, 3, BF16,
+      [0, 0x3f00, 0xc000, 0x4020, 0, 0x4060, 0x4248, 0, 0x43fa, 0, 0x4709, 0xc689, 0x4e80, 0xcf80, 0x42ff, 0]]
+    -
+      - mode 39 with ReluMode 2
+      - *data4
+      - 0x1f400
+      - S196
+      - S197
+      - 39
+      - 2
+      - BF16
+      - [0, 0x3fc0, 0xbe80, 0x3fa0, 0xbfa0, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc37a, 0x484d, 0xc689, 0x4e80, 0xce00,
+        0x443f, 0xc280]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
-        mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, mem64@ram+0x400: $mem64, a5: ram+0x400, a6: $a6,
-        $place_3: $value_3, a7: $a7, s0: ram+0x500}
-  - exec: BSTART.TLOAD $operand
+  - set:
+      tpc: ram+0x1000
+      mem8@ram+0x100: [0, 0]
+      a0: 1
+      a1: ram+0x100
+      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
+        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
+      a3: 0x20
+      a4: ram+0x300
+      mem64@ram+0x400: $mem64
+      a5: ram+0x400
+      a6: $a6
+      mem16@ram+0x520: 0xa5a5
+      a7: 0x10
+      s0: ram+0x500
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_3<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
-  - exec: BSTART.TLOAD $operand_4
+  - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -2000,278 +1316,484 @@ cases:
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC $operand
-  - exec: B.FPATR $operand_5, $operand_6, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOS $operand_2, mask=1111
-  - exec: B.IOS $operand_3, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_7>
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
   - exec: B.IOR a6
-  - exec: BSTART.TSTORE $operand_8
+  - exec: BSTART.TSTORE $operand_5
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 8, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR s0, a7
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem16@ram+0x500: $want_mem16, mem16@ram+0x520: 0xa5a5}
 - name: $name
   sweep:
-    name, place, value, a0, place_2, mem32, mem64, place_3, value_3, a7, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_place, want_value:
-      -
-        - mode 2 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x610
-        - 0xa5
-        - 8
-        - S8
-        - S134
-        - S135
-        - S32
-        - 2
-        - 1
-        - S8
-        - mem8@ram+0x600
-        - [3, 0xfe, 0xfe, 0xf1, 3, 6, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0]
-      -
-        - mode 4 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S30
-        - S31
-        - S32
-        - 4
-        - 2
-        - FP16
-        - mem16@ram+0x600
-        - [0, 0x3e00, 0xc000, 0x3d00, 0, 0x4940, 0x5cb0, 0, 0x5fd0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x61fa, 0]
-      -
-        - mode 12 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x100000000, 0, 0xf00000000, 0x800000000, 0x100000000, 0, 0xf00000000, 0x800000000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S211
-        - S212
-        - S32
-        - 12
-        - 2
-        - S16
-        - mem16@ram+0x600
-        - [0, 0, 0xffff, 0, 0xfffe, 3, 0, 0xffff, 0xfa, 0xfe0c, 1, 0xff77, 0x7fff, 0x8000, 0, 0xffff]
-      -
-        - mode 18 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000,
-          0x2003e800000]
-        - mem8@ram+0x608
-        - 0xa5
-        - 4
-        - S8
-        - S239
-        - S240
-        - S32
-        - 18
-        - 1
-        - S4X2
-        - mem8@ram+0x600
-        - [0xe3, 0x1e, 0x63, 0xf, 0xc2, 0xf, 0xc2, 0xf]
-      -
-        - mode 20 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
-          0x3ffe003e800000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S198
-        - S199
-        - S32
-        - 20
-        - 2
-        - S16
-        - mem16@ram+0x600
-        - [3, 0xfffe, 0xfffe, 0xfff1, 3, 6, 0x12c, 0xfff0, 0x1f7, 0xfffc, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xfff0]
-      -
-        - mode 23 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000, 0x40400000,
-          0x3e003e800000]
-        - mem8@ram+0x610
-        - 0xa5
-        - 8
-        - FP16
-        - S110
-        - S111
-        - FP32
-        - 23
-        - 1
-        - S8
-        - mem8@ram+0x600
-        - [3, 0xfe, 0xfe, 0xf1, 3, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
-      -
-        - mode 28 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x610
-        - 0xa5
-        - 8
-        - FP16
-        - S174
-        - S175
-        - FP32
-        - 28
-        - 1
-        - HiF8
-        - mem8@ram+0x600
-        - [0, 0xc, 0x90, 0x1a, 0, 0x36, 0x60, 0, 0x62, 0, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]
-      -
-        - mode 33 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S184
-        - S185
-        - FP32
-        - 33
-        - 2
-        - FP16
-        - mem16@ram+0x600
-        - [0, 0x3e00, 0xc000, 0x3900, 0, 0x3733, 0x5cb8, 0, 0x5fd0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x34cd, 0x4440]
-      -
-        - mode 36 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S234
-        - S235
-        - FP32
-        - 36
-        - 2
-        - BF16
-        - mem16@ram+0x600
-        - [0, 0x3fc0, 0xc000, 0x3f20, 0, 0x3ee6, 0x4397, 0, 0x43fa, 0, 0x484d, 0xc689, 0x70ca, 0xf1ca, 0x3e9a, 0x4088]
-      -
-        - mode 37 with ReluMode 3
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem8@ram+0x610
-        - 0xa5
-        - 8
-        - FP16
-        - S82
-        - S83
-        - FP32
-        - 37
-        - 1
-        - E4M3
-        - mem8@ram+0x600
-        - [0, 0x3c, 0xc0, 0x32, 0, 0x2e, 0x79, 0, 0x7f, 0, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]
-      -
-        - mode 39 with ReluMode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-        - mem16@ram+0x620
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S132
-        - S133
-        - S32
-        - 39
-        - 2
-        - BF16
-        - mem16@ram+0x600
-        - [0, 0x3fc0, 0xc000, 0x3fa0, 0, 0x4128, 0x4396, 0, 0x43fa, 0, 0x484d, 0xc689, 0x4e80, 0xcf80, 0x443f, 0]
+    name, mem64, a6, operand, operand_2, operand_3, operand_4, operand_5, want_mem8:
+    - [mode 23 with ReluMode 2, *data3, 0x1f400, S203, S204, 23, 2, S8,
+      [3, 0xfe, 0, 0xf1, 2, 0xfc, 0xff, 0xd7, 2, 2, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]]
+    - [mode 24 with ReluMode 3, *data2, 0x603f000000, S165, S166, 24, 3, S8,
+      [3, 3, 1, 4, 3, 3, 0x35, 3, 2, 3, 2, 3, 2, 3, 3, 0xb]]
+    - [mode 25 with ReluMode 3, *data2, 0x3f000000, S223, S224, 25, 3, HiF8,
+      [0, 0x18, 0x90, 0xa, 0, 0x3a, 0x46, 0, 0x62, 0, 0x6f, 0xec, 0x6f, 0xef, 0x56, 0x29]]
+    - [mode 26 with ReluMode 3, *data2, 0x3f000000, S125, S126, 26, 3, E4M3,
+      [0, 0x30, 0xc0, 0x3a, 0, 0x22, 0x65, 0, 0x7f, 0, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]]
+    - [mode 28 with ReluMode 2, *data4, 0x1f400, S142, S143, 28, 2, HiF8,
+      [0, 0xc, 0xb0, 0x1a, 0x9a, 0x36, 0x60, 0xc2, 0x62, 0xe0, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]]
+    - [mode 37 with ReluMode 2, *data4, 0x1f400, S1, S2, 37, 2, E4M3,
+      [0, 0x3c, 0xa8, 0x32, 0xb2, 0x2e, 0x79, 0xdd, 0x7f, 0xf8, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]]
   steps:
   - set:
       tpc: ram+0x1000
-      $place: $value
-      a0: $a0
+      mem16@ram+0x100: [0x8000, 0x8000]
+      a0: 2
       a1: ram+0x100
-      $place_2: [0, 0, 0, 0, 0, 0, 0, 0]
+      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
       a2: ram+0x200
-      mem32@ram+0x300: $mem32
+      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
+        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
       mem64@ram+0x400: $mem64
       a5: ram+0x400
-      mem64@ram+0x500: [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-      a6: ram+0x500
-      $place_3: $value_3
+      a6: $a6
+      mem8@ram+0x510: 0xa5
+      a7: 8
+      s0: ram+0x500
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOR a6
+  - exec: BSTART.TSTORE $operand_5
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR s0, a7
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x500: $want_mem8, mem8@ram+0x510: 0xa5}
+- name: $name
+  sweep:
+    name, mem64, a6, operand, operand_2, operand_3, operand_4, operand_5, want_mem16:
+    - [mode 32 with ReluMode 3, *data2, 0x3f000000, S28, S29, 32, 3, FP16,
+      [0, 0x3800, 0xc000, 0x3d00, 0, 0x30cd, 0x524b, 0, 0x5fd0, 0, 0x7846, 0xf446, 0x7c00, 0xfc00, 0x2a66, 0x4840]]
+    -
+      - mode 33 with ReluMode 2
+      - *data4
+      - 0x1f400
+      - S223
+      - S224
+      - 33
+      - 2
+      - FP16
+      - [0, 0x3e00, 0xb400, 0x3900, 0xb900, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xdbd0, 0x7c00, 0xf446, 0x7c00, 0xfc00,
+        0x34cd, 0x4440]
+    - [mode 34 with ReluMode 3, *data2, 0x3f000000, S48, S49, 34, 3, BF16,
+      [0, 0x3f00, 0xc000, 0x3fa0, 0, 0x3e1a, 0x4249, 0, 0x43fa, 0, 0x4709, 0xc689, 0x70ca, 0xf1ca, 0x3d4d, 0x4108]]
+    -
+      - mode 36 with ReluMode 2
+      - *data4
+      - 0x1f400
+      - S138
+      - S139
+      - 36
+      - 2
+      - BF16
+      - [0, 0x3fc0, 0xbe80, 0x3f20, 0xbf20, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc37a, 0x484d, 0xc689, 0x70ca, 0xf04a,
+        0x3e9a, 0x4088]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x8000, 0x8000]
+      a0: 2
+      a1: ram+0x100
+      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
+        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      a3: 0x20
+      a4: ram+0x300
+      mem64@ram+0x400: $mem64
+      a5: ram+0x400
+      a6: $a6
+      mem16@ram+0x520: 0xa5a5
+      a7: 0x10
+      s0: ram+0x500
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: B.IOR a6
+  - exec: BSTART.TSTORE $operand_5
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR s0, a7
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x500: $want_mem16, mem16@ram+0x520: 0xa5a5}
+- name: $name
+  sweep:
+    name, mem64, a6, place, a7, operand, operand_2, operand_3, operand_4, operand_5, want_mem8:
+    - [mode 2 with ReluMode 2, *data3, 0x1f400, mem8@ram+0x510, 8, S32, S33, 2, 2, S8,
+      [3, 0xfe, 0, 0xf1, 2, 6, 0xff, 0xd7, 2, 2, 0xff, 0xf0, 2, 0xfc, 0xff, 0xb0]]
+    - [mode 3 with ReluMode 3, *data2, 0x603f000000, mem8@ram+0x510, 8, S154, S155, 3, 3, S8,
+      [3, 3, 1, 5, 3, 7, 0x35, 3, 2, 3, 2, 3, 2, 3, 0x83, 3]]
+    - [mode 17 with ReluMode 3, *data2, 0x603f000000, mem8@ram+0x508, 4, S8, S9, 17, 3, S4X2,
+      [0x33, 0x51, 0x73, 0x32, 0x32, 0x32, 0x32, 0x32]]
+    - [mode 18 with ReluMode 2, *data7, 0x1f400, mem8@ram+0x508, 4, S231, S232, 18, 2, S4X2,
+      [0xe3, 0x10, 0x62, 0xf, 0xc2, 0xf, 0xc2, 0xf]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem8@ram+0x100: [0, 0]
+      a0: 1
+      a1: ram+0x100
+      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
+        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
+      a3: 0x20
+      a4: ram+0x300
+      mem64@ram+0x400: $mem64
+      a5: ram+0x400
+      a6: $a6
+      $place: 0xa5
       a7: $a7
-      s0: ram+0x600
+      s0: ram+0x500
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOR a6
+  - exec: BSTART.TSTORE $operand_5
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR s0, a7
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x500: $want_mem8, $place: 0xa5}
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, mem32, mem64, place_3, value_3, a7, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_place, want_value:
+    -
+      - mode 2 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data3
+      - mem8@ram+0x610
+      - 0xa5
+      - 8
+      - S8
+      - S134
+      - S135
+      - S32
+      - 2
+      - 1
+      - S8
+      - mem8@ram+0x600
+      - [3, 0xfe, 0xfe, 0xf1, 3, 6, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0]
+    -
+      - mode 4 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S30
+      - S31
+      - S32
+      - 4
+      - 2
+      - FP16
+      - mem16@ram+0x600
+      - [0, 0x3e00, 0xc000, 0x3d00, 0, 0x4940, 0x5cb0, 0, 0x5fd0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x61fa, 0]
+    -
+      - mode 12 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data5
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S211
+      - S212
+      - S32
+      - 12
+      - 2
+      - S16
+      - mem16@ram+0x600
+      - *data6
+    -
+      - mode 18 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data7
+      - mem8@ram+0x608
+      - 0xa5
+      - 4
+      - S8
+      - S239
+      - S240
+      - S32
+      - 18
+      - 1
+      - S4X2
+      - mem8@ram+0x600
+      - [0xe3, 0x1e, 0x63, 0xf, 0xc2, 0xf, 0xc2, 0xf]
+    -
+      - mode 20 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
+        0x3ffe003e800000]
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S198
+      - S199
+      - S32
+      - 20
+      - 2
+      - S16
+      - mem16@ram+0x600
+      - [3, 0xfffe, 0xfffe, 0xfff1, 3, 6, 0x12c, 0xfff0, 0x1f7, 0xfffc, 0xffff, 0xbb94, 2, 0xfffc, 0x2fd, 0xfff0]
+    -
+      - mode 23 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data3
+      - mem8@ram+0x610
+      - 0xa5
+      - 8
+      - FP16
+      - S110
+      - S111
+      - FP32
+      - 23
+      - 1
+      - S8
+      - mem8@ram+0x600
+      - [3, 0xfe, 0xfe, 0xf1, 3, 0xfc, 0xff, 0xf0, 2, 0xfc, 0xff, 0xf0, 2, 0xfc, 0, 0xf4]
+    -
+      - mode 28 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x610
+      - 0xa5
+      - 8
+      - FP16
+      - S174
+      - S175
+      - FP32
+      - 28
+      - 1
+      - HiF8
+      - mem8@ram+0x600
+      - [0, 0xc, 0x90, 0x1a, 0, 0x36, 0x60, 0, 0x62, 0, 0x6f, 0xec, 0x6f, 0xef, 0x32, 0x21]
+    -
+      - mode 33 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S184
+      - S185
+      - FP32
+      - 33
+      - 2
+      - FP16
+      - mem16@ram+0x600
+      - [0, 0x3e00, 0xc000, 0x3900, 0, 0x3733, 0x5cb8, 0, 0x5fd0, 0, 0x7c00, 0xf446, 0x7c00, 0xfc00, 0x34cd, 0x4440]
+    -
+      - mode 36 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S234
+      - S235
+      - FP32
+      - 36
+      - 2
+      - BF16
+      - mem16@ram+0x600
+      - [0, 0x3fc0, 0xc000, 0x3f20, 0, 0x3ee6, 0x4397, 0, 0x43fa, 0, 0x484d, 0xc689, 0x70ca, 0xf1ca, 0x3e9a, 0x4088]
+    -
+      - mode 37 with ReluMode 3
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x610
+      - 0xa5
+      - 8
+      - FP16
+      - S82
+      - S83
+      - FP32
+      - 37
+      - 1
+      - E4M3
+      - mem8@ram+0x600
+      - [0, 0x3c, 0xc0, 0x32, 0, 0x2e, 0x79, 0, 0x7f, 0, 0x7f, 0x7f, 0x7f, 0x7f, 0x2a, 0x48]
+    -
+      - mode 39 with ReluMode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x620
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S132
+      - S133
+      - S32
+      - 39
+      - 2
+      - BF16
+      - mem16@ram+0x600
+      - [0, 0x3fc0, 0xc000, 0x3fa0, 0, 0x4128, 0x4396, 0, 0x43fa, 0, 0x484d, 0xc689, 0x4e80, 0xcf80, 0x443f, 0]
+  steps:
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, mem64@ram+0x400: $mem64, a5: ram+0x400,
+        mem64@ram+0x500: *data2, a6: ram+0x500, $place_3: $value_3, a7: $a7, s0: ram+0x600}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -2314,845 +1836,380 @@ cases:
   - exec: B.IOR s0, a7
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_3: $value_3}
-- name: mode 2 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
-        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000,
-        0x40400000, 0x3e003e800000]
-      a5: ram+0x400
-      mem8@ram+0x510: 0xa5
-      a6: 8
-      a7: ram+0x500
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S254<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S255<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 2, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S254, mask=1111
-  - exec: B.IOS S255, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x500: [3, 0xfe, 0xfd, 0xf1, 1, 6, 0x7f, 0xd7, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0xb0]
-      mem8@ram+0x510: 0xa5
-- name: mode 4 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
-        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem16@ram+0x520: 0xa5a5
-      a6: 0x10
-      a7: ram+0x500
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S129<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S130<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 4, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S129, mask=1111
-  - exec: B.IOS S130, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x500: [0, 0x3e00, 0xc200, 0x3d00, 0xc100, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xe5dc, 0x7bff, 0xf446,
-        0x7bff, 0xfbff, 0x61fa, 0xd400]
-      mem16@ram+0x520: 0xa5a5
-- name: mode 18 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
-        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x603f000000, 0x3803fc00000, 0x40400000, 0x2003e800000, 0x603f000000, 0x3803fc00000, 0x40400000,
-        0x2003e800000]
-      a5: ram+0x400
-      mem8@ram+0x508: 0xa5
-      a6: 4
-      a7: ram+0x500
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S101<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S102<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 18, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S101, mask=1111
-  - exec: B.IOS S102, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S4X2
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x500: [0xe3, 0x8d, 0x61, 0x87, 0x87, 0x87, 0x87, 0x87], mem8@ram+0x508: 0xa5}
-- name: mode 20 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
-        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000,
-        0x40400000, 0x3ffe003e800000]
-      a5: ram+0x400
-      mem16@ram+0x520: 0xa5a5
-      a6: 0x10
-      a7: ram+0x500
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S145<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S146<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 20, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S145, mask=1111
-  - exec: B.IOS S146, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE S16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x500: [3, 0xfffe, 0xfffd, 0xfff1, 1, 6, 0x12c, 0xffd7, 0x1f7, 0xfa20, 0x7fff, 0xbb94, 0x7fff, 0x8000,
-        0x2fd, 0xffb0]
-      mem16@ram+0x520: 0xa5a5
-- name: mode 23 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x603f000000, 0x3f803fc00000, 0x40400000, 0x3e003e800000, 0x603f000000, 0x3f803fc00000,
-        0x40400000, 0x3e003e800000]
-      a5: ram+0x400
-      mem8@ram+0x510: 0xa5
-      a6: 8
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S90<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S91<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 23, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S90, mask=1111
-  - exec: B.IOS S91, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x500: [3, 0xfe, 0xfd, 0xf1, 2, 0xfc, 0x7f, 0xd7, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xf4]
-      mem8@ram+0x510: 0xa5
-- name: mode 27 with ReluMode 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
-      a5: ram+0x400
-      a6: 0x3f000000
-      mem32@ram+0x540: 0xa5a5a5a5
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S23<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S24<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 27, 3, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S23, mask=1111
-  - exec: B.IOS S24, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
-  - exec: B.IOR a6
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x500: [0, 0x3f000000, 0xc0000000, 0x3fa00000, 0, 0x3e19999a, 0x42496666, 0, 0x43fa0000, 0, 0x4708b800,
-        0xc688b800, 0x70c9f2ca, 0xf1c9f2ca, 0x3d4ccccd, 0x41080000]
-      mem32@ram+0x540: 0xa5a5a5a5
-- name: mode 28 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem8@ram+0x510: 0xa5
-      a6: 8
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S211<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S212<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 28, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S211, mask=1111
-  - exec: B.IOS S212, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE HiF8
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x500: [0, 0xc, 0x94, 0x1a, 0x8a, 0x36, 0x60, 0xc2, 0x62, 0xe5, 0x6e, 0xec, 0x6e, 0xee, 0x32, 0x21]
-      mem8@ram+0x510: 0xa5
-- name: mode 33 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem16@ram+0x520: 0xa5a5
-      a6: 0x10
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S44<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S45<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 33, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S44, mask=1111
-  - exec: B.IOS S45, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x500: [0, 0x3e00, 0xc200, 0x3900, 0xbd00, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xe5dc, 0x7bff, 0xf446,
-        0x7bff, 0xfbff, 0x34cd, 0x4440]
-      mem16@ram+0x520: 0xa5a5
-- name: mode 36 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem16@ram+0x520: 0xa5a5
-      a6: 0x10
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S254<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S255<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 36, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S254, mask=1111
-  - exec: B.IOS S255, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x500: [0, 0x3fc0, 0xc040, 0x3f20, 0xbfa0, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc4bc, 0x484d, 0xc689,
-        0x70ca, 0xf197, 0x3e9a, 0x4088]
-      mem16@ram+0x520: 0xa5a5
-- name: mode 37 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem8@ram+0x510: 0xa5
-      a6: 8
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S219<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S220<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 37, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S219, mask=1111
-  - exec: B.IOS S220, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE E4M3
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem8@ram+0x500: [0, 0x3c, 0xc4, 0x32, 0xba, 0x2e, 0x79, 0xdd, 0x7e, 0xfe, 0x7e, 0xfe, 0x7e, 0xfe, 0x2a, 0x48]
-      mem8@ram+0x510: 0xa5
-- name: mode 38 with ReluMode 2
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x8000, 0x8000]
-      a0: 2
-      a1: ram+0x100
-      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
-        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      a6: 0x1f400
-      mem32@ram+0x540: 0xa5a5a5a5
-      a7: ram+0x500
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S10<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S11<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 38, 2, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S10, mask=1111
-  - exec: B.IOS S11, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
-  - exec: B.IOR a6
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x500: [0, 0x3fc00000, 0xbe800000, 0x3f200000, 0xbf200000, 0x3ee66667, 0x43970ccc, 0xc1c96666,
-        0x43fa0000, 0xc37a0000, 0x484d1400, 0xc688b800, 0x70c9f2ca, 0xf049f2ca, 0x3e99999a, 0x40880000]
-      mem32@ram+0x540: 0xa5a5a5a5
-- name: mode 39 with Sat
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0, 0]
-      a0: 1
-      a1: ram+0x100
-      mem8@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
-      a2: ram+0x200
-      mem32@ram+0x300: [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f,
-        0x7fffffff, 0x80000000, 0xff, 0xffffff00]
-      a3: 0x20
-      a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
-      a5: ram+0x400
-      mem16@ram+0x520: 0xa5a5
-      a6: 0x10
-      a7: ram+0x500
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S145<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOS mask=1111, ->S146<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<3>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 1, 0}
-  - exec: B.FPATR 39, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 8, ->LB1
-  - exec: B.IOS S145, mask=1111
-  - exec: B.IOS S146, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE BF16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x500: [0, 0x3fc0, 0xc040, 0x3fa0, 0xc020, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc4bc, 0x484d, 0xc689,
-        0x4e80, 0xcf40, 0x443f, 0xc280]
-      mem16@ram+0x520: 0xa5a5
 - name: $name
   sweep:
-    name, place, value, place_2, mem32, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_place, want_value:
-      - [mode 2 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S48, S49, S32, RNE, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 2]]
-      - [mode 2 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S76, S77, S32, RTZ, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 2]]
-      - [mode 2 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S82, S83, S32, RTM, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 2]]
-      - [mode 2 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S47, S48, S32, RTP, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 3]]
-      - [mode 2 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S54, S55, S32, RNA, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 2]]
-      - [mode 2 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S66, S67, S32, RTO, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 3]]
-      - [mode 2 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x504,
-        0xa5, S8, S231, S232, S32, RHB, 2, 1, S8, mem8@ram+0x500, [0xff, 0, 0xff, 2]]
-      - [mode 4 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S101, S102, S32, RNE, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 4 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S192, S193, S32, RTZ, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 4 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S229, S230, S32, RTM, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 4 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S193, S194, S32, RTP, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4034]]
-      - [mode 4 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S157, S158, S32, RNA, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 4 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S25, S26, S32, RTO, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 4 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S20, S21, S32, RHB, 4, 1, FP16, mem16@ram+0x500, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 18 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S199, S200, S32, RNE, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x2f]]
-      - [mode 18 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S181, S182, S32, RTZ, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x2f]]
-      - [mode 18 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S18, S19, S32, RTM, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x2f]]
-      - [mode 18 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S152, S153, S32, RTP, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x3f]]
-      - [mode 18 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S96, S97, S32, RNA, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x2f]]
-      - [mode 18 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S66, S67, S32, RTO, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x3f]]
-      - [mode 18 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x502,
-        0xa5, S8, S184, S185, S32, RHB, 18, 1, S4X2, mem8@ram+0x500, [0xf, 0x2f]]
-      - [mode 20 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S83, S84, S32, RNE, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 2]]
-      - [mode 20 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S104, S105, S32, RTZ, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 2]]
-      - [mode 20 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S255, S0, S32, RTM, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 2]]
-      - [mode 20 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S124, S125, S32, RTP, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 3]]
-      - [mode 20 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S171, S172, S32, RNA, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 2]]
-      - [mode 20 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S84, S85, S32, RTO, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 3]]
-      - [mode 20 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S86, S87, S32, RHB, 20, 1, S16, mem16@ram+0x500, [0xffff, 0, 0xffff, 2]]
-      - [mode 23 with RNE, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S118, S119, FP32, RNE, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 0, 2]]
-      - [mode 23 with RTZ, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S252, S253, FP32, RTZ, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 0, 2]]
-      - [mode 23 with RTM, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S202, S203, FP32, RTM, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 0, 2]]
-      - [mode 23 with RTP, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S140, S141, FP32, RTP, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 1, 3]]
-      - [mode 23 with RNA, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S110, S111, FP32, RNA, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 0, 2]]
-      - [mode 23 with RTO, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S138, S139, FP32, RTO, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 1, 3]]
-      - [mode 23 with RHB, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x504, 0xa5, FP16, S17, S18, FP32, RHB, 23, 1, S8, mem8@ram+0x500, [0xff, 0, 0, 2]]
-      - [mode 38 with RNE, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S59, S60, FP32, RNE, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 38 with RTZ, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S36, S37, FP32, RTZ, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 38 with RTM, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S185, S186, FP32, RTM, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 38 with RTP, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S99, S100, FP32, RTP, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a002, 0x40066c00]]
-      - [mode 38 with RNA, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S72, S73, FP32, RNA, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 38 with RTO, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S39, S40, FP32, RTO, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 38 with RHB, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x510, 0xa5a5a5a5, FP16, S154, S155, FP32, RHB, 38, 2, FP32, mem32@ram+0x500,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 39 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S70, S71, S32, RNE, 39, 1, BF16, mem16@ram+0x500, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 39 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S179, S180, S32, RTZ, 39, 1, BF16, mem16@ram+0x500, [0x4a99, 0xca99, 0x4d98, 0x4006]]
-      - [mode 39 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S240, S241, S32, RTM, 39, 1, BF16, mem16@ram+0x500, [0x4a99, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 39 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S159, S160, S32, RTP, 39, 1, BF16, mem16@ram+0x500, [0x4a9a, 0xca99, 0x4d99, 0x4007]]
-      - [mode 39 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S141, S142, S32, RNA, 39, 1, BF16, mem16@ram+0x500, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 39 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S14, S15, S32, RTO, 39, 1, BF16, mem16@ram+0x500, [0x4a99, 0xca99, 0x4d99, 0x4007]]
-      - [mode 39 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x508,
-        0xa5a5, S8, S181, S182, S32, RHB, 39, 1, BF16, mem16@ram+0x500, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    name, place, value, a0, place_2, mem32, mem64, place_3, value_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_place, want_value:
+    -
+      - mode 2 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data3
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - S8
+      - S254
+      - S255
+      - S32
+      - 2
+      - 1
+      - S8
+      - mem8@ram+0x500
+      - [3, 0xfe, 0xfd, 0xf1, 1, 6, 0x7f, 0xd7, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0xb0]
+    -
+      - mode 4 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S129
+      - S130
+      - S32
+      - 4
+      - 2
+      - FP16
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0xc200, 0x3d00, 0xc100, 0x4940, 0x5cb0, 0xce40, 0x5fd0, 0xe5dc, 0x7bff, 0xf446, 0x7bff, 0xfbff,
+        0x61fa, 0xd400]
+    -
+      - mode 18 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data7
+      - mem8@ram+0x508
+      - 0xa5
+      - 4
+      - S8
+      - S101
+      - S102
+      - S32
+      - 18
+      - 1
+      - S4X2
+      - mem8@ram+0x500
+      - [0xe3, 0x8d, 0x61, 0x87, 0x87, 0x87, 0x87, 0x87]
+    -
+      - mode 20 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - [0x603f000000, 0x3fff803fc00000, 0x40400000, 0x3ffe003e800000, 0x603f000000, 0x3fff803fc00000, 0x40400000,
+        0x3ffe003e800000]
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S145
+      - S146
+      - S32
+      - 20
+      - 2
+      - S16
+      - mem16@ram+0x500
+      - [3, 0xfffe, 0xfffd, 0xfff1, 1, 6, 0x12c, 0xffd7, 0x1f7, 0xfa20, 0x7fff, 0xbb94, 0x7fff, 0x8000, 0x2fd, 0xffb0]
+    -
+      - mode 23 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data3
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S90
+      - S91
+      - FP32
+      - 23
+      - 1
+      - S8
+      - mem8@ram+0x500
+      - [3, 0xfe, 0xfd, 0xf1, 2, 0xfc, 0x7f, 0xd7, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0, 0xf4]
+    -
+      - mode 28 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S211
+      - S212
+      - FP32
+      - 28
+      - 1
+      - HiF8
+      - mem8@ram+0x500
+      - [0, 0xc, 0x94, 0x1a, 0x8a, 0x36, 0x60, 0xc2, 0x62, 0xe5, 0x6e, 0xec, 0x6e, 0xee, 0x32, 0x21]
+    -
+      - mode 33 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S44
+      - S45
+      - FP32
+      - 33
+      - 2
+      - FP16
+      - mem16@ram+0x500
+      - [0, 0x3e00, 0xc200, 0x3900, 0xbd00, 0x3733, 0x5cb8, 0xce4b, 0x5fd0, 0xe5dc, 0x7bff, 0xf446, 0x7bff, 0xfbff,
+        0x34cd, 0x4440]
+    -
+      - mode 36 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S254
+      - S255
+      - FP32
+      - 36
+      - 2
+      - BF16
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0xc040, 0x3f20, 0xbfa0, 0x3ee6, 0x4397, 0xc1c9, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x70ca, 0xf197,
+        0x3e9a, 0x4088]
+    -
+      - mode 37 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - *data4
+      - mem8@ram+0x510
+      - 0xa5
+      - 8
+      - FP16
+      - S219
+      - S220
+      - FP32
+      - 37
+      - 1
+      - E4M3
+      - mem8@ram+0x500
+      - [0, 0x3c, 0xc4, 0x32, 0xba, 0x2e, 0x79, 0xdd, 0x7e, 0xfe, 0x7e, 0xfe, 0x7e, 0xfe, 0x2a, 0x48]
+    -
+      - mode 39 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - *data4
+      - mem16@ram+0x520
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S145
+      - S146
+      - S32
+      - 39
+      - 2
+      - BF16
+      - mem16@ram+0x500
+      - [0, 0x3fc0, 0xc040, 0x3fa0, 0xc020, 0x4128, 0x4396, 0xc1c8, 0x43fa, 0xc4bc, 0x484d, 0xc689, 0x4e80, 0xcf40,
+        0x443f, 0xc280]
+  steps:
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
+        mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, mem64@ram+0x400: $mem64, a5: ram+0x400, $place_3: $value_3,
+        a6: $a6, a7: ram+0x500}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_3<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD $operand_4
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TMATMUL.ACC $operand
+  - exec: B.DATR {NORM, $operand, Zero, EQ, Default, 1, 0}
+  - exec: B.FPATR $operand_5, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_6>
+  - exec: BSTART.TSTORE $operand_7
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a7, a6
+  - exec: BSTART.STD FALL
+  - expect: {$want_place: $want_value, $place_3: $value_3}
+- name: $name
+  sweep:
+    name, mem64, a6, operand, operand_2, operand_3, operand_4, want_mem32:
+    -
+      - mode 27 with ReluMode 3
+      - *data2
+      - 0x3f000000
+      - S23
+      - S24
+      - 27
+      - 3
+      - [0, 0x3f000000, 0xc0000000, 0x3fa00000, 0, 0x3e19999a, 0x42496666, 0, 0x43fa0000, 0, 0x4708b800, 0xc688b800,
+        0x70c9f2ca, 0xf1c9f2ca, 0x3d4ccccd, 0x41080000]
+    -
+      - mode 38 with ReluMode 2
+      - *data4
+      - 0x1f400
+      - S10
+      - S11
+      - 38
+      - 2
+      - [0, 0x3fc00000, 0xbe800000, 0x3f200000, 0xbf200000, 0x3ee66667, 0x43970ccc, 0xc1c96666, 0x43fa0000, 0xc37a0000,
+        0x484d1400, 0xc688b800, 0x70c9f2ca, 0xf049f2ca, 0x3e99999a, 0x40880000]
   steps:
   - set:
       tpc: ram+0x1000
-      $place: $value
+      mem16@ram+0x100: [0x8000, 0x8000]
+      a0: 2
+      a1: ram+0x100
+      mem16@ram+0x200: [0, 0, 0, 0, 0, 0, 0, 0]
+      a2: ram+0x200
+      mem32@ram+0x300: [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666,
+        0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      a3: 0x20
+      a4: ram+0x300
+      mem64@ram+0x400: $mem64
+      a5: ram+0x400
+      a6: $a6
+      mem32@ram+0x540: 0xa5a5a5a5
+      a7: ram+0x500
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<3>
+  - exec: B.IOR a4, a3
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a5
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.FPATR $operand_3, $operand_4, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 8, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<3>
+  - exec: B.IOR a6
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 8, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a7, a3
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x540: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 2 with RNE, S48, S49, RNE, [0xff, 0, 0xff, 2]]
+    - [mode 2 with RTZ, S76, S77, RTZ, [0xff, 0, 0xff, 2]]
+    - [mode 2 with RTM, S82, S83, RTM, [0xff, 0, 0xff, 2]]
+    - [mode 2 with RTP, S47, S48, RTP, [0xff, 0, 0xff, 3]]
+    - [mode 2 with RNA, S54, S55, RNA, [0xff, 0, 0xff, 2]]
+    - [mode 2 with RTO, S66, S67, RTO, [0xff, 0, 0xff, 3]]
+    - [mode 2 with RHB, S231, S232, RHB, [0xff, 0, 0xff, 2]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem8@ram+0x100: [0]
       a0: ram+0x100
-      $place_2: [0, 0, 0, 0]
+      mem8@ram+0x200: [0, 0, 0, 0]
       a1: ram+0x200
-      mem32@ram+0x300: $mem32
+      mem32@ram+0x300: &data8 [0x1000001, 0xfeffffff, 0x3f800001, 7]
       a2: ram+0x300
-      mem64@ram+0x400: [0x3e99a000, 0x3e99a000, 0x3e99a000, 0x3e99a000]
+      mem64@ram+0x400: &data9 [0x3e99a000, 0x3e99a000, 0x3e99a000, 0x3e99a000]
       a3: ram+0x400
-      $place_3: $value_3
+      mem8@ram+0x504: 0xa5
       a4: ram+0x500
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_3<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD $operand_4
+  - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
@@ -3162,43 +2219,270 @@ cases:
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.ACC $operand
-  - exec: B.DATR {NORM, $operand, Zero, EQ, $operand_5, 0, 0}
-  - exec: B.FPATR $operand_6, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 2, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOS $operand_2, mask=1111
-  - exec: B.IOS $operand_3, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_7>
-  - exec: BSTART.TSTORE $operand_8
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S8
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem8@ram+0x500: $want_mem8, mem8@ram+0x504: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, want_mem16:
+    - [mode 4 with RNE, S101, S102, RNE, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 4 with RTZ, S192, S193, RTZ, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 4 with RTM, S229, S230, RTM, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 4 with RTP, S193, S194, RTP, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4034]]
+    - [mode 4 with RNA, S157, S158, RNA, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 4 with RTO, S25, S26, RTO, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 4 with RHB, S20, S21, RHB, 4, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 20 with RNE, S83, S84, RNE, 20, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 20 with RTZ, S104, S105, RTZ, 20, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 20 with RTM, S255, S0, RTM, 20, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 20 with RTP, S124, S125, RTP, 20, S16, [0xffff, 0, 0xffff, 3]]
+    - [mode 20 with RNA, S171, S172, RNA, 20, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 20 with RTO, S84, S85, RTO, 20, S16, [0xffff, 0, 0xffff, 3]]
+    - [mode 20 with RHB, S86, S87, RHB, 20, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 39 with RNE, S70, S71, RNE, 39, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 39 with RTZ, S179, S180, RTZ, 39, BF16, [0x4a99, 0xca99, 0x4d98, 0x4006]]
+    - [mode 39 with RTM, S240, S241, RTM, 39, BF16, [0x4a99, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 39 with RTP, S159, S160, RTP, 39, BF16, [0x4a9a, 0xca99, 0x4d99, 0x4007]]
+    - [mode 39 with RNA, S141, S142, RNA, 39, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 39 with RTO, S14, S15, RTO, 39, BF16, [0x4a99, 0xca99, 0x4d99, 0x4007]]
+    - [mode 39 with RHB, S181, S182, RHB, 39, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data8, a2: ram+0x300, mem64@ram+0x400: *data9, a3: ram+0x400, mem16@ram+0x508: 0xa5a5,
+        a4: ram+0x500}
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR $operand_4, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand_5
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x500: $want_mem16, mem16@ram+0x508: 0xa5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 18 with RNE, S199, S200, RNE, [0xf, 0x2f]]
+    - [mode 18 with RTZ, S181, S182, RTZ, [0xf, 0x2f]]
+    - [mode 18 with RTM, S18, S19, RTM, [0xf, 0x2f]]
+    - [mode 18 with RTP, S152, S153, RTP, [0xf, 0x3f]]
+    - [mode 18 with RNA, S96, S97, RNA, [0xf, 0x2f]]
+    - [mode 18 with RTO, S66, S67, RTO, [0xf, 0x3f]]
+    - [mode 18 with RHB, S184, S185, RHB, [0xf, 0x2f]]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data8, a2: ram+0x300, mem64@ram+0x400: *data9, a3: ram+0x400, mem8@ram+0x502: 0xa5,
+        a4: ram+0x500}
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 18, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S4X2
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x500: $want_mem8, mem8@ram+0x502: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 23 with RNE, S118, S119, RNE, [0xff, 0, 0, 2]]
+    - [mode 23 with RTZ, S252, S253, RTZ, [0xff, 0, 0, 2]]
+    - [mode 23 with RTM, S202, S203, RTM, [0xff, 0, 0, 2]]
+    - [mode 23 with RTP, S140, S141, RTP, [0xff, 0, 1, 3]]
+    - [mode 23 with RNA, S110, S111, RNA, [0xff, 0, 0, 2]]
+    - [mode 23 with RTO, S138, S139, RTO, [0xff, 0, 1, 3]]
+    - [mode 23 with RHB, S17, S18, RHB, [0xff, 0, 0, 2]]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x8000]
+      a0: ram+0x100
+      mem16@ram+0x200: [0, 0, 0, 0]
+      a1: ram+0x200
+      mem32@ram+0x300: &data10 [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000]
+      a2: ram+0x300
+      mem64@ram+0x400: *data9
+      a3: ram+0x400
+      mem8@ram+0x504: 0xa5
+      a4: ram+0x500
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 23, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S8
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x500: $want_mem8, mem8@ram+0x504: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem32:
+    - [mode 38 with RNE, S59, S60, RNE, &data11 [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
+    - [mode 38 with RTZ, S36, S37, RTZ, *data11]
+    - [mode 38 with RTM, S185, S186, RTM, *data11]
+    - [mode 38 with RTP, S99, S100, RTP, [0x4a99a000, 0xca99a000, 0x3e99a002, 0x40066c00]]
+    - [mode 38 with RNA, S72, S73, RNA, *data11]
+    - [mode 38 with RTO, S39, S40, RTO, *data11]
+    - [mode 38 with RHB, S154, S155, RHB, *data11]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data10, a2: ram+0x300, mem64@ram+0x400: *data9, a3: ram+0x400, mem32@ram+0x510: 0xa5a5a5a5,
+        a4: ram+0x500}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 38, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x510: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, value, place_2, mem32, mem64, operand, operand_2, operand_3, operand_4, operand_5:
-      - [mode 2 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
-        [0x603f000000, 0x3f803fc00000], FP16, S69, S70, FP32, 2]
-      - [mode 4 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], [0x3f000000, 0x3fc00000],
-        FP16, S163, S164, FP32, 4]
-      - [mode 12 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], [0x100000000, 0], FP16,
-        S23, S24, FP32, 12]
-      - [mode 18 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
-        [0x603f000000, 0x3803fc00000], FP16, S251, S252, FP32, 18]
-      - [mode 20 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
-        [0x603f000000, 0x3fff803fc00000], FP16, S147, S148, FP32, 20]
-      - [mode 23 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x603f000000, 0x3f803fc00000], S8, S121, S122,
-        S32, 23]
-      - [mode 28 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S134, S135, S32, 28]
-      - [mode 33 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S172, S173, S32, 33]
-      - [mode 36 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S180, S181, S32, 36]
-      - [mode 37 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S76, S77, S32, 37]
-      - [mode 38 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S100, S101, S32, 38]
-      - [mode 39 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
-        [0x3f000000, 0x3fc00000], FP16, S206, S207, FP32, 39]
+    - [mode 2 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
+      [0x603f000000, 0x3f803fc00000], FP16, S69, S70, FP32, 2]
+    - [mode 4 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], [0x3f000000, 0x3fc00000],
+      FP16, S163, S164, FP32, 4]
+    - [mode 12 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], [0x100000000, 0], FP16,
+      S23, S24, FP32, 12]
+    - [mode 18 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
+      [0x603f000000, 0x3803fc00000], FP16, S251, S252, FP32, 18]
+    - [mode 20 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000],
+      [0x603f000000, 0x3fff803fc00000], FP16, S147, S148, FP32, 20]
+    - [mode 23 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x603f000000, 0x3f803fc00000], S8, S121, S122, S32,
+      23]
+    - [mode 28 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S134, S135, S32, 28]
+    - [mode 33 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S172, S173, S32, 33]
+    - [mode 36 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S180, S181, S32, 36]
+    - [mode 37 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S76, S77, S32, 37]
+    - [mode 38 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], [0x3f000000, 0x3fc00000], S8, S100, S101, S32, 38]
+    - [mode 39 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], [0x3f000000, 0x3fc00000],
+      FP16, S206, S207, FP32, 39]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: [0, 0], a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
@@ -3237,252 +2521,252 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, a5, place_3, value_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, value_2, want_place, want_value:
-      -
-        - mode 3
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - S8
-        - S63
-        - S64
-        - S32
-        - 3
-        - 1
-        - S8
-        - 0x1400000000
-        - mem8@ram+0x400
-        - [3, 3, 3, 5, 1, 7, 0x35, 0xd1, 2, 3, 2, 3, 2, 3, 0x83, 0x83]
-      -
-        - mode 5
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S9
-        - S10
-        - S32
-        - 5
-        - 2
-        - FP16
-        - 0x1400000000
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb800, 0x4100, 0xc100, 0x4300, 0x5240, 0xd240, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7c00, 0xfc00,
-          0x57f8, 0xd800]
-      -
-        - mode 13
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x100000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S11
-        - S12
-        - S32
-        - 13
-        - 2
-        - S16
-        - 0x1400000000
-        - mem16@ram+0x400
-        - [0, 0, 0xffff, 1, 0xfffe, 1, 0x19, 0xffe7, 0xfa, 0xff06, 0x445c, 0xbba3, 0x7fff, 0x8000, 0x3f, 0xffc0]
-      -
-        - mode 17
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x408
-        - 0xa5
-        - 4
-        - S8
-        - S43
-        - S44
-        - S32
-        - 17
-        - 1
-        - S4X2
-        - 0x1400000000
-        - mem8@ram+0x400
-        - [0x33, 0x53, 0x71, 0x32, 0x32, 0x32, 0x32, 0x32]
-      -
-        - mode 19
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S94
-        - S95
-        - S32
-        - 19
-        - 2
-        - S16
-        - 0x1400000000
-        - mem16@ram+0x400
-        - [3, 3, 3, 5, 1, 7, 0x35, 0xffd1, 0x1f7, 0xfe0f, 0x88bb, 0x774b, 2, 3, 0x83, 0xff83]
-      -
-        - mode 24
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S158
-        - S159
-        - FP32
-        - 24
-        - 1
-        - S8
-        - 0x1400000000
-        - mem8@ram+0x400
-        - [3, 3, 3, 4, 2, 3, 0x35, 0xd1, 2, 3, 2, 3, 2, 3, 3, 0xb]
-      -
-        - mode 25
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S57
-        - S58
-        - FP32
-        - 25
-        - 1
-        - HiF8
-        - 0x1400000000
-        - mem8@ram+0x400
-        - [0, 0x18, 0x98, 0xa, 0x8a, 0x3a, 0x46, 0xc6, 0x62, 0xe2, 0x6f, 0xef, 0x6f, 0xef, 0x56, 0x29]
-      -
-        - mode 26
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S88
-        - S89
-        - FP32
-        - 26
-        - 1
-        - E4M3
-        - 0x1400000000
-        - mem8@ram+0x400
-        - [0, 0x30, 0xb0, 0x3a, 0xba, 0x22, 0x65, 0xe5, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]
-      -
-        - mode 32
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S129
-        - S130
-        - FP32
-        - 32
-        - 2
-        - FP16
-        - 0x1400000000
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb800, 0x3d00, 0xbd00, 0x30cd, 0x524b, 0xd24b, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7c00, 0xfc00,
-          0x2a66, 0x4840]
-      -
-        - mode 34
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S38
-        - S39
-        - FP32
-        - 34
-        - 2
-        - BF16
-        - 0x1000000000
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbf00, 0x3fa0, 0xbfa0, 0x3e1a, 0x4249, 0xc249, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x70ca, 0xf0ca,
-          0x3d4d, 0x4108]
-      -
-        - mode 35
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S99
-        - S100
-        - S32
-        - 35
-        - 2
-        - BF16
-        - 0x1000000000
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbf00, 0x4020, 0xc020, 0x4060, 0x4248, 0xc248, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x4e80, 0xce80,
-          0x42ff, 0xc300]
+    -
+      - mode 3
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - S8
+      - S63
+      - S64
+      - S32
+      - 3
+      - 1
+      - S8
+      - 0x1400000000
+      - mem8@ram+0x400
+      - [3, 3, 3, 5, 1, 7, 0x35, 0xd1, 2, 3, 2, 3, 2, 3, 0x83, 0x83]
+    -
+      - mode 5
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S9
+      - S10
+      - S32
+      - 5
+      - 2
+      - FP16
+      - 0x1400000000
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb800, 0x4100, 0xc100, 0x4300, 0x5240, 0xd240, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7c00, 0xfc00,
+        0x57f8, 0xd800]
+    -
+      - mode 13
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x100000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S11
+      - S12
+      - S32
+      - 13
+      - 2
+      - S16
+      - 0x1400000000
+      - mem16@ram+0x400
+      - *data1
+    -
+      - mode 17
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x408
+      - 0xa5
+      - 4
+      - S8
+      - S43
+      - S44
+      - S32
+      - 17
+      - 1
+      - S4X2
+      - 0x1400000000
+      - mem8@ram+0x400
+      - [0x33, 0x53, 0x71, 0x32, 0x32, 0x32, 0x32, 0x32]
+    -
+      - mode 19
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S94
+      - S95
+      - S32
+      - 19
+      - 2
+      - S16
+      - 0x1400000000
+      - mem16@ram+0x400
+      - [3, 3, 3, 5, 1, 7, 0x35, 0xffd1, 0x1f7, 0xfe0f, 0x88bb, 0x774b, 2, 3, 0x83, 0xff83]
+    -
+      - mode 24
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S158
+      - S159
+      - FP32
+      - 24
+      - 1
+      - S8
+      - 0x1400000000
+      - mem8@ram+0x400
+      - [3, 3, 3, 4, 2, 3, 0x35, 0xd1, 2, 3, 2, 3, 2, 3, 3, 0xb]
+    -
+      - mode 25
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S57
+      - S58
+      - FP32
+      - 25
+      - 1
+      - HiF8
+      - 0x1400000000
+      - mem8@ram+0x400
+      - [0, 0x18, 0x98, 0xa, 0x8a, 0x3a, 0x46, 0xc6, 0x62, 0xe2, 0x6f, 0xef, 0x6f, 0xef, 0x56, 0x29]
+    -
+      - mode 26
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S88
+      - S89
+      - FP32
+      - 26
+      - 1
+      - E4M3
+      - 0x1400000000
+      - mem8@ram+0x400
+      - [0, 0x30, 0xb0, 0x3a, 0xba, 0x22, 0x65, 0xe5, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]
+    -
+      - mode 32
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S129
+      - S130
+      - FP32
+      - 32
+      - 2
+      - FP16
+      - 0x1400000000
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb800, 0x3d00, 0xbd00, 0x30cd, 0x524b, 0xd24b, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7c00, 0xfc00,
+        0x2a66, 0x4840]
+    -
+      - mode 34
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S38
+      - S39
+      - FP32
+      - 34
+      - 2
+      - BF16
+      - 0x1000000000
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbf00, 0x3fa0, 0xbfa0, 0x3e1a, 0x4249, 0xc249, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x70ca, 0xf0ca,
+        0x3d4d, 0x4108]
+    -
+      - mode 35
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S99
+      - S100
+      - S32
+      - 35
+      - 2
+      - BF16
+      - 0x1000000000
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbf00, 0x4020, 0xc020, 0x4060, 0x4248, 0xc248, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x4e80, 0xce80,
+        0x42ff, 0xc300]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, a5: $a5, $place_3: $value_3, a6: $a6, a7: ram+0x400}
@@ -3525,241 +2809,241 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, a5, place_3, value_3, a7, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_place, want_value:
-      -
-        - mode 3 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - S8
-        - S231
-        - S232
-        - S32
-        - 3
-        - 1
-        - S8
-        - mem8@ram+0x400
-        - [3, 3, 3, 5, 2, 7, 0x35, 0xea, 2, 9, 2, 3, 2, 3, 0x83, 0xc3]
-      -
-        - mode 5 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S72
-        - S73
-        - S32
-        - 5
-        - 2
-        - FP16
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb400, 0x4100, 0xbd00, 0x4300, 0x5240, 0xce40, 0x5fd0, 0xdbd0, 0x7846, 0xf446, 0x7c00, 0xfc00,
-          0x57f8, 0xd400]
-      -
-        - mode 13 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x100000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S37
-        - S38
-        - S32
-        - 13
-        - 2
-        - S16
-        - mem16@ram+0x400
-        - [0, 0, 0xffff, 1, 0xfffe, 1, 0x19, 0xffe7, 0xfa, 0xff06, 0x445c, 0xbba3, 0x7fff, 0x8000, 0x3f, 0xffc0]
-      -
-        - mode 17 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x408
-        - 0xa5
-        - 4
-        - S8
-        - S92
-        - S93
-        - S32
-        - 17
-        - 1
-        - S4X2
-        - mem8@ram+0x400
-        - [0x33, 0x53, 0x72, 0x32, 0x32, 0x32, 0x32, 0x32]
-      -
-        - mode 19 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S134
-        - S135
-        - S32
-        - 19
-        - 2
-        - S16
-        - mem16@ram+0x400
-        - [3, 3, 3, 5, 2, 7, 0x35, 0xffea, 0x1f7, 0xff09, 0x88bb, 0xbba7, 2, 3, 0x83, 0xffc3]
-      -
-        - mode 24 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S112
-        - S113
-        - FP32
-        - 24
-        - 1
-        - S8
-        - mem8@ram+0x400
-        - [3, 3, 3, 4, 2, 3, 0x35, 0xea, 2, 9, 2, 3, 2, 3, 3, 0xb]
-      -
-        - mode 25 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S10
-        - S11
-        - FP32
-        - 25
-        - 1
-        - HiF8
-        - mem8@ram+0x400
-        - [0, 0x18, 0xb0, 0xa, 0x9a, 0x3a, 0x46, 0xc2, 0x62, 0xe0, 0x6f, 0xec, 0x6f, 0xef, 0x56, 0x29]
-      -
-        - mode 26 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S42
-        - S43
-        - FP32
-        - 26
-        - 1
-        - E4M3
-        - mem8@ram+0x400
-        - [0, 0x30, 0xa8, 0x3a, 0xb2, 0x22, 0x65, 0xdd, 0x7f, 0xf8, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]
-      -
-        - mode 32 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S7
-        - S8
-        - FP32
-        - 32
-        - 2
-        - FP16
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb400, 0x3d00, 0xb900, 0x30cd, 0x524b, 0xce4b, 0x5fd0, 0xdbd0, 0x7846, 0xf446, 0x7c00, 0xfc00,
-          0x2a66, 0x4840]
-      -
-        - mode 34 with ReluMode 2
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S167
-        - S168
-        - FP32
-        - 34
-        - 2
-        - BF16
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbe80, 0x3fa0, 0xbf20, 0x3e1a, 0x4249, 0xc1c9, 0x43fa, 0xc37a, 0x4709, 0xc689, 0x70ca, 0xf04a,
-          0x3d4d, 0x4108]
-      -
-        - mode 35 with ReluMode 2
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S179
-        - S180
-        - S32
-        - 35
-        - 2
-        - BF16
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbe80, 0x4020, 0xbfa0, 0x4060, 0x4248, 0xc1c8, 0x43fa, 0xc37a, 0x4709, 0xc689, 0x4e80, 0xce00,
-          0x42ff, 0xc280]
+    -
+      - mode 3 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - S8
+      - S231
+      - S232
+      - S32
+      - 3
+      - 1
+      - S8
+      - mem8@ram+0x400
+      - [3, 3, 3, 5, 2, 7, 0x35, 0xea, 2, 9, 2, 3, 2, 3, 0x83, 0xc3]
+    -
+      - mode 5 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S72
+      - S73
+      - S32
+      - 5
+      - 2
+      - FP16
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb400, 0x4100, 0xbd00, 0x4300, 0x5240, 0xce40, 0x5fd0, 0xdbd0, 0x7846, 0xf446, 0x7c00, 0xfc00,
+        0x57f8, 0xd400]
+    -
+      - mode 13 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x100000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S37
+      - S38
+      - S32
+      - 13
+      - 2
+      - S16
+      - mem16@ram+0x400
+      - *data1
+    -
+      - mode 17 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x408
+      - 0xa5
+      - 4
+      - S8
+      - S92
+      - S93
+      - S32
+      - 17
+      - 1
+      - S4X2
+      - mem8@ram+0x400
+      - [0x33, 0x53, 0x72, 0x32, 0x32, 0x32, 0x32, 0x32]
+    -
+      - mode 19 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S134
+      - S135
+      - S32
+      - 19
+      - 2
+      - S16
+      - mem16@ram+0x400
+      - [3, 3, 3, 5, 2, 7, 0x35, 0xffea, 0x1f7, 0xff09, 0x88bb, 0xbba7, 2, 3, 0x83, 0xffc3]
+    -
+      - mode 24 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S112
+      - S113
+      - FP32
+      - 24
+      - 1
+      - S8
+      - mem8@ram+0x400
+      - [3, 3, 3, 4, 2, 3, 0x35, 0xea, 2, 9, 2, 3, 2, 3, 3, 0xb]
+    -
+      - mode 25 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S10
+      - S11
+      - FP32
+      - 25
+      - 1
+      - HiF8
+      - mem8@ram+0x400
+      - [0, 0x18, 0xb0, 0xa, 0x9a, 0x3a, 0x46, 0xc2, 0x62, 0xe0, 0x6f, 0xec, 0x6f, 0xef, 0x56, 0x29]
+    -
+      - mode 26 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S42
+      - S43
+      - FP32
+      - 26
+      - 1
+      - E4M3
+      - mem8@ram+0x400
+      - [0, 0x30, 0xa8, 0x3a, 0xb2, 0x22, 0x65, 0xdd, 0x7f, 0xf8, 0x7f, 0x7f, 0x7f, 0x7f, 0x15, 0x50]
+    -
+      - mode 32 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S7
+      - S8
+      - FP32
+      - 32
+      - 2
+      - FP16
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb400, 0x3d00, 0xb900, 0x30cd, 0x524b, 0xce4b, 0x5fd0, 0xdbd0, 0x7846, 0xf446, 0x7c00, 0xfc00,
+        0x2a66, 0x4840]
+    -
+      - mode 34 with ReluMode 2
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S167
+      - S168
+      - FP32
+      - 34
+      - 2
+      - BF16
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbe80, 0x3fa0, 0xbf20, 0x3e1a, 0x4249, 0xc1c9, 0x43fa, 0xc37a, 0x4709, 0xc689, 0x70ca, 0xf04a,
+        0x3d4d, 0x4108]
+    -
+      - mode 35 with ReluMode 2
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S179
+      - S180
+      - S32
+      - 35
+      - 2
+      - BF16
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbe80, 0x4020, 0xbfa0, 0x4060, 0x4248, 0xc1c8, 0x43fa, 0xc37a, 0x4709, 0xc689, 0x4e80, 0xce00,
+        0x42ff, 0xc280]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, a5: $a5, a6: 0x1f400, $place_3: $value_3, a7: $a7,
@@ -3801,220 +3085,220 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, mem32, a5, place_3, value_3, a6, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, want_place, want_value:
-      -
-        - mode 3 with Sat
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - S8
-        - S244
-        - S245
-        - S32
-        - 3
-        - 1
-        - S8
-        - mem8@ram+0x400
-        - [3, 3, 3, 5, 1, 7, 0x35, 0xd1, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x83]
-      -
-        - mode 5 with Sat
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S110
-        - S111
-        - S32
-        - 5
-        - 2
-        - FP16
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb800, 0x4100, 0xc100, 0x4300, 0x5240, 0xd240, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7bff, 0xfbff,
-          0x57f8, 0xd800]
-      -
-        - mode 17 with Sat
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem8@ram+0x408
-        - 0xa5
-        - 4
-        - S8
-        - S2
-        - S3
-        - S32
-        - 17
-        - 1
-        - S4X2
-        - mem8@ram+0x400
-        - [0x33, 0x53, 0x71, 0x87, 0x87, 0x87, 0x87, 0x87]
-      -
-        - mode 19 with Sat
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x603f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S37
-        - S38
-        - S32
-        - 19
-        - 2
-        - S16
-        - mem16@ram+0x400
-        - [3, 3, 3, 5, 1, 7, 0x35, 0xffd1, 0x1f7, 0xfe0f, 0x7fff, 0x8000, 0x7fff, 0x8000, 0x83, 0xff83]
-      -
-        - mode 24 with Sat
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x603f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S84
-        - S85
-        - FP32
-        - 24
-        - 1
-        - S8
-        - mem8@ram+0x400
-        - [3, 3, 3, 4, 2, 3, 0x35, 0xd1, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 3, 0xb]
-      -
-        - mode 25 with Sat
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S6
-        - S7
-        - FP32
-        - 25
-        - 1
-        - HiF8
-        - mem8@ram+0x400
-        - [0, 0x18, 0x98, 0xa, 0x8a, 0x3a, 0x46, 0xc6, 0x62, 0xe2, 0x6e, 0xee, 0x6e, 0xee, 0x56, 0x29]
-      -
-        - mode 26 with Sat
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem8@ram+0x410
-        - 0xa5
-        - 8
-        - FP16
-        - S72
-        - S73
-        - FP32
-        - 26
-        - 1
-        - E4M3
-        - mem8@ram+0x400
-        - [0, 0x30, 0xb0, 0x3a, 0xba, 0x22, 0x65, 0xe5, 0x7e, 0xfe, 0x7e, 0xfe, 0x7e, 0xfe, 0x15, 0x50]
-      -
-        - mode 32 with Sat
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S128
-        - S129
-        - FP32
-        - 32
-        - 2
-        - FP16
-        - mem16@ram+0x400
-        - [0, 0x3800, 0xb800, 0x3d00, 0xbd00, 0x30cd, 0x524b, 0xd24b, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7bff, 0xfbff,
-          0x2a66, 0x4840]
-      -
-        - mode 34 with Sat
-        - mem16@ram+0x100
-        - [0x8000, 0x8000]
-        - 2
-        - mem16@ram+0x200
-        - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000,
-          0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - FP16
-        - S224
-        - S225
-        - FP32
-        - 34
-        - 2
-        - BF16
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbf00, 0x3fa0, 0xbfa0, 0x3e1a, 0x4249, 0xc249, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x70ca, 0xf0ca,
-          0x3d4d, 0x4108]
-      -
-        - mode 35 with Sat
-        - mem8@ram+0x100
-        - [0, 0]
-        - 1
-        - mem8@ram+0x200
-        - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
-          0x80000000, 0xff, 0xffffff00]
-        - 0x3f000000
-        - mem16@ram+0x420
-        - 0xa5a5
-        - 0x10
-        - S8
-        - S245
-        - S246
-        - S32
-        - 35
-        - 2
-        - BF16
-        - mem16@ram+0x400
-        - [0, 0x3f00, 0xbf00, 0x4020, 0xc020, 0x4060, 0x4248, 0xc248, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x4e80, 0xce80,
-          0x42ff, 0xc300]
+    -
+      - mode 3 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - S8
+      - S244
+      - S245
+      - S32
+      - 3
+      - 1
+      - S8
+      - mem8@ram+0x400
+      - [3, 3, 3, 5, 1, 7, 0x35, 0xd1, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x83]
+    -
+      - mode 5 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S110
+      - S111
+      - S32
+      - 5
+      - 2
+      - FP16
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb800, 0x4100, 0xc100, 0x4300, 0x5240, 0xd240, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7bff, 0xfbff,
+        0x57f8, 0xd800]
+    -
+      - mode 17 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem8@ram+0x408
+      - 0xa5
+      - 4
+      - S8
+      - S2
+      - S3
+      - S32
+      - 17
+      - 1
+      - S4X2
+      - mem8@ram+0x400
+      - [0x33, 0x53, 0x71, 0x87, 0x87, 0x87, 0x87, 0x87]
+    -
+      - mode 19 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x603f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S37
+      - S38
+      - S32
+      - 19
+      - 2
+      - S16
+      - mem16@ram+0x400
+      - [3, 3, 3, 5, 1, 7, 0x35, 0xffd1, 0x1f7, 0xfe0f, 0x7fff, 0x8000, 0x7fff, 0x8000, 0x83, 0xff83]
+    -
+      - mode 24 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x603f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S84
+      - S85
+      - FP32
+      - 24
+      - 1
+      - S8
+      - mem8@ram+0x400
+      - [3, 3, 3, 4, 2, 3, 0x35, 0xd1, 0x7f, 0x80, 0x7f, 0x80, 0x7f, 0x80, 3, 0xb]
+    -
+      - mode 25 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S6
+      - S7
+      - FP32
+      - 25
+      - 1
+      - HiF8
+      - mem8@ram+0x400
+      - [0, 0x18, 0x98, 0xa, 0x8a, 0x3a, 0x46, 0xc6, 0x62, 0xe2, 0x6e, 0xee, 0x6e, 0xee, 0x56, 0x29]
+    -
+      - mode 26 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem8@ram+0x410
+      - 0xa5
+      - 8
+      - FP16
+      - S72
+      - S73
+      - FP32
+      - 26
+      - 1
+      - E4M3
+      - mem8@ram+0x400
+      - [0, 0x30, 0xb0, 0x3a, 0xba, 0x22, 0x65, 0xe5, 0x7e, 0xfe, 0x7e, 0xfe, 0x7e, 0xfe, 0x15, 0x50]
+    -
+      - mode 32 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S128
+      - S129
+      - FP32
+      - 32
+      - 2
+      - FP16
+      - mem16@ram+0x400
+      - [0, 0x3800, 0xb800, 0x3d00, 0xbd00, 0x30cd, 0x524b, 0xd24b, 0x5fd0, 0xdfd0, 0x7846, 0xf846, 0x7bff, 0xfbff,
+        0x2a66, 0x4840]
+    -
+      - mode 34 with Sat
+      - mem16@ram+0x100
+      - [0x8000, 0x8000]
+      - 2
+      - mem16@ram+0x200
+      - [0, 0x3f800000, 0xbf800000, 0x40200000, 0xc0200000, 0x3e99999a, 0x42c96666, 0xc2c96666, 0x447a0000, 0xc47a0000,
+        0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - FP16
+      - S224
+      - S225
+      - FP32
+      - 34
+      - 2
+      - BF16
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbf00, 0x3fa0, 0xbfa0, 0x3e1a, 0x4249, 0xc249, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x70ca, 0xf0ca,
+        0x3d4d, 0x4108]
+    -
+      - mode 35 with Sat
+      - mem8@ram+0x100
+      - [0, 0]
+      - 1
+      - mem8@ram+0x200
+      - [0, 1, 0xffffffff, 5, 0xfffffffb, 7, 0x64, 0xffffff9c, 0x3e8, 0xfffffc18, 0x11171, 0xfffeee8f, 0x7fffffff,
+        0x80000000, 0xff, 0xffffff00]
+      - 0x3f000000
+      - mem16@ram+0x420
+      - 0xa5a5
+      - 0x10
+      - S8
+      - S245
+      - S246
+      - S32
+      - 35
+      - 2
+      - BF16
+      - mem16@ram+0x400
+      - [0, 0x3f00, 0xbf00, 0x4020, 0xc020, 0x4060, 0x4248, 0xc248, 0x43fa, 0xc3fa, 0x4709, 0xc709, 0x4e80, 0xce80,
+        0x42ff, 0xc300]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [0, 0, 0, 0, 0, 0, 0, 0], a2: ram+0x200,
         mem32@ram+0x300: $mem32, a3: 0x20, a4: ram+0x300, a5: $a5, $place_3: $value_3, a6: $a6, a7: ram+0x400}
@@ -4055,170 +3339,274 @@ cases:
   - expect: {$want_place: $want_value, $place_3: $value_3}
 - name: $name
   sweep:
-    name, place, value, place_2, mem32, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, want_place, want_value:
-      - [mode 3 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S57, S58, S32, RNE, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 2]]
-      - [mode 3 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S176, S177, S32, RTZ, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 2]]
-      - [mode 3 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S180, S181, S32, RTM, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 2]]
-      - [mode 3 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S27, S28, S32, RTP, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 3]]
-      - [mode 3 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S41, S42, S32, RNA, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 2]]
-      - [mode 3 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S39, S40, S32, RTO, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 3]]
-      - [mode 3 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x404,
-        0xa5, S8, S199, S200, S32, RHB, 3, 1, S8, mem8@ram+0x400, [0xff, 0, 0xff, 2]]
-      - [mode 5 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S14, S15, S32, RNE, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 5 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S238, S239, S32, RTZ, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 5 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S14, S15, S32, RTM, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 5 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S101, S102, S32, RTP, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4034]]
-      - [mode 5 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S125, S126, S32, RNA, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 5 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S22, S23, S32, RTO, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 5 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S135, S136, S32, RHB, 5, 1, FP16, mem16@ram+0x400, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
-      - [mode 17 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S185, S186, S32, RNE, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x2f]]
-      - [mode 17 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S84, S85, S32, RTZ, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x2f]]
-      - [mode 17 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S166, S167, S32, RTM, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x2f]]
-      - [mode 17 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S108, S109, S32, RTP, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x3f]]
-      - [mode 17 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S48, S49, S32, RNA, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x2f]]
-      - [mode 17 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S243, S244, S32, RTO, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x3f]]
-      - [mode 17 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem8@ram+0x402,
-        0xa5, S8, S188, S189, S32, RHB, 17, 1, S4X2, mem8@ram+0x400, [0xf, 0x2f]]
-      - [mode 19 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S36, S37, S32, RNE, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 2]]
-      - [mode 19 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S123, S124, S32, RTZ, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 2]]
-      - [mode 19 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S69, S70, S32, RTM, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 2]]
-      - [mode 19 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S146, S147, S32, RTP, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 3]]
-      - [mode 19 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S200, S201, S32, RNA, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 2]]
-      - [mode 19 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S104, S105, S32, RTO, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 3]]
-      - [mode 19 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S48, S49, S32, RHB, 19, 1, S16, mem16@ram+0x400, [0xffff, 0, 0xffff, 2]]
-      - [mode 24 with RNE, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S189, S190, FP32, RNE, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 0, 2]]
-      - [mode 24 with RTZ, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S203, S204, FP32, RTZ, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 0, 2]]
-      - [mode 24 with RTM, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S139, S140, FP32, RTM, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 0, 2]]
-      - [mode 24 with RTP, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S150, S151, FP32, RTP, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 1, 3]]
-      - [mode 24 with RNA, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S201, S202, FP32, RNA, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 0, 2]]
-      - [mode 24 with RTO, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S125, S126, FP32, RTO, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 1, 3]]
-      - [mode 24 with RHB, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem8@ram+0x404, 0xa5, FP16, S39, S40, FP32, RHB, 24, 1, S8, mem8@ram+0x400, [0xff, 0, 0, 2]]
-      - [mode 27 with RNE, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S44, S45, FP32, RNE, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 27 with RTZ, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S58, S59, FP32, RTZ, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 27 with RTM, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S222, S223, FP32, RTM, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 27 with RTP, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S38, S39, FP32, RTP, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a002, 0x40066c00]]
-      - [mode 27 with RNA, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S37, S38, FP32, RNA, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 27 with RTO, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S251, S252, FP32, RTO, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 27 with RHB, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x4b800000, 0xcb800000, 0x3f800001, 0x40e00000],
-        mem32@ram+0x410, 0xa5a5a5a5, FP16, S19, S20, FP32, RHB, 27, 2, FP32, mem32@ram+0x400,
-        [0x4a99a000, 0xca99a000, 0x3e99a001, 0x40066c00]]
-      - [mode 35 with RNE, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S122, S123, S32, RNE, 35, 1, BF16, mem16@ram+0x400, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 35 with RTZ, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S178, S179, S32, RTZ, 35, 1, BF16, mem16@ram+0x400, [0x4a99, 0xca99, 0x4d98, 0x4006]]
-      - [mode 35 with RTM, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S184, S185, S32, RTM, 35, 1, BF16, mem16@ram+0x400, [0x4a99, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 35 with RTP, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S57, S58, S32, RTP, 35, 1, BF16, mem16@ram+0x400, [0x4a9a, 0xca99, 0x4d99, 0x4007]]
-      - [mode 35 with RNA, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S206, S207, S32, RNA, 35, 1, BF16, mem16@ram+0x400, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
-      - [mode 35 with RTO, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S76, S77, S32, RTO, 35, 1, BF16, mem16@ram+0x400, [0x4a99, 0xca99, 0x4d99, 0x4007]]
-      - [mode 35 with RHB, mem8@ram+0x100, [0], mem8@ram+0x200, [0x1000001, 0xfeffffff, 0x3f800001, 7], mem16@ram+0x408,
-        0xa5a5, S8, S139, S140, S32, RHB, 35, 1, BF16, mem16@ram+0x400, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 3 with RNE, S57, S58, RNE, [0xff, 0, 0xff, 2]]
+    - [mode 3 with RTZ, S176, S177, RTZ, [0xff, 0, 0xff, 2]]
+    - [mode 3 with RTM, S180, S181, RTM, [0xff, 0, 0xff, 2]]
+    - [mode 3 with RTP, S27, S28, RTP, [0xff, 0, 0xff, 3]]
+    - [mode 3 with RNA, S41, S42, RNA, [0xff, 0, 0xff, 2]]
+    - [mode 3 with RTO, S39, S40, RTO, [0xff, 0, 0xff, 3]]
+    - [mode 3 with RHB, S199, S200, RHB, [0xff, 0, 0xff, 2]]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: [0, 0, 0, 0], a1: ram+0x200,
-        mem32@ram+0x300: $mem32, a2: ram+0x300, a3: 0x3e99a000, $place_3: $value_3, a4: ram+0x400}
-  - exec: BSTART.TLOAD $operand
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data8, a2: ram+0x300, a3: 0x3e99a000, mem8@ram+0x404: 0xa5, a4: ram+0x400}
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_3<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD $operand_4
+  - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC $operand
-  - exec: B.DATR {NORM, $operand, Zero, EQ, $operand_5, 0, 0}
-  - exec: B.FPATR $operand_6, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOS $operand_2, mask=1111
-  - exec: B.IOS $operand_3, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_7>
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a3
-  - exec: BSTART.TSTORE $operand_8
+  - exec: BSTART.TSTORE S8
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x404: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4, operand_5, want_mem16:
+    - [mode 5 with RNE, S14, S15, RNE, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 5 with RTZ, S238, S239, RTZ, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 5 with RTM, S14, S15, RTM, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 5 with RTP, S101, S102, RTP, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4034]]
+    - [mode 5 with RNA, S125, S126, RNA, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 5 with RTO, S22, S23, RTO, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 5 with RHB, S135, S136, RHB, 5, FP16, [0x7c00, 0xfc00, 0x7c00, 0x4033]]
+    - [mode 19 with RNE, S36, S37, RNE, 19, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 19 with RTZ, S123, S124, RTZ, 19, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 19 with RTM, S69, S70, RTM, 19, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 19 with RTP, S146, S147, RTP, 19, S16, [0xffff, 0, 0xffff, 3]]
+    - [mode 19 with RNA, S200, S201, RNA, 19, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 19 with RTO, S104, S105, RTO, 19, S16, [0xffff, 0, 0xffff, 3]]
+    - [mode 19 with RHB, S48, S49, RHB, 19, S16, [0xffff, 0, 0xffff, 2]]
+    - [mode 35 with RNE, S122, S123, RNE, 35, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 35 with RTZ, S178, S179, RTZ, 35, BF16, [0x4a99, 0xca99, 0x4d98, 0x4006]]
+    - [mode 35 with RTM, S184, S185, RTM, 35, BF16, [0x4a99, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 35 with RTP, S57, S58, RTP, 35, BF16, [0x4a9a, 0xca99, 0x4d99, 0x4007]]
+    - [mode 35 with RNA, S206, S207, RNA, 35, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+    - [mode 35 with RTO, S76, S77, RTO, 35, BF16, [0x4a99, 0xca99, 0x4d99, 0x4007]]
+    - [mode 35 with RHB, S139, S140, RHB, 35, BF16, [0x4a9a, 0xca9a, 0x4d98, 0x4006]]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data8, a2: ram+0x300, a3: 0x3e99a000, mem16@ram+0x408: 0xa5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR $operand_4, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TSTORE $operand_5
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x400: $want_mem16, mem16@ram+0x408: 0xa5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 17 with RNE, S185, S186, RNE, [0xf, 0x2f]]
+    - [mode 17 with RTZ, S84, S85, RTZ, [0xf, 0x2f]]
+    - [mode 17 with RTM, S166, S167, RTM, [0xf, 0x2f]]
+    - [mode 17 with RTP, S108, S109, RTP, [0xf, 0x3f]]
+    - [mode 17 with RNA, S48, S49, RNA, [0xf, 0x2f]]
+    - [mode 17 with RTO, S243, S244, RTO, [0xf, 0x3f]]
+    - [mode 17 with RHB, S188, S189, RHB, [0xf, 0x2f]]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data8, a2: ram+0x300, a3: 0x3e99a000, mem8@ram+0x402: 0xa5, a4: ram+0x400}
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD S8
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD S32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.DATR {NORM, S8, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 17, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TSTORE S4X2
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x402: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem8:
+    - [mode 24 with RNE, S189, S190, RNE, [0xff, 0, 0, 2]]
+    - [mode 24 with RTZ, S203, S204, RTZ, [0xff, 0, 0, 2]]
+    - [mode 24 with RTM, S139, S140, RTM, [0xff, 0, 0, 2]]
+    - [mode 24 with RTP, S150, S151, RTP, [0xff, 0, 1, 3]]
+    - [mode 24 with RNA, S201, S202, RNA, [0xff, 0, 0, 2]]
+    - [mode 24 with RTO, S125, S126, RTO, [0xff, 0, 1, 3]]
+    - [mode 24 with RHB, S39, S40, RHB, [0xff, 0, 0, 2]]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data10, a2: ram+0x300, a3: 0x3e99a000, mem8@ram+0x404: 0xa5, a4: ram+0x400}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 24, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.TSTORE S8
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x400: $want_mem8, mem8@ram+0x404: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, want_mem32:
+    - [mode 27 with RNE, S44, S45, RNE, *data11]
+    - [mode 27 with RTZ, S58, S59, RTZ, *data11]
+    - [mode 27 with RTM, S222, S223, RTM, *data11]
+    - [mode 27 with RTP, S38, S39, RTP, [0x4a99a000, 0xca99a000, 0x3e99a002, 0x40066c00]]
+    - [mode 27 with RNA, S37, S38, RNA, *data11]
+    - [mode 27 with RTO, S251, S252, RTO, *data11]
+    - [mode 27 with RHB, S19, S20, RHB, *data11]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
+        mem32@ram+0x300: *data10, a2: ram+0x300, a3: 0x3e99a000, mem32@ram+0x410: 0xa5a5a5a5, a4: ram+0x400}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.DATR {NORM, FP16, Zero, EQ, $operand_3, 0, 0}
+  - exec: B.FPATR 27, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: B.IOR a3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 4, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a4
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x410: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, value, place_2, mem32, a3, operand, operand_2, operand_3, operand_4, operand_5:
-      - [mode 3 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16, S104,
-        S105, FP32, 3]
-      - [mode 5 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x3f000000, FP16, S254,
-        S255, FP32, 5]
-      - [mode 13 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x100000000, FP16, S247,
-        S248, FP32, 13]
-      - [mode 17 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16,
-        S180, S181, FP32, 17]
-      - [mode 19 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16, S24,
-        S25, FP32, 19]
-      - [mode 24 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x603f000000, S8, S34, S35, S32, 24]
-      - [mode 25 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S43, S44, S32, 25]
-      - [mode 26 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S23, S24, S32, 26]
-      - [mode 27 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S62, S63, S32, 27]
-      - [mode 32 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S71, S72, S32, 32]
-      - [mode 34 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S128, S129, S32, 34]
-      - [mode 35 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x3f000000, FP16, S225,
-        S226, FP32, 35]
+    - [mode 3 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16, S104,
+      S105, FP32, 3]
+    - [mode 5 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x3f000000, FP16, S254,
+      S255, FP32, 5]
+    - [mode 13 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x100000000, FP16, S247,
+      S248, FP32, 13]
+    - [mode 17 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16, S180,
+      S181, FP32, 17]
+    - [mode 19 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x603f000000, FP16, S24,
+      S25, FP32, 19]
+    - [mode 24 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x603f000000, S8, S34, S35, S32, 24]
+    - [mode 25 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S43, S44, S32, 25]
+    - [mode 26 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S23, S24, S32, 26]
+    - [mode 27 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S62, S63, S32, 27]
+    - [mode 32 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S71, S72, S32, 32]
+    - [mode 34 of S32, mem8@ram+0x100, [0], mem8@ram+0x200, [1, 2], 0x3f000000, S8, S128, S129, S32, 34]
+    - [mode 35 of FP32, mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0x40000000], 0x3f000000, FP16, S225,
+      S226, FP32, 35]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: [0, 0], a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, a3: $a3}
@@ -4374,7 +3762,7 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
+      mem64@ram+0x400: *data4
       a5: ram+0x400
       mem32@ram+0x540: 0xa5a5a5a5
       a6: ram+0x500
@@ -4434,7 +3822,7 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
+      mem64@ram+0x400: *data4
       a5: ram+0x400
       mem32@ram+0x540: 0xa5a5a5a5
       a6: ram+0x500
@@ -4491,9 +3879,9 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
+      mem64@ram+0x400: *data4
       a5: ram+0x400
-      mem64@ram+0x500: [0x1f400, 0, 0x20000, 0x1f400, 0, 0x20000, 0x1f400, 0]
+      mem64@ram+0x500: *data2
       a6: ram+0x500
       mem32@ram+0x640: 0xa5a5a5a5
       a7: ram+0x600
@@ -4555,7 +3943,7 @@ cases:
         0x447a0000, 0xc47a0000, 0x4788b800, 0xc788b800, 0x7149f2ca, 0xf149f2ca, 0x3dcccccd, 0x41880000]
       a3: 0x20
       a4: ram+0x300
-      mem64@ram+0x400: [0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000, 0x3f000000, 0x3fc00000, 0x40400000, 0x3e800000]
+      mem64@ram+0x400: *data4
       a5: ram+0x400
       mem32@ram+0x540: 0xa5a5a5a5
       a6: ram+0x500

@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, a3, operand, operand_2, want_mem16:
-      - [a shift of 1, 0, S67, S68, [0x7fff, 0x8000, 0xffff, 0x26]]
-      - [a shift of 2, 0x100000000, S80, S81, [0x7fff, 0x8000, 0xffff, 0x13]]
-      - [a shift of 3, 0x200000000, S188, S189, [0x7fff, 0x8000, 0xffff, 9]]
-      - [a shift of 4, 0x300000000, S88, S89, [0x7fff, 0x8000, 0xffff, 4]]
-      - [a shift of 5, 0x400000000, S128, S129, [0x7fff, 0x8000, 0xffff, 2]]
-      - [a shift of 6, 0x500000000, S233, S234, [0x7fff, 0x8000, 0xffff, 1]]
-      - [a shift of 7, 0x600000000, S174, S175, [0x7fff, 0x8000, 0xffff, 0]]
-      - [a shift of 8, 0x700000000, S129, S130, [0x7fff, 0x8000, 0xffff, 0]]
-      - [a shift of 9, 0x800000000, S111, S112, [0x7fff, 0x8000, 0xffff, 0]]
-      - [a shift of 10, 0x900000000, S112, S113, [0x7fff, 0x8000, 0xffff, 0]]
-      - [a shift of 11, 0xa00000000, S10, S11, [0x7fff, 0x8000, 0xffff, 0]]
-      - [a shift of 12, 0xb00000000, S235, S236, [0x7654, 0x89ab, 0xffff, 0]]
-      - [a shift of 13, 0xc00000000, S17, S18, [0x3b2a, 0xc4d5, 0xffff, 0]]
-      - [a shift of 14, 0xd00000000, S59, S60, [0x1d95, 0xe26a, 0xffff, 0]]
-      - [a shift of 15, 0xe00000000, S193, S194, [0xeca, 0xf135, 0xffff, 0]]
-      - [a shift of 16, 0xf00000000, S68, S69, [0x765, 0xf89a, 0xffff, 0]]
+    - [a shift of 1, 0, S67, S68, [0x7fff, 0x8000, 0xffff, 0x26]]
+    - [a shift of 2, 0x100000000, S80, S81, [0x7fff, 0x8000, 0xffff, 0x13]]
+    - [a shift of 3, 0x200000000, S188, S189, [0x7fff, 0x8000, 0xffff, 9]]
+    - [a shift of 4, 0x300000000, S88, S89, [0x7fff, 0x8000, 0xffff, 4]]
+    - [a shift of 5, 0x400000000, S128, S129, [0x7fff, 0x8000, 0xffff, 2]]
+    - [a shift of 6, 0x500000000, S233, S234, [0x7fff, 0x8000, 0xffff, 1]]
+    - [a shift of 7, 0x600000000, S174, S175, [0x7fff, 0x8000, 0xffff, 0]]
+    - [a shift of 8, 0x700000000, S129, S130, [0x7fff, 0x8000, 0xffff, 0]]
+    - [a shift of 9, 0x800000000, S111, S112, [0x7fff, 0x8000, 0xffff, 0]]
+    - [a shift of 10, 0x900000000, S112, S113, [0x7fff, 0x8000, 0xffff, 0]]
+    - [a shift of 11, 0xa00000000, S10, S11, [0x7fff, 0x8000, 0xffff, 0]]
+    - [a shift of 12, 0xb00000000, S235, S236, [0x7654, 0x89ab, 0xffff, 0]]
+    - [a shift of 13, 0xc00000000, S17, S18, [0x3b2a, 0xc4d5, 0xffff, 0]]
+    - [a shift of 14, 0xd00000000, S59, S60, [0x1d95, 0xe26a, 0xffff, 0]]
+    - [a shift of 15, 0xe00000000, S193, S194, [0xeca, 0xf135, 0xffff, 0]]
+    - [a shift of 16, 0xf00000000, S68, S69, [0x765, 0xf89a, 0xffff, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
         mem32@ram+0x300: [0x7654321, 0xf89abcdf, 0xffffffff, 0x4d], a2: ram+0x300, a3: $a3, mem16@ram+0x408: 0xa5a5,
@@ -67,68 +67,67 @@ cases:
 - name: $name
   sweep:
     name, a3, place, value, operand, operand_2, operand_3, operand_4, want_place, want_value:
-      - ['mode 17, bit 0 of the offset', 0x203f800000, mem8@ram+0x402, 0xa5, S192, S193, 17, S4X2, mem8@ram+0x400,
-        [0x41, 0x2f]]
-      - ['mode 17, bit 1 of the offset', 0x403f800000, mem8@ram+0x402, 0xa5, S132, S133, 17, S4X2, mem8@ram+0x400,
-        [0x52, 0x30]]
-      - ['mode 17, bit 2 of the offset', 0x803f800000, mem8@ram+0x402, 0xa5, S233, S234, 17, S4X2, mem8@ram+0x400,
-        [0x74, 0x52]]
-      - ['mode 17, bit 3 of the offset', 0x1003f800000, mem8@ram+0x402, 0xa5, S97, S98, 17, S4X2, mem8@ram+0x400,
-        [0x77, 0x76]]
-      - ['mode 17, bit 4 of the offset', 0x2003f800000, mem8@ram+0x402, 0xa5, S88, S89, 17, S4X2, mem8@ram+0x400,
-        [0x88, 0x88]]
-      - ['mode 3, bit 0 of the offset', 0x203f800000, mem8@ram+0x404, 0xa5, S21, S22, 3, S8, mem8@ram+0x400,
-        [1, 4, 0xff, 2]]
-      - ['mode 3, bit 1 of the offset', 0x403f800000, mem8@ram+0x404, 0xa5, S84, S85, 3, S8, mem8@ram+0x400,
-        [2, 5, 0, 3]]
-      - ['mode 3, bit 2 of the offset', 0x803f800000, mem8@ram+0x404, 0xa5, S114, S115, 3, S8, mem8@ram+0x400,
-        [4, 7, 2, 5]]
-      - ['mode 3, bit 3 of the offset', 0x1003f800000, mem8@ram+0x404, 0xa5, S145, S146, 3, S8, mem8@ram+0x400,
-        [8, 0xb, 6, 9]]
-      - ['mode 3, bit 4 of the offset', 0x2003f800000, mem8@ram+0x404, 0xa5, S162, S163, 3, S8, mem8@ram+0x400,
-        [0x10, 0x13, 0xe, 0x11]]
-      - ['mode 3, bit 5 of the offset', 0x4003f800000, mem8@ram+0x404, 0xa5, S7, S8, 3, S8, mem8@ram+0x400,
-        [0x20, 0x23, 0x1e, 0x21]]
-      - ['mode 3, bit 6 of the offset', 0x8003f800000, mem8@ram+0x404, 0xa5, S250, S251, 3, S8, mem8@ram+0x400,
-        [0x40, 0x43, 0x3e, 0x41]]
-      - ['mode 3, bit 7 of the offset', 0x10003f800000, mem8@ram+0x404, 0xa5, S75, S76, 3, S8, mem8@ram+0x400,
-        [0x7f, 0x7f, 0x7e, 0x7f]]
-      - ['mode 3, bit 8 of the offset', 0x20003f800000, mem8@ram+0x404, 0xa5, S130, S131, 3, S8, mem8@ram+0x400,
-        [0x80, 0x80, 0x80, 0x80]]
-      - ['mode 19, bit 0 of the offset', 0x203f800000, mem16@ram+0x408, 0xa5a5, S209, S210, 19, S16, mem16@ram+0x400,
-        [1, 4, 0xffff, 2]]
-      - ['mode 19, bit 1 of the offset', 0x403f800000, mem16@ram+0x408, 0xa5a5, S252, S253, 19, S16, mem16@ram+0x400,
-        [2, 5, 0, 3]]
-      - ['mode 19, bit 2 of the offset', 0x803f800000, mem16@ram+0x408, 0xa5a5, S169, S170, 19, S16, mem16@ram+0x400,
-        [4, 7, 2, 5]]
-      - ['mode 19, bit 3 of the offset', 0x1003f800000, mem16@ram+0x408, 0xa5a5, S96, S97, 19, S16, mem16@ram+0x400,
-        [8, 0xb, 6, 9]]
-      - ['mode 19, bit 4 of the offset', 0x2003f800000, mem16@ram+0x408, 0xa5a5, S164, S165, 19, S16, mem16@ram+0x400,
-        [0x10, 0x13, 0xe, 0x11]]
-      - ['mode 19, bit 5 of the offset', 0x4003f800000, mem16@ram+0x408, 0xa5a5, S125, S126, 19, S16, mem16@ram+0x400,
-        [0x20, 0x23, 0x1e, 0x21]]
-      - ['mode 19, bit 6 of the offset', 0x8003f800000, mem16@ram+0x408, 0xa5a5, S248, S249, 19, S16, mem16@ram+0x400,
-        [0x40, 0x43, 0x3e, 0x41]]
-      - ['mode 19, bit 7 of the offset', 0x10003f800000, mem16@ram+0x408, 0xa5a5, S143, S144, 19, S16, mem16@ram+0x400,
-        [0x80, 0x83, 0x7e, 0x81]]
-      - ['mode 19, bit 8 of the offset', 0x20003f800000, mem16@ram+0x408, 0xa5a5, S1, S2, 19, S16, mem16@ram+0x400,
-        [0x100, 0x103, 0xfe, 0x101]]
-      - ['mode 19, bit 9 of the offset', 0x40003f800000, mem16@ram+0x408, 0xa5a5, S68, S69, 19, S16, mem16@ram+0x400,
-        [0x200, 0x203, 0x1fe, 0x201]]
-      - ['mode 19, bit 10 of the offset', 0x80003f800000, mem16@ram+0x408, 0xa5a5, S239, S240, 19, S16, mem16@ram+0x400,
-        [0x400, 0x403, 0x3fe, 0x401]]
-      - ['mode 19, bit 11 of the offset', 0x100003f800000, mem16@ram+0x408, 0xa5a5, S218, S219, 19, S16,
-        mem16@ram+0x400, [0x800, 0x803, 0x7fe, 0x801]]
-      - ['mode 19, bit 12 of the offset', 0x200003f800000, mem16@ram+0x408, 0xa5a5, S209, S210, 19, S16,
-        mem16@ram+0x400, [0x1000, 0x1003, 0xffe, 0x1001]]
-      - ['mode 19, bit 13 of the offset', 0x400003f800000, mem16@ram+0x408, 0xa5a5, S52, S53, 19, S16, mem16@ram+0x400,
-        [0x2000, 0x2003, 0x1ffe, 0x2001]]
-      - ['mode 19, bit 14 of the offset', 0x800003f800000, mem16@ram+0x408, 0xa5a5, S105, S106, 19, S16,
-        mem16@ram+0x400, [0x4000, 0x4003, 0x3ffe, 0x4001]]
-      - ['mode 19, bit 15 of the offset', 0x1000003f800000, mem16@ram+0x408, 0xa5a5, S173, S174, 19, S16,
-        mem16@ram+0x400, [0x7fff, 0x7fff, 0x7ffe, 0x7fff]]
-      - ['mode 19, bit 16 of the offset', 0x2000003f800000, mem16@ram+0x408, 0xa5a5, S54, S55, 19, S16, mem16@ram+0x400,
-        [0x8000, 0x8000, 0x8000, 0x8000]]
+    - ['mode 17, bit 0 of the offset', 0x203f800000, mem8@ram+0x402, 0xa5, S192, S193, 17, S4X2, mem8@ram+0x400,
+      [0x41, 0x2f]]
+    - ['mode 17, bit 1 of the offset', 0x403f800000, mem8@ram+0x402, 0xa5, S132, S133, 17, S4X2, mem8@ram+0x400,
+      [0x52, 0x30]]
+    - ['mode 17, bit 2 of the offset', 0x803f800000, mem8@ram+0x402, 0xa5, S233, S234, 17, S4X2, mem8@ram+0x400,
+      [0x74, 0x52]]
+    - ['mode 17, bit 3 of the offset', 0x1003f800000, mem8@ram+0x402, 0xa5, S97, S98, 17, S4X2, mem8@ram+0x400,
+      [0x77, 0x76]]
+    - ['mode 17, bit 4 of the offset', 0x2003f800000, mem8@ram+0x402, 0xa5, S88, S89, 17, S4X2, mem8@ram+0x400,
+      [0x88, 0x88]]
+    - ['mode 3, bit 0 of the offset', 0x203f800000, mem8@ram+0x404, 0xa5, S21, S22, 3, S8, mem8@ram+0x400,
+      [1, 4, 0xff, 2]]
+    - ['mode 3, bit 1 of the offset', 0x403f800000, mem8@ram+0x404, 0xa5, S84, S85, 3, S8, mem8@ram+0x400, [2, 5, 0, 3]]
+    - ['mode 3, bit 2 of the offset', 0x803f800000, mem8@ram+0x404, 0xa5, S114, S115, 3, S8, mem8@ram+0x400,
+      [4, 7, 2, 5]]
+    - ['mode 3, bit 3 of the offset', 0x1003f800000, mem8@ram+0x404, 0xa5, S145, S146, 3, S8, mem8@ram+0x400,
+      [8, 0xb, 6, 9]]
+    - ['mode 3, bit 4 of the offset', 0x2003f800000, mem8@ram+0x404, 0xa5, S162, S163, 3, S8, mem8@ram+0x400,
+      [0x10, 0x13, 0xe, 0x11]]
+    - ['mode 3, bit 5 of the offset', 0x4003f800000, mem8@ram+0x404, 0xa5, S7, S8, 3, S8, mem8@ram+0x400,
+      [0x20, 0x23, 0x1e, 0x21]]
+    - ['mode 3, bit 6 of the offset', 0x8003f800000, mem8@ram+0x404, 0xa5, S250, S251, 3, S8, mem8@ram+0x400,
+      [0x40, 0x43, 0x3e, 0x41]]
+    - ['mode 3, bit 7 of the offset', 0x10003f800000, mem8@ram+0x404, 0xa5, S75, S76, 3, S8, mem8@ram+0x400,
+      [0x7f, 0x7f, 0x7e, 0x7f]]
+    - ['mode 3, bit 8 of the offset', 0x20003f800000, mem8@ram+0x404, 0xa5, S130, S131, 3, S8, mem8@ram+0x400,
+      [0x80, 0x80, 0x80, 0x80]]
+    - ['mode 19, bit 0 of the offset', 0x203f800000, mem16@ram+0x408, 0xa5a5, S209, S210, 19, S16, mem16@ram+0x400,
+      [1, 4, 0xffff, 2]]
+    - ['mode 19, bit 1 of the offset', 0x403f800000, mem16@ram+0x408, 0xa5a5, S252, S253, 19, S16, mem16@ram+0x400,
+      [2, 5, 0, 3]]
+    - ['mode 19, bit 2 of the offset', 0x803f800000, mem16@ram+0x408, 0xa5a5, S169, S170, 19, S16, mem16@ram+0x400,
+      [4, 7, 2, 5]]
+    - ['mode 19, bit 3 of the offset', 0x1003f800000, mem16@ram+0x408, 0xa5a5, S96, S97, 19, S16, mem16@ram+0x400,
+      [8, 0xb, 6, 9]]
+    - ['mode 19, bit 4 of the offset', 0x2003f800000, mem16@ram+0x408, 0xa5a5, S164, S165, 19, S16, mem16@ram+0x400,
+      [0x10, 0x13, 0xe, 0x11]]
+    - ['mode 19, bit 5 of the offset', 0x4003f800000, mem16@ram+0x408, 0xa5a5, S125, S126, 19, S16, mem16@ram+0x400,
+      [0x20, 0x23, 0x1e, 0x21]]
+    - ['mode 19, bit 6 of the offset', 0x8003f800000, mem16@ram+0x408, 0xa5a5, S248, S249, 19, S16, mem16@ram+0x400,
+      [0x40, 0x43, 0x3e, 0x41]]
+    - ['mode 19, bit 7 of the offset', 0x10003f800000, mem16@ram+0x408, 0xa5a5, S143, S144, 19, S16, mem16@ram+0x400,
+      [0x80, 0x83, 0x7e, 0x81]]
+    - ['mode 19, bit 8 of the offset', 0x20003f800000, mem16@ram+0x408, 0xa5a5, S1, S2, 19, S16, mem16@ram+0x400,
+      [0x100, 0x103, 0xfe, 0x101]]
+    - ['mode 19, bit 9 of the offset', 0x40003f800000, mem16@ram+0x408, 0xa5a5, S68, S69, 19, S16, mem16@ram+0x400,
+      [0x200, 0x203, 0x1fe, 0x201]]
+    - ['mode 19, bit 10 of the offset', 0x80003f800000, mem16@ram+0x408, 0xa5a5, S239, S240, 19, S16, mem16@ram+0x400,
+      [0x400, 0x403, 0x3fe, 0x401]]
+    - ['mode 19, bit 11 of the offset', 0x100003f800000, mem16@ram+0x408, 0xa5a5, S218, S219, 19, S16, mem16@ram+0x400,
+      [0x800, 0x803, 0x7fe, 0x801]]
+    - ['mode 19, bit 12 of the offset', 0x200003f800000, mem16@ram+0x408, 0xa5a5, S209, S210, 19, S16, mem16@ram+0x400,
+      [0x1000, 0x1003, 0xffe, 0x1001]]
+    - ['mode 19, bit 13 of the offset', 0x400003f800000, mem16@ram+0x408, 0xa5a5, S52, S53, 19, S16, mem16@ram+0x400,
+      [0x2000, 0x2003, 0x1ffe, 0x2001]]
+    - ['mode 19, bit 14 of the offset', 0x800003f800000, mem16@ram+0x408, 0xa5a5, S105, S106, 19, S16, mem16@ram+0x400,
+      [0x4000, 0x4003, 0x3ffe, 0x4001]]
+    - ['mode 19, bit 15 of the offset', 0x1000003f800000, mem16@ram+0x408, 0xa5a5, S173, S174, 19, S16, mem16@ram+0x400,
+      [0x7fff, 0x7fff, 0x7ffe, 0x7fff]]
+    - ['mode 19, bit 16 of the offset', 0x2000003f800000, mem16@ram+0x408, 0xa5a5, S54, S55, 19, S16, mem16@ram+0x400,
+      [0x8000, 0x8000, 0x8000, 0x8000]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0, 0], a1: ram+0x200,
         mem32@ram+0x300: [0, 3, 0xfffffffe, 1], a2: ram+0x300, a3: $a3, $place: $value, a4: ram+0x400}

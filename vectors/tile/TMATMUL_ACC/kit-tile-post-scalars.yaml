@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, mem32, a3, operand, operand_2, operand_3, operand_4, want_mem32:
-      - [scale normal, [0x7149f2ca, 0xf149f2ca], 0x800000, S34, S35, 27, 0, [0x3249f2ca, 0xb249f2ca]]
-      - [slope normal, [0x7149f2ca, 0xf149f2ca], 0x400, S13, S14, 0, 2, [0x7149f2ca, 0xb249f2ca]]
-      - [scale max, [0xda24260, 0x8da24260], 0x7f7fe000, S173, S174, 27, 0, [0x4da22e18, 0xcda22e18]]
-      - [slope max, [0xda24260, 0x8da24260], 0x3fbff, S159, S160, 0, 2, [0xda24260, 0xcda22e18]]
+    - [scale normal, [0x7149f2ca, 0xf149f2ca], 0x800000, S34, S35, 27, 0, [0x3249f2ca, 0xb249f2ca]]
+    - [slope normal, [0x7149f2ca, 0xf149f2ca], 0x400, S13, S14, 0, 2, [0x7149f2ca, 0xb249f2ca]]
+    - [scale max, [0xda24260, 0x8da24260], 0x7f7fe000, S173, S174, 27, 0, [0x4da22e18, 0xcda22e18]]
+    - [slope max, [0xda24260, 0x8da24260], 0x3fbff, S159, S160, 0, 2, [0xda24260, 0xcda22e18]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
         mem32@ram+0x300: $mem32, a2: ram+0x300, a3: $a3, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
@@ -53,97 +53,107 @@ cases:
   - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x408: 0xa5a5a5a5}
 - name: $name
   sweep:
-    name, place, value, place_2, mem32, a3, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - ['mode 3, scale tiny', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x2000, S8, S29, S30, S32, 3, 0]
-      - ['mode 3, scale 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0, S8, S112, S113, S32, 3, 0]
-      - ['mode 3, scale -1', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0xbf800000, S8, S93, S94, S32, 3, 0]
-      - ['mode 3, scale inf', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x7f800000, S8, S36, S37, S32, 3, 0]
-      - ['mode 3, scale nan', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x7fc02000, S8, S25, S26, S32, 3, 0]
-      - ['mode 3, bit 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f000001, S8, S253, S254, S32, 3, 0]
-      - ['mode 3, bit 12', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f001000, S8, S239, S240, S32, 3,
-        0]
-      - ['mode 3, bit 32', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x613f000000, S8, S18, S19, S32, 3, 0]
-      - ['mode 3, bit 36', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x703f000000, S8, S61, S62, S32, 3, 0]
-      - ['mode 3, bit 46', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x40603f000000, S8, S222, S223, S32, 3,
-        0]
-      - ['mode 3, bit 63', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x800000603f000000, S8, S84, S85, S32,
-        3, 0]
-      - ['mode 5, bit 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x3f000001, S8, S23, S24, S32, 5, 0]
-      - ['mode 5, bit 12', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x3f001000, S8, S176, S177, S32, 5, 0]
-      - ['mode 5, bit 32', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x13f000000, S8, S54, S55, S32, 5, 0]
-      - ['mode 5, bit 36', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x103f000000, S8, S18, S19, S32, 5, 0]
-      - ['mode 5, bit 37', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x203f000000, S8, S211, S212, S32, 5,
-        0]
-      - ['mode 5, bit 63', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x800000003f000000, S8, S149, S150,
-        S32, 5, 0]
-      - ['mode 13, bit 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x100000001, S8, S204, S205, S32, 13,
-        0]
-      - ['mode 13, bit 31', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x180000000, S8, S76, S77, S32, 13, 0]
-      - ['mode 13, bit 36', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x1100000000, S8, S253, S254, S32, 13,
-        0]
-      - ['mode 13, bit 63', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x8000000100000000, S8, S153, S154,
-        S32, 13, 0]
-      - ['mode 17, bit 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f000001, S8, S75, S76, S32, 17, 0]
-      - ['mode 17, bit 12', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f001000, S8, S210, S211, S32, 17,
-        0]
-      - ['mode 17, bit 32', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x613f000000, S8, S81, S82, S32, 17,
-        0]
-      - ['mode 17, bit 36', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x703f000000, S8, S178, S179, S32, 17,
-        0]
-      - ['mode 17, bit 42', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x4603f000000, S8, S219, S220, S32,
-        17, 0]
-      - ['mode 17, bit 63', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x800000603f000000, S8, S34, S35, S32,
-        17, 0]
-      - ['mode 19, bit 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f000001, S8, S148, S149, S32, 19,
-        0]
-      - ['mode 19, bit 12', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x603f001000, S8, S62, S63, S32, 19,
-        0]
-      - ['mode 19, bit 32', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x613f000000, S8, S189, S190, S32, 19,
-        0]
-      - ['mode 19, bit 36', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x703f000000, S8, S94, S95, S32, 19,
-        0]
-      - ['mode 19, bit 54', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x4000603f000000, S8, S167, S168, S32,
-        19, 0]
-      - ['mode 19, bit 63', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], 0x800000603f000000, S8, S58, S59, S32,
-        19, 0]
-      - ['ReluMode 2, slope tiny', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 1, FP16, S96,
-        S97, FP32, 1, 2]
-      - ['ReluMode 2, slope -0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 0x40000, FP16,
-        S84, S85, FP32, 1, 2]
-      - ['ReluMode 2, slope -1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 0x5fc00, FP16,
-        S125, S126, FP32, 1, 2]
-      - ['ReluMode 2, slope inf', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 0x3fc00, FP16,
-        S62, S63, FP32, 1, 2]
-      - ['ReluMode 2, slope nan', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 0x3fe01, FP16,
-        S156, S157, FP32, 1, 2]
-      - ['ReluMode 2, slope with bit 19', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], 0x9fc00,
-        FP16, S131, S132, FP32, 1, 2]
+    name, a3, operand, operand_2, operand_3:
+    - ['mode 3, scale tiny', 0x2000, S29, S30, 3]
+    - ['mode 3, scale 0', 0, S112, S113, 3]
+    - ['mode 3, scale -1', 0xbf800000, S93, S94, 3]
+    - ['mode 3, scale inf', 0x7f800000, S36, S37, 3]
+    - ['mode 3, scale nan', 0x7fc02000, S25, S26, 3]
+    - ['mode 3, bit 0', 0x603f000001, S253, S254, 3]
+    - ['mode 3, bit 12', 0x603f001000, S239, S240, 3]
+    - ['mode 3, bit 32', 0x613f000000, S18, S19, 3]
+    - ['mode 3, bit 36', 0x703f000000, S61, S62, 3]
+    - ['mode 3, bit 46', 0x40603f000000, S222, S223, 3]
+    - ['mode 3, bit 63', 0x800000603f000000, S84, S85, 3]
+    - ['mode 5, bit 0', 0x3f000001, S23, S24, 5]
+    - ['mode 5, bit 12', 0x3f001000, S176, S177, 5]
+    - ['mode 5, bit 32', 0x13f000000, S54, S55, 5]
+    - ['mode 5, bit 36', 0x103f000000, S18, S19, 5]
+    - ['mode 5, bit 37', 0x203f000000, S211, S212, 5]
+    - ['mode 5, bit 63', 0x800000003f000000, S149, S150, 5]
+    - ['mode 13, bit 0', 0x100000001, S204, S205, 13]
+    - ['mode 13, bit 31', 0x180000000, S76, S77, 13]
+    - ['mode 13, bit 36', 0x1100000000, S253, S254, 13]
+    - ['mode 13, bit 63', 0x8000000100000000, S153, S154, 13]
+    - ['mode 17, bit 0', 0x603f000001, S75, S76, 17]
+    - ['mode 17, bit 12', 0x603f001000, S210, S211, 17]
+    - ['mode 17, bit 32', 0x613f000000, S81, S82, 17]
+    - ['mode 17, bit 36', 0x703f000000, S178, S179, 17]
+    - ['mode 17, bit 42', 0x4603f000000, S219, S220, 17]
+    - ['mode 17, bit 63', 0x800000603f000000, S34, S35, 17]
+    - ['mode 19, bit 0', 0x603f000001, S148, S149, 19]
+    - ['mode 19, bit 12', 0x603f001000, S62, S63, 19]
+    - ['mode 19, bit 32', 0x613f000000, S189, S190, 19]
+    - ['mode 19, bit 36', 0x703f000000, S94, S95, 19]
+    - ['mode 19, bit 54', 0x4000603f000000, S167, S168, 19]
+    - ['mode 19, bit 63', 0x800000603f000000, S58, S59, 19]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: [0, 0], a1: ram+0x200, mem32@ram+0x300: $mem32,
-        a2: ram+0x300, a3: $a3}
-  - exec: BSTART.TLOAD $operand
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
+        mem32@ram+0x300: [1, 0xfffffffe], a2: ram+0x300, a3: $a3}
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->$operand_3<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
-  - exec: BSTART.TLOAD $operand_4
+  - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.ACC $operand
-  - exec: B.FPATR $operand_5, $operand_6, 0, 0, 0, 0, 0, 0, 0
+  - exec: BSTART.TMATMUL.ACC S8
+  - exec: B.FPATR $operand_3, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOS $operand_2, mask=1111
-  - exec: B.IOS $operand_3, mask=1111
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a3
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1064}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, a3, operand, operand_2:
+    - ['ReluMode 2, slope tiny', 1, S96, S97]
+    - ['ReluMode 2, slope -0', 0x40000, S84, S85]
+    - ['ReluMode 2, slope -1', 0x5fc00, S125, S126]
+    - ['ReluMode 2, slope inf', 0x3fc00, S62, S63]
+    - ['ReluMode 2, slope nan', 0x3fe01, S156, S157]
+    - ['ReluMode 2, slope with bit 19', 0x9fc00, S131, S132]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
+        mem32@ram+0x300: [0x3f800000, 0xc0000000], a2: ram+0x300, a3: $a3}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand_2<3>
+  - exec: B.IOR a1
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a2
+  - exec: BSTART.TMATMUL.ACC FP16
+  - exec: B.FPATR 1, 2, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a3
   - exec: BSTART.STD FALL

@@ -78,7 +78,11 @@ cases:
   - exec: B.IOT M#1, mask=$operand, last, ->N<1>
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x1064}
-- name: TransA 1 and TransB 0 of Local tiles
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [TransA 1 and TransB 0 of Local tiles, 1, 0]
+    - [TransA 0 and TransB 1 of Local tiles, 0, 1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4], a0: ram+0x100, mem8@ram+0x200: [0x34, 0xda], a1: ram+0x200,
         mem8@ram+0x300: [6, 0xd, 5, 3], a2: 2, a3: ram+0x300}
@@ -101,39 +105,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: TransA 0 and TransB 1 of Local tiles
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4], a0: ram+0x100, mem8@ram+0x200: [0x34, 0xda], a1: ram+0x200,
-        mem8@ram+0x300: [6, 0xd, 5, 3], a2: 2, a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S8
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, $operand, $operand_2
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
@@ -152,7 +124,7 @@ cases:
       mem8@ram+0x200: [6, 0xd, 5, 3, 0xd, 0xa, 0xb, 0xb]
       a2: 4
       a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4]
+      mem32@ram+0x300: &data1 [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4]
       a4: 0x10
       a5: ram+0x300
       mem32@ram+0x420: 0xa5a5a5a5
@@ -195,17 +167,9 @@ cases:
       mem32@ram+0x420: 0xa5a5a5a5
 - name: Shared side 0 lacks PE3
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x34, 0x41, 0xda, 0x3c]
-      a0: 2
-      a1: ram+0x100
-      mem8@ram+0x200: [6, 0xd, 5, 3, 0xd, 0xa, 0xb, 0xb]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4]
-      a4: 0x10
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0x41, 0xda, 0x3c], a0: 2, a1: ram+0x100,
+        mem8@ram+0x200: [6, 0xd, 5, 3, 0xd, 0xa, 0xb, 0xb], a2: 4, a3: ram+0x200, mem32@ram+0x300: *data1, a4: 0x10,
+        a5: ram+0x300}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -238,18 +202,9 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: TransA 0 and TransB 1 of Shared tiles
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c]
-      a0: 2
-      a1: ram+0x100
-      mem8@ram+0x200: [6, 0xd, 0xd, 0xa, 5, 0xb, 3, 0xb]
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4]
-      a3: 0x10
-      a4: ram+0x300
-      mem32@ram+0x420: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c], a0: 2, a1: ram+0x100,
+        mem8@ram+0x200: [6, 0xd, 0xd, 0xa, 5, 0xb, 3, 0xb], a2: ram+0x200, mem32@ram+0x300: *data1, a3: 0x10,
+        a4: ram+0x300, mem32@ram+0x420: 0xa5a5a5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -288,16 +243,9 @@ cases:
       mem32@ram+0x420: 0xa5a5a5a5
 - name: Shared side 1 lacks PE3
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c]
-      a0: 2
-      a1: ram+0x100
-      mem8@ram+0x200: [6, 0xd, 0xd, 0xa, 5, 0xb, 3, 0xb]
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 0xfffffffc, 9, 0xc, 3, 0xfffffff4]
-      a3: 0x10
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x34, 0xda, 0x41, 0x3c], a0: 2, a1: ram+0x100,
+        mem8@ram+0x200: [6, 0xd, 0xd, 0xa, 5, 0xb, 3, 0xb], a2: ram+0x200, mem32@ram+0x300: *data1, a3: 0x10,
+        a4: ram+0x300}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, mem32_3, want_mem32:
-      - [exact, [0x40a00000], [0x3f800000, 0x40000000], [0x40400000, 0x40800000], [0x41800000]]
-      - [a term past the range, [0xff7fffff], [0x7f7fffff, 0], [0x40000000, 0], [0x7f7fffff]]
-      - [exact and subnormal, [1], [1, 0], [0x40000000, 0], [3]]
-      - [a quiet NaN, [0], [0x3f800000, 0xffffffff], [0x3f800000, 0x3f800000], [0x7fc00000]]
-      - [an infinity, [0], [0x7f800000, 0x3f800000], [0x40000000, 0x3f800000], [0x7f800000]]
+    - [exact, [0x40a00000], [0x3f800000, 0x40000000], [0x40400000, 0x40800000], [0x41800000]]
+    - [a term past the range, [0xff7fffff], [0x7f7fffff, 0], [0x40000000, 0], [0x7f7fffff]]
+    - [exact and subnormal, [1], [1, 0], [0x40000000, 0], [3]]
+    - [a quiet NaN, [0], [0x3f800000, 0xffffffff], [0x3f800000, 0x3f800000], [0x7fc00000]]
+    - [an infinity, [0], [0x7f800000, 0x3f800000], [0x40000000, 0x3f800000], [0x7f800000]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x300: $mem32_3, a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
@@ -55,13 +55,13 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, mem32_3, want_mem32, value:
-      - [inexact, [0x40a00000], [0x3e99999a, 0x3f800000], [0x3e99999a, 0], [0x40a2e148], 0x1000000000]
-      - [overflow, [0], [0x7f7fffff, 0x3f800000], [0x40000000, 0x3f800000], [0x7f800000], 0x1400000000]
-      - [overflow of the sum, [0], [0x7f7fffff, 0x7f7fffff], [0x3f800000, 0x3f800000], [0x7f800000], 0x1400000000]
-      - [a term below the range, [0x3f800000], [1, 0], [1, 0], [0x3f800000], 0x1000000000]
-      - [infinities cancel, [0], [0x7f800000, 0x7f800000], [0x3f800000, 0xbf800000], [0x7fc00000], 0x100000000]
-      - [zero times infinity, [0], [0, 0x3f800000], [0x7f800000, 0x3f800000], [0x7fc00000], 0x100000000]
-      - [a signaling NaN, [0], [0x3f800000, 0x3f800000], [0x7f800001, 0x3f800000], [0x7fc00000], 0x100000000]
+    - [inexact, [0x40a00000], [0x3e99999a, 0x3f800000], [0x3e99999a, 0], [0x40a2e148], 0x1000000000]
+    - [overflow, [0], [0x7f7fffff, 0x3f800000], [0x40000000, 0x3f800000], [0x7f800000], 0x1400000000]
+    - [overflow of the sum, [0], [0x7f7fffff, 0x7f7fffff], [0x3f800000, 0x3f800000], [0x7f800000], 0x1400000000]
+    - [a term below the range, [0x3f800000], [1, 0], [1, 0], [0x3f800000], 0x1000000000]
+    - [infinities cancel, [0], [0x7f800000, 0x7f800000], [0x3f800000, 0xbf800000], [0x7fc00000], 0x100000000]
+    - [zero times infinity, [0], [0, 0x3f800000], [0x7f800000, 0x3f800000], [0x7fc00000], 0x100000000]
+    - [a signaling NaN, [0], [0x3f800000, 0x3f800000], [0x7f800001, 0x3f800000], [0x7fc00000], 0x100000000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x300: $mem32_3, a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}
@@ -151,14 +151,14 @@ cases:
 - name: $name
   sweep:
     name, x0, mem32, mem32_2, mem32_3, want_mem32, value:
-      - ['overflow, after flags 0x01', 0x100000000, [0], [0x7f7fffff, 0x3f800000], [0x40000000, 0x3f800000],
-        [0x7f800000], 0x1500000000]
-      - ['zero times infinity, after flags 0x1c', 0x1c00000000, [0], [0, 0x3f800000], [0x7f800000, 0x3f800000],
-        [0x7fc00000], 0x1d00000000]
-      - ['overflow of the sum, after flags 0x10', 0x1000000000, [0], [0x7f7fffff, 0x7f7fffff], [0x3f800000, 0x3f800000],
-        [0x7f800000], 0x1400000000]
-      - ['inexact, after flags 0x0d', 0xd00000000, [0x40a00000], [0x3e99999a, 0x3f800000], [0x3e99999a, 0],
-        [0x40a2e148], 0x1d00000000]
+    - ['overflow, after flags 0x01', 0x100000000, [0], [0x7f7fffff, 0x3f800000], [0x40000000, 0x3f800000], [0x7f800000],
+      0x1500000000]
+    - ['zero times infinity, after flags 0x1c', 0x1c00000000, [0], [0, 0x3f800000], [0x7f800000, 0x3f800000],
+      [0x7fc00000], 0x1d00000000]
+    - ['overflow of the sum, after flags 0x10', 0x1000000000, [0], [0x7f7fffff, 0x7f7fffff], [0x3f800000, 0x3f800000],
+      [0x7f800000], 0x1400000000]
+    - ['inexact, after flags 0x0d', 0xd00000000, [0x40a00000], [0x3e99999a, 0x3f800000], [0x3e99999a, 0], [0x40a2e148],
+      0x1d00000000]
   steps:
   - set: {tpc: ram+0x1000, x0: $x0, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x300: $mem32_3, a2: 4, a3: ram+0x300, mem32@ram+0x404: 0xa5a5a5a5, a4: ram+0x400}

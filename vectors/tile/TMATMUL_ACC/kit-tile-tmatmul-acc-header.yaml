@@ -11,25 +11,25 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2:
-      - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>']
-      - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>']
-      - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>']
-      - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>']
-      - [the destination has more rows than the source, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT M#1, mask=1111, last, ->N<3>']
+    - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>']
+    - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>']
+    - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>']
+    - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>']
+    - [the destination has more rows than the source, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT M#1, mask=1111, last, ->N<3>']
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
+      mem16@ram+0x200: &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a2: 0xa
       a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x300: &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a4: 6
       a5: ram+0x300
   - exec: BSTART.TLOAD S32
@@ -63,17 +63,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -104,17 +95,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -145,17 +127,8 @@ cases:
   - expect: {trap.argument: ram+0x1064}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -184,19 +157,9 @@ cases:
   - expect: {trap.argument: ram+0x105c}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300,
+        mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -235,32 +198,23 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5:
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOS S11, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
-      - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
-        3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOS S11, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
+    - [compare field, 'B.DATR {NORM, S16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [pad field, 'B.DATR {NORM, S16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [canonicalize field, 'B.DATR {NORM, S16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
+      3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [layout field, 'B.DATR {ND2DN, S16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -293,19 +247,9 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300,
+        mem32@ram+0x418: 0xa5a5a5a5, a6: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -376,13 +320,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78231181]
-      - [DataType 21 is reserved, 0xa8231181]
-      - [DataType 22 is reserved, 0xb0231181]
-      - [DataType 23 is reserved, 0xb8231181]
-      - [DataType 29 is reserved, 0xe8231181]
-      - [DataType 30 is reserved, 0xf0231181]
-      - [DataType 31 is reserved, 0xf8231181]
+    - [DataType 15 is reserved, 0x78231181]
+    - [DataType 21 is reserved, 0xa8231181]
+    - [DataType 22 is reserved, 0xb0231181]
+    - [DataType 23 is reserved, 0xb8231181]
+    - [DataType 29 is reserved, 0xe8231181]
+    - [DataType 30 is reserved, 0xf0231181]
+    - [DataType 31 is reserved, 0xf8231181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

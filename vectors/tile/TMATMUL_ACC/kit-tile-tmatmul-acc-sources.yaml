@@ -11,13 +11,14 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, mem16, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9:
-      - [source 0 was never written, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8],
-        0xa, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 5, ND2N8, 3, 5, 1, N#1, T#1,
-        U#1]
-      - [source 1 was never written, mem32@ram+0x100, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 3, ND2N8, 3, 5, 1, T#1, N#1, U#1]
-      - [source 2 was never written, mem32@ram+0x100, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa, S32, 3, ND2M16, 5, 2, 2, T#1, U#1, N#1]
+    - [source 0 was never written, mem16@ram+0x100,
+      &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
+      &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S16, 5, ND2N8, 3, 5, 1, N#1, T#1,
+      U#1]
+    - [source 1 was never written, mem32@ram+0x100, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data2, 6, S32, 3, ND2N8, 3, 5,
+      1, T#1, N#1, U#1]
+    - [source 2 was never written, mem32@ram+0x100, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa, S32, 3, ND2M16, 5,
+      2, 2, T#1, U#1, N#1]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -45,83 +46,36 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: $name
   sweep:
-    name, mem32, a0, mem16, a2, mem16_2, a4, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, instruction_3, operand_14, operand_15, operand_16, operand_17:
-      - [source 0 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, U32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, U16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 2 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 0 lacks a column, [1, 4, 0xfffffffc, 9], 8,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 lacks a column, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 2 lacks a column, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa, [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9],
-        4, S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 2 has another height, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      - [source 0 is row-major, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 1, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 1 is row-major, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16, 'B.DIM zero, 5, ->LB0', 2, LB1,
-        8, LB2, 1, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
-      - [source 2 is row-major, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
-        [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16, 'B.DIM zero, 3, ->LB0', 5, LB1,
-        4, LB2]
+    name, mem32, a0, mem16, a2, mem16_2, a4, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
+    - [source 0 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa, *data2, 6, U32, 3, S16, 5, S16, 3, 5]
+    - [source 1 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa, *data2, 6, S32, 3, U16, 5, S16, 3, 5]
+    - [source 2 has another type, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa, *data2, 6, S32, 3, S16, 5, U16, 3, 5]
+    - [source 0 lacks a column, [1, 4, 0xfffffffc, 9], 8, *data1, 0xa, *data2, 6, S32, 2, S16, 5, S16, 3, 5]
+    - [source 1 lacks a column, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc,
+      [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8, *data2, 6, S32, 3, S16, 4, S16, 3, 5]
+    - [source 2 lacks a column, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa,
+      [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, S32, 3, S16, 5, S16, 2, 5]
+    - [source 2 has another height, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, *data1, 0xa,
+      [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, S32, 3, S16, 5, S16, 3, 4]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: $a2,
         a3: ram+0x200, mem16@ram+0x300: $mem16_2, a4: $a4, a5: ram+0x300}
   - exec: BSTART.TLOAD $operand
-  - exec: $instruction
-  - exec: B.DIM zero, $operand_2, ->$operand_3
-  - exec: B.DIM zero, $operand_4, ->$operand_5
-  - exec: B.IOT mask=1111, last, ->T<$operand_6>
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD $operand_7
-  - exec: $instruction_2
-  - exec: B.DIM zero, $operand_8, ->$operand_9
-  - exec: B.DIM zero, $operand_10, ->$operand_11
-  - exec: B.IOT mask=1111, last, ->U<$operand_12>
+  - exec: BSTART.TLOAD $operand_3
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_4, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<2>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD $operand_13
-  - exec: $instruction_3
-  - exec: B.DIM zero, $operand_14, ->$operand_15
-  - exec: B.DIM zero, $operand_16, ->$operand_17
+  - exec: BSTART.TLOAD $operand_5
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_6, ->LB0
+  - exec: B.DIM zero, $operand_7, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
   - exec: BSTART.TMATMUL.ACC S16
@@ -135,36 +89,37 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 0 has another height
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5, instruction_2, operand_6, operand_7, operand_8, operand_9, operand_10, instruction_3, operand_11, operand_12, operand_13, operand_14:
+    - [source 0 is row-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 is row-major, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
+      'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 2 is row-major, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, 'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a1: 0xa
-      a2: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a3: 6
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc], a0: 0xc, a1: ram+0x100,
+        mem16@ram+0x200: *data1, a2: 0xa, a3: ram+0x200, mem16@ram+0x300: *data2, a4: 6, a5: ram+0x300}
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: B.IOT mask=1111, last, ->T<$operand_5>
+  - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2, a1
+  - exec: $instruction_2
+  - exec: B.DIM zero, $operand_6, ->$operand_7
+  - exec: B.DIM zero, $operand_8, ->$operand_9
+  - exec: B.IOT mask=1111, last, ->U<$operand_10>
+  - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: $instruction_3
+  - exec: B.DIM zero, $operand_11, ->$operand_12
+  - exec: B.DIM zero, $operand_13, ->$operand_14
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
+  - exec: B.IOR a5, a4
   - exec: BSTART.TMATMUL.ACC S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
@@ -176,30 +131,28 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 1 has another height
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, instruction, operand_2, instruction_2:
+    - [source 0 has another height, [1, 4, 8], ram+0x100, mem16@ram+0x200, *data1, a1, 0xa, 1, B.IOR a0, 2,
+      'B.IOR a2, a1']
+    - [source 1 has another height, [1, 4, 8, 0xfffffffc, 9, 0xc], 0xc, a1, ram+0x100, mem16@ram+0x200,
+      [0x21, 0x6d, 0x37, 0x2d, 0x6c], 2, 'B.IOR a1, a0', 1, B.IOR a2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a2: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a3: 6
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200,
+        mem16@ram+0x300: *data2, a3: 6, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
+  - exec: $instruction
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2
+  - exec: $instruction_2
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

@@ -8,7 +8,13 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-ACC]
 cases:
-- name: the destination comes first
+- name: $name
+  sweep:
+    name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4:
+    - [the destination comes first, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last']
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
   - set:
       tpc: ram+0x1000
@@ -42,62 +48,13 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a5, a4
   - exec: BSTART.TMATMUL.ACC S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT mask=1111, ->N<2>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_3
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: BSTART.TSTORE S32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a6, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff47, 0x101, 0x1d7], mem32@ram+0x418: 0xa5a5a5a5}
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 4, 8, 0xfffffffc, 9, 0xc]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a2: 0xa
-      a3: ram+0x200
-      mem16@ram+0x300: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a4: 6
-      a5: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a6: ram+0x400
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMUL.ACC S16
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: $instruction_4
   - exec: BSTART.TSTORE S32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

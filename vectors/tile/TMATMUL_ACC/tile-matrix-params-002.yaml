@@ -57,28 +57,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, place_2, mem32, mem64, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - ['mode 2, scale tiny', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x2000], S8, S244,
-        S245, S32, 2, 0]
-      - ['mode 2, scale 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0], S8, S201, S202,
-        S32, 2, 0]
-      - ['mode 2, scale -1', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0xbf800000], S8, S28,
-        S29, S32, 2, 0]
-      - ['mode 2, scale inf', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x7f800000], S8,
-        S204, S205, S32, 2, 0]
-      - ['mode 2, scale nan', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x7fc02000], S8, S50,
-        S51, S32, 2, 0]
-      - ['ReluMode 3, slope tiny', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], [0x1f400, 1],
-        FP16, S63, S64, FP32, 1, 3]
-      - ['ReluMode 3, slope -0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
-        [0x1f400, 0x40000], FP16, S159, S160, FP32, 1, 3]
-      - ['ReluMode 3, slope -1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
-        [0x1f400, 0x5fc00], FP16, S4, S5, FP32, 1, 3]
-      - ['ReluMode 3, slope inf', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
-        [0x1f400, 0x3fc00], FP16, S85, S86, FP32, 1, 3]
-      - ['ReluMode 3, slope nan', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
-        [0x1f400, 0x3fe01], FP16, S206, S207, FP32, 1, 3]
-      - ['ReluMode 3, slope with bit 19', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
-        [0x1f400, 0x9fc00], FP16, S176, S177, FP32, 1, 3]
+    - ['mode 2, scale tiny', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x2000], S8, S244,
+      S245, S32, 2, 0]
+    - ['mode 2, scale 0', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0], S8, S201, S202, S32,
+      2, 0]
+    - ['mode 2, scale -1', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0xbf800000], S8, S28,
+      S29, S32, 2, 0]
+    - ['mode 2, scale inf', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x7f800000], S8, S204,
+      S205, S32, 2, 0]
+    - ['mode 2, scale nan', mem8@ram+0x100, [0], mem8@ram+0x200, [1, 0xfffffffe], [0x603f000000, 0x7fc02000], S8, S50,
+      S51, S32, 2, 0]
+    - ['ReluMode 3, slope tiny', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], [0x1f400, 1],
+      FP16, S63, S64, FP32, 1, 3]
+    - ['ReluMode 3, slope -0', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], [0x1f400, 0x40000],
+      FP16, S159, S160, FP32, 1, 3]
+    - ['ReluMode 3, slope -1', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000], [0x1f400, 0x5fc00],
+      FP16, S4, S5, FP32, 1, 3]
+    - ['ReluMode 3, slope inf', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
+      [0x1f400, 0x3fc00], FP16, S85, S86, FP32, 1, 3]
+    - ['ReluMode 3, slope nan', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
+      [0x1f400, 0x3fe01], FP16, S206, S207, FP32, 1, 3]
+    - ['ReluMode 3, slope with bit 19', mem16@ram+0x100, [0x8000], mem16@ram+0x200, [0x3f800000, 0xc0000000],
+      [0x1f400, 0x9fc00], FP16, S176, S177, FP32, 1, 3]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: [0, 0], a1: ram+0x200, mem32@ram+0x300: $mem32,
         a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}

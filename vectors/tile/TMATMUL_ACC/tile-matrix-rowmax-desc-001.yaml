@@ -94,21 +94,25 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1078}
   - probe: {tile.allocated@32: 0, tile.allocated@48: 0}
-- name: a tile of another type
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2, operand_3, operand_4:
+    - [a tile of another type, [4, 6], S251, S252, U32, 2]
+    - [a tile of a row more, [4, 6, 4], S3, S4, S32, 3]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0, 0], a2: ram+0x200,
-        mem32@ram+0x300: [3, 9, 5, 2], a3: 8, a4: ram+0x300, mem32@ram+0x400: [4, 6], a5: 4, a6: ram+0x400}
+        mem32@ram+0x300: [3, 9, 5, 2], a3: 8, a4: ram+0x300, mem32@ram+0x400: $mem32, a5: 4, a6: ram+0x400}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S251<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S252<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -116,56 +120,17 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD U32
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_4, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a6, a5
   - exec: BSTART.TMATMUL.ACC S8
   - exec: B.FPATR 0, 0, 0, 1, 0, 1, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S251, mask=1111
-  - exec: B.IOS S252, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, ->M<1>
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x107c}
-  - probe: {tile.allocated@32: 0, tile.allocated@48: 0}
-- name: a tile of a row more
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0, 0], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0, 0], a2: ram+0x200,
-        mem32@ram+0x300: [3, 9, 5, 2], a3: 8, a4: ram+0x300, mem32@ram+0x400: [4, 6, 4], a5: 4, a6: ram+0x400}
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S3<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S4<3>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a6, a5
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 0, 0, 0, 1, 0, 1, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S3, mask=1111
-  - exec: B.IOS S4, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, ->M<1>
   - exec: B.IOT mask=1111, last, ->N<1>
   - exec: BSTART.STD FALL

@@ -49,21 +49,25 @@ cases:
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x500: [0xb400, 0], mem16@ram+0x504: 0xa5a5}
-- name: bit 19
+- name: $name
+  sweep:
+    name, mem32, mem64, operand, operand_2, operand_3:
+    - [bit 19, [0x3f800000, 0xc0000000], [0x1f400, 0x80000], S186, S187, U64]
+    - [a tile of another type, [0xbf800000, 0xc0000000], [0x1f400, 0], S91, S92, S64]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [0x3f800000, 0xc0000000], a2: ram+0x300, mem64@ram+0x400: [0x1f400, 0x80000], a3: ram+0x400}
+        mem32@ram+0x300: $mem32, a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S186<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S187<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -71,51 +75,15 @@ cases:
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
-  - exec: BSTART.TLOAD U64
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
   - exec: BSTART.TMATMUL.ACC FP16
   - exec: B.FPATR 1, 3, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S186, mask=1111
-  - exec: B.IOS S187, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1070}
-  - probe: {tile.allocated@32: 0}
-- name: a tile of another type
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [0xbf800000, 0xc0000000], a2: ram+0x300, mem64@ram+0x400: [0x1f400, 0], a3: ram+0x400}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S91<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S92<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 3, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S91, mask=1111
-  - exec: B.IOS S92, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -159,21 +127,26 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1074}
   - probe: {tile.allocated@32: 0}
-- name: a tile of a column more
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, instruction, operand_3, operand_4:
+    - [a tile of a column more, [0x1f400, 0, 0x1f400], S64, S65, 'B.DIM zero, 3, ->LB0', 4, LB2]
+    - [a tile of another layout, [0x1f400, 0], S227, S228, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2,
+      LB0]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [0xbf800000, 0xc0000000], a2: ram+0x300, mem64@ram+0x400: [0x1f400, 0, 0x1f400], a3: ram+0x400}
+        mem32@ram+0x300: [0xbf800000, 0xc0000000], a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S64<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S65<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -182,52 +155,15 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
   - exec: BSTART.TMATMUL.ACC FP16
   - exec: B.FPATR 1, 3, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S64, mask=1111
-  - exec: B.IOS S65, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1074}
-  - probe: {tile.allocated@32: 0}
-- name: a tile of another layout
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x8000], a0: ram+0x100, mem16@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [0xbf800000, 0xc0000000], a2: ram+0x300, mem64@ram+0x400: [0x1f400, 0], a3: ram+0x400}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S227<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S228<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U64
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.ACC FP16
-  - exec: B.FPATR 1, 3, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S227, mask=1111
-  - exec: B.IOS S228, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

@@ -52,13 +52,13 @@ cases:
 - name: $name
   sweep:
     name, mem64, operand, operand_2, operand_3:
-      - ['mode 2, bit 0', [0x603f000000, 0x603f000001], S55, S56, U64]
-      - ['mode 2, bit 12', [0x603f000000, 0x603f001000], S244, S245, U64]
-      - ['mode 2, bit 32', [0x603f000000, 0x613f000000], S143, S144, U64]
-      - ['mode 2, bit 36', [0x603f000000, 0x703f000000], S236, S237, U64]
-      - ['mode 2, bit 46', [0x603f000000, 0x40603f000000], S201, S202, U64]
-      - ['mode 2, bit 63', [0x603f000000, 0x800000603f000000], S182, S183, U64]
-      - [a tile of another type, [0x603f000000, 0x3f803fc00000], S84, S85, S64]
+    - ['mode 2, bit 0', [0x603f000000, 0x603f000001], S55, S56, U64]
+    - ['mode 2, bit 12', [0x603f000000, 0x603f001000], S244, S245, U64]
+    - ['mode 2, bit 32', [0x603f000000, 0x613f000000], S143, S144, U64]
+    - ['mode 2, bit 36', [0x603f000000, 0x703f000000], S236, S237, U64]
+    - ['mode 2, bit 46', [0x603f000000, 0x40603f000000], S201, S202, U64]
+    - ['mode 2, bit 63', [0x603f000000, 0x800000603f000000], S182, S183, U64]
+    - [a tile of another type, [0x603f000000, 0x3f803fc00000], S84, S85, S64]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
         mem32@ram+0x300: [1, 0xfffffffe], a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
@@ -140,66 +140,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1074}
   - probe: {tile.allocated@32: 0}
-- name: a tile of a column more
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0]
-      a0: ram+0x100
-      mem8@ram+0x200: [0, 0]
-      a1: ram+0x200
-      mem32@ram+0x300: [1, 0xfffffffe]
-      a2: ram+0x300
-      mem64@ram+0x400: [0x603f000000, 0x3f803fc00000, 0x603f000000]
-      a3: ram+0x400
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S231<3>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S232<3>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMUL.ACC S8
-  - exec: B.FPATR 2, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S231, mask=1111
-  - exec: B.IOS S232, mask=1111
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1074}
-  - probe: {tile.allocated@32: 0}
-- name: a tile of another layout
+- name: $name
+  sweep:
+    name, mem64, operand, operand_2, instruction, operand_3, operand_4:
+    - [a tile of a column more, [0x603f000000, 0x3f803fc00000, 0x603f000000], S231, S232, 'B.DIM zero, 3, ->LB0', 4,
+      LB2]
+    - [a tile of another layout, [0x603f000000, 0x3f803fc00000], S240, S241,
+      'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0], a0: ram+0x100, mem8@ram+0x200: [0, 0], a1: ram+0x200,
-        mem32@ram+0x300: [1, 0xfffffffe], a2: ram+0x300, mem64@ram+0x400: [0x603f000000, 0x3f803fc00000], a3: ram+0x400}
+        mem32@ram+0x300: [1, 0xfffffffe], a2: ram+0x300, mem64@ram+0x400: $mem64, a3: ram+0x400}
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S240<3>
+  - exec: B.IOS mask=1111, ->$operand<3>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD S8
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S241<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1
   - exec: BSTART.TLOAD S32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -208,15 +169,15 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD U64
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3
   - exec: BSTART.TMATMUL.ACC S8
   - exec: B.FPATR 2, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOS S240, mask=1111
-  - exec: B.IOS S241, mask=1111
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

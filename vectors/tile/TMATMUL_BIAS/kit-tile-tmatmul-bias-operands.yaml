@@ -12,10 +12,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
+      mem16@ram+0x100: &data1 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
       a0: 0xa
       a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
+      mem16@ram+0x200: &data2 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
       a2: 6
       a3: ram+0x200
       mem32@ram+0x300: [1, 4, 8]
@@ -47,66 +47,20 @@ cases:
     fault: bundle-control
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@48: 0}
-- name: the left side is CUBE_N8
+- name: $name
+  sweep:
+    name, operand, operand_2: [[the left side is CUBE_N8, ND2N8, 1], [the right side is CUBE_M16, ND2M16, 2]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8], a4: ram+0x300}
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT mask=1111, last, ->T<$operand_2>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.BIAS S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: the right side is CUBE_M16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 5, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
@@ -129,19 +83,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: B.DATR names the same type
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: 0xc
-      a6: ram+0x400
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8], a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a5: 0xc, a6: ram+0x400}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -177,16 +120,8 @@ cases:
   - expect: {mem32@ram+0x400: [0x96a, 0xa3f, 0x56b, 0xffffff4c, 0xfc, 0x1d3], mem32@ram+0x418: 0xa5a5a5a5}
 - name: B.DATR names FP64 by a code of zero
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data1, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data2, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8], a4: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0

@@ -8,20 +8,20 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-BIAS]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem16, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [source 0 was never written, &data1 [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6,
+      ND2N8, 3, 5, 1, N#1, T#1]
+    - [source 1 was never written, &data2 [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa, ND2M16, 5,
+      2, 2, T#1, N#1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a0: 6
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 4, 8]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem32@ram+0x200: [1, 4, 8], a2: ram+0x200}
   - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
@@ -33,38 +33,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111
-  - exec: B.IOT U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 4, 8]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMUL.BIAS S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111
+  - exec: B.IOT $operand_5, $operand_6, mask=1111
   - exec: B.IOT U#1, mask=1111, last, ->M<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -72,14 +41,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 2 was never written
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data2, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data1, a2: 6,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -135,45 +98,20 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: $name
   sweep:
-    name, mem16, a0, mem16_2, a2, mem32, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13:
-      - [source 0 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], U16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 1 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, U16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 2 has another type, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, U32, 3]
-      - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 1 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1, S32, 3]
-      - [source 2 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 2]
-      - [source 1 has another height, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1, S32, 3]
-      - [source 0 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16, 'B.DIM zero, 5, ->LB0',
-        2, LB1, 8, LB2, 1, S16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32, 3]
-      - [source 1 is row-major, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8], 0xa,
-        [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe], 6, [1, 4, 8], S16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16, 'B.DIM zero, 3, ->LB0', 5, LB1,
-        4, LB2, S32, 3]
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12:
+    - [source 0 has another type, U16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32]
+    - [source 1 has another type, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, U16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32]
+    - [source 2 has another type, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, U32]
+    - [source 0 is row-major, S16, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, S16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, S32]
+    - [source 1 is row-major, S16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, S16,
+      'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2, S32]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
-        a3: ram+0x200, mem32@ram+0x300: $mem32, a4: ram+0x300}
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data2, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data1, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8], a4: ram+0x300}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -187,7 +125,47 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD $operand_12
-  - exec: B.DIM zero, $operand_13, ->LB0
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a4
+  - exec: BSTART.TMATMUL.BIAS S16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1060}
+  - probe: {tile.allocated@48: 0}
+- name: $name
+  sweep:
+    name, mem16, a0, mem16_2, a2, mem32, operand, operand_2, operand_3, operand_4:
+    - [source 0 lacks a column, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x40, 0xff99, 0xfff0], 8, *data1, 6, [1, 4, 8], 4, 3, 5,
+      3]
+    - [source 1 lacks a column, *data2, 0xa, [6, 7, 4, 9, 0xb, 0xc, 2, 0xfffb, 0xa, 9], 4, [1, 4, 8], 5, 2, 5, 3]
+    - [source 2 lacks a column, *data2, 0xa, *data1, 6, [1, 4], 5, 3, 5, 2]
+    - [source 1 has another height, *data2, 0xa, [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff], 6, [1, 4, 8], 5,
+      3, 4, 3]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
+        a3: ram+0x200, mem32@ram+0x300: $mem32, a4: ram+0x300}
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, $operand_4, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
@@ -204,15 +182,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c]
-      a0: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a1: 6
-      a2: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c], a0: ram+0x100, mem16@ram+0x200: *data1,
+        a1: 6, a2: ram+0x200, mem32@ram+0x300: [1, 4, 8], a3: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -243,17 +214,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 2 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8, 1, 4, 8]
-      a4: 0xc
-      a5: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data2, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data1, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8, 1, 4, 8], a4: 0xc, a5: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -283,18 +245,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 2 is column-major
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+    - [source 2 is column-major, ND2DN, 4, LB2, 1]
+    - [source 2 has a CUBE layout, ND2M16, 1, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: *data2, a0: 0xa, a1: ram+0x100, mem16@ram+0x200: *data1, a2: 6,
+        a3: ram+0x200, mem32@ram+0x300: [1, 4, 8], a4: ram+0x300}
   - exec: BSTART.TLOAD S16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
@@ -308,51 +266,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMUL.BIAS S16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: source 2 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c, 0x40, 0xff99, 0xfff0, 8]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [6, 7, 5, 4, 9, 0xa, 0xb, 0xc, 7, 2, 0xfffb, 0xffff, 0xa, 9, 0xfffe]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [1, 4, 8]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a4
   - exec: BSTART.TMATMUL.BIAS S16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0

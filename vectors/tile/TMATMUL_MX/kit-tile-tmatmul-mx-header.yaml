@@ -11,28 +11,28 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4:
-      - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
-      - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOS S49, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
-      - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2,
-        LB0, 3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
-      - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a source too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<2>']
+    - [a destination too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, ->M<2>', 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOS S49, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<2>', B.IOR ->sp]
+    - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
+      3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
+    - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -65,16 +65,16 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, fault:
-      - [a source too few, 2, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
-      - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
-      - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
-      - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [a source too few, 2, 3, 5, 'B.IOT T#1, mask=1111, last, ->M<2>', tile-legality]
+    - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->M<2>', tile-legality]
+    - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -107,7 +107,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -139,7 +139,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -170,7 +170,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -208,13 +208,13 @@ cases:
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
+      mem32@ram+0x300: &data2 [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
       mem32@ram+0x318: 0xa5a5a5a5
 - name: an all-zero B.IOR
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -250,9 +250,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand: [[LB0 of zero, LB0], [LB1 of zero, LB1], [LB2 of zero, LB2]]
@@ -282,7 +280,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -317,19 +315,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a5, a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x42392c00, 0x423f8800, 0x428eb400, 0x426b9800, 0x427ad000, 0x4294aa00]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78431181]
-      - [DataType 21 is reserved, 0xa8431181]
-      - [DataType 22 is reserved, 0xb0431181]
-      - [DataType 23 is reserved, 0xb8431181]
-      - [DataType 29 is reserved, 0xe8431181]
-      - [DataType 30 is reserved, 0xf0431181]
-      - [DataType 31 is reserved, 0xf8431181]
+    - [DataType 15 is reserved, 0x78431181]
+    - [DataType 21 is reserved, 0xa8431181]
+    - [DataType 22 is reserved, 0xb0431181]
+    - [DataType 23 is reserved, 0xb8431181]
+    - [DataType 29 is reserved, 0xe8431181]
+    - [DataType 30 is reserved, 0xf0431181]
+    - [DataType 31 is reserved, 0xf8431181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -8,30 +8,35 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-MX]
 cases:
-- name: FP16 by FP16
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, operand_2, operand_3, want_mem32:
+    - [FP16 by FP16, [0x44d0, 0x4080, 0x3c80, 0x4530], [0x4060, 0x3d40, 0x4430, 0x4040], FP16, S189, S190,
+      [0x419f9800, 0x41319000, 0x41c17800, 0x41480000]]
+    - [BF16 by BF16, [0x408e, 0x4058, 0x3f40, 0x4054], [0x3fc8, 0x3f10, 0x4010, 0x409a], BF16, S16, S17,
+      [0x41687000, 0x4195e800, 0x410a0000, 0x4182e800]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 4, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S189<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S190<3>
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX FP16
+  - exec: BSTART.TMATMULMX $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S189, mask=1111
-  - exec: B.IOS S190, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -40,31 +45,37 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x419f9800, 0x41319000, 0x41c17800, 0x41480000], mem32@ram+0x310: 0xa5a5a5a5}
-- name: BF16 by BF16
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x310: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, mem16_2, operand, operand_2, operand_3, operand_4, want_mem32:
+    - [FP16 by BF16, [0x44d0, 0x4080, 0x3c80, 0x4530], [0x3fc8, 0x3f10, 0x4010, 0x409a], FP16, S111, BF16, S112,
+      [0x41495000, 0x41589000, 0x4156e000, 0x41ccc800]]
+    - [BF16 by FP16, [0x408e, 0x4058, 0x3f40, 0x4054], [0x4060, 0x3d40, 0x4430, 0x4040], BF16, S110, FP16, S111,
+      [0x41beb800, 0x414ff000, 0x41783000, 0x41006000]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x408e, 0x4058, 0x3f40, 0x4054], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x3fc8, 0x3f10, 0x4010, 0x409a], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD BF16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 4, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: ram+0x200,
+        mem32@ram+0x310: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S16<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD BF16
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S17<3>
+  - exec: B.IOS mask=1111, ->$operand_4<3>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX BF16
+  - exec: BSTART.TMATMULMX $operand
+  - exec: B.DATR {NORM, $operand_3, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S16, mask=1111
-  - exec: B.IOS S17, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_4, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -73,114 +84,46 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a4, a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x41687000, 0x4195e800, 0x410a0000, 0x4182e800], mem32@ram+0x310: 0xa5a5a5a5}
-- name: FP16 by BF16
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x3fc8, 0x3f10, 0x4010, 0x409a], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S111<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S112<3>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, BF16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S111, mask=1111
-  - exec: B.IOS S112, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x41495000, 0x41589000, 0x4156e000, 0x41ccc800], mem32@ram+0x310: 0xa5a5a5a5}
-- name: BF16 by FP16
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x408e, 0x4058, 0x3f40, 0x4054], a0: 4, a1: ram+0x100,
-        mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040], a2: ram+0x200, mem32@ram+0x310: 0xa5a5a5a5, a3: 8,
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S110<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S111<3>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TMATMULMX BF16
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S110, mask=1111
-  - exec: B.IOS S111, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x41beb800, 0x414ff000, 0x41783000, 0x41006000], mem32@ram+0x310: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x310: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, place, value, a0, mem8, a2, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, instruction, operand_11, want_mem32:
-      - [FP16 by E4M3, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x42, 0x49, 0x33, 0x3a], 2, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], FP16, S68, E4M3, 2, S69, a3, a2, E8M0, 1, S70, B.IOR a4, E4M3,
-        [0x40594000, 0x41c3c000, 0x3fcc2000, 0x4138c000]]
-      - [FP16 by E5M2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x42, 0x42, 0x43, 0x45], 2, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], FP16, S123, E5M2, 2, S124, a3, a2, E8M0, 1, S125, B.IOR a4, E5M2,
-        [0x40b28000, 0x41cd8000, 0x40ac4000, 0x41ea8000]]
-      - [FP16 by E2M1X2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x66, 0x26], 1, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], FP16, S181, E2M1X2, 2, S182, a3, a2, E8M0, 1, S183, B.IOR a4, E2M1X2,
-        [0x40e20000, 0x41ac0000, 0x40ca0000, 0x411b0000]]
-      - [FP16 by E1M2X2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x77, 0x67], 1, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], FP16, S122, E1M2X2, 2, S123, a3, a2, E8M0, 1, S124, B.IOR a4, E1M2X2,
-        [0x4045c000, 0x413cc000, 0x4030c000, 0x411c0000]]
-      - [BF16 by E4M3, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x42, 0x49, 0x33, 0x3a], 2, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], BF16, S229, E4M3, 2, S230, a3, a2, E8M0, 1, S231, B.IOR a4, E4M3,
-        [0x4056a000, 0x41c18000, 0x3f84e000, 0x40f08000]]
-      - [BF16 by E5M2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x42, 0x42, 0x43, 0x45], 2, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], BF16, S40, E5M2, 2, S41, a3, a2, E8M0, 1, S42, B.IOR a4, E5M2,
-        [0x40c90000, 0x41f18000, 0x405d8000, 0x41968000]]
-      - [BF16 by E2M1X2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x66, 0x26], 1, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], BF16, S143, E2M1X2, 2, S144, a3, a2, E8M0, 1, S145, B.IOR a4, E2M1X2,
-        [0x40fa0000, 0x41a90000, 0x40820000, 0x40ca0000]]
-      - [BF16 by E1M2X2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x77, 0x67], 1, a3, ram+0x200,
-        mem8@ram+0x300, [0x7d, 0x7f], BF16, S25, E1M2X2, 2, S26, a3, a2, E8M0, 1, S27, B.IOR a4, E1M2X2,
-        [0x405ac000, 0x414d4000, 0x3fe38000, 0x40c90000]]
-      - [E2M1X2 by FP16, mem8@ram+0x100, [0x62, 0x57], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
-        [0x4060, 0x3d40, 0x4430, 0x4040], a3, 4, E2M1X2, S200, E8M0, 1, S201, a2, a0, FP16, 2, S202, 'B.IOR a4, a3',
-        FP16, [0x40178000, 0x3f9d0000, 0x41cd8000, 0x41640000]]
-      - [E2M1X2 by BF16, mem8@ram+0x100, [0x62, 0x57], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
-        [0x3fc8, 0x3f10, 0x4010, 0x409a], a3, 4, E2M1X2, S205, E8M0, 1, S206, a2, a0, BF16, 2, S207, 'B.IOR a4, a3',
-        BF16, [0x3fa90000, 0x401e8000, 0x41810000, 0x418e8000]]
-      - [E1M2X2 by FP16, mem8@ram+0x100, [0x77, 0x77], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
-        [0x4060, 0x3d40, 0x4430, 0x4040], a3, 4, E1M2X2, S152, E8M0, 1, S153, a2, a0, FP16, 2, S154, 'B.IOR a4, a3',
-        FP16, [0x3fb28000, 0x3f408000, 0x41328000, 0x40c08000]]
-      - [E1M2X2 by BF16, mem8@ram+0x100, [0x77, 0x77], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
-        [0x3fc8, 0x3f10, 0x4010, 0x409a], a3, 4, E1M2X2, S120, E8M0, 1, S121, a2, a0, BF16, 2, S122, 'B.IOR a4, a3',
-        BF16, [0x3f558000, 0x3f968000, 0x40d58000, 0x41168000]]
+    - [FP16 by E4M3, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x42, 0x49, 0x33, 0x3a], 2, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], FP16, S68, E4M3, 2, S69, a3, a2, E8M0, 1, S70, B.IOR a4, E4M3,
+      [0x40594000, 0x41c3c000, 0x3fcc2000, 0x4138c000]]
+    - [FP16 by E5M2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x42, 0x42, 0x43, 0x45], 2, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], FP16, S123, E5M2, 2, S124, a3, a2, E8M0, 1, S125, B.IOR a4, E5M2,
+      [0x40b28000, 0x41cd8000, 0x40ac4000, 0x41ea8000]]
+    - [FP16 by E2M1X2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x66, 0x26], 1, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], FP16, S181, E2M1X2, 2, S182, a3, a2, E8M0, 1, S183, B.IOR a4, E2M1X2,
+      [0x40e20000, 0x41ac0000, 0x40ca0000, 0x411b0000]]
+    - [FP16 by E1M2X2, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, [0x77, 0x67], 1, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], FP16, S122, E1M2X2, 2, S123, a3, a2, E8M0, 1, S124, B.IOR a4, E1M2X2,
+      [0x4045c000, 0x413cc000, 0x4030c000, 0x411c0000]]
+    - [BF16 by E4M3, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x42, 0x49, 0x33, 0x3a], 2, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], BF16, S229, E4M3, 2, S230, a3, a2, E8M0, 1, S231, B.IOR a4, E4M3,
+      [0x4056a000, 0x41c18000, 0x3f84e000, 0x40f08000]]
+    - [BF16 by E5M2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x42, 0x42, 0x43, 0x45], 2, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], BF16, S40, E5M2, 2, S41, a3, a2, E8M0, 1, S42, B.IOR a4, E5M2,
+      [0x40c90000, 0x41f18000, 0x405d8000, 0x41968000]]
+    - [BF16 by E2M1X2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x66, 0x26], 1, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], BF16, S143, E2M1X2, 2, S144, a3, a2, E8M0, 1, S145, B.IOR a4, E2M1X2,
+      [0x40fa0000, 0x41a90000, 0x40820000, 0x40ca0000]]
+    - [BF16 by E1M2X2, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054], 4, [0x77, 0x67], 1, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f], BF16, S25, E1M2X2, 2, S26, a3, a2, E8M0, 1, S27, B.IOR a4, E1M2X2,
+      [0x405ac000, 0x414d4000, 0x3fe38000, 0x40c90000]]
+    - [E2M1X2 by FP16, mem8@ram+0x100, [0x62, 0x57], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
+      [0x4060, 0x3d40, 0x4430, 0x4040], a3, 4, E2M1X2, S200, E8M0, 1, S201, a2, a0, FP16, 2, S202, 'B.IOR a4, a3', FP16,
+      [0x40178000, 0x3f9d0000, 0x41cd8000, 0x41640000]]
+    - [E2M1X2 by BF16, mem8@ram+0x100, [0x62, 0x57], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
+      [0x3fc8, 0x3f10, 0x4010, 0x409a], a3, 4, E2M1X2, S205, E8M0, 1, S206, a2, a0, BF16, 2, S207, 'B.IOR a4, a3', BF16,
+      [0x3fa90000, 0x401e8000, 0x41810000, 0x418e8000]]
+    - [E1M2X2 by FP16, mem8@ram+0x100, [0x77, 0x77], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
+      [0x4060, 0x3d40, 0x4430, 0x4040], a3, 4, E1M2X2, S152, E8M0, 1, S153, a2, a0, FP16, 2, S154, 'B.IOR a4, a3', FP16,
+      [0x3fb28000, 0x3f408000, 0x41328000, 0x40c08000]]
+    - [E1M2X2 by BF16, mem8@ram+0x100, [0x77, 0x77], 1, [0x7c, 0x7f], ram+0x200, mem16@ram+0x300,
+      [0x3fc8, 0x3f10, 0x4010, 0x409a], a3, 4, E1M2X2, S120, E8M0, 1, S121, a2, a0, BF16, 2, S122, 'B.IOR a4, a3', BF16,
+      [0x3f558000, 0x3f968000, 0x40d58000, 0x41168000]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: $a2, $place_2: $value_2,
         $place_3: $value_3, a4: ram+0x300, mem32@ram+0x410: 0xa5a5a5a5, a5: 8, a6: ram+0x400}
@@ -223,14 +166,14 @@ cases:
 - name: $name
   sweep:
     name, mem8, mem16, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - [E4M3 by FP16, [0x4a, 0x46, 0x47, 0x35], [0x4060, 0x3d40, 0x4430, 0x4040], E4M3, S181, S182, FP16, S183,
-        [0x404cc000, 0x3fe00000, 0x4139b000, 0x40d4c000]]
-      - [E4M3 by BF16, [0x4a, 0x46, 0x47, 0x35], [0x3fc8, 0x3f10, 0x4010, 0x409a], E4M3, S39, S40, BF16, S41,
-        [0x3ffb0000, 0x401d4000, 0x40f60000, 0x40c0a000]]
-      - [E5M2 by FP16, [0x3c, 0x44, 0x44, 0x42], [0x4060, 0x3d40, 0x4430, 0x4040], E5M2, S158, S159, FP16, S160,
-        [0x40178000, 0x3f9d0000, 0x41aa8000, 0x413a0000]]
-      - [E5M2 by BF16, [0x3c, 0x44, 0x44, 0x42], [0x3fc8, 0x3f10, 0x4010, 0x409a], E5M2, S109, S110, BF16, S111,
-        [0x3fa90000, 0x401e8000, 0x41500000, 0x41858000]]
+    - [E4M3 by FP16, [0x4a, 0x46, 0x47, 0x35], [0x4060, 0x3d40, 0x4430, 0x4040], E4M3, S181, S182, FP16, S183,
+      [0x404cc000, 0x3fe00000, 0x4139b000, 0x40d4c000]]
+    - [E4M3 by BF16, [0x4a, 0x46, 0x47, 0x35], [0x3fc8, 0x3f10, 0x4010, 0x409a], E4M3, S39, S40, BF16, S41,
+      [0x3ffb0000, 0x401d4000, 0x40f60000, 0x40c0a000]]
+    - [E5M2 by FP16, [0x3c, 0x44, 0x44, 0x42], [0x4060, 0x3d40, 0x4430, 0x4040], E5M2, S158, S159, FP16, S160,
+      [0x40178000, 0x3f9d0000, 0x41aa8000, 0x413a0000]]
+    - [E5M2 by BF16, [0x3c, 0x44, 0x44, 0x42], [0x3fc8, 0x3f10, 0x4010, 0x409a], E5M2, S109, S110, BF16, S111,
+      [0x3fa90000, 0x401e8000, 0x41500000, 0x41858000]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: 1,
         a3: ram+0x200, mem16@ram+0x300: $mem16, a4: 4, a5: ram+0x300, mem32@ram+0x410: 0xa5a5a5a5, a6: 8, a7: ram+0x400}
@@ -270,44 +213,50 @@ cases:
   - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x400: $want_mem32, mem32@ram+0x410: 0xa5a5a5a5}
-- name: E4M3 by E4M3
+- name: $name
+  sweep:
+    name, mem8, mem8_2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    - [E4M3 by E4M3, [0x4a, 0x46, 0x47, 0x35], [0x42, 0x49, 0x33, 0x3a], E4M3, S132, S133, S134, S135,
+      [0x3eee8000, 0x40570000, 0x401ef000, 0x418f2000]]
+    - [E5M2 by E5M2, [0x3c, 0x44, 0x44, 0x42], [0x42, 0x42, 0x43, 0x45], E5M2, S87, S88, S89, S90,
+      [0x3f080000, 0x40380000, 0x40b40000, 0x41d80000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: 1, a3: ram+0x200, mem8@ram+0x300: [0x42, 0x49, 0x33, 0x3a], a4: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f],
-        a5: ram+0x400, mem32@ram+0x510: 0xa5a5a5a5, a6: 8, a7: ram+0x500}
-  - exec: BSTART.TLOAD E4M3
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: 1,
+        a3: ram+0x200, mem8@ram+0x300: $mem8_2, a4: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a5: ram+0x400,
+        mem32@ram+0x510: 0xa5a5a5a5, a6: 8, a7: ram+0x500}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S132<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S133<3>
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD E4M3
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S134<3>
+  - exec: B.IOS mask=1111, ->$operand_4<3>
   - exec: B.IOR a4, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S135<3>
+  - exec: B.IOS mask=1111, ->$operand_5<3>
   - exec: B.IOR a5
-  - exec: BSTART.TMATMULMX E4M3
+  - exec: BSTART.TMATMULMX $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S132, mask=1111
-  - exec: B.IOS S133, mask=1111
-  - exec: B.IOS S134, mask=1111
-  - exec: B.IOS S135, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
+  - exec: B.IOS $operand_4, mask=1111
+  - exec: B.IOS $operand_5, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -316,77 +265,30 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3eee8000, 0x40570000, 0x401ef000, 0x418f2000], mem32@ram+0x510: 0xa5a5a5a5}
-- name: E5M2 by E5M2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x3c, 0x44, 0x44, 0x42], a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: 1, a3: ram+0x200, mem8@ram+0x300: [0x42, 0x42, 0x43, 0x45], a4: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f],
-        a5: ram+0x400, mem32@ram+0x510: 0xa5a5a5a5, a6: 8, a7: ram+0x500}
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S87<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S88<3>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD E5M2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S89<3>
-  - exec: B.IOR a4, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S90<3>
-  - exec: B.IOR a5
-  - exec: BSTART.TMATMULMX E5M2
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S87, mask=1111
-  - exec: B.IOS S88, mask=1111
-  - exec: B.IOS S89, mask=1111
-  - exec: B.IOS S90, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3f080000, 0x40380000, 0x40b40000, 0x41d80000], mem32@ram+0x510: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x510: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem8, a0, a2, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, want_mem32:
-      - [E4M3 by E5M2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], E4M3,
-        S119, S120, a3, a2, E5M2, S121, a0, S122, [0x3f5a0000, 0x40820000, 0x40618000, 0x41750000]]
-      - [E4M3 by E2M1X2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x66, 0x26], E4M3, S121, S122,
-        a3, a2, E2M1X2, S123, a2, S124, [0x3f880000, 0x403c0000, 0x40920000, 0x417d0000]]
-      - [E4M3 by E1M2X2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x77, 0x67], E4M3, S123, S124,
-        a3, a2, E1M2X2, S125, a2, S126, [0x3eee0000, 0x3fe00000, 0x3fff8000, 0x40f90000]]
-      - [E5M2 by E4M3, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], E5M2,
-        S51, S52, a3, a2, E4M3, S53, a0, S54, [0x3e280000, 0x3f980000, 0x40410000, 0x41ae0000]]
-      - [E5M2 by E2M1X2, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x66, 0x26], E5M2, S251, S252,
-        a3, a2, E2M1X2, S253, a2, S254, [0x3f200000, 0x3f800000, 0x40e00000, 0x41980000]]
-      - [E5M2 by E1M2X2, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x77, 0x67], E5M2, S51, S52,
-        a3, a2, E1M2X2, S53, a2, S54, [0x3e8c0000, 0x3f780000, 0x40440000, 0x41380000]]
-      - [E2M1X2 by E4M3, [0x62, 0x57], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], a3, 2, E2M1X2, S48, S49,
-        a2, a0, E4M3, S50, a3, S51, [0x3e280000, 0x3f980000, 0x40888000, 0x41f60000]]
-      - [E2M1X2 by E5M2, [0x62, 0x57], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], a3, 2, E2M1X2, S220,
-        S221, a2, a0, E5M2, S222, a3, S223, [0x3f080000, 0x40380000, 0x40e40000, 0x42040000]]
-      - [E1M2X2 by E4M3, [0x77, 0x77], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], a3, 2, E1M2X2, S99, S100,
-        a2, a0, E4M3, S101, a3, S102, [0x3e328000, 0x3fa10000, 0x3fb28000, 0x41210000]]
-      - [E1M2X2 by E5M2, [0x77, 0x77], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], a3, 2, E1M2X2, S211,
-        S212, a2, a0, E5M2, S213, a3, S214, [0x3eb60000, 0x3fe00000, 0x40360000, 0x41600000]]
+    - [E4M3 by E5M2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], E4M3,
+      S119, S120, a3, a2, E5M2, S121, a0, S122, [0x3f5a0000, 0x40820000, 0x40618000, 0x41750000]]
+    - [E4M3 by E2M1X2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x66, 0x26], E4M3, S121, S122,
+      a3, a2, E2M1X2, S123, a2, S124, [0x3f880000, 0x403c0000, 0x40920000, 0x417d0000]]
+    - [E4M3 by E1M2X2, [0x4a, 0x46, 0x47, 0x35], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x77, 0x67], E4M3, S123, S124,
+      a3, a2, E1M2X2, S125, a2, S126, [0x3eee0000, 0x3fe00000, 0x3fff8000, 0x40f90000]]
+    - [E5M2 by E4M3, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], E5M2, S51,
+      S52, a3, a2, E4M3, S53, a0, S54, [0x3e280000, 0x3f980000, 0x40410000, 0x41ae0000]]
+    - [E5M2 by E2M1X2, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x66, 0x26], E5M2, S251, S252,
+      a3, a2, E2M1X2, S253, a2, S254, [0x3f200000, 0x3f800000, 0x40e00000, 0x41980000]]
+    - [E5M2 by E1M2X2, [0x3c, 0x44, 0x44, 0x42], 2, 1, a3, ram+0x200, mem8@ram+0x300, [0x77, 0x67], E5M2, S51, S52, a3,
+      a2, E1M2X2, S53, a2, S54, [0x3e8c0000, 0x3f780000, 0x40440000, 0x41380000]]
+    - [E2M1X2 by E4M3, [0x62, 0x57], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], a3, 2, E2M1X2, S48, S49,
+      a2, a0, E4M3, S50, a3, S51, [0x3e280000, 0x3f980000, 0x40888000, 0x41f60000]]
+    - [E2M1X2 by E5M2, [0x62, 0x57], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], a3, 2, E2M1X2, S220, S221,
+      a2, a0, E5M2, S222, a3, S223, [0x3f080000, 0x40380000, 0x40e40000, 0x42040000]]
+    - [E1M2X2 by E4M3, [0x77, 0x77], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x49, 0x33, 0x3a], a3, 2, E1M2X2, S99, S100,
+      a2, a0, E4M3, S101, a3, S102, [0x3e328000, 0x3fa10000, 0x3fb28000, 0x41210000]]
+    - [E1M2X2 by E5M2, [0x77, 0x77], 1, ram+0x200, mem8@ram+0x300, [0x42, 0x42, 0x43, 0x45], a3, 2, E1M2X2, S211, S212,
+      a2, a0, E5M2, S213, a3, S214, [0x3eb60000, 0x3fe00000, 0x40360000, 0x41600000]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: $a2,
         $place: $value, $place_2: $value_2, a4: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a5: ram+0x400,
@@ -434,44 +336,50 @@ cases:
   - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x510: 0xa5a5a5a5}
-- name: E2M1X2 by E2M1X2
+- name: $name
+  sweep:
+    name, mem8, mem8_2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    - [E2M1X2 by E2M1X2, [0x62, 0x57], [0x66, 0x26], E2M1X2, S233, S234, S235, S236,
+      [0x3f200000, 0x3f800000, 0x41100000, 0x41d80000]]
+    - [E1M2X2 by E1M2X2, [0x77, 0x77], [0x77, 0x67], E1M2X2, S235, S236, S237, S238,
+      [0x3e440000, 0x3f360000, 0x3fc40000, 0x40b60000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x62, 0x57], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: ram+0x200, mem8@ram+0x300: [0x66, 0x26], a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: ram+0x200,
+        mem8@ram+0x300: $mem8_2, a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
         mem32@ram+0x510: 0xa5a5a5a5, a5: 8, a6: ram+0x500}
-  - exec: BSTART.TLOAD E2M1X2
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S233<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S234<3>
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD E2M1X2
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S235<3>
+  - exec: B.IOS mask=1111, ->$operand_4<3>
   - exec: B.IOR a3, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S236<3>
+  - exec: B.IOS mask=1111, ->$operand_5<3>
   - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX E2M1X2
+  - exec: BSTART.TMATMULMX $operand
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S233, mask=1111
-  - exec: B.IOS S234, mask=1111
-  - exec: B.IOS S235, mask=1111
-  - exec: B.IOS S236, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
+  - exec: B.IOS $operand_4, mask=1111
+  - exec: B.IOS $operand_5, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -480,45 +388,52 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3f200000, 0x3f800000, 0x41100000, 0x41d80000], mem32@ram+0x510: 0xa5a5a5a5}
-- name: E1M2X2 by E1M2X2
+  - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x510: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem8, mem8_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, want_mem32:
+    - [E2M1X2 by E1M2X2, [0x62, 0x57], [0x77, 0x67], E2M1X2, S72, S73, E1M2X2, S74, S75,
+      [0x3e8c0000, 0x3f780000, 0x407c0000, 0x41700000]]
+    - [E1M2X2 by E2M1X2, [0x77, 0x77], [0x66, 0x26], E1M2X2, S160, S161, E2M1X2, S162, S163,
+      [0x3ee00000, 0x3f8c0000, 0x40600000, 0x410c0000]]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x77, 0x77], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: ram+0x200, mem8@ram+0x300: [0x77, 0x67], a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: ram+0x200,
+        mem8@ram+0x300: $mem8_2, a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
         mem32@ram+0x510: 0xa5a5a5a5, a5: 8, a6: ram+0x500}
-  - exec: BSTART.TLOAD E1M2X2
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S235<3>
+  - exec: B.IOS mask=1111, ->$operand_2<3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S236<3>
+  - exec: B.IOS mask=1111, ->$operand_3<3>
   - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD E1M2X2
+  - exec: BSTART.TLOAD $operand_4
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S237<3>
+  - exec: B.IOS mask=1111, ->$operand_5<3>
   - exec: B.IOR a3, a0
   - exec: BSTART.TLOAD E8M0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 1, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S238<3>
+  - exec: B.IOS mask=1111, ->$operand_6<3>
   - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX E1M2X2
+  - exec: BSTART.TMATMULMX $operand
+  - exec: B.DATR {NORM, $operand_4, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S235, mask=1111
-  - exec: B.IOS S236, mask=1111
-  - exec: B.IOS S237, mask=1111
-  - exec: B.IOS S238, mask=1111
+  - exec: B.IOS $operand_2, mask=1111
+  - exec: B.IOS $operand_3, mask=1111
+  - exec: B.IOS $operand_5, mask=1111
+  - exec: B.IOS $operand_6, mask=1111
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -527,100 +442,4 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3e440000, 0x3f360000, 0x3fc40000, 0x40b60000], mem32@ram+0x510: 0xa5a5a5a5}
-- name: E2M1X2 by E1M2X2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x62, 0x57], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: ram+0x200, mem8@ram+0x300: [0x77, 0x67], a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
-        mem32@ram+0x510: 0xa5a5a5a5, a5: 8, a6: ram+0x500}
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S72<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S73<3>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S74<3>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S75<3>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX E2M1X2
-  - exec: B.DATR {NORM, E1M2X2, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S72, mask=1111
-  - exec: B.IOS S73, mask=1111
-  - exec: B.IOS S74, mask=1111
-  - exec: B.IOS S75, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a6, a5
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3e8c0000, 0x3f780000, 0x407c0000, 0x41700000], mem32@ram+0x510: 0xa5a5a5a5}
-- name: E1M2X2 by E2M1X2
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x77, 0x77], a0: 1, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f],
-        a2: ram+0x200, mem8@ram+0x300: [0x66, 0x26], a3: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a4: ram+0x400,
-        mem32@ram+0x510: 0xa5a5a5a5, a5: 8, a6: ram+0x500}
-  - exec: BSTART.TLOAD E1M2X2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S160<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S161<3>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD E2M1X2
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S162<3>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S163<3>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX E1M2X2
-  - exec: B.DATR {NORM, E2M1X2, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S160, mask=1111
-  - exec: B.IOS S161, mask=1111
-  - exec: B.IOS S162, mask=1111
-  - exec: B.IOS S163, mask=1111
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a6, a5
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x500: [0x3ee00000, 0x3f8c0000, 0x40600000, 0x410c0000], mem32@ram+0x510: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x500: $want_mem32, mem32@ram+0x510: 0xa5a5a5a5}

@@ -8,167 +8,62 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-MX]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem16, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    -
+      - source 0 was never written
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - ND2N8
+      - 3
+      - 5
+      - 1
+      - N#1
+      - T#1
+    - [source 1 was never written,
+      &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa, ND2M16, 5, 2, 2,
+      T#1, N#1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a0: 6
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100}
   - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMATMULMX FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<2>
+  - exec: B.IOT $operand_5, $operand_6, mask=1111, last, ->U<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
 - name: $name
   sweep:
-    name, mem16, a0, mem16_2, a2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11:
-      -
-        - source 0 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - BF16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - BF16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 0 lacks a column
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
-        - 8
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 4
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      - [source 1 lacks a column, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa,
-        [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, FP16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 1 has another height, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0],
-        0xa, [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, FP16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      -
-        - source 0 is row-major
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - B.DIM zero, 5, ->LB0
-        - 2
-        - LB1
-        - 8
-        - LB2
-        - 1
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 is row-major
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DIM zero, 3, ->LB0
-        - 5
-        - LB1
-        - 4
-        - LB2
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11:
+    - [source 0 has another type, BF16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 has another type, FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, BF16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 0 is row-major, FP16, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 is row-major, FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
-        a3: ram+0x200}
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: *data1
+      a0: 0xa
+      a1: ram+0x100
+      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a2: 6
+      a3: ram+0x200
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -179,6 +74,48 @@ cases:
   - exec: $instruction_2
   - exec: B.DIM zero, $operand_8, ->$operand_9
   - exec: B.DIM zero, $operand_10, ->$operand_11
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TMATMULMX FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1048}
+  - probe: {tile.allocated@32: 0}
+- name: $name
+  sweep:
+    name, mem16, a0, mem16_2, a2, operand, operand_2, operand_3:
+    -
+      - source 0 lacks a column
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
+      - 8
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - 4
+      - 3
+      - 5
+    - [source 1 lacks a column, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, 5, 2, 5]
+    - [source 1 has another height, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, 5, 3, 4]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TMATMULMX FP16

@@ -8,102 +8,68 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-MX]
 cases:
-- name: a left scale, for two blocks
+- name: $name
+  sweep:
+    name, mem8, a0, mem8_2, a2, mem16, place, operand, operand_2, operand_3, operand_4, want_mem32:
+    -
+      - a left scale, for two blocks
+      - [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44, 0x49, 0x38, 0x44, 0x4a, 0x38, 0x47, 0x44, 0x49, 0x49, 0x41, 0x39, 0x49,
+        0x44, 0x3e, 0x3a, 0x38, 0x42, 0x43, 0x32, 0x44, 0x42, 0x42, 0x42, 0x3e, 0x36, 0x48, 0x48, 0x3f, 0x49, 0x44,
+        0x41, 0x49, 0x4a, 0x46, 0x41, 0x42, 0x4a, 0x41, 0x4b, 0x41, 0x35, 0x49, 0x38, 0x49, 0x4b, 0x49, 0x4a, 0x32,
+        0x40, 0x48, 0x34, 0x46, 0x4a, 0x36, 0x48, 0x4a, 0x48, 0x37, 0x49, 0x48]
+      - 0x21
+      - [0x7c, 0x7e, 0x7f, 0x81]
+      - 2
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570, 0x3f00, 0x4470,
+        0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260, 0x40c0, 0x4020, 0x4200,
+        0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40, 0x3880, 0x4530, 0x4500, 0x4080,
+        0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510, 0x3b80]
+      - mem32@ram+0x410
+      - 33
+      - 2
+      - 4
+      - 2
+      - [0x4232e200, 0x420df400, 0x43e0ab80, 0x43a3a680]
+    - ['the least, the largest and the NaN scale', &data1 [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 2, [0, 0xfe, 0xff], 1,
+      [0x4060, 0x3d40, 0x4430, 0x4040], mem32@ram+0x418, 2, 3, 1, 1,
+      [0x24cc000, 0x1e00000, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44, 0x49, 0x38, 0x44, 0x4a, 0x38, 0x47, 0x44, 0x49, 0x49, 0x41,
-        0x39, 0x49, 0x44, 0x3e, 0x3a, 0x38, 0x42, 0x43, 0x32, 0x44, 0x42, 0x42, 0x42, 0x3e, 0x36, 0x48, 0x48, 0x3f,
-        0x49, 0x44, 0x41, 0x49, 0x4a, 0x46, 0x41, 0x42, 0x4a, 0x41, 0x4b, 0x41, 0x35, 0x49, 0x38, 0x49, 0x4b, 0x49,
-        0x4a, 0x32, 0x40, 0x48, 0x34, 0x46, 0x4a, 0x36, 0x48, 0x4a, 0x48, 0x37, 0x49, 0x48]
-      a0: 0x21
-      a1: ram+0x100
-      mem8@ram+0x200: [0x7c, 0x7e, 0x7f, 0x81]
-      a2: 2
-      a3: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0, 0x3ec0, 0x43e0, 0x4240, 0x4590, 0x43e0, 0x4470, 0x4560, 0x42c0, 0x40c0, 0x4060, 0x4570,
-        0x3f00, 0x4470, 0x3980, 0x4080, 0x4340, 0x4540, 0x41a0, 0x4180, 0x4590, 0x4000, 0x4060, 0x4160, 0x4260, 0x40c0,
-        0x4020, 0x4200, 0x4160, 0x45a0, 0x4410, 0x4220, 0x3e00, 0x44f0, 0x4570, 0x4080, 0x3c40, 0x3f40, 0x3880, 0x4530,
-        0x4500, 0x4080, 0x4140, 0x3fc0, 0x4550, 0x4280, 0x41e0, 0x3900, 0x44b0, 0x44c0, 0x4510, 0x3b80]
-      a4: 4
-      a5: ram+0x300
-      mem32@ram+0x410: 0xa5a5a5a5
-      a6: 8
-      a7: ram+0x400
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8_2, a2: $a2,
+        a3: ram+0x200, mem16@ram+0x300: $mem16, a4: 4, a5: ram+0x300, $place: 0xa5a5a5a5, a6: 8, a7: ram+0x400}
   - exec: BSTART.TLOAD E4M3
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 33, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_3>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_4, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 33, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<4>
+  - exec: B.DIM zero, $operand, ->LB1
+  - exec: B.IOT mask=1111, last, ->M<$operand_3>
   - exec: B.IOR a5, a4
   - exec: BSTART.TMATMULMX E4M3
   - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 33, ->LB2
+  - exec: B.DIM zero, $operand, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
   - exec: B.IOT M#1, mask=1111, last, ->N<1>
   - exec: BSTART.TSTORE FP32
   - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a7, a6
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x4232e200, 0x420df400, 0x43e0ab80, 0x43a3a680], mem32@ram+0x410: 0xa5a5a5a5}
-- name: the least, the largest and the NaN scale
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0, 0xfe, 0xff], a2: 1, a3: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a4: 4,
-        a5: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5, a6: 8, a7: ram+0x400}
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMULMX E4M3
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT N#1, mask=1111, last
-  - exec: B.IOR a7, a6
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x24cc000, 0x1e00000, 0x7f800000, 0x7f800000, 0x7fc00000, 0x7fc00000]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: $want_mem32, $place: 0xa5a5a5a5}
 - name: a right scale, for two blocks
   steps:
   - set:
@@ -211,9 +177,9 @@ cases:
   - expect: {mem32@ram+0x400: [0x42253c00], mem32@ram+0x404: 0xa5a5a5a5}
 - name: both scales in Local tiles
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7f], a2: 1, a3: ram+0x200, mem8@ram+0x300: [0x42, 0x42, 0x43, 0x45, 0x45, 0x46], a4: 2,
-        a5: ram+0x300, mem8@ram+0x400: [0x7d, 0x7f], a6: ram+0x400, mem32@ram+0x510: 0xa5a5a5a5, a7: 8, s0: ram+0x500}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 3, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f], a2: 1,
+        a3: ram+0x200, mem8@ram+0x300: [0x42, 0x42, 0x43, 0x45, 0x45, 0x46], a4: 2, a5: ram+0x300,
+        mem8@ram+0x400: [0x7d, 0x7f], a6: ram+0x400, mem32@ram+0x510: 0xa5a5a5a5, a7: 8, s0: ram+0x500}
   - exec: BSTART.TLOAD E4M3
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -251,164 +217,88 @@ cases:
   - exec: B.IOR s0, a7
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x500: [0x3fb80000, 0x40dc0000, 0x40c38000, 0x41f38000], mem32@ram+0x510: 0xa5a5a5a5}
-- name: a scale for FP16
+- name: $name
+  sweep:
+    name, mem8, a2, place, value, operand, instruction, operand_2, operand_3, instruction_2, instruction_3, instruction_4, instruction_5, operand_4, instruction_6, instruction_7, instruction_8, instruction_9, operand_5:
+    - [a scale for FP16, [0x7c, 0x7f], 1, mem16@ram+0x300, [0x4060, 0x3d40, 0x4430, 0x4040], E8M0,
+      'B.DIM zero, 1, ->LB0', 2, LB1, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a3, a2', BSTART.TLOAD FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, 'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->M<1>',
+      'B.IOR a4, a0', BSTART.TMATMULMX FP16, 1]
+    - [a right scale with a column more, &data2 [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], 3, mem8@ram+0x300,
+      [0x7c, 0x7e, 0x80, 0x82], E4M3, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a3, a2', BSTART.TLOAD E8M0, 4,
+      'B.IOT mask=1111, last, ->M<1>', B.IOR a4, BSTART.TMATMULMX FP16, 'B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}',
+      2]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7f], a2: 1, a3: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040],
-        a4: ram+0x300}
+        mem8@ram+0x200: $mem8, a2: $a2, a3: ram+0x200, $place: $value, a4: ram+0x300}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a0
-  - exec: BSTART.TMATMULMX FP16
+  - exec: BSTART.TLOAD $operand
+  - exec: $instruction
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, $operand_4, ->LB0
+  - exec: $instruction_6
+  - exec: $instruction_7
+  - exec: $instruction_8
+  - exec: $instruction_9
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT M#1, mask=1111, last, ->N<$operand_5>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: a right scale with a column more
+- name: $name
+  sweep:
+    name, place, value, a0, place_2, value_2, a2, operand, operand_2, operand_3, operand_4, operand_5:
+    - [no left scale, mem8@ram+0x100, *data1, 2, mem16@ram+0x200, [0x4060, 0x3d40, 0x4430, 0x4040], 4, E4M3, 3, FP16, 2,
+      1]
+    - [no right scale, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, mem8@ram+0x200, *data2, 3, FP16, 2, E4M3,
+      3, 2]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], a2: 3, a3: ram+0x200,
-        mem8@ram+0x300: [0x7c, 0x7e, 0x80, 0x82], a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E4M3
+  - exec: BSTART.TLOAD $operand_3
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
+  - exec: BSTART.TMATMULMX $operand
+  - exec: B.DATR {NORM, $operand_3, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB1
   - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: no left scale
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040], a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMULMX E4M3
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<$operand_5>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x104c}
   - probe: {tile.allocated@32: 0}
-- name: no right scale
+- name: $name
+  sweep:
+    name, mem8, operand, operand_2:
+    - [a left scale of U8, [0x7c, 0x7f, 0x82], U8, 3]
+    - [a left scale with a row more, [0x7c, 0x7f, 0x82, 0x7e], E8M0, 4]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], a2: 3, a3: ram+0x200}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x104c}
-  - probe: {tile.allocated@32: 0}
-- name: a left scale of U8
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7f, 0x82], a2: 1, a3: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040],
-        a4: 4, a5: ram+0x300}
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a5, a4
-  - exec: BSTART.TMATMULMX E4M3
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: a left scale with a row more
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7f, 0x82, 0x7e], a2: 1, a3: ram+0x200,
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 2, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: 1, a3: ram+0x200,
         mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a4: 4, a5: ram+0x300}
   - exec: BSTART.TLOAD E4M3
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -416,9 +306,9 @@ cases:
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP16
@@ -439,79 +329,53 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: a left scale with a column more
+- name: $name
+  sweep:
+    name, place, value, a0, mem8, a2, place_2, value_2, place_3, value_3, operand, operand_2, operand_3, instruction, operand_4, instruction_2, instruction_3, instruction_4, instruction_5, operand_5, operand_6, operand_7, instruction_6, operand_8, operand_9:
+    - [a left scale with a column more, mem8@ram+0x100, *data1, 2, [0x7c, 0x7e, 0x7f, 0x81, 0x82, 0x7d], ram+0x200,
+      mem16@ram+0x300, [0x4060, 0x3d40, 0x4430, 0x4040], a3, 4, E4M3, 3, E8M0, 'B.DIM zero, 2, ->LB0', LB1,
+      'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', BSTART.TLOAD FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, 2, LB1, 'B.IOR a4, a3', FP16, 1]
+    - [a right scale of U8, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530], 4, *data2, 3, a3, ram+0x200,
+      mem8@ram+0x300, [0x7d, 0x7f, 0x81], FP16, 2, E4M3, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
+      'B.DIM zero, 2, ->LB1', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a3, a2', BSTART.TLOAD U8, 3, 4, LB2, B.IOR a4,
+      E4M3, 2]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7e, 0x7f, 0x81, 0x82, 0x7d], a2: ram+0x200,
-        mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a3: 4, a4: ram+0x300}
-  - exec: BSTART.TLOAD E4M3
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, mem8@ram+0x200: $mem8, a2: $a2, $place_2: $value_2,
+        $place_3: $value_3, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: BSTART.TLOAD $operand_3
+  - exec: $instruction
+  - exec: B.DIM zero, 3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, $operand_5, ->LB0
+  - exec: B.DIM zero, $operand_6, ->$operand_7
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
-  - exec: BSTART.TMATMULMX E4M3
-  - exec: B.DATR {NORM, FP16, Zero, EQ, Default, 0, 0}
+  - exec: $instruction_6
+  - exec: BSTART.TMATMULMX $operand
+  - exec: B.DATR {NORM, $operand_8, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_5, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: a right scale of U8
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], a2: 3, a3: ram+0x200, mem8@ram+0x300: [0x7d, 0x7f, 0x81],
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: B.IOT M#1, mask=1111, last, ->N<$operand_9>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
 - name: a left scale in a CUBE layout
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], a0: 2, a1: ram+0x100,
-        mem8@ram+0x200: [0x7c, 0x7f, 0x82], a2: 1, a3: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040],
-        a4: 4, a5: ram+0x300}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: *data1, a0: 2, a1: ram+0x100, mem8@ram+0x200: [0x7c, 0x7f, 0x82], a2: 1,
+        a3: ram+0x200, mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040], a4: 4, a5: ram+0x300}
   - exec: BSTART.TLOAD E4M3
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -542,11 +406,16 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1068}
   - probe: {tile.allocated@48: 0}
-- name: a right scale with a row more
+- name: $name
+  sweep:
+    name, mem8, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
+    - [a right scale with a row more, [0x7c, 0x7e, 0x80, 0x7f, 0x81, 0x7c], 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2,
+      'B.IOR a4, a2']
+    - [a right scale in a CUBE layout, [0x7d, 0x7f, 0x81], 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3,
+      LB0, 1, LB1, B.IOR a4]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], a2: 3, a3: ram+0x200,
-        mem8@ram+0x300: [0x7c, 0x7e, 0x80, 0x7f, 0x81, 0x7c], a4: ram+0x300}
+        mem8@ram+0x200: *data2, a2: 3, a3: ram+0x200, mem8@ram+0x300: $mem8, a4: ram+0x300}
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
@@ -560,46 +429,11 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD E8M0
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a2
-  - exec: BSTART.TMATMULMX FP16
-  - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1068}
-  - probe: {tile.allocated@48: 0}
-- name: a right scale in a CUBE layout
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530], a0: 4, a1: ram+0x100,
-        mem8@ram+0x200: [0x42, 0x49, 0x33, 0x3a, 0x45, 0x47], a2: 3, a3: ram+0x200, mem8@ram+0x300: [0x7d, 0x7f, 0x81],
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD E4M3
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD E8M0
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
+  - exec: $instruction_2
   - exec: BSTART.TMATMULMX FP16
   - exec: B.DATR {NORM, E4M3, Zero, EQ, Default, 0, 0}
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0

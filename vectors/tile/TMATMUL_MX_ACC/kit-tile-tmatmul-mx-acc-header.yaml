@@ -11,22 +11,22 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2:
-      - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>']
-      - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>']
-      - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>']
-      - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>']
-      - [the destination has more rows than the source, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT M#1, mask=1111, last, ->N<3>']
+    - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>']
+    - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>']
+    - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>']
+    - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>']
+    - [the destination has more rows than the source, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT M#1, mask=1111, last, ->N<3>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: &data1 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: &data2 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -66,10 +66,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -108,10 +108,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -150,10 +150,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -190,10 +190,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -242,27 +242,27 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5:
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOS S247, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
-      - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2,
-        LB0, 3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOS S247, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
+    - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
+      3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -303,10 +303,10 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      mem32@ram+0x100: *data1
       a0: 0xc
       a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x200: *data2
       a2: 0xa
       a3: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -387,13 +387,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78631181]
-      - [DataType 21 is reserved, 0xa8631181]
-      - [DataType 22 is reserved, 0xb0631181]
-      - [DataType 23 is reserved, 0xb8631181]
-      - [DataType 29 is reserved, 0xe8631181]
-      - [DataType 30 is reserved, 0xf0631181]
-      - [DataType 31 is reserved, 0xf8631181]
+    - [DataType 15 is reserved, 0x78631181]
+    - [DataType 21 is reserved, 0xa8631181]
+    - [DataType 22 is reserved, 0xb0631181]
+    - [DataType 23 is reserved, 0xb8631181]
+    - [DataType 29 is reserved, 0xe8631181]
+    - [DataType 30 is reserved, 0xf0631181]
+    - [DataType 31 is reserved, 0xf8631181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

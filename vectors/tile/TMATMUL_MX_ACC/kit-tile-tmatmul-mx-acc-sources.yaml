@@ -11,44 +11,41 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, mem16, a2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9:
-      -
-        - source 0 was never written
-        - mem16@ram+0x100
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP16
-        - 5
-        - ND2N8
-        - 3
-        - 5
-        - 1
-        - N#1
-        - T#1
-        - U#1
-      -
-        - source 1 was never written
-        - mem32@ram+0x100
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - 3
-        - ND2N8
-        - 3
-        - 5
-        - 1
-        - T#1
-        - N#1
-        - U#1
-      - [source 2 was never written, mem32@ram+0x100,
-        [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], 0xc,
-        [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa, FP32, 3, ND2M16, 5, 2, 2,
-        T#1, U#1, N#1]
+    -
+      - source 0 was never written
+      - mem16@ram+0x100
+      - &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      - 0xa
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - FP16
+      - 5
+      - ND2N8
+      - 3
+      - 5
+      - 1
+      - N#1
+      - T#1
+      - U#1
+    -
+      - source 1 was never written
+      - mem32@ram+0x100
+      - &data2 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
+      - 0xc
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - FP32
+      - 3
+      - ND2N8
+      - 3
+      - 5
+      - 1
+      - T#1
+      - N#1
+      - U#1
+    - [source 2 was never written, mem32@ram+0x100, *data2, 0xc, *data1, 0xa, FP32, 3, ND2M16, 5, 2, 2, T#1, U#1, N#1]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -76,254 +73,38 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: $name
   sweep:
-    name, mem32, a0, mem16, a2, mem16_2, a4, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, instruction_3, operand_14, operand_15, operand_16, operand_17:
-      -
-        - source 0 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - TF32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - BF16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 2 has another type
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - BF16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 0 lacks a column
-        - [0x3ff00000, 0x40780000, 0x3f600000, 0x406c0000]
-        - 8
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 2
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 lacks a column
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
-        - 8
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 4
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      - [source 2 lacks a column, [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], 0xc,
-        [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa,
-        [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, FP32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1]
-      - [source 2 has another height, [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000], 0xc,
-        [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa,
-        [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, FP32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1]
-      -
-        - source 0 is row-major
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DIM zero, 3, ->LB0
-        - 2
-        - LB1
-        - 4
-        - LB2
-        - 1
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 1 is row-major
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DIM zero, 5, ->LB0
-        - 2
-        - LB1
-        - 8
-        - LB2
-        - 1
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-      -
-        - source 2 is row-major
-        - [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-        - 0xc
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - FP32
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DIM zero, 3, ->LB0
-        - 5
-        - LB1
-        - 4
-        - LB2
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, instruction_3, operand_14, operand_15, operand_16, operand_17:
+    - [source 0 has another type, TF32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 has another type, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, BF16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 2 has another type, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, BF16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 0 is row-major, FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1]
+    - [source 1 is row-major, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
+      'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5,
+      LB1]
+    - [source 2 is row-major, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16, 'B.DIM zero, 3, ->LB0', 5, LB1,
+      4, LB2]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: $a2,
-        a3: ram+0x200, mem16@ram+0x300: $mem16_2, a4: $a4, a5: ram+0x300}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: *data2
+      a0: 0xc
+      a1: ram+0x100
+      mem16@ram+0x200: *data1
+      a2: 0xa
+      a3: ram+0x200
+      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a4: 6
+      a5: ram+0x300
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -353,37 +134,60 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 0 has another height
+- name: $name
+  sweep:
+    name, mem32, a0, mem16, a2, mem16_2, a4, operand, operand_2, operand_3, operand_4:
+    -
+      - source 0 lacks a column
+      - [0x3ff00000, 0x40780000, 0x3f600000, 0x406c0000]
+      - 8
+      - *data1
+      - 0xa
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - 2
+      - 5
+      - 3
+      - 5
+    -
+      - source 1 lacks a column
+      - *data2
+      - 0xc
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
+      - 8
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - 3
+      - 4
+      - 3
+      - 5
+    - [source 2 lacks a column, *data2, 0xc, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, 3, 5, 2, 5]
+    - [source 2 has another height, *data2, 0xc, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, 3, 5, 3, 4]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000]
-      a0: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a1: 0xa
-      a2: ram+0x200
-      mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a3: 6
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16, a2: $a2,
+        a3: ram+0x200, mem16@ram+0x300: $mem16_2, a4: $a4, a5: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
+  - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2, a1
+  - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB1
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
+  - exec: B.IOR a5, a4
   - exec: BSTART.TMATMULMX.ACC FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
   - exec: B.DIM zero, 2, ->LB0
@@ -395,14 +199,20 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 1 has another height
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, instruction, operand_2, instruction_2:
+    - [source 0 has another height, [0x3ff00000, 0x40780000, 0x405c0000], ram+0x100, mem16@ram+0x200, *data1, a1, 0xa,
+      1, B.IOR a0, 2, 'B.IOR a2, a1']
+    - [source 1 has another height, *data2, 0xc, a1, ram+0x100, mem16@ram+0x200,
+      [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0], 2, 'B.IOR a1, a0', 1, B.IOR a2]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000, 0x406c0000, 0x40340000]
-      a0: 0xc
-      a1: ram+0x100
-      mem16@ram+0x200: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0]
+      mem32@ram+0x100: $mem32
+      a0: $a0
+      $place: $value
+      $place_2: $value_2
       a2: ram+0x200
       mem16@ram+0x300: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
@@ -411,15 +221,15 @@ cases:
   - exec: BSTART.TLOAD FP32
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->LB1
   - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
+  - exec: $instruction
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<2>
-  - exec: B.IOR a2
+  - exec: $instruction_2
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0

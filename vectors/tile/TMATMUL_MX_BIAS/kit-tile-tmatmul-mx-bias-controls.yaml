@@ -76,7 +76,11 @@ cases:
   - exec: B.IOT M#1, mask=$operand, last, ->N<1>
   - exec: BSTART.STD FALL
   - expect: {tpc: ram+0x105c}
-- name: TransA 1 and TransB 0 of Local tiles
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [TransA 1 and TransB 0 of Local tiles, 1, 0]
+    - [TransA 0 and TransB 1 of Local tiles, 0, 1]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080], a0: ram+0x100,
         mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040], a1: 4, a2: ram+0x200,
@@ -98,38 +102,7 @@ cases:
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3
   - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 1, 0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1058}
-  - probe: {tile.allocated@48: 0}
-- name: TransA 0 and TransB 1 of Local tiles
-  steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x44d0, 0x4080], a0: ram+0x100,
-        mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040], a1: 4, a2: ram+0x200,
-        mem32@ram+0x300: [0x3ff00000, 0x40780000], a3: ram+0x300}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 1
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, $operand, $operand_2
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111
@@ -148,7 +121,7 @@ cases:
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580]
       a2: 8
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000]
+      mem32@ram+0x300: &data1 [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000]
       a4: ram+0x300
       mem32@ram+0x420: 0xa5a5a5a5
       a5: 0x10
@@ -197,7 +170,7 @@ cases:
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580]
       a2: 8
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000]
+      mem32@ram+0x300: *data1
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0
@@ -236,7 +209,7 @@ cases:
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x4160, 0x3d40, 0x4340, 0x4430, 0x4420, 0x4040, 0x4580]
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000]
+      mem32@ram+0x300: *data1
       a3: ram+0x300
       mem32@ram+0x420: 0xa5a5a5a5
       a4: 0x10
@@ -284,7 +257,7 @@ cases:
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x4160, 0x3d40, 0x4340, 0x4430, 0x4420, 0x4040, 0x4580]
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000, 0x3f600000]
+      mem32@ram+0x300: *data1
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DIM zero, 2, ->LB0

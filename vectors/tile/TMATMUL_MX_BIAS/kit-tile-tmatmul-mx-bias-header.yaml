@@ -11,27 +11,27 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2, fault:
-      - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>',
-        tile-legality]
-      - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-legality]
-      - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
-      - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
-      - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
-        tile-allocation]
+    - [a source too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, T#1, mask=1111, last, ->N<2>',
+      tile-legality]
+    - [a destination too many, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111, ->N<2>', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-legality]
+    - [no B.IOT is the last, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, ->N<2>', tile-legality]
+    - [another M, 3, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [another N, 2, 4, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [another K, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', tile-legality]
+    - [the destination is too small, 2, 3, 5, 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<1>',
+      tile-allocation]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: &data2 [0x3ff00000, 0x40780000, 0x405c0000]
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -65,14 +65,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -105,14 +105,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -145,14 +145,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -183,14 +183,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
       mem32@ram+0x418: 0xa5a5a5a5
       a5: 0xc
@@ -229,36 +229,36 @@ cases:
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
+      mem32@ram+0x400: &data3 [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
       mem32@ram+0x418: 0xa5a5a5a5
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, operand_2, operand_3, operand_4, instruction_3, instruction_4, instruction_5:
-      - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOS S229, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
-      - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
-        'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
-      - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
-        'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2,
-        LB0, 3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
-      - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
-        LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a Shared source as well, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOS S229, mask=1111', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [a GPR too many, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR sp]
+    - [a GPR destination, 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 'B.DIM zero, 2, ->LB0', 3, LB1, 5, LB2,
+      'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>', B.IOR ->sp]
+    - [compare field, 'B.DATR {NORM, FP16, Zero, LT, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [pad field, 'B.DATR {NORM, FP16, Max, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3, LB1,
+      'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [canonicalize field, 'B.DATR {NORM, FP16, Zero, EQ, Default, 0, 1}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0,
+      3, LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
+    - [layout field, 'B.DATR {ND2DN, FP16, Zero, EQ, Default, 0, 0}', 'B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0', 2, LB0, 3,
+      LB1, 'B.DIM zero, 5, ->LB2', 'B.IOT T#1, U#1, mask=1111', 'B.IOT M#1, mask=1111, last, ->N<2>']
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -293,14 +293,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
       mem32@ram+0x418: 0xa5a5a5a5
       a5: 0xc
@@ -337,9 +337,7 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: *data3, mem32@ram+0x418: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand: [[LB0 of zero, LB0], [LB1 of zero, LB1], [LB2 of zero, LB2]]
@@ -375,14 +373,14 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
       mem32@ram+0x418: 0xa5a5a5a5
       a5: 0xc
@@ -418,19 +416,17 @@ cases:
   - exec: B.IOT N#1, mask=1111, last
   - exec: B.IOR a6, a5
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x400: [0x4240ac00, 0x424f0800, 0x42959400, 0x42731800, 0x42852800, 0x429b8a00]
-      mem32@ram+0x418: 0xa5a5a5a5
+  - expect: {mem32@ram+0x400: *data3, mem32@ram+0x418: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78531181]
-      - [DataType 21 is reserved, 0xa8531181]
-      - [DataType 22 is reserved, 0xb0531181]
-      - [DataType 23 is reserved, 0xb8531181]
-      - [DataType 29 is reserved, 0xe8531181]
-      - [DataType 30 is reserved, 0xf0531181]
-      - [DataType 31 is reserved, 0xf8531181]
+    - [DataType 15 is reserved, 0x78531181]
+    - [DataType 21 is reserved, 0xa8531181]
+    - [DataType 22 is reserved, 0xb0531181]
+    - [DataType 23 is reserved, 0xb8531181]
+    - [DataType 29 is reserved, 0xe8531181]
+    - [DataType 30 is reserved, 0xf0531181]
+    - [DataType 31 is reserved, 0xf8531181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

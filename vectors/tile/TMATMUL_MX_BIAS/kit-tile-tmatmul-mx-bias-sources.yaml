@@ -8,21 +8,36 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TMATMUL-MX-BIAS]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem16, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    -
+      - source 0 was never written
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - ND2N8
+      - 3
+      - 5
+      - 1
+      - N#1
+      - T#1
+    - [source 1 was never written,
+      &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa, ND2M16, 5, 2, 2,
+      T#1, N#1]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a0: 6
+      mem16@ram+0x100: $mem16
+      a0: $a0
       a1: ram+0x100
-      mem32@ram+0x200: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x200: &data2 [0x3ff00000, 0x40780000, 0x405c0000]
       a2: ram+0x200
   - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
@@ -34,38 +49,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111
-  - exec: B.IOT U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1048}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 was never written
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3ff00000, 0x40780000, 0x405c0000]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111
+  - exec: B.IOT $operand_5, $operand_6, mask=1111
   - exec: B.IOT U#1, mask=1111, last, ->M<2>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -75,7 +59,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -137,179 +121,29 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: $name
   sweep:
-    name, mem16, a0, mem16_2, a2, mem32, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13:
-      -
-        - source 0 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - BF16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - FP32
-        - 3
-      -
-        - source 1 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - BF16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - FP32
-        - 3
-      -
-        - source 2 has another type
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - TF32
-        - 3
-      -
-        - source 0 lacks a column
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
-        - 8
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 4
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - FP32
-        - 3
-      - [source 1 lacks a column, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0], 0xa,
-        [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4,
-        [0x3ff00000, 0x40780000, 0x405c0000], FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2,
-        LB1, 2, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 5, LB1, FP32, 3]
-      -
-        - source 2 lacks a column
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000]
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - FP32
-        - 2
-      - [source 1 has another height, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0],
-        0xa, [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6,
-        [0x3ff00000, 0x40780000, 0x405c0000], FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2,
-        LB1, 2, FP16, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 4, LB1, FP32, 3]
-      -
-        - source 0 is row-major
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - FP16
-        - B.DIM zero, 5, ->LB0
-        - 2
-        - LB1
-        - 8
-        - LB2
-        - 1
-        - FP16
-        - B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 3
-        - LB0
-        - 5
-        - LB1
-        - FP32
-        - 3
-      -
-        - source 1 is row-major
-        - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-        - 0xa
-        - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320,
-          0x3980, 0x40c0]
-        - 6
-        - [0x3ff00000, 0x40780000, 0x405c0000]
-        - FP16
-        - B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-        - 5
-        - LB0
-        - 2
-        - LB1
-        - 2
-        - FP16
-        - B.DIM zero, 3, ->LB0
-        - 5
-        - LB1
-        - 4
-        - LB2
-        - FP32
-        - 3
+    name, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction_2, operand_8, operand_9, operand_10, operand_11, operand_12:
+    - [source 0 has another type, BF16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, FP32]
+    - [source 1 has another type, FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, BF16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, FP32]
+    - [source 2 has another type, FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, TF32]
+    - [source 0 is row-major, FP16, 'B.DIM zero, 5, ->LB0', 2, LB1, 8, LB2, 1, FP16,
+      'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 5, LB1, FP32]
+    - [source 1 is row-major, FP16, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 5, LB0, 2, LB1, 2, FP16,
+      'B.DIM zero, 3, ->LB0', 5, LB1, 4, LB2, FP32]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
-        a3: ram+0x200, mem32@ram+0x300: $mem32, a4: ram+0x300}
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: *data1
+      a0: 0xa
+      a1: ram+0x100
+      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
+        0x4320, 0x3980, 0x40c0]
+      a2: 6
+      a3: ram+0x200
+      mem32@ram+0x300: *data2
+      a4: ram+0x300
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -323,7 +157,70 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD $operand_12
-  - exec: B.DIM zero, $operand_13, ->LB0
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOR a4
+  - exec: BSTART.TMATMULMX.BIAS FP16
+  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, 5, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111
+  - exec: B.IOT M#1, mask=1111, last, ->N<2>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1060}
+  - probe: {tile.allocated@48: 0}
+- name: $name
+  sweep:
+    name, mem16, a0, mem16_2, a2, mem32, operand, operand_2, operand_3, operand_4:
+    -
+      - source 0 lacks a column
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x4590, 0x3c40, 0x44d0, 0x4490]
+      - 8
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - *data2
+      - 4
+      - 3
+      - 5
+      - 3
+    - [source 1 lacks a column, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4040, 0x4160, 0x4420, 0x4580, 0x3ec0, 0x4500, 0x4320, 0x3980], 4, *data2, 5, 2, 5, 3]
+    -
+      - source 2 lacks a column
+      - *data1
+      - 0xa
+      - [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590, 0x4320, 0x3980,
+        0x40c0]
+      - 6
+      - [0x3ff00000, 0x40780000]
+      - 5
+      - 3
+      - 5
+      - 2
+    - [source 1 has another height, *data1, 0xa,
+      [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590], 6, *data2, 5, 3,
+      4, 3]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: $a0, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: $a2,
+        a3: ram+0x200, mem32@ram+0x300: $mem32, a4: ram+0x300}
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD FP16
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, $operand_4, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a4
@@ -348,7 +245,7 @@ cases:
         0x4320, 0x3980, 0x40c0]
       a1: 6
       a2: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a3: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -382,7 +279,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
@@ -421,18 +318,22 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1064}
   - probe: {tile.allocated@48: 0}
-- name: source 2 is column-major
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, operand_4:
+    - [source 2 is column-major, ND2DN, 4, LB2, 1]
+    - [source 2 has a CUBE layout, ND2M16, 1, LB1, 2]
   steps:
   - set:
       tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
+      mem16@ram+0x100: *data1
       a0: 0xa
       a1: ram+0x100
       mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
         0x4320, 0x3980, 0x40c0]
       a2: 6
       a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
+      mem32@ram+0x300: *data2
       a4: ram+0x300
   - exec: BSTART.TLOAD FP16
   - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
@@ -447,52 +348,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
   - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4
-  - exec: BSTART.TMATMULMX.BIAS FP16
-  - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 5, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1064}
-  - probe: {tile.allocated@48: 0}
-- name: source 2 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0]
-      a0: 0xa
-      a1: ram+0x100
-      mem16@ram+0x200: [0x4060, 0x3d40, 0x4430, 0x4040, 0x4160, 0x4340, 0x4420, 0x4580, 0x4060, 0x3ec0, 0x4500, 0x4590,
-        0x4320, 0x3980, 0x40c0]
-      a2: 6
-      a3: ram+0x200
-      mem32@ram+0x300: [0x3ff00000, 0x40780000, 0x405c0000]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.DIM zero, $operand_2, ->$operand_3
+  - exec: B.IOT mask=1111, last, ->M<$operand_4>
   - exec: B.IOR a4
   - exec: BSTART.TMATMULMX.BIAS FP16
   - exec: B.FPATR 0, 0, 0, 0, 0, 0, 0, 0, 0

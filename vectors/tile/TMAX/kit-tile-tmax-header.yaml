@@ -11,34 +11,30 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, fault:
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2,
-        4, 1, 2, 2, 4, 1, tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4,
-        1, 3, 1, 4, 1, tile-legality]
-      - [other physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, 4, 1, 3, 2, 8, 1, tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, 4, 1, 3, 2, 3, 1, tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4,
-        1, 3, 2, 1, 1, tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - 1
-        - tile-allocation
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc,
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 4, 2, tile-legality]
+    - [too few columns, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+      3, 2, 4, 1, 2, 2, 4, 1, tile-legality]
+    - [too few rows, *data1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 1, 4, 1, tile-legality]
+    - [other physical columns, *data1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 8, 1, tile-legality]
+    - [three physical columns, *data1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 3, 1, tile-allocation]
+    - [LB2 below LB0, *data1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 1, 1, tile-allocation]
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa, 0xfffffffc,
+        3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 5
+      - 5
+      - 8
+      - 1
+      - tile-allocation
+    - [the destination has more rows than the source, *data1, 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 4,
+      2, tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -88,20 +84,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
-      - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
-      - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
-      - [type field, NORM, S32, EQ, Default, 0, 0]
-      - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
-      - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -126,15 +117,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -161,13 +145,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78b19181]
-      - [DataType 21 is reserved, 0xa8b19181]
-      - [DataType 22 is reserved, 0xb0b19181]
-      - [DataType 23 is reserved, 0xb8b19181]
-      - [DataType 29 is reserved, 0xe8b19181]
-      - [DataType 30 is reserved, 0xf0b19181]
-      - [DataType 31 is reserved, 0xf8b19181]
+    - [DataType 15 is reserved, 0x78b19181]
+    - [DataType 21 is reserved, 0xa8b19181]
+    - [DataType 22 is reserved, 0xb0b19181]
+    - [DataType 23 is reserved, 0xb8b19181]
+    - [DataType 29 is reserved, 0xe8b19181]
+    - [DataType 30 is reserved, 0xf0b19181]
+    - [DataType 31 is reserved, 0xf8b19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -175,13 +159,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [source 0 has another type, U32, S32, 4, 1]
-      - [source 1 has another type, S32, U32, 4, 1]
-      - [source 1 has more physical columns, S32, S32, 8, 2]
-      - [source 1 has more physical rows, S32, S32, 4, 2]
+    - [source 0 has another type, U32, S32, 4, 1]
+    - [source 1 has another type, S32, U32, 4, 1]
+    - [source 1 has more physical columns, S32, S32, 8, 2]
+    - [source 1 has more physical rows, S32, S32, 4, 2]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -44,78 +44,48 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
-- name: source 0 is a predicate
+- name: $name
+  sweep:
+    name, mem8, place, value, place_2, value_2, a3, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand:
+    - [source 0 is a predicate, [1, 1, 1, 1, 1, 1], a2, 1, mem8@ram+0x200, [0xc, 0xc, 0xd, 0xa, 8, 0xd], ram+0x200,
+      'BSTART.VEC TCMPS, U8', 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR a2, BSTART.TLOAD U8,
+      'B.IOT mask=1111, last, ->M<1>', 'B.IOR a3, a0', U#1]
+    - [source 1 is a predicate, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], mem8@ram+0x200, [1, 1, 1, 1, 1, 1], a2, ram+0x200, 1,
+      BSTART.TLOAD U8, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a0', 'BSTART.VEC TCMPS, U8',
+      'B.IOT U#1, mask=1111, last, ->M<1>', B.IOR a3, T#1]
   steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 1, 1, 1, 1, 1], a0: 3, a1: ram+0x100, a2: 1,
-        mem8@ram+0x200: [0xc, 0xc, 0xd, 0xa, 8, 0xd], a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: $mem8, a0: 3, a1: ram+0x100, $place: $value, $place_2: $value_2, a3: $a3}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U8
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U8
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
+  - exec: $instruction_5
+  - exec: $instruction_6
   - exec: BSTART.VEC TMAX, U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x105c}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a0: 3, a1: ram+0x100,
-        mem8@ram+0x200: [1, 1, 1, 1, 1, 1], a2: ram+0x200, a3: 1}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TMAX, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT $operand, M#1, mask=1111, last, ->N<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@48: 0}
 - name: source 1 lacks a column
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 0xa, 2]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 0xa, 2],
+        a2: 8, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -139,13 +109,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4, 1],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -8,57 +8,32 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TMAX]
 cases:
-- name: S8 -1 1 with 1 -1
+- name: $name
+  sweep:
+    name, operand, want_mem8: [[S8 -1 1 with 1 -1, S8, [1, 1]], [U8 255 1 with 1 255, U8, [0xff, 0xff]]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xff, 1], a0: ram+0x100, mem8@ram+0x200: [1, 0xff], a1: ram+0x200,
         mem8@ram+0x302: 0xa5, a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5, a4: ram+0x500}
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.VEC TMAX, S8
+  - exec: BSTART.VEC TMAX, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [1, 1], mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0xff, 1], mem8@ram+0x402: 0xa5,
-        mem8@ram+0x500: [1, 0xff], mem8@ram+0x502: 0xa5}
-- name: U8 255 1 with 1 255
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0xff, 1], a0: ram+0x100, mem8@ram+0x200: [1, 0xff], a1: ram+0x200,
-        mem8@ram+0x302: 0xa5, a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5, a4: ram+0x500}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TMAX, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [0xff, 0xff], mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0xff, 1], mem8@ram+0x402: 0xa5,
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0xff, 1], mem8@ram+0x402: 0xa5,
         mem8@ram+0x500: [1, 0xff], mem8@ram+0x502: 0xa5}

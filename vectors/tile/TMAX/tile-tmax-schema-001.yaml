@@ -11,15 +11,15 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.IOS S81, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp, bundle-control]
-      - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S81, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -46,15 +46,14 @@ cases:
     fault: $fault
   - expect: {trap.argument: ram+0x1048}
   - probe: {tile.allocated@32: 0}
-- name: a source too few
+- name: $name
+  sweep:
+    name, instruction:
+    - [a source too few, 'B.IOT T#1, mask=1111, last, ->M<1>']
+    - [no B.IOT is the last, 'B.IOT T#1, U#1, mask=1111, ->M<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -71,50 +70,15 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: bundle-control
-  - expect: {trap.argument: ram+0x1044}
-  - probe: {tile.allocated@32: 0}
-- name: no B.IOT is the last
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TMAX, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, ->M<1>
+  - exec: $instruction
   - exec: BSTART.STD FALL
     fault: bundle-control
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -137,13 +101,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -165,13 +124,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -197,15 +151,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -8,45 +8,17 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TMIN]
 cases:
-- name: source 0 has a TF32 value with a low bit set
+- name: $name
+  sweep:
+    name, mem32, mem32_2:
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001],
+      [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0000]]
+    - [source 1 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000],
+      [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0001]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0000]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TMIN, TF32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1044}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 has a TF32 value with a low bit set
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x403c0000, 0x405c0000, 0x40680000, 0x3fd00000, 0x3ff00000, 0x403c0001]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD TF32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -9,16 +9,19 @@ source: contract
 requirements: [PTO-INST-TILE-TMOV, PTO-INST-TILE-TTRANS, PTO-INST-TILE-TCONCAT, PTO-INST-TILE-TINSERT,
   PTO-INST-TILE-TFILLPAD]
 cases:
-- name: TTRANS
+- name: $name
+  sweep:
+    name, instruction, want_mem32:
+    - [TTRANS, 'BSTART.SFU TTRANS, TF32', [0x3f800001, 0x7f800001, 0x40001fff, 1]]
+    - [TMOV, BSTART.TMOV TF32, &data1 [0x3f800001, 0x40001fff, 0x7f800001, 1]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800001, 0x40001fff, 0x7f800001, 1], a0: 8, a1: ram+0x100,
-        mem32@ram+0x210: 0xa5a5a5a5, a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, mem32@ram+0x210: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD TF32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, TF32
+  - exec: $instruction
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
@@ -27,30 +30,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x3f800001, 0x7f800001, 0x40001fff, 1], mem32@ram+0x210: 0xa5a5a5a5}
-- name: TMOV
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800001, 0x40001fff, 0x7f800001, 1], a0: 8, a1: ram+0x100,
-        mem32@ram+0x210: 0xa5a5a5a5, a2: ram+0x200}
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV TF32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE TF32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x3f800001, 0x40001fff, 0x7f800001, 1], mem32@ram+0x210: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x210: 0xa5a5a5a5}
 - name: TCONCAT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800001, 0x40001fff, 0x7f800001, 1], a0: 8, a1: ram+0x100,
-        mem32@ram+0x220: 0xa5a5a5a5, a2: 0x10, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, mem32@ram+0x220: 0xa5a5a5a5, a2: 0x10,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD TF32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -70,8 +54,7 @@ cases:
       mem32@ram+0x220: 0xa5a5a5a5
 - name: TINSERT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800001, 0x40001fff, 0x7f800001, 1], a0: 8, a1: ram+0x100,
-        mem32@ram+0x210: 0xa5a5a5a5, a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, mem32@ram+0x210: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD TF32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -83,11 +66,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x3f800001, 0x40001fff, 0x7f800001, 1], mem32@ram+0x210: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x210: 0xa5a5a5a5}
 - name: TFILLPAD
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800001, 0x40001fff, 0x7f800001, 1], a0: 8, a1: ram+0x100, a2: 1,
-        mem32@ram+0x218: 0xa5a5a5a5, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: 1, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD TF32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

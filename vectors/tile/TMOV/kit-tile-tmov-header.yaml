@@ -10,59 +10,64 @@ requirements: [PTO-INST-TILE-TMOV]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too many, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT mask=1111, last, ->U<1>', bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 2, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 1, 4,
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [other physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 8,
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 3,
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1, 3, 2, 1,
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - tile-allocation
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4,
-        1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
+    name, operand, operand_2, operand_3, instruction, fault:
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
+    - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [the destination has more rows than the source, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
+- name: the destination is too small
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c]
+      a0: 0x14
+      a1: ram+0x100
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x102c}
+  - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -79,29 +84,15 @@ cases:
   - expect: {trap.argument: ram+0x102c}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S163, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [compare field, DTYPE_NONE, Zero, LT, Default, 0, 0]
+    - [pad field, DTYPE_NONE, Max, EQ, Default, 0, 0]
+    - [saturate field, DTYPE_NONE, Zero, EQ, Default, 1, 0]
+    - [canonicalize field, DTYPE_NONE, Zero, EQ, Default, 0, 1]
+    - [type field, S32, Zero, EQ, Default, 0, 0]
+    - [rounding field, DTYPE_NONE, Zero, EQ, RTZ, 0, 0]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -109,18 +100,43 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV S32
+  - exec: B.DATR {NORM, $operand, $operand_2, $operand_3, $operand_4, $operand_5, $operand_6}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S163, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp, bundle-control]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: $instruction_2
-  - exec: $instruction_3
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -136,13 +152,7 @@ cases:
   - expect: {trap.argument: ram+0x1028}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -162,21 +172,20 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a2, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1030}
-- name: an all-zero B.IOR
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3:
+    - [an all-zero B.IOR, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR zero]
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, mask=1111, last, ->U<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -184,42 +193,16 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR zero
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
   - exec: BSTART.TSTORE S32
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: two physical columns for a source of one
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: 4, a1: ram+0x100}
@@ -239,13 +222,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: missing dimensions come from the source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -258,22 +235,16 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [dimensions of zero come from the source, 0, 0, 0]
-      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
-      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
-      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
+    - [dimensions of zero come from the source, 0, 0, 0]
+    - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+    - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+    - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -292,7 +263,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a2, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -301,9 +272,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - ['LB0 is zero, on 1 by 2', 0, 1, 2]
-      - ['LB1 is zero, on 1 by 2', 2, 0, 2]
-      - ['LB2 is zero, on 1 by 2', 2, 1, 0]
+    - ['LB0 is zero, on 1 by 2', 0, 1, 2]
+    - ['LB1 is zero, on 1 by 2', 2, 0, 2]
+    - ['LB2 is zero, on 1 by 2', 2, 1, 0]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -331,12 +302,12 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78211181]
-      - [DataType 21 is reserved, 0xa8211181]
-      - [DataType 22 is reserved, 0xb0211181]
-      - [DataType 23 is reserved, 0xb8211181]
-      - [DataType 29 is reserved, 0xe8211181]
-      - [DataType 30 is reserved, 0xf0211181]
+    - [DataType 15 is reserved, 0x78211181]
+    - [DataType 21 is reserved, 0xa8211181]
+    - [DataType 22 is reserved, 0xb0211181]
+    - [DataType 23 is reserved, 0xb8211181]
+    - [DataType 29 is reserved, 0xe8211181]
+    - [DataType 30 is reserved, 0xf0211181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -344,7 +315,7 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

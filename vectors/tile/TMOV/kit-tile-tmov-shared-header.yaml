@@ -20,38 +20,38 @@ cases:
 - name: $name
   sweep:
     name, op, operand, operand_2, op_2, operand_3, instruction, instruction_2:
-      - [BROADCAST before PUBLISH, BSTART.TMOV.L2S.INSERT, 1111, S155, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S155, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
-      - [BROADCAST of a tile that some PEs lack, BSTART.TMOV.L2S.PUBLISH, 1110, S55, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S55, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
-      - [BROADCAST to some PEs, BSTART.TMOV.L2S.PUBLISH, 1111, S216, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S216, mask=1110', 'B.IOT mask=1110, last, ->U<1>']
-      - [BROADCAST as another type, BSTART.TMOV.L2S.PUBLISH, 1111, S209, BSTART.TMOV.S2L.BROADCAST, S64,
-        'B.IOS S209, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
-      - [BROADCAST to another size, BSTART.TMOV.L2S.PUBLISH, 1111, S98, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S98, mask=1111', 'B.IOT mask=1111, last, ->U<2>']
-      - [BROADCAST to a Shared tile, BSTART.TMOV.L2S.PUBLISH, 1111, S135, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS mask=1111, ->S135<1>', 'B.IOT mask=1111, last, ->U<1>']
-      - [BROADCAST with a Local source, BSTART.TMOV.L2S.PUBLISH, 1111, S192, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S192, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>']
-      - [BROADCAST with no last B.IOT, BSTART.TMOV.L2S.PUBLISH, 1111, S22, BSTART.TMOV.S2L.BROADCAST, U64,
-        'B.IOS S22, mask=1111', 'B.IOT mask=1111, ->U<1>']
-      - [the Local form with a B.IOS, BSTART.TMOV.L2S.PUBLISH, 1111, S230, BSTART.TMOV, U64, 'B.IOS S230, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>']
-      - [PUBLISH to another size, BSTART.TMOV.L2S.PUBLISH, 1111, S122, BSTART.TMOV.L2S.PUBLISH, U64,
-        'B.IOS mask=1111, ->S123<2>', 'B.IOT T#1, mask=1111, last']
-      - [PUBLISH of nothing, BSTART.TMOV.L2S.PUBLISH, 1111, S128, BSTART.TMOV.L2S.PUBLISH, U64,
-        'B.IOS mask=1111, ->S129<1>', 'B.IOT U#1, mask=1111, last']
-      - [PUBLISH to a source, BSTART.TMOV.L2S.PUBLISH, 1111, S12, BSTART.TMOV.L2S.PUBLISH, U64, 'B.IOS S12, mask=1111',
-        'B.IOT T#1, mask=1111, last']
-      - [PUBLISH of two tiles, BSTART.TMOV.L2S.PUBLISH, 1111, S135, BSTART.TMOV.L2S.PUBLISH, U64,
-        'B.IOS mask=1111, ->S135<1>', 'B.IOT T#1, T#1, mask=1111, last']
-      - [PUBLISH with no last B.IOT, BSTART.TMOV.L2S.PUBLISH, 1111, S71, BSTART.TMOV.L2S.PUBLISH, U64,
-        'B.IOS mask=1111, ->S71<1>', 'B.IOT T#1, mask=1111']
+    - [BROADCAST before PUBLISH, BSTART.TMOV.L2S.INSERT, 1111, S155, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S155, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
+    - [BROADCAST of a tile that some PEs lack, BSTART.TMOV.L2S.PUBLISH, 1110, S55, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S55, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
+    - [BROADCAST to some PEs, BSTART.TMOV.L2S.PUBLISH, 1111, S216, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S216, mask=1110', 'B.IOT mask=1110, last, ->U<1>']
+    - [BROADCAST as another type, BSTART.TMOV.L2S.PUBLISH, 1111, S209, BSTART.TMOV.S2L.BROADCAST, S64,
+      'B.IOS S209, mask=1111', 'B.IOT mask=1111, last, ->U<1>']
+    - [BROADCAST to another size, BSTART.TMOV.L2S.PUBLISH, 1111, S98, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S98, mask=1111', 'B.IOT mask=1111, last, ->U<2>']
+    - [BROADCAST to a Shared tile, BSTART.TMOV.L2S.PUBLISH, 1111, S135, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS mask=1111, ->S135<1>', 'B.IOT mask=1111, last, ->U<1>']
+    - [BROADCAST with a Local source, BSTART.TMOV.L2S.PUBLISH, 1111, S192, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S192, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>']
+    - [BROADCAST with no last B.IOT, BSTART.TMOV.L2S.PUBLISH, 1111, S22, BSTART.TMOV.S2L.BROADCAST, U64,
+      'B.IOS S22, mask=1111', 'B.IOT mask=1111, ->U<1>']
+    - [the Local form with a B.IOS, BSTART.TMOV.L2S.PUBLISH, 1111, S230, BSTART.TMOV, U64, 'B.IOS S230, mask=1111',
+      'B.IOT mask=1111, last, ->U<1>']
+    - [PUBLISH to another size, BSTART.TMOV.L2S.PUBLISH, 1111, S122, BSTART.TMOV.L2S.PUBLISH, U64,
+      'B.IOS mask=1111, ->S123<2>', 'B.IOT T#1, mask=1111, last']
+    - [PUBLISH of nothing, BSTART.TMOV.L2S.PUBLISH, 1111, S128, BSTART.TMOV.L2S.PUBLISH, U64,
+      'B.IOS mask=1111, ->S129<1>', 'B.IOT U#1, mask=1111, last']
+    - [PUBLISH to a source, BSTART.TMOV.L2S.PUBLISH, 1111, S12, BSTART.TMOV.L2S.PUBLISH, U64, 'B.IOS S12, mask=1111',
+      'B.IOT T#1, mask=1111, last']
+    - [PUBLISH of two tiles, BSTART.TMOV.L2S.PUBLISH, 1111, S135, BSTART.TMOV.L2S.PUBLISH, U64,
+      'B.IOS mask=1111, ->S135<1>', 'B.IOT T#1, T#1, mask=1111, last']
+    - [PUBLISH with no last B.IOT, BSTART.TMOV.L2S.PUBLISH, 1111, S71, BSTART.TMOV.L2S.PUBLISH, U64,
+      'B.IOS mask=1111, ->S71<1>', 'B.IOT T#1, mask=1111']
   steps:
   - set:
       tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
+      mem64@ram+0x100: &data1 [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
       a0: 0x18
       a1: ram+0x100
   - exec: BSTART.TLOAD U64
@@ -72,15 +72,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4:
-      - [BROADCAST of more rows, S233, 3, 5, 4]
-      - [BROADCAST of more columns, S242, 4, 4, 4]
-      - [BROADCAST with other physical columns, S37, 3, 2, 8]
+    - [BROADCAST of more rows, S233, 3, 5, 4]
+    - [BROADCAST of more columns, S242, 4, 4, 4]
+    - [BROADCAST with other physical columns, S37, 3, 2, 8]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
-      a0: 0x18
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: 0x18, a1: ram+0x100}
   - exec: BSTART.TLOAD U64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
@@ -102,20 +98,16 @@ cases:
 - name: $name
   sweep:
     name, operand, op, instruction, instruction_2, instruction_3, fault:
-      - [BROADCAST in another layout, S93, BSTART.TMOV.S2L.BROADCAST, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}',
-        'B.IOS S93, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [BROADCAST from two tiles, S186, BSTART.TMOV.S2L.BROADCAST, 'B.IOS S187, mask=1111', 'B.IOS S186, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [PUBLISH with a stray field, S72, BSTART.TMOV.L2S.PUBLISH, 'B.DATR {NORM, FP64, Zero, EQ, Default, 1, 0}',
-        'B.IOS mask=1111, ->S72<1>', 'B.IOT T#1, mask=1111, last', tile-legality]
-      - [PUBLISH with a GPR, S97, BSTART.TMOV.L2S.PUBLISH, 'B.IOS mask=1111, ->S97<1>', 'B.IOT T#1, mask=1111, last',
-        B.IOR sp, bundle-control]
+    - [BROADCAST in another layout, S93, BSTART.TMOV.S2L.BROADCAST, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}',
+      'B.IOS S93, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [BROADCAST from two tiles, S186, BSTART.TMOV.S2L.BROADCAST, 'B.IOS S187, mask=1111', 'B.IOS S186, mask=1111',
+      'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [PUBLISH with a stray field, S72, BSTART.TMOV.L2S.PUBLISH, 'B.DATR {NORM, FP64, Zero, EQ, Default, 1, 0}',
+      'B.IOS mask=1111, ->S72<1>', 'B.IOT T#1, mask=1111, last', tile-legality]
+    - [PUBLISH with a GPR, S97, BSTART.TMOV.L2S.PUBLISH, 'B.IOS mask=1111, ->S97<1>', 'B.IOT T#1, mask=1111, last',
+      B.IOR sp, bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
-      a0: 0x18
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: 0x18, a1: ram+0x100}
   - exec: BSTART.TLOAD U64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
@@ -132,13 +124,13 @@ cases:
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1034}
-- name: BROADCAST with no B.IOS
+- name: $name
+  sweep:
+    name, operand, instruction:
+    - [BROADCAST with no B.IOS, S54, 'B.IOT mask=1111, last, ->U<1>']
+    - [BROADCAST with no B.IOT, S12, 'B.IOS S12, mask=1111']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
-      a0: 0x18
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data1, a0: 0x18, a1: ram+0x100}
   - exec: BSTART.TLOAD U64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
@@ -146,31 +138,10 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TMOV.L2S.PUBLISH U64
-  - exec: B.IOS mask=1111, ->S54<1>
+  - exec: B.IOS mask=1111, ->$operand<1>
   - exec: B.IOT T#1, mask=1111, last
   - exec: BSTART.TMOV.S2L.BROADCAST U64
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-- name: BROADCAST with no B.IOT
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
-      a0: 0x18
-      a1: ram+0x100
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TMOV.L2S.PUBLISH U64
-  - exec: B.IOS mask=1111, ->S12<1>
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: BSTART.TMOV.S2L.BROADCAST U64
-  - exec: B.IOS S12, mask=1111
+  - exec: $instruction
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}

@@ -10,100 +10,98 @@ requirements: [PTO-INST-TILE-TMOV]
 cases:
 - name: $name
   sweep:
-    name, place, value, a0, place_2, value_2, operand, operand_2, op, operand_3, op_2, want_place:
-      -
-        - FP64
-        - mem64@ram+0x100
-        - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
-          0x4001000000000000]
-        - 0x18
-        - mem64@ram+0x230
-        - 0xa5a5a5a5a5a5a5a5
-        - FP64
-        - 2
-        - BSTART.TMOV.L2S.PUBLISH
-        - S215
-        - BSTART.TMOV.S2L.BROADCAST
-        - mem64@ram+0x200
-      - [FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
-        mem32@ram+0x218, 0xa5a5a5a5, FP32, 2, BSTART.TMOV.L2S.PUBLISH, S188, BSTART.TMOV.S2L.BROADCAST, mem32@ram+0x200]
-      - [TF32, mem32@ram+0x100, [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0xc,
-        mem32@ram+0x218, 0xa5a5a5a5, TF32, 2, BSTART.TMOV.L2S.PUBLISH, S238, BSTART.TMOV.S2L.BROADCAST, mem32@ram+0x200]
-      - [HF32, mem32@ram+0x100, [0x409e0000, 0x40a20000, 0x40820000, 0x40980000, 0x40a40000, 0x40640000], 0xc,
-        mem32@ram+0x218, 0xa5a5a5a5, HF32, 2, BSTART.TMOV.L2S.PUBLISH, S122, BSTART.TMOV.S2L.BROADCAST, mem32@ram+0x200]
-      - [FP16, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem16@ram+0x20c, 0xa5a5, FP16, 2,
-        BSTART.TMOV.L2S.PUBLISH, S139, BSTART.TMOV.S2L.BROADCAST, mem16@ram+0x200]
-      - [BF16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x20c, 0xa5a5, BF16, 2,
-        BSTART.TMOV.L2S.PUBLISH, S65, BSTART.TMOV.S2L.BROADCAST, mem16@ram+0x200]
-      - [HiF8, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem8@ram+0x206, 0xa5, HiF8, 2,
-        BSTART.TMOV.L2S.PUBLISH, S186, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E4M3, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x206, 0xa5, E4M3, 2,
-        BSTART.TMOV.L2S.PUBLISH, S218, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E5M2, mem8@ram+0x100, [0x3c, 0x44, 0x44, 0x42, 0x43, 0x45], 3, mem8@ram+0x206, 0xa5, E5M2, 2,
-        BSTART.TMOV.L2S.PUBLISH, S147, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E3M2, mem8@ram+0x100, [0x14, 0x14, 0x11, 0x11, 0x13, 8], 3, mem8@ram+0x206, 0xa5, E3M2, 2,
-        BSTART.TMOV.L2S.PUBLISH, S47, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E2M3, mem8@ram+0x100, [0xd, 0x14, 0xd, 8, 0x18, 0xe], 3, mem8@ram+0x206, 0xa5, E2M3, 2,
-        BSTART.TMOV.L2S.PUBLISH, S172, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E2M1X2, mem8@ram+0x100, [0x62, 7, 0x55, 7], 2, mem8@ram+0x204, 0xa5, E2M1X2, 2, BSTART.TMOV.L2S.PUBLISH, S178,
-        BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E1M2X2, mem8@ram+0x100, [0x77, 7, 0x77, 7], 2, mem8@ram+0x204, 0xa5, E1M2X2, 2, BSTART.TMOV.L2S.PUBLISH, S19,
-        BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [E8M0, mem8@ram+0x100, [0x81, 0x80, 0x81, 0x81, 0x80, 0x81], 3, mem8@ram+0x206, 0xa5, E8M0, 2,
-        BSTART.TMOV.L2S.PUBLISH, S114, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [HiF4X2, mem8@ram+0x100, [0x76, 7, 0x77, 6], 2, mem8@ram+0x204, 0xa5, HiF4X2, 2, BSTART.TMOV.L2S.PUBLISH, S193,
-        BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [S64, mem64@ram+0x100, [0xe, 0x37, 0x54, 0xffffffffffffffa0, 0x70, 0x50], 0x18, mem64@ram+0x230,
-        0xa5a5a5a5a5a5a5a5, S64, 2, BSTART.TMOV.L2S.PUBLISH, S47, BSTART.TMOV.S2L.BROADCAST, mem64@ram+0x200]
-      - [S32, mem32@ram+0x100, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 0xa5a5a5a5, S32,
-        2, BSTART.TMOV.L2S.PUBLISH, S244, BSTART.TMOV.S2L.BROADCAST, mem32@ram+0x200]
-      - [S16, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 6, mem16@ram+0x20c, 0xa5a5, S16, 2,
-        BSTART.TMOV.L2S.PUBLISH, S122, BSTART.TMOV.S2L.BROADCAST, mem16@ram+0x200]
-      - [S8, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem8@ram+0x206, 0xa5, S8, 2,
-        BSTART.TMOV.L2S.PUBLISH, S97, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [S4X2, mem8@ram+0x100, [0x14, 5, 0xa2, 7], 2, mem8@ram+0x204, 0xa5, S4X2, 2, BSTART.TMOV.L2S.PUBLISH, S253,
-        BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [U64, mem64@ram+0x100, [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], 0x18, mem64@ram+0x230, 0xa5a5a5a5a5a5a5a5, U64, 2,
-        BSTART.TMOV.L2S.PUBLISH, S14, BSTART.TMOV.S2L.BROADCAST, mem64@ram+0x200]
-      - [U32, mem32@ram+0x100, [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], 0xc, mem32@ram+0x218, 0xa5a5a5a5, U32, 2,
-        BSTART.TMOV.L2S.PUBLISH, S61, BSTART.TMOV.S2L.BROADCAST, mem32@ram+0x200]
-      - [U16, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem16@ram+0x20c, 0xa5a5, U16, 2,
-        BSTART.TMOV.L2S.PUBLISH, S20, BSTART.TMOV.S2L.BROADCAST, mem16@ram+0x200]
-      - [U8, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem8@ram+0x206, 0xa5, U8, 2, BSTART.TMOV.L2S.PUBLISH,
-        S31, BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem8@ram+0x204, 0xa5, U4X2, 2, BSTART.TMOV.L2S.PUBLISH, S6,
-        BSTART.TMOV.S2L.BROADCAST, mem8@ram+0x200]
-      - [EXTRACT needs no publication, mem64@ram+0x100,
-        [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b], 0x18, mem64@ram+0x260,
-        0xa5a5a5a5a5a5a5a5, U64, 4, BSTART.TMOV.L2S.INSERT, S184, BSTART.TMOV.S2L.EXTRACT, mem64@ram+0x200]
+    name, place, value, a0, place_2, value_2, operand, want_place:
+    -
+      - FP64
+      - mem64@ram+0x100
+      - [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000, 0x400f000000000000,
+        0x4001000000000000]
+      - 0x18
+      - mem64@ram+0x230
+      - 0xa5a5a5a5a5a5a5a5
+      - S215
+      - mem64@ram+0x200
+    - [FP32, mem32@ram+0x100, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc,
+      mem32@ram+0x218, 0xa5a5a5a5, S188, mem32@ram+0x200]
+    - [TF32, mem32@ram+0x100, [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], 0xc,
+      mem32@ram+0x218, 0xa5a5a5a5, S238, mem32@ram+0x200]
+    - [HF32, mem32@ram+0x100, [0x409e0000, 0x40a20000, 0x40820000, 0x40980000, 0x40a40000, 0x40640000], 0xc,
+      mem32@ram+0x218, 0xa5a5a5a5, S122, mem32@ram+0x200]
+    - [FP16, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6, mem16@ram+0x20c, 0xa5a5, S139,
+      mem16@ram+0x200]
+    - [BF16, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6, mem16@ram+0x20c, 0xa5a5, S65,
+      mem16@ram+0x200]
+    - [HiF8, mem8@ram+0x100, [0x22, 0xa, 0x1a, 0x21, 0x22, 0xa], 3, mem8@ram+0x206, 0xa5, S186, mem8@ram+0x200]
+    - [E4M3, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x206, 0xa5, S218, mem8@ram+0x200]
+    - [E5M2, mem8@ram+0x100, [0x3c, 0x44, 0x44, 0x42, 0x43, 0x45], 3, mem8@ram+0x206, 0xa5, S147, mem8@ram+0x200]
+    - [E3M2, mem8@ram+0x100, [0x14, 0x14, 0x11, 0x11, 0x13, 8], 3, mem8@ram+0x206, 0xa5, S47, mem8@ram+0x200]
+    - [E2M3, mem8@ram+0x100, [0xd, 0x14, 0xd, 8, 0x18, 0xe], 3, mem8@ram+0x206, 0xa5, S172, mem8@ram+0x200]
+    - [E2M1X2, mem8@ram+0x100, [0x62, 7, 0x55, 7], 2, mem8@ram+0x204, 0xa5, S178, mem8@ram+0x200]
+    - [E1M2X2, mem8@ram+0x100, [0x77, 7, 0x77, 7], 2, mem8@ram+0x204, 0xa5, S19, mem8@ram+0x200]
+    - [E8M0, mem8@ram+0x100, [0x81, 0x80, 0x81, 0x81, 0x80, 0x81], 3, mem8@ram+0x206, 0xa5, S114, mem8@ram+0x200]
+    - [HiF4X2, mem8@ram+0x100, [0x76, 7, 0x77, 6], 2, mem8@ram+0x204, 0xa5, S193, mem8@ram+0x200]
+    - [S64, mem64@ram+0x100, [0xe, 0x37, 0x54, 0xffffffffffffffa0, 0x70, 0x50], 0x18, mem64@ram+0x230,
+      0xa5a5a5a5a5a5a5a5, S47, mem64@ram+0x200]
+    - [S32, mem32@ram+0x100, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 0xa5a5a5a5,
+      S244, mem32@ram+0x200]
+    - [S16, mem16@ram+0x100, [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c], 6, mem16@ram+0x20c, 0xa5a5, S122, mem16@ram+0x200]
+    - [S8, mem8@ram+0x100, [0x34, 0xda, 0x41, 0x3c, 0x2b, 0x4a], 3, mem8@ram+0x206, 0xa5, S97, mem8@ram+0x200]
+    - [S4X2, mem8@ram+0x100, [0x14, 5, 0xa2, 7], 2, mem8@ram+0x204, 0xa5, S253, mem8@ram+0x200]
+    - [U64, mem64@ram+0x100, [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], 0x18, mem64@ram+0x230, 0xa5a5a5a5a5a5a5a5, S14,
+      mem64@ram+0x200]
+    - [U32, mem32@ram+0x100, [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], 0xc, mem32@ram+0x218, 0xa5a5a5a5, S61, mem32@ram+0x200]
+    - [U16, mem16@ram+0x100, [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c], 6, mem16@ram+0x20c, 0xa5a5, S20, mem16@ram+0x200]
+    - [U8, mem8@ram+0x100, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], 3, mem8@ram+0x206, 0xa5, S31, mem8@ram+0x200]
+    - [U4X2, mem8@ram+0x100, [0x57, 5, 0x65, 2], 2, mem8@ram+0x204, 0xa5, S6, mem8@ram+0x200]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
-  - exec: BSTART.TLOAD $operand
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: $op $operand
-  - exec: B.IOS mask=1111, ->$operand_3<1>
+  - exec: BSTART.TMOV.L2S.PUBLISH $name
+  - exec: B.IOS mask=1111, ->$operand<1>
   - exec: B.IOT T#1, mask=1111, last
-  - exec: $op_2 $operand
-  - exec: B.IOS $operand_3, mask=1111
+  - exec: BSTART.TMOV.S2L.BROADCAST $name
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE $operand
+  - exec: BSTART.TSTORE $name
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {$want_place: $value, $place_2: $value_2, tpc: ram+0x1040}
-- name: PUBLISH of one quarter publishes a whole tile
+- name: EXTRACT needs no publication
   steps:
   - set:
       tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
+      mem64@ram+0x100: &data2 [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
       a0: 0x18
       a1: ram+0x100
       mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
       a2: ram+0x200
+  - exec: BSTART.TLOAD U64
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 4, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TMOV.L2S.INSERT U64
+  - exec: B.IOS mask=1111, ->S184<1>
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: BSTART.TMOV.S2L.EXTRACT U64
+  - exec: B.IOS S184, mask=1111
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: BSTART.TSTORE U64
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem64@ram+0x200: *data2, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x1040}
+- name: PUBLISH of one quarter publishes a whole tile
+  steps:
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: *data2, a0: 0x18, a1: ram+0x100, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5,
+        a2: ram+0x200}
   - exec: BSTART.TLOAD U64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
@@ -123,15 +121,12 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
-      mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5
-      tpc: ram+0x104c
+  - expect: {mem64@ram+0x200: *data2, mem64@ram+0x260: 0xa5a5a5a5a5a5a5a5, tpc: ram+0x104c}
 - name: the first and the last register
   steps:
   - set:
       tpc: ram+0x1000
-      mem64@ram+0x100: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
+      mem64@ram+0x100: *data2
       a0: 0x18
       a1: ram+0x100
       mem64@ram+0x200: [0x50, 0x51, 0x52, 0x53, 0x54, 0x55, 0x56, 0x57, 0x58, 0x59, 0x5a, 0x5b]
@@ -172,20 +167,14 @@ cases:
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem64@ram+0x300: [0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, 0x1a, 0x1b]
+      mem64@ram+0x300: *data2
       mem64@ram+0x360: 0xa5a5a5a5a5a5a5a5
       mem64@ram+0x400: [0x50, 0x51, 0x52, 0x53, 0x54, 0x55, 0x56, 0x57, 0x58, 0x59, 0x5a, 0x5b]
       mem64@ram+0x460: 0xa5a5a5a5a5a5a5a5
       tpc: ram+0x107c
 - name: DTYPE_NONE takes the type of a Local source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -202,4 +191,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}

@@ -31,25 +31,18 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
-- name: TLOAD
+- name: $name
+  sweep:
+    name, op, operand, instruction:
+    - [TLOAD, BSTART.TLOAD, ND2M16, 'B.IOS mask=1111, ->S54<1>']
+    - [TSTORE, BSTART.TSTORE, M162ND, 'B.IOS S215, mask=1111']
   steps:
   - set: {tpc: ram+0x1000}
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: $op FP16
+  - exec: B.DATR {$operand, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 16, ->LB1
-  - exec: B.IOS mask=1111, ->S54<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1014}
-- name: TSTORE
-  steps:
-  - set: {tpc: ram+0x1000}
-  - exec: BSTART.TSTORE FP16
-  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 16, ->LB1
-  - exec: B.IOS S215, mask=1111
+  - exec: $instruction
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1014}

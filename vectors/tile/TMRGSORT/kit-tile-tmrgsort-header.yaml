@@ -11,33 +11,38 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
-      - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', B.IOR a2,
-        bundle-control]
-      - [a Shared source as well, 'B.IOS S210, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2,
-        tile-legality]
-      - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
-      - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
-      - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR a2, tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR a2, tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2,
-        tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR a2, tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR a2, tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, ->sp', bundle-control]
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', B.IOR a2,
+      bundle-control]
+    - [a Shared source as well, 'B.IOS S210, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2,
+      tile-legality]
+    - [an LB0, 'B.DIM zero, 2, ->LB0', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
+    - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
+    - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2,
+      tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
+    - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
+    - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, ->sp', bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x40080000, 0x40680000, 0x40b20000]
+      a0: ram+0x100
+      mem32@ram+0x200: &data2 [0x3f400000, 0x3ff00000, 0x40680000]
+      a1: ram+0x200
+      a2: 0
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -59,30 +64,28 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, operand_2, operand_3, instruction, instruction_2, fault:
-      - [a source too few, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000], 3, 4, 1,
-        'B.IOT T#1, mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
-      - [no B.IOT is the last, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000], 3, 4, 1,
-        'B.IOT T#1, U#1, mask=1111, ->M<1>', B.IOR a2, bundle-control]
-      - [a GPR too many, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000], 3, 4, 1,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, sp', bundle-control]
-      - [a GPR destination, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000], 3, 4, 1,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, ->sp', bundle-control]
-      -
-        - the destination is too small
-        - [0x3f000000, 0x3f000000, 0x3f400000, 0x3f500000, 0x3f880000, 0x3f980000, 0x3fa00000, 0x3fb80000, 0x3fc00000,
-          0x3ff00000, 0x3ff80000, 0x40080000, 0x40080000, 0x40300000, 0x40380000, 0x403c0000, 0x40500000, 0x40540000,
-          0x40580000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000, 0x40800000, 0x40800000, 0x40820000, 0x40840000,
-          0x40920000, 0x409e0000, 0x40a20000, 0x40a40000, 0x40a60000, 0x40b20000]
-        - [0x3f200000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40100000,
-          0x40180000, 0x40180000, 0x40200000, 0x40340000, 0x40400000, 0x40440000, 0x40580000, 0x405c0000, 0x40680000,
-          0x40680000, 0x40780000, 0x407c0000, 0x407c0000, 0x40820000, 0x40840000, 0x408e0000, 0x408e0000, 0x408e0000,
-          0x40940000, 0x409c0000, 0x40a20000, 0x40a80000, 0x40a80000, 0x40b20000]
-        - 33
-        - 64
-        - 2
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - B.IOR a2
-        - tile-allocation
+    - [a source too few, *data1, *data2, 3, 4, 1, 'B.IOT T#1, mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
+    - [no B.IOT is the last, *data1, *data2, 3, 4, 1, 'B.IOT T#1, U#1, mask=1111, ->M<1>', B.IOR a2, bundle-control]
+    - [a GPR too many, *data1, *data2, 3, 4, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, sp',
+      bundle-control]
+    - [a GPR destination, *data1, *data2, 3, 4, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', 'B.IOR a2, ->sp',
+      bundle-control]
+    -
+      - the destination is too small
+      - [0x3f000000, 0x3f000000, 0x3f400000, 0x3f500000, 0x3f880000, 0x3f980000, 0x3fa00000, 0x3fb80000, 0x3fc00000,
+        0x3ff00000, 0x3ff80000, 0x40080000, 0x40080000, 0x40300000, 0x40380000, 0x403c0000, 0x40500000, 0x40540000,
+        0x40580000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000, 0x40800000, 0x40800000, 0x40820000, 0x40840000,
+        0x40920000, 0x409e0000, 0x40a20000, 0x40a40000, 0x40a60000, 0x40b20000]
+      - [0x3f200000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40100000,
+        0x40180000, 0x40180000, 0x40200000, 0x40340000, 0x40400000, 0x40440000, 0x40580000, 0x405c0000, 0x40680000,
+        0x40680000, 0x40780000, 0x407c0000, 0x407c0000, 0x40820000, 0x40840000, 0x408e0000, 0x408e0000, 0x408e0000,
+        0x40940000, 0x409c0000, 0x40a20000, 0x40a80000, 0x40a80000, 0x40b20000]
+      - 33
+      - 64
+      - 2
+      - B.IOT T#1, U#1, mask=1111, last, ->M<1>
+      - B.IOR a2
+      - tile-allocation
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: 0}
   - exec: BSTART.TLOAD FP32
@@ -104,8 +107,7 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -124,8 +126,7 @@ cases:
   - expect: {trap.argument: ram+0x1034}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -143,9 +144,8 @@ cases:
   - expect: {trap.argument: ram+0x1030}
 - name: a B.IOT for each operand
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -166,13 +166,12 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
+      mem32@ram+0x300: &data3 [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
       mem32@ram+0x318: 0xa5a5a5a5
 - name: DTYPE_NONE
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -191,14 +190,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x318: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -216,19 +212,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7ed19181]
-      - [DataType 21 is reserved, 0xaed19181]
-      - [DataType 22 is reserved, 0xb6d19181]
-      - [DataType 23 is reserved, 0xbed19181]
-      - [DataType 29 is reserved, 0xeed19181]
-      - [DataType 30 is reserved, 0xf6d19181]
-      - [DataType 31 is reserved, 0xfed19181]
+    - [DataType 15 is reserved, 0x7ed19181]
+    - [DataType 21 is reserved, 0xaed19181]
+    - [DataType 22 is reserved, 0xb6d19181]
+    - [DataType 23 is reserved, 0xbed19181]
+    - [DataType 29 is reserved, 0xeed19181]
+    - [DataType 30 is reserved, 0xf6d19181]
+    - [DataType 31 is reserved, 0xfed19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -41,16 +41,21 @@ cases:
       mem32@ram+0x408: 0xa5a5a5a5
       mem32@ram+0x500: [0x3f400000, 0x3ff00000]
       mem32@ram+0x508: 0xa5a5a5a5
-- name: one element
+- name: $name
+  sweep:
+    name, mem32, mem32_2, place, operand, want_mem32:
+    - [one element, [0x40680000], [0x3f400000], mem32@ram+0x308, 1, [0x3f400000, 0x40680000]]
+    - [many rows, [0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000], mem32@ram+0x310, 2,
+      [0x3f400000, 0x3ff00000, 0x40680000, 0x40b20000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000], a0: ram+0x100, mem32@ram+0x200: [0x3f400000], a1: ram+0x200,
-        a2: 0, mem32@ram+0x308: 0xa5a5a5a5, a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: 0,
+        $place: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU TMRGSORT, FP32
@@ -60,65 +65,45 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3f400000, 0x40680000], mem32@ram+0x308: 0xa5a5a5a5}
-- name: many rows
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000], a1: ram+0x200, a2: 0, mem32@ram+0x310: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40680000, 0x40b20000], mem32@ram+0x310: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, mem32, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - a corner of a larger tile
-        - [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000]
-        - [0x3f400000, 0x3ff00000, 0x40180000, 0x40680000, 0x40840000]
-        - mem32@ram+0x328
-        - 5
-        - 16
-        - 4
-        - 1111
-        - 1
-        - [0x3f400000, 0x3ff00000, 0x40080000, 0x40180000, 0x40300000, 0x40580000, 0x40680000, 0x40680000, 0x40840000,
-          0x40b20000]
-      -
-        - long rows
-        - [0x3f000000, 0x3f000000, 0x3f400000, 0x3fb80000, 0x3fc00000, 0x40080000, 0x40300000, 0x403c0000, 0x40540000,
-          0x40580000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000, 0x40800000, 0x40840000, 0x40a20000, 0x40a60000,
-          0x40b20000]
-        - [0x3f200000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40180000,
-          0x40180000, 0x40440000, 0x40680000, 0x40680000, 0x40780000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000,
-          0x40a80000]
-        - mem32@ram+0x398
-        - 19
-        - 32
-        - 1
-        - 1111
-        - 2
-        - [0x3f000000, 0x3f000000, 0x3f200000, 0x3f400000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fb80000,
-          0x3fc00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40080000, 0x40180000, 0x40180000, 0x40300000, 0x403c0000,
-          0x40440000, 0x40540000, 0x40580000, 0x40680000, 0x40680000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000,
-          0x40780000, 0x40800000, 0x40840000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000, 0x40a20000, 0x40a60000,
-          0x40a80000, 0x40b20000]
-      - [only PE0 takes part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
-        mem32@ram+0x318, 3, 4, 1, 1000, 1, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
-      - [PEs 1110 take part, [0x40080000, 0x40680000, 0x40b20000], [0x3f400000, 0x3ff00000, 0x40680000],
-        mem32@ram+0x318, 3, 4, 1, 1110, 1, [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
+    -
+      - a corner of a larger tile
+      - [0x40080000, 0x40300000, 0x40580000, 0x40680000, 0x40b20000]
+      - [0x3f400000, 0x3ff00000, 0x40180000, 0x40680000, 0x40840000]
+      - mem32@ram+0x328
+      - 5
+      - 16
+      - 4
+      - 1111
+      - 1
+      - [0x3f400000, 0x3ff00000, 0x40080000, 0x40180000, 0x40300000, 0x40580000, 0x40680000, 0x40680000, 0x40840000,
+        0x40b20000]
+    -
+      - long rows
+      - [0x3f000000, 0x3f000000, 0x3f400000, 0x3fb80000, 0x3fc00000, 0x40080000, 0x40300000, 0x403c0000, 0x40540000,
+        0x40580000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000, 0x40800000, 0x40840000, 0x40a20000, 0x40a60000,
+        0x40b20000]
+      - [0x3f200000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40180000,
+        0x40180000, 0x40440000, 0x40680000, 0x40680000, 0x40780000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000,
+        0x40a80000]
+      - mem32@ram+0x398
+      - 19
+      - 32
+      - 1
+      - 1111
+      - 2
+      - [0x3f000000, 0x3f000000, 0x3f200000, 0x3f400000, 0x3f400000, 0x3f980000, 0x3fb00000, 0x3fb00000, 0x3fb80000,
+        0x3fc00000, 0x3fd00000, 0x3ff00000, 0x3ff00000, 0x40080000, 0x40180000, 0x40180000, 0x40300000, 0x403c0000,
+        0x40440000, 0x40540000, 0x40580000, 0x40680000, 0x40680000, 0x40680000, 0x406c0000, 0x406c0000, 0x40780000,
+        0x40780000, 0x40800000, 0x40840000, 0x40840000, 0x408e0000, 0x40940000, 0x40a20000, 0x40a20000, 0x40a60000,
+        0x40a80000, 0x40b20000]
+    - [only PE0 takes part, &data1 [0x40080000, 0x40680000, 0x40b20000], &data2 [0x3f400000, 0x3ff00000, 0x40680000],
+      mem32@ram+0x318, 3, 4, 1, 1000, 1,
+      &data3 [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
+    - [PEs 1110 take part, *data1, *data2, mem32@ram+0x318, 3, 4, 1, 1110, 1, *data3]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: 0,
         $place: 0xa5a5a5a5, a3: ram+0x300}
@@ -142,9 +127,8 @@ cases:
   - expect: {mem32@ram+0x300: $want_mem32, $place: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, mem32@ram+0x200: *data2, a1: ram+0x200, a2: 0,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300, mem32@ram+0x40c: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -165,11 +149,7 @@ cases:
   - exec: B.IOT U#2, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
-      mem32@ram+0x318: 0xa5a5a5a5
-      mem32@ram+0x400: [0x3f400000, 0x3ff00000, 0x40680000]
-      mem32@ram+0x40c: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data3, mem32@ram+0x318: 0xa5a5a5a5, mem32@ram+0x400: *data2, mem32@ram+0x40c: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, a0: 0, mem8@ram+0x101: 0xa5, a1: ram+0x100}

@@ -8,49 +8,46 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TMRGSORT]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 was never written, &data1 [0x3f400000, 0x3ff00000, 0x40680000], N#1, T#1]
+    - [source 1 was never written, &data2 [0x40080000, 0x40680000, 0x40b20000], T#1, N#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f400000, 0x3ff00000, 0x40680000], a0: ram+0x100, a1: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT $operand, $operand_2, mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1020}
   - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [0x3f400000, 0x3ff00000], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOS S2, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD FP32, LB0,
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a0]
+    - [source 1 is partly undefined, [0x40680000, 0x40b20000], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT FP32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S12, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100, a1: 0}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f400000, 0x3ff00000], a0: ram+0x100, a1: 0}
-  - exec: BSTART.TMOV.S2L.EXTRACT FP32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: 0}
+  - exec: $op FP32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S2, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.SFU TMRGSORT, FP32
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: B.IOR a1
@@ -58,36 +55,17 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
+- name: $name
+  sweep:
+    name, operand, operand_2: [[source 0 has another type, TF32, FP32], [source 1 has another type, FP32, TF32]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, a1: 0}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S12, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 0 has another type
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
-  - exec: BSTART.TLOAD TF32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: ram+0x100, mem32@ram+0x200: *data1, a1: ram+0x200, a2: 0}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
@@ -99,76 +77,28 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@32: 0}
-- name: source 1 has another type
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, operand_3, operand_4, instruction_5:
+    - [source 0 has another height, [0x40080000, 0x40680000, 0x40b20000, 0x40080000, 0x40680000, 0x40b20000], 0xc, a1,
+      ram+0x100, mem32@ram+0x200, *data1, 2, LB1, 'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD FP32, 3, LB0, B.IOR a2]
+    - [source 1 has another height, *data2, ram+0x100, mem32@ram+0x200,
+      [0x3f400000, 0x3ff00000, 0x40680000, 0x3f400000, 0x3ff00000, 0x40680000], a1, 0xc, 4, LB2,
+      'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD FP32, 'B.DIM zero, 3, ->LB0', 2, LB1, 'B.IOR a2, a1']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200, a3: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 0 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000, 0x40080000, 0x40680000, 0x40b20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000]
-      a2: ram+0x200
-      a3: 0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1038}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000]
-      a0: ram+0x100
-      mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000, 0x3f400000, 0x3ff00000, 0x40680000]
-      a1: 0xc
-      a2: ram+0x200
-      a3: 0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
+  - exec: $instruction_5
   - exec: BSTART.SFU TMRGSORT, FP32
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: B.IOR a3
@@ -179,17 +109,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, instruction_2, instruction_3, op, operand_3, instruction_4, operand_4, operand_5, operand_6:
-      - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TLOAD FP32, 4, LB2, 1]
-      - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
-        BSTART.TLOAD, FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB2, 1]
-      - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
-        'B.DIM zero, 1, ->LB1', 'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD FP32, 4, LB2, 1]
-      - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
-        BSTART.TLOAD, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB1, 2]
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 'B.DIM zero, 4, ->LB2',
+      'B.IOT mask=1111, last, ->T<1>', B.IOR, a0, BSTART.TLOAD FP32, 4, LB2, 1]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TLOAD, FP32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 4, LB2, 1]
+    - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0,
+      'B.DIM zero, 1, ->LB1', 'B.IOT mask=1111, last, ->T<2>', B.IOR, a0, BSTART.TLOAD FP32, 4, LB2, 1]
+    - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TLOAD, FP32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB1, 2]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data2, a0: ram+0x100, mem32@ram+0x200: *data1, a1: ram+0x200, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, place, operand, value, want_mem32:
-      - [snan with 1, [0x7f800001], [0x3f800000], mem32@ram+0x308, 1, 0x100000000, [0x3f800000, 0x7f800001]]
-      - [1 with 0 snan, [0x3f800000], [0, 0x7f800001], mem32@ram+0x30c, 2, 0x100000000, [0, 0x3f800000, 0x7f800001]]
-      - [nan with 1, [0x7fc00001], [0x3f800000], mem32@ram+0x308, 1, 0, [0x3f800000, 0x7fc00001]]
+    - [snan with 1, [0x7f800001], [0x3f800000], mem32@ram+0x308, 1, 0x100000000, [0x3f800000, 0x7f800001]]
+    - [1 with 0 snan, [0x3f800000], [0, 0x7f800001], mem32@ram+0x30c, 2, 0x100000000, [0, 0x3f800000, 0x7f800001]]
+    - [nan with 1, [0x7fc00001], [0x3f800000], mem32@ram+0x308, 1, 0, [0x3f800000, 0x7fc00001]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         $place: 0xa5a5a5a5, a2: ram+0x300}

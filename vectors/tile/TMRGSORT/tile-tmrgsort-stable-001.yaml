@@ -8,9 +8,13 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TMRGSORT]
 cases:
-- name: 0 first
+- name: $name
+  sweep:
+    name, mem32, mem32_2, want_mem32:
+    - [0 first, [0], [0x80000000], [0, 0x80000000]]
+    - [-0 first, [0x80000000], [0], [0x80000000, 0]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
@@ -26,23 +30,4 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0, 0x80000000], mem32@ram+0x308: 0xa5a5a5a5}
-- name: -0 first
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000], a0: ram+0x100, mem32@ram+0x200: [0], a1: ram+0x200,
-        mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x80000000, 0], mem32@ram+0x308: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x308: 0xa5a5a5a5}

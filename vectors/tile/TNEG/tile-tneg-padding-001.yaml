@@ -11,71 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TNEG, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44], mem32@ram+0x218: 0xa5a5a5a5}
-  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
-- name: Null padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TNEG, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44], mem32@ram+0x218: 0xa5a5a5a5}
-- name: $name
-  sweep:
-    name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x218: 0xa5a5a5a5
@@ -97,7 +39,52 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44]
+      mem32@ram+0x200: &data2 [0xffffff88, 0xffffff94, 0x57, 0xffffffc3, 0xffffff91, 0x44]
       mem32@ram+0x218: 0xa5a5a5a5
-      tile.element@0x1000070003: $want_tile_element
-      tile.element@0x1000000003: $want_tile_element
+  - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
+- name: Null padding
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TNEG, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x218: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.VEC TNEG, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a2, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x200: *data2, mem32@ram+0x218: 0xa5a5a5a5, tile.element@0x1000070003: $want_tile_element,
+        tile.element@0x1000000003: $want_tile_element}

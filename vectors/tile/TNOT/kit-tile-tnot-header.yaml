@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79019181]
-      - [DataType 21 is reserved, 0xa9019181]
-      - [DataType 22 is reserved, 0xb1019181]
-      - [DataType 23 is reserved, 0xb9019181]
-      - [DataType 29 is reserved, 0xe9019181]
-      - [DataType 30 is reserved, 0xf1019181]
-      - [DataType 31 is reserved, 0xf9019181]
+    - [DataType 15 is reserved, 0x79019181]
+    - [DataType 21 is reserved, 0xa9019181]
+    - [DataType 22 is reserved, 0xb1019181]
+    - [DataType 23 is reserved, 0xb9019181]
+    - [DataType 29 is reserved, 0xe9019181]
+    - [DataType 30 is reserved, 0xf1019181]
+    - [DataType 31 is reserved, 0xf9019181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -11,87 +11,13 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TOR, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c, 0xffffffa9, 0x3f, 0x6f, 0xffffffbe], mem32@ram+0x318: 0xa5a5a5a5}
-  - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
-- name: Null padding
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TOR, S32
-  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 0x6c, 0xffffffa9, 0x3f, 0x6f, 0xffffffbe], mem32@ram+0x318: 0xa5a5a5a5}
-- name: $name
-  sweep:
-    name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -121,7 +47,66 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x300: [0xfffffffe, 0x6c, 0xffffffa9, 0x3f, 0x6f, 0xffffffbe]
+      mem32@ram+0x300: &data2 [0xfffffffe, 0x6c, 0xffffffa9, 0x3f, 0x6f, 0xffffffbe]
       mem32@ram+0x318: 0xa5a5a5a5
-      tile.element@0x2000070003: $want_tile_element
-      tile.element@0x2000000003: $want_tile_element
+  - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
+- name: Null padding
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, Null, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_tile_element:
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TOR, S32
+  - exec: B.DATR {NORM, DTYPE_NONE, $operand, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE S32
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5, tile.element@0x2000070003: $want_tile_element,
+        tile.element@0x2000000003: $want_tile_element}

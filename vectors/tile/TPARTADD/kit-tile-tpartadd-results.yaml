@@ -170,7 +170,9 @@ cases:
         0xfffffff6, 0xffffffa7, 0xffffffde, 0xfffffff7, 0xffffffce, 0x3a, 0x77, 0x4d, 0x5e, 0x3d, 0xffffffdc, 0x44,
         0x71, 0xffffffd0, 0xffffff9b, 0x4b, 0xffffffc6, 0x52, 0xffffffa8, 0x77, 0x2f, 0x2d, 0x2c, 0x26]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, operand: [[only PE0 takes part, 1000], [PEs 1110 take part, 1110]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -195,40 +197,9 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
-- name: PEs 1110 take part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TPARTADD, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1110, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1110, last
+  - exec: B.IOT M#1, mask=$operand, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0x76, 0x70, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
@@ -257,9 +228,9 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, value, want_mem32:
-      - [flags 0x01, [0x7f800000], [0xff800000], 0x100000000, [0x7fc00000]]
-      - [flags 0x14, [0x7f7fffff], [0x7f7fffff], 0x1400000000, [0x7f800000]]
-      - [flags 0x10, [0xff7fffff], [0x40000000], 0x1000000000, [0xff7fffff]]
+    - [flags 0x01, [0x7f800000], [0xff800000], 0x100000000, [0x7fc00000]]
+    - [flags 0x14, [0x7f7fffff], [0x7f7fffff], 0x1400000000, [0x7f800000]]
+    - [flags 0x10, [0xff7fffff], [0x40000000], 0x1000000000, [0xff7fffff]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}

@@ -46,62 +46,58 @@ cases:
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x100: [5, 6, 7], mem32@ram+0x10c: 0xa5a5a5a5}
-- name: THISTOGRAM U32
+- name: $name
+  sweep:
+    name, mem32, place, value, a1, a2, place_2, operand, operand_2, operand_3, operand_4, operand_5, instruction, operand_6, instruction_2, instruction_3, want_mem32:
+    -
+      - THISTOGRAM U32
+      - [0x39, 0xc, 0x5f]
+      - mem8@ram+0x200
+      - [0, 0, 0]
+      - 1
+      - ram+0x200
+      - mem32@ram+0x700
+      - U32
+      - U8
+      - 1
+      - 3
+      - LB1
+      - B.IOR a2, a1
+      - THISTOGRAM
+      - B.DATR {NORM, U32, Zero, EQ, Default, 0, 0}
+      - B.IOT T#1, U#1, mask=1111, last, ->M<4>
+      - [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+        1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+        2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3]
+    - [TMRGSORT FP32, [0x40080000, 0x40680000, 0x40b20000], mem32@ram+0x200, [0x3f400000, 0x3ff00000, 0x40680000],
+      ram+0x200, 0, mem32@ram+0x318, FP32, FP32, 3, 4, LB2, B.IOR a1, TMRGSORT,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR a2,
+      [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f], a0: ram+0x100, mem8@ram+0x200: [0, 0, 0], a1: 1,
-        a2: ram+0x200, mem32@ram+0x700: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD U32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, $place: $value, a1: $a1, a2: $a2,
+        $place_2: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, $operand_3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->$operand_5
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.SFU THISTOGRAM, U32
-  - exec: B.DATR {NORM, U32, Zero, EQ, Default, 0, 0}
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<4>
-  - exec: BSTART.TSTORE U32
+  - exec: $instruction
+  - exec: BSTART.SFU $operand_6, $operand
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-        1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
-        2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-        3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
-        3, 3]
-      mem32@ram+0x700: 0xa5a5a5a5
-- name: TMRGSORT FP32
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40080000, 0x40680000, 0x40b20000], a0: ram+0x100,
-        mem32@ram+0x200: [0x3f400000, 0x3ff00000, 0x40680000], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5,
-        a3: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f400000, 0x3ff00000, 0x40080000, 0x40680000, 0x40680000, 0x40b20000]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, $place_2: 0xa5a5a5a5}
 - name: TSORT FP32
   steps:
   - set:

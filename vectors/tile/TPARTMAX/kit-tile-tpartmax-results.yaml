@@ -170,11 +170,13 @@ cases:
         0xffffffa7, 0xa, 0xfffffff7, 5, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 9, 0x44, 0x6c, 0xffffffd0, 5, 0x4b, 0xfffffff7,
         0x52, 0xfffffffa, 0x77, 0x33, 0x2d, 0x2c, 0x26]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, operand: [[only PE0 takes part, 1000], [PEs 1110 take part, 1110]]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4]
@@ -195,43 +197,12 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
+  - exec: B.IOT M#1, mask=$operand, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
-- name: PEs 1110 take part
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TPARTMAX, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1110, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1110, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data1, mem32@ram+0x318: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
@@ -278,17 +249,8 @@ cases:
   - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x300: [0x40000000], mem32@ram+0x304: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-      mem32@ram+0x408: 0xa5a5a5a5
-      a4: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a4: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -311,11 +273,8 @@ cases:
   - exec: B.IOT U#2, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      mem32@ram+0x318: 0xa5a5a5a5
-      mem32@ram+0x400: [0xfffffffe, 4]
-      mem32@ram+0x408: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data1, mem32@ram+0x318: 0xa5a5a5a5, mem32@ram+0x400: [0xfffffffe, 4],
+        mem32@ram+0x408: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}

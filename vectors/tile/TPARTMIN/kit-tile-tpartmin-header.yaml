@@ -10,35 +10,18 @@ requirements: [PTO-INST-TILE-TPARTMIN]
 cases:
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S235, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR ->sp, bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
+    - [compare field, NORM, DTYPE_NONE, Zero, LT, Default, 0, 0]
+    - [pad field, NORM, DTYPE_NONE, Max, EQ, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1]
+    - [type field, NORM, S32, Zero, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4]
@@ -54,11 +37,42 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.SFU TPARTMIN, S32
+  - exec: B.DATR {$operand, $operand_2, $operand_3, $operand_4, $operand_5, $operand_6, $operand_7}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1040}
+  - probe: {tile.allocated@32: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a source too many, 'B.IOT T#1, U#1, mask=1111', 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.IOT T#1, U#1, mask=1111, ->M<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S235, mask=1111', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp, bundle-control]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2
+  - exec: BSTART.SFU TPARTMIN, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: $instruction_2
-  - exec: $instruction_3
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1040}
@@ -66,20 +80,15 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, fault:
-      - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -101,13 +110,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -128,13 +132,8 @@ cases:
   - expect: {trap.argument: ram+0x103c}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -154,15 +153,8 @@ cases:
   - expect: {trap.argument: ram+0x1038}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -184,18 +176,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: &data2 [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -224,7 +209,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: no LB0
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200}
@@ -260,7 +245,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@32: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -273,26 +260,7 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.SFU TPARTMIN, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1030}
-  - probe: {tile.allocated@32: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe], a1: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TPARTMIN, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -333,15 +301,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -361,17 +322,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7f419181]
-      - [DataType 21 is reserved, 0xaf419181]
-      - [DataType 22 is reserved, 0xb7419181]
-      - [DataType 23 is reserved, 0xbf419181]
-      - [DataType 29 is reserved, 0xef419181]
-      - [DataType 30 is reserved, 0xf7419181]
-      - [DataType 31 is reserved, 0xff419181]
+    - [DataType 15 is reserved, 0x7f419181]
+    - [DataType 21 is reserved, 0xaf419181]
+    - [DataType 22 is reserved, 0xb7419181]
+    - [DataType 23 is reserved, 0xbf419181]
+    - [DataType 29 is reserved, 0xef419181]
+    - [DataType 30 is reserved, 0xf7419181]
+    - [DataType 31 is reserved, 0xff419181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -379,13 +340,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -170,7 +170,9 @@ cases:
         0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 7, 0x4d, 0xfffffffb, 0x3d, 0xffffffd3, 0x44,
         5, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0xfffffffc, 0x2d, 0x2c, 0x26]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: only PE0 takes part
+- name: $name
+  sweep:
+    name, operand: [[only PE0 takes part, 1000], [PEs 1100 take part, 1100]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -195,46 +197,19 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1000, last, ->M<1>
+  - exec: B.IOT T#1, U#1, mask=$operand, last, ->M<1>
   - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1000, last
+  - exec: B.IOT M#1, mask=$operand, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x300: [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
-- name: PEs 1100 take part
+- name: $name
+  sweep:
+    name, mem32, mem32_2, value:
+    - [flags 0x00, [0], [0x80000000], 0]
+    - [flags 0x01, [0x7f800001], [0x40000000], 0x100000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TPARTMIN, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1100, last, ->M<1>
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT M#1, mask=1100, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 4, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
-- name: flags 0x00
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
@@ -253,29 +228,7 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x300: [0x80000000], mem32@ram+0x304: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800001], a0: ram+0x100, mem32@ram+0x200: [0x40000000], a1: ram+0x200,
-        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TPARTMIN, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x300: [0x40000000], mem32@ram+0x304: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x300: $mem32_2, mem32@ram+0x304: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
   - set:

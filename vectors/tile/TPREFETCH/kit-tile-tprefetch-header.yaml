@@ -14,7 +14,7 @@ cases:
       tpc: ram+0x1000
       mem8@ram+0x100: [1]
       a0: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
       a1: ram+0x200
       a2: 4
   - exec: BSTART.TLOAD U8
@@ -33,21 +33,16 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->N<1>']
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S228, mask=1111']
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2']
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->N<1>']
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S228, mask=1111']
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 4
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 4}
   - exec: BSTART.TPREFETCH S32
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2
@@ -60,16 +55,12 @@ cases:
 - name: $name
   sweep:
     name, operand, instruction:
-      - [a GPR too many, 4, 'B.IOR a0, a1, sp']
-      - [a GPR destination, 4, 'B.IOR a0, a1, ->sp']
-      - [three physical columns, 3, 'B.IOR a0, a1']
-      - [LB2 below LB0, 1, 'B.IOR a0, a1']
+    - [a GPR too many, 4, 'B.IOR a0, a1, sp']
+    - [a GPR destination, 4, 'B.IOR a0, a1, ->sp']
+    - [three physical columns, 3, 'B.IOR a0, a1']
+    - [LB2 below LB0, 1, 'B.IOR a0, a1']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 4
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 4}
   - exec: BSTART.TPREFETCH S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -87,22 +78,14 @@ cases:
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x100c}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0xa5a5a5a5], a0: ram+0x100, a1: 2}
   - exec: BSTART.TPREFETCH S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOR a0, a1
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1010}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0xa5a5a5a5], a0: ram+0x100, a1: 2}
-  - exec: BSTART.TPREFETCH S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -111,11 +94,7 @@ cases:
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 4
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 4}
   - exec: BSTART.TPREFETCH S32
   - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
@@ -123,17 +102,17 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x101c}
+  - expect: {mem32@ram+0x100: *data1, tpc: ram+0x101c}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78311181]
-      - [DataType 21 is reserved, 0xa8311181]
-      - [DataType 22 is reserved, 0xb0311181]
-      - [DataType 23 is reserved, 0xb8311181]
-      - [DataType 29 is reserved, 0xe8311181]
-      - [DataType 30 is reserved, 0xf0311181]
-      - [DataType 31 is reserved, 0xf8311181]
+    - [DataType 15 is reserved, 0x78311181]
+    - [DataType 21 is reserved, 0xa8311181]
+    - [DataType 22 is reserved, 0xb0311181]
+    - [DataType 23 is reserved, 0xb8311181]
+    - [DataType 29 is reserved, 0xe8311181]
+    - [DataType 30 is reserved, 0xf0311181]
+    - [DataType 31 is reserved, 0xf8311181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

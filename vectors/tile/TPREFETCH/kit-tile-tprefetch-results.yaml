@@ -8,70 +8,52 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TPREFETCH]
 cases:
-- name: one row of two
+- name: $name
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram
+  sweep:
+    name, mem32, a1, operand:
+    - [one row of two, [0x78, 0x6c, 0xa5a5a5a5], 3, 2]
+    - [one element, [0x78, 0xa5a5a5a5], 2, 1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], a0: ram+0x100, a1: 3}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: $a1}
   - exec: BSTART.TPREFETCH S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xa5a5a5a5], tpc: ram+0x1010}
-- name: one element
+  - expect: {mem32@ram+0x100: $mem32, tpc: ram+0x1010}
+- name: $name
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram
+  sweep:
+    name, mem32, a1, operand, operand_2, operand_3:
+    -
+      - a corner of a larger tile
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0xa5a5a5a5, 0x34,
+        0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
+      - 6
+      - 5
+      - 3
+      - 16
+    -
+      - long rows
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0xa5a5a5a5, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3,
+        0xa5a5a5a5]
+      - 0x14
+      - 19
+      - 2
+      - 32
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0xa5a5a5a5], a0: ram+0x100, a1: 2}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: $a1}
   - exec: BSTART.TPREFETCH S32
-  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0xa5a5a5a5], tpc: ram+0x1010}
-- name: a corner of a larger tile
-  bound: An address that no core GPR supplies is 0, which need not be RAM.
-  unless: zero-is-ram
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
-        0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 6
-  - exec: BSTART.TPREFETCH S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOR a0, a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xa5a5a5a5, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37,
-        0xa5a5a5a5, 0x34, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xa5a5a5a5]
-      tpc: ram+0x1018
-- name: long rows
-  bound: An address that no core GPR supplies is 0, which need not be RAM.
-  unless: zero-is-ram
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0xa5a5a5a5, 0x4d, 0x63, 0x3d,
-        0xffffffd3, 0x44, 0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c,
-        0x26, 0x74, 3, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 0x14
-  - exec: BSTART.TPREFETCH S32
-  - exec: B.DIM zero, 19, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 32, ->LB2
-  - exec: B.IOR a0, a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0xa5a5a5a5, 0x4d, 0x63, 0x3d,
-        0xffffffd3, 0x44, 0x6c, 0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c,
-        0x26, 0x74, 3, 0xa5a5a5a5]
-      tpc: ram+0x1018
+  - expect: {mem32@ram+0x100: $mem32, tpc: ram+0x1018}
 - name: many rows
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram

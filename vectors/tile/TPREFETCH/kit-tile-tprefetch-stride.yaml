@@ -14,7 +14,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
       a0: ram+0x100
       a1: 1
   - exec: BSTART.TPREFETCH S32
@@ -23,17 +23,13 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x1018}
+  - expect: {mem32@ram+0x100: *data1, tpc: ram+0x1018}
 - name: no dimensions
   bound: An address that no core GPR supplies is 0, which need not be RAM.
   unless: zero-is-ram
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5]
-      a0: ram+0x100
-      a1: 4
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 4}
   - exec: BSTART.TPREFETCH S32
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0xa5a5a5a5, 0x3d, 0x6f, 0xffffffbc, 0xa5a5a5a5], tpc: ram+0x100c}
+  - expect: {mem32@ram+0x100: *data1, tpc: ram+0x100c}

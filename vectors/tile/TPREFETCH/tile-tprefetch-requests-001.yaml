@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, a0, pe1_r2, pe2_r2, pe3_r2:
-      - [the address of PE0 is misaligned, ram+0x101, ram+0x100, ram+0x100, ram+0x100]
-      - [the address of PE1 is misaligned, ram+0x100, ram+0x101, ram+0x100, ram+0x100]
-      - [the address of PE2 is misaligned, ram+0x100, ram+0x100, ram+0x101, ram+0x100]
-      - [the address of PE3 is misaligned, ram+0x100, ram+0x100, ram+0x100, ram+0x101]
+    - [the address of PE0 is misaligned, ram+0x101, ram+0x100, ram+0x100, ram+0x100]
+    - [the address of PE1 is misaligned, ram+0x100, ram+0x101, ram+0x100, ram+0x100]
+    - [the address of PE2 is misaligned, ram+0x100, ram+0x100, ram+0x101, ram+0x100]
+    - [the address of PE3 is misaligned, ram+0x100, ram+0x100, ram+0x100, ram+0x101]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, pe1.r2: $pe1_r2, pe2.r2: $pe2_r2, pe3.r2: $pe3_r2}
   - exec: BSTART.TPREFETCH U16
@@ -23,36 +23,22 @@ cases:
   - exec: BSTOP
     fault: data-alignment
   - expect: {trap.argument: ram+0x101, tile.allocated@0: 0}
-- name: TPREFETCH U16, the base
+- name: $name
+  sweep:
+    name, place, value, a0, operand:
+    - ['TPREFETCH U16, the base', mem16@ram+0x100, [0x30, 0x25, 0x49, 0xa5a5, 0x2e, 0x70, 0x5c, 0xa5a5], ram+0x101, U16]
+    - ['TPREFETCH FP32, the base', mem32@ram+0x100,
+      [0x40680000, 0x40b20000, 0x40080000, 0xa5a5a5a5, 0x40300000, 0x40580000, 0x40a20000, 0xa5a5a5a5], ram+0x102, FP32]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x30, 0x25, 0x49, 0xa5a5, 0x2e, 0x70, 0x5c, 0xa5a5]
-      a0: ram+0x101
-      a1: 0x20
-  - exec: BSTART.TPREFETCH U16
+  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: 0x20}
+  - exec: BSTART.TPREFETCH $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOR a0, a1
   - exec: BSTART.STD FALL
     fault: data-alignment
-  - expect: {trap.argument: ram+0x101}
-- name: TPREFETCH FP32, the base
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0xa5a5a5a5, 0x40300000, 0x40580000, 0x40a20000, 0xa5a5a5a5]
-      a0: ram+0x102
-      a1: 0x20
-  - exec: BSTART.TPREFETCH FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOR a0, a1
-  - exec: BSTART.STD FALL
-    fault: data-alignment
-  - expect: {trap.argument: ram+0x102}
+  - expect: {trap.argument: $a0}
 - name: the last element is unmapped
   bound: Where memory ends is the platform's choice.
   steps:

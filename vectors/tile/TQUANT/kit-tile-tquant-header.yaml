@@ -10,92 +10,92 @@ requirements: [PTO-INST-TILE-TQUANT]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, instruction, instruction_2, fault:
-      - [a source too many, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', bundle-control]
-      - [a source too few, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a3', bundle-control]
-      - [no B.IOT is the last, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOR a2, a3', bundle-control]
-      - [a GPR too many, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, sp', bundle-control]
-      - [a GPR destination, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp', bundle-control]
-      - [too few columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 0, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [too few rows, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, NORM,
-        Zero, EQ, 0, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [other physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, NORM, Zero, EQ, 0, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [three physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, NORM, Zero, EQ, 0, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [LB2 below LB0, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, NORM,
-        Zero, EQ, 0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [compare field, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, NORM,
-        Zero, LT, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [pad field, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, NORM,
-        Max, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [canonicalize field, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        NORM, Zero, EQ, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      - [layout field, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, ND2DN,
-        Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
-      -
-        - the destination is too small
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
-          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
-          0x3fe80000, 0x40100000, 0x3fc00000, 0x40680000, 0x409e0000, 0x3f880000, 0x3fb00000, 0x40920000, 0x3fa00000,
-          0x40a00000, 0x40aa0000, 0x3f800000, 0x400c0000, 0x40480000, 0x40200000, 0x40440000, 0x40780000, 0x40980000,
-          0x40a40000, 0x40340000, 0x40840000, 0x40500000, 0x402c0000, 0x3f800000, 0x40540000, 0x40920000, 0x40b40000,
-          0x3fe80000, 0x40940000, 0x402c0000, 0x40b00000, 0x40860000, 0x3f880000, 0x3f300000, 0x3f800000, 0x40440000,
-          0x40200000, 0x40480000, 0x3fc00000, 0x3f400000, 0x40b40000, 0x3f200000, 0x3f200000, 0x40b00000, 0x40480000]
-        - 0x24
-        - 9
-        - 9
-        - 16
-        - 4
-        - NORM
-        - Zero
-        - EQ
-        - 0
-        - 9
-        - 9
-        - 16
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - B.IOR a2, a3
-        - tile-allocation
-      - [a malformed header comes before a stray field,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, NORM, Zero, EQ, 1, 3,
-        2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp', bundle-control]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, instruction_2, fault:
+    - [a source too many, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      bundle-control]
+    - [a source too few, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a2, a3', bundle-control]
+    - [no B.IOT is the last, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOR a2, a3', bundle-control]
+    - [a GPR too many, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, sp',
+      bundle-control]
+    - [a GPR destination, NORM, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3, ->sp',
+      bundle-control]
+    - [too few columns, NORM, Zero, EQ, 0, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [too few rows, NORM, Zero, EQ, 0, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [other physical columns, NORM, Zero, EQ, 0, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [three physical columns, NORM, Zero, EQ, 0, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [LB2 below LB0, NORM, Zero, EQ, 0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [compare field, NORM, Zero, LT, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [pad field, NORM, Max, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [canonicalize field, NORM, Zero, EQ, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3',
+      tile-legality]
+    - [layout field, ND2DN, Zero, EQ, 0, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', 'B.IOR a2, a3', tile-legality]
+    - [a malformed header comes before a stray field, NORM, Zero, EQ, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>',
+      'B.IOR a2, a3, ->sp', bundle-control]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 0x40200000, a3: 5}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 0x40200000
+      a3: 5
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TQUANT, FP32
-  - exec: B.DATR {$operand_5, S8, $operand_6, $operand_7, Default, 0, $operand_8}
-  - exec: B.DIM zero, $operand_9, ->LB0
-  - exec: B.DIM zero, $operand_10, ->LB1
-  - exec: B.DIM zero, $operand_11, ->LB2
+  - exec: B.DATR {$operand, S8, $operand_2, $operand_3, Default, 0, $operand_4}
+  - exec: B.DIM zero, $operand_5, ->LB0
+  - exec: B.DIM zero, $operand_6, ->LB1
+  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: $instruction_2
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1034}
   - probe: {tile.allocated@16: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
+        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000,
+        0x40ae0000, 0x3fe80000, 0x40100000, 0x3fc00000, 0x40680000, 0x409e0000, 0x3f880000, 0x3fb00000, 0x40920000,
+        0x3fa00000, 0x40a00000, 0x40aa0000, 0x3f800000, 0x400c0000, 0x40480000, 0x40200000, 0x40440000, 0x40780000,
+        0x40980000, 0x40a40000, 0x40340000, 0x40840000, 0x40500000, 0x402c0000, 0x3f800000, 0x40540000, 0x40920000,
+        0x40b40000, 0x3fe80000, 0x40940000, 0x402c0000, 0x40b00000, 0x40860000, 0x3f880000, 0x3f300000, 0x3f800000,
+        0x40440000, 0x40200000, 0x40480000, 0x3fc00000, 0x3f400000, 0x40b40000, 0x3f200000, 0x3f200000, 0x40b00000,
+        0x40480000]
+      a0: 0x24
       a1: ram+0x100
       a2: 0x40200000
       a3: 5
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 9, ->LB0
+  - exec: B.DIM zero, 9, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<4>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TQUANT, FP32
+  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 9, ->LB0
+  - exec: B.DIM zero, 9, ->LB1
+  - exec: B.DIM zero, 16, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a3
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1034}
+  - probe: {tile.allocated@16: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x40200000, a3: 5}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -115,17 +115,11 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [a Shared source as well, 'B.IOS S10, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S10, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x40200000
-      a3: 5
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x40200000, a3: 5}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -146,13 +140,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x40200000
-      a3: 5
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x40200000, a3: 5}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -199,7 +187,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000], a0: ram+0x100, a1: 0x40200000, a2: 5}
   - exec: BSTART.TLOAD FP32
@@ -209,24 +199,7 @@ cases:
   - exec: BSTART.SFU TQUANT, FP32
   - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1, a2
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1028}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000], a0: ram+0x100, a1: 0x40200000, a2: 5}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TQUANT, FP32
-  - exec: B.DATR {NORM, S8, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1, a2
   - exec: BSTART.STD FALL
@@ -254,16 +227,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0x40200000
-      a3: 5
-      mem8@ram+0x206: 0xa5
-      a4: 3
-      a5: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0x40200000, a3: 5, mem8@ram+0x206: 0xa5,
+        a4: 3, a5: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -285,13 +250,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7ea19181]
-      - [DataType 21 is reserved, 0xaea19181]
-      - [DataType 22 is reserved, 0xb6a19181]
-      - [DataType 23 is reserved, 0xbea19181]
-      - [DataType 29 is reserved, 0xeea19181]
-      - [DataType 30 is reserved, 0xf6a19181]
-      - [DataType 31 is reserved, 0xfea19181]
+    - [DataType 15 is reserved, 0x7ea19181]
+    - [DataType 21 is reserved, 0xaea19181]
+    - [DataType 22 is reserved, 0xb6a19181]
+    - [DataType 23 is reserved, 0xbea19181]
+    - [DataType 29 is reserved, 0xeea19181]
+    - [DataType 30 is reserved, 0xf6a19181]
+    - [DataType 31 is reserved, 0xfea19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -10,7 +10,7 @@ requirements: [PTO-INST-TILE-TQUANT]
 cases:
 - name: multiplier 0
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: &data1 [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -29,16 +29,16 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, operand:
-      - [multiplier -0, 0x80000000, 0, S8]
-      - [multiplier -1, 0xbf800000, 0, S8]
-      - [multiplier inf, 0x7f800000, 0, S8]
-      - [multiplier nan, 0x7fc00001, 0, S8]
-      - [zero point -129 of S8, 0x3f800000, -0x81, S8]
-      - [zero point 128 of S8, 0x3f800000, 0x80, S8]
-      - [zero point -1 of U8, 0x3f800000, -1, U8]
-      - [zero point 256 of U8, 0x3f800000, 0x100, U8]
+    - [multiplier -0, 0x80000000, 0, S8]
+    - [multiplier -1, 0xbf800000, 0, S8]
+    - [multiplier inf, 0x7f800000, 0, S8]
+    - [multiplier nan, 0x7fc00001, 0, S8]
+    - [zero point -129 of S8, 0x3f800000, -0x81, S8]
+    - [zero point 128 of S8, 0x3f800000, 0x80, S8]
+    - [zero point -1 of U8, 0x3f800000, -1, U8]
+    - [zero point 256 of U8, 0x3f800000, 0x100, U8]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: $a1, a2: $a2}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: $a1, a2: $a2}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -56,8 +56,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: a subnormal multiplier
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 1,
-        mem8@ram+0x203: 0xa5, a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 1, mem8@ram+0x203: 0xa5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -77,13 +76,13 @@ cases:
 - name: $name
   sweep:
     name, a2, operand, want_mem8:
-      - [zero point -128 of S8, -0x80, S8, [0x81, 0x82, 0x7d]]
-      - [zero point 127 of S8, 0x7f, S8, [0x80, 0x81, 0x7c]]
-      - [zero point 0 of U8, 0, U8, [1, 2, 0xfd]]
-      - [zero point 255 of U8, 0xff, U8, [0, 1, 0xfc]]
+    - [zero point -128 of S8, -0x80, S8, [0x81, 0x82, 0x7d]]
+    - [zero point 127 of S8, 0x7f, S8, [0x80, 0x81, 0x7c]]
+    - [zero point 0 of U8, 0, U8, [1, 2, 0xfd]]
+    - [zero point 255 of U8, 0xff, U8, [0, 1, 0xfc]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0x3f800000,
-        a2: $a2, mem8@ram+0x203: 0xa5, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x3f800000, a2: $a2, mem8@ram+0x203: 0xa5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2

@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, a1, a2, want_mem8:
-      - [one and zero, 0x3f800000, 0, [1, 2, 0xfd]]
-      - [two and three, 0x40000000, 3, [5, 7, 0xfd]]
-      - [a negative zero point, 0x40800000, -9, [0xfb, 0xff, 0xeb]]
+    - [one and zero, 0x3f800000, 0, [1, 2, 0xfd]]
+    - [two and three, 0x40000000, 3, [5, 7, 0xfd]]
+    - [a negative zero point, 0x40800000, -9, [0xfb, 0xff, 0xeb]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: $a1, a2: $a2,
         mem8@ram+0x203: 0xa5, a3: ram+0x200}

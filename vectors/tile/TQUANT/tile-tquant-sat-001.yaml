@@ -11,10 +11,10 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, want_mem8:
-      - ['S8, Sat 0', S8, 0, [0xc8, 0x38, 0x2c, 5]]
-      - ['S8, Sat 1', S8, 1, [0x7f, 0x80, 0x7f, 5]]
-      - ['U8, Sat 0', U8, 0, [0xc8, 0x38, 0x2c, 5]]
-      - ['U8, Sat 1', U8, 1, [0xc8, 0, 0xff, 5]]
+    - ['S8, Sat 0', S8, 0, [0xc8, 0x38, 0x2c, 5]]
+    - ['S8, Sat 1', S8, 1, [0x7f, 0x80, 0x7f, 5]]
+    - ['U8, Sat 0', U8, 0, [0xc8, 0x38, 0x2c, 5]]
+    - ['U8, Sat 1', U8, 1, [0xc8, 0, 0xff, 5]]
   steps:
   - set:
       tpc: ram+0x1000

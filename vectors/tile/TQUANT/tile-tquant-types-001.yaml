@@ -10,8 +10,14 @@ requirements: [PTO-INST-TILE-TQUANT]
 cases:
 - name: S8
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0x40000000, a2: 3,
-        mem8@ram+0x203: 0xa5, a3: ram+0x200}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x3f800000, 0x40000000, 0xc0400000]
+      a0: ram+0x100
+      a1: 0x40000000
+      a2: 3
+      mem8@ram+0x203: 0xa5
+      a3: ram+0x200
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -51,7 +57,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: no B.DATR
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0x40000000, a2: 3}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x40000000, a2: 3}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -70,7 +76,7 @@ cases:
   sweep:
     name, operand: [[to U16, U16], [to S4X2, S4X2], [to FP32, FP32], [to DTYPE_NONE, DTYPE_NONE]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x40000000, 0xc0400000], a0: ram+0x100, a1: 0x40000000, a2: 3}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: ram+0x100, a1: 0x40000000, a2: 3}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2

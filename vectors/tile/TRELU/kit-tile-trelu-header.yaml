@@ -11,13 +11,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79719181]
-      - [DataType 21 is reserved, 0xa9719181]
-      - [DataType 22 is reserved, 0xb1719181]
-      - [DataType 23 is reserved, 0xb9719181]
-      - [DataType 29 is reserved, 0xe9719181]
-      - [DataType 30 is reserved, 0xf1719181]
-      - [DataType 31 is reserved, 0xf9719181]
+    - [DataType 15 is reserved, 0x79719181]
+    - [DataType 21 is reserved, 0xa9719181]
+    - [DataType 22 is reserved, 0xb1719181]
+    - [DataType 23 is reserved, 0xb9719181]
+    - [DataType 29 is reserved, 0xe9719181]
+    - [DataType 30 is reserved, 0xf1719181]
+    - [DataType 31 is reserved, 0xf9719181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -8,45 +8,36 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TRELU]
 cases:
-- name: the destination is too small
+- name: $name
+  sweep:
+    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, fault:
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - 5
+      - 5
+      - 8
+      - 2
+      - 1
+      - tile-allocation
+    - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, 3, 2, 4, 1,
+      2, tile-legality]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
-        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
-        0x6c]
-      a0: 0x14
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<$operand_4>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TRELU, S32
-  - exec: B.DIM zero, 5, ->LB0
-  - exec: B.DIM zero, 5, ->LB1
-  - exec: B.DIM zero, 8, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: B.DIM zero, $operand, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB1
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<$operand_5>
   - exec: BSTART.STD FALL
-    fault: tile-allocation
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: the destination has more rows than the source
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TRELU, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
+    fault: $fault
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, fault:
-      - [too few columns, 2, 2, 4, tile-legality]
-      - [too few rows, 3, 1, 4, tile-legality]
-      - [other physical columns, 3, 2, 8, tile-legality]
-      - [three physical columns, 3, 2, 3, tile-allocation]
-      - [LB2 below LB0, 3, 2, 1, tile-allocation]
+    - [too few columns, 2, 2, 4, tile-legality]
+    - [too few rows, 3, 1, 4, tile-legality]
+    - [other physical columns, 3, 2, 8, tile-legality]
+    - [three physical columns, 3, 2, 3, tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, tile-allocation]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32

@@ -49,36 +49,35 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - a corner of a larger tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - mem32@ram+0x23c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        - [0, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1, 1, 2, 1, 1]
-      -
-        - long rows
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
-        - 0x4c
-        - mem32@ram+0x298
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        - [0, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1, 1, 2, 1, 1, 0, 2, 1, 1, 2, 0, 1, 0, 2, 0, 0, 2, 0, 2, 1, 2, 2, 0, 0, 2, 2,
-          2, 0]
-      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 3, 2, 4, 1, 1000,
-        [0, 0, 0, 1, 0, 1]]
-      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 3, 2, 4, 1, 1100,
-        [0, 0, 0, 1, 0, 1]]
+    -
+      - a corner of a larger tile
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4]
+      - 0x14
+      - mem32@ram+0x23c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
+      - [0, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1, 1, 2, 1, 1]
+    -
+      - long rows
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+        0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+      - 0x4c
+      - mem32@ram+0x298
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
+      - [0, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1, 1, 2, 1, 1, 0, 2, 1, 1, 2, 0, 1, 0, 2, 0, 0, 2, 0, 2, 1, 2, 2, 0, 0, 2, 2, 2,
+        0]
+    - [only PE0 takes part, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x218, 3, 2, 4, 1,
+      1000, [0, 0, 0, 1, 0, 1]]
+    - [PEs 1100 take part, *data1, 0xc, mem32@ram+0x218, 3, 2, 4, 1, 1100, [0, 0, 0, 1, 0, 1]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 3, $place: 0xa5a5a5a5, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -98,68 +97,58 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
-- name: a row of U16 past a cell
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
+    -
+      - a row of U16 past a cell
+      - mem16@ram+0x100
+      - [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c, 0x4d, 0x3f, 0xd, 0x68, 0x53, 0x11, 0x1b, 0x67, 0x72, 0x11, 0x76, 0xf, 0x40,
+        0x19, 0x22, 4, 0x5e, 0x39, 0xb, 0xe, 0x15, 0x26, 0x32, 0x76, 0x4b, 0x58, 0x63, 0x78, 4, 0xd, 0x53, 0xa, 0x76,
+        0x30, 7, 6, 0xe, 0x56, 0x70, 0x4f, 0x11, 0x5e, 0x29, 0x6f, 0x70, 0x1b, 0x25, 0x6d, 0x5f, 0x64, 0x59, 0xc, 0x48,
+        0x47, 0x10, 9, 0x6f, 0xf, 0x30, 0x1e, 4]
+      - mem16@ram+0x286
+      - 0xa5a5
+      - U16
+      - 67
+      - 128
+      - mem16@ram+0x200
+      - [0, 1, 1, 1, 1, 2, 2, 0, 1, 2, 2, 2, 0, 1, 0, 2, 1, 0, 1, 1, 1, 1, 1, 0, 2, 2, 0, 2, 2, 1, 0, 1, 0, 0, 1, 1, 2,
+        1, 1, 0, 1, 0, 2, 2, 1, 1, 2, 1, 2, 0, 1, 0, 1, 1, 2, 1, 2, 0, 0, 2, 1, 0, 0, 0, 0, 0, 1]
+    -
+      - a row of U32 past a cell
+      - mem32@ram+0x100
+      - [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58, 0x50, 0x18, 0x24, 0x29, 0x2d, 0x6c, 0x4e, 3, 0x71, 0x5c, 0x78, 0x26, 0x61,
+        0x2a, 0x28, 0x4d, 0x76, 0x47, 0x2c, 0x21, 6, 0x6c, 0x62, 0x4f, 0xb, 0x4d, 0x55, 0x5a, 0x63]
+      - mem32@ram+0x28c
+      - 0xa5a5a5a5
+      - U32
+      - 35
+      - 64
+      - mem32@ram+0x200
+      - [0, 0, 2, 2, 0, 1, 2, 0, 0, 2, 0, 0, 0, 0, 2, 2, 0, 2, 1, 0, 1, 2, 1, 2, 2, 0, 0, 0, 2, 1, 2, 2, 1, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x30, 0x25, 0x49, 0x2e, 0x70, 0x5c, 0x4d, 0x3f, 0xd, 0x68, 0x53, 0x11, 0x1b, 0x67, 0x72, 0x11,
-        0x76, 0xf, 0x40, 0x19, 0x22, 4, 0x5e, 0x39, 0xb, 0xe, 0x15, 0x26, 0x32, 0x76, 0x4b, 0x58, 0x63, 0x78, 4, 0xd,
-        0x53, 0xa, 0x76, 0x30, 7, 6, 0xe, 0x56, 0x70, 0x4f, 0x11, 0x5e, 0x29, 0x6f, 0x70, 0x1b, 0x25, 0x6d, 0x5f, 0x64,
-        0x59, 0xc, 0x48, 0x47, 0x10, 9, 0x6f, 0xf, 0x30, 0x1e, 4]
-      a0: ram+0x100
-      a1: 3
-      mem16@ram+0x286: 0xa5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD U16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 3, $place_2: $value_2, a2: ram+0x200}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a0
-  - exec: BSTART.SFU TREMS, U16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
+  - exec: BSTART.SFU TREMS, $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<2>
   - exec: B.IOR a1
-  - exec: BSTART.TSTORE U16
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0, 1, 1, 1, 1, 2, 2, 0, 1, 2, 2, 2, 0, 1, 0, 2, 1, 0, 1, 1, 1, 1, 1, 0, 2, 2, 0, 2, 2, 1, 0, 1,
-        0, 0, 1, 1, 2, 1, 1, 0, 1, 0, 2, 2, 1, 1, 2, 1, 2, 0, 1, 0, 1, 1, 2, 1, 2, 0, 0, 2, 1, 0, 0, 0, 0, 0, 1]
-      mem16@ram+0x286: 0xa5a5
-- name: a row of U32 past a cell
+  - expect: {$want_place: $want_value, $place_2: $value_2}
+- name: $name
+  sweep:
+    name, mem32, a1, value: [[flags 0x01, [0], 0x80000000, 0x100000000], [flags 0x00, [0x7fc00001], 0x3f800000, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58, 0x50, 0x18, 0x24, 0x29, 0x2d, 0x6c, 0x4e, 3, 0x71, 0x5c, 0x78,
-        0x26, 0x61, 0x2a, 0x28, 0x4d, 0x76, 0x47, 0x2c, 0x21, 6, 0x6c, 0x62, 0x4f, 0xb, 0x4d, 0x55, 0x5a, 0x63]
-      a0: ram+0x100
-      a1: 3
-      mem32@ram+0x28c: 0xa5a5a5a5
-      a2: ram+0x200
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TREMS, U32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0, 0, 2, 2, 0, 1, 2, 0, 0, 2, 0, 0, 0, 0, 2, 2, 0, 2, 1, 0, 1, 2, 1, 2, 2, 0, 0, 0, 2, 1, 2, 2,
-        1, 0, 0]
-      mem32@ram+0x28c: 0xa5a5a5a5
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, a1: 0x80000000, mem32@ram+0x204: 0xa5a5a5a5,
-        a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, a1: $a1, mem32@ram+0x204: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -174,38 +163,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x7fc00000], mem32@ram+0x204: 0xa5a5a5a5}
-- name: flags 0x00
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7fc00001], a0: ram+0x100, a1: 0x3f800000, mem32@ram+0x204: 0xa5a5a5a5,
-        a2: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TREMS, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0x7fc00000], mem32@ram+0x204: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: [0x7fc00000], mem32@ram+0x204: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -225,11 +187,8 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0, 0, 0, 1, 0, 1]
-      mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: [0, 0, 0, 1, 0, 1], mem32@ram+0x218: 0xa5a5a5a5, mem32@ram+0x300: *data1,
+        mem32@ram+0x318: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, a0: 3, mem8@ram+0x101: 0xa5, a1: ram+0x100}
@@ -245,18 +204,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -278,14 +231,8 @@ cases:
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -27,29 +27,12 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1028}
   - probe: {tile.allocated@16: 0}
-- name: FP32 0
+- name: $name
+  sweep:
+    name, a2: [[FP32 0, 0], [FP32 -0, 0x80000000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x41100000, 0xc1000000, 0, 0x40c00000], a0: 8, a1: ram+0x100, a2: 0,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x41100000, 0xc1000000, 0, 0x40c00000], a0: 8, a1: ram+0x100, a2: $a2,
         mem32@ram+0x210: 0xa5a5a5a5, a3: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TREMS, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0x7fc00000, 0x7fc00000, 0x7fc00000, 0x7fc00000], mem32@ram+0x210: 0xa5a5a5a5}
-- name: FP32 -0
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x41100000, 0xc1000000, 0, 0x40c00000], a0: 8, a1: ram+0x100,
-        a2: 0x80000000, mem32@ram+0x210: 0xa5a5a5a5, a3: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -36,44 +36,29 @@ cases:
     - exec: BSTART.TSTORE S8
       fault: tile-legality
     - expect: {trap.argument: ram+0x1020}
-- name: S16 -5 5 with 3
+- name: $name
+  sweep:
+    name, place, value, a1, place_2, value_2, place_3, operand, want_place, want_value, want_place_2:
+    - [S16 -5 5 with 3, mem16@ram+0x100, [0xfffb, 5], 3, mem16@ram+0x204, 0xa5a5, mem16@ram+0x304, S16, mem16@ram+0x200,
+      [1, 2], mem16@ram+0x300]
+    - [S32 -5 5 with -3, mem32@ram+0x100, [0xfffffffb, 5], 0xfffffffd, mem32@ram+0x208, 0xa5a5a5a5, mem32@ram+0x308,
+      S32, mem32@ram+0x200, [0xfffffffe, 0xffffffff], mem32@ram+0x300]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0xfffb, 5], a0: ram+0x100, a1: 3, mem16@ram+0x204: 0xa5a5, a2: ram+0x200,
-        mem16@ram+0x304: 0xa5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S16
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: $a1, $place_2: $value_2, a2: ram+0x200,
+        $place_3: $value_2, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.SFU TREMS, S16
+  - exec: BSTART.SFU TREMS, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TSTORE S16
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE S16
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [1, 2], mem16@ram+0x204: 0xa5a5, mem16@ram+0x300: [0xfffb, 5], mem16@ram+0x304: 0xa5a5}
-- name: S32 -5 5 with -3
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffb, 5], a0: ram+0x100, a1: 0xfffffffd, mem32@ram+0x208: 0xa5a5a5a5,
-        a2: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TREMS, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE S32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xffffffff], mem32@ram+0x208: 0xa5a5a5a5, mem32@ram+0x300: [0xfffffffb, 5],
-        mem32@ram+0x308: 0xa5a5a5a5}
+  - expect: {$want_place: $want_value, $place_2: $value_2, $want_place_2: $value, $place_3: $value_2}

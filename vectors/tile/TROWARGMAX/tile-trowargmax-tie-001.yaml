@@ -8,44 +8,24 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TROWARGMAX]
 cases:
-- name: U32
+- name: $name
+  sweep:
+    name, mem32:
+    - [U32, [1, 9, 9, 7, 7, 2, 4, 3, 4, 1, 2, 3]]
+    -
+      - FP32
+      - [0x3f800000, 0x41100000, 0x41100000, 0x40e00000, 0x40e00000, 0x40000000, 0x40800000, 0x40400000, 0x40800000,
+        0x3f800000, 0x40000000, 0x40400000]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 9, 9, 7, 7, 2, 4, 3, 4, 1, 2, 3], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x210: 0xa5a5a5a5, a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD U32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x210: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWARGMAX, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [1, 0, 0, 2], mem32@ram+0x210: 0xa5a5a5a5}
-- name: FP32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x3f800000, 0x41100000, 0x41100000, 0x40e00000, 0x40e00000, 0x40000000, 0x40800000, 0x40400000,
-        0x40800000, 0x3f800000, 0x40000000, 0x40400000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x210: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWARGMAX, FP32
+  - exec: BSTART.SFU TROWARGMAX, $name
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 4, ->LB2

@@ -8,44 +8,24 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TROWARGMIN]
 cases:
-- name: U32
+- name: $name
+  sweep:
+    name, mem32:
+    - [U32, [9, 1, 1, 2, 2, 7, 3, 4, 3, 3, 2, 1]]
+    -
+      - FP32
+      - [0x41100000, 0x3f800000, 0x3f800000, 0x40000000, 0x40000000, 0x40e00000, 0x40400000, 0x40800000, 0x40400000,
+        0x40400000, 0x40000000, 0x3f800000]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [9, 1, 1, 2, 2, 7, 3, 4, 3, 3, 2, 1], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x210: 0xa5a5a5a5, a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD U32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x210: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWARGMIN, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [1, 0, 0, 2], mem32@ram+0x210: 0xa5a5a5a5}
-- name: FP32
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x41100000, 0x3f800000, 0x3f800000, 0x40000000, 0x40000000, 0x40e00000, 0x40400000, 0x40800000,
-        0x40400000, 0x40400000, 0x40000000, 0x3f800000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x210: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWARGMIN, FP32
+  - exec: BSTART.SFU TROWARGMIN, $name
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB1
   - exec: B.DIM zero, 4, ->LB2

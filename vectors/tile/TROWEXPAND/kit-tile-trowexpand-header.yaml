@@ -11,14 +11,14 @@ cases:
 - name: $name
   sweep:
     name, mem32, operand, operand_2, operand_3, operand_4, instruction, fault:
-      - [a source too many, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
-      - [a source too few, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
-      - [no B.IOT is the last, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
-      - [three physical columns, [0xfffffffe, 4], 2, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      - [LB2 below LB0, [0xfffffffe, 4], 2, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      - [too few rows, [0xfffffffe, 4], 2, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [the destination is too small, [0xfffffffe, 4, 1, 0xa, 2], 5, 5, 5, 8, 'B.IOT T#1, mask=1111, last, ->U<1>',
-        tile-allocation]
+    - [a source too many, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
+    - [a source too few, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
+    - [no B.IOT is the last, [0xfffffffe, 4], 2, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [three physical columns, [0xfffffffe, 4], 2, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [LB2 below LB0, [0xfffffffe, 4], 2, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [too few rows, [0xfffffffe, 4], 2, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [the destination is too small, [0xfffffffe, 4, 1, 0xa, 2], 5, 5, 5, 8, 'B.IOT T#1, mask=1111, last, ->U<1>',
+      tile-allocation]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -53,29 +53,13 @@ cases:
   - expect: {trap.argument: ram+0x1028}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S36, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -84,11 +68,36 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWEXPAND, S32
+  - exec: B.DATR {$operand, $operand_2, Zero, $operand_3, $operand_4, $operand_5, $operand_6}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x102c}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S36, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp, bundle-control]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TROWEXPAND, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: $instruction_2
-  - exec: $instruction_3
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x102c}
@@ -135,7 +144,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a3, a2
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x200: &data1 [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
 - name: no LB0
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100}
@@ -163,7 +172,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x101c}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -172,22 +183,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.SFU TROWEXPAND, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -212,7 +208,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
@@ -231,17 +227,17 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7c419181]
-      - [DataType 21 is reserved, 0xac419181]
-      - [DataType 22 is reserved, 0xb4419181]
-      - [DataType 23 is reserved, 0xbc419181]
-      - [DataType 29 is reserved, 0xec419181]
-      - [DataType 30 is reserved, 0xf4419181]
-      - [DataType 31 is reserved, 0xfc419181]
+    - [DataType 15 is reserved, 0x7c419181]
+    - [DataType 21 is reserved, 0xac419181]
+    - [DataType 22 is reserved, 0xb4419181]
+    - [DataType 23 is reserved, 0xbc419181]
+    - [DataType 29 is reserved, 0xec419181]
+    - [DataType 30 is reserved, 0xf4419181]
+    - [DataType 31 is reserved, 0xfc419181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

@@ -46,25 +46,24 @@ cases:
 - name: $name
   sweep:
     name, mem32, place, a2, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      - [a corner of a larger tile, [0xfffffffe, 4, 1], mem32@ram+0x23c, 0x14, 3, 5, 16, 1111, 4,
-        [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4, 4, 4, 1, 1, 1, 1, 1]]
-      -
-        - long rows
-        - [0xfffffffe, 4]
-        - mem32@ram+0x298
-        - 0x4c
-        - 2
-        - 19
-        - 32
-        - 1111
-        - 2
-        - [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
-          0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
-          0xfffffffe, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4]
-      - [only PE0 takes part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1000, 1,
-        [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
-      - [PEs 1100 take part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1100, 1,
-        [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
+    - [a corner of a larger tile, [0xfffffffe, 4, 1], mem32@ram+0x23c, 0x14, 3, 5, 16, 1111, 4,
+      [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4, 4, 4, 1, 1, 1, 1, 1]]
+    -
+      - long rows
+      - [0xfffffffe, 4]
+      - mem32@ram+0x298
+      - 0x4c
+      - 2
+      - 19
+      - 32
+      - 1111
+      - 2
+      - [0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
+        0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe, 0xfffffffe,
+        0xfffffffe, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4]
+    - [only PE0 takes part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1000, 1,
+      &data1 [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]]
+    - [PEs 1100 take part, [0xfffffffe, 4], mem32@ram+0x218, 0xc, 2, 3, 4, 1100, 1, *data1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100, $place: 0xa5a5a5a5, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -149,11 +148,8 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4]
-      mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [0xfffffffe, 4]
-      mem32@ram+0x308: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5, mem32@ram+0x300: [0xfffffffe, 4],
+        mem32@ram+0x308: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}
@@ -168,9 +164,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: 0xc,
         a3: ram+0x200}
@@ -189,7 +185,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   steps:
@@ -210,4 +206,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xfffffffe, 0xfffffffe, 0xfffffffe, 4, 4, 4], mem32@ram+0x218: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: *data1, mem32@ram+0x218: 0xa5a5a5a5}

@@ -36,32 +36,19 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1024}
   - probe: {tile.allocated@16: 0}
-- name: source 0 has another type
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 has another type, [0xfffffffe, 4], U32, S32]
+    - [source 0 has a TF32 value with a low bit set, [0x403c0000, 0x405c0001], TF32, TF32]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100}
-  - exec: BSTART.TLOAD U32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 4, a1: ram+0x100}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWEXPAND, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1028}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 has a TF32 value with a low bit set
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x403c0000, 0x405c0001], a0: 4, a1: ram+0x100}
-  - exec: BSTART.TLOAD TF32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWEXPAND, TF32
+  - exec: BSTART.SFU TROWEXPAND, $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -89,9 +76,9 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3:
-      - [source 0 has more physical columns, 'B.DIM zero, 1, ->LB0', 2, LB1, LB2]
-      - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
-      - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
+    - [source 0 has more physical columns, 'B.DIM zero, 1, ->LB0', 2, LB1, LB2]
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
+    - [source 0 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe, 4], a0: 4, a1: ram+0x100}
   - exec: BSTART.TLOAD S32

@@ -8,7 +8,11 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TROWEXPANDADD, PTO-INST-TILE-TROWEXPANDDIV]
 cases:
-- name: TROWEXPANDADD U64
+- name: $name
+  sweep:
+    name, operand, want_mem64:
+    - [TROWEXPANDADD U64, TROWEXPANDADD, [0x11, 0x4e, 0xc, 0x42, 0x77, 0x71]]
+    - [TROWEXPANDDIV U64, TROWEXPANDDIV, [4, 0x19, 3, 4, 8, 7]]
   steps:
   - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
         mem64@ram+0x200: [3, 0xd], a2: 8, a3: ram+0x200, mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5, a4: ram+0x300}
@@ -23,7 +27,7 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TROWEXPANDADD, U64
+  - exec: BSTART.SFU $operand, U64
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -32,29 +36,4 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x300: [0x11, 0x4e, 0xc, 0x42, 0x77, 0x71], mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5}
-- name: TROWEXPANDDIV U64
-  steps:
-  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0xe, 0x4b, 9, 0x35, 0x6a, 0x64], a0: 0x18, a1: ram+0x100,
-        mem64@ram+0x200: [3, 0xd], a2: 8, a3: ram+0x200, mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5, a4: ram+0x300}
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TROWEXPANDDIV, U64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem64@ram+0x300: [4, 0x19, 3, 4, 8, 7], mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5}
+  - expect: {mem64@ram+0x300: $want_mem64, mem64@ram+0x330: 0xa5a5a5a5a5a5a5a5}

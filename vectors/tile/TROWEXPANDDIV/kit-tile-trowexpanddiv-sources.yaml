@@ -27,7 +27,11 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: source 1 was never written
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -43,39 +47,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [0xfffffffe], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOS S39, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0,
+      'B.IOT mask=1111, last, ->U<1>', B.IOR a0]
+    - [source 1 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 1, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S16, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xfffffffe], a0: ram+0x100}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S39, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TROWEXPANDDIV, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1034}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S16, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 1, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.SFU TROWEXPANDDIV, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
@@ -86,18 +78,16 @@ cases:
 - name: $name
   sweep:
     name, mem32, mem32_2, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8:
-      - [source 0 has another type, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4], U32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, S32]
-      - [source 1 has another type, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4], S32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, S32]
-      - [source 0 has a CUBE layout, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4], S32,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2, S32, S32]
-      - [source 0 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], [0x403c0000, 0x405c0000], TF32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, TF32]
-      - [source 1 has a TF32 value with a low bit set,
-        [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], [0x403c0000, 0x405c0001], TF32,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, TF32]
+    - [source 0 has another type, *data1, [0xfffffffe, 4], U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32, S32]
+    - [source 1 has another type, *data1, [0xfffffffe, 4], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, U32, S32]
+    - [source 0 has a CUBE layout, *data1, [0xfffffffe, 4], S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      3, LB0, 2, LB1, 2, S32, S32]
+    - [source 0 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80001], [0x403c0000, 0x405c0000], TF32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, TF32]
+    - [source 1 has a TF32 value with a low bit set,
+      [0x40980000, 0x3fe00000, 0x3f980000, 0x407c0000, 0x40920000, 0x3fc80000], [0x403c0000, 0x405c0001], TF32,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, TF32, TF32]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: 4,
         a3: ram+0x200}
@@ -153,13 +143,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 1 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -182,23 +167,17 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5, operand_5, operand_6, operand_7:
-      - [source 1 has more physical columns, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DIM zero, 1, ->LB0', 2, LB1, LB2]
-      - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 1, LB0, LB1]
-      - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
-      - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
-        'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
+    - [source 1 has more physical columns, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DIM zero, 1, ->LB0', 2, LB1, LB2]
+    - [source 0 is column-major, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 1, LB0, LB1]
+    - [source 1 is column-major, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
+    - [source 1 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>',
+      'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 1, LB0, LB1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4], a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2

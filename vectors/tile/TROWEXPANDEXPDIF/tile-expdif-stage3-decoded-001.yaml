@@ -12,48 +12,48 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, a2, place_3, value_3, operand, want_place, want_value:
-      -
-        - TROWEXPANDEXPDIF FP32 to FP32
-        - mem32@ram+0x100
-        - [0x3f800000, 0x40200000, 0xff800000, 0x3e800000, 0xc0400000, 0x7fc00001]
-        - 0xc
-        - mem32@ram+0x200
-        - [0x3f800000, 0xbf000000]
-        - 4
-        - mem32@ram+0x318
-        - 0xa5a5a5a5
-        - FP32
-        - mem32@ram+0x300
-        - [0x3f800000, {value: 0x408f69ff, type: FP32, ulp: 1}, 0, {value: 0x40077cee, type: FP32, ulp: 1},
-          {value: 0x3da81c2e, type: FP32, ulp: 1}, 0x7fc00000]
-      -
-        - TROWEXPANDEXPDIF FP16 to FP16
-        - mem16@ram+0x100
-        - [0x3c00, 0x4100, 0xfc00, 0x3400, 0xc200, 0x7e01]
-        - 6
-        - mem16@ram+0x200
-        - [0x3c00, 0xb800]
-        - 2
-        - mem16@ram+0x30c
-        - 0xa5a5
-        - FP16
-        - mem16@ram+0x300
-        - [0x3c00, {value: 0x447b, type: FP16, ulp: 1}, 0, {value: 0x403c, type: FP16, ulp: 1},
-          {value: 0x2d41, type: FP16, ulp: 1}, 0x7e00]
-      -
-        - TROWEXPANDEXPDIF BF16 to BF16
-        - mem16@ram+0x100
-        - [0x3f80, 0x4020, 0xff80, 0x3e80, 0xc040, 0x7fc1]
-        - 6
-        - mem16@ram+0x200
-        - [0x3f80, 0xbf00]
-        - 2
-        - mem16@ram+0x30c
-        - 0xa5a5
-        - BF16
-        - mem16@ram+0x300
-        - [0x3f80, {value: 0x408f, type: BF16, ulp: 1}, 0, {value: 0x4007, type: BF16, ulp: 1},
-          {value: 0x3da8, type: BF16, ulp: 1}, 0x7fc0]
+    -
+      - TROWEXPANDEXPDIF FP32 to FP32
+      - mem32@ram+0x100
+      - [0x3f800000, 0x40200000, 0xff800000, 0x3e800000, 0xc0400000, 0x7fc00001]
+      - 0xc
+      - mem32@ram+0x200
+      - [0x3f800000, 0xbf000000]
+      - 4
+      - mem32@ram+0x318
+      - 0xa5a5a5a5
+      - FP32
+      - mem32@ram+0x300
+      - [0x3f800000, {value: 0x408f69ff, type: FP32, ulp: 1}, 0, {value: 0x40077cee, type: FP32, ulp: 1},
+        {value: 0x3da81c2e, type: FP32, ulp: 1}, 0x7fc00000]
+    -
+      - TROWEXPANDEXPDIF FP16 to FP16
+      - mem16@ram+0x100
+      - [0x3c00, 0x4100, 0xfc00, 0x3400, 0xc200, 0x7e01]
+      - 6
+      - mem16@ram+0x200
+      - [0x3c00, 0xb800]
+      - 2
+      - mem16@ram+0x30c
+      - 0xa5a5
+      - FP16
+      - mem16@ram+0x300
+      - [0x3c00, {value: 0x447b, type: FP16, ulp: 1}, 0, {value: 0x403c, type: FP16, ulp: 1},
+        {value: 0x2d41, type: FP16, ulp: 1}, 0x7e00]
+    -
+      - TROWEXPANDEXPDIF BF16 to BF16
+      - mem16@ram+0x100
+      - [0x3f80, 0x4020, 0xff80, 0x3e80, 0xc040, 0x7fc1]
+      - 6
+      - mem16@ram+0x200
+      - [0x3f80, 0xbf00]
+      - 2
+      - mem16@ram+0x30c
+      - 0xa5a5
+      - BF16
+      - mem16@ram+0x300
+      - [0x3f80, {value: 0x408f, type: BF16, ulp: 1}, 0, {value: 0x4007, type: BF16, ulp: 1},
+        {value: 0x3da8, type: BF16, ulp: 1}, 0x7fc0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200,
         $place_3: $value_3, a4: ram+0x300}
@@ -78,71 +78,27 @@ cases:
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_3: $value_3}
-- name: TROWEXPANDEXPDIF FP16 to FP32
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem16, mem16_2, operand:
+    - [TROWEXPANDEXPDIF FP16 to FP32, [0x3c00, 0x4100, 0xfc00, 0x3400, 0xc200, 0x7e01], [0x3c00, 0xb800], FP16]
+    - [TROWEXPANDEXPDIF BF16 to FP32, [0x3f80, 0x4020, 0xff80, 0x3e80, 0xc040, 0x7fc1], [0x3f80, 0xbf00], BF16]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x4100, 0xfc00, 0x3400, 0xc200, 0x7e01]
-      a0: 6
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0xb800]
-      a2: 2
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 6, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: 2,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: 0xc, a5: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TROWEXPANDEXPDIF, FP16
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a5, a4
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f800000, {value: 0x408f69ff, type: FP32, ulp: 1}, 0, {value: 0x40077cee, type: FP32, ulp: 1},
-        {value: 0x3da81c2e, type: FP32, ulp: 1}, 0x7fc00000]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TROWEXPANDEXPDIF BF16 to FP32
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f80, 0x4020, 0xff80, 0x3e80, 0xc040, 0x7fc1]
-      a0: 6
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3f80, 0xbf00]
-      a2: 2
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: 0xc
-      a5: ram+0x300
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TROWEXPANDEXPDIF, BF16
+  - exec: BSTART.SFU TROWEXPANDEXPDIF, $operand
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -159,10 +115,10 @@ cases:
 - name: $name
   sweep:
     name, mem16, mem16_2, operand, operand_2, want_mem32:
-      - [TROWEXPANDEXPDIF widens FP16 before it subtracts, [0x2000], [1], FP16, TROWEXPANDEXPDIF, [0x3f810100]]
-      - [TROWEXPANDEXPDIF widens BF16 before it subtracts, [0x3f80], [0x3b00], BF16, TROWEXPANDEXPDIF, [0x402da16e]]
-      - [TCOLEXPANDEXPDIF widens FP16 before it subtracts, [0x2000], [1], FP16, TCOLEXPANDEXPDIF, [0x3f810100]]
-      - [TCOLEXPANDEXPDIF widens BF16 before it subtracts, [0x3f80], [0x3b00], BF16, TCOLEXPANDEXPDIF, [0x402da16e]]
+    - [TROWEXPANDEXPDIF widens FP16 before it subtracts, [0x2000], [1], FP16, TROWEXPANDEXPDIF, [0x3f810100]]
+    - [TROWEXPANDEXPDIF widens BF16 before it subtracts, [0x3f80], [0x3b00], BF16, TROWEXPANDEXPDIF, [0x402da16e]]
+    - [TCOLEXPANDEXPDIF widens FP16 before it subtracts, [0x2000], [1], FP16, TCOLEXPANDEXPDIF, [0x3f810100]]
+    - [TCOLEXPANDEXPDIF widens BF16 before it subtracts, [0x3f80], [0x3b00], BF16, TCOLEXPANDEXPDIF, [0x402da16e]]
   steps:
   - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x200: $mem16_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
@@ -210,17 +166,16 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, a2, operand, operand_2:
-      - [TROWEXPANDEXPDIF FP16 to FP64, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6,
-        mem16@ram+0x200, [0x4060, 0x3d40], 2, FP16, FP64]
-      - [TROWEXPANDEXPDIF FP16 to BF16, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6,
-        mem16@ram+0x200, [0x4060, 0x3d40], 2, FP16, BF16]
-      - [TROWEXPANDEXPDIF FP32 to FP16, mem32@ram+0x100,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, mem32@ram+0x200,
-        [0x3f400000, 0x3ff00000], 4, FP32, FP16]
-      - [TROWEXPANDEXPDIF BF16 to S32, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6,
-        mem16@ram+0x200, [0x3fc8, 0x3f10], 2, BF16, S32]
-      - [TROWEXPANDEXPDIF E4M3 to FP32, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
-        [0x42, 0x49], 1, E4M3, FP32]
+    - [TROWEXPANDEXPDIF FP16 to FP64, mem16@ram+0x100, &data1 [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6,
+      mem16@ram+0x200, [0x4060, 0x3d40], 2, FP16, FP64]
+    - [TROWEXPANDEXPDIF FP16 to BF16, mem16@ram+0x100, *data1, 6, mem16@ram+0x200, [0x4060, 0x3d40], 2, FP16, BF16]
+    - [TROWEXPANDEXPDIF FP32 to FP16, mem32@ram+0x100,
+      [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, mem32@ram+0x200,
+      [0x3f400000, 0x3ff00000], 4, FP32, FP16]
+    - [TROWEXPANDEXPDIF BF16 to S32, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6,
+      mem16@ram+0x200, [0x3fc8, 0x3f10], 2, BF16, S32]
+    - [TROWEXPANDEXPDIF E4M3 to FP32, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
+      [0x42, 0x49], 1, E4M3, FP32]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: $a2, a3: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -248,45 +203,45 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, place_3, value_3, operand, want_place, want_value:
-      -
-        - TCOLEXPANDEXPDIF FP32 to FP32
-        - mem32@ram+0x100
-        - [0x3f800000, 0x3e800000, 0x40200000, 0xc0400000, 0xff800000, 0x7fc00001]
-        - 8
-        - mem32@ram+0x200
-        - [0x3f800000, 0xbf000000]
-        - mem32@ram+0x318
-        - 0xa5a5a5a5
-        - FP32
-        - mem32@ram+0x300
-        - [0x3f800000, {value: 0x40077cee, type: FP32, ulp: 1}, {value: 0x408f69ff, type: FP32, ulp: 1},
-          {value: 0x3da81c2e, type: FP32, ulp: 1}, 0, 0x7fc00000]
-      -
-        - TCOLEXPANDEXPDIF FP16 to FP16
-        - mem16@ram+0x100
-        - [0x3c00, 0x3400, 0x4100, 0xc200, 0xfc00, 0x7e01]
-        - 4
-        - mem16@ram+0x200
-        - [0x3c00, 0xb800]
-        - mem16@ram+0x30c
-        - 0xa5a5
-        - FP16
-        - mem16@ram+0x300
-        - [0x3c00, {value: 0x403c, type: FP16, ulp: 1}, {value: 0x447b, type: FP16, ulp: 1},
-          {value: 0x2d41, type: FP16, ulp: 1}, 0, 0x7e00]
-      -
-        - TCOLEXPANDEXPDIF BF16 to BF16
-        - mem16@ram+0x100
-        - [0x3f80, 0x3e80, 0x4020, 0xc040, 0xff80, 0x7fc1]
-        - 4
-        - mem16@ram+0x200
-        - [0x3f80, 0xbf00]
-        - mem16@ram+0x30c
-        - 0xa5a5
-        - BF16
-        - mem16@ram+0x300
-        - [0x3f80, {value: 0x4007, type: BF16, ulp: 1}, {value: 0x408f, type: BF16, ulp: 1},
-          {value: 0x3da8, type: BF16, ulp: 1}, 0, 0x7fc0]
+    -
+      - TCOLEXPANDEXPDIF FP32 to FP32
+      - mem32@ram+0x100
+      - [0x3f800000, 0x3e800000, 0x40200000, 0xc0400000, 0xff800000, 0x7fc00001]
+      - 8
+      - mem32@ram+0x200
+      - [0x3f800000, 0xbf000000]
+      - mem32@ram+0x318
+      - 0xa5a5a5a5
+      - FP32
+      - mem32@ram+0x300
+      - [0x3f800000, {value: 0x40077cee, type: FP32, ulp: 1}, {value: 0x408f69ff, type: FP32, ulp: 1},
+        {value: 0x3da81c2e, type: FP32, ulp: 1}, 0, 0x7fc00000]
+    -
+      - TCOLEXPANDEXPDIF FP16 to FP16
+      - mem16@ram+0x100
+      - [0x3c00, 0x3400, 0x4100, 0xc200, 0xfc00, 0x7e01]
+      - 4
+      - mem16@ram+0x200
+      - [0x3c00, 0xb800]
+      - mem16@ram+0x30c
+      - 0xa5a5
+      - FP16
+      - mem16@ram+0x300
+      - [0x3c00, {value: 0x403c, type: FP16, ulp: 1}, {value: 0x447b, type: FP16, ulp: 1},
+        {value: 0x2d41, type: FP16, ulp: 1}, 0, 0x7e00]
+    -
+      - TCOLEXPANDEXPDIF BF16 to BF16
+      - mem16@ram+0x100
+      - [0x3f80, 0x3e80, 0x4020, 0xc040, 0xff80, 0x7fc1]
+      - 4
+      - mem16@ram+0x200
+      - [0x3f80, 0xbf00]
+      - mem16@ram+0x30c
+      - 0xa5a5
+      - BF16
+      - mem16@ram+0x300
+      - [0x3f80, {value: 0x4007, type: BF16, ulp: 1}, {value: 0x408f, type: BF16, ulp: 1},
+        {value: 0x3da8, type: BF16, ulp: 1}, 0, 0x7fc0]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200,
         $place_3: $value_3, a3: ram+0x300}
@@ -308,64 +263,25 @@ cases:
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
   - expect: {$want_place: $want_value, $place_3: $value_3}
-- name: TCOLEXPANDEXPDIF FP16 to FP32
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, mem16, mem16_2, operand:
+    - [TCOLEXPANDEXPDIF FP16 to FP32, [0x3c00, 0x3400, 0x4100, 0xc200, 0xfc00, 0x7e01], [0x3c00, 0xb800], FP16]
+    - [TCOLEXPANDEXPDIF BF16 to FP32, [0x3f80, 0x3e80, 0x4020, 0xc040, 0xff80, 0x7fc1], [0x3f80, 0xbf00], BF16]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3c00, 0x3400, 0x4100, 0xc200, 0xfc00, 0x7e01]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3c00, 0xb800]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: 8
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 4, a1: ram+0x100, mem16@ram+0x200: $mem16_2, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: 8, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD FP16
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, FP16
-  - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x3f800000, {value: 0x40077cee, type: FP32, ulp: 1}, {value: 0x408f69ff, type: FP32, ulp: 1},
-        {value: 0x3da81c2e, type: FP32, ulp: 1}, 0, 0x7fc00000]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TCOLEXPANDEXPDIF BF16 to FP32
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x3f80, 0x3e80, 0x4020, 0xc040, 0xff80, 0x7fc1]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0x3f80, 0xbf00]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: 8
-      a4: ram+0x300
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD BF16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.SFU TCOLEXPANDEXPDIF, BF16
+  - exec: BSTART.SFU TCOLEXPANDEXPDIF, $operand
   - exec: B.DATR {NORM, FP32, Zero, EQ, Default, 0, 0}
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -404,17 +320,15 @@ cases:
 - name: $name
   sweep:
     name, place, value, a0, place_2, value_2, operand, operand_2:
-      - [TCOLEXPANDEXPDIF FP16 to FP64, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6,
-        mem16@ram+0x200, [0x4060, 0x3d40, 0x4430], FP16, FP64]
-      - [TCOLEXPANDEXPDIF FP16 to BF16, mem16@ram+0x100, [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590], 6,
-        mem16@ram+0x200, [0x4060, 0x3d40, 0x4430], FP16, BF16]
-      - [TCOLEXPANDEXPDIF FP32 to FP16, mem32@ram+0x100,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, mem32@ram+0x200,
-        [0x3f400000, 0x3ff00000, 0x40680000], FP32, FP16]
-      - [TCOLEXPANDEXPDIF BF16 to S32, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6,
-        mem16@ram+0x200, [0x3fc8, 0x3f10, 0x4010], BF16, S32]
-      - [TCOLEXPANDEXPDIF E4M3 to FP32, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
-        [0x42, 0x49, 0x33], E4M3, FP32]
+    - [TCOLEXPANDEXPDIF FP16 to FP64, mem16@ram+0x100, *data1, 6, mem16@ram+0x200, [0x4060, 0x3d40, 0x4430], FP16, FP64]
+    - [TCOLEXPANDEXPDIF FP16 to BF16, mem16@ram+0x100, *data1, 6, mem16@ram+0x200, [0x4060, 0x3d40, 0x4430], FP16, BF16]
+    - [TCOLEXPANDEXPDIF FP32 to FP16, mem32@ram+0x100,
+      [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, mem32@ram+0x200,
+      [0x3f400000, 0x3ff00000, 0x40680000], FP32, FP16]
+    - [TCOLEXPANDEXPDIF BF16 to S32, mem16@ram+0x100, [0x408e, 0x4058, 0x3f40, 0x4054, 0x4010, 0x4018], 6,
+      mem16@ram+0x200, [0x3fc8, 0x3f10, 0x4010], BF16, S32]
+    - [TCOLEXPANDEXPDIF E4M3 to FP32, mem8@ram+0x100, [0x4a, 0x46, 0x47, 0x35, 0x40, 0x44], 3, mem8@ram+0x200,
+      [0x42, 0x49, 0x33], E4M3, FP32]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand

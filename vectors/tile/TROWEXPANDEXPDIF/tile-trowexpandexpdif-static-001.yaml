@@ -54,12 +54,12 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x300:
-        - {value: 0x418dcdab, type: FP32, ulp: 1}
-        - {value: 0x42f613e2, type: FP32, ulp: 1}
-        - {value: 0x407d1ffa, type: FP32, ulp: 1}
-        - {value: 0x4019872c, type: FP32, ulp: 1}
-        - {value: 0x408f69ff, type: FP32, ulp: 1}
-        - {value: 0x41c1d27f, type: FP32, ulp: 1}
+      - {value: 0x418dcdab, type: FP32, ulp: 1}
+      - {value: 0x42f613e2, type: FP32, ulp: 1}
+      - {value: 0x407d1ffa, type: FP32, ulp: 1}
+      - {value: 0x4019872c, type: FP32, ulp: 1}
+      - {value: 0x408f69ff, type: FP32, ulp: 1}
+      - {value: 0x41c1d27f, type: FP32, ulp: 1}
       mem32@ram+0x318: 0xa5a5a5a5
       mem32@ram+0x400: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
       mem32@ram+0x418: 0xa5a5a5a5

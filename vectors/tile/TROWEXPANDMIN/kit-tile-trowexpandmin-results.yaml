@@ -59,41 +59,40 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - a corner of a larger tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - [0xfffffffe, 4, 1]
-        - mem32@ram+0x33c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        - [0xfffffffe, 0xfffffffe, 0xffffffa9, 0xfffffffe, 0xfffffffe, 0xffffffbc, 4, 4, 0xffffffec, 4, 1, 0xffffffc8,
-          0xfffffff9, 0xffffffa7, 0xffffffd4]
-      -
-        - long rows
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
-        - 0x4c
-        - [0xfffffffe, 4]
-        - mem32@ram+0x398
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        - [0xfffffffe, 0xfffffffe, 0xffffffa9, 0xfffffffe, 0xfffffffe, 0xffffffbc, 0xfffffffe, 0xfffffffe, 0xffffffec,
-          0xfffffffe, 0xfffffffe, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0xfffffffe,
-          0xfffffffe, 4, 4, 4, 0xffffffd3, 4, 4, 0xffffffd0, 0xffffff96, 4, 0xffffffcf, 4, 0xffffffae, 4, 4, 4, 4, 4, 4,
-          3]
-      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4], mem32@ram+0x318,
-        3, 2, 4, 1, 1000, [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc]]
-      - [PEs 1100 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4], mem32@ram+0x318, 3,
-        2, 4, 1, 1100, [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc]]
+    -
+      - a corner of a larger tile
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4]
+      - 0x14
+      - [0xfffffffe, 4, 1]
+      - mem32@ram+0x33c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
+      - [0xfffffffe, 0xfffffffe, 0xffffffa9, 0xfffffffe, 0xfffffffe, 0xffffffbc, 4, 4, 0xffffffec, 4, 1, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4]
+    -
+      - long rows
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+        0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+      - 0x4c
+      - [0xfffffffe, 4]
+      - mem32@ram+0x398
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
+      - [0xfffffffe, 0xfffffffe, 0xffffffa9, 0xfffffffe, 0xfffffffe, 0xffffffbc, 0xfffffffe, 0xfffffffe, 0xffffffec,
+        0xfffffffe, 0xfffffffe, 0xffffffc8, 0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0xfffffffe,
+        0xfffffffe, 4, 4, 4, 0xffffffd3, 4, 4, 0xffffffd0, 0xffffff96, 4, 0xffffffcf, 4, 0xffffffae, 4, 4, 4, 4, 4, 4,
+        3]
+    - [only PE0 takes part, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4],
+      mem32@ram+0x318, 3, 2, 4, 1, 1000, &data2 [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc]]
+    - [PEs 1100 take part, *data1, 0xc, [0xfffffffe, 4], mem32@ram+0x318, 3, 2, 4, 1, 1100, *data2]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: 4,
         a3: ram+0x200, $place: 0xa5a5a5a5, a4: ram+0x300}
@@ -156,9 +155,13 @@ cases:
         0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 5, 7, 7, 0xfffffffb, 0xfffffffb, 0xffffffd3, 9, 5,
         0xffffffd0, 0xffffff96, 5, 0xffffffcf, 0xfffffff7, 0xffffffae, 0xfffffffa, 0xfffffffc, 0xfffffffc, 3, 3]
       mem32@ram+0x390: 0xa5a5a5a5
-- name: flags 0x00
+- name: $name
+  sweep:
+    name, mem32, mem32_2, value:
+    - [flags 0x00, [0], [0x80000000], 0]
+    - [flags 0x01, [0x7f800001], [0x40000000], 0x100000000]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x200: [0x80000000], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
@@ -177,43 +180,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x300: [0x80000000], mem32@ram+0x304: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800001], a0: ram+0x100, mem32@ram+0x200: [0x40000000], a1: ram+0x200,
-        mem32@ram+0x304: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TROWEXPANDMIN, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x300: [0x40000000], mem32@ram+0x304: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x300: $mem32_2, mem32@ram+0x304: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
-      mem32@ram+0x408: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4], a2: 4,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a5: ram+0x400}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -237,11 +208,8 @@ cases:
   - exec: B.IOT U#2, mask=1111, last
   - exec: B.IOR a5, a2
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc]
-      mem32@ram+0x318: 0xa5a5a5a5
-      mem32@ram+0x400: [0xfffffffe, 4]
-      mem32@ram+0x408: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5, mem32@ram+0x400: [0xfffffffe, 4],
+        mem32@ram+0x408: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}
@@ -256,20 +224,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4], a2: 4,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -291,20 +251,12 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - probe: {tile.element@0x2000070003: $want_tile_element, tile.element@0x2000000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4]
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4], a2: 4,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -326,4 +278,4 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xfffffffe, 0xfffffffe, 0xffffffa9, 4, 4, 0xffffffbc], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}

@@ -46,35 +46,34 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
-      -
-        - a corner of a larger tile
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4]
-        - 0x14
-        - mem32@ram+0x20c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        - [0x78, 0x51, 0x34]
-      -
-        - long rows
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
-          0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
-        - 0x4c
-        - mem32@ram+0x208
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        - [0x78, 0x77]
-      - [only PE0 takes part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x208, 3, 2, 4, 1, 1000,
-        [0x78, 0x6f]]
-      - [PEs 1110 take part, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x208, 3, 2, 4, 1, 1110,
-        [0x78, 0x6f]]
+    -
+      - a corner of a larger tile
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4]
+      - 0x14
+      - mem32@ram+0x20c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
+      - [0x78, 0x51, 0x34]
+    -
+      - long rows
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c,
+        0xffffffd0, 0xffffff96, 0x4b, 0xffffffcf, 0x52, 0xffffffae, 0x77, 0x33, 0x2d, 0x2c, 0x26, 0x74, 3]
+      - 0x4c
+      - mem32@ram+0x208
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
+      - [0x78, 0x77]
+    - [only PE0 takes part, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, mem32@ram+0x208, 3, 2, 4, 1,
+      1000, [0x78, 0x6f]]
+    - [PEs 1110 take part, *data1, 0xc, mem32@ram+0x208, 3, 2, 4, 1, 1110, [0x78, 0x6f]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: 4, a3: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -122,10 +121,13 @@ cases:
       mem32@ram+0x200: [0x78, 0x3d, 0x6f, 0x51, 0x37, 0x34, 0xfffffff9, 0xfffffff7, 0x3a, 0x70, 0x63, 0x44, 0x6c, 0x4b,
         0x52, 0x77, 0x33, 0x2c]
       mem32@ram+0x248: 0xa5a5a5a5
-- name: flags 0x00
+- name: $name
+  sweep:
+    name, mem32, value, want_mem32:
+    - [flags 0x00, [0x80000000, 0x80000000], 0, [0x80000000]]
+    - [flags 0x01, [0x7f800001, 0x40000000], 0x100000000, [0x40000000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000, 0x80000000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5,
-        a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -139,37 +141,11 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0x80000000], mem32@ram+0x204: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800001, 0x40000000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5,
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TROWMAX, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x40000000], mem32@ram+0x204: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
 - name: the destination takes the hand of a source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -188,11 +164,8 @@ cases:
   - exec: B.IOT T#2, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x78, 0x6f]
-      mem32@ram+0x208: 0xa5a5a5a5
-      mem32@ram+0x300: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x200: [0x78, 0x6f], mem32@ram+0x208: 0xa5a5a5a5, mem32@ram+0x300: *data1,
+        mem32@ram+0x318: 0xa5a5a5a5}
 - name: an empty PE mask does nothing
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x101: 0xa5, a0: ram+0x100}
@@ -207,18 +180,12 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -239,14 +206,8 @@ cases:
   - probe: {tile.element@0x10001f0000: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

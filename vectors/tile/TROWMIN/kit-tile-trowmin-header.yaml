@@ -11,16 +11,20 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, fault:
-      - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
-      - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
-      - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
-      - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [other physical columns, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
+    - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -38,7 +42,7 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: a destination too few
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -55,31 +59,15 @@ cases:
   - expect: {trap.argument: ram+0x102c}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a B.IOT for each operand, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111',
-        'B.IOT mask=1111, last, ->U<1>', tile-legality]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S6, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -87,18 +75,44 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TROWMIN, S32
+  - exec: B.DATR {$operand, $operand_2, Zero, $operand_3, $operand_4, $operand_5, $operand_6}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, last, ->U<1>', tile-legality]
+    - [a Shared source as well, 'B.IOS S6, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp, bundle-control]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TROWMIN, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: $instruction_2
-  - exec: $instruction_3
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -114,14 +128,8 @@ cases:
   - expect: {trap.argument: ram+0x1028}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -174,7 +182,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x101c}
   - probe: {tile.allocated@16: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100}
   - exec: BSTART.TLOAD S32
@@ -183,22 +193,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.SFU TROWMIN, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1020}
-  - probe: {tile.allocated@16: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TROWMIN, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
@@ -223,14 +218,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -274,14 +263,8 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x208: 0xa5a5a5a5
-      a2: 4
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a2: 4,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -301,13 +284,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7c219181]
-      - [DataType 21 is reserved, 0xac219181]
-      - [DataType 22 is reserved, 0xb4219181]
-      - [DataType 23 is reserved, 0xbc219181]
-      - [DataType 29 is reserved, 0xec219181]
-      - [DataType 30 is reserved, 0xf4219181]
-      - [DataType 31 is reserved, 0xfc219181]
+    - [DataType 15 is reserved, 0x7c219181]
+    - [DataType 21 is reserved, 0xac219181]
+    - [DataType 22 is reserved, 0xb4219181]
+    - [DataType 23 is reserved, 0xbc219181]
+    - [DataType 29 is reserved, 0xec219181]
+    - [DataType 30 is reserved, 0xf4219181]
+    - [DataType 31 is reserved, 0xfc219181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -315,7 +298,7 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

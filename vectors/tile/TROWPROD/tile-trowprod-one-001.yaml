@@ -8,48 +8,27 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TROWPROD]
 cases:
-- name: U16
+- name: $name
+  sweep:
+    name, mem16, want_mem16:
+    - [U16, [2, 4, 3, 5, 0x14, 0x1e], [8, 0xf, 0x258]]
+    - [FP16, [0x4000, 0x4400, 0x4200, 0x4500, 0x4d00, 0x4f80], [0x4800, 0x4b80, 0x60b0]]
   steps:
-  - set: {tpc: ram+0x1000, mem16@ram+0x100: [2, 4, 3, 5, 0x14, 0x1e], a0: 4, a1: ram+0x100, mem16@ram+0x206: 0xa5a5,
-        a2: 2, a3: ram+0x200}
-  - exec: BSTART.TLOAD U16
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: 4, a1: ram+0x100, mem16@ram+0x206: 0xa5a5, a2: 2, a3: ram+0x200}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWPROD, U16
+  - exec: BSTART.SFU TROWPROD, $name
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U16
+  - exec: BSTART.TSTORE $name
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [8, 0xf, 0x258], mem16@ram+0x206: 0xa5a5}
-- name: FP16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x4000, 0x4400, 0x4200, 0x4500, 0x4d00, 0x4f80]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x206: 0xa5a5
-      a2: 2
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWPROD, FP16
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [0x4800, 0x4b80, 0x60b0], mem16@ram+0x206: 0xa5a5}
+  - expect: {mem16@ram+0x200: $want_mem16, mem16@ram+0x206: 0xa5a5}
 - name: U8
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [2, 4, 3, 5, 0x14, 0x1e], a0: 2, a1: ram+0x100, mem8@ram+0x203: 0xa5, a2: 1,

@@ -8,7 +8,9 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TROWSUM, PTO-INST-TILE-TCOLSUM, PTO-INST-TILE-TROWARGMAX, PTO-INST-TILE-TCOLARGMAX]
 cases:
-- name: TROWSUM U32
+- name: $name
+  sweep:
+    name, operand, want_mem32: [[TROWSUM U32, TROWSUM, [0xa4, 0xde]], [TROWARGMAX U32, TROWARGMAX, [2, 0]]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x208: 0xa5a5a5a5, a2: 4, a3: ram+0x200}
@@ -18,7 +20,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWSUM, U32
+  - exec: BSTART.SFU $operand, U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -27,28 +29,10 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xa4, 0xde], mem32@ram+0x208: 0xa5a5a5a5}
-- name: TROWARGMAX U32
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x208: 0xa5a5a5a5, a2: 4, a3: ram+0x200}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TROWARGMAX, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [2, 0], mem32@ram+0x208: 0xa5a5a5a5}
-- name: TCOLSUM U32
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x208: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, want_mem32: [[TCOLSUM U32, TCOLSUM, [0xb0, 0x1b, 0xb7]], [TCOLARGMAX U32, TCOLARGMAX, [1, 1, 0]]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
         mem32@ram+0x20c: 0xa5a5a5a5, a2: ram+0x200}
@@ -58,7 +42,7 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TCOLSUM, U32
+  - exec: BSTART.SFU $operand, U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -67,24 +51,4 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [0xb0, 0x1b, 0xb7], mem32@ram+0x20c: 0xa5a5a5a5}
-- name: TCOLARGMAX U32
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x39, 0xc, 0x5f, 0x77, 0xf, 0x58], a0: 0xc, a1: ram+0x100,
-        mem32@ram+0x20c: 0xa5a5a5a5, a2: ram+0x200}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TCOLARGMAX, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x200: [1, 1, 0], mem32@ram+0x20c: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x20c: 0xa5a5a5a5}

@@ -10,65 +10,64 @@ requirements: [PTO-INST-TILE-TRSQRT]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too many, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
-      - [a source too few, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, 3,
-        2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
-      - [no B.IOT is the last, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
-      - [too few columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, 2,
-        2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [too few rows, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, 3, 1,
-        4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [other physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [three physical columns, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      - [LB2 below LB0, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, 3, 2,
-        1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, mask=1111, last, ->U<1>
-        - tile-allocation
-      - [the destination has more rows than the source,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
+    name, operand, operand_2, operand_3, instruction, fault:
+    - [a source too many, 3, 2, 4, 'B.IOT T#1, T#1, mask=1111, last, ->U<1>', bundle-control]
+    - [a source too few, 3, 2, 4, 'B.IOT mask=1111, last, ->U<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, mask=1111, ->U<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, mask=1111, last, ->U<1>', tile-allocation]
+    - [the destination has more rows than the source, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->U<2>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
   - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TRSQRT, FP32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TRSQRT, FP32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
+      a0: 0x14
       a1: ram+0x100
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TRSQRT, FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x102c}
+  - probe: {tile.allocated@16: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -85,33 +84,15 @@ cases:
   - expect: {trap.argument: ram+0x102c}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, ->U<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S65, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
+    - [compare field, NORM, DTYPE_NONE, LT, Default, 0, 0]
+    - [saturate field, NORM, DTYPE_NONE, EQ, Default, 1, 0]
+    - [canonicalize field, NORM, DTYPE_NONE, EQ, Default, 0, 1]
+    - [type field, NORM, S32, EQ, Default, 0, 0]
+    - [rounding field, NORM, DTYPE_NONE, EQ, RTZ, 0, 0]
+    - [layout field, ND2DN, DTYPE_NONE, EQ, Default, 0, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -119,22 +100,43 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TRSQRT, FP32
+  - exec: B.DATR {$operand, $operand_2, Zero, $operand_3, $operand_4, $operand_5, $operand_6}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.STD FALL
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}
+  - probe: {tile.allocated@16: 0}
+- name: $name
+  sweep:
+    name, instruction, instruction_2, fault:
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.IOS S65, mask=1111', 'B.IOT T#1, mask=1111, last, ->U<1>', tile-legality]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last, ->U<1>', B.IOR ->sp, bundle-control]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TRSQRT, FP32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: $instruction_2
-  - exec: $instruction_3
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1030}
   - probe: {tile.allocated@16: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -151,13 +153,7 @@ cases:
 - name: a B.IOT for each operand
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -179,12 +175,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -194,13 +190,7 @@ cases:
 - name: an all-zero B.IOR
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -222,12 +212,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [zero-ior-refused, legality-by-contract]
     steps:
@@ -242,12 +232,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
 - name: two physical columns for a source of one
   steps:
@@ -269,13 +259,7 @@ cases:
 - name: missing dimensions come from the source
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -293,12 +277,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -309,18 +293,12 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, operand_2, operand_3:
-      - [dimensions of zero come from the source, 0, 0, 0]
-      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
-      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
-      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
+    - [dimensions of zero come from the source, 0, 0, 0]
+    - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+    - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+    - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -341,12 +319,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -357,17 +335,11 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, operand_2, operand_3, operand_4, fault:
-      - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
-      - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
-      - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
+    - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
+    - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
+    - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -387,12 +359,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -419,7 +391,7 @@ cases:
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
     - expect:
-        mem32@ram+0x200: [{value: 0x3f067532, type: FP32, ulp: 1}, {value: 0x3ed9166b, type: FP32, ulp: 1}]
+        mem32@ram+0x200: &data2 [{value: 0x3f067532, type: FP32, ulp: 1}, {value: 0x3ed9166b, type: FP32, ulp: 1}]
         mem32@ram+0x208: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
@@ -444,16 +416,16 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [{value: 0x3f067532, type: FP32, ulp: 1}, {value: 0x3ed9166b, type: FP32, ulp: 1}]
-        mem32@ram+0x208: 0xa5a5a5a5
+    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x208: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1018}
-- name: LB1 is zero, on 1 by 2
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
+  sweep:
+    name, operand: [['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
         a1: ram+0x200}
@@ -463,7 +435,7 @@ cases:
   - exec: B.IOR a0
   - exec: BSTART.SFU TRSQRT, FP32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -472,37 +444,7 @@ cases:
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a1
     - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [{value: 0x3f067532, type: FP32, ulp: 1}, {value: 0x3ed9166b, type: FP32, ulp: 1}]
-        mem32@ram+0x208: 0xa5a5a5a5
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE FP32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1020}
-- name: LB2 is zero, on 1 by 2
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40680000, 0x40b20000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TRSQRT, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE FP32
-    - exec: B.IOT U#1, mask=1111, last
-    - exec: B.IOR a1
-    - exec: BSTART.STD FALL
-    - expect:
-        mem32@ram+0x200: [{value: 0x3f067532, type: FP32, ulp: 1}, {value: 0x3ed9166b, type: FP32, ulp: 1}]
-        mem32@ram+0x208: 0xa5a5a5a5
+    - expect: {mem32@ram+0x200: *data2, mem32@ram+0x208: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE FP32
@@ -511,13 +453,7 @@ cases:
 - name: DTYPE_NONE
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -536,23 +472,23 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3f067532, type: FP32, ulp: 1}
-        - {value: 0x3ed9166b, type: FP32, ulp: 1}
-        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-        - {value: 0x3f0b5948, type: FP32, ulp: 1}
-        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+      - {value: 0x3f067532, type: FP32, ulp: 1}
+      - {value: 0x3ed9166b, type: FP32, ulp: 1}
+      - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+      - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+      - {value: 0x3f0b5948, type: FP32, ulp: 1}
+      - {value: 0x3ee38e39, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79619181]
-      - [DataType 21 is reserved, 0xa9619181]
-      - [DataType 22 is reserved, 0xb1619181]
-      - [DataType 23 is reserved, 0xb9619181]
-      - [DataType 29 is reserved, 0xe9619181]
-      - [DataType 30 is reserved, 0xf1619181]
-      - [DataType 31 is reserved, 0xf9619181]
+    - [DataType 15 is reserved, 0x79619181]
+    - [DataType 21 is reserved, 0xa9619181]
+    - [DataType 22 is reserved, 0xb1619181]
+    - [DataType 23 is reserved, 0xb9619181]
+    - [DataType 29 is reserved, 0xe9619181]
+    - [DataType 30 is reserved, 0xf1619181]
+    - [DataType 31 is reserved, 0xf9619181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -560,11 +496,7 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

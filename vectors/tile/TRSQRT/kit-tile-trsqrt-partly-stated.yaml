@@ -37,12 +37,12 @@ cases:
     - exec: BSTART.STD FALL
     - expect:
         mem32@ram+0x200:
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
         mem32@ram+0x218: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:

@@ -52,120 +52,120 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, mem32, a0, place, operand, operand_2, operand_3, operand_4, operand_5, want_mem32:
+    -
+      - a corner of a larger tile
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
+      - 0x14
+      - mem32@ram+0x23c
+      - 5
+      - 3
+      - 16
+      - 4
+      - 1111
       -
-        - a corner of a larger tile
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000]
-        - 0x14
-        - mem32@ram+0x23c
-        - 5
-        - 3
-        - 16
-        - 4
-        - 1111
-        -
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
-          - {value: 0x3f5105ec, type: FP32, ulp: 1}
-          - {value: 0x3ee0cc16, type: FP32, ulp: 1}
-          - {value: 0x3efc1764, type: FP32, ulp: 1}
-          - {value: 0x3f020c52, type: FP32, ulp: 1}
-          - {value: 0x3fb504f3, type: FP32, ulp: 1}
-          - {value: 0x3f05503e, type: FP32, ulp: 1}
-          - {value: 0x3f93cd3a, type: FP32, ulp: 1}
-          - {value: 0x3f155da2, type: FP32, ulp: 1}
-          - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f5105ec, type: FP32, ulp: 1}
+        - {value: 0x3ee0cc16, type: FP32, ulp: 1}
+        - {value: 0x3efc1764, type: FP32, ulp: 1}
+        - {value: 0x3f020c52, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f93cd3a, type: FP32, ulp: 1}
+        - {value: 0x3f155da2, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+    -
+      - long rows
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
+        0x3fe80000, 0x40100000]
+      - 0x4c
+      - mem32@ram+0x298
+      - 19
+      - 2
+      - 32
+      - 2
+      - 1111
       -
-        - long rows
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
-          0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000, 0x40ae0000,
-          0x3fe80000, 0x40100000]
-        - 0x4c
-        - mem32@ram+0x298
-        - 19
-        - 2
-        - 32
-        - 2
-        - 1111
-        -
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
-          - {value: 0x3f5105ec, type: FP32, ulp: 1}
-          - {value: 0x3ee0cc16, type: FP32, ulp: 1}
-          - {value: 0x3efc1764, type: FP32, ulp: 1}
-          - {value: 0x3f020c52, type: FP32, ulp: 1}
-          - {value: 0x3fb504f3, type: FP32, ulp: 1}
-          - {value: 0x3f05503e, type: FP32, ulp: 1}
-          - {value: 0x3f93cd3a, type: FP32, ulp: 1}
-          - {value: 0x3f155da2, type: FP32, ulp: 1}
-          - {value: 0x3f05503e, type: FP32, ulp: 1}
-          - {value: 0x3f000000, type: FP32, ulp: 1}
-          - {value: 0x3f0ca83f, type: FP32, ulp: 1}
-          - {value: 0x3fb504f3, type: FP32, ulp: 1}
-          - {value: 0x3f5584cd, type: FP32, ulp: 1}
-          - {value: 0x3f6aebf5, type: FP32, ulp: 1}
-          - {value: 0x3ee66b02, type: FP32, ulp: 1}
-          - {value: 0x3f3af4ba, type: FP32, ulp: 1}
-          - {value: 0x3f0e00d5, type: FP32, ulp: 1}
-          - {value: 0x3f64f92e, type: FP32, ulp: 1}
-          - {value: 0x3f8e00d5, type: FP32, ulp: 1}
-          - {value: 0x3efe05ec, type: FP32, ulp: 1}
-          - {value: 0x3f000000, type: FP32, ulp: 1}
-          - {value: 0x3ee229ed, type: FP32, ulp: 1}
-          - {value: 0x3f785b42, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f16fb06, type: FP32, ulp: 1}
-          - {value: 0x3eefb345, type: FP32, ulp: 1}
-          - {value: 0x3f37ea74, type: FP32, ulp: 1}
-          - {value: 0x3ee9642a, type: FP32, ulp: 1}
-          - {value: 0x3eda514a, type: FP32, ulp: 1}
-          - {value: 0x3edb9193, type: FP32, ulp: 1}
-          - {value: 0x3f3e26eb, type: FP32, ulp: 1}
-          - {value: 0x3f2aaaab, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f5105ec, type: FP32, ulp: 1}
+        - {value: 0x3ee0cc16, type: FP32, ulp: 1}
+        - {value: 0x3efc1764, type: FP32, ulp: 1}
+        - {value: 0x3f020c52, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f93cd3a, type: FP32, ulp: 1}
+        - {value: 0x3f155da2, type: FP32, ulp: 1}
+        - {value: 0x3f05503e, type: FP32, ulp: 1}
+        - {value: 0x3f000000, type: FP32, ulp: 1}
+        - {value: 0x3f0ca83f, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f5584cd, type: FP32, ulp: 1}
+        - {value: 0x3f6aebf5, type: FP32, ulp: 1}
+        - {value: 0x3ee66b02, type: FP32, ulp: 1}
+        - {value: 0x3f3af4ba, type: FP32, ulp: 1}
+        - {value: 0x3f0e00d5, type: FP32, ulp: 1}
+        - {value: 0x3f64f92e, type: FP32, ulp: 1}
+        - {value: 0x3f8e00d5, type: FP32, ulp: 1}
+        - {value: 0x3efe05ec, type: FP32, ulp: 1}
+        - {value: 0x3f000000, type: FP32, ulp: 1}
+        - {value: 0x3ee229ed, type: FP32, ulp: 1}
+        - {value: 0x3f785b42, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f16fb06, type: FP32, ulp: 1}
+        - {value: 0x3eefb345, type: FP32, ulp: 1}
+        - {value: 0x3f37ea74, type: FP32, ulp: 1}
+        - {value: 0x3ee9642a, type: FP32, ulp: 1}
+        - {value: 0x3eda514a, type: FP32, ulp: 1}
+        - {value: 0x3edb9193, type: FP32, ulp: 1}
+        - {value: 0x3f3e26eb, type: FP32, ulp: 1}
+        - {value: 0x3f2aaaab, type: FP32, ulp: 1}
+    -
+      - only PE0 takes part
+      - &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1000
       -
-        - only PE0 takes part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1000
-        -
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+    -
+      - PEs 1100 take part
+      - *data1
+      - 0xc
+      - mem32@ram+0x218
+      - 3
+      - 2
+      - 4
+      - 1
+      - 1100
       -
-        - PEs 1100 take part
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-        - 0xc
-        - mem32@ram+0x218
-        - 3
-        - 2
-        - 4
-        - 1
-        - 1100
-        -
-          - {value: 0x3f067532, type: FP32, ulp: 1}
-          - {value: 0x3ed9166b, type: FP32, ulp: 1}
-          - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-          - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-          - {value: 0x3f0b5948, type: FP32, ulp: 1}
-          - {value: 0x3ee38e39, type: FP32, ulp: 1}
+        - {value: 0x3f067532, type: FP32, ulp: 1}
+        - {value: 0x3ed9166b, type: FP32, ulp: 1}
+        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+        - {value: 0x3f0b5948, type: FP32, ulp: 1}
+        - {value: 0x3ee38e39, type: FP32, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, $place: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
@@ -184,34 +184,25 @@ cases:
   - exec: B.IOR a2, a0
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x200: $want_mem32, $place: 0xa5a5a5a5}
-- name: a row of FP16 past a cell
+- name: $name
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180,
-        0x4300, 0x45a0, 0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0,
-        0x44b0, 0x4550, 0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40,
-        0x43e0, 0x43c0, 0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0,
-        0x3e40, 0x4120, 0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
-      a0: ram+0x100
-      mem16@ram+0x286: 0xa5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TRSQRT, FP16
-  - exec: B.DIM zero, 67, ->LB0
-  - exec: B.DIM zero, 128, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200:
+  sweep:
+    name, place, value, place_2, value_2, operand, operand_2, operand_3, want_place, want_value:
+    -
+      - a row of FP16 past a cell
+      - mem16@ram+0x100
+      - [0x44d0, 0x4080, 0x3c80, 0x4530, 0x44f0, 0x4590, 0x3c40, 0x44d0, 0x4490, 0x44c0, 0x4430, 0x4180, 0x4300, 0x45a0,
+        0x3e00, 0x4530, 0x3cc0, 0x3980, 0x40e0, 0x44d0, 0x42c0, 0x4180, 0x3cc0, 0x3c80, 0x4360, 0x40e0, 0x44b0, 0x4550,
+        0x4040, 0x4550, 0x41e0, 0x4260, 0x4160, 0x4590, 0x3c80, 0x4500, 0x3dc0, 0x41c0, 0x3800, 0x3e40, 0x43e0, 0x43c0,
+        0x4160, 0x4300, 0x4320, 0x4180, 0x4320, 0x43a0, 0x44e0, 0x4480, 0x3b80, 0x4590, 0x4440, 0x41c0, 0x3e40, 0x4120,
+        0x4410, 0x4000, 0x3a00, 0x3f80, 0x45a0, 0x4510, 0x3ec0, 0x3880, 0x4240, 0x4590, 0x3a80]
+      - mem16@ram+0x286
+      - 0xa5a5
+      - FP16
+      - 67
+      - 128
+      - mem16@ram+0x200
+      -
         - {value: 0x374b, type: FP16, ulp: 1}
         - {value: 0x3955, type: FP16, ulp: 1}
         - {value: 0x3b8b, type: FP16, ulp: 1}
@@ -279,34 +270,20 @@ cases:
         - {value: 0x3887, type: FP16, ulp: 1}
         - {value: 0x36c9, type: FP16, ulp: 1}
         - {value: 0x3c70, type: FP16, ulp: 1}
-      mem16@ram+0x286: 0xa5a5
-- name: a row of FP32 past a cell
-  tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
-        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
-        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000,
-        0x40800000, 0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
-      a0: ram+0x100
-      mem32@ram+0x28c: 0xa5a5a5a5
-      a1: ram+0x200
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TRSQRT, FP32
-  - exec: B.DIM zero, 35, ->LB0
-  - exec: B.DIM zero, 64, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200:
+    -
+      - a row of FP32 past a cell
+      - mem32@ram+0x100
+      - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
+        0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
+        0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000, 0x40820000, 0x40800000,
+        0x40a40000, 0x3f880000, 0x40080000, 0x40380000, 0x40920000, 0x3ff80000, 0x409a0000, 0x40b00000]
+      - mem32@ram+0x28c
+      - 0xa5a5a5a5
+      - FP32
+      - 35
+      - 64
+      - mem32@ram+0x200
+      -
         - {value: 0x3f067532, type: FP32, ulp: 1}
         - {value: 0x3ed9166b, type: FP32, ulp: 1}
         - {value: 0x3f2f9d53, type: FP32, ulp: 1}
@@ -342,10 +319,29 @@ cases:
         - {value: 0x3f37ea74, type: FP32, ulp: 1}
         - {value: 0x3ee9642a, type: FP32, ulp: 1}
         - {value: 0x3eda514a, type: FP32, ulp: 1}
-      mem32@ram+0x28c: 0xa5a5a5a5
-- name: flags 0x02
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TRSQRT, $operand
+  - exec: B.DIM zero, $operand_2, ->LB0
+  - exec: B.DIM zero, $operand_3, ->LB2
+  - exec: B.IOT T#1, mask=1111, last, ->U<2>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect: {$want_place: $want_value, $place_2: $value_2}
+- name: $name
+  sweep:
+    name, mem32, value, want_mem32:
+    - [flags 0x02, [0], 0x200000000, [0x7f800000]]
+    - [flags 0x01, [0xff800000], 0x100000000, [0x7fc00000]]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -359,24 +355,7 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x200000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x7f800000], mem32@ram+0x204: 0xa5a5a5a5}
-- name: flags 0x01
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xff800000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TRSQRT, FP32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x7fc00000], mem32@ram+0x204: 0xa5a5a5a5}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
 - name: flags 0x00
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800000], a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200,
@@ -398,15 +377,8 @@ cases:
 - name: the destination takes the hand of a source
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -427,14 +399,14 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3f067532, type: FP32, ulp: 1}
-        - {value: 0x3ed9166b, type: FP32, ulp: 1}
-        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-        - {value: 0x3f0b5948, type: FP32, ulp: 1}
-        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+      - {value: 0x3f067532, type: FP32, ulp: 1}
+      - {value: 0x3ed9166b, type: FP32, ulp: 1}
+      - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+      - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+      - {value: 0x3f0b5948, type: FP32, ulp: 1}
+      - {value: 0x3ee38e39, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      mem32@ram+0x300: *data1
       mem32@ram+0x318: 0xa5a5a5a5
 - name: an empty PE mask does nothing
   steps:
@@ -451,17 +423,11 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7f7fffff]
-      - [Min padding, Min, 0xff7fffff]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7f7fffff]
+    - [Min padding, Min, 0xff7fffff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -480,24 +446,18 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3f067532, type: FP32, ulp: 1}
-        - {value: 0x3ed9166b, type: FP32, ulp: 1}
-        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-        - {value: 0x3f0b5948, type: FP32, ulp: 1}
-        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+      - {value: 0x3f067532, type: FP32, ulp: 1}
+      - {value: 0x3ed9166b, type: FP32, ulp: 1}
+      - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+      - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+      - {value: 0x3f0b5948, type: FP32, ulp: 1}
+      - {value: 0x3ee38e39, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5
   - probe: {tile.element@0x1000070003: $want_tile_element, tile.element@0x1000000003: $want_tile_element}
 - name: Null padding
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x218: 0xa5a5a5a5
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x218: 0xa5a5a5a5, a2: ram+0x200}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -516,10 +476,10 @@ cases:
   - exec: BSTART.STD FALL
   - expect:
       mem32@ram+0x200:
-        - {value: 0x3f067532, type: FP32, ulp: 1}
-        - {value: 0x3ed9166b, type: FP32, ulp: 1}
-        - {value: 0x3f2f9d53, type: FP32, ulp: 1}
-        - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
-        - {value: 0x3f0b5948, type: FP32, ulp: 1}
-        - {value: 0x3ee38e39, type: FP32, ulp: 1}
+      - {value: 0x3f067532, type: FP32, ulp: 1}
+      - {value: 0x3ed9166b, type: FP32, ulp: 1}
+      - {value: 0x3f2f9d53, type: FP32, ulp: 1}
+      - {value: 0x3f1a5fb2, type: FP32, ulp: 1}
+      - {value: 0x3f0b5948, type: FP32, ulp: 1}
+      - {value: 0x3ee38e39, type: FP32, ulp: 1}
       mem32@ram+0x218: 0xa5a5a5a5

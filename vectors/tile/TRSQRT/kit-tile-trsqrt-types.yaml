@@ -12,100 +12,100 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, operand, want_place, want_value:
-      -
-        - FP64
-        - mem64@ram+0x100
-        - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
-          0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
-          0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
-          0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
-          0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
-        - 0x70
-        - mem64@ram+0x2e0
-        - 0xa5a5a5a5a5a5a5a5
-        - 2
-        - mem64@ram+0x200
-        - [0x7ff0000000000000, 0xfff0000000000000, 0xfff0000000000000, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
-          0, 0, 0x7ff8000000000000, 0x7ff8000000000000, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
-          0x7ff8000000000000, 0x7ff8000000000000, {value: 0x1ff0000000000000, type: FP64, ulp: 1}, 0x7ff8000000000000,
-          {value: 0x6180000000000000, type: FP64, ulp: 1}, {value: 0x5fe0000000000000, type: FP64, ulp: 1},
-          {value: 0x6180000000000000, type: FP64, ulp: 1}, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
-          0x7ff8000000000000, 0x7ff0000000000000, {value: 0x3fe6a09e667f3bcd, type: FP64, ulp: 1}, 0x7ff8000000000000,
-          {value: 0x3fdc9f25c5bfedd9, type: FP64, ulp: 1}, {value: 0x3ffd363d1848dcbf, type: FP64, ulp: 1},
-          {value: 0x3fd5555555555555, type: FP64, ulp: 1}, 0x7ff8000000000000,
-          {value: 0x3ff0000000000000, type: FP64, ulp: 1}, {value: 0x3fefffffffffffff, type: FP64, ulp: 1},
-          {value: 0x3fefffffffffffff, type: FP64, ulp: 1}]
-      -
-        - TF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000,
-          0x7f802000, 0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: TF32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
-          {value: 0x3f800000, type: TF32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: TF32, ulp: 1},
-          0x7fc00000, {value: 0x61800000, type: TF32, ulp: 1}, {value: 0x5f000000, type: TF32, ulp: 1},
-          {value: 0x61800000, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1}, 0x7fc00000, 0x7f800000,
-          {value: 0x3f350000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0x3ee50000, type: TF32, ulp: 1},
-          {value: 0x3fe9a000, type: TF32, ulp: 1}, {value: 0x3eaaa000, type: TF32, ulp: 1}, 0x7fc00000,
-          {value: 0x3f800000, type: TF32, ulp: 1}, {value: 0x3f7fe000, type: TF32, ulp: 1},
-          {value: 0x3f7fe000, type: TF32, ulp: 1}]
-      -
-        - HF32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000,
-          0x7f801000, 0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0,
-          0x40000000, 0xc0f00000, 0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - 1
-        - mem32@ram+0x200
-        - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: HF32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
-          {value: 0x3f800000, type: HF32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: HF32, ulp: 1},
-          0x7fc00000, {value: 0x61b50000, type: HF32, ulp: 1}, {value: 0x5f000000, type: HF32, ulp: 1},
-          {value: 0x61b50000, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1}, 0x7fc00000, 0x7f800000,
-          {value: 0x3f350000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0x3ee50000, type: HF32, ulp: 1},
-          {value: 0x3fe9b000, type: HF32, ulp: 1}, {value: 0x3eaab000, type: HF32, ulp: 1}, 0x7fc00000,
-          {value: 0x3f800000, type: HF32, ulp: 1}, {value: 0x3f7ff000, type: HF32, ulp: 1},
-          {value: 0x3f7ff000, type: HF32, ulp: 1}]
-      -
-        - E4M3
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40,
-          0xcf, 0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0x7f, 0x7f, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x14, type: E4M3, ulp: 1},
-          {value: 0x14, type: E4M3, ulp: 1}, 0x7f, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, 0x7f, 0x7f,
-          {value: 0x14, type: E4M3, ulp: 1}, 0x7f, {value: 0x5b, type: E4M3, ulp: 1}, {value: 0x50, type: E4M3, ulp: 1},
-          {value: 0x5b, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1}, 0x7f, 0x7f,
-          {value: 0x33, type: E4M3, ulp: 1}, 0x7f, {value: 0x2e, type: E4M3, ulp: 1}, {value: 0x3e, type: E4M3, ulp: 1},
-          {value: 0x2b, type: E4M3, ulp: 1}, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x37, type: E4M3, ulp: 1},
-          {value: 0x37, type: E4M3, ulp: 1}]
-      -
-        - E5M2
-        - mem8@ram+0x100
-        - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40,
-          0xc8, 0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
-        - 0xe
-        - mem8@ram+0x21c
-        - 0xa5
-        - 1
-        - mem8@ram+0x200
-        - [0x7c, 0xfc, 0xfc, {value: 0x3c, type: E5M2, ulp: 1}, 0, 0, 0x7e, 0x7e, {value: 0x3c, type: E5M2, ulp: 1},
-          0x7e, 0x7e, {value: 0x1c, type: E5M2, ulp: 1}, 0x7e, {value: 0x5c, type: E5M2, ulp: 1},
-          {value: 0x58, type: E5M2, ulp: 1}, {value: 0x5c, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1}, 0x7e,
-          0x7c, {value: 0x3a, type: E5M2, ulp: 1}, 0x7e, {value: 0x37, type: E5M2, ulp: 1},
-          {value: 0x3f, type: E5M2, ulp: 1}, {value: 0x36, type: E5M2, ulp: 1}, 0x7e, {value: 0x3c, type: E5M2, ulp: 1},
-          {value: 0x3b, type: E5M2, ulp: 1}, {value: 0x3b, type: E5M2, ulp: 1}]
+    -
+      - FP64
+      - mem64@ram+0x100
+      - [0, 0x8000000000000000, 0x8000000000000000, 0x3ff0000000000000, 0x7ff0000000000000, 0x7ff0000000000000,
+        0xfff0000000000000, 0x7ff8000000000001, 0x3ff0000000000000, 0x7ff0000000000001, 0x7ff8000000000001,
+        0x7fefffffffffffff, 0xffefffffffffffff, 1, 0x10000000000000, 1, 0x3ff0000000000000, 0xc008000000000000, 0,
+        0x4000000000000000, 0xc01e000000000000, 0x4014000000000000, 0x3fd3333333333333, 0x4022000000000000,
+        0xbfe6666666666666, 0x3ff0000000000000, 0x3ff0000000000001, 0x3ff0000000000001]
+      - 0x70
+      - mem64@ram+0x2e0
+      - 0xa5a5a5a5a5a5a5a5
+      - 2
+      - mem64@ram+0x200
+      - [0x7ff0000000000000, 0xfff0000000000000, 0xfff0000000000000, {value: 0x3ff0000000000000, type: FP64, ulp: 1}, 0,
+        0, 0x7ff8000000000000, 0x7ff8000000000000, {value: 0x3ff0000000000000, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        0x7ff8000000000000, {value: 0x1ff0000000000000, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        {value: 0x6180000000000000, type: FP64, ulp: 1}, {value: 0x5fe0000000000000, type: FP64, ulp: 1},
+        {value: 0x6180000000000000, type: FP64, ulp: 1}, {value: 0x3ff0000000000000, type: FP64, ulp: 1},
+        0x7ff8000000000000, 0x7ff0000000000000, {value: 0x3fe6a09e667f3bcd, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        {value: 0x3fdc9f25c5bfedd9, type: FP64, ulp: 1}, {value: 0x3ffd363d1848dcbf, type: FP64, ulp: 1},
+        {value: 0x3fd5555555555555, type: FP64, ulp: 1}, 0x7ff8000000000000,
+        {value: 0x3ff0000000000000, type: FP64, ulp: 1}, {value: 0x3fefffffffffffff, type: FP64, ulp: 1},
+        {value: 0x3fefffffffffffff, type: FP64, ulp: 1}]
+    -
+      - TF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc02000, 0x3f800000, 0x7f802000,
+        0x7fc02000, 0x7f7fe000, 0xff7fe000, 0x2000, 0x800000, 0x2000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf334000, 0x3f800000, 0x3f802000, 0x3f802000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: TF32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
+        {value: 0x3f800000, type: TF32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: TF32, ulp: 1},
+        0x7fc00000, {value: 0x61800000, type: TF32, ulp: 1}, {value: 0x5f000000, type: TF32, ulp: 1},
+        {value: 0x61800000, type: TF32, ulp: 1}, {value: 0x3f800000, type: TF32, ulp: 1}, 0x7fc00000, 0x7f800000,
+        {value: 0x3f350000, type: TF32, ulp: 1}, 0x7fc00000, {value: 0x3ee50000, type: TF32, ulp: 1},
+        {value: 0x3fe9a000, type: TF32, ulp: 1}, {value: 0x3eaaa000, type: TF32, ulp: 1}, 0x7fc00000,
+        {value: 0x3f800000, type: TF32, ulp: 1}, {value: 0x3f7fe000, type: TF32, ulp: 1},
+        {value: 0x3f7fe000, type: TF32, ulp: 1}]
+    -
+      - HF32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc01000, 0x3f800000, 0x7f801000,
+        0x7fc01000, 0x7f7ff000, 0xff7ff000, 0x1000, 0x800000, 0x1000, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99a000, 0x41100000, 0xbf333000, 0x3f800000, 0x3f801000, 0x3f801000]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: HF32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
+        {value: 0x3f800000, type: HF32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: HF32, ulp: 1},
+        0x7fc00000, {value: 0x61b50000, type: HF32, ulp: 1}, {value: 0x5f000000, type: HF32, ulp: 1},
+        {value: 0x61b50000, type: HF32, ulp: 1}, {value: 0x3f800000, type: HF32, ulp: 1}, 0x7fc00000, 0x7f800000,
+        {value: 0x3f350000, type: HF32, ulp: 1}, 0x7fc00000, {value: 0x3ee50000, type: HF32, ulp: 1},
+        {value: 0x3fe9b000, type: HF32, ulp: 1}, {value: 0x3eaab000, type: HF32, ulp: 1}, 0x7fc00000,
+        {value: 0x3f800000, type: HF32, ulp: 1}, {value: 0x3f7ff000, type: HF32, ulp: 1},
+        {value: 0x3f7ff000, type: HF32, ulp: 1}]
+    -
+      - E4M3
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x38, 0x7e, 0x7e, 0xfe, 0x7f, 0x38, 0x7f, 0x7f, 0x7e, 0xfe, 1, 8, 1, 0x38, 0xc4, 0, 0x40, 0xcf,
+        0x4a, 0x2a, 0x51, 0xb3, 0x38, 0x39, 0x39]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0x7f, 0x7f, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x14, type: E4M3, ulp: 1},
+        {value: 0x14, type: E4M3, ulp: 1}, 0x7f, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, 0x7f, 0x7f,
+        {value: 0x14, type: E4M3, ulp: 1}, 0x7f, {value: 0x5b, type: E4M3, ulp: 1}, {value: 0x50, type: E4M3, ulp: 1},
+        {value: 0x5b, type: E4M3, ulp: 1}, {value: 0x38, type: E4M3, ulp: 1}, 0x7f, 0x7f,
+        {value: 0x33, type: E4M3, ulp: 1}, 0x7f, {value: 0x2e, type: E4M3, ulp: 1}, {value: 0x3e, type: E4M3, ulp: 1},
+        {value: 0x2b, type: E4M3, ulp: 1}, 0x7f, {value: 0x38, type: E4M3, ulp: 1}, {value: 0x37, type: E4M3, ulp: 1},
+        {value: 0x37, type: E4M3, ulp: 1}]
+    -
+      - E5M2
+      - mem8@ram+0x100
+      - [0, 0x80, 0x80, 0x3c, 0x7c, 0x7c, 0xfc, 0x7f, 0x3c, 0x7d, 0x7f, 0x7b, 0xfb, 1, 4, 1, 0x3c, 0xc2, 0, 0x40, 0xc8,
+        0x45, 0x35, 0x48, 0xba, 0x3c, 0x3d, 0x3d]
+      - 0xe
+      - mem8@ram+0x21c
+      - 0xa5
+      - 1
+      - mem8@ram+0x200
+      - [0x7c, 0xfc, 0xfc, {value: 0x3c, type: E5M2, ulp: 1}, 0, 0, 0x7e, 0x7e, {value: 0x3c, type: E5M2, ulp: 1}, 0x7e,
+        0x7e, {value: 0x1c, type: E5M2, ulp: 1}, 0x7e, {value: 0x5c, type: E5M2, ulp: 1},
+        {value: 0x58, type: E5M2, ulp: 1}, {value: 0x5c, type: E5M2, ulp: 1}, {value: 0x3c, type: E5M2, ulp: 1}, 0x7e,
+        0x7c, {value: 0x3a, type: E5M2, ulp: 1}, 0x7e, {value: 0x37, type: E5M2, ulp: 1},
+        {value: 0x3f, type: E5M2, ulp: 1}, {value: 0x36, type: E5M2, ulp: 1}, 0x7e, {value: 0x3c, type: E5M2, ulp: 1},
+        {value: 0x3b, type: E5M2, ulp: 1}, {value: 0x3b, type: E5M2, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -136,56 +136,56 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, a0, place_2, value_2, want_place, want_value:
-      -
-        - FP32
-        - mem32@ram+0x100
-        - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000,
-          0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000,
-          0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-        - 0x38
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - mem32@ram+0x200
-        - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: FP32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
-          {value: 0x3f800000, type: FP32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: FP32, ulp: 1},
-          0x7fc00000, {value: 0x64b504f3, type: FP32, ulp: 1}, {value: 0x5f000000, type: FP32, ulp: 1},
-          {value: 0x64b504f3, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1}, 0x7fc00000, 0x7f800000,
-          {value: 0x3f3504f3, type: FP32, ulp: 1}, 0x7fc00000, {value: 0x3ee4f92e, type: FP32, ulp: 1},
-          {value: 0x3fe9b1e8, type: FP32, ulp: 1}, {value: 0x3eaaaaab, type: FP32, ulp: 1}, 0x7fc00000,
-          {value: 0x3f800000, type: FP32, ulp: 1}, {value: 0x3f7fffff, type: FP32, ulp: 1},
-          {value: 0x3f7fffff, type: FP32, ulp: 1}]
-      -
-        - FP16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400,
-          1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0x7c00, 0xfc00, 0xfc00, {value: 0x3c00, type: FP16, ulp: 1}, 0, 0, 0x7e00, 0x7e00,
-          {value: 0x3c00, type: FP16, ulp: 1}, 0x7e00, 0x7e00, {value: 0x1c00, type: FP16, ulp: 1}, 0x7e00,
-          {value: 0x6c00, type: FP16, ulp: 1}, {value: 0x5800, type: FP16, ulp: 1}, {value: 0x6c00, type: FP16, ulp: 1},
-          {value: 0x3c00, type: FP16, ulp: 1}, 0x7e00, 0x7c00, {value: 0x39a8, type: FP16, ulp: 1}, 0x7e00,
-          {value: 0x3728, type: FP16, ulp: 1}, {value: 0x3f4d, type: FP16, ulp: 1}, {value: 0x3555, type: FP16, ulp: 1},
-          0x7e00, {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3bff, type: FP16, ulp: 1},
-          {value: 0x3bff, type: FP16, ulp: 1}]
-      -
-        - BF16
-        - mem16@ram+0x100
-        - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80,
-          1, 0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
-        - 0x1c
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0x7f80, 0xff80, 0xff80, {value: 0x3f80, type: BF16, ulp: 1}, 0, 0, 0x7fc0, 0x7fc0,
-          {value: 0x3f80, type: BF16, ulp: 1}, 0x7fc0, 0x7fc0, {value: 0x1f80, type: BF16, ulp: 1}, 0x7fc0,
-          {value: 0x60b5, type: BF16, ulp: 1}, {value: 0x5f00, type: BF16, ulp: 1}, {value: 0x60b5, type: BF16, ulp: 1},
-          {value: 0x3f80, type: BF16, ulp: 1}, 0x7fc0, 0x7f80, {value: 0x3f35, type: BF16, ulp: 1}, 0x7fc0,
-          {value: 0x3ee5, type: BF16, ulp: 1}, {value: 0x3fe9, type: BF16, ulp: 1}, {value: 0x3eab, type: BF16, ulp: 1},
-          0x7fc0, {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f7f, type: BF16, ulp: 1},
-          {value: 0x3f7f, type: BF16, ulp: 1}]
+    -
+      - FP32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000, 0x7f800001,
+        0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
+      - 0x38
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - mem32@ram+0x200
+      - [0x7f800000, 0xff800000, 0xff800000, {value: 0x3f800000, type: FP32, ulp: 1}, 0, 0, 0x7fc00000, 0x7fc00000,
+        {value: 0x3f800000, type: FP32, ulp: 1}, 0x7fc00000, 0x7fc00000, {value: 0x1f800000, type: FP32, ulp: 1},
+        0x7fc00000, {value: 0x64b504f3, type: FP32, ulp: 1}, {value: 0x5f000000, type: FP32, ulp: 1},
+        {value: 0x64b504f3, type: FP32, ulp: 1}, {value: 0x3f800000, type: FP32, ulp: 1}, 0x7fc00000, 0x7f800000,
+        {value: 0x3f3504f3, type: FP32, ulp: 1}, 0x7fc00000, {value: 0x3ee4f92e, type: FP32, ulp: 1},
+        {value: 0x3fe9b1e8, type: FP32, ulp: 1}, {value: 0x3eaaaaab, type: FP32, ulp: 1}, 0x7fc00000,
+        {value: 0x3f800000, type: FP32, ulp: 1}, {value: 0x3f7fffff, type: FP32, ulp: 1},
+        {value: 0x3f7fffff, type: FP32, ulp: 1}]
+    -
+      - FP16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400, 1,
+        0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0x7c00, 0xfc00, 0xfc00, {value: 0x3c00, type: FP16, ulp: 1}, 0, 0, 0x7e00, 0x7e00,
+        {value: 0x3c00, type: FP16, ulp: 1}, 0x7e00, 0x7e00, {value: 0x1c00, type: FP16, ulp: 1}, 0x7e00,
+        {value: 0x6c00, type: FP16, ulp: 1}, {value: 0x5800, type: FP16, ulp: 1}, {value: 0x6c00, type: FP16, ulp: 1},
+        {value: 0x3c00, type: FP16, ulp: 1}, 0x7e00, 0x7c00, {value: 0x39a8, type: FP16, ulp: 1}, 0x7e00,
+        {value: 0x3728, type: FP16, ulp: 1}, {value: 0x3f4d, type: FP16, ulp: 1}, {value: 0x3555, type: FP16, ulp: 1},
+        0x7e00, {value: 0x3c00, type: FP16, ulp: 1}, {value: 0x3bff, type: FP16, ulp: 1},
+        {value: 0x3bff, type: FP16, ulp: 1}]
+    -
+      - BF16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3f80, 0x7f80, 0x7f80, 0xff80, 0x7fc1, 0x3f80, 0x7f81, 0x7fc1, 0x7f7f, 0xff7f, 1, 0x80, 1,
+        0x3f80, 0xc040, 0, 0x4000, 0xc0f0, 0x40a0, 0x3e9a, 0x4110, 0xbf33, 0x3f80, 0x3f81, 0x3f81]
+      - 0x1c
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0x7f80, 0xff80, 0xff80, {value: 0x3f80, type: BF16, ulp: 1}, 0, 0, 0x7fc0, 0x7fc0,
+        {value: 0x3f80, type: BF16, ulp: 1}, 0x7fc0, 0x7fc0, {value: 0x1f80, type: BF16, ulp: 1}, 0x7fc0,
+        {value: 0x60b5, type: BF16, ulp: 1}, {value: 0x5f00, type: BF16, ulp: 1}, {value: 0x60b5, type: BF16, ulp: 1},
+        {value: 0x3f80, type: BF16, ulp: 1}, 0x7fc0, 0x7f80, {value: 0x3f35, type: BF16, ulp: 1}, 0x7fc0,
+        {value: 0x3ee5, type: BF16, ulp: 1}, {value: 0x3fe9, type: BF16, ulp: 1}, {value: 0x3eab, type: BF16, ulp: 1},
+        0x7fc0, {value: 0x3f80, type: BF16, ulp: 1}, {value: 0x3f7f, type: BF16, ulp: 1},
+        {value: 0x3f7f, type: BF16, ulp: 1}]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -207,23 +207,23 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand:
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
-      - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
-      - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
-      - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
-      - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
-      - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
-      - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
-      - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
-      - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2]
+    - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64]
+    - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32]
+    - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16]
+    - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2]
+    - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64]
+    - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32]
+    - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16]
+    - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100}
   - exec: BSTART.TLOAD $operand

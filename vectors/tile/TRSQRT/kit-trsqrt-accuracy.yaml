@@ -11,136 +11,136 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_value:
+    -
+      - FP32 over the range
+      - mem32@ram+0x100
+      - [1, 0x7fffff, 0x7f7fffff, 0x3e800000, 0x3f000000, 0x3f333333, 0x3f35c28f, 0x3f7d70a4, 0x3f8147ae, 0x3fb47ae1,
+        0x3fb5c28f, 0x3ffeb852, 0x40000000, 0x40400000, 0x40800000, 0x41200000, 0x755b2f8c, 0x1bc57899, 0x58a9a88d,
+        0x1c3b4f44, 0x429eae6e, 0x38d10b9e, 0x5ddd7361, 0x1cf1c1b5, 0x446b907d, 0x3be87c5f, 0x3fe99b82, 0x6c18d164,
+        0x51bf1d17, 0x7c2205fc, 0xdcc6b01, 0x6bed9628]
+      - mem32@ram+0x280
+      - 0xa5a5a5a5
+      - FP32
+      - mem32@ram+0x200
       -
-        - FP32 over the range
-        - mem32@ram+0x100
-        - [1, 0x7fffff, 0x7f7fffff, 0x3e800000, 0x3f000000, 0x3f333333, 0x3f35c28f, 0x3f7d70a4, 0x3f8147ae, 0x3fb47ae1,
-          0x3fb5c28f, 0x3ffeb852, 0x40000000, 0x40400000, 0x40800000, 0x41200000, 0x755b2f8c, 0x1bc57899, 0x58a9a88d,
-          0x1c3b4f44, 0x429eae6e, 0x38d10b9e, 0x5ddd7361, 0x1cf1c1b5, 0x446b907d, 0x3be87c5f, 0x3fe99b82, 0x6c18d164,
-          0x51bf1d17, 0x7c2205fc, 0xdcc6b01, 0x6bed9628]
-        - mem32@ram+0x280
-        - 0xa5a5a5a5
-        - FP32
-        - mem32@ram+0x200
-        -
-          - {value: 0x64b504f3, type: FP32, ulp: 1}
-          - {value: 0x5f000001, type: FP32, ulp: 1}
-          - {value: 0x1f800000, type: FP32, ulp: 1}
-          - {value: 0x40000000, type: FP32, ulp: 1}
-          - {value: 0x3fb504f3, type: FP32, ulp: 1}
-          - {value: 0x3f98fd40, type: FP32, ulp: 1}
-          - {value: 0x3f97e876, type: FP32, ulp: 1}
-          - {value: 0x3f80a514, type: FP32, ulp: 1}
-          - {value: 0x3f7ebac2, type: FP32, ulp: 1}
-          - {value: 0x3f579745, type: FP32, ulp: 1}
-          - {value: 0x3f56d497, type: FP32, ulp: 1}
-          - {value: 0x3f35793d, type: FP32, ulp: 1}
-          - {value: 0x3f3504f3, type: FP32, ulp: 1}
-          - {value: 0x3f13cd3a, type: FP32, ulp: 1}
-          - {value: 0x3f000000, type: FP32, ulp: 1}
-          - {value: 0x3ea1e89b, type: FP32, ulp: 1}
-          - {value: 0x248a5516, type: FP32, ulp: 1}
-          - {value: 0x514e1b72, type: FP32, ulp: 1}
-          - {value: 0x32de5c3d, type: FP32, ulp: 1}
-          - {value: 0x5115a409, type: FP32, ulp: 1}
-          - {value: 0x3de5ec3b, type: FP32, ulp: 1}
-          - {value: 0x42c851f6, type: FP32, ulp: 1}
-          - {value: 0x3042a0e5, type: FP32, ulp: 1}
-          - {value: 0x50ba4687, type: FP32, ulp: 1}
-          - {value: 0x3d056fc8, type: FP32, ulp: 1}
-          - {value: 0x413df408, type: FP32, ulp: 1}
-          - {value: 0x3f3d7f26, type: FP32, ulp: 1}
-          - {value: 0x2925ab6a, type: FP32, ulp: 1}
-          - {value: 0x365181dd, type: FP32, ulp: 1}
-          - {value: 0x2120e4fc, type: FP32, ulp: 1}
-          - {value: 0x584a9326, type: FP32, ulp: 1}
-          - {value: 0x293be734, type: FP32, ulp: 1}
+        - {value: 0x64b504f3, type: FP32, ulp: 1}
+        - {value: 0x5f000001, type: FP32, ulp: 1}
+        - {value: 0x1f800000, type: FP32, ulp: 1}
+        - {value: 0x40000000, type: FP32, ulp: 1}
+        - {value: 0x3fb504f3, type: FP32, ulp: 1}
+        - {value: 0x3f98fd40, type: FP32, ulp: 1}
+        - {value: 0x3f97e876, type: FP32, ulp: 1}
+        - {value: 0x3f80a514, type: FP32, ulp: 1}
+        - {value: 0x3f7ebac2, type: FP32, ulp: 1}
+        - {value: 0x3f579745, type: FP32, ulp: 1}
+        - {value: 0x3f56d497, type: FP32, ulp: 1}
+        - {value: 0x3f35793d, type: FP32, ulp: 1}
+        - {value: 0x3f3504f3, type: FP32, ulp: 1}
+        - {value: 0x3f13cd3a, type: FP32, ulp: 1}
+        - {value: 0x3f000000, type: FP32, ulp: 1}
+        - {value: 0x3ea1e89b, type: FP32, ulp: 1}
+        - {value: 0x248a5516, type: FP32, ulp: 1}
+        - {value: 0x514e1b72, type: FP32, ulp: 1}
+        - {value: 0x32de5c3d, type: FP32, ulp: 1}
+        - {value: 0x5115a409, type: FP32, ulp: 1}
+        - {value: 0x3de5ec3b, type: FP32, ulp: 1}
+        - {value: 0x42c851f6, type: FP32, ulp: 1}
+        - {value: 0x3042a0e5, type: FP32, ulp: 1}
+        - {value: 0x50ba4687, type: FP32, ulp: 1}
+        - {value: 0x3d056fc8, type: FP32, ulp: 1}
+        - {value: 0x413df408, type: FP32, ulp: 1}
+        - {value: 0x3f3d7f26, type: FP32, ulp: 1}
+        - {value: 0x2925ab6a, type: FP32, ulp: 1}
+        - {value: 0x365181dd, type: FP32, ulp: 1}
+        - {value: 0x2120e4fc, type: FP32, ulp: 1}
+        - {value: 0x584a9326, type: FP32, ulp: 1}
+        - {value: 0x293be734, type: FP32, ulp: 1}
+    -
+      - FP16 over the range
+      - mem16@ram+0x100
+      - [1, 0x3ff, 0x7bff, 0x3400, 0x3800, 0x399a, 0x39ae, 0x3bec, 0x3c0a, 0x3da4, 0x3dae, 0x3ff6, 0x4000, 0x4200,
+        0x4400, 0x4900, 0x4708, 0x5f4, 0x2965, 0x410c, 0x25e0, 0x3e9e, 0x76ff, 0x6c97, 0x6b7d, 0x5781, 0x93f, 0x1b5a,
+        0x3c18, 0x1e42, 0x11ae, 0x59b2]
+      - mem16@ram+0x240
+      - 0xa5a5
+      - FP16
+      - mem16@ram+0x200
       -
-        - FP16 over the range
-        - mem16@ram+0x100
-        - [1, 0x3ff, 0x7bff, 0x3400, 0x3800, 0x399a, 0x39ae, 0x3bec, 0x3c0a, 0x3da4, 0x3dae, 0x3ff6, 0x4000, 0x4200,
-          0x4400, 0x4900, 0x4708, 0x5f4, 0x2965, 0x410c, 0x25e0, 0x3e9e, 0x76ff, 0x6c97, 0x6b7d, 0x5781, 0x93f, 0x1b5a,
-          0x3c18, 0x1e42, 0x11ae, 0x59b2]
-        - mem16@ram+0x240
-        - 0xa5a5
-        - FP16
-        - mem16@ram+0x200
-        -
-          - {value: 0x6c00, type: FP16, ulp: 1}
-          - {value: 0x5801, type: FP16, ulp: 1}
-          - {value: 0x1c00, type: FP16, ulp: 1}
-          - {value: 0x4000, type: FP16, ulp: 1}
-          - {value: 0x3da8, type: FP16, ulp: 1}
-          - {value: 0x3cc8, type: FP16, ulp: 1}
-          - {value: 0x3cbf, type: FP16, ulp: 1}
-          - {value: 0x3c05, type: FP16, ulp: 1}
-          - {value: 0x3bf6, type: FP16, ulp: 1}
-          - {value: 0x3abd, type: FP16, ulp: 1}
-          - {value: 0x3ab7, type: FP16, ulp: 1}
-          - {value: 0x39ac, type: FP16, ulp: 1}
-          - {value: 0x39a8, type: FP16, ulp: 1}
-          - {value: 0x389e, type: FP16, ulp: 1}
-          - {value: 0x3800, type: FP16, ulp: 1}
-          - {value: 0x350f, type: FP16, ulp: 1}
-          - {value: 0x3609, type: FP16, ulp: 1}
-          - {value: 0x568f, type: FP16, ulp: 1}
-          - {value: 0x44df, type: FP16, ulp: 1}
-          - {value: 0x3909, type: FP16, ulp: 1}
-          - {value: 0x469a, type: FP16, ulp: 1}
-          - {value: 0x3a38, type: FP16, ulp: 1}
-          - {value: 0x1e0d, type: FP16, ulp: 1}
-          - {value: 0x2378, type: FP16, ulp: 1}
-          - {value: 0x2422, type: FP16, ulp: 1}
-          - {value: 0x2dd7, type: FP16, ulp: 1}
-          - {value: 0x54f1, type: FP16, ulp: 1}
-          - {value: 0x4c2c, type: FP16, ulp: 1}
-          - {value: 0x3be8, type: FP16, ulp: 1}
-          - {value: 0x4a65, type: FP16, ulp: 1}
-          - {value: 0x50bf, type: FP16, ulp: 1}
-          - {value: 0x2cbe, type: FP16, ulp: 1}
+        - {value: 0x6c00, type: FP16, ulp: 1}
+        - {value: 0x5801, type: FP16, ulp: 1}
+        - {value: 0x1c00, type: FP16, ulp: 1}
+        - {value: 0x4000, type: FP16, ulp: 1}
+        - {value: 0x3da8, type: FP16, ulp: 1}
+        - {value: 0x3cc8, type: FP16, ulp: 1}
+        - {value: 0x3cbf, type: FP16, ulp: 1}
+        - {value: 0x3c05, type: FP16, ulp: 1}
+        - {value: 0x3bf6, type: FP16, ulp: 1}
+        - {value: 0x3abd, type: FP16, ulp: 1}
+        - {value: 0x3ab7, type: FP16, ulp: 1}
+        - {value: 0x39ac, type: FP16, ulp: 1}
+        - {value: 0x39a8, type: FP16, ulp: 1}
+        - {value: 0x389e, type: FP16, ulp: 1}
+        - {value: 0x3800, type: FP16, ulp: 1}
+        - {value: 0x350f, type: FP16, ulp: 1}
+        - {value: 0x3609, type: FP16, ulp: 1}
+        - {value: 0x568f, type: FP16, ulp: 1}
+        - {value: 0x44df, type: FP16, ulp: 1}
+        - {value: 0x3909, type: FP16, ulp: 1}
+        - {value: 0x469a, type: FP16, ulp: 1}
+        - {value: 0x3a38, type: FP16, ulp: 1}
+        - {value: 0x1e0d, type: FP16, ulp: 1}
+        - {value: 0x2378, type: FP16, ulp: 1}
+        - {value: 0x2422, type: FP16, ulp: 1}
+        - {value: 0x2dd7, type: FP16, ulp: 1}
+        - {value: 0x54f1, type: FP16, ulp: 1}
+        - {value: 0x4c2c, type: FP16, ulp: 1}
+        - {value: 0x3be8, type: FP16, ulp: 1}
+        - {value: 0x4a65, type: FP16, ulp: 1}
+        - {value: 0x50bf, type: FP16, ulp: 1}
+        - {value: 0x2cbe, type: FP16, ulp: 1}
+    -
+      - BF16 over the range
+      - mem16@ram+0x100
+      - [1, 0x7f, 0x7f7f, 0x3e80, 0x3f00, 0x3f33, 0x3f36, 0x3f7d, 0x3f81, 0x3fb4, 0x3fb6, 0x3fff, 0x4000, 0x4040,
+        0x4080, 0x4120, 0x18d2, 0x29e2, 0x54f5, 0x23a2, 0x6d8e, 0x605, 0x60ed, 0x727a, 0x293f, 0x78cd, 0x5152, 0x810,
+        0x4bda, 0x7f4, 0x7f65, 0x4a91]
+      - mem16@ram+0x240
+      - 0xa5a5
+      - BF16
+      - mem16@ram+0x200
       -
-        - BF16 over the range
-        - mem16@ram+0x100
-        - [1, 0x7f, 0x7f7f, 0x3e80, 0x3f00, 0x3f33, 0x3f36, 0x3f7d, 0x3f81, 0x3fb4, 0x3fb6, 0x3fff, 0x4000, 0x4040,
-          0x4080, 0x4120, 0x18d2, 0x29e2, 0x54f5, 0x23a2, 0x6d8e, 0x605, 0x60ed, 0x727a, 0x293f, 0x78cd, 0x5152, 0x810,
-          0x4bda, 0x7f4, 0x7f65, 0x4a91]
-        - mem16@ram+0x240
-        - 0xa5a5
-        - BF16
-        - mem16@ram+0x200
-        -
-          - {value: 0x60b5, type: BF16, ulp: 1}
-          - {value: 0x5f01, type: BF16, ulp: 1}
-          - {value: 0x1f80, type: BF16, ulp: 1}
-          - {value: 0x4000, type: BF16, ulp: 1}
-          - {value: 0x3fb5, type: BF16, ulp: 1}
-          - {value: 0x3f99, type: BF16, ulp: 1}
-          - {value: 0x3f98, type: BF16, ulp: 1}
-          - {value: 0x3f81, type: BF16, ulp: 1}
-          - {value: 0x3f7f, type: BF16, ulp: 1}
-          - {value: 0x3f58, type: BF16, ulp: 1}
-          - {value: 0x3f57, type: BF16, ulp: 1}
-          - {value: 0x3f35, type: BF16, ulp: 1}
-          - {value: 0x3f35, type: BF16, ulp: 1}
-          - {value: 0x3f14, type: BF16, ulp: 1}
-          - {value: 0x3f00, type: BF16, ulp: 1}
-          - {value: 0x3ea2, type: BF16, ulp: 1}
-          - {value: 0x52c8, type: BF16, ulp: 1}
-          - {value: 0x4a41, type: BF16, ulp: 1}
-          - {value: 0x34b9, type: BF16, ulp: 1}
-          - {value: 0x4d64, type: BF16, ulp: 1}
-          - {value: 0x2873, type: BF16, ulp: 1}
-          - {value: 0x5c32, type: BF16, ulp: 1}
-          - {value: 0x2ebc, type: BF16, ulp: 1}
-          - {value: 0x2602, type: BF16, ulp: 1}
-          - {value: 0x4a94, type: BF16, ulp: 1}
-          - {value: 0x22ca, type: BF16, ulp: 1}
-          - {value: 0x368d, type: BF16, ulp: 1}
-          - {value: 0x5b2b, type: BF16, ulp: 1}
-          - {value: 0x3944, type: BF16, ulp: 1}
-          - {value: 0x5b39, type: BF16, ulp: 1}
-          - {value: 0x1f87, type: BF16, ulp: 1}
-          - {value: 0x39f1, type: BF16, ulp: 1}
+        - {value: 0x60b5, type: BF16, ulp: 1}
+        - {value: 0x5f01, type: BF16, ulp: 1}
+        - {value: 0x1f80, type: BF16, ulp: 1}
+        - {value: 0x4000, type: BF16, ulp: 1}
+        - {value: 0x3fb5, type: BF16, ulp: 1}
+        - {value: 0x3f99, type: BF16, ulp: 1}
+        - {value: 0x3f98, type: BF16, ulp: 1}
+        - {value: 0x3f81, type: BF16, ulp: 1}
+        - {value: 0x3f7f, type: BF16, ulp: 1}
+        - {value: 0x3f58, type: BF16, ulp: 1}
+        - {value: 0x3f57, type: BF16, ulp: 1}
+        - {value: 0x3f35, type: BF16, ulp: 1}
+        - {value: 0x3f35, type: BF16, ulp: 1}
+        - {value: 0x3f14, type: BF16, ulp: 1}
+        - {value: 0x3f00, type: BF16, ulp: 1}
+        - {value: 0x3ea2, type: BF16, ulp: 1}
+        - {value: 0x52c8, type: BF16, ulp: 1}
+        - {value: 0x4a41, type: BF16, ulp: 1}
+        - {value: 0x34b9, type: BF16, ulp: 1}
+        - {value: 0x4d64, type: BF16, ulp: 1}
+        - {value: 0x2873, type: BF16, ulp: 1}
+        - {value: 0x5c32, type: BF16, ulp: 1}
+        - {value: 0x2ebc, type: BF16, ulp: 1}
+        - {value: 0x2602, type: BF16, ulp: 1}
+        - {value: 0x4a94, type: BF16, ulp: 1}
+        - {value: 0x22ca, type: BF16, ulp: 1}
+        - {value: 0x368d, type: BF16, ulp: 1}
+        - {value: 0x5b2b, type: BF16, ulp: 1}
+        - {value: 0x3944, type: BF16, ulp: 1}
+        - {value: 0x5b39, type: BF16, ulp: 1}
+        - {value: 0x1f87, type: BF16, ulp: 1}
+        - {value: 0x39f1, type: BF16, ulp: 1}
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
@@ -157,47 +157,49 @@ cases:
   - expect: {$want_place: $want_value, $place_2: $value_2}
 - name: $name
   sweep:
-    name, place, value, place_2, value_2, operand, value_3, want_place, want_value:
-      - [FP32 flags of 0, mem32@ram+0x100, [0], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x200000000, mem32@ram+0x200,
-        [0x7f800000]]
-      - [FP32 flags of -0, mem32@ram+0x100, [0x80000000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x200000000,
-        mem32@ram+0x200, [0xff800000]]
-      - [FP32 flags of -least, mem32@ram+0x100, [0x80000001], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of -2, mem32@ram+0x100, [0xc0000000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of -inf, mem32@ram+0x100, [0xff800000], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP32 flags of qNaN, mem32@ram+0x100, [0xffffffff], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0, mem32@ram+0x200,
-        [0x7fc00000]]
-      - [FP32 flags of sNaN, mem32@ram+0x100, [0x7f800001], mem32@ram+0x204, 0xa5a5a5a5, FP32, 0x100000000,
-        mem32@ram+0x200, [0x7fc00000]]
-      - [FP16 flags of 0, mem16@ram+0x100, [0], mem16@ram+0x202, 0xa5a5, FP16, 0x200000000, mem16@ram+0x200, [0x7c00]]
-      - [FP16 flags of -0, mem16@ram+0x100, [0x8000], mem16@ram+0x202, 0xa5a5, FP16, 0x200000000, mem16@ram+0x200,
-        [0xfc00]]
-      - [FP16 flags of -least, mem16@ram+0x100, [0x8001], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of -2, mem16@ram+0x100, [0xc000], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of -inf, mem16@ram+0x100, [0xfc00], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [FP16 flags of qNaN, mem16@ram+0x100, [0xffff], mem16@ram+0x202, 0xa5a5, FP16, 0, mem16@ram+0x200, [0x7e00]]
-      - [FP16 flags of sNaN, mem16@ram+0x100, [0x7c01], mem16@ram+0x202, 0xa5a5, FP16, 0x100000000, mem16@ram+0x200,
-        [0x7e00]]
-      - [BF16 flags of 0, mem16@ram+0x100, [0], mem16@ram+0x202, 0xa5a5, BF16, 0x200000000, mem16@ram+0x200, [0x7f80]]
-      - [BF16 flags of -0, mem16@ram+0x100, [0x8000], mem16@ram+0x202, 0xa5a5, BF16, 0x200000000, mem16@ram+0x200,
-        [0xff80]]
-      - [BF16 flags of -least, mem16@ram+0x100, [0x8001], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of -2, mem16@ram+0x100, [0xc000], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of -inf, mem16@ram+0x100, [0xff80], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
-      - [BF16 flags of qNaN, mem16@ram+0x100, [0xffff], mem16@ram+0x202, 0xa5a5, BF16, 0, mem16@ram+0x200, [0x7fc0]]
-      - [BF16 flags of sNaN, mem16@ram+0x100, [0x7f81], mem16@ram+0x202, 0xa5a5, BF16, 0x100000000, mem16@ram+0x200,
-        [0x7fc0]]
+    name, mem32, value, want_mem32:
+    - [FP32 flags of 0, [0], 0x200000000, [0x7f800000]]
+    - [FP32 flags of -0, [0x80000000], 0x200000000, [0xff800000]]
+    - [FP32 flags of -least, [0x80000001], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of -2, [0xc0000000], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of -inf, [0xff800000], 0x100000000, [0x7fc00000]]
+    - [FP32 flags of qNaN, [0xffffffff], 0, [0x7fc00000]]
+    - [FP32 flags of sNaN, [0x7f800001], 0x100000000, [0x7fc00000]]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x204: 0xa5a5a5a5, a1: ram+0x200}
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a0
+  - exec: BSTART.SFU TRSQRT, FP32
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.IOT T#1, mask=1111, last, ->U<1>
+  - exec: BSTART.SYS FALL
+  - exec: ssrget 0x20, ->x3
+  - exec: BSTART.TSTORE FP32
+  - exec: B.IOT U#1, mask=1111, last
+  - exec: B.IOR a1
+  - exec: BSTART.STD FALL
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x204: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem16, operand, value, want_mem16:
+    - [FP16 flags of 0, [0], FP16, 0x200000000, [0x7c00]]
+    - [FP16 flags of -0, [0x8000], FP16, 0x200000000, [0xfc00]]
+    - [FP16 flags of -least, [0x8001], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of -2, [0xc000], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of -inf, [0xfc00], FP16, 0x100000000, [0x7e00]]
+    - [FP16 flags of qNaN, [0xffff], FP16, 0, [0x7e00]]
+    - [FP16 flags of sNaN, [0x7c01], FP16, 0x100000000, [0x7e00]]
+    - [BF16 flags of 0, [0], BF16, 0x200000000, [0x7f80]]
+    - [BF16 flags of -0, [0x8000], BF16, 0x200000000, [0xff80]]
+    - [BF16 flags of -least, [0x8001], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of -2, [0xc000], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of -inf, [0xff80], BF16, 0x100000000, [0x7fc0]]
+    - [BF16 flags of qNaN, [0xffff], BF16, 0, [0x7fc0]]
+    - [BF16 flags of sNaN, [0x7f81], BF16, 0x100000000, [0x7fc0]]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: $mem16, a0: ram+0x100, mem16@ram+0x202: 0xa5a5, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -211,14 +213,14 @@ cases:
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a1
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: $value_3, mask: 0x1f00000000}, $want_place: $want_value, $place_2: $value_2}
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem16@ram+0x200: $want_mem16, mem16@ram+0x202: 0xa5a5}
 - name: $name
   sweep:
     name, place, value, place_2, value_2, place_3, value_3, operand:
-      - [FP32 flags of +inf, mem32@ram+0x100, [0x7f800000], mem32@ram+0x204, 0xa5a5a5a5, mem32@ram+0x200, [0xa5a5a5a5],
-        FP32]
-      - [FP16 flags of +inf, mem16@ram+0x100, [0x7c00], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], FP16]
-      - [BF16 flags of +inf, mem16@ram+0x100, [0x7f80], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], BF16]
+    - [FP32 flags of +inf, mem32@ram+0x100, [0x7f800000], mem32@ram+0x204, 0xa5a5a5a5, mem32@ram+0x200, [0xa5a5a5a5],
+      FP32]
+    - [FP16 flags of +inf, mem16@ram+0x100, [0x7c00], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], FP16]
+    - [BF16 flags of +inf, mem16@ram+0x100, [0x7f80], mem16@ram+0x202, 0xa5a5, mem16@ram+0x200, [0xa5a5], BF16]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200, $place_3: $value_3}
   - exec: BSTART.TLOAD $operand
@@ -239,12 +241,12 @@ cases:
   tolerance: Ours. The profile states no accuracy for exp, log and rsqrt, so one step from the correctly rounded result passes.
   sweep:
     name, place, value, place_2, value_2, operand, want_place, want_value:
-      - [FP32 flags of 3, mem32@ram+0x100, [0x40400000], mem32@ram+0x204, 0xa5a5a5a5, FP32, mem32@ram+0x200,
-        [{value: 0x3f13cd3a, type: FP32, ulp: 1}]]
-      - [FP16 flags of 3, mem16@ram+0x100, [0x4200], mem16@ram+0x202, 0xa5a5, FP16, mem16@ram+0x200,
-        [{value: 0x389e, type: FP16, ulp: 1}]]
-      - [BF16 flags of 3, mem16@ram+0x100, [0x4040], mem16@ram+0x202, 0xa5a5, BF16, mem16@ram+0x200,
-        [{value: 0x3f14, type: BF16, ulp: 1}]]
+    - [FP32 flags of 3, mem32@ram+0x100, [0x40400000], mem32@ram+0x204, 0xa5a5a5a5, FP32, mem32@ram+0x200,
+      [{value: 0x3f13cd3a, type: FP32, ulp: 1}]]
+    - [FP16 flags of 3, mem16@ram+0x100, [0x4200], mem16@ram+0x202, 0xa5a5, FP16, mem16@ram+0x200,
+      [{value: 0x389e, type: FP16, ulp: 1}]]
+    - [BF16 flags of 3, mem16@ram+0x100, [0x4040], mem16@ram+0x202, 0xa5a5, BF16, mem16@ram+0x200,
+      [{value: 0x3f14, type: BF16, ulp: 1}]]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, $place_2: $value_2, a1: ram+0x200}
   - exec: BSTART.TLOAD $operand

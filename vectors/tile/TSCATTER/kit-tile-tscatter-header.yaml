@@ -11,32 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOS S141, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
-        bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOS S141, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
+      bundle-control]
+    - [a GPR destination, 'B.DIM zero, 3, ->LB0', LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', LB0, 3, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
@@ -66,33 +66,33 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3,
-        4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3,
-        3, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 2, 3,
-        4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 2, 4,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1,
-        3, 3, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3, 1,
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - [1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 6
-        - 8
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - tile-allocation
+    - [a source too few, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3, 4, 'B.IOT T#1, mask=1111, last, ->M<1>',
+      bundle-control]
+    - [no B.IOT is the last, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      bundle-control]
+    - [too few columns, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 2, 3, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [too few rows, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-legality]
+    - [three physical columns, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3, 3,
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [LB2 below LB0, *data1, 0xc, [1, 2, 0, 0, 1, 2], 3, 2, 4, 1, 3, 3, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
+      tile-allocation]
+    -
+      - the destination is too small
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - 0x14
+      - [1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 0, 1]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 5
+      - 6
+      - 8
+      - B.IOT T#1, U#1, mask=1111, last, ->M<1>
+      - tile-allocation
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
@@ -118,13 +118,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -147,13 +142,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -175,15 +165,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -210,7 +193,9 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+    - expect:
+        mem32@ram+0x300: &data2 [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc]
+        mem32@ram+0x324: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -218,15 +203,8 @@ cases:
     - expect: {trap.argument: ram+0x104c}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -252,7 +230,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
   - readings: [zero-ior-refused, legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -264,18 +242,13 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
-- name: LB0 is zero, on 2 by 3
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2: [['LB0 is zero, on 2 by 3', 0, 4], ['LB2 is zero, on 2 by 3', 3, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -289,9 +262,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -300,23 +273,20 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1044}
-- name: LB2 is zero, on 2 by 3
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3, fault:
+    - ['LB0 is left out, on 2 by 3', LB1, 4, LB2, tile-legality]
+    - ['LB2 is left out, on 2 by 3', LB0, 3, LB1, tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -330,9 +300,8 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
   - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 3, ->$operand
+  - exec: B.DIM zero, $operand_2, ->$operand_3
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -341,93 +310,15 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1044}
-- name: LB0 is left out, on 2 by 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a3, a0
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-legality
+      fault: $fault
     - expect: {trap.argument: ram+0x1040}
-- name: LB2 is left out, on 2 by 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a3, a0
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-allocation
-    - expect: {trap.argument: ram+0x1040}
-- name: LB0 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, operand, operand_2: [['LB0 is zero, on 1 by 2', 0, 2], ['LB2 is zero, on 1 by 2', 2, 0]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
         mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
@@ -440,39 +331,9 @@ cases:
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
   - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 0, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a3, a2
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0, 0x6c, 0x78, 0], mem32@ram+0x310: 0xa5a5a5a5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1034}
-- name: LB2 is zero, on 1 by 2
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [1, 0], a1: ram+0x200,
-        mem32@ram+0x310: 0xa5a5a5a5, a2: 8, a3: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, $operand_2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -518,15 +379,8 @@ cases:
     - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -549,18 +403,11 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
 - name: the destination is larger than it need be
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
-      mem32@ram+0x324: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200, mem32@ram+0x324: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -582,17 +429,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0x3d, 0, 0xffffffa9, 0x78, 0x6f, 0, 0, 0x6c, 0xffffffbc], mem32@ram+0x324: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x324: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7f019181]
-      - [DataType 21 is reserved, 0xaf019181]
-      - [DataType 22 is reserved, 0xb7019181]
-      - [DataType 23 is reserved, 0xbf019181]
-      - [DataType 29 is reserved, 0xef019181]
-      - [DataType 30 is reserved, 0xf7019181]
-      - [DataType 31 is reserved, 0xff019181]
+    - [DataType 15 is reserved, 0x7f019181]
+    - [DataType 21 is reserved, 0xaf019181]
+    - [DataType 22 is reserved, 0xb7019181]
+    - [DataType 23 is reserved, 0xbf019181]
+    - [DataType 29 is reserved, 0xef019181]
+    - [DataType 30 is reserved, 0xf7019181]
+    - [DataType 31 is reserved, 0xff019181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -600,13 +447,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: [1, 2, 0, 0, 1, 2],
+        a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

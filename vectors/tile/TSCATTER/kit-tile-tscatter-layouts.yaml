@@ -48,7 +48,15 @@ cases:
       mem64@ram+0x300: [0x3ff3000000000000, 0, 0x4011400000000000, 0x4002800000000000, 0x400f000000000000, 0, 0,
         0x3ff5000000000000, 0x4001000000000000]
       mem64@ram+0x348: 0xa5a5a5a5a5a5a5a5
-- name: column-major sources
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, instruction_7, op, operand_5, operand_6, instruction_8:
+    - [column-major sources, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 'B.DIM zero, 4, ->LB2',
+      'B.IOT mask=1111, last, ->U<1>', B.IOR, a3, a2, 'BSTART.SFU TSCATTER, FP64']
+    - [a column-major result, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0',
+      BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 'B.IOT mask=1111, last, ->U<1>', 'B.IOR a3, a2', BSTART.SFU, TSCATTER,
+      FP64, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}']
   steps:
   - set:
       tpc: ram+0x1000
@@ -62,58 +70,19 @@ cases:
       mem64@ram+0x348: 0xa5a5a5a5a5a5a5a5
       a4: ram+0x300
   - exec: BSTART.TLOAD FP64
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TSCATTER, FP64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP64
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x300: [0x3ff3000000000000, 0, 0x4011400000000000, 0x4002800000000000, 0x400f000000000000, 0, 0,
-        0x3ff5000000000000, 0x4001000000000000]
-      mem64@ram+0x348: 0xa5a5a5a5a5a5a5a5
-- name: a column-major result
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000,
-        0x400f000000000000, 0x4001000000000000]
-      a0: 0x18
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 0, 1, 2]
-      a2: 0xc
-      a3: ram+0x200
-      mem64@ram+0x348: 0xa5a5a5a5a5a5a5a5
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TSCATTER, FP64
-  - exec: B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_6
+  - exec: $instruction_7
+  - exec: $op $operand_5, $operand_6
+  - exec: $instruction_8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 4, ->LB2

@@ -10,202 +10,22 @@ requirements: [PTO-INST-TILE-TSCATTER]
 cases:
 - name: $name
   sweep:
-    name, place, value, a0, place_2, a2, place_3, value_3, operand, operand_2, want_place, want_value:
-      - [FP64 by S16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, S16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP64 by U16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, U16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP64 by S32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, S32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP64 by U32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, U32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP32 by S16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        FP32, S16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP32 by U16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        FP32, U16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP32 by S64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        FP32, S64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP32 by U64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        FP32, U64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by S16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        TF32, S16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by U16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        TF32, U16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by S64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        TF32, S64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by U64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        TF32, U64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by S16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        HF32, S16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by U16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5,
-        HF32, U16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by S64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        HF32, S64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by U64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5,
-        HF32, U64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP16 by S32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, FP16, S32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [FP16 by U32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, FP16, U32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [FP16 by S64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, FP16, S64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [FP16 by U64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, FP16, U64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by S32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, BF16, S32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by U32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, BF16, U32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by S64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, BF16, S64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by U64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, BF16, U64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [HiF8 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, HiF8, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [HiF8 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, HiF8, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [HiF8 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, HiF8, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [HiF8 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, HiF8, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [HiF8 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, HiF8, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [HiF8 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, HiF8, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E4M3, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E4M3, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E4M3, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E4M3, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E4M3, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E4M3 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E4M3, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E5M2, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E5M2, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E5M2, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E5M2, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E5M2, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E5M2 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E5M2, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E3M2, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E3M2, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E3M2, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E3M2, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E3M2, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E3M2 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E3M2, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E2M3, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E2M3, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E2M3, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E2M3, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E2M3, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E2M3 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E2M3, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E8M0, S16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, E8M0, U16,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E8M0, S32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, E8M0, U32,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E8M0, S64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [E8M0 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, E8M0, U64,
-        mem8@ram+0x300, [0x84, 0x81]]
-      - [S64 by S16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, S16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S64 by U16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, U16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S64 by S32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, S32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S64 by U32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, U32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S32 by S16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        S16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S32 by U16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        U16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S32 by S64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        S64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S32 by U64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        U64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S16 by S32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, S16, S32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S16 by U32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, S16, U32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S16 by S64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, S16, S64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S16 by U64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, S16, U64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S8 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, S8, S16, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [S8 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, S8, U16, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [S8 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, S8, S32, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [S8 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, S8, U32, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [S8 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, S8, S64, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [S8 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, S8, U64, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U64 by S16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, S16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U64 by U16, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem16@ram+0x200, 2, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, U16, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U64 by S32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, S32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U64 by U32, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem32@ram+0x200, 4, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, U32, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U32 by S16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        S16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U32 by U16, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem16@ram+0x200, 2, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        U16, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U32 by S64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        S64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U32 by U64, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem64@ram+0x200, 8, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        U64, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U16 by S32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, U16, S32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U16 by U32, mem16@ram+0x100, [0x7781, 0x7884], 2, mem32@ram+0x200, 4, mem16@ram+0x304, 0xa5a5, U16, U32,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U16 by S64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, U16, S64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U16 by U64, mem16@ram+0x100, [0x7781, 0x7884], 2, mem64@ram+0x200, 8, mem16@ram+0x304, 0xa5a5, U16, U64,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U8 by S16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, U8, S16, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U8 by U16, mem8@ram+0x100, [0x81, 0x84], 1, mem16@ram+0x200, 2, mem8@ram+0x302, 0xa5, U8, U16, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U8 by S32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, U8, S32, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U8 by U32, mem8@ram+0x100, [0x81, 0x84], 1, mem32@ram+0x200, 4, mem8@ram+0x302, 0xa5, U8, U32, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U8 by S64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, U8, S64, mem8@ram+0x300,
-        [0x84, 0x81]]
-      - [U8 by U64, mem8@ram+0x100, [0x81, 0x84], 1, mem64@ram+0x200, 8, mem8@ram+0x302, 0xa5, U8, U64, mem8@ram+0x300,
-        [0x84, 0x81]]
+    name, place, a2, operand, operand_2:
+    - [FP64 by S16, mem16@ram+0x200, 2, FP64, S16]
+    - [FP64 by U16, mem16@ram+0x200, 2, FP64, U16]
+    - [FP64 by S32, mem32@ram+0x200, 4, FP64, S32]
+    - [FP64 by U32, mem32@ram+0x200, 4, FP64, U32]
+    - [S64 by S16, mem16@ram+0x200, 2, S64, S16]
+    - [S64 by U16, mem16@ram+0x200, 2, S64, U16]
+    - [S64 by S32, mem32@ram+0x200, 4, S64, S32]
+    - [S64 by U32, mem32@ram+0x200, 4, S64, U32]
+    - [U64 by S16, mem16@ram+0x200, 2, U64, S16]
+    - [U64 by U16, mem16@ram+0x200, 2, U64, U16]
+    - [U64 by S32, mem32@ram+0x200, 4, U64, S32]
+    - [U64 by U32, mem32@ram+0x200, 4, U64, U32]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [1, 0], a2: $a2, a3: ram+0x200,
-        $place_3: $value_3, a4: ram+0x300}
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884], a0: 8, a1: ram+0x100,
+        $place: [1, 0], a2: $a2, a3: ram+0x200, mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -225,61 +45,181 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem64@ram+0x300: [0x1223344556677884, 0x1122334455667781], mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5}
 - name: $name
   sweep:
-    name, place, value, a0, place_2, place_3, value_3, operand, operand_2, want_place, want_value:
-      - [FP64 by S64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, S64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP64 by U64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, FP64, U64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [FP32 by S32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, FP32,
-        S32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP32 by U32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, FP32,
-        U32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by S32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, TF32,
-        S32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [TF32 by U32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, TF32,
-        U32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by S32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, HF32,
-        S32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [HF32 by U32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, HF32,
-        U32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [FP16 by S16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, FP16, S16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [FP16 by U16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, FP16, U16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by S16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, BF16, S16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [BF16 by U16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, BF16, U16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S64 by S64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, S64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S64 by U64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, S64, U64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [S32 by S32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        S32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S32 by U32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, S32,
-        U32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [S16 by S16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, S16, S16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [S16 by U16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, S16, U16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U64 by S64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, S64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U64 by U64, mem64@ram+0x100, [0x1122334455667781, 0x1223344556677884], 8, mem64@ram+0x200, mem64@ram+0x310,
-        0xa5a5a5a5a5a5a5a5, U64, U64, mem64@ram+0x300, [0x1223344556677884, 0x1122334455667781]]
-      - [U32 by S32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        S32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U32 by U32, mem32@ram+0x100, [0x55667781, 0x56677884], 4, mem32@ram+0x200, mem32@ram+0x308, 0xa5a5a5a5, U32,
-        U32, mem32@ram+0x300, [0x56677884, 0x55667781]]
-      - [U16 by S16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, U16, S16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
-      - [U16 by U16, mem16@ram+0x100, [0x7781, 0x7884], 2, mem16@ram+0x200, mem16@ram+0x304, 0xa5a5, U16, U16,
-        mem16@ram+0x300, [0x7884, 0x7781]]
+    name, place, a2, operand, operand_2:
+    - [FP32 by S16, mem16@ram+0x200, 2, FP32, S16]
+    - [FP32 by U16, mem16@ram+0x200, 2, FP32, U16]
+    - [FP32 by S64, mem64@ram+0x200, 8, FP32, S64]
+    - [FP32 by U64, mem64@ram+0x200, 8, FP32, U64]
+    - [TF32 by S16, mem16@ram+0x200, 2, TF32, S16]
+    - [TF32 by U16, mem16@ram+0x200, 2, TF32, U16]
+    - [TF32 by S64, mem64@ram+0x200, 8, TF32, S64]
+    - [TF32 by U64, mem64@ram+0x200, 8, TF32, U64]
+    - [HF32 by S16, mem16@ram+0x200, 2, HF32, S16]
+    - [HF32 by U16, mem16@ram+0x200, 2, HF32, U16]
+    - [HF32 by S64, mem64@ram+0x200, 8, HF32, S64]
+    - [HF32 by U64, mem64@ram+0x200, 8, HF32, U64]
+    - [S32 by S16, mem16@ram+0x200, 2, S32, S16]
+    - [S32 by U16, mem16@ram+0x200, 2, S32, U16]
+    - [S32 by S64, mem64@ram+0x200, 8, S32, S64]
+    - [S32 by U64, mem64@ram+0x200, 8, S32, U64]
+    - [U32 by S16, mem16@ram+0x200, 2, U32, S16]
+    - [U32 by U16, mem16@ram+0x200, 2, U32, U16]
+    - [U32 by S64, mem64@ram+0x200, 8, U32, S64]
+    - [U32 by U64, mem64@ram+0x200, 8, U32, U64]
   steps:
-  - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, $place_2: [1, 0], a2: ram+0x200, $place_3: $value_3,
-        a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x55667781, 0x56677884], a0: 4, a1: ram+0x100, $place: [1, 0], a2: $a2,
+        a3: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TSCATTER, $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x56677884, 0x55667781], mem32@ram+0x308: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, place, a2, operand, operand_2:
+    - [FP16 by S32, mem32@ram+0x200, 4, FP16, S32]
+    - [FP16 by U32, mem32@ram+0x200, 4, FP16, U32]
+    - [FP16 by S64, mem64@ram+0x200, 8, FP16, S64]
+    - [FP16 by U64, mem64@ram+0x200, 8, FP16, U64]
+    - [BF16 by S32, mem32@ram+0x200, 4, BF16, S32]
+    - [BF16 by U32, mem32@ram+0x200, 4, BF16, U32]
+    - [BF16 by S64, mem64@ram+0x200, 8, BF16, S64]
+    - [BF16 by U64, mem64@ram+0x200, 8, BF16, U64]
+    - [S16 by S32, mem32@ram+0x200, 4, S16, S32]
+    - [S16 by U32, mem32@ram+0x200, 4, S16, U32]
+    - [S16 by S64, mem64@ram+0x200, 8, S16, S64]
+    - [S16 by U64, mem64@ram+0x200, 8, S16, U64]
+    - [U16 by S32, mem32@ram+0x200, 4, U16, S32]
+    - [U16 by U32, mem32@ram+0x200, 4, U16, U32]
+    - [U16 by S64, mem64@ram+0x200, 8, U16, S64]
+    - [U16 by U64, mem64@ram+0x200, 8, U16, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: 2, a1: ram+0x100, $place: [1, 0], a2: $a2,
+        a3: ram+0x200, mem16@ram+0x304: 0xa5a5, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TSCATTER, $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x300: [0x7884, 0x7781], mem16@ram+0x304: 0xa5a5}
+- name: $name
+  sweep:
+    name, place, a2, operand, operand_2:
+    - [HiF8 by S16, mem16@ram+0x200, 2, HiF8, S16]
+    - [HiF8 by U16, mem16@ram+0x200, 2, HiF8, U16]
+    - [HiF8 by S32, mem32@ram+0x200, 4, HiF8, S32]
+    - [HiF8 by U32, mem32@ram+0x200, 4, HiF8, U32]
+    - [HiF8 by S64, mem64@ram+0x200, 8, HiF8, S64]
+    - [HiF8 by U64, mem64@ram+0x200, 8, HiF8, U64]
+    - [E4M3 by S16, mem16@ram+0x200, 2, E4M3, S16]
+    - [E4M3 by U16, mem16@ram+0x200, 2, E4M3, U16]
+    - [E4M3 by S32, mem32@ram+0x200, 4, E4M3, S32]
+    - [E4M3 by U32, mem32@ram+0x200, 4, E4M3, U32]
+    - [E4M3 by S64, mem64@ram+0x200, 8, E4M3, S64]
+    - [E4M3 by U64, mem64@ram+0x200, 8, E4M3, U64]
+    - [E5M2 by S16, mem16@ram+0x200, 2, E5M2, S16]
+    - [E5M2 by U16, mem16@ram+0x200, 2, E5M2, U16]
+    - [E5M2 by S32, mem32@ram+0x200, 4, E5M2, S32]
+    - [E5M2 by U32, mem32@ram+0x200, 4, E5M2, U32]
+    - [E5M2 by S64, mem64@ram+0x200, 8, E5M2, S64]
+    - [E5M2 by U64, mem64@ram+0x200, 8, E5M2, U64]
+    - [E3M2 by S16, mem16@ram+0x200, 2, E3M2, S16]
+    - [E3M2 by U16, mem16@ram+0x200, 2, E3M2, U16]
+    - [E3M2 by S32, mem32@ram+0x200, 4, E3M2, S32]
+    - [E3M2 by U32, mem32@ram+0x200, 4, E3M2, U32]
+    - [E3M2 by S64, mem64@ram+0x200, 8, E3M2, S64]
+    - [E3M2 by U64, mem64@ram+0x200, 8, E3M2, U64]
+    - [E2M3 by S16, mem16@ram+0x200, 2, E2M3, S16]
+    - [E2M3 by U16, mem16@ram+0x200, 2, E2M3, U16]
+    - [E2M3 by S32, mem32@ram+0x200, 4, E2M3, S32]
+    - [E2M3 by U32, mem32@ram+0x200, 4, E2M3, U32]
+    - [E2M3 by S64, mem64@ram+0x200, 8, E2M3, S64]
+    - [E2M3 by U64, mem64@ram+0x200, 8, E2M3, U64]
+    - [E8M0 by S16, mem16@ram+0x200, 2, E8M0, S16]
+    - [E8M0 by U16, mem16@ram+0x200, 2, E8M0, U16]
+    - [E8M0 by S32, mem32@ram+0x200, 4, E8M0, S32]
+    - [E8M0 by U32, mem32@ram+0x200, 4, E8M0, U32]
+    - [E8M0 by S64, mem64@ram+0x200, 8, E8M0, S64]
+    - [E8M0 by U64, mem64@ram+0x200, 8, E8M0, U64]
+    - [S8 by S16, mem16@ram+0x200, 2, S8, S16]
+    - [S8 by U16, mem16@ram+0x200, 2, S8, U16]
+    - [S8 by S32, mem32@ram+0x200, 4, S8, S32]
+    - [S8 by U32, mem32@ram+0x200, 4, S8, U32]
+    - [S8 by S64, mem64@ram+0x200, 8, S8, S64]
+    - [S8 by U64, mem64@ram+0x200, 8, S8, U64]
+    - [U8 by S16, mem16@ram+0x200, 2, U8, S16]
+    - [U8 by U16, mem16@ram+0x200, 2, U8, U16]
+    - [U8 by S32, mem32@ram+0x200, 4, U8, S32]
+    - [U8 by U32, mem32@ram+0x200, 4, U8, U32]
+    - [U8 by S64, mem64@ram+0x200, 8, U8, S64]
+    - [U8 by U64, mem64@ram+0x200, 8, U8, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x81, 0x84], a0: 1, a1: ram+0x100, $place: [1, 0], a2: $a2, a3: ram+0x200,
+        mem8@ram+0x302: 0xa5, a4: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a3, a2
+  - exec: BSTART.SFU TSCATTER, $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a4, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem8@ram+0x300: [0x84, 0x81], mem8@ram+0x302: 0xa5}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [FP64 by S64, FP64, S64]
+    - [FP64 by U64, FP64, U64]
+    - [S64 by S64, S64, S64]
+    - [S64 by U64, S64, U64]
+    - [U64 by S64, U64, S64]
+    - [U64 by U64, U64, U64]
+  steps:
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: [0x1122334455667781, 0x1223344556677884], a0: 8, a1: ram+0x100,
+        mem64@ram+0x200: [1, 0], a2: ram+0x200, mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 1, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -299,4 +239,74 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {$want_place: $want_value, $place_3: $value_3}
+  - expect: {mem64@ram+0x300: [0x1223344556677884, 0x1122334455667781], mem64@ram+0x310: 0xa5a5a5a5a5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [FP32 by S32, FP32, S32]
+    - [FP32 by U32, FP32, U32]
+    - [TF32 by S32, TF32, S32]
+    - [TF32 by U32, TF32, U32]
+    - [HF32 by S32, HF32, S32]
+    - [HF32 by U32, HF32, U32]
+    - [S32 by S32, S32, S32]
+    - [S32 by U32, S32, U32]
+    - [U32 by S32, U32, S32]
+    - [U32 by U32, U32, U32]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x55667781, 0x56677884], a0: 4, a1: ram+0x100, mem32@ram+0x200: [1, 0],
+        a2: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x300: [0x56677884, 0x55667781], mem32@ram+0x308: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, operand, operand_2:
+    - [FP16 by S16, FP16, S16]
+    - [FP16 by U16, FP16, U16]
+    - [BF16 by S16, BF16, S16]
+    - [BF16 by U16, BF16, U16]
+    - [S16 by S16, S16, S16]
+    - [S16 by U16, S16, U16]
+    - [U16 by S16, U16, S16]
+    - [U16 by U16, U16, U16]
+  steps:
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [0x7781, 0x7884], a0: 2, a1: ram+0x100, mem16@ram+0x200: [1, 0],
+        a2: ram+0x200, mem16@ram+0x304: 0xa5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD $operand_2
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.SFU TSCATTER, $operand
+  - exec: B.DIM zero, 1, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 1, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.TSTORE $operand
+  - exec: B.IOT M#1, mask=1111, last
+  - exec: B.IOR a3, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem16@ram+0x300: [0x7884, 0x7781], mem16@ram+0x304: 0xa5a5}

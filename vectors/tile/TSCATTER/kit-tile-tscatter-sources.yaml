@@ -8,9 +8,13 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TSCATTER]
 cases:
-- name: source 0 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 0 was never written, [1, 2, 0, 0, 1, 2], N#1, T#1]
+    - [source 1 was never written, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], T#1, N#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 0, 0, 1, 2], a0: 0xc, a1: ram+0x100}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: 0xc, a1: ram+0x100}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -21,64 +25,32 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT N#1, T#1, mask=1111, last, ->U<1>
+  - exec: B.IOT $operand, $operand_2, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x102c}
   - probe: {tile.allocated@16: 0}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 0 is partly undefined, [1, 0], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1', 'B.DIM zero, 2, ->LB2',
+      'B.IOS S45, mask=0001', 'B.IOT mask=0001, last, ->T<1>', BSTART.TLOAD S32, LB0, 'B.IOT mask=1111, last, ->U<1>',
+      B.IOR a0]
+    - [source 1 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S3, mask=0001',
+      'B.IOT mask=0001, last, ->U<1>']
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], a0: 0xc, a1: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, N#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x102c}
-  - probe: {tile.allocated@16: 0}
-- name: source 0 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100}
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100}
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S45, mask=0001
-  - exec: B.IOT mask=0001, last, ->T<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x103c}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S3, mask=0001
-  - exec: B.IOT mask=0001, last, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.SFU TSCATTER, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -91,18 +63,12 @@ cases:
 - name: $name
   sweep:
     name, mem32, operand, instruction, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7:
-      - [source 0 has another type, [1, 2, 0, 0, 1, 2], U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32]
-      - [source 1 is not of integers, [0, 0, 0, 0, 0, 0], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32]
-      - [source 0 has a CUBE layout, [1, 2, 0, 0, 1, 2], S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3,
-        LB0, 2, LB1, 2, S32]
+    - [source 0 has another type, [1, 2, 0, 0, 1, 2], U32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, S32]
+    - [source 1 is not of integers, [0, 0, 0, 0, 0, 0], S32, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, FP32]
+    - [source 0 has a CUBE layout, [1, 2, 0, 0, 1, 2], S32, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3,
+      LB0, 2, LB1, 2, S32]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: $mem32
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: $mem32, a2: ram+0x200}
   - exec: BSTART.TLOAD $operand
   - exec: $instruction
   - exec: B.DIM zero, $operand_2, ->$operand_3
@@ -155,18 +121,22 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x105c}
   - probe: {tile.allocated@48: 0}
-- name: source 0 lacks a column
+- name: $name
+  sweep:
+    name, mem32, a0, mem32_2, a2, operand, operand_2:
+    - [source 0 lacks a column, [0x78, 0x6c, 0x3d, 0x6f], 8, [1, 2, 0, 0, 1, 2], 0xc, 2, 3]
+    - [source 1 lacks a column, *data1, 0xc, [1, 2, 0, 1], 8, 3, 2]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0x3d, 0x6f], a0: 8, a1: ram+0x100,
-        mem32@ram+0x200: [1, 2, 0, 0, 1, 2], a2: 0xc, a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: $a2,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand_2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
@@ -180,81 +150,27 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
-- name: source 1 lacks a column
+- name: $name
+  sweep:
+    name, mem32, a0, place, value, place_2, value_2, operand, operand_2, instruction, instruction_2, instruction_3, instruction_4, operand_3, operand_4, instruction_5:
+    - [source 0 has another height, [0x78, 0x6c, 0xffffffa9], ram+0x100, mem32@ram+0x200, [1, 2, 0, 0, 1, 2], a1, 0xc,
+      4, LB2, 'B.IOT mask=1111, last, ->T<1>', B.IOR a0, BSTART.TLOAD S32, 'B.DIM zero, 3, ->LB0', 2, LB1,
+      'B.IOR a2, a1']
+    - [source 1 has another height, *data1, 0xc, a1, ram+0x100, mem32@ram+0x200, [1, 2, 0], 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0', BSTART.TLOAD S32, 3, LB0, B.IOR a2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0, 1]
-      a2: 8
-      a3: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, $place: $value, $place_2: $value_2, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a3, a2
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1044}
-  - probe: {tile.allocated@32: 0}
-- name: source 0 has another height
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9], a0: ram+0x100,
-        mem32@ram+0x200: [1, 2, 0, 0, 1, 2], a1: 0xc, a2: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a1
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1040}
-  - probe: {tile.allocated@32: 0}
-- name: source 1 has another height
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [1, 2, 0]
-      a2: ram+0x200
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2
+  - exec: $instruction_5
   - exec: BSTART.SFU TSCATTER, S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 3, ->LB1

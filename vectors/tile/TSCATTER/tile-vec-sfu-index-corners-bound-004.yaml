@@ -96,10 +96,14 @@ cases:
       mem32@ram+0x210: 0xa5a5a5a5
       mem32@ram+0x300: [0, 0, 0, 0]
       mem32@ram+0x310: 0xa5a5a5a5
-- name: TGATHER by U32 0 1; 2 0
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [TGATHER by U32 0 1; 2 0, [0, 1, 2, 0], TGATHER, 2]
+    - [TSCATTER by U32 0 1; 3 0, [0, 1, 3, 0], TSCATTER, 3]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
-        mem32@ram+0x200: [0, 1, 2, 0], a2: ram+0x200}
+        mem32@ram+0x200: $mem32, a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -110,32 +114,9 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TGATHER, S32
+  - exec: BSTART.SFU $operand, S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x103c}
-  - probe: {tile.allocated@32: 0}
-- name: TSCATTER by U32 0 1; 3 0
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d], a0: 8, a1: ram+0x100,
-        mem32@ram+0x200: [0, 1, 3, 0], a2: ram+0x200}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.SFU TSCATTER, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
+  - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, 2, ->LB2
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   - exec: BSTART.STD FALL

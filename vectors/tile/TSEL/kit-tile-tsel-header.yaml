@@ -63,7 +63,9 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1050}
   - probe: {tile.allocated@1: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1], a0: ram+0x100, a1: 1, mem32@ram+0x200: [0x78], a2: ram+0x200,
         mem32@ram+0x300: [0xfffffffe], a3: ram+0x300}
@@ -85,36 +87,7 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.VEC TSEL, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1054}
-  - probe: {tile.allocated@1: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1], a0: ram+0x100, a1: 1, mem32@ram+0x200: [0x78], a2: ram+0x200,
-        mem32@ram+0x300: [0xfffffffe], a3: ram+0x300}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a3
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT U#1, M#1, mask=1111
   - exec: B.IOT N#1, mask=1111, last, ->T<1>
   - exec: BSTART.STD FALL
@@ -124,36 +97,35 @@ cases:
 - name: $name
   sweep:
     name, mem32, a0, mem32_2, mem32_3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, fault:
-      - [too few columns, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 2, 2, 4, 1, tile-legality]
-      - [too few rows, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 1, 4, 1, tile-legality]
-      - [other physical columns, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 8, 1, tile-legality]
-      - [three physical columns, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 3, 1, tile-legality]
-      - [LB2 below LB0, [1, 0, 1, 0, 0, 1], 0xc, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 1, 1, tile-legality]
-      -
-        - the destination is too small
-        - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0]
-        - 0x14
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - 1
-        - tile-allocation
-      - [the destination has more rows than the source, [1, 0, 1, 0, 0, 1], 0xc,
-        [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 4, 2,
-        tile-legality]
+    - [too few columns, [1, 0, 1, 0, 0, 1], 0xc, &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc],
+      [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 2, 2, 4, 1, tile-legality]
+    - [too few rows, [1, 0, 1, 0, 0, 1], 0xc, *data1, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 1, 4, 1,
+      tile-legality]
+    - [other physical columns, [1, 0, 1, 0, 0, 1], 0xc, *data1, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 8, 1,
+      tile-legality]
+    - [three physical columns, [1, 0, 1, 0, 0, 1], 0xc, *data1, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 3, 1,
+      tile-legality]
+    - [LB2 below LB0, [1, 0, 1, 0, 0, 1], 0xc, *data1, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 1, 1,
+      tile-legality]
+    -
+      - the destination is too small
+      - [1, 0, 1, 0, 0, 1, 1, 1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 1, 0, 0, 1, 0]
+      - 0x14
+      - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
+        0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
+      - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa, 0xfffffffc,
+        3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
+      - 5
+      - 5
+      - 8
+      - 2
+      - 5
+      - 5
+      - 8
+      - 1
+      - tile-allocation
+    - [the destination has more rows than the source, [1, 0, 1, 0, 0, 1], 0xc, *data1, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+      3, 2, 4, 1, 3, 2, 4, 2, tile-legality]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 1, mem32@ram+0x200: $mem32_2,
         a3: ram+0x200, mem32@ram+0x300: $mem32_3, a4: ram+0x300}
@@ -228,13 +200,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x79a19181]
-      - [DataType 21 is reserved, 0xa9a19181]
-      - [DataType 22 is reserved, 0xb1a19181]
-      - [DataType 23 is reserved, 0xb9a19181]
-      - [DataType 29 is reserved, 0xe9a19181]
-      - [DataType 30 is reserved, 0xf1a19181]
-      - [DataType 31 is reserved, 0xf9a19181]
+    - [DataType 15 is reserved, 0x79a19181]
+    - [DataType 21 is reserved, 0xa9a19181]
+    - [DataType 22 is reserved, 0xb1a19181]
+    - [DataType 23 is reserved, 0xb9a19181]
+    - [DataType 29 is reserved, 0xe9a19181]
+    - [DataType 30 is reserved, 0xf1a19181]
+    - [DataType 31 is reserved, 0xf9a19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -242,16 +214,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -12,7 +12,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -39,10 +39,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1048}
   - probe: {tile.allocated@32: 0}
-- name: source 1 was never written
+- name: $name
+  sweep:
+    name, mem32, operand, operand_2:
+    - [source 1 was never written, [0xfffffffe, 4, 1, 0xa, 2, 0xa], N#1, M#1]
+    - [source 2 was never written, *data1, M#1, N#1]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1,
-        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a3: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: $mem32,
+        a3: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -65,54 +69,23 @@ cases:
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, N#1, mask=1111
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
+  - exec: B.IOT U#1, $operand, mask=1111
+  - exec: B.IOT $operand_2, mask=1111, last, ->N<1>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x1060}
   - probe: {tile.allocated@48: 0}
-- name: source 2 was never written
+- name: $name
+  sweep:
+    name, mem32, op, instruction, instruction_2, instruction_3, instruction_4, instruction_5, operand, instruction_6, instruction_7:
+    - [source 1 is partly undefined, [0xfffffffe, 4], BSTART.TMOV.S2L.EXTRACT, 'B.DIM zero, 1, ->LB1',
+      'B.DIM zero, 2, ->LB2', 'B.IOS S154, mask=0001', 'B.IOT mask=0001, last, ->M<1>', BSTART.TLOAD S32, LB0,
+      'B.IOT mask=1111, last, ->N<1>', B.IOR a2]
+    - [source 2 is partly undefined, [0x78, 0x6c], BSTART.TLOAD, 'B.IOT mask=1111, last, ->M<1>', B.IOR a2,
+      BSTART.TMOV.S2L.EXTRACT S32, 'B.DIM zero, 2, ->LB0', 'B.DIM zero, 1, ->LB1', LB2, 'B.IOS S38, mask=0001',
+      'B.IOT mask=0001, last, ->N<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->N<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 is partly undefined
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100, a1: 1, mem32@ram+0x200: [0xfffffffe, 4],
-        a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100, a1: 1, mem32@ram+0x200: $mem32, a2: ram+0x200}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -121,16 +94,16 @@ cases:
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
+  - exec: $op S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S154, mask=0001
-  - exec: B.IOT mask=0001, last, ->M<1>
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a2
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
+  - exec: $instruction_5
+  - exec: B.DIM zero, 2, ->$operand
+  - exec: $instruction_6
+  - exec: $instruction_7
   - exec: BSTART.VEC TSEL, S32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT U#1, M#1, mask=1111
@@ -139,56 +112,24 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1058}
   - probe: {tile.allocated@1: 0}
-- name: source 2 is partly undefined
+- name: $name
+  sweep:
+    name, mem32, a0, a3, place, value, place_2, value_2, operand, operand_2, operand_3, operand_4, operand_5:
+    - [source 0 lacks a column, [1, 0, 0, 0], 8, 0xc, a4, ram+0x200, mem32@ram+0x300, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
+      2, a4, a3, 3, a3]
+    - [source 2 lacks a column, [1, 0, 1, 0, 0, 1], 0xc, ram+0x200, mem32@ram+0x300, [0xfffffffe, 4, 0xa, 2], a4, 8, 3,
+      a3, a0, 2, a4]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0], a0: ram+0x100, a1: 1, mem32@ram+0x200: [0x78, 0x6c], a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1, a3: $a3,
+        $place: $value, $place_2: $value_2, a5: ram+0x300}
   - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TMOV.S2L.EXTRACT S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 1, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S38, mask=0001
-  - exec: B.IOT mask=0001, last, ->N<1>
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1058}
-  - probe: {tile.allocated@1: 0}
-- name: source 0 lacks a column
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 0, 0]
-      a0: 8
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: 0xc
-      a4: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a5: ram+0x300
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
@@ -198,60 +139,13 @@ cases:
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a4, a3
+  - exec: B.IOR $operand_2, $operand_3
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, $operand_4, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a5, a3
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1078}
-  - probe: {tile.allocated@1: 0}
-- name: source 2 lacks a column
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 0xa, 2]
-      a4: 8
-      a5: ram+0x300
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a5, a4
+  - exec: B.IOR a5, $operand_5
   - exec: BSTART.VEC TSEL, S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -264,16 +158,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1]
-      a0: ram+0x100
-      a1: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a2: 0xc
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1], a0: ram+0x100, a1: 1, mem32@ram+0x200: *data1, a2: 0xc,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -308,16 +194,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: source 2 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -354,27 +232,19 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, operand_5, instruction_2, operand_6, operand_7, operand_8, operand_9, operand_10:
-      - [source 2 has more physical columns, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1,
-        8, LB2, 2]
-      - [source 1 has more physical rows, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 2, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 1]
-      - [source 2 has more physical rows, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
-        LB2, 2]
-      - [source 1 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
-        'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
-      - [source 2 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
+    - [source 2 has more physical columns, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 8,
+      LB2, 2]
+    - [source 1 has more physical rows, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 2, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
+      LB2, 1]
+    - [source 2 has more physical rows, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1, 'B.DIM zero, 3, ->LB0', 2, LB1, 4,
+      LB2, 2]
+    - [source 1 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2,
+      'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1]
+    - [source 2 has a CUBE layout, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1,
+      'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 2]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -411,16 +281,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: source 1 is column-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

@@ -8,7 +8,9 @@ kind: fault
 source: contract
 requirements: [PTO-INST-TILE-TSEL]
 cases:
-- name: source 1 has another type
+- name: $name
+  sweep:
+    name, operand, operand_2: [[source 1 has another type, U32, S32], [source 2 has another type, S32, U32]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -32,13 +34,13 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
-  - exec: BSTART.TLOAD U32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand_2
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
@@ -54,56 +56,18 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1078}
   - probe: {tile.allocated@1: 0}
-- name: source 2 has another type
+- name: $name
+  sweep:
+    name, mem8, mem8_2, instruction, instruction_2, instruction_3, instruction_4, instruction_5, instruction_6, operand:
+    - [source 1 is a predicate, [1, 1, 1, 1, 1, 1], [0xc, 0xc, 0xd, 0xa, 8, 0xd], 'BSTART.VEC TCMPS, U8',
+      'B.IOT M#1, mask=1111, last, ->N<1>', B.IOR a2, BSTART.TLOAD U8, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a4, a0',
+      N#1]
+    - [source 2 is a predicate, [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], [1, 1, 1, 1, 1, 1], BSTART.TLOAD U8,
+      'B.IOT mask=1111, last, ->N<1>', 'B.IOR a4, a0', 'BSTART.VEC TCMPS, U8', 'B.IOT N#1, mask=1111, last, ->T<1>',
+      B.IOR a2, M#1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a4, a0
-  - exec: BSTART.VEC TSEL, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111
-  - exec: B.IOT N#1, mask=1111, last, ->T<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1078}
-  - probe: {tile.allocated@1: 0}
-- name: source 1 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 3, a1: ram+0x100, a2: 1,
-        mem8@ram+0x200: [1, 1, 1, 1, 1, 1], a3: ram+0x200, mem8@ram+0x300: [0xc, 0xc, 0xd, 0xa, 8, 0xd], a4: ram+0x300}
+  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 3, a1: ram+0x100, a2: 1, mem8@ram+0x200: $mem8,
+        a3: ram+0x200, mem8@ram+0x300: $mem8_2, a4: ram+0x300}
   - exec: BSTART.TLOAD U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -122,68 +86,23 @@ cases:
   - exec: B.DIM zero, 4, ->LB2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TCMPS, U8
+  - exec: $instruction
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U8
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $instruction_4
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a4, a0
+  - exec: $instruction_5
+  - exec: $instruction_6
   - exec: BSTART.VEC TSEL, U8
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, N#1, mask=1111
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1090}
-  - probe: {tile.allocated@17: 0}
-- name: source 2 is a predicate
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 3, a1: ram+0x100, a2: 1,
-        mem8@ram+0x200: [0x2d, 0x5a, 7, 0x46, 0xc, 0x3a], a3: ram+0x200, mem8@ram+0x300: [1, 1, 1, 1, 1, 1],
-        a4: ram+0x300}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a4, a0
-  - exec: BSTART.VEC TCMPS, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT N#1, mask=1111, last, ->T<1>
-  - exec: B.IOR a2
-  - exec: BSTART.VEC TSEL, U8
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111
+  - exec: B.IOT U#1, $operand, mask=1111
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: BSTART.STD FALL
     fault: tile-legality

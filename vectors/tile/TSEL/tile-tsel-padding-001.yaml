@@ -11,9 +11,9 @@ cases:
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding, Zero, 0]
-      - [Max padding, Max, 0x7fffffff]
-      - [Min padding, Min, 0x80000000]
+    - [Zero padding, Zero, 0]
+    - [Max padding, Max, 0x7fffffff]
+    - [Min padding, Min, 0x80000000]
   steps:
   - set:
       tpc: ram+0x1000
@@ -21,7 +21,7 @@ cases:
       a0: 0xc
       a1: ram+0x100
       a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a3: ram+0x200
       mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
       a4: ram+0x300
@@ -62,22 +62,13 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: &data2 [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc], mem32@ram+0x418: 0xa5a5a5a5}
   - probe: {tile.element@0x100070003: $want_tile_element, tile.element@0x100000003: $want_tile_element}
 - name: Null padding
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5,
+        a5: ram+0x400}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -113,26 +104,17 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc], mem32@ram+0x418: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x400: *data2, mem32@ram+0x418: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, operand, want_tile_element:
-      - [Zero padding is there, Zero, 0]
-      - [Max padding is there, Max, 0x7fffffff]
-      - [Min padding is there, Min, 0x80000000]
+    - [Zero padding is there, Zero, 0]
+    - [Max padding is there, Max, 0x7fffffff]
+    - [Min padding is there, Min, 0x80000000]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5,
+        a5: ram+0x400}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -168,5 +150,5 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a5, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x400: [0x78, 4, 0xffffffa9, 0xa, 2, 0xffffffbc], mem32@ram+0x418: 0xa5a5a5a5,
-        tile.element@0x100070003: $want_tile_element, tile.element@0x100000003: $want_tile_element}
+  - expect: {mem32@ram+0x400: *data2, mem32@ram+0x418: 0xa5a5a5a5, tile.element@0x100070003: $want_tile_element,
+        tile.element@0x100000003: $want_tile_element}

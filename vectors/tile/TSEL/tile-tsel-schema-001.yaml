@@ -11,14 +11,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a source too many, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, U#1, mask=1111, last, ->T<1>', bundle-control]
-      - [a destination too many, 'B.IOT U#1, M#1, mask=1111, ->T<1>', 'B.IOT N#1, mask=1111, last, ->N<1>',
-        bundle-control]
-      - [no B.IOT is the last, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, ->T<1>', bundle-control]
-      - [the first B.IOT has one source, 'B.IOT U#1, mask=1111', 'B.IOT M#1, N#1, mask=1111, last, ->T<1>',
-        tile-legality]
-      - [the first B.IOT has the destination, 'B.IOT U#1, M#1, mask=1111, ->T<1>', 'B.IOT N#1, mask=1111, last',
-        tile-legality]
+    - [a source too many, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, U#1, mask=1111, last, ->T<1>', bundle-control]
+    - [a destination too many, 'B.IOT U#1, M#1, mask=1111, ->T<1>', 'B.IOT N#1, mask=1111, last, ->N<1>',
+      bundle-control]
+    - [no B.IOT is the last, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, ->T<1>', bundle-control]
+    - [the first B.IOT has one source, 'B.IOT U#1, mask=1111', 'B.IOT M#1, N#1, mask=1111, last, ->T<1>', tile-legality]
+    - [the first B.IOT has the destination, 'B.IOT U#1, M#1, mask=1111, ->T<1>', 'B.IOT N#1, mask=1111, last',
+      tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
@@ -26,7 +25,7 @@ cases:
       a0: 0xc
       a1: ram+0x100
       a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a3: ram+0x200
       mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
       a4: ram+0x300
@@ -66,16 +65,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: a source too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -111,16 +102,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: a destination too few
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -156,16 +139,8 @@ cases:
   - expect: {trap.argument: ram+0x1078}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -199,16 +174,8 @@ cases:
   - expect: {trap.argument: ram+0x1070}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -248,22 +215,13 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, instruction_3, fault:
-      - [a Shared source as well, 'B.IOS S129, mask=1111', 'B.IOT U#1, M#1, mask=1111',
-        'B.IOT N#1, mask=1111, last, ->T<1>', tile-legality]
-      - [a GPR too many, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->T<1>', B.IOR sp, bundle-control]
-      - [a GPR destination, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->T<1>', B.IOR ->sp,
-        bundle-control]
+    - [a Shared source as well, 'B.IOS S129, mask=1111', 'B.IOT U#1, M#1, mask=1111',
+      'B.IOT N#1, mask=1111, last, ->T<1>', tile-legality]
+    - [a GPR too many, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->T<1>', B.IOR sp, bundle-control]
+    - [a GPR destination, 'B.IOT U#1, M#1, mask=1111', 'B.IOT N#1, mask=1111, last, ->T<1>', B.IOR ->sp, bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -301,18 +259,9 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a4: ram+0x300
-      mem32@ram+0x418: 0xa5a5a5a5
-      a5: ram+0x400
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, mem32@ram+0x300: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a4: ram+0x300, mem32@ram+0x418: 0xa5a5a5a5,
+        a5: ram+0x400}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

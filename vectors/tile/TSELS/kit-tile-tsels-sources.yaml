@@ -16,7 +16,7 @@ cases:
       a0: 8
       a1: ram+0x100
       a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a3: 0xc
       a4: ram+0x200
       a5: 3
@@ -50,15 +50,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 0 has another height
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1]
-      a0: ram+0x100
-      a1: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a2: 0xc
-      a3: ram+0x200
-      a4: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1], a0: ram+0x100, a1: 1, mem32@ram+0x200: *data1, a2: 0xc,
+        a3: ram+0x200, a4: 3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -85,17 +78,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1058}
   - probe: {tile.allocated@48: 0}
-- name: source 1 has more physical rows
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4:
+    - [source 1 has more physical rows, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2]
+    - [source 1 has a CUBE layout, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      a4: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, a4: 3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -109,48 +99,9 @@ cases:
   - exec: B.IOT T#1, mask=1111, last, ->U<1>
   - exec: B.IOR a2
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->M<2>
-  - exec: B.IOR a3, a0
-  - exec: BSTART.VEC TSELS, S32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT U#1, M#1, mask=1111, last, ->N<1>
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1060}
-  - probe: {tile.allocated@48: 0}
-- name: source 1 has a CUBE layout
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      a4: 3
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TCMPS, U32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TLOAD S32
-  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=1111, last, ->M<2>
   - exec: B.IOR a3, a0
   - exec: BSTART.VEC TSELS, S32
@@ -165,15 +116,8 @@ cases:
   - probe: {tile.allocated@48: 0}
 - name: source 1 is column-major
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a3: ram+0x200
-      a4: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, a2: 1, mem32@ram+0x200: *data1,
+        a3: ram+0x200, a4: 3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

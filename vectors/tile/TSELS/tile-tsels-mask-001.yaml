@@ -16,7 +16,7 @@ cases:
       a0: 0xc
       a1: ram+0x100
       a2: 1
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x200: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a3: ram+0x200
       a4: 3
   - exec: BSTART.TLOAD U32
@@ -87,14 +87,8 @@ cases:
   - probe: {tile.allocated@1: 0}
 - name: source 0 is not a predicate
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [1, 0, 1, 0, 0, 1]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a2: ram+0x200
-      a3: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 0, 1, 0, 0, 1], a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data1,
+        a2: ram+0x200, a3: 3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -119,12 +113,7 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: source 0 was never written
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 3}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1

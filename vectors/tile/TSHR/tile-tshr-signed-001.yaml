@@ -8,57 +8,32 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TSHR]
 cases:
-- name: S8 0x80 0x40 with 1 1
+- name: $name
+  sweep:
+    name, operand, want_mem8: [[S8 0x80 0x40 with 1 1, S8, [0xc0, 0x20]], [U8 0x80 0x40 with 1 1, U8, [0x40, 0x20]]]
   steps:
   - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x80, 0x40], a0: ram+0x100, mem8@ram+0x200: [1, 1], a1: ram+0x200,
         mem8@ram+0x302: 0xa5, a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5, a4: ram+0x500}
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S8
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.VEC TSHR, S8
+  - exec: BSTART.VEC TSHR, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.TSTORE S8
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [0xc0, 0x20], mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0x80, 0x40], mem8@ram+0x402: 0xa5,
-        mem8@ram+0x500: [1, 1], mem8@ram+0x502: 0xa5}
-- name: U8 0x80 0x40 with 1 1
-  steps:
-  - set: {tpc: ram+0x1000, mem8@ram+0x100: [0x80, 0x40], a0: ram+0x100, mem8@ram+0x200: [1, 1], a1: ram+0x200,
-        mem8@ram+0x302: 0xa5, a2: ram+0x300, mem8@ram+0x402: 0xa5, a3: ram+0x400, mem8@ram+0x502: 0xa5, a4: ram+0x500}
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TSHR, U8
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE U8
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem8@ram+0x300: [0x40, 0x20], mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0x80, 0x40], mem8@ram+0x402: 0xa5,
+  - expect: {mem8@ram+0x300: $want_mem8, mem8@ram+0x302: 0xa5, mem8@ram+0x400: [0x80, 0x40], mem8@ram+0x402: 0xa5,
         mem8@ram+0x500: [1, 1], mem8@ram+0x502: 0xa5}

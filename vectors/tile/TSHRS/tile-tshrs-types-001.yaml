@@ -8,26 +8,35 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TSHRS]
 cases:
-- name: S64
+- name: $name
+  sweep:
+    name, mem64, want_mem64:
+    -
+      - S64
+      - [0, 1, 0xffffffffffffffff, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7, 0xfffffffffffffff9, 7,
+        0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555, 0x5555555555555555, 3,
+        0, 0, 0x6f1fe566688ac480, 0x5dc7dd8dcac31032, 0x531a93d392746c63]
+      - [0, 0, 0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffffc, 0xfffffffffffffffc, 3, 3, 0xfffffffffffffffc,
+        0xfffffffffffffffc, 3, 0, 0xffffffffffffffff, 0, 0xffffffffffffffff, 0, 0, 0, 0xfffffffffffffffc,
+        0xffffffffffffffff, 2, 2, 0, 0, 0, 3, 2, 2]
+    -
+      - U64
+      - [0, 1, 0xffffffffffffffff, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff,
+        0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7, 0xfffffffffffffff9, 7,
+        0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555, 0x5555555555555555, 3,
+        0, 0, 0xe5ec038b8049eba1, 0xd2849196a54ff18d, 0xa7c3e1b77e6ee19b]
+      - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 7, 6, 5]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0, 1, 0xffffffffffffffff, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7,
-        0xfffffffffffffff9, 7, 0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555,
-        0x5555555555555555, 3, 0, 0, 0x6f1fe566688ac480, 0x5dc7dd8dcac31032, 0x531a93d392746c63]
-      a0: 0x70
-      a1: ram+0x100
-      a2: 0xfffffffffffffffd
-      mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x200
-  - exec: BSTART.TLOAD S64
+  - set: {tpc: ram+0x1000, mem64@ram+0x100: $mem64, a0: 0x70, a1: ram+0x100, a2: 0xfffffffffffffffd,
+        mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5, a3: ram+0x200}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 14, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 16, ->LB2
   - exec: B.IOT mask=1111, last, ->T<2>
   - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TSHRS, S64
+  - exec: BSTART.VEC TSHRS, $name
   - exec: B.DIM zero, 14, ->LB0
   - exec: B.DIM zero, 2, ->LB1
   - exec: B.DIM zero, 16, ->LB2
@@ -36,134 +45,90 @@ cases:
   outcomes:
   - readings: [legality-by-asl]
     steps:
-    - exec: BSTART.TSTORE S64
+    - exec: BSTART.TSTORE $name
     - exec: B.IOT U#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect:
-        mem64@ram+0x200: [0, 0, 0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffffc, 0xfffffffffffffffc, 3, 3,
-          0xfffffffffffffffc, 0xfffffffffffffffc, 3, 0, 0xffffffffffffffff, 0, 0xffffffffffffffff, 0, 0, 0,
-          0xfffffffffffffffc, 0xffffffffffffffff, 2, 2, 0, 0, 0, 3, 2, 2]
-        mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
+    - expect: {mem64@ram+0x200: $want_mem64, mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5}
   - readings: [legality-by-contract]
     steps:
-    - exec: BSTART.TSTORE S64
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1030}
-- name: U64
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0, 1, 0xffffffffffffffff, 0xffffffffffffffff, 0x8000000000000000, 0x8000000000000000,
-        0x7fffffffffffffff, 0x7fffffffffffffff, 0x8000000000000000, 0x8000000000000000, 0x7fffffffffffffff, 7,
-        0xfffffffffffffff9, 7, 0xfffffffffffffff9, 6, 5, 1, 0x8000000000000000, 0xfffffffffffffffe, 0x5555555555555555,
-        0x5555555555555555, 3, 0, 0, 0xe5ec038b8049eba1, 0xd2849196a54ff18d, 0xa7c3e1b77e6ee19b]
-      a0: 0x70
-      a1: ram+0x100
-      a2: 0xfffffffffffffffd
-      mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
-      a3: ram+0x200
-  - exec: BSTART.TLOAD U64
-  - exec: B.DIM zero, 14, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<2>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.VEC TSHRS, U64
-  - exec: B.DIM zero, 14, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 16, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<2>
-  - exec: B.IOR a2
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE U64
-    - exec: B.IOT U#1, mask=1111, last
-    - exec: B.IOR a3, a0
-    - exec: BSTART.STD FALL
-    - expect:
-        mem64@ram+0x200: [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 7, 6, 5]
-        mem64@ram+0x2e0: 0xa5a5a5a5a5a5a5a5
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE U64
+    - exec: BSTART.TSTORE $name
       fault: tile-legality
     - expect: {trap.argument: ram+0x1030}
 - name: $name
   sweep:
     name, place, value, a0, a2, place_2, value_2, want_place, want_value:
-      -
-        - S32
-        - mem32@ram+0x100
-        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
-          0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
-          0x6a723e21, 0x60c539f1, 0xe7a58f36]
-        - 0x38
-        - 0x5a5a5a5afffffffd
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - mem32@ram+0x200
-        - [0, 0, 0xffffffff, 0xffffffff, 0xfffffffc, 0xfffffffc, 3, 3, 0xfffffffc, 0xfffffffc, 3, 0, 0xffffffff, 0,
-          0xffffffff, 0, 0, 0, 0xfffffffc, 0xffffffff, 2, 2, 0, 0, 0, 3, 3, 0xffffffff]
-      -
-        - S16
-        - mem16@ram+0x100
-        - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
-          0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
-        - 0x1c
-        - 0x5a5a5a5a5a5afffd
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0, 0, 0xffff, 0xffff, 0xfffc, 0xfffc, 3, 3, 0xfffc, 0xfffc, 3, 0, 0xffff, 0, 0xffff, 0, 0, 0, 0xfffc, 0xffff,
-          2, 2, 0, 0, 0, 0xfffe, 0, 0]
-      -
-        - S8
-        - mem8@ram+0x100
-        - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
-          0x55, 3, 0, 0, 0x4d, 0xcd, 0xd5]
-        - 0xe
-        - 0x5a5a5a5a5a5a5afd
-        - mem8@ram+0x21c
-        - 0xa5
-        - mem8@ram+0x200
-        - [0, 0, 0xff, 0xff, 0xfc, 0xfc, 3, 3, 0xfc, 0xfc, 3, 0, 0xff, 0, 0xff, 0, 0, 0, 0xfc, 0xff, 2, 2, 0, 0, 0, 2,
-          0xfe, 0xfe]
-      -
-        - U32
-        - mem32@ram+0x100
-        - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
-          0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
-          0x884b3dba, 0x1256e1e8, 0xacfec8db]
-        - 0x38
-        - 0x5a5a5a5afffffffd
-        - mem32@ram+0x270
-        - 0xa5a5a5a5
-        - mem32@ram+0x200
-        - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 4, 0, 5]
-      -
-        - U16
-        - mem16@ram+0x100
-        - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
-          0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
-        - 0x1c
-        - 0x5a5a5a5a5a5afffd
-        - mem16@ram+0x238
-        - 0xa5a5
-        - mem16@ram+0x200
-        - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 1, 0, 3]
-      -
-        - U8
-        - mem8@ram+0x100
-        - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55,
-          0x55, 3, 0, 0, 0x57, 0x6d, 0xfd]
-        - 0xe
-        - 0x5a5a5a5a5a5a5afd
-        - mem8@ram+0x21c
-        - 0xa5
-        - mem8@ram+0x200
-        - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 2, 3, 7]
+    -
+      - S32
+      - mem32@ram+0x100
+      - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+        0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
+        0x6a723e21, 0x60c539f1, 0xe7a58f36]
+      - 0x38
+      - 0x5a5a5a5afffffffd
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - mem32@ram+0x200
+      - [0, 0, 0xffffffff, 0xffffffff, 0xfffffffc, 0xfffffffc, 3, 3, 0xfffffffc, 0xfffffffc, 3, 0, 0xffffffff, 0,
+        0xffffffff, 0, 0, 0, 0xfffffffc, 0xffffffff, 2, 2, 0, 0, 0, 3, 3, 0xffffffff]
+    -
+      - S16
+      - mem16@ram+0x100
+      - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
+        0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0xdd7e, 0x7b0, 0xe71]
+      - 0x1c
+      - 0x5a5a5a5a5a5afffd
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0, 0, 0xffff, 0xffff, 0xfffc, 0xfffc, 3, 3, 0xfffc, 0xfffc, 3, 0, 0xffff, 0, 0xffff, 0, 0, 0, 0xfffc, 0xffff,
+        2, 2, 0, 0, 0, 0xfffe, 0, 0]
+    -
+      - S8
+      - mem8@ram+0x100
+      - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55, 0x55,
+        3, 0, 0, 0x4d, 0xcd, 0xd5]
+      - 0xe
+      - 0x5a5a5a5a5a5a5afd
+      - mem8@ram+0x21c
+      - 0xa5
+      - mem8@ram+0x200
+      - [0, 0, 0xff, 0xff, 0xfc, 0xfc, 3, 3, 0xfc, 0xfc, 3, 0, 0xff, 0, 0xff, 0, 0, 0, 0xfc, 0xff, 2, 2, 0, 0, 0, 2,
+        0xfe, 0xfe]
+    -
+      - U32
+      - mem32@ram+0x100
+      - [0, 1, 0xffffffff, 0xffffffff, 0x80000000, 0x80000000, 0x7fffffff, 0x7fffffff, 0x80000000, 0x80000000,
+        0x7fffffff, 7, 0xfffffff9, 7, 0xfffffff9, 6, 5, 1, 0x80000000, 0xfffffffe, 0x55555555, 0x55555555, 3, 0, 0,
+        0x884b3dba, 0x1256e1e8, 0xacfec8db]
+      - 0x38
+      - 0x5a5a5a5afffffffd
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - mem32@ram+0x200
+      - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 4, 0, 5]
+    -
+      - U16
+      - mem16@ram+0x100
+      - [0, 1, 0xffff, 0xffff, 0x8000, 0x8000, 0x7fff, 0x7fff, 0x8000, 0x8000, 0x7fff, 7, 0xfff9, 7, 0xfff9, 6, 5, 1,
+        0x8000, 0xfffe, 0x5555, 0x5555, 3, 0, 0, 0x3253, 0x1cb7, 0x70a7]
+      - 0x1c
+      - 0x5a5a5a5a5a5afffd
+      - mem16@ram+0x238
+      - 0xa5a5
+      - mem16@ram+0x200
+      - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 1, 0, 3]
+    -
+      - U8
+      - mem8@ram+0x100
+      - [0, 1, 0xff, 0xff, 0x80, 0x80, 0x7f, 0x7f, 0x80, 0x80, 0x7f, 7, 0xf9, 7, 0xf9, 6, 5, 1, 0x80, 0xfe, 0x55, 0x55,
+        3, 0, 0, 0x57, 0x6d, 0xfd]
+      - 0xe
+      - 0x5a5a5a5a5a5a5afd
+      - mem8@ram+0x21c
+      - 0xa5
+      - mem8@ram+0x200
+      - [0, 0, 7, 7, 4, 4, 3, 3, 4, 4, 3, 0, 7, 0, 7, 0, 0, 0, 4, 7, 2, 2, 0, 0, 0, 2, 3, 7]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: $a0, a1: ram+0x100, a2: $a2, $place_2: $value_2, a3: ram+0x200}
   - exec: BSTART.TLOAD $name
@@ -186,23 +151,23 @@ cases:
 - name: $name
   sweep:
     name, place, value, a1, operand:
-      - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], 0x4008000000000000, FP64]
-      - [FP32 is refused, mem32@ram+0x100, [0x40680000, 0x40b20000], 0x40400000, FP32]
-      - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], 0x40400000, TF32]
-      - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], 0x40400000, HF32]
-      - [FP16 is refused, mem16@ram+0x100, [0x44d0, 0x4080], 0x4200, FP16]
-      - [BF16 is refused, mem16@ram+0x100, [0x408e, 0x4058], 0x4040, BF16]
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], 0x14, HiF8]
-      - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], 0x44, E4M3]
-      - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], 0x42, E5M2]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], 0x12, E3M2]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], 0x14, E2M3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], 5, E2M1X2]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], 7, E1M2X2]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], 0x81, E8M0]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], 7, HiF4X2]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], 3, S4X2]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], 3, U4X2]
+    - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], 0x4008000000000000, FP64]
+    - [FP32 is refused, mem32@ram+0x100, [0x40680000, 0x40b20000], 0x40400000, FP32]
+    - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], 0x40400000, TF32]
+    - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], 0x40400000, HF32]
+    - [FP16 is refused, mem16@ram+0x100, [0x44d0, 0x4080], 0x4200, FP16]
+    - [BF16 is refused, mem16@ram+0x100, [0x408e, 0x4058], 0x4040, BF16]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], 0x14, HiF8]
+    - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], 0x44, E4M3]
+    - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], 0x42, E5M2]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], 0x12, E3M2]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], 0x14, E2M3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], 5, E2M1X2]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], 7, E1M2X2]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], 0x81, E8M0]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], 7, HiF4X2]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], 3, S4X2]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], 3, U4X2]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: $a1}
   - exec: BSTART.TLOAD $operand

@@ -8,7 +8,9 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TSORT, PTO-INST-TILE-TMATMUL]
 cases:
-- name: TSORT to TT
+- name: $name
+  sweep:
+    name, operand, operand_2, operand_3: [[TSORT to TT, T, T#2, T#1], [TSORT to NN, N, N#2, N#1]]
   steps:
   - set:
       tpc: ram+0x1000
@@ -27,48 +29,14 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->T<1>
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOT T#1, mask=1111, ->$operand<1>
+  - exec: B.IOT mask=1111, last, ->$operand<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE FP32
-  - exec: B.IOT T#2, mask=1111, last
+  - exec: B.IOT $operand_2, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.TSTORE U32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40080000, 0x40680000, 0x40b20000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [2, 0, 1, 0, 1, 2]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TSORT to NN
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->N<1>
-  - exec: B.IOT mask=1111, last, ->N<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT N#2, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT N#1, mask=1111, last
+  - exec: B.IOT $operand_3, mask=1111, last
   - exec: B.IOR a4, a0
   - exec: BSTART.STD FALL
   - expect:
@@ -79,9 +47,9 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, operand_5, operand_6:
-      - [TMATMUL to TTT, T, T, T, T#3, T#2, T#1]
-      - [TMATMUL to MNN, M, N, N, M#1, N#2, N#1]
-      - [TMATMUL to UMU, U, M, U, U#2, M#1, U#1]
+    - [TMATMUL to TTT, T, T, T, T#3, T#2, T#1]
+    - [TMATMUL to MNN, M, N, N, M#1, N#2, N#1]
+    - [TMATMUL to UMU, U, M, U, U#2, M#1, U#1]
   steps:
   - set:
       tpc: ram+0x1000

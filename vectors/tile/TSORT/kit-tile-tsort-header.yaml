@@ -10,41 +10,28 @@ requirements: [PTO-INST-TILE-TSORT]
 cases:
 - name: $name
   sweep:
-    name, mem32, a0, operand, operand_2, operand_3, operand_4, instruction, instruction_2, instruction_3, fault:
-      - [a source too many, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
-      - [a source too few, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        'B.IOT mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
-      - [no B.IOT is the last, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4,
-        1, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, ->M<1>', B.IOR a2, bundle-control]
-      - [a GPR too many, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', 'B.IOR a2, sp', bundle-control]
-      - [a GPR destination, [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', 'B.IOR a2, ->sp', bundle-control]
-      -
-        - the destination is too small
-        - [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000, 0x40840000,
-          0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000, 0x3f000000,
-          0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
-        - 0x14
-        - 5
-        - 5
-        - 8
-        - 2
-        - B.IOT T#1, mask=1111, ->U<1>
-        - B.IOT mask=1111, last, ->M<2>
-        - B.IOR a2
-        - tile-allocation
-      - [the destination has more rows than the source,
-        [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000], 0xc, 3, 2, 4, 1,
-        'B.IOT T#1, mask=1111, ->U<2>', 'B.IOT mask=1111, last, ->M<1>', B.IOR a2, tile-legality]
+    name, instruction, instruction_2, instruction_3, fault:
+    - [a source too many, 'B.IOT T#1, T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', B.IOR a2,
+      bundle-control]
+    - [a source too few, 'B.IOT mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', B.IOR a2, bundle-control]
+    - [no B.IOT is the last, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, ->M<1>', B.IOR a2, bundle-control]
+    - [a GPR too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', 'B.IOR a2, sp', bundle-control]
+    - [a GPR destination, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, last, ->M<1>', 'B.IOR a2, ->sp',
+      bundle-control]
+    - [the destination has more rows than the source, 'B.IOT T#1, mask=1111, ->U<2>', 'B.IOT mask=1111, last, ->M<1>',
+      B.IOR a2, tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, a2: 0}
+  - set:
+      tpc: ram+0x1000
+      mem32@ram+0x100: &data1 [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
+      a0: 0xc
+      a1: ram+0x100
+      a2: 0
   - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSORT, FP32
   - exec: $instruction
@@ -54,14 +41,33 @@ cases:
     fault: $fault
   - expect: {trap.argument: ram+0x1028}
   - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
+      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000, 0x3fc00000, 0x40a60000,
+        0x40840000, 0x40780000, 0x3f000000, 0x406c0000, 0x3f400000, 0x403c0000, 0x406c0000, 0x40800000, 0x40540000,
+        0x3f000000, 0x3fb80000, 0x3f980000, 0x409e0000, 0x3ff00000, 0x40500000, 0x3fa00000, 0x3f500000]
+      a0: 0x14
       a1: ram+0x100
       a2: 0
+  - exec: BSTART.TLOAD FP32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.SFU TSORT, FP32
+  - exec: B.IOT T#1, mask=1111, ->U<1>
+  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.IOR a2
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1028}
+  - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -78,33 +84,28 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, operand, instruction_3, fault:
-      - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, ->M<1>', N, B.IOR a2, bundle-control]
-      - [a Shared source as well, 'B.IOS S141, mask=1111', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
-      - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
-      - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M,
-        B.IOR a2, tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
-        tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M,
-        B.IOR a2, tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOT T#1, mask=1111, ->U<1>', M,
-        B.IOR a2, tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
-        tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
-        tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M,
-        B.IOR a2, tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
-        'B.IOT T#1, mask=1111, ->U<1>', M, 'B.IOR a2, ->sp', bundle-control]
+    - [a destination too many, 'B.IOT T#1, mask=1111, ->U<1>', 'B.IOT mask=1111, ->M<1>', N, B.IOR a2, bundle-control]
+    - [a Shared source as well, 'B.IOS S141, mask=1111', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
+    - [an LB1, 'B.DIM zero, 1, ->LB1', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
+    - [an LB2, 'B.DIM zero, 4, ->LB2', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2, tile-legality]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
+      tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
+      tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M,
+      B.IOR a2, tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOT T#1, mask=1111, ->U<1>', M,
+      B.IOR a2, tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
+      tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
+      tile-legality]
+    - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>', M, B.IOR a2,
+      tile-legality]
+    - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
+      'B.IOT T#1, mask=1111, ->U<1>', M, 'B.IOR a2, ->sp', bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -122,12 +123,7 @@ cases:
   - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -139,18 +135,14 @@ cases:
   - exec: BSTART.STD FALL
     fault: bundle-control
   - expect: {trap.argument: ram+0x1020}
-- name: a B.IOT for each operand
+- name: $name
+  sweep:
+    name, instruction, instruction_2:
+    - [a B.IOT for each operand, 'B.IOT T#1, mask=1111', 'B.IOT mask=1111, ->U<1>']
+    - [DTYPE_NONE, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, ->U<1>']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, a2: 0, mem32@ram+0x218: 0xa5a5a5a5,
+        a3: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a4: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -158,43 +150,8 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111
-  - exec: B.IOT mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a4, a0
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40080000, 0x40680000, 0x40b20000, 0x40300000, 0x40580000, 0x40a20000]
-      mem32@ram+0x218: 0xa5a5a5a5
-      mem32@ram+0x300: [2, 0, 1, 0, 1, 2]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: DTYPE_NONE
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x40680000, 0x40b20000, 0x40080000, 0x40300000, 0x40580000, 0x40a20000]
-      a0: 0xc
-      a1: ram+0x100
-      a2: 0
-      mem32@ram+0x218: 0xa5a5a5a5
-      a3: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a4: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.IOT T#1, mask=1111, ->U<1>
+  - exec: $instruction
+  - exec: $instruction_2
   - exec: B.IOT mask=1111, last, ->M<1>
   - exec: B.IOR a2
   - exec: BSTART.TSTORE FP32
@@ -212,13 +169,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7ec19181]
-      - [DataType 21 is reserved, 0xaec19181]
-      - [DataType 22 is reserved, 0xb6c19181]
-      - [DataType 23 is reserved, 0xbec19181]
-      - [DataType 29 is reserved, 0xeec19181]
-      - [DataType 30 is reserved, 0xf6c19181]
-      - [DataType 31 is reserved, 0xfec19181]
+    - [DataType 15 is reserved, 0x7ec19181]
+    - [DataType 21 is reserved, 0xaec19181]
+    - [DataType 22 is reserved, 0xb6c19181]
+    - [DataType 23 is reserved, 0xbec19181]
+    - [DataType 29 is reserved, 0xeec19181]
+    - [DataType 30 is reserved, 0xf6c19181]
+    - [DataType 31 is reserved, 0xfec19181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

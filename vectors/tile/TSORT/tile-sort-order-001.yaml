@@ -8,13 +8,19 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TSORT, PTO-INST-TILE-TMRGSORT]
 cases:
-- name: TSORT, direction 0
+- name: $name
+  sweep:
+    name, a1, want_mem32, want_mem32_2:
+    - ['TSORT, direction 0', 0, [0xff800000, 0, 0x80000000, 0, 0x40000000, 0x40000000, 0x7fc00001, 0xff800001],
+      [5, 1, 3, 6, 2, 7, 0, 4]]
+    - ['TSORT, direction 1', 1, [0x40000000, 0x40000000, 0, 0x80000000, 0, 0xff800000, 0x7fc00001, 0xff800001],
+      [2, 7, 1, 3, 6, 5, 0, 4]]
   steps:
   - set:
       tpc: ram+0x1000
       mem32@ram+0x100: [0x7fc00001, 0, 0x40000000, 0x80000000, 0xff800001, 0xff800000, 0, 0x40000000]
       a0: ram+0x100
-      a1: 0
+      a1: $a1
       mem32@ram+0x220: 0xa5a5a5a5
       a2: ram+0x200
       mem32@ram+0x320: 0xa5a5a5a5
@@ -34,46 +40,18 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0xff800000, 0, 0x80000000, 0, 0x40000000, 0x40000000, 0x7fc00001, 0xff800001]
-      mem32@ram+0x220: 0xa5a5a5a5
-      mem32@ram+0x300: [5, 1, 3, 6, 2, 7, 0, 4]
-      mem32@ram+0x320: 0xa5a5a5a5
-- name: TSORT, direction 1
+  - expect: {mem32@ram+0x200: $want_mem32, mem32@ram+0x220: 0xa5a5a5a5, mem32@ram+0x300: $want_mem32_2,
+        mem32@ram+0x320: 0xa5a5a5a5}
+- name: $name
+  sweep:
+    name, mem32, mem32_2, a2, want_mem32:
+    - ['TMRGSORT, direction 0', [0x80000000, 0x3f800000, 0x7fc00001], [0, 0x40000000, 0xffc00001], 0,
+      [0x80000000, 0, 0x3f800000, 0x40000000, 0x7fc00001, 0xffc00001]]
+    - ['TMRGSORT, direction 1', [0x3f800000, 0x80000000, 0x7fc00001], [0x40000000, 0, 0xffc00001], 1,
+      [0x40000000, 0x3f800000, 0x80000000, 0, 0x7fc00001, 0xffc00001]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x7fc00001, 0, 0x40000000, 0x80000000, 0xff800001, 0xff800000, 0, 0x40000000]
-      a0: ram+0x100
-      a1: 1
-      mem32@ram+0x220: 0xa5a5a5a5
-      a2: ram+0x200
-      mem32@ram+0x320: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 8, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x200: [0x40000000, 0x40000000, 0, 0x80000000, 0, 0xff800000, 0x7fc00001, 0xff800001]
-      mem32@ram+0x220: 0xa5a5a5a5
-      mem32@ram+0x300: [2, 7, 1, 3, 6, 5, 0, 4]
-      mem32@ram+0x320: 0xa5a5a5a5
-- name: TMRGSORT, direction 0
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x80000000, 0x3f800000, 0x7fc00001], a0: ram+0x100,
-        mem32@ram+0x200: [0, 0x40000000, 0xffc00001], a1: ram+0x200, a2: 0, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200, a2: $a2,
+        mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 4, ->LB2
@@ -91,30 +69,4 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x80000000, 0, 0x3f800000, 0x40000000, 0x7fc00001, 0xffc00001]
-      mem32@ram+0x318: 0xa5a5a5a5
-- name: TMRGSORT, direction 1
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x80000000, 0x7fc00001], a0: ram+0x100,
-        mem32@ram+0x200: [0x40000000, 0, 0xffc00001], a1: ram+0x200, a2: 1, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.SFU TMRGSORT, FP32
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem32@ram+0x300: [0x40000000, 0x3f800000, 0x80000000, 0, 0x7fc00001, 0xffc00001]
-      mem32@ram+0x318: 0xa5a5a5a5
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x318: 0xa5a5a5a5}

@@ -8,7 +8,9 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TSORT]
 cases:
-- name: result 0 has more rows
+- name: $name
+  sweep:
+    name, operand, operand_2: [[result 0 has more rows, 2, 1], [result 1 has more rows, 1, 2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40800000, 0x3f800000, 0x40400000, 0x40000000], a0: ram+0x100}
   - exec: BSTART.TLOAD FP32
@@ -16,22 +18,8 @@ cases:
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
   - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->U<2>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x101c}
-  - probe: {tile.allocated@16: 0, tile.allocated@32: 0}
-- name: result 1 has more rows
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x40800000, 0x3f800000, 0x40400000, 0x40000000], a0: ram+0x100}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<2>
+  - exec: B.IOT T#1, mask=1111, ->U<$operand>
+  - exec: B.IOT mask=1111, last, ->M<$operand_2>
   - exec: BSTART.STD FALL
     fault: tile-legality
   - expect: {trap.argument: ram+0x101c}

@@ -8,10 +8,14 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TSORT]
 cases:
-- name: signaling
+- name: $name
+  sweep:
+    name, mem32, value, want_mem32:
+    - [signaling, [0x7f800001, 0x3f800000], 0x100000000, [0x3f800000, 0x7f800001]]
+    - [quiet, [0x7fc00001, 0x3f800000], 0, [0x3f800000, 0x7fc00001]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7f800001, 0x3f800000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5, a1: ram+0x200,
+        mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
   - exec: BSTART.TLOAD FP32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
@@ -28,27 +32,5 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0x100000000, mask: 0x1f00000000}, mem32@ram+0x200: [0x3f800000, 0x7f800001],
-        mem32@ram+0x208: 0xa5a5a5a5, mem32@ram+0x300: [1, 0], mem32@ram+0x308: 0xa5a5a5a5}
-- name: quiet
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x7fc00001, 0x3f800000], a0: ram+0x100, mem32@ram+0x208: 0xa5a5a5a5,
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
-  - exec: BSTART.SYS FALL
-  - exec: ssrget 0x20, ->x3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.STD FALL
-  - expect: {x3: {value: 0, mask: 0x1f00000000}, mem32@ram+0x200: [0x3f800000, 0x7fc00001], mem32@ram+0x208: 0xa5a5a5a5,
+  - expect: {x3: {value: $value, mask: 0x1f00000000}, mem32@ram+0x200: $want_mem32, mem32@ram+0x208: 0xa5a5a5a5,
         mem32@ram+0x300: [1, 0], mem32@ram+0x308: 0xa5a5a5a5}

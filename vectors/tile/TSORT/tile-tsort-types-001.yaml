@@ -8,29 +8,46 @@ kind: boundary
 source: contract
 requirements: [PTO-INST-TILE-TSORT]
 cases:
-- name: FP32
+- name: $name
+  sweep:
+    name, place, value, place_2, value_2, operand, want_place, want_value:
+    -
+      - FP32
+      - mem32@ram+0x100
+      - [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001, 0x3f800000, 0x7f800001,
+        0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0, 0x40000000, 0xc0f00000,
+        0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
+      - mem32@ram+0x270
+      - 0xa5a5a5a5
+      - 1
+      - mem32@ram+0x200
+      - [0xff800000, 0xff7fffff, 0xc0f00000, 0xc0400000, 0xbf333333, 0, 0x80000000, 0x80000000, 0, 1, 1, 0x800000,
+        0x3e99999a, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800001, 0x3f800001, 0x40000000, 0x40a00000,
+        0x41100000, 0x7f7fffff, 0x7f800000, 0x7f800000, 0x7fc00001, 0x7f800001, 0x7fc00001]
+    -
+      - FP16
+      - mem16@ram+0x100
+      - [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff, 0xfbff, 1, 0x400, 1,
+        0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
+      - mem16@ram+0x238
+      - 0xa5a5
+      - 2
+      - mem16@ram+0x200
+      - [0xfc00, 0xfbff, 0xc780, 0xc200, 0xb99a, 0, 0x8000, 0x8000, 0, 1, 1, 0x400, 0x34cd, 0x3c00, 0x3c00, 0x3c00,
+        0x3c00, 0x3c01, 0x3c01, 0x4000, 0x4500, 0x4880, 0x7bff, 0x7c00, 0x7c00, 0x7e01, 0x7c01, 0x7e01]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0, 0x80000000, 0x80000000, 0x3f800000, 0x7f800000, 0x7f800000, 0xff800000, 0x7fc00001,
-        0x3f800000, 0x7f800001, 0x7fc00001, 0x7f7fffff, 0xff7fffff, 1, 0x800000, 1, 0x3f800000, 0xc0400000, 0,
-        0x40000000, 0xc0f00000, 0x40a00000, 0x3e99999a, 0x41100000, 0xbf333333, 0x3f800000, 0x3f800001, 0x3f800001]
-      a0: ram+0x100
-      a1: 0
-      mem32@ram+0x270: 0xa5a5a5a5
-      a2: ram+0x200
-      mem32@ram+0x370: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP32
+  - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 0, $place_2: $value_2, a2: ram+0x200,
+        mem32@ram+0x370: 0xa5a5a5a5, a3: ram+0x300}
+  - exec: BSTART.TLOAD $name
   - exec: B.DIM zero, 28, ->LB0
   - exec: B.DIM zero, 32, ->LB2
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP32
+  - exec: BSTART.SFU TSORT, $name
   - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<1>
+  - exec: B.IOT mask=1111, last, ->M<$operand>
   - exec: B.IOR a1
-  - exec: BSTART.TSTORE FP32
+  - exec: BSTART.TSTORE $name
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a2
   - exec: BSTART.TSTORE U32
@@ -38,45 +55,8 @@ cases:
   - exec: B.IOR a3
   - exec: BSTART.STD FALL
   - expect:
-      mem32@ram+0x200: [0xff800000, 0xff7fffff, 0xc0f00000, 0xc0400000, 0xbf333333, 0, 0x80000000, 0x80000000, 0, 1, 1,
-        0x800000, 0x3e99999a, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800001, 0x3f800001, 0x40000000,
-        0x40a00000, 0x41100000, 0x7f7fffff, 0x7f800000, 0x7f800000, 0x7fc00001, 0x7f800001, 0x7fc00001]
-      mem32@ram+0x270: 0xa5a5a5a5
-      mem32@ram+0x300: [6, 0xc, 0x14, 0x11, 0x18, 0, 1, 2, 0x12, 0xd, 0xf, 0xe, 0x16, 3, 8, 0x10, 0x19, 0x1a, 0x1b,
-        0x13, 0x15, 0x17, 0xb, 4, 5, 7, 9, 0xa]
-      mem32@ram+0x370: 0xa5a5a5a5
-- name: FP16
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [0, 0x8000, 0x8000, 0x3c00, 0x7c00, 0x7c00, 0xfc00, 0x7e01, 0x3c00, 0x7c01, 0x7e01, 0x7bff,
-        0xfbff, 1, 0x400, 1, 0x3c00, 0xc200, 0, 0x4000, 0xc780, 0x4500, 0x34cd, 0x4880, 0xb99a, 0x3c00, 0x3c01, 0x3c01]
-      a0: ram+0x100
-      a1: 0
-      mem16@ram+0x238: 0xa5a5
-      a2: ram+0x200
-      mem32@ram+0x370: 0xa5a5a5a5
-      a3: ram+0x300
-  - exec: BSTART.TLOAD FP16
-  - exec: B.DIM zero, 28, ->LB0
-  - exec: B.DIM zero, 32, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.SFU TSORT, FP16
-  - exec: B.IOT T#1, mask=1111, ->U<1>
-  - exec: B.IOT mask=1111, last, ->M<2>
-  - exec: B.IOR a1
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE U32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x200: [0xfc00, 0xfbff, 0xc780, 0xc200, 0xb99a, 0, 0x8000, 0x8000, 0, 1, 1, 0x400, 0x34cd, 0x3c00,
-        0x3c00, 0x3c00, 0x3c00, 0x3c01, 0x3c01, 0x4000, 0x4500, 0x4880, 0x7bff, 0x7c00, 0x7c00, 0x7e01, 0x7c01, 0x7e01]
-      mem16@ram+0x238: 0xa5a5
+      $want_place: $want_value
+      $place_2: $value_2
       mem32@ram+0x300: [6, 0xc, 0x14, 0x11, 0x18, 0, 1, 2, 0x12, 0xd, 0xf, 0xe, 0x16, 3, 8, 0x10, 0x19, 0x1a, 0x1b,
         0x13, 0x15, 0x17, 0xb, 4, 5, 7, 9, 0xa]
       mem32@ram+0x370: 0xa5a5a5a5
@@ -127,28 +107,28 @@ cases:
 - name: $name
   sweep:
     name, place, value, operand, operand_2:
-      - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], FP64, 1]
-      - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], TF32, 1]
-      - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], HF32, 1]
-      - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8, 3]
-      - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], E4M3, 3]
-      - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], E5M2, 3]
-      - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2, 3]
-      - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3, 3]
-      - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2, 4]
-      - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2, 4]
-      - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0, 3]
-      - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2, 4]
-      - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64, 1]
-      - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32, 1]
-      - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16, 2]
-      - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8, 3]
-      - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2, 4]
-      - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64, 1]
-      - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32, 1]
-      - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16, 2]
-      - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8, 3]
-      - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2, 4]
+    - [FP64 is refused, mem64@ram+0x100, [0x4002800000000000, 0x3ff5000000000000], FP64, 1]
+    - [TF32 is refused, mem32@ram+0x100, [0x40980000, 0x3fe00000], TF32, 1]
+    - [HF32 is refused, mem32@ram+0x100, [0x409e0000, 0x40a20000], HF32, 1]
+    - [HiF8 is refused, mem8@ram+0x100, [0x22, 0xa], HiF8, 3]
+    - [E4M3 is refused, mem8@ram+0x100, [0x4a, 0x46], E4M3, 3]
+    - [E5M2 is refused, mem8@ram+0x100, [0x3c, 0x44], E5M2, 3]
+    - [E3M2 is refused, mem8@ram+0x100, [0x14, 0x14], E3M2, 3]
+    - [E2M3 is refused, mem8@ram+0x100, [0xd, 0x14], E2M3, 3]
+    - [E2M1X2 is refused, mem8@ram+0x100, [0x62], E2M1X2, 4]
+    - [E1M2X2 is refused, mem8@ram+0x100, [0x77], E1M2X2, 4]
+    - [E8M0 is refused, mem8@ram+0x100, [0x81, 0x80], E8M0, 3]
+    - [HiF4X2 is refused, mem8@ram+0x100, [0x76], HiF4X2, 4]
+    - [S64 is refused, mem64@ram+0x100, [0xe, 0x37], S64, 1]
+    - [S32 is refused, mem32@ram+0x100, [0x78, 0x6c], S32, 1]
+    - [S16 is refused, mem16@ram+0x100, [0x21, 0x6d], S16, 2]
+    - [S8 is refused, mem8@ram+0x100, [0x34, 0xda], S8, 3]
+    - [S4X2 is refused, mem8@ram+0x100, [0x14], S4X2, 4]
+    - [U64 is refused, mem64@ram+0x100, [0xe, 0x4b], U64, 1]
+    - [U32 is refused, mem32@ram+0x100, [0x39, 0xc], U32, 1]
+    - [U16 is refused, mem16@ram+0x100, [0x30, 0x25], U16, 2]
+    - [U8 is refused, mem8@ram+0x100, [0x2d, 0x5a], U8, 3]
+    - [U4X2 is refused, mem8@ram+0x100, [0x57], U4X2, 4]
   steps:
   - set: {tpc: ram+0x1000, $place: $value, a0: ram+0x100, a1: 0}
   - exec: BSTART.TLOAD $operand

@@ -12,7 +12,7 @@ cases:
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
+      mem32@ram+0x100: &data1 [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
       a0: 8
       a1: ram+0x100
       a2: ram+0x80100
@@ -31,61 +31,55 @@ cases:
 - name: $name
   sweep:
     name, a2, a3, want_place, want_place_2:
-      - ['Local, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
-      - ['Local, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
-      - ['Local, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
-      - ['Local, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
-      - ['Local, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
-      - ['Local, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
-      - ['Local, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
-      - ['Local, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
-      - ['Local, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
-      - ['Local, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
-      - ['Local, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
-      - ['Local, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
-      - ['Local, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
-      - ['Local, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
-      - ['Local, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
-      - ['Local, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
-      - ['Local, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
-      - ['Local, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
-      - ['Local, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
-      - ['Local, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
-      - ['Local, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
-      - ['Local, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
-      - ['Local, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
-      - ['Local, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
-      - ['Local, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
-      - ['Local, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
-      - ['Local, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
-      - ['Local, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
-      - ['Local, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
-      - ['Local, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
-      - ['Local, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
-      - ['Local, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
-      - ['Local, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
-      - ['Local, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
-      - ['Local, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
+    - ['Local, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
+    - ['Local, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
+    - ['Local, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
+    - ['Local, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
+    - ['Local, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
+    - ['Local, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
+    - ['Local, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
+    - ['Local, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
+    - ['Local, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
+    - ['Local, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
+    - ['Local, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
+    - ['Local, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
+    - ['Local, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
+    - ['Local, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
+    - ['Local, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
+    - ['Local, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
+    - ['Local, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
+    - ['Local, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
+    - ['Local, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
+    - ['Local, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
+    - ['Local, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
+    - ['Local, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
+    - ['Local, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
+    - ['Local, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
+    - ['Local, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
+    - ['Local, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
+    - ['Local, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
+    - ['Local, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
+    - ['Local, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
+    - ['Local, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
+    - ['Local, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
+    - ['Local, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
+    - ['Local, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
+    - ['Local, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
+    - ['Local, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -138,52 +132,46 @@ cases:
 - name: $name
   sweep:
     name, a3, want_trap_argument:
-      - ['Local, bit 26 of a stride', 0x4000001, ram+0x4000801]
-      - ['Local, bit 27 of a stride', 0x8000001, ram+0x8000801]
-      - ['Local, bit 28 of a stride', 0x10000001, ram+0x10000801]
-      - ['Local, bit 29 of a stride', 0x20000001, ram+0x20000801]
-      - ['Local, bit 30 of a stride', 0x40000001, ram+0x40000801]
-      - ['Local, bit 31 of a stride', 0x80000001, ram+0x80000801]
-      - ['Local, bit 32 of a stride', 0x100000001, ram+0x100000801]
-      - ['Local, bit 33 of a stride', 0x200000001, ram+0x200000801]
-      - ['Local, bit 34 of a stride', 0x400000001, ram+0x400000801]
-      - ['Local, bit 35 of a stride', 0x800000001, ram+0x800000801]
-      - ['Local, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
-      - ['Local, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
-      - ['Local, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
-      - ['Local, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
-      - ['Local, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
-      - ['Local, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
-      - ['Local, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
-      - ['Local, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
-      - ['Local, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
-      - ['Local, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
-      - ['Local, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
-      - ['Local, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
-      - ['Local, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
-      - ['Local, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
-      - ['Local, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
-      - ['Local, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
-      - ['Local, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
-      - ['Local, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
-      - ['Local, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
-      - ['Local, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
-      - ['Local, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
-      - ['Local, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
-      - ['Local, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
-      - ['Local, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
-      - ['Local, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
-      - ['Local, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
-      - ['Local, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
-      - ['Local, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
+    - ['Local, bit 26 of a stride', 0x4000001, ram+0x4000801]
+    - ['Local, bit 27 of a stride', 0x8000001, ram+0x8000801]
+    - ['Local, bit 28 of a stride', 0x10000001, ram+0x10000801]
+    - ['Local, bit 29 of a stride', 0x20000001, ram+0x20000801]
+    - ['Local, bit 30 of a stride', 0x40000001, ram+0x40000801]
+    - ['Local, bit 31 of a stride', 0x80000001, ram+0x80000801]
+    - ['Local, bit 32 of a stride', 0x100000001, ram+0x100000801]
+    - ['Local, bit 33 of a stride', 0x200000001, ram+0x200000801]
+    - ['Local, bit 34 of a stride', 0x400000001, ram+0x400000801]
+    - ['Local, bit 35 of a stride', 0x800000001, ram+0x800000801]
+    - ['Local, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
+    - ['Local, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
+    - ['Local, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
+    - ['Local, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
+    - ['Local, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
+    - ['Local, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
+    - ['Local, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
+    - ['Local, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
+    - ['Local, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
+    - ['Local, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
+    - ['Local, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
+    - ['Local, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
+    - ['Local, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
+    - ['Local, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
+    - ['Local, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
+    - ['Local, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
+    - ['Local, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
+    - ['Local, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
+    - ['Local, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
+    - ['Local, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
+    - ['Local, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
+    - ['Local, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
+    - ['Local, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
+    - ['Local, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
+    - ['Local, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
+    - ['Local, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
+    - ['Local, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
+    - ['Local, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x800
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -200,51 +188,46 @@ cases:
 - name: $name
   sweep:
     name, a2:
-      - ['Local, bit 26 of a base', ram+0x4000801]
-      - ['Local, bit 27 of a base', ram+0x8000801]
-      - ['Local, bit 28 of a base', ram+0x10000801]
-      - ['Local, bit 29 of a base', ram+0x20000801]
-      - ['Local, bit 30 of a base', ram+0x40000801]
-      - ['Local, bit 31 of a base', ram+0x80000801]
-      - ['Local, bit 32 of a base', ram+0x100000801]
-      - ['Local, bit 33 of a base', ram+0x200000801]
-      - ['Local, bit 34 of a base', ram+0x400000801]
-      - ['Local, bit 35 of a base', ram+0x800000801]
-      - ['Local, bit 36 of a base', ram+0x1000000801]
-      - ['Local, bit 37 of a base', ram+0x2000000801]
-      - ['Local, bit 38 of a base', ram+0x4000000801]
-      - ['Local, bit 39 of a base', ram+0x8000000801]
-      - ['Local, bit 40 of a base', ram+0x10000000801]
-      - ['Local, bit 41 of a base', ram+0x20000000801]
-      - ['Local, bit 42 of a base', ram+0x40000000801]
-      - ['Local, bit 43 of a base', ram+0x80000000801]
-      - ['Local, bit 44 of a base', ram+0x100000000801]
-      - ['Local, bit 45 of a base', ram+0x200000000801]
-      - ['Local, bit 46 of a base', ram+0x400000000801]
-      - ['Local, bit 47 of a base', ram+0x800000000801]
-      - ['Local, bit 48 of a base', ram+0x1000000000801]
-      - ['Local, bit 49 of a base', ram+0x2000000000801]
-      - ['Local, bit 50 of a base', ram+0x4000000000801]
-      - ['Local, bit 51 of a base', ram+0x8000000000801]
-      - ['Local, bit 52 of a base', ram+0x10000000000801]
-      - ['Local, bit 53 of a base', ram+0x20000000000801]
-      - ['Local, bit 54 of a base', ram+0x40000000000801]
-      - ['Local, bit 55 of a base', ram+0x80000000000801]
-      - ['Local, bit 56 of a base', ram+0x100000000000801]
-      - ['Local, bit 57 of a base', ram+0x200000000000801]
-      - ['Local, bit 58 of a base', ram+0x400000000000801]
-      - ['Local, bit 59 of a base', ram+0x800000000000801]
-      - ['Local, bit 60 of a base', ram+0x1000000000000801]
-      - ['Local, bit 61 of a base', ram+0x2000000000000801]
-      - ['Local, bit 62 of a base', ram+0x4000000000000801]
-      - ['Local, bit 63 of a base', ram-0x7ffffffffffff7ff]
+    - ['Local, bit 26 of a base', ram+0x4000801]
+    - ['Local, bit 27 of a base', ram+0x8000801]
+    - ['Local, bit 28 of a base', ram+0x10000801]
+    - ['Local, bit 29 of a base', ram+0x20000801]
+    - ['Local, bit 30 of a base', ram+0x40000801]
+    - ['Local, bit 31 of a base', ram+0x80000801]
+    - ['Local, bit 32 of a base', ram+0x100000801]
+    - ['Local, bit 33 of a base', ram+0x200000801]
+    - ['Local, bit 34 of a base', ram+0x400000801]
+    - ['Local, bit 35 of a base', ram+0x800000801]
+    - ['Local, bit 36 of a base', ram+0x1000000801]
+    - ['Local, bit 37 of a base', ram+0x2000000801]
+    - ['Local, bit 38 of a base', ram+0x4000000801]
+    - ['Local, bit 39 of a base', ram+0x8000000801]
+    - ['Local, bit 40 of a base', ram+0x10000000801]
+    - ['Local, bit 41 of a base', ram+0x20000000801]
+    - ['Local, bit 42 of a base', ram+0x40000000801]
+    - ['Local, bit 43 of a base', ram+0x80000000801]
+    - ['Local, bit 44 of a base', ram+0x100000000801]
+    - ['Local, bit 45 of a base', ram+0x200000000801]
+    - ['Local, bit 46 of a base', ram+0x400000000801]
+    - ['Local, bit 47 of a base', ram+0x800000000801]
+    - ['Local, bit 48 of a base', ram+0x1000000000801]
+    - ['Local, bit 49 of a base', ram+0x2000000000801]
+    - ['Local, bit 50 of a base', ram+0x4000000000801]
+    - ['Local, bit 51 of a base', ram+0x8000000000801]
+    - ['Local, bit 52 of a base', ram+0x10000000000801]
+    - ['Local, bit 53 of a base', ram+0x20000000000801]
+    - ['Local, bit 54 of a base', ram+0x40000000000801]
+    - ['Local, bit 55 of a base', ram+0x80000000000801]
+    - ['Local, bit 56 of a base', ram+0x100000000000801]
+    - ['Local, bit 57 of a base', ram+0x200000000000801]
+    - ['Local, bit 58 of a base', ram+0x400000000000801]
+    - ['Local, bit 59 of a base', ram+0x800000000000801]
+    - ['Local, bit 60 of a base', ram+0x1000000000000801]
+    - ['Local, bit 61 of a base', ram+0x2000000000000801]
+    - ['Local, bit 62 of a base', ram+0x4000000000000801]
+    - ['Local, bit 63 of a base', ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2}
   - exec: BSTART.TLOAD U32
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -258,352 +241,16 @@ cases:
   - exec: BSTOP
     fault: data-alignment
   - expect: {trap.argument: $a2}
-- name: CUBE, a stride of bit 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-  - exec: BSTART.TLOAD U32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x80100: [0x11223344, 0x55667788], mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01], tpc: ram+0x1034}
-- name: Shared, a stride of bit 3
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S70<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S70, mask=1111
-  - exec: B.IOR a2, a0
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x80100: [0x11223344, 0x55667788], mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01], tpc: ram+0x1034}
 - name: $name
   sweep:
-    name, a2, a3, instruction, operand, operand_2, instruction_2, instruction_3, instruction_4, want_place, want_place_2:
-      - ['CUBE, a negative stride of bit 3', ram+0x80108, -8, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80108, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 4', ram+0x80100, 0x10, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80110]
-      - ['CUBE, a negative stride of bit 4', ram+0x80110, -0x10, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80110, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 5', ram+0x80100, 0x20, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80120]
-      - ['CUBE, a negative stride of bit 5', ram+0x80120, -0x20, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80120, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 6', ram+0x80100, 0x40, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80140]
-      - ['CUBE, a negative stride of bit 6', ram+0x80140, -0x40, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80140, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 7', ram+0x80100, 0xc0, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x801c0]
-      - ['CUBE, a negative stride of bit 7', ram+0x80180, -0x80, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80180, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 8', ram+0x80100, 0x140, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80240]
-      - ['CUBE, a negative stride of bit 8', ram+0x80200, -0x100, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80200, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 9', ram+0x80100, 0x240, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80340]
-      - ['CUBE, a negative stride of bit 9', ram+0x80300, -0x200, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80300, mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 10', ram+0x80100, 0x440, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80540]
-      - ['CUBE, a negative stride of bit 10', ram+0x80500, -0x400,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x80500,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 11', ram+0x80100, 0x840, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x80940]
-      - ['CUBE, a negative stride of bit 11', ram+0x80900, -0x800,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x80900,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 12', ram+0x80100, 0x1040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x81140]
-      - ['CUBE, a negative stride of bit 12', ram+0x81100, -0x1000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x81100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 13', ram+0x80100, 0x2040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x82140]
-      - ['CUBE, a negative stride of bit 13', ram+0x82100, -0x2000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x82100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 14', ram+0x80100, 0x4040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x84140]
-      - ['CUBE, a negative stride of bit 14', ram+0x84100, -0x4000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x84100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 15', ram+0x80100, 0x8040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x88140]
-      - ['CUBE, a negative stride of bit 15', ram+0x88100, -0x8000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x88100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 16', ram+0x80100, 0x10040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x90140]
-      - ['CUBE, a negative stride of bit 16', ram+0x90100, -0x10000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x90100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 17', ram+0x80100, 0x20040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0xa0140]
-      - ['CUBE, a negative stride of bit 17', ram+0xa0100, -0x20000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0xa0100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 18', ram+0x80100, 0x40040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0xc0140]
-      - ['CUBE, a negative stride of bit 18', ram+0xc0100, -0x40000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0xc0100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 19', ram+0x80100, 0x80040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x100140]
-      - ['CUBE, a negative stride of bit 19', ram+0x100100, -0x80000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x100100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 20', ram+0x80100, 0x100040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x180140]
-      - ['CUBE, a negative stride of bit 20', ram+0x180100, -0x100000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x180100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 21', ram+0x80100, 0x200040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x280140]
-      - ['CUBE, a negative stride of bit 21', ram+0x280100, -0x200000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x280100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 22', ram+0x80100, 0x400040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x480140]
-      - ['CUBE, a negative stride of bit 22', ram+0x480100, -0x400000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x480100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 23', ram+0x80100, 0x800040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x880140]
-      - ['CUBE, a negative stride of bit 23', ram+0x880100, -0x800000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x880100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 24', ram+0x80100, 0x1000040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x1080140]
-      - ['CUBE, a negative stride of bit 24', ram+0x1080100, -0x1000000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x1080100,
-        mem32@ram+0x80100]
-      - ['CUBE, a stride of bit 25', ram+0x80100, 0x2000040, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x2080140]
-      - ['CUBE, a negative stride of bit 25', ram+0x2080100, -0x2000000,
-        'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1, 'B.IOT mask=1111, last, ->T<1>',
-        'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 'B.IOT T#1, mask=1111, last', mem32@ram+0x2080100,
-        mem32@ram+0x80100]
-      - ['CUBE, every bit of a stride', ram+0x80100, 0x1fffffc, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        LB0, LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80100, mem32@ram+0x20800fc]
-      - ['CUBE, rows across a page', ram+0x80ffc, 0x1000, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', mem32@ram+0x80ffc, mem32@ram+0x81ffc]
-      - ['Shared, a negative stride of bit 3', ram+0x80108, -8, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S148<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S148, mask=1111', mem32@ram+0x80108,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 4', ram+0x80100, 0x10, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S43<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S43, mask=1111', mem32@ram+0x80100, mem32@ram+0x80110]
-      - ['Shared, a negative stride of bit 4', ram+0x80110, -0x10, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S3<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S3, mask=1111', mem32@ram+0x80110, mem32@ram+0x80100]
-      - ['Shared, a stride of bit 5', ram+0x80100, 0x20, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S167<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S167, mask=1111', mem32@ram+0x80100, mem32@ram+0x80120]
-      - ['Shared, a negative stride of bit 5', ram+0x80120, -0x20, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S151<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S151, mask=1111', mem32@ram+0x80120,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 6', ram+0x80100, 0x40, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S231<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S231, mask=1111', mem32@ram+0x80100, mem32@ram+0x80140]
-      - ['Shared, a negative stride of bit 6', ram+0x80140, -0x40, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S83<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S83, mask=1111', mem32@ram+0x80140,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 7', ram+0x80100, 0xc0, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S109<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S109, mask=1111', mem32@ram+0x80100, mem32@ram+0x801c0]
-      - ['Shared, a negative stride of bit 7', ram+0x80180, -0x80, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S203<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S203, mask=1111', mem32@ram+0x80180,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 8', ram+0x80100, 0x140, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S166<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S166, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x80240]
-      - ['Shared, a negative stride of bit 8', ram+0x80200, -0x100, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S188<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S188, mask=1111', mem32@ram+0x80200,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 9', ram+0x80100, 0x240, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S46<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S46, mask=1111', mem32@ram+0x80100, mem32@ram+0x80340]
-      - ['Shared, a negative stride of bit 9', ram+0x80300, -0x200, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S100<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S100, mask=1111', mem32@ram+0x80300,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 10', ram+0x80100, 0x440, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S119<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S119, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x80540]
-      - ['Shared, a negative stride of bit 10', ram+0x80500, -0x400, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S220<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S220, mask=1111', mem32@ram+0x80500,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 11', ram+0x80100, 0x840, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S2<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S2, mask=1111', mem32@ram+0x80100, mem32@ram+0x80940]
-      - ['Shared, a negative stride of bit 11', ram+0x80900, -0x800, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S181<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S181, mask=1111', mem32@ram+0x80900,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 12', ram+0x80100, 0x1040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S92<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S92, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x81140]
-      - ['Shared, a negative stride of bit 12', ram+0x81100, -0x1000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S185<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S185, mask=1111', mem32@ram+0x81100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 13', ram+0x80100, 0x2040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S149<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S149, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x82140]
-      - ['Shared, a negative stride of bit 13', ram+0x82100, -0x2000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S11<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S11, mask=1111', mem32@ram+0x82100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 14', ram+0x80100, 0x4040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S227<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S227, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x84140]
-      - ['Shared, a negative stride of bit 14', ram+0x84100, -0x4000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S155<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S155, mask=1111', mem32@ram+0x84100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 15', ram+0x80100, 0x8040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S220<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S220, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x88140]
-      - ['Shared, a negative stride of bit 15', ram+0x88100, -0x8000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S183<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S183, mask=1111', mem32@ram+0x88100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 16', ram+0x80100, 0x10040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S236<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S236, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x90140]
-      - ['Shared, a negative stride of bit 16', ram+0x90100, -0x10000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S43<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S43, mask=1111', mem32@ram+0x90100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 17', ram+0x80100, 0x20040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S97<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S97, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0xa0140]
-      - ['Shared, a negative stride of bit 17', ram+0xa0100, -0x20000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S108<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S108, mask=1111', mem32@ram+0xa0100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 18', ram+0x80100, 0x40040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S202<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S202, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0xc0140]
-      - ['Shared, a negative stride of bit 18', ram+0xc0100, -0x40000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S48<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S48, mask=1111', mem32@ram+0xc0100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 19', ram+0x80100, 0x80040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S114<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S114, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x100140]
-      - ['Shared, a negative stride of bit 19', ram+0x100100, -0x80000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S245<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S245, mask=1111', mem32@ram+0x100100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 20', ram+0x80100, 0x100040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S248<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S248, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x180140]
-      - ['Shared, a negative stride of bit 20', ram+0x180100, -0x100000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S24<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S24, mask=1111', mem32@ram+0x180100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 21', ram+0x80100, 0x200040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S211<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S211, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x280140]
-      - ['Shared, a negative stride of bit 21', ram+0x280100, -0x200000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S214<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S214, mask=1111', mem32@ram+0x280100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 22', ram+0x80100, 0x400040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S202<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S202, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x480140]
-      - ['Shared, a negative stride of bit 22', ram+0x480100, -0x400000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S205<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S205, mask=1111', mem32@ram+0x480100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 23', ram+0x80100, 0x800040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S12<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S12, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x880140]
-      - ['Shared, a negative stride of bit 23', ram+0x880100, -0x800000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S70<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S70, mask=1111', mem32@ram+0x880100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 24', ram+0x80100, 0x1000040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S16<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S16, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x1080140]
-      - ['Shared, a negative stride of bit 24', ram+0x1080100, -0x1000000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S104<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S104, mask=1111', mem32@ram+0x1080100,
-        mem32@ram+0x80100]
-      - ['Shared, a stride of bit 25', ram+0x80100, 0x2000040, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S198<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S198, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x2080140]
-      - ['Shared, a negative stride of bit 25', ram+0x2080100, -0x2000000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S4<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S4, mask=1111', mem32@ram+0x2080100,
-        mem32@ram+0x80100]
-      - ['Shared, every bit of a stride', ram+0x80100, 0x1fffffc, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S50<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S50, mask=1111', mem32@ram+0x80100,
-        mem32@ram+0x20800fc]
-      - ['Shared, rows across a page', ram+0x80ffc, 0x1000, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S52<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S52, mask=1111', mem32@ram+0x80ffc,
-        mem32@ram+0x81ffc]
+    name, instruction, operand, operand_2, instruction_2, instruction_3, instruction_4:
+    - ['CUBE, a stride of bit 3', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
+      'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      'B.IOT T#1, mask=1111, last']
+    - ['Shared, a stride of bit 3', 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S70<3>',
+      'B.DIM zero, 2, ->LB0', 'B.IOS S70, mask=1111']
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: $a2
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x80100}
   - exec: BSTART.TLOAD U32
   - exec: $instruction
   - exec: B.DIM zero, 2, ->$operand
@@ -615,46 +262,174 @@ cases:
   - exec: B.DIM zero, 2, ->$operand
   - exec: B.DIM zero, 2, ->$operand_2
   - exec: $instruction_4
+  - exec: B.IOR a2, a0
+  - exec: BSTART.STD FALL
+  - expect: {mem32@ram+0x80100: [0x11223344, 0x55667788], mem32@ram+0x80108: [0x99aabbcc, 0xddeeff01], tpc: ram+0x1034}
+- name: $name
+  sweep:
+    name, a2, a3, want_place, want_place_2:
+    - ['CUBE, a negative stride of bit 3', ram+0x80108, -8, mem32@ram+0x80108, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 4', ram+0x80100, 0x10, mem32@ram+0x80100, mem32@ram+0x80110]
+    - ['CUBE, a negative stride of bit 4', ram+0x80110, -0x10, mem32@ram+0x80110, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 5', ram+0x80100, 0x20, mem32@ram+0x80100, mem32@ram+0x80120]
+    - ['CUBE, a negative stride of bit 5', ram+0x80120, -0x20, mem32@ram+0x80120, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 6', ram+0x80100, 0x40, mem32@ram+0x80100, mem32@ram+0x80140]
+    - ['CUBE, a negative stride of bit 6', ram+0x80140, -0x40, mem32@ram+0x80140, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 7', ram+0x80100, 0xc0, mem32@ram+0x80100, mem32@ram+0x801c0]
+    - ['CUBE, a negative stride of bit 7', ram+0x80180, -0x80, mem32@ram+0x80180, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 8', ram+0x80100, 0x140, mem32@ram+0x80100, mem32@ram+0x80240]
+    - ['CUBE, a negative stride of bit 8', ram+0x80200, -0x100, mem32@ram+0x80200, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 9', ram+0x80100, 0x240, mem32@ram+0x80100, mem32@ram+0x80340]
+    - ['CUBE, a negative stride of bit 9', ram+0x80300, -0x200, mem32@ram+0x80300, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 10', ram+0x80100, 0x440, mem32@ram+0x80100, mem32@ram+0x80540]
+    - ['CUBE, a negative stride of bit 10', ram+0x80500, -0x400, mem32@ram+0x80500, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 11', ram+0x80100, 0x840, mem32@ram+0x80100, mem32@ram+0x80940]
+    - ['CUBE, a negative stride of bit 11', ram+0x80900, -0x800, mem32@ram+0x80900, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 12', ram+0x80100, 0x1040, mem32@ram+0x80100, mem32@ram+0x81140]
+    - ['CUBE, a negative stride of bit 12', ram+0x81100, -0x1000, mem32@ram+0x81100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 13', ram+0x80100, 0x2040, mem32@ram+0x80100, mem32@ram+0x82140]
+    - ['CUBE, a negative stride of bit 13', ram+0x82100, -0x2000, mem32@ram+0x82100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 14', ram+0x80100, 0x4040, mem32@ram+0x80100, mem32@ram+0x84140]
+    - ['CUBE, a negative stride of bit 14', ram+0x84100, -0x4000, mem32@ram+0x84100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 15', ram+0x80100, 0x8040, mem32@ram+0x80100, mem32@ram+0x88140]
+    - ['CUBE, a negative stride of bit 15', ram+0x88100, -0x8000, mem32@ram+0x88100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 16', ram+0x80100, 0x10040, mem32@ram+0x80100, mem32@ram+0x90140]
+    - ['CUBE, a negative stride of bit 16', ram+0x90100, -0x10000, mem32@ram+0x90100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 17', ram+0x80100, 0x20040, mem32@ram+0x80100, mem32@ram+0xa0140]
+    - ['CUBE, a negative stride of bit 17', ram+0xa0100, -0x20000, mem32@ram+0xa0100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 18', ram+0x80100, 0x40040, mem32@ram+0x80100, mem32@ram+0xc0140]
+    - ['CUBE, a negative stride of bit 18', ram+0xc0100, -0x40000, mem32@ram+0xc0100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 19', ram+0x80100, 0x80040, mem32@ram+0x80100, mem32@ram+0x100140]
+    - ['CUBE, a negative stride of bit 19', ram+0x100100, -0x80000, mem32@ram+0x100100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 20', ram+0x80100, 0x100040, mem32@ram+0x80100, mem32@ram+0x180140]
+    - ['CUBE, a negative stride of bit 20', ram+0x180100, -0x100000, mem32@ram+0x180100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 21', ram+0x80100, 0x200040, mem32@ram+0x80100, mem32@ram+0x280140]
+    - ['CUBE, a negative stride of bit 21', ram+0x280100, -0x200000, mem32@ram+0x280100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 22', ram+0x80100, 0x400040, mem32@ram+0x80100, mem32@ram+0x480140]
+    - ['CUBE, a negative stride of bit 22', ram+0x480100, -0x400000, mem32@ram+0x480100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 23', ram+0x80100, 0x800040, mem32@ram+0x80100, mem32@ram+0x880140]
+    - ['CUBE, a negative stride of bit 23', ram+0x880100, -0x800000, mem32@ram+0x880100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 24', ram+0x80100, 0x1000040, mem32@ram+0x80100, mem32@ram+0x1080140]
+    - ['CUBE, a negative stride of bit 24', ram+0x1080100, -0x1000000, mem32@ram+0x1080100, mem32@ram+0x80100]
+    - ['CUBE, a stride of bit 25', ram+0x80100, 0x2000040, mem32@ram+0x80100, mem32@ram+0x2080140]
+    - ['CUBE, a negative stride of bit 25', ram+0x2080100, -0x2000000, mem32@ram+0x2080100, mem32@ram+0x80100]
+    - ['CUBE, every bit of a stride', ram+0x80100, 0x1fffffc, mem32@ram+0x80100, mem32@ram+0x20800fc]
+    - ['CUBE, rows across a page', ram+0x80ffc, 0x1000, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3}
+  - exec: BSTART.TLOAD U32
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TSTORE U32
+  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
   - expect: {$want_place: [0x11223344, 0x55667788], $want_place_2: [0x99aabbcc, 0xddeeff01], tpc: ram+0x1034}
-- name: CUBE, a stride that the row number carries past 16 MiB
+- name: $name
+  sweep:
+    name, a2, a3, operand, want_place, want_place_2:
+    - ['Shared, a negative stride of bit 3', ram+0x80108, -8, S148, mem32@ram+0x80108, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 4', ram+0x80100, 0x10, S43, mem32@ram+0x80100, mem32@ram+0x80110]
+    - ['Shared, a negative stride of bit 4', ram+0x80110, -0x10, S3, mem32@ram+0x80110, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 5', ram+0x80100, 0x20, S167, mem32@ram+0x80100, mem32@ram+0x80120]
+    - ['Shared, a negative stride of bit 5', ram+0x80120, -0x20, S151, mem32@ram+0x80120, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 6', ram+0x80100, 0x40, S231, mem32@ram+0x80100, mem32@ram+0x80140]
+    - ['Shared, a negative stride of bit 6', ram+0x80140, -0x40, S83, mem32@ram+0x80140, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 7', ram+0x80100, 0xc0, S109, mem32@ram+0x80100, mem32@ram+0x801c0]
+    - ['Shared, a negative stride of bit 7', ram+0x80180, -0x80, S203, mem32@ram+0x80180, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 8', ram+0x80100, 0x140, S166, mem32@ram+0x80100, mem32@ram+0x80240]
+    - ['Shared, a negative stride of bit 8', ram+0x80200, -0x100, S188, mem32@ram+0x80200, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 9', ram+0x80100, 0x240, S46, mem32@ram+0x80100, mem32@ram+0x80340]
+    - ['Shared, a negative stride of bit 9', ram+0x80300, -0x200, S100, mem32@ram+0x80300, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 10', ram+0x80100, 0x440, S119, mem32@ram+0x80100, mem32@ram+0x80540]
+    - ['Shared, a negative stride of bit 10', ram+0x80500, -0x400, S220, mem32@ram+0x80500, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 11', ram+0x80100, 0x840, S2, mem32@ram+0x80100, mem32@ram+0x80940]
+    - ['Shared, a negative stride of bit 11', ram+0x80900, -0x800, S181, mem32@ram+0x80900, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 12', ram+0x80100, 0x1040, S92, mem32@ram+0x80100, mem32@ram+0x81140]
+    - ['Shared, a negative stride of bit 12', ram+0x81100, -0x1000, S185, mem32@ram+0x81100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 13', ram+0x80100, 0x2040, S149, mem32@ram+0x80100, mem32@ram+0x82140]
+    - ['Shared, a negative stride of bit 13', ram+0x82100, -0x2000, S11, mem32@ram+0x82100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 14', ram+0x80100, 0x4040, S227, mem32@ram+0x80100, mem32@ram+0x84140]
+    - ['Shared, a negative stride of bit 14', ram+0x84100, -0x4000, S155, mem32@ram+0x84100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 15', ram+0x80100, 0x8040, S220, mem32@ram+0x80100, mem32@ram+0x88140]
+    - ['Shared, a negative stride of bit 15', ram+0x88100, -0x8000, S183, mem32@ram+0x88100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 16', ram+0x80100, 0x10040, S236, mem32@ram+0x80100, mem32@ram+0x90140]
+    - ['Shared, a negative stride of bit 16', ram+0x90100, -0x10000, S43, mem32@ram+0x90100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 17', ram+0x80100, 0x20040, S97, mem32@ram+0x80100, mem32@ram+0xa0140]
+    - ['Shared, a negative stride of bit 17', ram+0xa0100, -0x20000, S108, mem32@ram+0xa0100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 18', ram+0x80100, 0x40040, S202, mem32@ram+0x80100, mem32@ram+0xc0140]
+    - ['Shared, a negative stride of bit 18', ram+0xc0100, -0x40000, S48, mem32@ram+0xc0100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 19', ram+0x80100, 0x80040, S114, mem32@ram+0x80100, mem32@ram+0x100140]
+    - ['Shared, a negative stride of bit 19', ram+0x100100, -0x80000, S245, mem32@ram+0x100100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 20', ram+0x80100, 0x100040, S248, mem32@ram+0x80100, mem32@ram+0x180140]
+    - ['Shared, a negative stride of bit 20', ram+0x180100, -0x100000, S24, mem32@ram+0x180100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 21', ram+0x80100, 0x200040, S211, mem32@ram+0x80100, mem32@ram+0x280140]
+    - ['Shared, a negative stride of bit 21', ram+0x280100, -0x200000, S214, mem32@ram+0x280100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 22', ram+0x80100, 0x400040, S202, mem32@ram+0x80100, mem32@ram+0x480140]
+    - ['Shared, a negative stride of bit 22', ram+0x480100, -0x400000, S205, mem32@ram+0x480100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 23', ram+0x80100, 0x800040, S12, mem32@ram+0x80100, mem32@ram+0x880140]
+    - ['Shared, a negative stride of bit 23', ram+0x880100, -0x800000, S70, mem32@ram+0x880100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 24', ram+0x80100, 0x1000040, S16, mem32@ram+0x80100, mem32@ram+0x1080140]
+    - ['Shared, a negative stride of bit 24', ram+0x1080100, -0x1000000, S104, mem32@ram+0x1080100, mem32@ram+0x80100]
+    - ['Shared, a stride of bit 25', ram+0x80100, 0x2000040, S198, mem32@ram+0x80100, mem32@ram+0x2080140]
+    - ['Shared, a negative stride of bit 25', ram+0x2080100, -0x2000000, S4, mem32@ram+0x2080100, mem32@ram+0x80100]
+    - ['Shared, every bit of a stride', ram+0x80100, 0x1fffffc, S50, mem32@ram+0x80100, mem32@ram+0x20800fc]
+    - ['Shared, rows across a page', ram+0x80ffc, 0x1000, S52, mem32@ram+0x80ffc, mem32@ram+0x81ffc]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: $a2, a3: $a3}
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TSTORE U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS $operand, mask=1111
+  - exec: B.IOR a2, a3
+  - exec: BSTART.STD FALL
+  - expect: {$want_place: [0x11223344, 0x55667788], $want_place_2: [0x99aabbcc, 0xddeeff01], tpc: ram+0x1034}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4:
+    - ['CUBE, a stride that the row number carries past 16 MiB', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      1, LB0, 7, LB1, 'B.IOT mask=1111, last, ->T<2>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      'B.IOT T#1, mask=1111, last']
+    - ['Shared, a stride that the row number carries past 16 MiB', 'B.DIM zero, 1, ->LB0', 7, LB1, 1, LB2,
+      'B.IOS mask=1111, ->S129<3>', 'B.DIM zero, 1, ->LB0', 'B.IOS S129, mask=1111']
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 3, 4, 5, 6, 7], a0: 4, a1: ram+0x100, a2: ram+0x80100, a3: 0x7ffffc}
   - exec: BSTART.TLOAD U32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 7, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
   - exec: B.IOR a1, a0
   - exec: BSTART.TSTORE U32
-  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 7, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
+  - exec: $instruction_3
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_4
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x80100: [1], mem32@ram+0x8800fc: [2], mem32@ram+0x10800f8: [3], mem32@ram+0x18800f4: [4],
         mem32@ram+0x20800f0: [5], mem32@ram+0x28800ec: [6], mem32@ram+0x30800e8: [7], tpc: ram+0x1034}
-- name: Shared, a stride that the row number carries past 16 MiB
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [1, 2, 3, 4, 5, 6, 7], a0: 4, a1: ram+0x100, a2: ram+0x80100, a3: 0x7ffffc}
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 7, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS mask=1111, ->S129<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 7, ->LB1
-  - exec: B.DIM zero, 1, ->LB2
-  - exec: B.IOS S129, mask=1111
-  - exec: B.IOR a2, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x80100: [1], mem32@ram+0x8800fc: [2], mem32@ram+0x10800f8: [3], mem32@ram+0x18800f4: [4],
-        mem32@ram+0x20800f0: [5], mem32@ram+0x28800ec: [6], mem32@ram+0x30800e8: [7], tpc: ram+0x1034}
-- name: CUBE, a stride of zero
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, instruction_4:
+    - ['CUBE, a stride of zero', 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 2, LB0, 3, LB1,
+      'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
+      'B.IOT T#1, mask=1111, last']
+    - ['Shared, a stride of zero', 'B.DIM zero, 2, ->LB0', 3, LB1, 2, LB2, 'B.IOS mask=1111, ->S77<3>',
+      'B.DIM zero, 2, ->LB0', 'B.IOS S77, mask=1111']
   steps:
   - set:
       tpc: ram+0x1000
@@ -664,254 +439,131 @@ cases:
       a2: ram+0x80100
       a3: 0
   - exec: BSTART.TLOAD U32
-  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
   - exec: B.IOR a1, a0
   - exec: BSTART.TSTORE U32
-  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a2, a3
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x80100: [0x11223344, 0x55667788], tpc: ram+0x1034}
-- name: Shared, a stride of zero
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x11223344, 0x55667788, 0x11223344, 0x55667788]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x80100
-      a3: 0
-  - exec: BSTART.TLOAD U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS mask=1111, ->S77<3>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE U32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOS S77, mask=1111
+  - exec: $instruction_3
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_4
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
   - expect: {mem32@ram+0x80100: [0x11223344, 0x55667788], tpc: ram+0x1034}
 - name: $name
   sweep:
-    name, a3, instruction, operand, operand_2, instruction_2, instruction_3, instruction_4, want_trap_argument:
-      - ['CUBE, bit 26 of a stride', 0x4000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x4000801]
-      - ['CUBE, bit 27 of a stride', 0x8000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x8000801]
-      - ['CUBE, bit 28 of a stride', 0x10000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x10000801]
-      - ['CUBE, bit 29 of a stride', 0x20000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x20000801]
-      - ['CUBE, bit 30 of a stride', 0x40000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x40000801]
-      - ['CUBE, bit 31 of a stride', 0x80000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x80000801]
-      - ['CUBE, bit 32 of a stride', 0x100000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x100000801]
-      - ['CUBE, bit 33 of a stride', 0x200000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x200000801]
-      - ['CUBE, bit 34 of a stride', 0x400000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x400000801]
-      - ['CUBE, bit 35 of a stride', 0x800000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x800000801]
-      - ['CUBE, bit 36 of a stride', 0x1000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x1000000801]
-      - ['CUBE, bit 37 of a stride', 0x2000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x2000000801]
-      - ['CUBE, bit 38 of a stride', 0x4000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x4000000801]
-      - ['CUBE, bit 39 of a stride', 0x8000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x8000000801]
-      - ['CUBE, bit 40 of a stride', 0x10000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x10000000801]
-      - ['CUBE, bit 41 of a stride', 0x20000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x20000000801]
-      - ['CUBE, bit 42 of a stride', 0x40000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x40000000801]
-      - ['CUBE, bit 43 of a stride', 0x80000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x80000000801]
-      - ['CUBE, bit 44 of a stride', 0x100000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x100000000801]
-      - ['CUBE, bit 45 of a stride', 0x200000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x200000000801]
-      - ['CUBE, bit 46 of a stride', 0x400000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x400000000801]
-      - ['CUBE, bit 47 of a stride', 0x800000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x800000000801]
-      - ['CUBE, bit 48 of a stride', 0x1000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x1000000000801]
-      - ['CUBE, bit 49 of a stride', 0x2000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x2000000000801]
-      - ['CUBE, bit 50 of a stride', 0x4000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x4000000000801]
-      - ['CUBE, bit 51 of a stride', 0x8000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x8000000000801]
-      - ['CUBE, bit 52 of a stride', 0x10000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x10000000000801]
-      - ['CUBE, bit 53 of a stride', 0x20000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x20000000000801]
-      - ['CUBE, bit 54 of a stride', 0x40000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x40000000000801]
-      - ['CUBE, bit 55 of a stride', 0x80000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x80000000000801]
-      - ['CUBE, bit 56 of a stride', 0x100000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x100000000000801]
-      - ['CUBE, bit 57 of a stride', 0x200000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x200000000000801]
-      - ['CUBE, bit 58 of a stride', 0x400000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x400000000000801]
-      - ['CUBE, bit 59 of a stride', 0x800000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0, LB1,
-        'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x800000000000801]
-      - ['CUBE, bit 60 of a stride', 0x1000000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x1000000000000801]
-      - ['CUBE, bit 61 of a stride', 0x2000000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x2000000000000801]
-      - ['CUBE, bit 62 of a stride', 0x4000000000000001, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram+0x4000000000000801]
-      - ['CUBE, bit 63 of a stride', -0x7fffffffffffffff, 'B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}', LB0,
-        LB1, 'B.IOT mask=1111, last, ->T<1>', 'B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        'B.IOT T#1, mask=1111, last', ram-0x7ffffffffffff7ff]
-      - ['Shared, bit 26 of a stride', 0x4000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S41<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S41, mask=1111', ram+0x4000801]
-      - ['Shared, bit 27 of a stride', 0x8000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S177<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S177, mask=1111', ram+0x8000801]
-      - ['Shared, bit 28 of a stride', 0x10000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S242<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S242, mask=1111', ram+0x10000801]
-      - ['Shared, bit 29 of a stride', 0x20000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S210<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S210, mask=1111', ram+0x20000801]
-      - ['Shared, bit 30 of a stride', 0x40000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S243<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S243, mask=1111', ram+0x40000801]
-      - ['Shared, bit 31 of a stride', 0x80000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S115<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S115, mask=1111', ram+0x80000801]
-      - ['Shared, bit 32 of a stride', 0x100000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S120<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S120, mask=1111', ram+0x100000801]
-      - ['Shared, bit 33 of a stride', 0x200000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S81<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S81, mask=1111', ram+0x200000801]
-      - ['Shared, bit 34 of a stride', 0x400000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S49<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S49, mask=1111', ram+0x400000801]
-      - ['Shared, bit 35 of a stride', 0x800000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S67<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S67, mask=1111', ram+0x800000801]
-      - ['Shared, bit 36 of a stride', 0x1000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S82<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S82, mask=1111', ram+0x1000000801]
-      - ['Shared, bit 37 of a stride', 0x2000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S12<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S12, mask=1111', ram+0x2000000801]
-      - ['Shared, bit 38 of a stride', 0x4000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S57<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S57, mask=1111', ram+0x4000000801]
-      - ['Shared, bit 39 of a stride', 0x8000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S71<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S71, mask=1111', ram+0x8000000801]
-      - ['Shared, bit 40 of a stride', 0x10000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S136<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S136, mask=1111', ram+0x10000000801]
-      - ['Shared, bit 41 of a stride', 0x20000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S171<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S171, mask=1111', ram+0x20000000801]
-      - ['Shared, bit 42 of a stride', 0x40000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S205<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S205, mask=1111', ram+0x40000000801]
-      - ['Shared, bit 43 of a stride', 0x80000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S210<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S210, mask=1111', ram+0x80000000801]
-      - ['Shared, bit 44 of a stride', 0x100000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S90<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S90, mask=1111', ram+0x100000000801]
-      - ['Shared, bit 45 of a stride', 0x200000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S213<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S213, mask=1111', ram+0x200000000801]
-      - ['Shared, bit 46 of a stride', 0x400000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S74<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S74, mask=1111', ram+0x400000000801]
-      - ['Shared, bit 47 of a stride', 0x800000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S160<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S160, mask=1111', ram+0x800000000801]
-      - ['Shared, bit 48 of a stride', 0x1000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S166<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S166, mask=1111', ram+0x1000000000801]
-      - ['Shared, bit 49 of a stride', 0x2000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S140<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S140, mask=1111', ram+0x2000000000801]
-      - ['Shared, bit 50 of a stride', 0x4000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S9<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S9, mask=1111', ram+0x4000000000801]
-      - ['Shared, bit 51 of a stride', 0x8000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S106<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S106, mask=1111', ram+0x8000000000801]
-      - ['Shared, bit 52 of a stride', 0x10000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S253<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S253, mask=1111', ram+0x10000000000801]
-      - ['Shared, bit 53 of a stride', 0x20000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S39<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S39, mask=1111', ram+0x20000000000801]
-      - ['Shared, bit 54 of a stride', 0x40000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S83<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S83, mask=1111', ram+0x40000000000801]
-      - ['Shared, bit 55 of a stride', 0x80000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S10<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S10, mask=1111', ram+0x80000000000801]
-      - ['Shared, bit 56 of a stride', 0x100000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S62<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S62, mask=1111', ram+0x100000000000801]
-      - ['Shared, bit 57 of a stride', 0x200000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S13<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S13, mask=1111', ram+0x200000000000801]
-      - ['Shared, bit 58 of a stride', 0x400000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S174<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S174, mask=1111', ram+0x400000000000801]
-      - ['Shared, bit 59 of a stride', 0x800000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2, 'B.IOS mask=1111, ->S52<3>',
-        'B.DIM zero, 2, ->LB0', 'B.IOS S52, mask=1111', ram+0x800000000000801]
-      - ['Shared, bit 60 of a stride', 0x1000000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S244<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S244, mask=1111', ram+0x1000000000000801]
-      - ['Shared, bit 61 of a stride', 0x2000000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S33<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S33, mask=1111', ram+0x2000000000000801]
-      - ['Shared, bit 62 of a stride', 0x4000000000000001, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S242<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S242, mask=1111', ram+0x4000000000000801]
-      - ['Shared, bit 63 of a stride', -0x7fffffffffffffff, 'B.DIM zero, 2, ->LB0', LB1, LB2,
-        'B.IOS mask=1111, ->S30<3>', 'B.DIM zero, 2, ->LB0', 'B.IOS S30, mask=1111', ram-0x7ffffffffffff7ff]
+    name, a3, want_trap_argument:
+    - ['CUBE, bit 26 of a stride', 0x4000001, ram+0x4000801]
+    - ['CUBE, bit 27 of a stride', 0x8000001, ram+0x8000801]
+    - ['CUBE, bit 28 of a stride', 0x10000001, ram+0x10000801]
+    - ['CUBE, bit 29 of a stride', 0x20000001, ram+0x20000801]
+    - ['CUBE, bit 30 of a stride', 0x40000001, ram+0x40000801]
+    - ['CUBE, bit 31 of a stride', 0x80000001, ram+0x80000801]
+    - ['CUBE, bit 32 of a stride', 0x100000001, ram+0x100000801]
+    - ['CUBE, bit 33 of a stride', 0x200000001, ram+0x200000801]
+    - ['CUBE, bit 34 of a stride', 0x400000001, ram+0x400000801]
+    - ['CUBE, bit 35 of a stride', 0x800000001, ram+0x800000801]
+    - ['CUBE, bit 36 of a stride', 0x1000000001, ram+0x1000000801]
+    - ['CUBE, bit 37 of a stride', 0x2000000001, ram+0x2000000801]
+    - ['CUBE, bit 38 of a stride', 0x4000000001, ram+0x4000000801]
+    - ['CUBE, bit 39 of a stride', 0x8000000001, ram+0x8000000801]
+    - ['CUBE, bit 40 of a stride', 0x10000000001, ram+0x10000000801]
+    - ['CUBE, bit 41 of a stride', 0x20000000001, ram+0x20000000801]
+    - ['CUBE, bit 42 of a stride', 0x40000000001, ram+0x40000000801]
+    - ['CUBE, bit 43 of a stride', 0x80000000001, ram+0x80000000801]
+    - ['CUBE, bit 44 of a stride', 0x100000000001, ram+0x100000000801]
+    - ['CUBE, bit 45 of a stride', 0x200000000001, ram+0x200000000801]
+    - ['CUBE, bit 46 of a stride', 0x400000000001, ram+0x400000000801]
+    - ['CUBE, bit 47 of a stride', 0x800000000001, ram+0x800000000801]
+    - ['CUBE, bit 48 of a stride', 0x1000000000001, ram+0x1000000000801]
+    - ['CUBE, bit 49 of a stride', 0x2000000000001, ram+0x2000000000801]
+    - ['CUBE, bit 50 of a stride', 0x4000000000001, ram+0x4000000000801]
+    - ['CUBE, bit 51 of a stride', 0x8000000000001, ram+0x8000000000801]
+    - ['CUBE, bit 52 of a stride', 0x10000000000001, ram+0x10000000000801]
+    - ['CUBE, bit 53 of a stride', 0x20000000000001, ram+0x20000000000801]
+    - ['CUBE, bit 54 of a stride', 0x40000000000001, ram+0x40000000000801]
+    - ['CUBE, bit 55 of a stride', 0x80000000000001, ram+0x80000000000801]
+    - ['CUBE, bit 56 of a stride', 0x100000000000001, ram+0x100000000000801]
+    - ['CUBE, bit 57 of a stride', 0x200000000000001, ram+0x200000000000801]
+    - ['CUBE, bit 58 of a stride', 0x400000000000001, ram+0x400000000000801]
+    - ['CUBE, bit 59 of a stride', 0x800000000000001, ram+0x800000000000801]
+    - ['CUBE, bit 60 of a stride', 0x1000000000000001, ram+0x1000000000000801]
+    - ['CUBE, bit 61 of a stride', 0x2000000000000001, ram+0x2000000000000801]
+    - ['CUBE, bit 62 of a stride', 0x4000000000000001, ram+0x4000000000000801]
+    - ['CUBE, bit 63 of a stride', -0x7fffffffffffffff, ram-0x7ffffffffffff7ff]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x11223344, 0x55667788, 0x99aabbcc, 0xddeeff01]
-      a0: 8
-      a1: ram+0x100
-      a2: ram+0x800
-      a3: $a3
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
   - exec: BSTART.TLOAD U32
-  - exec: $instruction
-  - exec: B.DIM zero, 2, ->$operand
-  - exec: B.DIM zero, 2, ->$operand_2
-  - exec: $instruction_2
+  - exec: B.DATR {ND2N8, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TSTORE U32
-  - exec: $instruction_3
-  - exec: B.DIM zero, 2, ->$operand
-  - exec: B.DIM zero, 2, ->$operand_2
-  - exec: $instruction_4
+  - exec: B.DATR {N82ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a2, a3
+  - exec: BSTOP
+    fault: data-alignment
+  - expect: {trap.argument: $want_trap_argument}
+- name: $name
+  sweep:
+    name, a3, operand, want_trap_argument:
+    - ['Shared, bit 26 of a stride', 0x4000001, S41, ram+0x4000801]
+    - ['Shared, bit 27 of a stride', 0x8000001, S177, ram+0x8000801]
+    - ['Shared, bit 28 of a stride', 0x10000001, S242, ram+0x10000801]
+    - ['Shared, bit 29 of a stride', 0x20000001, S210, ram+0x20000801]
+    - ['Shared, bit 30 of a stride', 0x40000001, S243, ram+0x40000801]
+    - ['Shared, bit 31 of a stride', 0x80000001, S115, ram+0x80000801]
+    - ['Shared, bit 32 of a stride', 0x100000001, S120, ram+0x100000801]
+    - ['Shared, bit 33 of a stride', 0x200000001, S81, ram+0x200000801]
+    - ['Shared, bit 34 of a stride', 0x400000001, S49, ram+0x400000801]
+    - ['Shared, bit 35 of a stride', 0x800000001, S67, ram+0x800000801]
+    - ['Shared, bit 36 of a stride', 0x1000000001, S82, ram+0x1000000801]
+    - ['Shared, bit 37 of a stride', 0x2000000001, S12, ram+0x2000000801]
+    - ['Shared, bit 38 of a stride', 0x4000000001, S57, ram+0x4000000801]
+    - ['Shared, bit 39 of a stride', 0x8000000001, S71, ram+0x8000000801]
+    - ['Shared, bit 40 of a stride', 0x10000000001, S136, ram+0x10000000801]
+    - ['Shared, bit 41 of a stride', 0x20000000001, S171, ram+0x20000000801]
+    - ['Shared, bit 42 of a stride', 0x40000000001, S205, ram+0x40000000801]
+    - ['Shared, bit 43 of a stride', 0x80000000001, S210, ram+0x80000000801]
+    - ['Shared, bit 44 of a stride', 0x100000000001, S90, ram+0x100000000801]
+    - ['Shared, bit 45 of a stride', 0x200000000001, S213, ram+0x200000000801]
+    - ['Shared, bit 46 of a stride', 0x400000000001, S74, ram+0x400000000801]
+    - ['Shared, bit 47 of a stride', 0x800000000001, S160, ram+0x800000000801]
+    - ['Shared, bit 48 of a stride', 0x1000000000001, S166, ram+0x1000000000801]
+    - ['Shared, bit 49 of a stride', 0x2000000000001, S140, ram+0x2000000000801]
+    - ['Shared, bit 50 of a stride', 0x4000000000001, S9, ram+0x4000000000801]
+    - ['Shared, bit 51 of a stride', 0x8000000000001, S106, ram+0x8000000000801]
+    - ['Shared, bit 52 of a stride', 0x10000000000001, S253, ram+0x10000000000801]
+    - ['Shared, bit 53 of a stride', 0x20000000000001, S39, ram+0x20000000000801]
+    - ['Shared, bit 54 of a stride', 0x40000000000001, S83, ram+0x40000000000801]
+    - ['Shared, bit 55 of a stride', 0x80000000000001, S10, ram+0x80000000000801]
+    - ['Shared, bit 56 of a stride', 0x100000000000001, S62, ram+0x100000000000801]
+    - ['Shared, bit 57 of a stride', 0x200000000000001, S13, ram+0x200000000000801]
+    - ['Shared, bit 58 of a stride', 0x400000000000001, S174, ram+0x400000000000801]
+    - ['Shared, bit 59 of a stride', 0x800000000000001, S52, ram+0x800000000000801]
+    - ['Shared, bit 60 of a stride', 0x1000000000000001, S244, ram+0x1000000000000801]
+    - ['Shared, bit 61 of a stride', 0x2000000000000001, S33, ram+0x2000000000000801]
+    - ['Shared, bit 62 of a stride', 0x4000000000000001, S242, ram+0x4000000000000801]
+    - ['Shared, bit 63 of a stride', -0x7fffffffffffffff, S30, ram-0x7ffffffffffff7ff]
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 8, a1: ram+0x100, a2: ram+0x800, a3: $a3}
+  - exec: BSTART.TLOAD U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS mask=1111, ->$operand<3>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TSTORE U32
+  - exec: B.DIM zero, 2, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 2, ->LB2
+  - exec: B.IOS $operand, mask=1111
   - exec: B.IOR a2, a3
   - exec: BSTOP
     fault: data-alignment

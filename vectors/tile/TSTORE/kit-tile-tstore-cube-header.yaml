@@ -10,51 +10,33 @@ requirements: [PTO-INST-TILE-TSTORE]
 cases:
 - name: $name
   sweep:
-    name, a3, instruction, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, operand_10, operand_11, operand_12, operand_13, operand_14, instruction_2, instruction_3, instruction_4, fault, want_trap_argument:
-      - ['B.DATR {M162ND, S16, Zero, EQ, Default, 0, 0}', 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3,
-        LB0, 2, LB1, 1111, S16, M162ND, S16, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3',
-        BSTART.STD FALL, tile-legality, ram+0x1030]
-      - ['B.DATR {M162ND, DTYPE_NONE, Zero, NE, Default, 0, 0}', 8,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, M162ND, DTYPE_NONE, NE,
-        Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, RNE, 0, 0}', 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}',
-        3, LB0, 2, LB1, 1111, S16, M162ND, DTYPE_NONE, EQ, RNE, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last',
-        'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 8,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, M162ND, DTYPE_NONE, EQ,
-        Default, 1, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 8,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, M162ND, DTYPE_NONE, EQ,
-        Default, 0, 1, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 8,
-        'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, ND2M16, DTYPE_NONE, EQ,
-        Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - [a GPR too many, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, M162ND,
-        DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3, sp', BSTART.STD FALL,
-        tile-legality, ram+0x1030]
-      - [an operand too many, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16,
-        M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last, ->N<1>', 'B.IOR a2, a3',
-        BSTART.STD FALL, tile-legality, ram+0x1030]
-      - [misaligned, 9, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, S16, M162ND,
-        DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL,
-        data-alignment, ram+0x209]
-      - [a source of another type, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111, U16,
-        M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL,
-        tile-legality, ram+0x1030]
-      - [a source of another width, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111,
-        S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 2, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL,
-        tile-legality, ram+0x1030]
-      - [a source of another height, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111,
-        S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 1, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL,
-        tile-legality, ram+0x1030]
-      - [a source of another layout, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1111,
-        S16, M322ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL,
-        tile-legality, ram+0x1030]
-      - [a source of another kind, 8, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1111, S16, M162ND, DTYPE_NONE, EQ,
-        Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTART.STD FALL, tile-legality, ram+0x1030]
-      - [a source that some PEs lack, 8, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1100,
-        S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', BSTOP,
-        tile-legality, ram+0x1030]
+    name, a3, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, operand_8, operand_9, instruction, instruction_2, fault, want_trap_argument:
+    - ['B.DATR {M162ND, S16, Zero, EQ, Default, 0, 0}', 8, S16, M162ND, S16, EQ, Default, 0, 0, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - ['B.DATR {M162ND, DTYPE_NONE, Zero, NE, Default, 0, 0}', 8, S16, M162ND, DTYPE_NONE, NE, Default, 0, 0, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, RNE, 0, 0}', 8, S16, M162ND, DTYPE_NONE, EQ, RNE, 0, 0, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 8, S16, M162ND, DTYPE_NONE, EQ, Default, 1, 0, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - ['B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 8, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 1, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - ['B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 8, S16, ND2M16, DTYPE_NONE, EQ, Default, 0, 0, 3, 2,
+      'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - [a GPR too many, 8, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last',
+      'B.IOR a2, a3, sp', tile-legality, ram+0x1030]
+    - [an operand too many, 8, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last, ->N<1>',
+      'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - [misaligned, 9, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3',
+      data-alignment, ram+0x209]
+    - [a source of another type, 8, U16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last',
+      'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - [a source of another width, 8, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 2, 2, 'B.IOT T#1, mask=1111, last',
+      'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - [a source of another height, 8, S16, M162ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 1, 'B.IOT T#1, mask=1111, last',
+      'B.IOR a2, a3', tile-legality, ram+0x1030]
+    - [a source of another layout, 8, S16, M322ND, DTYPE_NONE, EQ, Default, 0, 0, 3, 2, 'B.IOT T#1, mask=1111, last',
+      'B.IOR a2, a3', tile-legality, ram+0x1030]
   steps:
   - set:
       tpc: ram+0x1000
@@ -65,17 +47,46 @@ cases:
       a2: ram+0x200
       a3: $a3
   - exec: BSTART.TLOAD S16
+  - exec: B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT mask=1111, last, ->T<1>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TSTORE $operand
+  - exec: B.DATR {$operand_2, $operand_3, Zero, $operand_4, $operand_5, $operand_6, $operand_7}
+  - exec: B.DIM zero, $operand_8, ->LB0
+  - exec: B.DIM zero, $operand_9, ->LB1
+  - exec: $instruction
+  - exec: $instruction_2
+  - exec: BSTART.STD FALL
+    fault: $fault
+  - expect: {trap.argument: $want_trap_argument}
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, operand_5, instruction_2:
+    - [a source of another kind, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 1111, BSTART.STD FALL]
+    - [a source that some PEs lack, 'B.DATR {ND2M16, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 1100, BSTOP]
+  steps:
+  - set:
+      tpc: ram+0x1000
+      mem16@ram+0x100: [0x21, 0x6d, 0x37, 0x2d, 0x6c, 0x6c]
+      a0: 6
+      a1: ram+0x100
+      mem16@ram+0x200: [0xffde, 0xff92, 0xffc8, 0xa5a5, 0xffd2, 0xff93, 0xff93, 0xa5a5]
+      a2: ram+0x200
+      a3: 8
+  - exec: BSTART.TLOAD S16
   - exec: $instruction
   - exec: B.DIM zero, $operand, ->$operand_2
   - exec: B.DIM zero, $operand_3, ->$operand_4
   - exec: B.IOT mask=$operand_5, last, ->T<1>
   - exec: B.IOR a1, a0
-  - exec: BSTART.TSTORE $operand_6
-  - exec: B.DATR {$operand_7, $operand_8, Zero, $operand_9, $operand_10, $operand_11, $operand_12}
-  - exec: B.DIM zero, $operand_13, ->LB0
-  - exec: B.DIM zero, $operand_14, ->LB1
+  - exec: BSTART.TSTORE S16
+  - exec: B.DATR {M162ND, DTYPE_NONE, Zero, EQ, Default, 0, 0}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.IOT T#1, mask=1111, last
+  - exec: B.IOR a2, a3
   - exec: $instruction_2
-  - exec: $instruction_3
-  - exec: $instruction_4
-    fault: $fault
-  - expect: {trap.argument: $want_trap_argument}
+    fault: tile-legality
+  - expect: {trap.argument: ram+0x1030}

@@ -15,7 +15,7 @@ cases:
       mem16@ram+0x100: [1, 2, 3, 4, 5, 6]
       a0: 4
       a1: ram+0x100
-      mem16@ram+0x200: [0xfffe, 0xfffd, 0xa5a5, 0xfffc, 0xfffb, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]
+      mem16@ram+0x200: &data1 [0xfffe, 0xfffd, 0xa5a5, 0xfffc, 0xfffb, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]
       a2: ram+0x200
       a3: 6
   - exec: BSTART.TLOAD U16
@@ -30,17 +30,11 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a3
   - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
+  - expect: {mem16@ram+0x200: &data2 [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
 - name: fewer rows
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [1, 2, 3, 4, 5, 6]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xfffe, 0xfffd, 0xa5a5, 0xfffc, 0xfffb, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]
-      a2: ram+0x200
-      a3: 6
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 3, 4, 5, 6], a0: 4, a1: ram+0x100, mem16@ram+0x200: *data1,
+        a2: ram+0x200, a3: 6}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -56,20 +50,14 @@ cases:
   outcomes:
   - readings: [legality-by-asl]
     steps:
-    - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
+    - expect: {mem16@ram+0x200: *data2}
   - readings: [legality-by-contract]
     steps:
     - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]}
 - name: other dimensions
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [1, 2, 3, 4, 5, 6]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xfffe, 0xfffd, 0xa5a5, 0xfffc, 0xfffb, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]
-      a2: ram+0x200
-      a3: 6
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 3, 4, 5, 6], a0: 4, a1: ram+0x100, mem16@ram+0x200: *data1,
+        a2: ram+0x200, a3: 6}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -85,7 +73,7 @@ cases:
   - readings: [legality-by-asl]
     steps:
     - exec: BSTART.STD FALL
-    - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
+    - expect: {mem16@ram+0x200: *data2}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.STD FALL
@@ -93,14 +81,8 @@ cases:
     - expect: {trap.argument: ram+0x102c}
 - name: another type
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem16@ram+0x100: [1, 2, 3, 4, 5, 6]
-      a0: 4
-      a1: ram+0x100
-      mem16@ram+0x200: [0xfffe, 0xfffd, 0xa5a5, 0xfffc, 0xfffb, 0xa5a5, 0xfffa, 0xfff9, 0xa5a5]
-      a2: ram+0x200
-      a3: 6
+  - set: {tpc: ram+0x1000, mem16@ram+0x100: [1, 2, 3, 4, 5, 6], a0: 4, a1: ram+0x100, mem16@ram+0x200: *data1,
+        a2: ram+0x200, a3: 6}
   - exec: BSTART.TLOAD U16
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -113,7 +95,7 @@ cases:
   - readings: [legality-by-asl]
     steps:
     - exec: BSTART.STD FALL
-    - expect: {mem16@ram+0x200: [1, 2, 0xa5a5, 3, 4, 0xa5a5, 5, 6, 0xa5a5]}
+    - expect: {mem16@ram+0x200: *data2}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.STD FALL

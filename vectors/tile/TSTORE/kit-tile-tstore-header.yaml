@@ -11,18 +11,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2:
-      - [a source too many, 'B.IOT T#1, T#1, mask=1111, last', 'B.IOR a2, a3']
-      - [a destination too many, 'B.IOT T#1, mask=1111, last, ->N<1>', 'B.IOR a2, a3']
-      - [no B.IOT is the last, 'B.IOT T#1, mask=1111', 'B.IOR a2, a3']
-      - [a GPR too many, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3, sp']
-      - [a GPR destination, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3, ->sp']
+    - [a source too many, 'B.IOT T#1, T#1, mask=1111, last', 'B.IOR a2, a3']
+    - [a destination too many, 'B.IOT T#1, mask=1111, last, ->N<1>', 'B.IOR a2, a3']
+    - [no B.IOT is the last, 'B.IOT T#1, mask=1111', 'B.IOR a2, a3']
+    - [a GPR too many, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3, sp']
+    - [a GPR destination, 'B.IOT T#1, mask=1111, last', 'B.IOR a2, a3, ->sp']
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
-      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
+      mem32@ram+0x200: &data2 [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
       a2: ram+0x200
       a3: 0x10
   - exec: BSTART.TLOAD S32
@@ -39,14 +39,8 @@ cases:
   - expect: {trap.argument: ram+0x1024}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
-      a2: ram+0x200
-      a3: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        a3: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -61,24 +55,18 @@ cases:
 - name: $name
   sweep:
     name, instruction, instruction_2, fault:
-      - [a Shared source as well, 'B.IOS S18, mask=1111', 'B.IOR a2, a3', tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOR a2, a3', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOR a2, a3', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOR a2, a3', tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
-        'B.IOR a2, a3, ->sp', bundle-control]
+    - [a Shared source as well, 'B.IOS S18, mask=1111', 'B.IOR a2, a3', tile-legality]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
+    - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 'B.IOR a2, a3', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 'B.IOR a2, a3', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 'B.IOR a2, a3', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 'B.IOR a2, a3', tile-legality]
+    - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}',
+      'B.IOR a2, a3, ->sp', bundle-control]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
-      a2: ram+0x200
-      a3: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        a3: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -96,14 +84,8 @@ cases:
   sweep:
     name, operand: [['LB0 is zero, on 2 by 3', LB0], ['LB1 is zero, on 2 by 3', LB1], ['LB2 is zero, on 2 by 3', LB2]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
-      a2: ram+0x200
-      a3: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        a3: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -150,14 +132,8 @@ cases:
     - expect: {trap.argument: ram+0x1020}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xffffff87, 0xffffff93, 0x56, 0xa5a5a5a5, 0xffffffc2, 0xffffff90, 0x43, 0xa5a5a5a5]
-      a2: ram+0x200
-      a3: 0x10
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100, mem32@ram+0x200: *data2, a2: ram+0x200,
+        a3: 0x10}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -173,13 +149,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78111181]
-      - [DataType 21 is reserved, 0xa8111181]
-      - [DataType 22 is reserved, 0xb0111181]
-      - [DataType 23 is reserved, 0xb8111181]
-      - [DataType 29 is reserved, 0xe8111181]
-      - [DataType 30 is reserved, 0xf0111181]
-      - [DataType 31 is reserved, 0xf8111181]
+    - [DataType 15 is reserved, 0x78111181]
+    - [DataType 21 is reserved, 0xa8111181]
+    - [DataType 22 is reserved, 0xb0111181]
+    - [DataType 23 is reserved, 0xb8111181]
+    - [DataType 29 is reserved, 0xe8111181]
+    - [DataType 30 is reserved, 0xf0111181]
+    - [DataType 31 is reserved, 0xf8111181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

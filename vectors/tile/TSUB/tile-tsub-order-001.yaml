@@ -8,60 +8,35 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TSUB]
 cases:
-- name: S32 10 3 with 4 9
+- name: $name
+  sweep:
+    name, mem32, mem32_2, operand, want_mem32:
+    - [S32 10 3 with 4 9, [0xa, 3], [4, 9], S32, [6, 0xfffffffa]]
+    - [FP32 1 8 with 4 0.5, [0x3f800000, 0x41000000], [0x40800000, 0x3f000000], FP32, [0xc0400000, 0x40f00000]]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0xa, 3], a0: ram+0x100, mem32@ram+0x200: [4, 9], a1: ram+0x200,
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: ram+0x100, mem32@ram+0x200: $mem32_2, a1: ram+0x200,
         mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300, mem32@ram+0x408: 0xa5a5a5a5, a3: ram+0x400,
         mem32@ram+0x508: 0xa5a5a5a5, a4: ram+0x500}
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
+  - exec: BSTART.TLOAD $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT mask=1111, last, ->U<1>
   - exec: B.IOR a1
-  - exec: BSTART.VEC TSUB, S32
+  - exec: BSTART.VEC TSUB, $operand
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a2
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a3
-  - exec: BSTART.TSTORE S32
+  - exec: BSTART.TSTORE $operand
   - exec: B.IOT U#1, mask=1111, last
   - exec: B.IOR a4
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [6, 0xfffffffa], mem32@ram+0x308: 0xa5a5a5a5, mem32@ram+0x400: [0xa, 3],
-        mem32@ram+0x408: 0xa5a5a5a5, mem32@ram+0x500: [4, 9], mem32@ram+0x508: 0xa5a5a5a5}
-- name: FP32 1 8 with 4 0.5
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x3f800000, 0x41000000], a0: ram+0x100,
-        mem32@ram+0x200: [0x40800000, 0x3f000000], a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300,
-        mem32@ram+0x408: 0xa5a5a5a5, a3: ram+0x400, mem32@ram+0x508: 0xa5a5a5a5, a4: ram+0x500}
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TSUB, FP32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT M#1, mask=1111, last
-  - exec: B.IOR a2
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3
-  - exec: BSTART.TSTORE FP32
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a4
-  - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xc0400000, 0x40f00000], mem32@ram+0x308: 0xa5a5a5a5,
-        mem32@ram+0x400: [0x3f800000, 0x41000000], mem32@ram+0x408: 0xa5a5a5a5,
-        mem32@ram+0x500: [0x40800000, 0x3f000000], mem32@ram+0x508: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: $want_mem32, mem32@ram+0x308: 0xa5a5a5a5, mem32@ram+0x400: $mem32,
+        mem32@ram+0x408: 0xa5a5a5a5, mem32@ram+0x500: $mem32_2, mem32@ram+0x508: 0xa5a5a5a5}

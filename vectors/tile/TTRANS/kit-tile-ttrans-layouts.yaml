@@ -40,7 +40,13 @@ cases:
       mem64@ram+0x200: [0x4002800000000000, 0x3ff3000000000000, 0x3ff5000000000000, 0x400f000000000000,
         0x4011400000000000, 0x4001000000000000]
       mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-- name: column-major sources
+- name: $name
+  sweep:
+    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, op, operand_5, operand_6, instruction_4:
+    - [column-major sources, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1,
+      'B.DIM zero, 4, ->LB2', 'B.IOT mask=1111, last, ->T<1>', B.IOR, a1, a0, 'BSTART.SFU TTRANS, FP64']
+    - [a column-major result, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a1, a0',
+      BSTART.SFU, TTRANS, FP64, 'B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}']
   steps:
   - set:
       tpc: ram+0x1000
@@ -52,44 +58,13 @@ cases:
       a2: 0x10
       a3: ram+0x200
   - exec: BSTART.TLOAD FP64
-  - exec: B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, FP64
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.DIM zero, 2, ->LB2
-  - exec: B.IOT T#1, mask=1111, last, ->U<1>
-  - exec: BSTART.TSTORE FP64
-  - exec: B.IOT U#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem64@ram+0x200: [0x4002800000000000, 0x3ff3000000000000, 0x3ff5000000000000, 0x400f000000000000,
-        0x4011400000000000, 0x4001000000000000]
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-- name: a column-major result
-  steps:
-  - set:
-      tpc: ram+0x1000
-      mem64@ram+0x100: [0x4002800000000000, 0x3ff5000000000000, 0x4011400000000000, 0x3ff3000000000000,
-        0x400f000000000000, 0x4001000000000000]
-      a0: 0x18
-      a1: ram+0x100
-      mem64@ram+0x230: 0xa5a5a5a5a5a5a5a5
-      a2: 0x10
-      a3: ram+0x200
-  - exec: BSTART.TLOAD FP64
-  - exec: B.DIM zero, 3, ->LB0
-  - exec: B.DIM zero, 2, ->LB1
-  - exec: B.DIM zero, 4, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a1, a0
-  - exec: BSTART.SFU TTRANS, FP64
-  - exec: B.DATR {ND2DN, FP64, Zero, EQ, Default, 0, 0}
+  - exec: $instruction
+  - exec: B.DIM zero, $operand, ->$operand_2
+  - exec: B.DIM zero, $operand_3, ->$operand_4
+  - exec: $instruction_2
+  - exec: $instruction_3
+  - exec: $op $operand_5, $operand_6
+  - exec: $instruction_4
   - exec: B.DIM zero, 2, ->LB0
   - exec: B.DIM zero, 3, ->LB1
   - exec: B.DIM zero, 2, ->LB2

@@ -27,36 +27,43 @@ cases:
   - probe: {tile.allocated@16: 0}
 - name: $name
   sweep:
-    name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, operand_5, instruction_3, fault:
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT mask=1111, ->T<1>', N, 'B.IOR a0, a0',
-        bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S21, mask=1111', T, 'B.IOR a0, a0',
-        tile-legality]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a0', tile-legality]
-      - [pad field, 'B.DATR {NORM, DTYPE_NONE, Max, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a0', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        T, 'B.IOR a0, a0', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', T, 'B.IOR a0, a0', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a0', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a0', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2', T,
-        'B.IOR a0, a0', tile-legality]
-      - [a malformed header comes before a stray field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2,
-        LB1, 'B.DIM zero, 4, ->LB2', T, 'B.IOR a0, a0, ->sp', bundle-control]
+    name, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
+    - [compare field, NORM, DTYPE_NONE, Zero, LT, Default, 0, 0, 'B.IOR a0, a0', tile-legality]
+    - [pad field, NORM, DTYPE_NONE, Max, EQ, Default, 0, 0, 'B.IOR a0, a0', tile-legality]
+    - [saturate field, NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0, 'B.IOR a0, a0', tile-legality]
+    - [canonicalize field, NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1, 'B.IOR a0, a0', tile-legality]
+    - [type field, NORM, S32, Zero, EQ, Default, 0, 0, 'B.IOR a0, a0', tile-legality]
+    - [rounding field, NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0, 'B.IOR a0, a0', tile-legality]
+    - [layout field, ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0, 'B.IOR a0, a0', tile-legality]
+    - [a malformed header comes before a stray field, NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1, 'B.IOR a0, a0, ->sp',
+      bundle-control]
   steps:
   - set: {tpc: ram+0x1000, a0: 0}
   - exec: BSTART.SFU TTRI, S32
+  - exec: B.DATR {$operand, $operand_2, $operand_3, $operand_4, $operand_5, $operand_6, $operand_7}
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: $instruction
-  - exec: B.DIM zero, $operand, ->$operand_2
-  - exec: B.DIM zero, $operand_3, ->$operand_4
-  - exec: $instruction_2
-  - exec: B.IOT mask=1111, last, ->$operand_5<1>
-  - exec: $instruction_3
+  - exec: BSTART.STD FALL
+    fault: $fault
+  - expect: {trap.argument: ram+0x101c}
+  - probe: {tile.allocated@0: 0}
+- name: $name
+  sweep:
+    name, instruction, operand, fault:
+    - [a destination too many, 'B.IOT mask=1111, ->T<1>', N, bundle-control]
+    - [a Shared source as well, 'B.IOS S21, mask=1111', T, tile-legality]
+  steps:
+  - set: {tpc: ram+0x1000, a0: 0}
+  - exec: BSTART.SFU TTRI, S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: $instruction
+  - exec: B.IOT mask=1111, last, ->$operand<1>
+  - exec: B.IOR a0, a0
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x101c}
@@ -75,12 +82,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, instruction, instruction_2, fault:
-      - [no B.IOT is the last, 3, 2, 4, 'B.IOT mask=1111, ->T<1>', 'B.IOR a0, a0', bundle-control]
-      - [a GPR too many, 3, 2, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0, sp', bundle-control]
-      - [a GPR destination, 3, 2, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0, ->sp', bundle-control]
-      - [three physical columns, 3, 2, 3, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-allocation]
-      - [LB2 below LB0, 3, 2, 1, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-legality]
-      - [the destination is too small, 5, 5, 8, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-allocation]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT mask=1111, ->T<1>', 'B.IOR a0, a0', bundle-control]
+    - [a GPR too many, 3, 2, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0, sp', bundle-control]
+    - [a GPR destination, 3, 2, 4, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0, ->sp', bundle-control]
+    - [three physical columns, 3, 2, 3, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-legality]
+    - [the destination is too small, 5, 5, 8, 'B.IOT mask=1111, last, ->T<1>', 'B.IOR a0, a0', tile-allocation]
   steps:
   - set: {tpc: ram+0x1000, a0: 0}
   - exec: BSTART.SFU TTRI, S32
@@ -114,24 +121,14 @@ cases:
     fault: tile-legality
   - expect: {trap.argument: ram+0x1010}
   - probe: {tile.allocated@0: 0}
-- name: LB1 of zero
+- name: $name
+  sweep:
+    name, operand: [[LB1 of zero, LB1], [LB2 of zero, LB2]]
   steps:
   - set: {tpc: ram+0x1000, a0: 0}
   - exec: BSTART.SFU TTRI, S32
   - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a0
-  - exec: BSTART.STD FALL
-    fault: tile-legality
-  - expect: {trap.argument: ram+0x1014}
-  - probe: {tile.allocated@0: 0}
-- name: LB2 of zero
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0}
-  - exec: BSTART.SFU TTRI, S32
-  - exec: B.DIM zero, 1, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a0, a0
   - exec: BSTART.STD FALL
@@ -170,13 +167,13 @@ cases:
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x7e719181]
-      - [DataType 21 is reserved, 0xae719181]
-      - [DataType 22 is reserved, 0xb6719181]
-      - [DataType 23 is reserved, 0xbe719181]
-      - [DataType 29 is reserved, 0xee719181]
-      - [DataType 30 is reserved, 0xf6719181]
-      - [DataType 31 is reserved, 0xfe719181]
+    - [DataType 15 is reserved, 0x7e719181]
+    - [DataType 21 is reserved, 0xae719181]
+    - [DataType 22 is reserved, 0xb6719181]
+    - [DataType 23 is reserved, 0xbe719181]
+    - [DataType 29 is reserved, 0xee719181]
+    - [DataType 30 is reserved, 0xf6719181]
+    - [DataType 31 is reserved, 0xfe719181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op

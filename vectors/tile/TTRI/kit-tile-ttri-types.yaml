@@ -11,30 +11,27 @@ cases:
 - name: $name
   sweep:
     name, place, value, a2, want_place, want_value:
-      -
-        - FP32
-        - mem32@ram+0x170
-        - 0xa5a5a5a5
-        - 0x1c
-        - mem32@ram+0x100
-        - [0, 0, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0, 0, 0, 0x3f800000, 0x3f800000,
-          0x3f800000, 0x3f800000, 0, 0, 0, 0, 0x3f800000, 0x3f800000, 0x3f800000, 0, 0, 0, 0, 0, 0x3f800000, 0x3f800000]
-      -
-        - FP16
-        - mem16@ram+0x138
-        - 0xa5a5
-        - 0xe
-        - mem16@ram+0x100
-        - [0, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0, 0, 0x3c00,
-          0x3c00, 0x3c00, 0, 0, 0, 0, 0, 0x3c00, 0x3c00]
-      - [S32, mem32@ram+0x170, 0xa5a5a5a5, 0x1c, mem32@ram+0x100,
-        [0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1]]
-      - [S16, mem16@ram+0x138, 0xa5a5, 0xe, mem16@ram+0x100,
-        [0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1]]
-      - [U32, mem32@ram+0x170, 0xa5a5a5a5, 0x1c, mem32@ram+0x100,
-        [0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1]]
-      - [U16, mem16@ram+0x138, 0xa5a5, 0xe, mem16@ram+0x100,
-        [0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1]]
+    -
+      - FP32
+      - mem32@ram+0x170
+      - 0xa5a5a5a5
+      - 0x1c
+      - mem32@ram+0x100
+      - [0, 0, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0, 0, 0, 0x3f800000, 0x3f800000, 0x3f800000,
+        0x3f800000, 0, 0, 0, 0, 0x3f800000, 0x3f800000, 0x3f800000, 0, 0, 0, 0, 0, 0x3f800000, 0x3f800000]
+    -
+      - FP16
+      - mem16@ram+0x138
+      - 0xa5a5
+      - 0xe
+      - mem16@ram+0x100
+      - [0, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0, 0, 0x3c00,
+        0x3c00, 0x3c00, 0, 0, 0, 0, 0, 0x3c00, 0x3c00]
+    - [S32, mem32@ram+0x170, 0xa5a5a5a5, 0x1c, mem32@ram+0x100,
+      &data1 [0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 1, 1]]
+    - [S16, mem16@ram+0x138, 0xa5a5, 0xe, mem16@ram+0x100, *data1]
+    - [U32, mem32@ram+0x170, 0xa5a5a5a5, 0x1c, mem32@ram+0x100, *data1]
+    - [U16, mem16@ram+0x138, 0xa5a5, 0xe, mem16@ram+0x100, *data1]
   steps:
   - set: {tpc: ram+0x1000, a0: 2, a1: 1, $place: $value, a2: $a2, a3: ram+0x100}
   - exec: BSTART.SFU TTRI, $name
@@ -51,25 +48,25 @@ cases:
 - name: $name
   sweep:
     name, operand:
-      - [FP64 is refused, FP64]
-      - [TF32 is refused, TF32]
-      - [HF32 is refused, HF32]
-      - [BF16 is refused, BF16]
-      - [HiF8 is refused, HiF8]
-      - [E4M3 is refused, E4M3]
-      - [E5M2 is refused, E5M2]
-      - [E3M2 is refused, E3M2]
-      - [E2M3 is refused, E2M3]
-      - [E2M1X2 is refused, E2M1X2]
-      - [E1M2X2 is refused, E1M2X2]
-      - [E8M0 is refused, E8M0]
-      - [HiF4X2 is refused, HiF4X2]
-      - [S64 is refused, S64]
-      - [S8 is refused, S8]
-      - [S4X2 is refused, S4X2]
-      - [U64 is refused, U64]
-      - [U8 is refused, U8]
-      - [U4X2 is refused, U4X2]
+    - [FP64 is refused, FP64]
+    - [TF32 is refused, TF32]
+    - [HF32 is refused, HF32]
+    - [BF16 is refused, BF16]
+    - [HiF8 is refused, HiF8]
+    - [E4M3 is refused, E4M3]
+    - [E5M2 is refused, E5M2]
+    - [E3M2 is refused, E3M2]
+    - [E2M3 is refused, E2M3]
+    - [E2M1X2 is refused, E2M1X2]
+    - [E1M2X2 is refused, E1M2X2]
+    - [E8M0 is refused, E8M0]
+    - [HiF4X2 is refused, HiF4X2]
+    - [S64 is refused, S64]
+    - [S8 is refused, S8]
+    - [S4X2 is refused, S4X2]
+    - [U64 is refused, U64]
+    - [U8 is refused, U8]
+    - [U4X2 is refused, U4X2]
   steps:
   - set: {tpc: ram+0x1000, a0: 0}
   - exec: BSTART.SFU TTRI, $operand

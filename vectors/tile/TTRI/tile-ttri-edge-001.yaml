@@ -8,12 +8,14 @@ kind: execution
 source: contract
 requirements: [PTO-INST-TILE-TTRI]
 cases:
-- name: diagonal -65535, upper 0
+- name: $name
+  sweep:
+    name, a0, a1: [['diagonal -65535, upper 0', -0xffff, 0], ['diagonal 65535, upper 1', 0xffff, 1]]
   steps:
   - set:
       tpc: ram+0x1000
-      a0: -0xffff
-      a1: 0
+      a0: $a0
+      a1: $a1
       mem16@ram+0x118: 0xa5a5
       a2: 8
       a3: ram+0x100
@@ -28,44 +30,11 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x100: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], mem16@ram+0x118: 0xa5a5}
-- name: diagonal 65535, upper 1
+- name: $name
+  sweep:
+    name, a0, a1: [['diagonal -65535, upper 1', -0xffff, 1], ['diagonal 65535, upper 0', 0xffff, 0]]
   steps:
-  - set:
-      tpc: ram+0x1000
-      a0: 0xffff
-      a1: 1
-      mem16@ram+0x118: 0xa5a5
-      a2: 8
-      a3: ram+0x100
-      mem16@ram+0x100: [0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5, 0xa5a5]
-  - exec: BSTART.SFU TTRI, FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect: {mem16@ram+0x100: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], mem16@ram+0x118: 0xa5a5}
-- name: diagonal -65535, upper 1
-  steps:
-  - set: {tpc: ram+0x1000, a0: -0xffff, a1: 1, mem16@ram+0x118: 0xa5a5, a2: 8, a3: ram+0x100}
-  - exec: BSTART.SFU TTRI, FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a1
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a3, a2
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x100: [0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00]
-      mem16@ram+0x118: 0xa5a5
-- name: diagonal 65535, upper 0
-  steps:
-  - set: {tpc: ram+0x1000, a0: 0xffff, a1: 0, mem16@ram+0x118: 0xa5a5, a2: 8, a3: ram+0x100}
+  - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, mem16@ram+0x118: 0xa5a5, a2: 8, a3: ram+0x100}
   - exec: BSTART.SFU TTRI, FP16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 3, ->LB1

@@ -11,11 +11,11 @@ cases:
 - name: $name
   sweep:
     name, a0, a1, want_mem16:
-      - ['diagonal -1, upper 0', -1, 0, [0, 0, 0, 0, 0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0, 0]]
-      - ['diagonal -1, upper 1', -1, 1,
-        [0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00]]
-      - ['diagonal 0, upper 1', 0, 1, [0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00]]
-      - ['diagonal 1, upper 0', 1, 0, [0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00]]
+    - ['diagonal -1, upper 0', -1, 0, [0, 0, 0, 0, 0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0, 0]]
+    - ['diagonal -1, upper 1', -1, 1,
+      [0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00]]
+    - ['diagonal 0, upper 1', 0, 1, [0x3c00, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00]]
+    - ['diagonal 1, upper 0', 1, 0, [0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0, 0x3c00, 0x3c00, 0x3c00, 0x3c00]]
   steps:
   - set: {tpc: ram+0x1000, a0: $a0, a1: $a1, mem16@ram+0x118: 0xa5a5, a2: 8, a3: ram+0x100}
   - exec: BSTART.SFU TTRI, FP16
@@ -28,9 +28,13 @@ cases:
   - exec: B.IOR a3, a2
   - exec: BSTART.STD FALL
   - expect: {mem16@ram+0x100: $want_mem16, mem16@ram+0x118: 0xa5a5}
-- name: diagonal 0, upper 0
+- name: $name
+  sweep:
+    name, a0, want_mem16:
+    - ['diagonal 0, upper 0', 0, [0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0]]
+    - ['diagonal 1, upper 1', 1, [0, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0, 0, 0, 0x3c00]]
   steps:
-  - set: {tpc: ram+0x1000, a0: 0, mem16@ram+0x118: 0xa5a5, a1: 8, a2: ram+0x100}
+  - set: {tpc: ram+0x1000, a0: $a0, mem16@ram+0x118: 0xa5a5, a1: 8, a2: ram+0x100}
   - exec: BSTART.SFU TTRI, FP16
   - exec: B.DIM zero, 4, ->LB0
   - exec: B.DIM zero, 3, ->LB1
@@ -40,21 +44,4 @@ cases:
   - exec: B.IOT T#1, mask=1111, last
   - exec: B.IOR a2, a1
   - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x100: [0x3c00, 0, 0, 0, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0x3c00, 0]
-      mem16@ram+0x118: 0xa5a5
-- name: diagonal 1, upper 1
-  steps:
-  - set: {tpc: ram+0x1000, a0: 1, mem16@ram+0x118: 0xa5a5, a1: 8, a2: ram+0x100}
-  - exec: BSTART.SFU TTRI, FP16
-  - exec: B.DIM zero, 4, ->LB0
-  - exec: B.DIM zero, 3, ->LB1
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0, a0
-  - exec: BSTART.TSTORE FP16
-  - exec: B.IOT T#1, mask=1111, last
-  - exec: B.IOR a2, a1
-  - exec: BSTART.STD FALL
-  - expect:
-      mem16@ram+0x100: [0, 0x3c00, 0x3c00, 0x3c00, 0, 0, 0x3c00, 0x3c00, 0, 0, 0, 0x3c00]
-      mem16@ram+0x118: 0xa5a5
+  - expect: {mem16@ram+0x100: $want_mem16, mem16@ram+0x118: 0xa5a5}

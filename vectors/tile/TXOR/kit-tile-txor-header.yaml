@@ -11,32 +11,32 @@ cases:
 - name: $name
   sweep:
     name, instruction, operand, operand_2, operand_3, operand_4, instruction_2, instruction_3, fault:
-      - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
-        'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
-        'B.IOT mask=1111, last, ->N<1>', bundle-control]
-      - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S64, mask=1111',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
-        bundle-control]
-      - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>',
-        B.IOR ->sp, bundle-control]
-      - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1,
-        'B.DIM zero, 4, ->LB2', 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
-        'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a source too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111',
+      'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [a destination too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, ->M<1>',
+      'B.IOT mask=1111, last, ->N<1>', bundle-control]
+    - [a Shared source as well, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOS S64, mask=1111',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [a GPR too many, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR sp,
+      bundle-control]
+    - [a GPR destination, 'B.DIM zero, 3, ->LB0', 2, LB1, 4, LB2, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', B.IOR ->sp,
+      bundle-control]
+    - [compare field, 'B.DATR {NORM, DTYPE_NONE, Zero, LT, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [saturate field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 1, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [canonicalize field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, Default, 0, 1}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [type field, 'B.DATR {NORM, S32, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [rounding field, 'B.DATR {NORM, DTYPE_NONE, Zero, EQ, RTZ, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [layout field, 'B.DATR {ND2DN, DTYPE_NONE, Zero, EQ, Default, 0, 0}', 3, LB0, 2, LB1, 'B.DIM zero, 4, ->LB2',
+      'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
+      mem32@ram+0x100: &data1 [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
       a0: 0xc
       a1: ram+0x100
       mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
@@ -65,71 +65,76 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: $name
   sweep:
-    name, mem32, a0, mem32_2, operand, operand_2, operand_3, operand_4, operand_5, operand_6, operand_7, instruction, fault:
-      - [a source too few, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2,
-        4, 1, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
-      - [no B.IOT is the last, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
-      - [too few columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2,
-        4, 1, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [too few rows, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4,
-        1, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [other physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, 4, 1, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
-      - [three physical columns, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa],
-        3, 2, 4, 1, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      - [LB2 below LB0, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc, [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4,
-        1, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
-      -
-        - the destination is too small
-        - [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8, 0xfffffff9,
-          0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44, 0x6c]
-        - 0x14
-        - [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7, 0xfffffffa,
-          0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
-        - 5
-        - 5
-        - 8
-        - 2
-        - 5
-        - 5
-        - 8
-        - B.IOT T#1, U#1, mask=1111, last, ->M<1>
-        - tile-allocation
-      - [the destination has more rows than the source, [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc], 0xc,
-        [0xfffffffe, 4, 1, 0xa, 2, 0xa], 3, 2, 4, 1, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
+    name, operand, operand_2, operand_3, instruction, fault:
+    - [a source too few, 3, 2, 4, 'B.IOT T#1, mask=1111, last, ->M<1>', bundle-control]
+    - [no B.IOT is the last, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, ->M<1>', bundle-control]
+    - [too few columns, 2, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [too few rows, 3, 1, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [other physical columns, 3, 2, 8, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-legality]
+    - [three physical columns, 3, 2, 3, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [LB2 below LB0, 3, 2, 1, 'B.IOT T#1, U#1, mask=1111, last, ->M<1>', tile-allocation]
+    - [the destination has more rows than the source, 3, 2, 4, 'B.IOT T#1, U#1, mask=1111, last, ->M<2>', tile-legality]
   steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: $mem32, a0: $a0, a1: ram+0x100, mem32@ram+0x200: $mem32_2, a2: ram+0x200}
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, $operand, ->LB0
-  - exec: B.DIM zero, $operand_2, ->LB1
-  - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->T<$operand_4>
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<1>
   - exec: B.IOR a1, a0
   - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 3, ->LB0
+  - exec: B.DIM zero, 2, ->LB1
+  - exec: B.DIM zero, 4, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<1>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TXOR, S32
   - exec: B.DIM zero, $operand, ->LB0
   - exec: B.DIM zero, $operand_2, ->LB1
   - exec: B.DIM zero, $operand_3, ->LB2
-  - exec: B.IOT mask=1111, last, ->U<$operand_4>
-  - exec: B.IOR a2, a0
-  - exec: BSTART.VEC TXOR, S32
-  - exec: B.DIM zero, $operand_5, ->LB0
-  - exec: B.DIM zero, $operand_6, ->LB1
-  - exec: B.DIM zero, $operand_7, ->LB2
   - exec: $instruction
   - exec: BSTART.STD FALL
     fault: $fault
   - expect: {trap.argument: ram+0x1044}
   - probe: {tile.allocated@32: 0}
-- name: a destination too few
+- name: the destination is too small
   steps:
   - set:
       tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
+      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc, 0x3d, 0x51, 0xffffffec, 0x37, 0x34, 0xffffffc8,
+        0xfffffff9, 0xffffffa7, 0xffffffd4, 0xfffffff7, 0xffffffc9, 0x3a, 0x70, 0x4d, 0x63, 0x3d, 0xffffffd3, 0x44,
+        0x6c]
+      a0: 0x14
       a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
+      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa, 0xfffffffd, 0xa, 5, 7, 0xfffffffb, 9, 5, 5, 0xfffffff7,
+        0xfffffffa, 0xfffffffc, 3, 5, 9, 0xfffffffb, 5, 9, 9, 0xa]
       a2: ram+0x200
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->T<2>
+  - exec: B.IOR a1, a0
+  - exec: BSTART.TLOAD S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT mask=1111, last, ->U<2>
+  - exec: B.IOR a2, a0
+  - exec: BSTART.VEC TXOR, S32
+  - exec: B.DIM zero, 5, ->LB0
+  - exec: B.DIM zero, 5, ->LB1
+  - exec: B.DIM zero, 8, ->LB2
+  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
+  - exec: BSTART.STD FALL
+    fault: tile-allocation
+  - expect: {trap.argument: ram+0x1044}
+  - probe: {tile.allocated@32: 0}
+- name: a destination too few
+  steps:
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -152,13 +157,8 @@ cases:
   - expect: {trap.argument: ram+0x1044}
 - name: no B.IOT
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -180,15 +180,8 @@ cases:
   - expect: {trap.argument: ram+0x1040}
 - name: a B.IOT for each operand
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -215,7 +208,9 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect:
+        mem32@ram+0x300: &data2 [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6]
+        mem32@ram+0x318: 0xa5a5a5a5
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -223,15 +218,8 @@ cases:
     - expect: {trap.argument: ram+0x104c}
 - name: an all-zero B.IOR
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -257,7 +245,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [zero-ior-refused, legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -269,7 +257,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: two physical columns for a source of one
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: 4, a1: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
@@ -295,15 +283,8 @@ cases:
   - probe: {tile.allocated@32: 0}
 - name: missing dimensions come from the source
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -325,7 +306,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -334,20 +315,13 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3:
-      - [dimensions of zero come from the source, 0, 0, 0]
-      - ['LB0 is zero, on 2 by 3', 0, 2, 4]
-      - ['LB1 is zero, on 2 by 3', 3, 0, 4]
-      - ['LB2 is zero, on 2 by 3', 3, 2, 0]
+    - [dimensions of zero come from the source, 0, 0, 0]
+    - ['LB0 is zero, on 2 by 3', 0, 2, 4]
+    - ['LB1 is zero, on 2 by 3', 3, 0, 4]
+    - ['LB2 is zero, on 2 by 3', 3, 2, 0]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -372,7 +346,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -381,19 +355,12 @@ cases:
 - name: $name
   sweep:
     name, operand, operand_2, operand_3, operand_4, fault:
-      - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
-      - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
-      - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
+    - ['LB0 is left out, on 2 by 3', 2, LB1, 4, LB2, tile-legality]
+    - ['LB1 is left out, on 2 by 3', 3, LB0, 4, LB2, tile-legality]
+    - ['LB2 is left out, on 2 by 3', 3, LB0, 2, LB1, tile-allocation]
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -417,7 +384,7 @@ cases:
     - exec: B.IOT M#1, mask=1111, last
     - exec: B.IOR a3, a0
     - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+    - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
   - readings: [legality-by-contract]
     steps:
     - exec: BSTART.TSTORE S32
@@ -478,7 +445,9 @@ cases:
     - exec: BSTART.TSTORE S32
       fault: tile-legality
     - expect: {trap.argument: ram+0x1028}
-- name: LB1 is zero, on 1 by 2
+- name: $name
+  sweep:
+    name, operand: [['LB1 is zero, on 1 by 2', LB1], ['LB2 is zero, on 1 by 2', LB2]]
   steps:
   - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
         a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
@@ -492,36 +461,7 @@ cases:
   - exec: B.IOR a1
   - exec: BSTART.VEC TXOR, S32
   - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->LB1
-  - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
-  outcomes:
-  - readings: [legality-by-asl]
-    steps:
-    - exec: BSTART.TSTORE S32
-    - exec: B.IOT M#1, mask=1111, last
-    - exec: B.IOR a2
-    - exec: BSTART.STD FALL
-    - expect: {mem32@ram+0x300: [0xffffff86, 0x68], mem32@ram+0x308: 0xa5a5a5a5}
-  - readings: [legality-by-contract]
-    steps:
-    - exec: BSTART.TSTORE S32
-      fault: tile-legality
-    - expect: {trap.argument: ram+0x1030}
-- name: LB2 is zero, on 1 by 2
-  steps:
-  - set: {tpc: ram+0x1000, mem32@ram+0x100: [0x78, 0x6c], a0: ram+0x100, mem32@ram+0x200: [0xfffffffe, 4],
-        a1: ram+0x200, mem32@ram+0x308: 0xa5a5a5a5, a2: ram+0x300}
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->T<1>
-  - exec: B.IOR a0
-  - exec: BSTART.TLOAD S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.IOT mask=1111, last, ->U<1>
-  - exec: B.IOR a1
-  - exec: BSTART.VEC TXOR, S32
-  - exec: B.DIM zero, 2, ->LB0
-  - exec: B.DIM zero, 0, ->LB2
+  - exec: B.DIM zero, 0, ->$operand
   - exec: B.IOT T#1, U#1, mask=1111, last, ->M<1>
   outcomes:
   - readings: [legality-by-asl]
@@ -538,15 +478,8 @@ cases:
     - expect: {trap.argument: ram+0x1030}
 - name: DTYPE_NONE
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
-      mem32@ram+0x318: 0xa5a5a5a5
-      a3: ram+0x300
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200, mem32@ram+0x318: 0xa5a5a5a5, a3: ram+0x300}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
@@ -569,17 +502,17 @@ cases:
   - exec: B.IOT M#1, mask=1111, last
   - exec: B.IOR a3, a0
   - exec: BSTART.STD FALL
-  - expect: {mem32@ram+0x300: [0xffffff86, 0x68, 0xffffffa8, 0x37, 0x6d, 0xffffffb6], mem32@ram+0x318: 0xa5a5a5a5}
+  - expect: {mem32@ram+0x300: *data2, mem32@ram+0x318: 0xa5a5a5a5}
 - name: $name
   sweep:
     name, op:
-      - [DataType 15 is reserved, 0x78819181]
-      - [DataType 21 is reserved, 0xa8819181]
-      - [DataType 22 is reserved, 0xb0819181]
-      - [DataType 23 is reserved, 0xb8819181]
-      - [DataType 29 is reserved, 0xe8819181]
-      - [DataType 30 is reserved, 0xf0819181]
-      - [DataType 31 is reserved, 0xf8819181]
+    - [DataType 15 is reserved, 0x78819181]
+    - [DataType 21 is reserved, 0xa8819181]
+    - [DataType 22 is reserved, 0xb0819181]
+    - [DataType 23 is reserved, 0xb8819181]
+    - [DataType 29 is reserved, 0xe8819181]
+    - [DataType 30 is reserved, 0xf0819181]
+    - [DataType 31 is reserved, 0xf8819181]
   steps:
   - set: {tpc: ram+0x1000}
   - exec: $op
@@ -587,13 +520,8 @@ cases:
   - expect: {trap.argument: ram+0x1000}
 - name: a malformed header comes before a stray field
   steps:
-  - set:
-      tpc: ram+0x1000
-      mem32@ram+0x100: [0x78, 0x6c, 0xffffffa9, 0x3d, 0x6f, 0xffffffbc]
-      a0: 0xc
-      a1: ram+0x100
-      mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa]
-      a2: ram+0x200
+  - set: {tpc: ram+0x1000, mem32@ram+0x100: *data1, a0: 0xc, a1: ram+0x100,
+        mem32@ram+0x200: [0xfffffffe, 4, 1, 0xa, 2, 0xa], a2: ram+0x200}
   - exec: BSTART.TLOAD S32
   - exec: B.DIM zero, 3, ->LB0
   - exec: B.DIM zero, 2, ->LB1
